@@ -1,0 +1,50 @@
+package dev.tacit.protocol.error;
+
+/** Every way a request can fail. REST, the SDK and the command line all map from this list. */
+public enum ErrorCode {
+  SYNTAX_ERROR(400),
+  UNKNOWN_TABLE(404),
+  UNKNOWN_COLUMN(400),
+  /** SQL that parses but has no meaning, such as a sum of text. */
+  INVALID_QUERY(400),
+  /** A constant or bound parameter that does not suit its column. */
+  INVALID_PARAMETER(400),
+  /** Valid SQL that Tacit cannot run exactly and privately. */
+  UNSUPPORTED(400),
+  /** A literal that would have to be shown to the server. */
+  CANNOT_HIDE(400),
+  /** Division by zero, or a value that does not fit its type. */
+  ARITHMETIC(400),
+  BAD_FILE(400),
+  BAD_REQUEST(400),
+  BAD_CIPHERTEXT(400),
+  BAD_KEY(400),
+  UNAUTHENTICATED(401),
+  NOT_FOUND(404),
+  TABLE_EXISTS(409),
+  /** A table changed or the plan left the cache; planning again resolves it. */
+  STALE_PLAN(409),
+  MISSING_KEY(409),
+  NOT_FINISHED(409),
+  CANCELLED(409),
+  TOO_LARGE(413),
+  /** Past a stated limit on depth, memory, work, groups, rows or bytes. */
+  LIMIT_EXCEEDED(422),
+  BUSY(429),
+  /** The service sent something that the client will not act on. */
+  BAD_REPLY(502),
+  UNAVAILABLE(503),
+  /** A missing or wrong setting, keyring or data directory. */
+  CONFIGURATION(500),
+  INTERNAL(500);
+
+  private final int httpStatus;
+
+  ErrorCode(int httpStatus) {
+    this.httpStatus = httpStatus;
+  }
+
+  public int httpStatus() {
+    return httpStatus;
+  }
+}
