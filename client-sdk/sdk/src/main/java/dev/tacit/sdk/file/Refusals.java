@@ -1,0 +1,29 @@
+package dev.tacit.sdk.file;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import java.nio.file.Path;
+
+/** Builds the package's errors. */
+final class Refusals {
+  private Refusals() {}
+
+  static TacitException badFile(String message) {
+    return new TacitException(ErrorCode.BAD_FILE, message);
+  }
+
+  static TacitException badOption(String message) {
+    return new TacitException(ErrorCode.BAD_REQUEST, message);
+  }
+
+  static TacitException unreadable(Path file, Exception cause) {
+    return new TacitException(
+        ErrorCode.BAD_FILE,
+        "Cannot read " + file + " (" + cause + "). Check the path and its permissions.",
+        cause);
+  }
+
+  static TacitException changed() {
+    return badFile("The file changed while it was being read. Load it again once it is complete.");
+  }
+}
