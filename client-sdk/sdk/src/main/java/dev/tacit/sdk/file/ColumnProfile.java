@@ -1,0 +1,171 @@
+package dev.tacit.sdk.file;
+
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.DataType.Kind;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Sees every value of a column in the first pass, then settles how to read it. */
+final class ColumnProfile {
+  private static final Pattern FORMATTED_NUMBER =
+      Pattern.compile("[-+(]?\\p{Sc}?\\h?-?\\d[\\d.,'\\h]*[%)\\p{Sc}]?");
+  private static final Pattern OTHER_DATE =
+      Pattern.compile(
+          "(?i)(\\d{1,4}[-/.]\\d\\d?[-/.]\\d{2,4}|\\d\\d?[- ][a-z]{3,9}[- ]\\d{2,4}"
+              + "|[a-z]{3,9} \\d\\d?, \\d{4})([ T].*)?");
+
+  private final Field field;
+  private final @Nullable Target target;
+  private final NumberProfile numbers;
+  private final DateProfile dates;
+
+  private boolean sawNull;
+  private boolean sawEmpty;
+  private long values;
+  private long numberCount;
+  private long dateCount;
+  private long booleanCount;
+  private boolean yesOrNo;
+
+  /** The first value that is of no type but text, and whether others differ from it. */
+  private @Nullable Cell word;
+
+  private boolean variedWords;
+
+  ColumnProfile(Field field, @Nullable Target target, @Nullable DatePattern pattern) {
+    this.field = field;
+    this.target = target;
+    numbers = new NumberProfile(field, target);
+    dates = new DateProfile(field, pattern);
+  }
+
+  void add(long position, @Nullable String text) {
+    if (text == null) {
+      sawNull = true;
+    } else if (text.isEmpty()) {
+      sawEmpty = true;
+    } else if (target == null) {
+      infer(position, text);
+    } else {
+      check(position, text, target);
+    }
+  }
+
+  private void infer(long position, String text) {
+    values++;
+    boolean number = numbers.add(position, text);
+    boolean date = dates.add(position, text);
+    numberCount += number ? 1 : 0;
+    dateCount += date ? 1 : 0;
+    if (number || date) {
+      return;
+    }
+    if (Booleans.word(text) != null) {
+      booleanCount++;
+      yesOrNo = yesOrNo || text.trim().length() <= "yes".length();
+    } else if (word == null) {
+      word = new Cell(position, text);
+    } else {
+      variedWords = variedWords || !text.equals(word.text());
+    }
+  }
+
+  private void check(long position, String text, Target wanted) {
+    switch (wanted.kind()) {
+      case BOOLEAN -> {
+        if (Booleans.lenient(text) == null) {
+          throw field.badRow(
+              new Cell(position, text), "is not true or false", wanted.remedy(field));
+        }
+      }
+      case INTEGER, DECIMAL -> {
+        if (!numbers.add(position, text)) {
+          throw field.badRow(new Cell(position, text), "is not a number", wanted.remedy(field));
+        }
+      }
+      // A bad date is reported later, when the order of day and month is known.
+      case DATE, TIMESTAMP -> dates.add(position, text);
+      case TEXT -> {}
+    }
+  }
+
+  DateProfile dates() {
+    return dates;
+  }
+
+  /** Whether the column is to be read as dates or timestamps. */
+  boolean temporal() {
+    if (target != null) {
+      return target.kind() == Kind.DATE || target.kind() == Kind.TIMESTAMP;
+    }
+    // Under a pattern such as %Y%m%d, numbers are dates only if all of them are.
+    return dates.looksLikeDates() && (numberCount < values || dates.matchesPattern());
+  }
+
+  ColumnReader settle(@Nullable DateOrder order, Consumer<String> notes) {
+    if (temporal()) {
+      Target wanted = target == null ? new Target(Kind.DATE, false, null, null) : target;
+      return dates
+          .choose(order, wanted.remedy(field))
+          .settle(field, target, sawNull || sawEmpty, notes);
+    }
+    DataType type = target == null ? inferredType(notes) : targetType(target, notes);
+    boolean nullable = sawNull || (sawEmpty && type.kind() != Kind.TEXT);
+    Column column = new Column(field.name(), type, nullable);
+    DataType rounding = target == null ? null : target.decimal();
+    return ColumnReader.of(column, rounding == null ? type.scale() : rounding.scale());
+  }
+
+  private DataType targetType(Target wanted, Consumer<String> notes) {
+    return switch (wanted.kind()) {
+      case BOOLEAN -> DataType.BOOLEAN;
+      case INTEGER, DECIMAL -> numbers.settle(wanted, notes);
+      default -> DataType.TEXT;
+    };
+  }
+
+  private DataType inferredType(Consumer<String> notes) {
+    if (values == 0) {
+      notes.accept(
+          "Column " + field + " has no values and is VARCHAR. --type gives it another type.");
+      return DataType.TEXT;
+    }
+    if (numberCount == values) {
+      if (2 * dateCount >= values) {
+        notes.accept("Column " + field + " is numeric because not every value fits --date-format.");
+      }
+      return numbers.infer(notes);
+    }
+    if (booleanCount == values) {
+      if (yesOrNo) {
+        notes.accept("Column " + field + " holds yes or no and is read as BOOLEAN.");
+      }
+      return DataType.BOOLEAN;
+    }
+    explainText(notes);
+    return DataType.TEXT;
+  }
+
+  /** Speaks up where the user probably expects another type, since text sorts differently. */
+  private void explainText(Consumer<String> notes) {
+    long typed = Math.max(numberCount, Math.max(dateCount, booleanCount));
+    if (word == null) {
+      notes.accept("Column " + field + " is text because it mixes numbers, dates or Booleans.");
+      return;
+    }
+    String remedy;
+    if (OTHER_DATE.matcher(word.text()).matches()) {
+      remedy = "If it is a date, give its form with --date-format";
+    } else if (FORMATTED_NUMBER.matcher(word.text()).matches()) {
+      remedy = "If it is a number, write it with a decimal point and no separators or units";
+    } else if (typed > 0 && (!variedWords || 2 * typed >= values)) {
+      remedy = "If it marks a missing value, pass it to --null";
+    } else {
+      return;
+    }
+    notes.accept(
+        "Column %s is text because of %s. %s.".formatted(field, field.describe(word), remedy));
+  }
+}

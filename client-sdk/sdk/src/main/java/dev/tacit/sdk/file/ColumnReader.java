@@ -1,0 +1,51 @@
+package dev.tacit.sdk.file;
+
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.DataType.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A settled column, and the conversion of its cells in the second pass.
+ *
+ * @param places the scale that numbers are rounded to, at most the column's
+ */
+record ColumnReader(Column column, int places, @Nullable DatePattern pattern, DateOrder order) {
+  static ColumnReader of(Column column, int places) {
+    return new ColumnReader(column, places, null, DateOrder.MONTH_FIRST);
+  }
+
+  static ColumnReader dates(Column column, @Nullable DatePattern pattern, DateOrder order) {
+    return new ColumnReader(column, 0, pattern, order);
+  }
+
+  /** The cell's value. The first pass accepted it, so a misfit means that the file has changed. */
+  @Nullable Object read(@Nullable String text, NumberScanner number, DateScanner date) {
+    DataType type = column.type();
+    if (text == null || (text.isEmpty() && type.kind() != Kind.TEXT)) {
+      return null;
+    }
+    Object value =
+        switch (type.kind()) {
+          case TEXT -> text;
+          case BOOLEAN -> Booleans.lenient(text);
+          case INTEGER -> fits(text, number) && number.fitsLong() ? number.toLong() : null;
+          case DECIMAL ->
+              fits(text, number) ? number.toDecimal(places).setScale(type.scale()) : null;
+          case DATE -> fits(text, date) ? date.toDate(order) : null;
+          case TIMESTAMP -> fits(text, date) ? date.toTimestamp(order) : null;
+        };
+    if (value == null) {
+      throw Refusals.changed();
+    }
+    return value;
+  }
+
+  private boolean fits(String text, NumberScanner number) {
+    return number.scan(text) && number.integerDigits() <= column.type().integerDigits();
+  }
+
+  private boolean fits(String text, DateScanner date) {
+    return (pattern == null ? date.scan(text) : date.scan(text, pattern)) && date.valid(order);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.tacit.sdk.file;
+
+import java.sql.SQLException;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** Opens private DuckDB databases that never fetch or load an extension. */
+final class DuckDb {
+  private DuckDb() {}
+
+  /** Opens an empty database in memory. */
+  static DuckDBConnection open() throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    // Each thread holds a row group, so their number is part of the bound on memory.
+    settings.setProperty("threads", "2");
+    settings.setProperty("memory_limit", "1GB");
+    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    // The default would spill plaintext into the working directory.
+    settings.setProperty("temp_directory", "");
+    return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+  }
+
+  static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  static String identifier(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** The error without the lines that quote our SQL. */
+  static String reason(Exception e) {
+    return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tacit.sdk.file;
+
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A CSV or Parquet file that has been checked from end to end, with its columns' types settled. */
+public final class TableFile {
+  private record Stamp(long size, FileTime modified) {}
+
+  private final Path file;
+  private final Stamp stamp;
+  private final Source source;
+  private final NullMarkers nulls;
+  private final int[] fields;
+  private final List<ColumnReader> readers;
+  private final long rows;
+  private final List<String> notes = new ArrayList<>();
+
+  private TableFile(Path file, FileOptions options) throws IOException {
+    this.file = file;
+    stamp = stamp(file);
+    source = ParquetSource.recognises(file) ? new ParquetSource(file) : new CsvSource(file);
+    nulls = new NullMarkers(options.nulls());
+    FileProfile profile = new FileProfile(source, options, notes::add);
+    fields = profile.fields();
+    rows = source.scan(fields, profile, notes::add);
+    readers = profile.settle(notes::add);
+  }
+
+  /**
+   * Reads the whole file once. All bad input is reported here, before anything is loaded.
+   *
+   * @throws TacitException with BAD_FILE for the file's faults, or BAD_REQUEST for the options'
+   */
+  public static TableFile open(Path file, FileOptions options) {
+    if (!Files.isRegularFile(file)) {
+      throw Refusals.badFile(
+          Files.exists(file)
+              ? file + " is not a regular file. It is read twice, so save it as one file first."
+              : "There is no file " + file + ". Check the path.");
+    }
+    try {
+      return new TableFile(file, options);
+    } catch (IOException e) {
+      throw Refusals.unreadable(file, e);
+    }
+  }
+
+  public List<Column> columns() {
+    return readers.stream().map(ColumnReader::column).toList();
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  /** What was assumed, rounded or renamed, in sentences for the user. */
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  /**
+   * Reads the file again and gives the sink a new array for each row, in the file's order. Values
+   * are Boolean, Long, BigDecimal at the column's scale, LocalDate, LocalDateTime in UTC, String or
+   * null. A change to the file may be found only after the last row, so commit nothing until this
+   * returns.
+   */
+  public void forEachRow(Consumer<@Nullable Object[]> sink) {
+    checkUnchanged();
+    ColumnReader[] columns = readers.toArray(ColumnReader[]::new);
+    NumberScanner number = new NumberScanner();
+    DateScanner date = new DateScanner();
+    Source.Sink converter =
+        (position, cells) -> {
+          @Nullable Object[] row = new Object[columns.length];
+          for (int i = 0; i < columns.length; i++) {
+            row[i] = columns[i].read(nulls.apply(cells[fields[i]]), number, date);
+          }
+          sink.accept(row);
+        };
+    if (source.scan(fields, converter, note -> {}) != rows) {
+      throw Refusals.changed();
+    }
+    checkUnchanged();
+  }
+
+  private void checkUnchanged() {
+    try {
+      if (!stamp(file).equals(stamp)) {
+        throw Refusals.changed();
+      }
+    } catch (IOException e) {
+      throw Refusals.unreadable(file, e);
+    }
+  }
+
+  private static Stamp stamp(Path file) throws IOException {
+    return new Stamp(Files.size(file), Files.getLastModifiedTime(file));
+  }
+}
