@@ -18,7 +18,14 @@
 
   <modules>
     <module>src/protocol</module>
+    <module>src/planner</module>
+    <module>native-bridge</module>
+    <module>src/runtime</module>
+    <module>service</module>
     <module>client-sdk/sdk</module>
+    <module>client-sdk/cli</module>
+    <module>distribution</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -78,6 +85,11 @@
         <groupId>org.apache.calcite</groupId>
         <artifactId>calcite-babel</artifactId>
         <version>1.42.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.4.8-jre</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

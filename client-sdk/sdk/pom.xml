@@ -16,7 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.tacit</groupId>
-      <artifactId>tacit-protocol</artifactId>
+      <artifactId>tacit-planner</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tacit</groupId>
+      <artifactId>tacit-native-bridge</artifactId>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
@@ -25,6 +29,10 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,71 @@
+package dev.tacit.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tacit.sdk.TacitClient;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code tacit serve} in a process of its own, so that its memory is its own. */
+final class ServiceProcess implements AutoCloseable {
+  private static final Pattern READY = Pattern.compile("ready at (\\S+)");
+
+  private final Path scratch;
+  private final Process process;
+  private final URI uri;
+
+  ServiceProcess(Path launcher, Path scratch) throws IOException {
+    this.scratch = scratch;
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                launcher.toString(),
+                "serve",
+                "--port",
+                "0",
+                "--data-dir",
+                scratch.resolve("service").toString())
+            .redirectErrorStream(true);
+    builder.environment().remove("TACIT_ADMIN_TOKEN");
+    builder.environment().put("TACIT_HOME", scratch.resolve("provider").toString());
+    process = builder.start();
+    BufferedReader log = process.inputReader(UTF_8);
+    Matcher ready = READY.matcher("");
+    while (!ready.find()) {
+      String line = log.readLine();
+      if (line == null) {
+        throw new IOException("The service did not start");
+      }
+      System.err.println(line);
+      ready.reset(line);
+    }
+    uri = URI.create(ready.group(1));
+    Thread drain = new Thread(() -> log.lines().forEach(System.err::println));
+    drain.setDaemon(true);
+    drain.start();
+  }
+
+  /** A client with a keyring of its own. */
+  TacitClient connect(String user) throws IOException {
+    return TacitClient.connect(
+        uri, Files.readString(scratch.resolve("service/admin.token")), scratch.resolve(user));
+  }
+
+  /** The most resident memory that the process has had, from Linux's /proc. */
+  long peakBytes() throws IOException {
+    return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
+        .filter(line -> line.startsWith("VmHWM:"))
+        .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    process.toHandle().destroy();
+    process.onExit().join();
+  }
+}

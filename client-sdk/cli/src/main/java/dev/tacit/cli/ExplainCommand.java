@@ -1,0 +1,64 @@
+package dev.tacit.cli;
+
+import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.TacitClient;
+import java.io.PrintWriter;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code tacit explain}. */
+@Command(
+    name = "explain",
+    description = "Show what the service would get, what it costs, and what each side learns.")
+public final class ExplainCommand implements Runnable {
+  private final Terminal terminal;
+
+  @Parameters(paramLabel = "SQL")
+  private String sql = "";
+
+  public ExplainCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    PrintWriter out = terminal.out();
+    try (TacitClient client = terminal.connect()) {
+      Explanation explanation = client.explain(sql);
+      for (int i = 0; i < explanation.steps().size(); i++) {
+        Explanation.Step step = explanation.steps().get(i);
+        out.printf(
+            "Step %d of %d%n  Template: %s%n", i + 1, explanation.steps().size(), step.template());
+        out.println("  Plan: " + Sizes.bytes(step.planBytes()) + ", downloaded once");
+        for (int round = 0; round < step.rounds().size(); round++) {
+          out.println("  Round " + (round + 1) + ": " + describe(step.rounds().get(round)));
+        }
+        out.println("  The client learns:");
+        step.clientLearns().forEach(fact -> out.println("    - " + fact));
+      }
+      out.println("Keys: " + Sizes.bytes(explanation.keyBytes()) + ", uploaded once");
+      out.println(
+          "Ranges and distinct values are those of the rows that pass the template's public"
+              + " conditions.");
+      out.println(
+          "The service learns the templates, these sizes and the timing: no constant, no match and"
+              + " no answer.");
+    }
+  }
+
+  /** One round, in a line. */
+  public static String describe(Explanation.Round round) {
+    return String.format(
+        Locale.ROOT,
+        "%s, depth %d on %s, %d %s; %s up, %s down; about %.2f s of CPU",
+        round.strategy(),
+        round.depth(),
+        round.parameters(),
+        round.moduli(),
+        round.moduli() == 1 ? "modulus" : "moduli",
+        Sizes.bytes(round.requestBytes()),
+        Sizes.bytes(round.replyBytes()),
+        round.cpuSeconds());
+  }
+}

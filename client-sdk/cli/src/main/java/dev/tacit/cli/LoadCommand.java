@@ -1,0 +1,139 @@
+package dev.tacit.cli;
+
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sdk.LoadResult;
+import dev.tacit.sdk.TacitClient;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code tacit load}. */
+@Command(
+    name = "load",
+    description = "Create a table from a CSV or Parquet file.",
+    sortOptions = false)
+public final class LoadCommand implements Runnable {
+  private final Terminal terminal;
+
+  @Option(
+      names = "--public",
+      required = true,
+      description = "The service may read the table; queries on it stay private.")
+  boolean readable;
+
+  @ArgGroup private Mode mode = new Mode();
+
+  @Option(
+      names = "--batch-id",
+      paramLabel = "ID",
+      description = "Ignore this load if the table already has it.")
+  private @Nullable String batchId;
+
+  @Option(names = "--dry-run", description = "Read the file and show its types; load nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--columns",
+      split = ",",
+      paramLabel = "A",
+      description = "Load only these columns.")
+  private List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--type",
+      paramLabel = "COLUMN=TYPE",
+      description = "Set a column's type. Repeatable.")
+  private Map<String, String> types = new LinkedHashMap<>();
+
+  @Option(
+      names = "--null",
+      paramLabel = "TEXT",
+      description = "Read this text as NULL. Repeatable.")
+  private List<String> nulls = new ArrayList<>();
+
+  @Option(
+      names = "--date-format",
+      paramLabel = "STRPTIME",
+      description = "How dates are written, such as %%m/%%d/%%Y.")
+  private @Nullable String dateFormat;
+
+  @Parameters(index = "0", paramLabel = "TABLE")
+  private String table = "";
+
+  @Parameters(index = "1", paramLabel = "FILE")
+  private Path file = Path.of("");
+
+  private static final class Mode {
+    @Option(names = "--append", description = "Add the rows to the table.")
+    boolean append;
+
+    @Option(names = "--replace", description = "Replace the table if it exists.")
+    boolean replace;
+  }
+
+  public LoadCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    // A dry run of a new table asks the service nothing, so it must not need one.
+    try (TacitClient client = dryRun && !mode.append ? null : terminal.connect()) {
+      LoadResult result =
+          client == null
+              ? TacitClient.inspect(file, options())
+              : client.loadPublic(table, file, options());
+      result.notes().forEach(note -> terminal.err().println("note: " + note));
+      String rows = Sizes.count(result.rows(), "row");
+      terminal
+          .out()
+          .println(
+              result.applied()
+                  ? "Loaded " + rows + " into " + table
+                  : dryRun
+                      ? "Would load " + rows + " into " + table
+                      : "Table "
+                          + table
+                          + " already has batch "
+                          + batchId
+                          + "; nothing was loaded");
+      int width =
+          result.columns().stream().mapToInt(column -> column.name().length()).max().orElse(1);
+      result
+          .columns()
+          .forEach(
+              c ->
+                  terminal
+                      .out()
+                      .printf(
+                          "  %-" + width + "s  %s%s%n",
+                          c.name(),
+                          c.type(),
+                          c.nullable() ? ", has NULLs" : ""));
+    }
+  }
+
+  private LoadOptions options() {
+    LoadOptions options =
+        LoadOptions.DEFAULT
+            .mode(mode.append ? LoadMode.APPEND : mode.replace ? LoadMode.REPLACE : LoadMode.CREATE)
+            .columns(columns);
+    for (Map.Entry<String, String> type : types.entrySet()) {
+      options = options.type(type.getKey(), type.getValue());
+    }
+    for (String text : nulls) {
+      options = options.nullText(text);
+    }
+    options = batchId == null ? options : options.batchId(batchId);
+    options = dateFormat == null ? options : options.dateFormat(dateFormat);
+    return dryRun ? options.dryRun() : options;
+  }
+}

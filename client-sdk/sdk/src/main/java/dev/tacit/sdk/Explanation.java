@@ -1,0 +1,35 @@
+package dev.tacit.sdk;
+
+import java.util.List;
+
+/**
+ * What a query would send, cost and disclose.
+ *
+ * @param keyBytes the evaluation keys that it needs; each is uploaded once
+ */
+public record Explanation(List<Step> steps, long keyBytes) {
+  /**
+   * One template.
+   *
+   * @param template exactly the SQL that the service gets
+   * @param planBytes the plan, which is downloaded once
+   * @param clientLearns what the step shows the client besides the answer
+   */
+  public record Step(
+      String template, List<Round> rounds, long planBytes, List<String> clientLearns) {}
+
+  /**
+   * One encrypted exchange.
+   *
+   * @param moduli how many times the circuit runs to keep its sums exact
+   * @param cpuSeconds an estimate, for a template that the service has already run
+   */
+  public record Round(
+      String strategy,
+      String parameters,
+      int depth,
+      int moduli,
+      double cpuSeconds,
+      long requestBytes,
+      long replyBytes) {}
+}

@@ -1,0 +1,14 @@
+package dev.tacit.sdk;
+
+import dev.tacit.protocol.table.Column;
+import java.util.List;
+
+/**
+ * The outcome of a load.
+ *
+ * @param rows those of the file
+ * @param columns the table's after the load; for a dry run, the file's
+ * @param applied false for a dry run, and for a batch that the table already had
+ * @param notes what was assumed, rounded or renamed
+ */
+public record LoadResult(long rows, List<Column> columns, boolean applied, List<String> notes) {}

@@ -1,0 +1,68 @@
+package dev.tacit.sdk;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.wire.LoadReceipt;
+import dev.tacit.sdk.file.FileOptions;
+import dev.tacit.sdk.file.ParquetWriter;
+import dev.tacit.sdk.file.TableFile;
+import dev.tacit.sdk.http.Api;
+import dev.tacit.sdk.query.Activity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads a file on the client, and uploads it as Parquet with its types settled. */
+final class Loader {
+  private Loader() {}
+
+  static LoadResult unloaded(TableFile file) {
+    return new LoadResult(file.rows(), file.columns(), false, file.notes());
+  }
+
+  static LoadResult loadPublic(Api api, String table, Path source, LoadOptions options) {
+    // Asking first spares a long read and upload that the service would refuse.
+    Optional<TableInfo> existing = api.tables(new Activity()).find(table);
+    if (existing.isPresent() && options.mode == LoadMode.CREATE && options.batchId == null) {
+      throw existing.get().alreadyExists();
+    }
+    FileOptions given = options.file;
+    List<Column> shape =
+        options.mode == LoadMode.APPEND
+            ? existing.orElseThrow(() -> TableInfo.unknown(table)).columns()
+            : List.of();
+    TableFile file =
+        TableFile.open(
+            source,
+            new FileOptions(
+                given.columns(), given.types(), given.nulls(), given.dateFormat(), shape));
+    if (options.dryRun) {
+      return unloaded(file);
+    }
+    try {
+      Path scratch = Files.createTempDirectory("tacit-load");
+      Path parquet = scratch.resolve("table.parquet");
+      try {
+        ParquetWriter.write(file, parquet);
+        LoadReceipt receipt = api.load(table, options.mode, options.batchId, parquet);
+        return new LoadResult(
+            file.rows(), receipt.table().columns(), receipt.applied(), file.notes());
+      } finally {
+        Files.deleteIfExists(parquet);
+        Files.delete(scratch);
+      }
+    } catch (IOException e) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "Cannot write a scratch file ("
+              + e
+              + "). Set java.io.tmpdir to a directory with room for the table.",
+          e);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.tacit.sdk.query;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.QueryResult;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What one call has done so far, and whether its caller still wants it. */
+public final class Activity {
+  private final long started = System.nanoTime();
+  private final AtomicLong bytesSent = new AtomicLong();
+  private final AtomicLong bytesReceived = new AtomicLong();
+  private final AtomicInteger rounds = new AtomicInteger();
+  private volatile int expectedRounds = 1;
+  private volatile double withinRound;
+  private volatile boolean cancelled;
+
+  public void transferred(long sent, long received) {
+    bytesSent.addAndGet(sent);
+    bytesReceived.addAndGet(received);
+  }
+
+  void expect(int moreRounds) {
+    expectedRounds = rounds.get() + moreRounds;
+  }
+
+  public void advanced(double shareOfRound) {
+    withinRound = shareOfRound;
+  }
+
+  void roundEnded() {
+    withinRound = 0;
+    rounds.incrementAndGet();
+  }
+
+  public double progress() {
+    return Math.min(1, (rounds.get() + withinRound) / expectedRounds);
+  }
+
+  public void cancel() {
+    cancelled = true;
+  }
+
+  public void checkWanted() {
+    if (cancelled || Thread.currentThread().isInterrupted()) {
+      throw new TacitException(ErrorCode.CANCELLED, "The query was cancelled.");
+    }
+  }
+
+  QueryResult.Stats stats() {
+    return new QueryResult.Stats(
+        TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - started) / 1e6,
+        rounds.get(),
+        bytesSent.get(),
+        bytesReceived.get());
+  }
+}

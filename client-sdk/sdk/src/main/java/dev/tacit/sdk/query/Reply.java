@@ -1,0 +1,84 @@
+package dev.tacit.sdk.query;
+
+import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.Round;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A decrypted round: adds each result's slots, and joins the moduli by the Chinese remainder
+ * theorem.
+ */
+final class Reply {
+  private final Round round;
+  // By measure, modulus and result.
+  private final long[][][] residues;
+  // For each modulus, the inverse of the product of those before it.
+  private final BigInteger[] inverses;
+
+  Reply(Round round, List<List<long[]>> outputs) {
+    this.round = round;
+    Layout layout = round.layout();
+    int[] groupOfColumn = layout.groupOfColumn();
+    residues =
+        round.measures().stream()
+            .map(m -> new long[m.moduli()][layout.groups() + 1])
+            .toArray(long[][][]::new);
+    for (int modulus = 0; modulus < outputs.size(); modulus++) {
+      List<Integer> measures = Round.measuresAt(round.measures(), modulus);
+      for (int block = 0; block < layout.blocks(); block++) {
+        for (int i = 0; i < measures.size(); i++) {
+          long[] slots =
+              outputs.get(modulus).get(block * round.outputsAt(modulus) + i / layout.fold());
+          long[] sums = residues[measures.get(i)][modulus];
+          int share = slots.length / layout.fold();
+          // Values are under 2^32 and a reply has under 2^31 of them, so this cannot overflow.
+          for (int position = 0; position < share; position++) {
+            sums[groupOfColumn[layout.column(block, position)]] +=
+                slots[i % layout.fold() * share + position];
+          }
+        }
+      }
+    }
+    inverses = new BigInteger[outputs.size()];
+    BigInteger product = BigInteger.ONE;
+    for (int i = 0; i < inverses.length; i++) {
+      BigInteger modulus = BigInteger.valueOf(round.moduli().get(i));
+      inverses[i] = product.modInverse(modulus);
+      product = product.multiply(modulus);
+    }
+  }
+
+  /** The positions of the measures with that role. */
+  List<Integer> measures(Measure.Role role) {
+    return IntStream.range(0, residues.length)
+        .filter(i -> round.measures().get(i).role() == role)
+        .boxed()
+        .toList();
+  }
+
+  BigDecimal decimal(int measure, int result) {
+    return new BigDecimal(integer(measure, result), round.measures().get(measure).scale());
+  }
+
+  /** The integer of least magnitude that has the residues, by Garner's algorithm. */
+  BigInteger integer(int measure, int result) {
+    BigInteger value = BigInteger.ZERO;
+    BigInteger range = BigInteger.ONE;
+    for (int i = 0; i < residues[measure].length; i++) {
+      BigInteger modulus = BigInteger.valueOf(round.moduli().get(i));
+      value =
+          value.add(
+              range.multiply(
+                  BigInteger.valueOf(residues[measure][i][result])
+                      .subtract(value)
+                      .multiply(inverses[i])
+                      .mod(modulus)));
+      range = range.multiply(modulus);
+    }
+    return value.shiftLeft(1).compareTo(range) > 0 ? value.subtract(range) : value;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.tacit.sdk.query;
+
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Atom;
+import dev.tacit.protocol.plan.Axis;
+import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.protocol.plan.Domain;
+import dev.tacit.protocol.plan.Formula;
+import dev.tacit.protocol.plan.Input;
+import dev.tacit.protocol.plan.Round;
+import dev.tacit.protocol.plan.Tabulation;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates the secrets on a round's domains, and lays the results over the slots of its inputs.
+ */
+final class Tabulator {
+  private final Round round;
+  private final IntFunction<Secret> parameters;
+  private final Map<Atom, List<BigInteger>> listedCodes = new HashMap<>();
+
+  private Tabulator(Round round, IntFunction<Secret> parameters) {
+    this.round = round;
+    this.parameters = parameters;
+  }
+
+  static List<int[]> inputs(Round round, Ring ring, IntFunction<Secret> parameters) {
+    Tabulator tabulator = new Tabulator(round, parameters);
+    List<int[]> tables =
+        round.tabulations().stream().map(t -> tabulator.evaluate(t.formula(), t.axes())).toList();
+    return round.inputs().stream().map(input -> slots(input, tables, ring)).toList();
+  }
+
+  private static int[] slots(Input input, List<int[]> tables, Ring ring) {
+    int[] slots = new int[ring.slots()];
+    int half = ring.rowLength() / input.parts();
+    for (int part = 0; part < input.windows().size(); part++) {
+      Input.Window window = input.windows().get(part);
+      int[] table = tables.get(window.tabulation());
+      for (int i = 0; i < 2 * half; i++) {
+        int slot = i < half ? i : ring.rowLength() + i - half;
+        int point = window.offset() + slot / window.run() % window.period();
+        slots[part * 2 * half + i] = point < table.length ? table[point] : 0;
+      }
+    }
+    return slots;
+  }
+
+  private int[] evaluate(Formula formula, List<Axis> axes) {
+    int[] values = new int[(int) Tabulation.points(axes)];
+    if (formula instanceof Formula.Leaf leaf) {
+      int[] own = Arrays.copyOf(leaf(leaf), leaf.axis().extent());
+      int stride =
+          (int) Tabulation.points(axes.subList(axes.indexOf(leaf.axis()) + 1, axes.size()));
+      Arrays.setAll(values, point -> own[point / stride % own.length]);
+      return values;
+    }
+    Arrays.fill(values, formula instanceof Formula.All ? 1 : 0);
+    for (int child = 0; child < formula.children().size(); child++) {
+      int[] other = evaluate(formula.children().get(child), axes);
+      int sign = formula instanceof Formula.Minus && child == 1 ? -1 : 1;
+      Arrays.setAll(
+          values,
+          formula instanceof Formula.All
+              ? i -> values[i] * other[i]
+              : formula instanceof Formula.Any
+                  ? i -> values[i] | other[i]
+                  : i -> values[i] + sign * other[i]);
+    }
+    return values;
+  }
+
+  /** A leaf's value at each position but NULL's, where every leaf is zero. */
+  private int[] leaf(Formula.Leaf leaf) {
+    Domain domain = round.dimensions().get(leaf.axis().dimension());
+    IntPredicate holds;
+    if (leaf instanceof Formula.Holds whole) {
+      holds = holds(whole.atom(), domain);
+    } else if (leaf instanceof Formula.Known known) {
+      boolean noNull = !secret(known.atom()).hasNull();
+      holds = position -> noNull;
+    } else if (leaf instanceof Formula.Digit digit) {
+      BigInteger code = code(digit.bound(), domain);
+      int own = code == null ? -1 : leaf.axis().position(code);
+      holds = position -> leaf instanceof Formula.DigitEquals ? position == own : position < own;
+    } else {
+      holds =
+          position -> ((Domain.Ordered) domain).value(BigInteger.valueOf(position)).equals(true);
+    }
+    return IntStream.range(0, leaf.axis().radix())
+        .map(position -> holds.test(position) ? 1 : 0)
+        .toArray();
+  }
+
+  private IntPredicate holds(Atom atom, Domain domain) {
+    Secret secret = secret(atom);
+    Comparison comparison = atom.comparison();
+    if (comparison != Comparison.IN && secret.hasNull()) {
+      return position -> false;
+    } else if (comparison.list()) {
+      BitSet listed = new BitSet();
+      listed(atom, domain).forEach(code -> listed.set(code.intValueExact()));
+      return position -> listed.get(position) == (comparison == Comparison.IN);
+    } else if (comparison.pattern()) {
+      return position ->
+          Objects.equals(
+              secret.test(
+                  comparison, ((Domain.Ordered) domain).value(BigInteger.valueOf(position))),
+              true);
+    }
+    int end = end(atom, domain).intValueExact();
+    return position -> (position < end) == comparison.upperBound();
+  }
+
+  /** Null where a list has no such item, so that no digit equals it. */
+  private @Nullable BigInteger code(Formula.Bound bound, Domain domain) {
+    Atom atom = bound.atom();
+    if (atom.comparison().list()) {
+      List<BigInteger> codes = listed(atom, domain);
+      return bound.item() < codes.size() ? codes.get(bound.item()) : null;
+    }
+    if (bound.cap() == null) {
+      return end(atom, domain);
+    }
+    BigInteger cap = end(bound.cap(), domain);
+    return secret(atom).hasNull() ? cap : end(atom, domain).min(cap);
+  }
+
+  /**
+   * The distinct codes in a list. NOT IN with a NULL is never true, and has nothing to subtract.
+   */
+  private List<BigInteger> listed(Atom atom, Domain domain) {
+    Secret secret = secret(atom);
+    return atom.comparison() == Comparison.NOT_IN && secret.hasNull()
+        ? List.of()
+        : listedCodes.computeIfAbsent(
+            atom,
+            key ->
+                secret.values().stream()
+                    .map(domain::code)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .toList());
+  }
+
+  /** How many of the domain's values lie below the end of a range. */
+  private BigInteger end(Atom atom, Domain domain) {
+    Object value = secret(atom).value();
+    return value == null
+        ? BigInteger.ZERO
+        : ((Domain.Ordered) domain)
+            .rank(
+                value,
+                atom.comparison() == Comparison.AT_MOST || atom.comparison() == Comparison.GREATER);
+  }
+
+  private Secret secret(Atom atom) {
+    return parameters.apply(atom.parameter());
+  }
+}

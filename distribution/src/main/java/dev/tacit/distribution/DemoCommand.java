@@ -1,0 +1,93 @@
+package dev.tacit.distribution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.cli.ExplainCommand;
+import dev.tacit.cli.Format;
+import dev.tacit.cli.Sizes;
+import dev.tacit.cli.Terminal;
+import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.service.ServiceSettings;
+import dev.tacit.service.TacitService;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import org.springframework.util.FileSystemUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code tacit demo}. */
+@Command(
+    name = "demo",
+    description = "Start a service, load TPC-H, run three private queries, and stop.")
+final class DemoCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "FACTOR",
+      description = "TPC-H's scale factor (default: 0.1, which is 600,572 rows).")
+  private double scale = 0.1;
+
+  DemoCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (!(scale >= 0.001 && scale <= 100)) {
+      terminal.err().println("--scale is from 0.001 to 100.");
+      return 2;
+    }
+    Path scratch = Files.createTempDirectory("tacit-demo");
+    ServiceSettings settings = ServiceSettings.local(scratch.resolve("service"));
+    terminal.err().println("Starting a service in " + scratch);
+    try (TacitService service = TacitService.start(settings);
+        TacitClient client =
+            TacitClient.connect(
+                service.uri(), Files.readString(settings.tokenFile()), scratch.resolve("client"))) {
+      for (String table : Tpch.TABLES) {
+        terminal.err().println("Generating and loading " + table);
+        terminal
+            .err()
+            .printf(
+                Locale.ROOT,
+                "  %,d rows%n",
+                client.loadPublic(table, Tpch.generate(table, scale, scratch)).rows());
+      }
+      Random random = new SecureRandom();
+      Map<String, String> others = Tpch.queries(random);
+      Tpch.queries(random)
+          .forEach((name, sql) -> show(client, name, sql, requireNonNull(others.get(name))));
+    } finally {
+      FileSystemUtils.deleteRecursively(scratch);
+    }
+    return 0;
+  }
+
+  private void show(TacitClient client, String name, String sql, String withOtherConstants) {
+    PrintWriter out = terminal.out();
+    out.printf("%n=== TPC-H %s%n%nThe analyst asks:%n%s%n", name, sql.indent(2));
+    out.flush();
+    QueryResult result = client.query(sql);
+    out.println("The service sees this template, and ciphertexts at 128-bit security:");
+    for (Explanation.Step step : client.explain(sql).steps()) {
+      out.println("  " + step.template());
+      step.rounds().forEach(round -> out.println("  [" + ExplainCommand.describe(round) + "]"));
+    }
+    out.printf("%nThe analyst decrypts:%n");
+    Format.TABLE.print(result, out);
+    out.printf("%nFirst run, with its cube and keys: %s%n", Sizes.summary(result));
+    out.printf(
+        "Again, with other constants:       %s%n", Sizes.summary(client.query(withOtherConstants)));
+    out.flush();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.tacit.distribution;
+
+import dev.tacit.cli.ExplainCommand;
+import dev.tacit.cli.LoadCommand;
+import dev.tacit.cli.SqlCommand;
+import dev.tacit.cli.Terminal;
+import dev.tacit.protocol.error.TacitException;
+import java.util.Arrays;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The {@code tacit} command. It exits with 0 on success, 1 on failure and 2 on wrong usage. */
+@Command(
+    name = "tacit",
+    description = "SQL on a service that sees neither the constants nor the answer.",
+    synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(run(Terminal.system(), args));
+  }
+
+  static int run(Terminal terminal, String... args) {
+    int status =
+        new CommandLine(new Main())
+            .addSubcommand(new DemoCommand(terminal))
+            .addSubcommand(new ServeCommand(terminal))
+            .addSubcommand(new LoadCommand(terminal))
+            .addSubcommand(new SqlCommand(terminal))
+            .addSubcommand(new ExplainCommand(terminal))
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setOut(terminal.out())
+            .setErr(terminal.err())
+            .setExecutionExceptionHandler(
+                (failure, command, parsed) -> {
+                  if (!(failure instanceof TacitException known)) {
+                    throw failure;
+                  }
+                  terminal.report(known);
+                  return 1;
+                })
+            .execute(Arrays.stream(args).map(Main::shieldComment).toArray(String[]::new));
+    terminal.out().flush();
+    return status;
+  }
+
+  /** SQL that begins with a comment would be taken for an option. */
+  private static String shieldComment(String argument) {
+    return argument.startsWith("--") && argument.contains("\n") ? " " + argument : argument;
+  }
+}

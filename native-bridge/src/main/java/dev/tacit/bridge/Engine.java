@@ -1,0 +1,109 @@
+package dev.tacit.bridge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** The Go engine, loaded from this jar on first use. */
+public final class Engine {
+  private static final Map<Ring, Long> RINGS = new ConcurrentHashMap<>();
+  private static boolean loaded;
+
+  private Engine() {}
+
+  /** Limits the cores that the engine uses, for the whole process. */
+  public static void useThreads(int threads) {
+    run(() -> setThreads(threads));
+  }
+
+  /** "avx2", or "stock" where Lattigo's own loops run. */
+  public static String kernels() {
+    return new String(call(Engine::kernelName), UTF_8);
+  }
+
+  /** The engine's handle on a ring. There are few rings, so they are never released. */
+  public static long ring(Ring ring) {
+    return RINGS.computeIfAbsent(
+        ring,
+        r -> call(() -> newRing(r.logDegree(), toArray(r.primes()), toArray(r.specialPrimes()))));
+  }
+
+  /** Makes a native call, and turns the engine's failure into a {@link TacitException}. */
+  public static <T> T call(Supplier<T> nativeCall) {
+    load();
+    try {
+      return nativeCall.get();
+    } catch (EngineFailure failure) {
+      throw failure.translate();
+    }
+  }
+
+  /** As {@link #call}, without a result. */
+  public static void run(Runnable nativeCall) {
+    call(
+        () -> {
+          nativeCall.run();
+          return true;
+        });
+  }
+
+  private static long[] toArray(List<Long> values) {
+    return values.stream().mapToLong(Long::longValue).toArray();
+  }
+
+  private static synchronized void load() {
+    if (loaded) {
+      return;
+    }
+    String system =
+        System.getProperty("os.name").toLowerCase(Locale.ROOT).replace("mac os x", "darwin");
+    String processor =
+        System.getProperty("os.arch").replace("x86_64", "amd64").replace("aarch64", "arm64");
+    String platform = system + "-" + processor;
+    try (InputStream library =
+        Engine.class.getResourceAsStream("/native/" + platform + "/tacit.engine")) {
+      if (library == null) {
+        throw new TacitException(
+            ErrorCode.CONFIGURATION,
+            "This jar has no engine for " + platform + ". Build Tacit on such a machine.");
+      }
+      // A private directory keeps other users from swapping the file before it loads.
+      Path directory = Files.createTempDirectory("tacit-engine");
+      Path file = directory.resolve(System.mapLibraryName("tacit"));
+      try {
+        Files.copy(library, file);
+        System.load(file.toString());
+        loaded = true;
+      } finally {
+        Files.deleteIfExists(file);
+        Files.delete(directory);
+      }
+    } catch (IOException | UnsatisfiedLinkError e) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "Cannot load the engine: "
+              + e.getMessage()
+              + ". Set java.io.tmpdir to a writable directory that allows execution.",
+          e);
+    }
+  }
+
+  static native void release(long handle);
+
+  private static native void setThreads(int threads);
+
+  private static native byte[] kernelName();
+
+  private static native long newRing(int logDegree, long[] primes, long[] specialPrimes);
+}

@@ -1,0 +1,50 @@
+package dev.tacit.bridge.eval;
+
+import dev.tacit.bridge.Handle;
+import java.util.List;
+
+/** One query's pass over a circuit. Closing it from another thread cancels the call in progress. */
+public final class Run extends Handle {
+  /** Checks the keys and the input ciphertexts. */
+  public Run(
+      LoadedCircuit circuit, List<EvaluationKey> keys, List<byte[]> inputs, long memoryLimit) {
+    super(
+        () ->
+            using(
+                List.of(circuit),
+                ids ->
+                    using(
+                        keys,
+                        keyIds ->
+                            start(ids[0], keyIds, inputs.toArray(byte[][]::new), memoryLimit))));
+  }
+
+  /** Runs the circuit on the chunks, on all cores, and adds the results to the block's totals. */
+  public void add(List<LoadedChunk> chunks) {
+    using(
+        chunks,
+        ids ->
+            call(
+                run -> {
+                  addChunks(run, ids);
+                  return true;
+                }));
+  }
+
+  /**
+   * Ends a block and returns its outputs, masked, re-randomized and flooded.
+   *
+   * @param results for each output, the result that each slot adds up to, below the slot count
+   */
+  public List<byte[]> finish(List<int[]> results) {
+    return fill(
+        new byte[results.size()][],
+        (out, run) -> finishBlock(run, results.toArray(int[][]::new), out));
+  }
+
+  private static native long start(long circuit, long[] keys, byte[][] inputs, long memoryLimit);
+
+  private static native void addChunks(long run, long[] chunks);
+
+  private static native void finishBlock(long run, int[][] results, byte[][] out);
+}

@@ -1,0 +1,84 @@
+package dev.tacit.bridge.secret;
+
+import dev.tacit.bridge.Engine;
+import dev.tacit.bridge.Handle;
+import dev.tacit.protocol.circuit.KeyPurpose;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Input;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A secret key. Only the trusted side may use this package. */
+public final class SecretKey extends Handle {
+  private SecretKey(Supplier<Long> create) {
+    super(create);
+  }
+
+  public static SecretKey generate(Ring ring) {
+    return new SecretKey(() -> generateKey(Engine.ring(ring)));
+  }
+
+  /** Undoes {@link #exportSecret}. */
+  public static SecretKey importSecret(Ring ring, byte[] bytes) {
+    return new SecretKey(() -> importKey(Engine.ring(ring), bytes));
+  }
+
+  /** The key itself, for the keyring and nothing else. */
+  public byte[] exportSecret() {
+    return call(SecretKey::exportKey);
+  }
+
+  /** A random name, which says nothing about the key. */
+  public String id() {
+    return HexFormat.of().formatHex(call(SecretKey::keyId));
+  }
+
+  public byte[] evaluationKey(KeyPurpose purpose) {
+    return call(key -> makeEvaluationKey(key, purpose.code()));
+  }
+
+  /** Encrypts, on all cores, one array of reduced values for each input, part after part. */
+  public List<byte[]> encrypt(long modulus, List<Input> inputs, List<long[]> values) {
+    int[] levels = inputs.stream().mapToInt(Input::level).toArray();
+    int[] parts = inputs.stream().mapToInt(Input::parts).toArray();
+    return fill(
+        new byte[values.size()][],
+        (out, key) -> encryptAll(key, modulus, levels, parts, values.toArray(long[][]::new), out));
+  }
+
+  /** Decrypts replies on all cores, each into its values, part after part. */
+  public List<long[]> decrypt(long modulus, int parts, List<byte[]> replies) {
+    return fill(
+        new long[replies.size()][],
+        (out, key) -> decryptAll(key, modulus, parts, replies.toArray(byte[][]::new), out));
+  }
+
+  /** A reply's coefficients with their noise: all that the key can learn from it, for audits. */
+  public long[] phase(long modulus, int parts, byte[] reply) {
+    return call(key -> replyPhase(key, modulus, parts, reply));
+  }
+
+  @Override
+  public String toString() {
+    return "SecretKey[redacted]";
+  }
+
+  private static native long generateKey(long ring);
+
+  private static native long importKey(long ring, byte[] bytes);
+
+  private static native byte[] exportKey(long key);
+
+  private static native byte[] keyId(long key);
+
+  private static native byte[] makeEvaluationKey(long key, int purpose);
+
+  private static native void encryptAll(
+      long key, long modulus, int[] levels, int[] parts, long[][] values, byte[][] out);
+
+  private static native void decryptAll(
+      long key, long modulus, int parts, byte[][] replies, long[][] out);
+
+  private static native long[] replyPhase(long key, long modulus, int parts, byte[] reply);
+}

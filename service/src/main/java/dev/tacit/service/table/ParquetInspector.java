@@ -1,0 +1,133 @@
+package dev.tacit.service.table;
+
+import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Reads an uploaded file whole, since exact plans rest on its true digits and NULLs, not its
+ * claims.
+ */
+final class ParquetInspector {
+  private static final int MAX_COLUMNS = 1600;
+  private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\(\\d+, ?(\\d+)\\)");
+
+  private ParquetInspector() {}
+
+  /** What a file holds. */
+  record Contents(long rows, List<Column> columns) {}
+
+  static Contents inspect(Database database, Path file) {
+    try {
+      List<Column> declared = database.run(statement -> declared(statement, file));
+      return database.run(statement -> measured(statement, file, declared));
+    } catch (SQLException e) {
+      throw new TacitException(
+          ErrorCode.BAD_FILE,
+          "The body is not a whole, readable Parquet file. Load it with `tacit load`, which reads"
+              + " CSV too.",
+          e);
+    }
+  }
+
+  private static List<Column> declared(Statement statement, Path file) throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    try (ResultSet rows = statement.executeQuery("DESCRIBE SELECT * FROM " + Database.scan(file))) {
+      while (rows.next()) {
+        columns.add(
+            new Column(rows.getString(1), type(rows.getString(1), rows.getString(2)), true));
+      }
+    }
+    if (columns.size() > MAX_COLUMNS) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The table has over " + MAX_COLUMNS + " columns. Pick some with --columns.");
+    }
+    return columns;
+  }
+
+  private static DataType type(String column, String name) {
+    Matcher decimal = DECIMAL.matcher(name);
+    if (decimal.matches()) {
+      return DataType.decimal(DataType.MAX_PRECISION, Integer.parseInt(decimal.group(1)));
+    }
+    return switch (name) {
+      case "BOOLEAN" -> DataType.BOOLEAN;
+      case "TINYINT", "SMALLINT", "INTEGER", "BIGINT" -> DataType.BIGINT;
+      case "DATE" -> DataType.DATE;
+      case "TIMESTAMP" -> DataType.TIMESTAMP;
+      case "VARCHAR" -> DataType.TEXT;
+      default ->
+          throw new TacitException(
+              ErrorCode.BAD_FILE,
+              "Column "
+                  + column
+                  + " has type "
+                  + name
+                  + ", which the service does not store. Load the file with `tacit load`, which"
+                  + " converts it.");
+    };
+  }
+
+  private static Contents measured(Statement statement, Path file, List<Column> declared)
+      throws SQLException {
+    String probes =
+        declared.stream()
+            .map(column -> ", count(" + probe(column) + "), max(" + probe(column) + ")")
+            .collect(Collectors.joining());
+    try (ResultSet row =
+        statement.executeQuery("SELECT count(*)" + probes + " FROM " + Database.scan(file))) {
+      row.next();
+      List<Column> columns = new ArrayList<>();
+      for (Column column : declared) {
+        DataType type = column.type();
+        BigDecimal largest =
+            Objects.requireNonNullElse(row.getBigDecimal(2 * columns.size() + 3), BigDecimal.ZERO);
+        int digits = Math.max(largest.precision(), type.scale());
+        if (digits > DataType.MAX_PRECISION || (type.temporal() && largest.signum() != 0)) {
+          throw new TacitException(
+              ErrorCode.BAD_FILE,
+              "Column "
+                  + column.name()
+                  + " has a value past 38 digits or outside the years 1 to 9999. Correct it, or"
+                  + " load the column as VARCHAR.");
+        }
+        columns.add(
+            new Column(
+                column.name(),
+                type.numeric() ? new DataType(type.kind(), digits, type.scale()) : type,
+                row.getLong(2 * columns.size() + 2) < row.getLong(1)));
+      }
+      return new Contents(row.getLong(1), columns);
+    }
+  }
+
+  /** A number that is NULL just where the column is, and that the file's statistics cannot give. */
+  private static String probe(Column column) {
+    String name = SqlWriter.name(column.name());
+    return switch (column.type().kind()) {
+      case INTEGER -> "abs(CAST(" + name + " AS HUGEINT))";
+      case DECIMAL -> "abs(" + name + ")";
+      case DATE, TIMESTAMP ->
+          "CAST("
+              + name
+              + " NOT BETWEEN DATE '0001-01-01' AND TIMESTAMP '9999-12-31 23:59:59.999999' AS"
+              + " INTEGER)";
+      case TEXT -> "strlen(" + name + ")";
+      case BOOLEAN -> "CAST(" + name + " AS INTEGER)";
+    };
+  }
+}

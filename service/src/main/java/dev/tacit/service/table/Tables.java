@@ -1,0 +1,229 @@
+package dev.tacit.service.table;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.wire.LoadReceipt;
+import dev.tacit.runtime.blob.BlobStore;
+import dev.tacit.service.access.Tenant;
+import dev.tacit.service.table.ParquetInspector.Contents;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.stereotype.Component;
+
+/**
+ * Loads and drops public tables. A change is one swap in the catalog, so it happens whole or not at
+ * all.
+ */
+@Component
+public class Tables {
+  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]{0,62}");
+  private static final int MAX_BATCH_ID = 200;
+
+  private final Catalog catalog;
+  private final BlobStore blobs;
+  private final Database database;
+  private final ApplicationEventPublisher events;
+
+  /** Published when a version of a table stops being the current one. */
+  public record Superseded(Tenant tenant, long version) {}
+
+  Tables(Catalog catalog, BlobStore blobs, Database database, ApplicationEventPublisher events)
+      throws IOException {
+    this.catalog = catalog;
+    this.blobs = blobs;
+    this.database = database;
+    this.events = events;
+    removeOrphans(Tenant.DEFAULT);
+  }
+
+  /** A load that was killed can leave a file that no table names. */
+  private void removeOrphans(Tenant tenant) throws IOException {
+    Set<String> used =
+        catalog.list(tenant).stream()
+            .flatMap(table -> table.files().stream())
+            .collect(Collectors.toSet());
+    // An empty catalog beside files may be a lost catalog, and then the files are all that is left.
+    for (String blob : used.isEmpty() ? List.<String>of() : blobs.list(folder(tenant))) {
+      if (!used.contains(blob)) {
+        blobs.delete(blob);
+      }
+    }
+  }
+
+  Snapshot snapshot(Tenant tenant) {
+    return new Snapshot(catalog.list(tenant).stream().map(StoredTable::info).toList());
+  }
+
+  StoredTable get(Tenant tenant, String name) {
+    return catalog.find(tenant, name).orElseThrow(() -> TableInfo.unknown(name));
+  }
+
+  /** The tables at the given versions, which must be the current ones. */
+  public List<StoredTable> pinned(Tenant tenant, Map<String, Long> versions) {
+    return versions.entrySet().stream()
+        .map(
+            pin ->
+                catalog
+                    .find(tenant, pin.getKey())
+                    .filter(table -> Objects.equals(table.info().version(), pin.getValue()))
+                    .orElseThrow(
+                        () ->
+                            new TacitException(
+                                ErrorCode.STALE_PLAN,
+                                "Table "
+                                    + pin.getKey()
+                                    + " has changed. List the tables and plan again.")))
+        .toList();
+  }
+
+  /** The SQL that reads a table. */
+  public String relation(StoredTable table) {
+    return Database.relation(
+        table.info().columns(), table.files().stream().map(this::file).toList());
+  }
+
+  LoadReceipt load(
+      Tenant tenant, String name, LoadMode mode, @Nullable String batch, InputStream parquet)
+      throws IOException {
+    if (!NAME.matcher(name).matches() || (batch != null && batch.length() > MAX_BATCH_ID)) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "A table's name is up to 63 letters, digits and underscores and does not start with a"
+              + " digit; a batch id is up to "
+              + MAX_BATCH_ID
+              + " characters. Choose another.");
+    }
+    String blob = folder(tenant) + "/" + UUID.randomUUID() + ".parquet";
+    blobs.put(blob, parquet);
+    try {
+      Contents contents = ParquetInspector.inspect(database, file(blob));
+      while (true) {
+        StoredTable current = catalog.find(tenant, name).orElse(null);
+        if (current != null && batch != null && current.batches().contains(batch)) {
+          return new LoadReceipt(current.info(), false);
+        }
+        StoredTable added =
+            new StoredTable(
+                StoredTable.FORMAT,
+                new TableInfo(name, catalog.nextVersion(), contents.rows(), contents.columns()),
+                List.of(blob),
+                Stream.ofNullable(batch).toList());
+        StoredTable next = successor(current, added, mode);
+        if (commit(tenant, name, current, next)) {
+          return new LoadReceipt(next.info(), true);
+        }
+      }
+    } finally {
+      if (catalog.find(tenant, name).filter(table -> table.files().contains(blob)).isEmpty()) {
+        blobs.delete(blob);
+      }
+    }
+  }
+
+  void drop(Tenant tenant, String name) throws IOException {
+    boolean dropped = false;
+    while (!dropped) {
+      dropped = commit(tenant, name, get(tenant, name), null);
+    }
+  }
+
+  private boolean commit(
+      Tenant tenant, String name, @Nullable StoredTable current, @Nullable StoredTable next)
+      throws IOException {
+    if (!catalog.swap(tenant, name, current, next)) {
+      return false;
+    }
+    if (current != null) {
+      events.publishEvent(new Superseded(tenant, current.info().version()));
+      for (String blob : current.files()) {
+        if (next == null || !next.files().contains(blob)) {
+          blobs.delete(blob);
+        }
+      }
+    }
+    return true;
+  }
+
+  private static StoredTable successor(
+      @Nullable StoredTable current, StoredTable added, LoadMode mode) {
+    if (mode == LoadMode.CREATE && current != null) {
+      throw current.info().alreadyExists();
+    }
+    if (mode != LoadMode.APPEND) {
+      return added;
+    }
+    if (current == null) {
+      throw TableInfo.unknown(added.info().name());
+    }
+    return new StoredTable(
+        StoredTable.FORMAT,
+        new TableInfo(
+            current.info().name(),
+            added.info().version(),
+            current.info().rows() + added.info().rows(),
+            widen(current.info().columns(), added.info().columns())),
+        Stream.concat(current.files().stream(), added.files().stream()).toList(),
+        Stream.concat(current.batches().stream(), added.batches().stream()).toList());
+  }
+
+  private static List<Column> widen(List<Column> table, List<Column> file) {
+    List<Column> widened = new ArrayList<>();
+    for (Column column : table) {
+      file.stream()
+          .filter(
+              other ->
+                  other.name().equalsIgnoreCase(column.name())
+                      && other.type().sameFamily(column.type()))
+          .map(
+              other ->
+                  new Column(
+                      column.name(),
+                      column.type().widen(other.type()),
+                      column.nullable() || other.nullable()))
+          .filter(wide -> wide.type().precision() <= DataType.MAX_PRECISION)
+          .forEach(widened::add);
+    }
+    if (widened.size() != table.size() || file.size() != table.size()) {
+      throw new TacitException(
+          ErrorCode.BAD_FILE,
+          "The file's columns do not fit the table's: "
+              + table.stream().map(c -> c.name() + " " + c.type()).collect(Collectors.joining(", "))
+              + ". Make them match, or use --replace.");
+    }
+    return widened;
+  }
+
+  private Path file(String blob) {
+    return blobs
+        .file(blob)
+        .orElseThrow(
+            () ->
+                new TacitException(
+                    ErrorCode.CONFIGURATION,
+                    "The table's file "
+                        + blob
+                        + " is missing from the data directory. Restore it, or load the table again"
+                        + " with --replace."));
+  }
+
+  private static String folder(Tenant tenant) {
+    return tenant.id() + "/tables";
+  }
+}

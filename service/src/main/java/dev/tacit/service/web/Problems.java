@@ -1,0 +1,62 @@
+package dev.tacit.service.web;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.MediaType;
+import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.context.request.WebRequest;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityExceptionHandler;
+
+/** Answers every failure with an RFC 9457 problem that has a {@code code}. */
+@RestControllerAdvice
+public class Problems extends ResponseEntityExceptionHandler {
+  private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+
+  /** A failure as the client may see it. An unexpected one is logged, and its text withheld. */
+  public static TacitException describe(Throwable failure) {
+    if (failure instanceof TacitException known && known.code() != ErrorCode.INTERNAL) {
+      return known;
+    }
+    LOG.error("A request failed", failure);
+    return new TacitException(
+        ErrorCode.INTERNAL, "The service failed on this request. See its log.");
+  }
+
+  @ExceptionHandler
+  ResponseEntity<ProblemDetail> failed(Exception failure) {
+    TacitException known = describe(failure);
+    ProblemDetail problem =
+        ProblemDetail.forStatusAndDetail(
+            HttpStatusCode.valueOf(known.code().httpStatus()), known.getMessage());
+    problem.setProperty("code", known.code());
+    ResponseEntity.BodyBuilder response =
+        ResponseEntity.status(known.code().httpStatus())
+            .contentType(MediaType.APPLICATION_PROBLEM_JSON);
+    return (known.code() == ErrorCode.BUSY
+            ? response.header(HttpHeaders.RETRY_AFTER, "1")
+            : response)
+        .body(problem);
+  }
+
+  @Override
+  protected ResponseEntity<Object> createResponseEntity(
+      @Nullable Object body, HttpHeaders headers, HttpStatusCode status, WebRequest request) {
+    if (body instanceof ProblemDetail problem) {
+      problem.setProperty(
+          "code",
+          status.isSameCodeAs(HttpStatus.NOT_FOUND)
+              ? ErrorCode.NOT_FOUND
+              : status.is4xxClientError() ? ErrorCode.BAD_REQUEST : ErrorCode.INTERNAL);
+    }
+    return super.createResponseEntity(body, headers, status, request);
+  }
+}

@@ -1,0 +1,126 @@
+// Package circuit parses and checks circuits: DAGs of ciphertext operations, given as plain data.
+// The operations are defined in the Java enum Op.
+package circuit
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"tacit.dev/engine/codec"
+	"tacit.dev/engine/scheme"
+)
+
+const formatVersion = 1
+
+// Op is what a node does.
+type Op string
+
+// The operations.
+const (
+	Input   Op = "INPUT"
+	Add     Op = "ADD"
+	Sub     Op = "SUB"
+	Rotate  Op = "ROTATE"
+	Shift   Op = "SHIFT"
+	Dot     Op = "DOT"
+	Product Op = "PRODUCT"
+	Rescale Op = "RESCALE"
+	Lower   Op = "LOWER"
+	Total   Op = "TOTAL"
+)
+
+// Phase says how often a node runs.
+type Phase int
+
+// A node runs once a query, once a chunk, or once after the chunks of a block.
+const (
+	Shared Phase = iota
+	PerChunk
+	Final
+)
+
+// Node is one operation on earlier nodes.
+type Node struct {
+	Op       Op    `json:"op"`
+	Level    int   `json:"level"`
+	Args     []int `json:"args"`
+	Operands []int `json:"operands"`
+	Value    int   `json:"value"`
+
+	Phase Phase `json:"-"`
+	// Scale is the factor, modulo t, by which the node's plaintext exceeds its value.
+	Scale uint64 `json:"-"`
+}
+
+// Port is an input or output ciphertext that packs Parts vectors.
+type Port struct {
+	Node  int `json:"node"`
+	Parts int `json:"parts"`
+}
+
+// Circuit is a checked circuit.
+type Circuit struct {
+	Version  int    `json:"version"`
+	Modulus  uint64 `json:"modulus"`
+	Operands int    `json:"operands"`
+	Nodes    []Node `json:"nodes"`
+	Inputs   []Port `json:"inputs"`
+	Outputs  []Port `json:"outputs"`
+
+	Space *scheme.Space `json:"-"`
+	// OperandLevels holds the level at which each plaintext operand is used, or -1.
+	OperandLevels []int `json:"-"`
+	// Keys holds the evaluation keys that a run needs.
+	Keys map[codec.Purpose]bool `json:"-"`
+}
+
+const maxOperands = 1 << 22
+
+// Parse reads a circuit and rejects any that could not run.
+func Parse(r *scheme.Ring, data []byte) (*Circuit, error) {
+	c := &Circuit{Keys: map[codec.Purpose]bool{codec.Public: true}}
+	if err := json.Unmarshal(data, c); err != nil {
+		return nil, fmt.Errorf("unreadable circuit: %w", err)
+	}
+	if c.Version != formatVersion || c.Operands < 0 || c.Operands > maxOperands {
+		return nil, fmt.Errorf("a circuit of version %d with %d operands is not supported", c.Version, c.Operands)
+	}
+	var err error
+	if c.Space, err = r.Space(c.Modulus); err != nil {
+		return nil, err
+	}
+	c.OperandLevels = make([]int, c.Operands)
+	for i := range c.OperandLevels {
+		c.OperandLevels[i] = -1
+	}
+	for i := range c.Nodes {
+		if err := c.check(i); err != nil {
+			return nil, fmt.Errorf("circuit node %d (%s): %w", i, c.Nodes[i].Op, err)
+		}
+	}
+	return c, c.checkPorts()
+}
+
+func (c *Circuit) checkPorts() error {
+	fed := map[int]bool{}
+	for i, port := range append(append([]Port{}, c.Inputs...), c.Outputs...) {
+		if err := c.Space.CheckParts(port.Parts); err != nil {
+			return err
+		}
+		if port.Node < 0 || port.Node >= len(c.Nodes) {
+			return errors.New("a circuit port names no node")
+		}
+		if i < len(c.Inputs) {
+			fed[port.Node] = true
+		} else if c.Nodes[port.Node].Phase != Final {
+			return errors.New("a circuit output must follow a total")
+		}
+	}
+	for i, node := range c.Nodes {
+		if fed[i] != (node.Op == Input) {
+			return errors.New("circuit inputs and input nodes must match")
+		}
+	}
+	return nil
+}

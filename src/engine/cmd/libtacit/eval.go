@@ -1,0 +1,61 @@
+package main
+
+// #include <jni.h>
+import "C"
+
+import (
+	"tacit.dev/engine/circuit"
+	"tacit.dev/engine/codec"
+	"tacit.dev/engine/eval"
+	"tacit.dev/engine/scheme"
+)
+
+//export Java_dev_tacit_bridge_eval_EvaluationKey_read
+func Java_dev_tacit_bridge_eval_EvaluationKey_read(env *C.JNIEnv, _ C.jclass, ring C.jlong, id C.jarray, purpose C.jint, data C.jarray) C.jlong {
+	return call(env, func() (C.jlong, error) {
+		return register(eval.ReadKey(lookup[scheme.Ring](ring), codec.KeyID(read[byte](env, id)), codec.Purpose(purpose), read[byte](env, data)))
+	})
+}
+
+//export Java_dev_tacit_bridge_eval_LoadedCircuit_parse
+func Java_dev_tacit_bridge_eval_LoadedCircuit_parse(env *C.JNIEnv, _ C.jclass, ring C.jlong, json C.jarray) C.jlong {
+	return call(env, func() (C.jlong, error) {
+		return register(circuit.Parse(lookup[scheme.Ring](ring), read[byte](env, json)))
+	})
+}
+
+//export Java_dev_tacit_bridge_eval_LoadedChunk_create
+func Java_dev_tacit_bridge_eval_LoadedChunk_create(env *C.JNIEnv, _ C.jclass, c C.jlong, starts, slots, values C.jarray, encode C.jboolean) C.jlong {
+	return call(env, func() (C.jlong, error) {
+		chunk, err := eval.NewChunk(lookup[circuit.Circuit](c), eval.Entries{
+			Starts: read[int32](env, starts), Slots: read[int32](env, slots), Values: read[uint64](env, values),
+		})
+		if err == nil && encode != 0 {
+			chunk, err = chunk.Encoded()
+		}
+		return register(chunk, err)
+	})
+}
+
+//export Java_dev_tacit_bridge_eval_Run_start
+func Java_dev_tacit_bridge_eval_Run_start(env *C.JNIEnv, _ C.jclass, c C.jlong, keys C.jarray, inputs C.jobjectArray, memoryLimit C.jlong) C.jlong {
+	return call(env, func() (C.jlong, error) {
+		return register(eval.NewRun(lookup[circuit.Circuit](c), lookupAll[eval.Key](env, keys), readAll[byte](env, inputs), int64(memoryLimit)))
+	})
+}
+
+//export Java_dev_tacit_bridge_eval_Run_addChunks
+func Java_dev_tacit_bridge_eval_Run_addChunks(env *C.JNIEnv, _ C.jclass, run C.jlong, chunks C.jarray) {
+	do(env, func() error { return lookup[eval.Run](run).Add(lookupAll[eval.Chunk](env, chunks)) })
+}
+
+//export Java_dev_tacit_bridge_eval_Run_finishBlock
+func Java_dev_tacit_bridge_eval_Run_finishBlock(env *C.JNIEnv, _ C.jclass, run C.jlong, results, out C.jobjectArray) {
+	do(env, func() error {
+		replies, err := lookup[eval.Run](run).Finish(readAll[int32](env, results))
+		if err == nil {
+			writeAll(env, replies, out)
+		}
+		return err
+	})
+}

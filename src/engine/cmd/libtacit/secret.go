@@ -1,0 +1,100 @@
+package main
+
+// #include <jni.h>
+import "C"
+
+import (
+	"tacit.dev/engine/codec"
+	"tacit.dev/engine/guard"
+	"tacit.dev/engine/scheme"
+	"tacit.dev/engine/secret"
+)
+
+//export Java_dev_tacit_bridge_secret_SecretKey_generateKey
+func Java_dev_tacit_bridge_secret_SecretKey_generateKey(env *C.JNIEnv, _ C.jclass, ring C.jlong) C.jlong {
+	return call(env, func() (C.jlong, error) { return register(secret.Generate(lookup[scheme.Ring](ring)), nil) })
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_importKey
+func Java_dev_tacit_bridge_secret_SecretKey_importKey(env *C.JNIEnv, _ C.jclass, ring C.jlong, data C.jarray) C.jlong {
+	return call(env, func() (C.jlong, error) {
+		bytes := read[byte](env, data)
+		defer clear(bytes)
+		return register(secret.Import(lookup[scheme.Ring](ring), bytes))
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_exportKey
+func Java_dev_tacit_bridge_secret_SecretKey_exportKey(env *C.JNIEnv, _ C.jclass, key C.jlong) C.jarray {
+	return call(env, func() (C.jarray, error) {
+		bytes := lookup[secret.Key](key).Export()
+		defer clear(bytes)
+		return write(env, bytes), nil
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_keyId
+func Java_dev_tacit_bridge_secret_SecretKey_keyId(env *C.JNIEnv, _ C.jclass, key C.jlong) C.jarray {
+	return call(env, func() (C.jarray, error) {
+		id := lookup[secret.Key](key).ID
+		return write(env, id[:]), nil
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_makeEvaluationKey
+func Java_dev_tacit_bridge_secret_SecretKey_makeEvaluationKey(env *C.JNIEnv, _ C.jclass, key C.jlong, purpose C.jint) C.jarray {
+	return call(env, func() (C.jarray, error) {
+		data, err := lookup[secret.Key](key).EvaluationKey(codec.Purpose(purpose))
+		return write(env, data), err
+	})
+}
+
+// mapAll fills out with work(i) for each i, on all cores.
+func mapAll[T byte | uint64](env *C.JNIEnv, key *secret.Key, modulus C.jlong, count int, out C.jobjectArray, work func(*scheme.Space, int) ([]T, error)) error {
+	space, err := key.Ring.Space(uint64(modulus))
+	if err != nil {
+		return err
+	}
+	results := make([][]T, count)
+	err = guard.Each(count, func(i int) (err error) {
+		results[i], err = work(space, i)
+		return err
+	})
+	if err == nil {
+		writeAll(env, results, out)
+	}
+	return err
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_encryptAll
+func Java_dev_tacit_bridge_secret_SecretKey_encryptAll(env *C.JNIEnv, _ C.jclass, handle, modulus C.jlong, levels, parts C.jarray, values, out C.jobjectArray) {
+	do(env, func() error {
+		key, level, part, slots := lookup[secret.Key](handle), read[int32](env, levels), read[int32](env, parts), readAll[uint64](env, values)
+		return mapAll(env, key, modulus, len(slots), out, func(s *scheme.Space, i int) ([]byte, error) {
+			return key.Encrypt(s, int(level[i]), int(part[i]), slots[i])
+		})
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_decryptAll
+func Java_dev_tacit_bridge_secret_SecretKey_decryptAll(env *C.JNIEnv, _ C.jclass, handle, modulus C.jlong, parts C.jint, replies, out C.jobjectArray) {
+	do(env, func() error {
+		key, data := lookup[secret.Key](handle), readAll[byte](env, replies)
+		return mapAll(env, key, modulus, len(data), out, func(s *scheme.Space, i int) ([]uint64, error) {
+			return key.Decrypt(s, int(parts), data[i])
+		})
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_replyPhase
+func Java_dev_tacit_bridge_secret_SecretKey_replyPhase(env *C.JNIEnv, _ C.jclass, handle, modulus C.jlong, parts C.jint, reply C.jarray) C.jarray {
+	return call(env, func() (C.jarray, error) {
+		key := lookup[secret.Key](handle)
+		space, err := key.Ring.Space(uint64(modulus))
+		if err != nil {
+			return 0, err
+		}
+		phase, _, err := key.Phase(space, int(parts), read[byte](env, reply))
+		return write(env, phase), err
+	})
+}

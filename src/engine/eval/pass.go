@@ -1,0 +1,103 @@
+package eval
+
+import (
+	"sync"
+
+	"tacit.dev/engine/circuit"
+)
+
+// pass turns phases of a circuit into tasks, and frees each value after its last reader.
+type pass struct {
+	run   *Run
+	tasks []task
+	// producer maps a node to the task that last computed it in this pass.
+	producer map[int]int
+	totals   sync.Mutex
+}
+
+func newPass(r *Run) *pass { return &pass{run: r, producer: map[int]int{}} }
+
+// runsIn is the phase that does a node's work: a total is added to once per chunk.
+func runsIn(node *circuit.Node) circuit.Phase {
+	if node.Op == circuit.Total {
+		return circuit.PerChunk
+	}
+	return node.Phase
+}
+
+func (p *pass) add(phase circuit.Phase, chunk *Chunk) {
+	r, nodes := p.run, p.run.circuit.Nodes
+	local := r.held
+	if phase == circuit.PerChunk {
+		local = make([]value, len(nodes))
+	}
+	slot := func(i int) *value {
+		if nodes[i].Phase == phase {
+			return &local[i]
+		}
+		return &r.held[i]
+	}
+	// Readers in later phases are counted and never finish here, which keeps what they need.
+	readers := make([]int, len(nodes))
+	for _, node := range nodes {
+		for _, arg := range node.Args {
+			readers[arg]++
+		}
+	}
+	for _, port := range r.circuit.Outputs {
+		readers[port.Node]++
+	}
+	for i := range nodes {
+		node := &nodes[i]
+		if runsIn(node) != phase || node.Op == circuit.Input {
+			continue
+		}
+		p.append(i, task{
+			run: func() error { return p.compute(node, slot, slot(i), chunk) },
+			done: func() {
+				for _, arg := range node.Args {
+					if readers[arg]--; readers[arg] == 0 && nodes[arg].Phase == phase {
+						r.drop(slot(arg))
+					}
+				}
+			},
+		})
+	}
+}
+
+func (p *pass) append(node int, t task) {
+	for _, arg := range p.run.circuit.Nodes[node].Args {
+		if source, ok := p.producer[arg]; ok {
+			p.tasks[source].next = append(p.tasks[source].next, len(p.tasks))
+			t.waiting++
+		}
+	}
+	p.producer[node] = len(p.tasks)
+	p.tasks = append(p.tasks, t)
+}
+
+func (p *pass) compute(node *circuit.Node, slot func(int) *value, out *value, chunk *Chunk) (err error) {
+	r := p.run
+	if err := r.checkAlive(); err != nil {
+		return err
+	}
+	args := make([]value, len(node.Args))
+	for i, arg := range node.Args {
+		args[i] = *slot(arg)
+	}
+	if node.Op != circuit.Total {
+		*out, err = r.apply(node, args, chunk)
+		return err
+	}
+	if args[0] != nil {
+		p.totals.Lock()
+		defer p.totals.Unlock()
+		if *out == nil {
+			*out = r.zero(node.Level)
+		}
+		for i, sum := range *out {
+			r.circuit.Space.At(node.Level).Add(sum, args[0][i], sum)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package eval
+
+import (
+	"container/heap"
+	"runtime"
+	"sync"
+
+	"tacit.dev/engine/guard"
+)
+
+// task is one node of the circuit on one chunk.
+type task struct {
+	run func() error
+	// done runs under the scheduler's lock.
+	done    func()
+	waiting int
+	next    []int
+}
+
+// queue yields the earliest ready task. Circuits are listed depth first, so that order frees
+// values soonest.
+type queue []int
+
+func (q queue) Len() int           { return len(q) }
+func (q queue) Less(i, j int) bool { return q[i] < q[j] }
+func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *queue) Push(task any)     { *q = append(*q, task.(int)) }
+
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
+
+// schedule runs a DAG of tasks on all cores, and stops at the first error.
+func schedule(tasks []task) error {
+	var lock sync.Mutex
+	changed := sync.NewCond(&lock)
+	ready, left := &queue{}, len(tasks)
+	for i := range tasks {
+		if tasks[i].waiting == 0 {
+			heap.Push(ready, i)
+		}
+	}
+	return guard.Each(runtime.GOMAXPROCS(0), func(int) error {
+		lock.Lock()
+		defer lock.Unlock()
+		// However a worker leaves, the others must not wait for it.
+		defer func() { left = 0; changed.Broadcast() }()
+		for {
+			for left > 0 && ready.Len() == 0 {
+				changed.Wait()
+			}
+			if left <= 0 {
+				return nil
+			}
+			current := &tasks[heap.Pop(ready).(int)]
+			lock.Unlock()
+			err := guard.Call(current.run)
+			lock.Lock()
+			if err != nil {
+				return err
+			}
+			current.done()
+			left--
+			for _, i := range current.next {
+				if tasks[i].waiting--; tasks[i].waiting == 0 {
+					heap.Push(ready, i)
+					changed.Signal()
+				}
+			}
+		}
+	})
+}

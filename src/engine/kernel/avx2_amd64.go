@@ -1,0 +1,35 @@
+package kernel
+
+// #cgo CFLAGS: -O2
+// #cgo noescape tacit_forward
+// #cgo nocallback tacit_forward
+// #cgo noescape tacit_inverse
+// #cgo nocallback tacit_inverse
+// #cgo noescape tacit_mul_add
+// #cgo nocallback tacit_mul_add
+// #include "avx2_amd64.h"
+import "C"
+
+import "golang.org/x/sys/cpu"
+
+func supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
+
+// words checks the length that C will rely on.
+func words(values []uint64, n int) *C.uint64_t {
+	_ = values[n-1]
+	return (*C.uint64_t)(&values[0])
+}
+
+func forward(in, out []uint64, roots []float64, q float64) bool {
+	n := len(roots)
+	return C.tacit_forward(words(in, n), words(out, n), C.size_t(n), (*C.double)(&roots[0]), C.double(q)) != 0
+}
+
+func inverse(in, out []uint64, roots []float64, nInverse, q float64) bool {
+	n := len(roots)
+	return C.tacit_inverse(words(in, n), words(out, n), C.size_t(n), (*C.double)(&roots[0]), C.double(nInverse), C.double(q)) != 0
+}
+
+func mulAdd(a, b, sum []uint64, n int, q float64) {
+	C.tacit_mul_add(words(a, n), words(b, n), words(sum, n), C.size_t(n), C.double(q))
+}

@@ -1,0 +1,100 @@
+// Package kernel replaces Lattigo's hottest loops with AVX2 ones where the processor has them.
+// Results are the same bit for bit, and Lattigo's own code is the fallback.
+package kernel
+
+import (
+	"os"
+
+	"github.com/tuneinsight/lattigo/v6/ring"
+)
+
+// The double-precision kernels are exact up to these sizes.
+const (
+	maxModulus = 1 << 48
+	maxDegree  = 1 << 16
+	minDegree  = 16
+)
+
+var vectorized = supported() && os.Getenv("TACIT_KERNELS") != "stock"
+
+// Name says which kernels are in use.
+func Name() string {
+	if vectorized {
+		return "avx2"
+	}
+	return "stock"
+}
+
+func applies(s *ring.SubRing) bool {
+	return vectorized && s.Modulus < maxModulus && s.N >= minDegree && s.N <= maxDegree
+}
+
+// Install switches r, and every view of it, to the vector NTT.
+func Install(r *ring.Ring) error {
+	for _, s := range r.SubRings {
+		if !applies(s) {
+			continue
+		}
+		custom := newTransform(s)
+		replacement, err := ring.NewSubRingWithCustomNTT(s.N, s.Modulus,
+			func(*ring.SubRing, int) ring.NumberTheoreticTransformer { return custom }, 2*s.N)
+		if err != nil {
+			return err
+		}
+		replacement.NTTTable, replacement.Factors = s.NTTTable, s.Factors
+		*s = *replacement
+	}
+	return nil
+}
+
+// MulAdd adds a * b to sum, coefficient by coefficient. All values must be reduced.
+func MulAdd(s *ring.SubRing, a, b, sum []uint64) {
+	if applies(s) {
+		mulAdd(a, b, sum, s.N, float64(s.Modulus))
+	} else {
+		s.MulCoeffsBarrettThenAdd(a, b, sum)
+	}
+}
+
+type transform struct {
+	stock               ring.NumberTheoreticTransformer
+	roots, inverseRoots []float64
+	nInverse, modulus   float64
+}
+
+func newTransform(s *ring.SubRing) *transform {
+	centred := func(montgomery uint64) float64 {
+		value := ring.IMForm(montgomery, s.Modulus, s.MRedConstant)
+		if value > s.Modulus/2 {
+			return -float64(s.Modulus - value)
+		}
+		return float64(value)
+	}
+	t := &transform{
+		stock:        ring.NewNumberTheoreticTransformerStandard(s, s.N),
+		roots:        make([]float64, s.N),
+		inverseRoots: make([]float64, s.N),
+		nInverse:     centred(s.NInv),
+		modulus:      float64(s.Modulus),
+	}
+	for i := range s.N {
+		t.roots[i], t.inverseRoots[i] = centred(s.RootsForward[i]), centred(s.RootsBackward[i])
+	}
+	return t
+}
+
+func (t *transform) Forward(in, out []uint64) {
+	if !forward(in, out, t.roots, t.modulus) {
+		t.stock.Forward(in, out)
+	}
+}
+
+func (t *transform) Backward(in, out []uint64) {
+	if !inverse(in, out, t.inverseRoots, t.nInverse, t.modulus) {
+		t.stock.Backward(in, out)
+	}
+}
+
+func (t *transform) ForwardLazy(in, out []uint64) { t.Forward(in, out) }
+
+func (t *transform) BackwardLazy(in, out []uint64) { t.Backward(in, out) }

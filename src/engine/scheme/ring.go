@@ -1,0 +1,127 @@
+// Package scheme holds the parameters and the encoding of Lattigo's unified BFV/BGV scheme.
+//
+// A ciphertext (c0, c1) of m satisfies c0 + c1*s = m/t + e modulo Q. Keys depend on the Ring
+// alone, so one key serves every plaintext modulus t; a Space adds one t to a Ring.
+package scheme
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/tuneinsight/lattigo/v6/core/rlwe"
+	"github.com/tuneinsight/lattigo/v6/ring"
+
+	"tacit.dev/engine/kernel"
+)
+
+// maxLogQP gives 128-bit security with a ternary secret (Security Guidelines for Implementing
+// Homomorphic Encryption, 2024). Lattigo itself enforces no limit.
+var maxLogQP = map[int]float64{13: 214, 14: 430, 15: 868, 16: 1747}
+
+// Ring is a validated ring degree and modulus chain.
+type Ring struct {
+	Params rlwe.Parameters
+	// ID is a hash of the parameters, which every ciphertext and key carries.
+	ID [8]byte
+
+	limbs     sync.Pool
+	spaces    sync.Map
+	monomials sync.Map
+}
+
+// NewRing refuses parameters below 128-bit security.
+func NewRing(logN int, q, p []uint64) (*Ring, error) {
+	limit, known := maxLogQP[logN]
+	if !known || len(q) == 0 || len(p) == 0 {
+		return nil, fmt.Errorf("no secure parameters of degree 2^%d with %d + %d primes", logN, len(q), len(p))
+	}
+	identity := []byte{byte(logN), byte(len(q))}
+	for _, prime := range slices.Concat(q, p) {
+		// The codec and the flooding noise work in 48-bit words.
+		if bits.Len64(prime) > 48 {
+			return nil, fmt.Errorf("prime %d has over 48 bits", prime)
+		}
+		identity = binary.LittleEndian.AppendUint64(identity, prime)
+	}
+	params, err := rlwe.NewParametersFromLiteral(rlwe.ParametersLiteral{LogN: logN, Q: q, P: p, NTTFlag: true})
+	if err != nil {
+		return nil, err
+	}
+	if params.LogQP() > limit {
+		return nil, fmt.Errorf("log2(QP) is %.1f, over the secure limit of %.0f", params.LogQP(), limit)
+	}
+	for _, part := range []*ring.Ring{params.RingQ(), params.RingP()} {
+		if err := kernel.Install(part); err != nil {
+			return nil, err
+		}
+	}
+	hash := sha256.Sum256(identity)
+	r := &Ring{Params: params, ID: [8]byte(hash[:8])}
+	r.limbs.New = func() any {
+		limb := make([]uint64, params.N())
+		return &limb
+	}
+	return r, nil
+}
+
+// N is the ring degree, and the number of slots.
+func (r *Ring) N() int { return r.Params.N() }
+
+// At is the ring of the first level + 1 primes.
+func (r *Ring) At(level int) *ring.Ring { return r.Params.RingQ().AtLevel(level) }
+
+// Scratch returns a pooled polynomial with arbitrary contents.
+func (r *Ring) Scratch(level int) ring.Poly {
+	limbs := make([][]uint64, level+1)
+	for i := range limbs {
+		limbs[i] = *r.limbs.Get().(*[]uint64)
+	}
+	return ring.Poly{Coeffs: limbs}
+}
+
+// Zero returns a pooled polynomial that is zero.
+func (r *Ring) Zero(level int) ring.Poly {
+	poly := r.Scratch(level)
+	poly.Zero()
+	return poly
+}
+
+// Recycle returns polynomials to the pool. Nothing may use them afterwards, and they must hold
+// nothing secret, since Scratch does not clear them.
+func (r *Ring) Recycle(polys ...ring.Poly) {
+	for _, poly := range polys {
+		for _, limb := range poly.Coeffs {
+			r.limbs.Put(&limb)
+		}
+	}
+}
+
+// MulAdd adds a * b to sum, at the level of sum.
+func (r *Ring) MulAdd(a, b, sum ring.Poly) {
+	for i, limb := range sum.Coeffs {
+		kernel.MulAdd(r.Params.RingQ().SubRings[i], a.Coeffs[i], b.Coeffs[i], limb)
+	}
+}
+
+// Monomial is X^power in the NTT domain, for -N < power < N.
+func (r *Ring) Monomial(power int) ring.Poly {
+	if cached, ok := r.monomials.Load(power); ok {
+		return cached.(ring.Poly)
+	}
+	ringQ := r.Params.RingQ()
+	poly := ringQ.NewPoly()
+	for i, s := range ringQ.SubRings {
+		if power >= 0 {
+			poly.Coeffs[i][power] = 1
+		} else {
+			poly.Coeffs[i][r.N()+power] = s.Modulus - 1
+		}
+	}
+	ringQ.NTT(poly, poly)
+	r.monomials.Store(power, poly)
+	return poly
+}

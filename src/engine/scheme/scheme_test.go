@@ -1,0 +1,44 @@
+package scheme_test
+
+import (
+	"slices"
+	"testing"
+
+	"tacit.dev/engine/internal/fixture"
+	"tacit.dev/engine/scheme"
+)
+
+func TestWeakParametersAreRefused(t *testing.T) {
+	for name, c := range map[string]struct{ logN, bits, primes int }{
+		"a modulus past the limit": {13, 43, 5},
+		"a tiny ring":              {10, 30, 2},
+		"a prime past 48 bits":     {14, 50, 2},
+	} {
+		primes := fixture.Primes(c.bits, c.logN, c.primes)
+		if _, err := scheme.NewRing(c.logN, primes[1:], primes[:1]); err == nil {
+			t.Errorf("%s was accepted", name)
+		}
+	}
+}
+
+func TestPackedPartsDecodeToThemselves(t *testing.T) {
+	s := fixture.Space()
+	for _, parts := range []int{1, 2, 8, 256} {
+		values, coefficients := fixture.Values(uint64(parts), s.N(), s.T), make([]uint64, s.N())
+		if err := s.Encode(values, parts, 7, coefficients); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(fixture.Must(s.Decode(coefficients, parts, 7)), values) {
+			t.Errorf("%d parts changed", parts)
+		}
+	}
+}
+
+// The expected words are the AES-256 encryption of the zero block under the zero key.
+func TestSeedExpansionIsAESCounterMode(t *testing.T) {
+	got := make([]uint64, 2)
+	scheme.Seed{}.Fill(0, 1<<48, got)
+	if want := []uint64{0x40a278c095dc, 0x849214a248ad}; !slices.Equal(got, want) {
+		t.Fatalf("got %x", got)
+	}
+}

@@ -1,0 +1,52 @@
+package dev.tacit.planner;
+
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.plan.Strategy;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the planner may choose from. Tests narrow it to force a path; answers never depend on it.
+ *
+ * @param rings smallest first
+ * @param numberDictionarySize numbers, dates and timestamps with at most this many distinct values,
+ *     spread thinly, are listed instead of being given as a range
+ * @param hashTableBytes the largest table of a text column's hashes that a plan carries
+ * @param descentRadix the most counts for each group that a round of MIN or MAX returns
+ */
+public record PlannerOptions(
+    List<Ring> rings,
+    Set<Strategy> strategies,
+    Set<Rule> rules,
+    int numberDictionarySize,
+    long hashTableBytes,
+    int descentRadix) {
+  public static final PlannerOptions DEFAULT =
+      new PlannerOptions(
+          Ring.BUILT_IN,
+          Set.of(Strategy.values()),
+          Set.of(Rule.values()),
+          4096,
+          Limits.DICTIONARY_BYTES,
+          256);
+
+  /** The optimizations that can be switched off. */
+  public enum Rule {
+    /** Two bounds on one column are a subtraction, which costs no depth. */
+    BOUNDS_AS_SUBTRACTION,
+    /** AND and OR join their shallowest parts first. */
+    BALANCE_BY_DEPTH,
+    /** A dense contraction may cut one wide dimension into a high and a low digit. */
+    SPLIT_WIDE_DIMENSION,
+    /** A sparse scan seats cells near the slot of their value, and skips empty diagonals. */
+    SEAT_BY_VALUE,
+    /** A sparse scan folds several measures into one reply ciphertext. */
+    HYBRID_REDUCTION
+  }
+
+  public PlannerOptions only(Strategy strategy) {
+    return new PlannerOptions(
+        rings, Set.of(strategy), rules, numberDictionarySize, hashTableBytes, descentRadix);
+  }
+}

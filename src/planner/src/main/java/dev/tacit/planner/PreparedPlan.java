@@ -1,0 +1,40 @@
+package dev.tacit.planner;
+
+import dev.tacit.planner.cube.Cube;
+import dev.tacit.planner.cube.Cubes;
+import dev.tacit.planner.strategy.RoundPlanner;
+import dev.tacit.planner.strategy.Scheduled;
+import dev.tacit.protocol.circuit.Program;
+import dev.tacit.protocol.plan.Plan;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A plan, with what the service runs for each of its rounds.
+ *
+ * @param bytes about the heap that it holds
+ */
+public record PreparedPlan(Plan plan, List<List<Program>> programs, long bytes) {
+  /** Plans the cubes of one template. */
+  public static PreparedPlan of(Cubes cubes, PlannerOptions options) {
+    List<Scheduled> rounds =
+        cubes.rounds().stream().map(cube -> RoundPlanner.plan(cube, options)).toList();
+    Plan plan =
+        new Plan(
+            Plan.VERSION,
+            UUID.randomUUID().toString(),
+            cubes.groups(),
+            cubes.keys(),
+            cubes.descent(),
+            rounds.stream().map(Scheduled::round).toList());
+    long nodes =
+        rounds.stream()
+            .flatMap(round -> round.programs().stream())
+            .mapToLong(p -> 4L * p.circuit().nodes().size() + p.circuit().operands())
+            .sum();
+    return new PreparedPlan(
+        plan,
+        rounds.stream().map(Scheduled::programs).toList(),
+        32 * nodes + cubes.rounds().stream().mapToLong(Cube::bytes).sum());
+  }
+}

@@ -1,0 +1,159 @@
+package dev.tacit.planner.algebra;
+
+import dev.tacit.planner.algebra.Expr.Call;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.table.Values;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** Writes a block as SQL. Subclasses spell what differs between a template and the database. */
+public abstract class SqlWriter {
+  protected abstract String table(TableInfo table);
+
+  protected abstract String secret(Expr.Secretive secret);
+
+  public static String name(String identifier) {
+    return '"' + identifier.replace("\"", "\"\"") + '"';
+  }
+
+  public static String quote(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  public final String select(Block block) {
+    return select(block, false);
+  }
+
+  private String select(Block block, boolean nameOutputs) {
+    StringJoiner outputs = new StringJoiner(", ", "SELECT ", " FROM ");
+    for (int i = 0; i < block.outputs().size(); i++) {
+      outputs.add(expression(block.outputs().get(i)) + (nameOutputs ? " AS c" + (i + 1) : ""));
+    }
+    StringBuilder sql = new StringBuilder(outputs.toString()).append(source(block.from()));
+    if (!block.where().isEmpty()) {
+      sql.append(" WHERE ").append(conjunction(block.where()));
+    }
+    for (int i = 1; block.groupBy() != null && i <= block.groupBy().size(); i++) {
+      sql.append(i == 1 ? " GROUP BY " : ", ").append(i);
+    }
+    return sql.toString();
+  }
+
+  private String source(Block.Source source) {
+    if (source instanceof Block.Stored stored) {
+      return table(stored.table()) + " AS t" + stored.id();
+    } else if (source instanceof Block.Derived derived) {
+      return "(" + select(derived.block(), true) + ") AS t" + derived.id();
+    }
+    Block.Joined join = (Block.Joined) source;
+    String left = source(join.left());
+    String right =
+        join.right() instanceof Block.Joined
+            ? "(" + source(join.right()) + ")"
+            : source(join.right());
+    return left
+        + " "
+        + join.kind()
+        + " JOIN "
+        + right
+        + (join.on().isEmpty() ? "" : " ON " + conjunction(join.on()));
+  }
+
+  private String conjunction(List<Expr> conjuncts) {
+    return conjuncts.stream()
+        .map(
+            c ->
+                c instanceof Call call && call.builtin() == Builtin.OR ? operand(c) : expression(c))
+        .collect(Collectors.joining(" AND "));
+  }
+
+  public final String expression(Expr expression) {
+    if (expression instanceof Expr.ColumnRef column) {
+      return "t" + column.source() + "." + name(column.name());
+    } else if (expression instanceof Expr.Literal literal) {
+      return literal(literal);
+    } else if (expression instanceof Expr.Secretive secret) {
+      return secret(secret);
+    } else if (expression instanceof Expr.Aggregation aggregate) {
+      return aggregate.kind()
+          + "("
+          + (aggregate.distinct() ? "DISTINCT " : "")
+          + (aggregate.args().isEmpty() ? "*" : expression(aggregate.args().get(0)))
+          + ")";
+    } else if (expression instanceof Expr.Subquery subquery) {
+      String prefix =
+          switch (subquery.use()) {
+            case EXISTS -> "EXISTS ";
+            case IN -> operand(subquery.args().get(0)) + " IN ";
+            case SCALAR -> "";
+          };
+      return prefix + "(" + select(subquery.block()) + ")";
+    }
+    return call((Call) expression);
+  }
+
+  /** An expression that binds tighter than any operator. */
+  protected final String operand(Expr expression) {
+    boolean loose =
+        expression instanceof Expr.Match
+            || expression instanceof Expr.Subquery
+            || (expression instanceof Call call
+                && (call.builtin().infix() != null
+                    || call.builtin().predicate()
+                    || call.builtin() == Builtin.NEGATE));
+    return loose ? "(" + expression(expression) + ")" : expression(expression);
+  }
+
+  protected String literal(Expr.Literal literal) {
+    Object value = literal.value();
+    if (value == null) {
+      return "CAST(NULL AS " + literal.type() + ")";
+    }
+    String text = Values.text(value);
+    return switch (literal.type().kind()) {
+      case TEXT -> quote(text);
+      case BOOLEAN -> text.toUpperCase(Locale.ROOT);
+      case DATE, TIMESTAMP -> literal.type() + " " + quote(text.replace('T', ' '));
+      case INTEGER, DECIMAL ->
+          literal.type().kind() == DataType.Kind.DECIMAL && literal.type().scale() == 0
+              ? "CAST(" + text + " AS " + literal.type() + ")"
+              : text.startsWith("-") ? "(" + text + ")" : text;
+    };
+  }
+
+  protected String call(Call call) {
+    return call(call, call.args().stream().map(this::operand).toList());
+  }
+
+  /** Writes a call whose arguments are already written. */
+  protected final String call(Call call, List<String> args) {
+    if (call.builtin().infix() != null) {
+      return String.join(" " + call.builtin().infix() + " ", args);
+    }
+    return switch (call.builtin()) {
+      case NEGATE -> "-" + args.get(0);
+      case NOT -> "NOT " + args.get(0);
+      case IS_NULL -> args.get(0) + " IS NULL";
+      case IS_TRUE -> args.get(0) + " IS TRUE";
+      case CAST ->
+          "CAST("
+              + args.get(0)
+              + " AS "
+              + (call.type().equals(Typing.INTEGER) ? "INTEGER" : call.type())
+              + ")";
+      case YEAR, MONTH, DAY, HOUR, MINUTE ->
+          "EXTRACT(" + call.builtin() + " FROM " + args.get(0) + ")";
+      case CASE -> {
+        StringBuilder sql = new StringBuilder("CASE");
+        for (int i = 0; i < args.size() - 1; i += 2) {
+          sql.append(" WHEN ").append(args.get(i)).append(" THEN ").append(args.get(i + 1));
+        }
+        yield sql + " ELSE " + args.get(args.size() - 1) + " END";
+      }
+      default -> call.builtin() + "(" + String.join(", ", args) + ")";
+    };
+  }
+}

@@ -1,0 +1,265 @@
+package dev.tacit.planner.algebra;
+
+import dev.tacit.planner.algebra.Expr.Aggregation;
+import dev.tacit.planner.algebra.Expr.Call;
+import dev.tacit.planner.algebra.Expr.Literal;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.DataType.Kind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes typed expressions. A number's precision is a true bound on its digits, however large, which
+ * is what shows that a database can compute it exactly.
+ */
+public final class Typing {
+  /** The type of a quotient, whose digits depend on the values. */
+  public static final DataType QUOTIENT = DataType.decimal(2000, 1000);
+
+  /** As the target of a cast: a decimal with the digits of the source. */
+  public static final DataType ANY_DECIMAL = DataType.decimal(0, 0);
+
+  public static final DataType INTEGER = DataType.integer(10);
+  public static final Literal NULL = new Literal(null, DataType.TEXT);
+
+  /** A sum has at most this many more digits than its terms. */
+  private static final int ROW_DIGITS = 12;
+
+  private Typing() {}
+
+  /** A literal of the narrowest type of that kind. */
+  public static Literal literal(@Nullable Object value, Kind kind) {
+    if (value instanceof BigDecimal given) {
+      BigDecimal number = given.scale() < 0 ? given.setScale(0) : given;
+      return new Literal(
+          number, new DataType(kind, Math.max(number.precision(), number.scale()), number.scale()));
+    }
+    return new Literal(
+        value, new DataType(kind, kind == Kind.INTEGER || kind == Kind.DECIMAL ? 1 : 0, 0));
+  }
+
+  public static Literal integer(long value) {
+    return literal(BigDecimal.valueOf(value), Kind.INTEGER);
+  }
+
+  public static Expr call(Builtin builtin, Expr... args) {
+    return call(builtin, List.of(args));
+  }
+
+  public static Expr call(Builtin builtin, List<Expr> given) {
+    List<Expr> args =
+        switch (builtin) {
+          case CASE -> unify(given, i -> i % 2 == 1 || i == given.size() - 1);
+          case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD, COALESCE, NULLIF -> unify(given, i -> true);
+          case AND, OR, NOT, IS_TRUE ->
+              given.stream()
+                  .map(arg -> arg.equals(NULL) ? new Literal(null, DataType.BOOLEAN) : arg)
+                  .toList();
+          default -> builtin.comparison() ? unify(given, i -> true) : given;
+        };
+    return new Call(builtin, args, type(builtin, args));
+  }
+
+  public static Expr cast(Expr value, DataType target) {
+    DataType source = value.type();
+    boolean parsed = source.kind() == Kind.TEXT && value.constant();
+    if (!parsed && !source.sameFamily(target) && target.kind() != Kind.TEXT) {
+      throw invalid(
+          "Cannot cast " + source + " to " + target + ". Load the column with --type instead.");
+    }
+    DataType type =
+        !target.equals(ANY_DECIMAL)
+            ? target
+            : parsed ? QUOTIENT : DataType.decimal(source.precision(), source.scale());
+    if (value instanceof Literal literal) {
+      Object converted = literal.value() == null ? null : Conversions.cast(literal.value(), type);
+      return type.kind() == Kind.INTEGER && converted != null
+          ? new Literal(converted, type)
+          : literal(converted, type.kind());
+    }
+    return source.equals(type) ? value : new Call(Builtin.CAST, List.of(value), type);
+  }
+
+  public static Aggregation aggregation(AggregateKind kind, List<Expr> args, boolean distinct) {
+    if (kind == AggregateKind.COUNT || kind.extreme()) {
+      return new Aggregation(
+          kind, args, distinct, kind.extreme() ? args.get(0).type() : DataType.integer(ROW_DIGITS));
+    }
+    DataType term = require(kind, args.get(0), DataType::numeric, "a number");
+    // PostgreSQL sums BIGINT into NUMERIC but INTEGER into BIGINT, and they divide differently.
+    Kind family = term.kind() == Kind.INTEGER && !bigint(args.get(0)) ? Kind.INTEGER : Kind.DECIMAL;
+    return new Aggregation(
+        kind,
+        args,
+        distinct,
+        kind.derived()
+            ? QUOTIENT
+            : new DataType(family, term.precision() + ROW_DIGITS, term.scale()));
+  }
+
+  /** The type that holds every one of the values. */
+  public static DataType common(List<Expr> values) {
+    return values.stream().map(Expr::type).reduce(DataType::widen).orElseThrow();
+  }
+
+  /** The arguments that can become the result of a CASE. */
+  public static List<Expr> branches(List<Expr> args) {
+    return IntStream.range(0, args.size())
+        .filter(i -> i % 2 == 1 || i == args.size() - 1)
+        .mapToObj(args::get)
+        .toList();
+  }
+
+  private static boolean bigint(Expr value) {
+    if (value instanceof Call call && call.builtin() != Builtin.CAST) {
+      List<Expr> sources = call.builtin() == Builtin.CASE ? branches(call.args()) : call.args();
+      return sources.stream().anyMatch(arg -> arg.type().numeric() && bigint(arg));
+    }
+    boolean declared =
+        value instanceof Call || value instanceof Literal || value instanceof Expr.Hidden;
+    return !declared || value.type().precision() > INTEGER.precision();
+  }
+
+  /** Gives NULL and text constants the type of the values beside them, as PostgreSQL does. */
+  private static List<Expr> unify(List<Expr> args, IntPredicate among) {
+    Predicate<Expr> untyped = arg -> arg.type().kind() == Kind.TEXT && arg.constant();
+    DataType type =
+        IntStream.range(0, args.size())
+            .filter(among)
+            .mapToObj(args::get)
+            .filter(untyped.negate())
+            .map(Expr::type)
+            .findFirst()
+            .orElse(DataType.TEXT);
+    List<Expr> unified = new ArrayList<>(args);
+    for (int i = 0; i < args.size(); i++) {
+      Expr arg = args.get(i);
+      if (among.test(i) && untyped.test(arg)) {
+        unified.set(
+            i,
+            cast(
+                arg,
+                type.kind() == Kind.DECIMAL
+                    ? ANY_DECIMAL
+                    : type.kind() == Kind.INTEGER && !arg.equals(NULL) ? DataType.BIGINT : type));
+      } else if (among.test(i) && !arg.type().sameFamily(type)) {
+        throw invalid(
+            "Cannot combine "
+                + type
+                + " with "
+                + arg.type()
+                + ". Use values of one type, or load the column with --type.");
+      }
+    }
+    return List.copyOf(unified);
+  }
+
+  private static DataType type(Builtin builtin, List<Expr> args) {
+    Expr first = args.get(0);
+    return switch (builtin) {
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD ->
+          arithmetic(
+              builtin, require(builtin, first, DataType::numeric, "numbers"), args.get(1).type());
+      case NEGATE, ABS -> require(builtin, first, DataType::numeric, "a number");
+      case SQRT -> require(builtin, first, DataType::numeric, "a number").widen(QUOTIENT);
+      case ROUND -> {
+        int scale = Math.max(0, structural(builtin, args.get(1)));
+        yield DataType.decimal(
+            require(builtin, first, DataType::numeric, "a number").integerDigits() + 1 + scale,
+            scale);
+      }
+      case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST, IS_NULL -> DataType.BOOLEAN;
+      case AND, OR, NOT, IS_TRUE -> each(builtin, args, DataType.BOOLEAN, DataType.BOOLEAN);
+      case LIKE -> each(builtin, args, DataType.TEXT, DataType.BOOLEAN);
+      case CONCAT -> each(builtin, args, DataType.TEXT, DataType.TEXT);
+      case LENGTH -> each(builtin, args, DataType.TEXT, INTEGER);
+      case CASE -> {
+        for (int i = 0; i < args.size() - 1; i += 2) {
+          require(builtin, args.get(i), DataType.BOOLEAN::equals, "a condition after WHEN");
+        }
+        yield common(branches(args));
+      }
+      case COALESCE, NULLIF -> common(args);
+      case ADD_MONTHS, ADD_SECONDS -> {
+        require("An interval", first, DataType::temporal, "a date or timestamp to be added to");
+        require(builtin, args.get(1), type -> type.kind() == Kind.INTEGER, "a whole number");
+        yield DataType.TIMESTAMP;
+      }
+      case YEAR, MONTH, DAY, HOUR, MINUTE -> {
+        require(builtin, first, DataType::temporal, "a date or timestamp");
+        yield DataType.decimal(6, 0);
+      }
+      case SUBSTRING -> {
+        if (args.stream().skip(1).anyMatch(arg -> structural(builtin, arg) < 1)) {
+          throw invalid("SUBSTRING counts from 1. Give a positive start and length.");
+        }
+        yield require(builtin, first, DataType.TEXT::equals, "text");
+      }
+      case CAST -> throw new IllegalArgumentException("a cast needs its target");
+    };
+  }
+
+  private static DataType arithmetic(Builtin builtin, DataType a, DataType b) {
+    DataType common = a.widen(b);
+    DataType type =
+        switch (builtin) {
+          case MULTIPLY ->
+              new DataType(common.kind(), a.precision() + b.precision(), a.scale() + b.scale());
+          case DIVIDE -> common.kind() == Kind.INTEGER ? a : QUOTIENT;
+          case MOD -> common;
+          default -> new DataType(common.kind(), common.precision() + 1, common.scale());
+        };
+    if (type.precision() > 50 * QUOTIENT.precision()) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED, "The result could have too many digits. Use fewer factors.");
+    }
+    return type;
+  }
+
+  private static int structural(Builtin builtin, Expr arg) {
+    if (arg instanceof Literal literal
+        && literal.value() instanceof BigDecimal number
+        && number.scale() == 0
+        && number.precision() <= 3) {
+      return number.intValue();
+    }
+    throw invalid(
+        builtin
+            + " takes whole numbers under 1000, written in the query. For a bound one, use"
+            + " PUBLIC(?).");
+  }
+
+  private static DataType each(Builtin builtin, List<Expr> args, DataType wanted, DataType result) {
+    args.forEach(arg -> require(builtin, arg, wanted::equals, wanted + " values"));
+    return result;
+  }
+
+  private static DataType require(
+      Object operation, Expr arg, Predicate<DataType> accepted, String wanted) {
+    if (!accepted.test(arg.type())) {
+      String name =
+          operation instanceof Builtin builtin && builtin.infix() != null
+              ? "The operator " + builtin.infix()
+              : operation.toString();
+      throw invalid(
+          name
+              + " needs "
+              + wanted
+              + ", not "
+              + arg.type()
+              + ". Use another value, or load the column with --type.");
+    }
+    return arg.type();
+  }
+
+  private static TacitException invalid(String message) {
+    return new TacitException(ErrorCode.INVALID_QUERY, message);
+  }
+}

@@ -1,0 +1,202 @@
+package dev.tacit.planner.circuit;
+
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Op;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Input;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Builds a circuit and assigns its levels. Levels are counted down from 0 until {@link #circuit}
+ * sets the top one. A repeated operation is built once, which shares masks and caches rotations.
+ */
+public final class CircuitBuilder {
+  private final Ring ring;
+  private final List<Node> nodes = new ArrayList<>();
+  private final Map<Node, Integer> known = new HashMap<>();
+  private final List<Circuit.Port> inputPorts = new ArrayList<>();
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<Circuit.Port> outputs = new ArrayList<>();
+
+  /**
+   * The value of a node.
+   *
+   * @param raised it is a product that has not been rescaled
+   */
+  public record Wire(int node, int level, boolean raised) {
+    /** The products on its longest path. */
+    public int depth() {
+      return (raised ? 1 : 0) - level;
+    }
+  }
+
+  public CircuitBuilder(Ring ring) {
+    this.ring = ring;
+  }
+
+  /**
+   * Takes windows from the client, packed {@code parts} to a ciphertext, and separates them with
+   * one rotation each and no depth.
+   */
+  public List<Wire> inputs(List<Input.Window> windows, int parts, int depth) {
+    List<Wire> wires = new ArrayList<>();
+    for (int first = 0; first < windows.size(); first += parts) {
+      List<Input.Window> packed = windows.subList(first, Math.min(windows.size(), first + parts));
+      int room = Powers.atLeast(packed.size());
+      Wire input = wire(Op.INPUT, -depth, false, List.of(), inputs.size());
+      inputPorts.add(new Circuit.Port(input.node, room));
+      inputs.add(new Input(-depth, room, List.copyOf(packed)));
+      for (int part = 0; part < packed.size(); part++) {
+        wires.add(unpack(input, part, room));
+      }
+    }
+    return wires;
+  }
+
+  /**
+   * Rotating a polynomial in X^k by rowLength / 2k negates its odd terms, which splits it in two.
+   */
+  private Wire unpack(Wire packed, int part, int parts) {
+    Wire rest = packed;
+    for (int power = 1; power < parts; power *= 2) {
+      Wire flipped = rotateByPower(rest, ring.rowLength() / (2 * power));
+      rest = (part & power) == 0 ? add(rest, flipped) : shift(subtract(rest, flipped), -power);
+    }
+    return rest;
+  }
+
+  /** Sums each value over the chunks, and returns them {@code fold} to a ciphertext. */
+  public void outputs(List<Wire> values, int fold) {
+    List<Wire> totals =
+        values.stream()
+            .map(value -> wire(Op.TOTAL, value.level, value.raised, List.of(value), 0))
+            .toList();
+    for (int first = 0; first < totals.size(); first += fold) {
+      outputs.add(
+          new Circuit.Port(
+              pack(totals.subList(first, Math.min(totals.size(), first + fold)), 0, 1, fold).node,
+              fold));
+    }
+  }
+
+  /**
+   * HADES's hybrid reduction, with monomials in place of its masks (the packing of Chen, Dai, Kim
+   * and Song): one rotation halves the slots of two values and merges them, at no depth.
+   */
+  private Wire pack(List<Wire> values, int first, int power, int fold) {
+    if (power == fold) {
+      return values.get(first);
+    }
+    int distance = ring.rowLength() / (2 * power);
+    Wire even = pack(values, first, 2 * power, fold);
+    if (first + power >= values.size()) {
+      return add(even, rotateByPower(even, distance));
+    }
+    Wire odd = shift(pack(values, first + power, 2 * power, fold), power);
+    return add(add(even, odd), rotateByPower(subtract(even, odd), distance));
+  }
+
+  public Wire add(Wire a, Wire b) {
+    return combine(Op.ADD, a, b);
+  }
+
+  public Wire subtract(Wire a, Wire b) {
+    return combine(Op.SUB, a, b);
+  }
+
+  private Wire combine(Op op, Wire a, Wire b) {
+    List<Wire> args =
+        a.level == b.level && a.raised == b.raised ? List.of(a, b) : align(List.of(a, b));
+    return wire(op, args.get(0).level, args.get(0).raised, args, 0);
+  }
+
+  /** Rotates by powers of two, highest first, so that few keys serve every distance. */
+  public Wire rotate(Wire value, int distance) {
+    int lowest = Integer.lowestOneBit(distance);
+    return distance == 0 ? value : rotateByPower(rotate(value, distance - lowest), lowest);
+  }
+
+  private Wire rotateByPower(Wire value, int distance) {
+    return wire(Op.ROTATE, value.level, value.raised, List.of(value), distance);
+  }
+
+  private Wire shift(Wire value, int power) {
+    return wire(Op.SHIFT, value.level, value.raised, List.of(value), power);
+  }
+
+  /** The sum of each value times a plaintext operand. */
+  public Wire dot(List<Wire> values, List<Integer> operands) {
+    List<Wire> args = align(values);
+    return new Wire(
+        intern(new Node(Op.DOT, args.get(0).level, ids(args), operands, 0)),
+        args.get(0).level,
+        true);
+  }
+
+  /** The sum of the products of the values, taken in pairs. */
+  public Wire product(List<Wire> pairs) {
+    List<Wire> args = align(pairs);
+    return wire(Op.PRODUCT, args.get(0).level, true, args, 0);
+  }
+
+  /** Rescales a product now; otherwise that waits for the next product, and sums share it. */
+  public Wire settle(Wire value) {
+    return value.raised ? wire(Op.RESCALE, value.level - 1, false, List.of(value), 0) : value;
+  }
+
+  private List<Wire> align(List<Wire> values) {
+    List<Wire> settled = values.stream().map(this::settle).toList();
+    int level = settled.stream().mapToInt(Wire::level).min().orElseThrow();
+    return settled.stream()
+        .map(
+            value -> value.level == level ? value : wire(Op.LOWER, level, false, List.of(value), 0))
+        .toList();
+  }
+
+  private Wire wire(Op op, int level, boolean raised, List<Wire> args, int value) {
+    return new Wire(intern(new Node(op, level, ids(args), List.of(), value)), level, raised);
+  }
+
+  private static List<Integer> ids(List<Wire> wires) {
+    return wires.stream().map(Wire::node).toList();
+  }
+
+  private int intern(Node node) {
+    return known.computeIfAbsent(
+        node,
+        added -> {
+          nodes.add(added);
+          return nodes.size() - 1;
+        });
+  }
+
+  /** The products on the longest path; the last is never rescaled. */
+  public int depth() {
+    return 1 - nodes.stream().mapToInt(Node::level).min().orElse(0);
+  }
+
+  public List<Input> inputsAt(int top) {
+    return inputs.stream()
+        .map(input -> new Input(top + input.level(), input.parts(), input.windows()))
+        .toList();
+  }
+
+  /**
+   * The circuit with its freshest inputs at level {@code top}, which must be at least depth - 1.
+   */
+  public Circuit circuit(int top, long modulus, int operands) {
+    return new Circuit(
+        Circuit.VERSION,
+        modulus,
+        operands,
+        nodes.stream()
+            .map(n -> new Node(n.op(), top + n.level(), n.args(), n.operands(), n.value()))
+            .toList(),
+        inputPorts,
+        outputs);
+  }
+}

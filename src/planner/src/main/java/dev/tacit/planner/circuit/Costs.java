@@ -1,0 +1,141 @@
+package dev.tacit.planner.circuit;
+
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Op;
+import dev.tacit.protocol.circuit.Ring;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BinaryOperator;
+
+/** Estimates CPU seconds and memory, from the passes over one limb that each operation makes. */
+public final class Costs {
+  /** What a byte on the wire is worth in seconds: a link of 320 Mbit/s. */
+  public static final double SECONDS_PER_BYTE = 25e-9;
+
+  private final Ring ring;
+  private final double transform;
+  private final double pass;
+
+  public Costs(Ring ring) {
+    this.ring = ring;
+    this.transform = 0.35e-9 * ring.slots() * ring.logDegree();
+    this.pass = 1.3e-9 * ring.slots();
+  }
+
+  public double keySwitch(int level) {
+    int limbs = level + 1 + ring.specialPrimes().size();
+    return (ring.switchingDigits(level) + 2) * limbs * (transform + 4 * pass);
+  }
+
+  public double multiplyAdd(int level) {
+    return 2 * (level + 1) * pass;
+  }
+
+  public double rescale(int level) {
+    return 2 * (level + 1) * (transform + 2 * pass);
+  }
+
+  public double encode(int level) {
+    return (level + 2) * (transform + 2 * pass);
+  }
+
+  /** Encrypting an input, and reading it on the service. */
+  public double input(int level) {
+    return (level + 2) * (transform + 25 * pass);
+  }
+
+  /** Sealing an output, and decrypting it. */
+  public double output(int level) {
+    return (level + 2) * (3 * transform + 50 * pass);
+  }
+
+  /**
+   * One run of a circuit, with its operands already encoded.
+   *
+   * @param density the share of operands that are not zero
+   */
+  public double seconds(Circuit circuit, int blocks, int chunksPerBlock, double density) {
+    List<Phase> phases = phases(circuit);
+    double total = 0;
+    for (int i = 0; i < phases.size(); i++) {
+      Node node = circuit.nodes().get(i);
+      double runs =
+          phases.get(i) == Phase.SHARED
+              ? 1
+              : phases.get(i) == Phase.FINAL && node.op() != Op.TOTAL
+                  ? blocks
+                  : (double) blocks * chunksPerBlock;
+      total += runs * seconds(node, density);
+    }
+    return total
+        + blocks
+            * circuit.outputs().stream()
+                .mapToDouble(port -> output(circuit.nodes().get(port.node()).level()))
+                .sum();
+  }
+
+  private double seconds(Node node, double density) {
+    int level = node.level();
+    return switch (node.op()) {
+      case INPUT -> input(level);
+      case ADD, SUB, SHIFT, TOTAL -> multiplyAdd(level);
+      case ROTATE -> keySwitch(level);
+      case DOT -> node.args().size() * density * multiplyAdd(level);
+      case PRODUCT -> node.args().size() * multiplyAdd(level) + keySwitch(level);
+      case RESCALE, LOWER -> rescale(level + 1);
+    };
+  }
+
+  /**
+   * The most ciphertext memory that is live at once, with each value freed after its last reader.
+   */
+  public long memory(Circuit circuit) {
+    List<Node> nodes = circuit.nodes();
+    List<Phase> phases = phases(circuit);
+    int[] lastReader = new int[nodes.size()];
+    for (int i = 0; i < nodes.size(); i++) {
+      for (int arg : nodes.get(i).args()) {
+        boolean kept =
+            lastReader[arg] < 0
+                || (phases.get(arg) == Phase.SHARED && phases.get(i) != Phase.SHARED);
+        lastReader[arg] = kept ? -1 : i;
+      }
+    }
+    long[] freed = new long[nodes.size()];
+    long live = 0;
+    long peak = 0;
+    for (int i = 0; i < nodes.size(); i++) {
+      long bytes = 2 * ring.polynomialMemory(nodes.get(i).level());
+      if (lastReader[i] > 0) {
+        freed[lastReader[i]] += bytes;
+      }
+      live += bytes;
+      peak = Math.max(peak, live);
+      live -= freed[i];
+    }
+    return peak;
+  }
+
+  private enum Phase {
+    SHARED,
+    PER_CHUNK,
+    FINAL
+  }
+
+  private static List<Phase> phases(Circuit circuit) {
+    List<Phase> phases = new ArrayList<>();
+    for (Node node : circuit.nodes()) {
+      Phase own =
+          node.op() == Op.TOTAL
+              ? Phase.FINAL
+              : node.op() == Op.DOT ? Phase.PER_CHUNK : Phase.SHARED;
+      phases.add(
+          node.args().stream()
+              .map(phases::get)
+              .reduce(own, BinaryOperator.maxBy(Comparator.naturalOrder())));
+    }
+    return phases;
+  }
+}

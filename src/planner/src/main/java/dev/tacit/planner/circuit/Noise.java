@@ -1,0 +1,143 @@
+package dev.tacit.planner.circuit;
+
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Ring;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Bounds the noise of a circuit's outputs.
+ *
+ * <p>A ciphertext decrypts to v = m + t*e, and is right while v stays under half its modulus. Two
+ * norms of v are tracked: the root mean square of its coefficients, and its largest value at a root
+ * of X^N + 1, which bounds what multiplying by it does to either. Sums use the triangle inequality,
+ * so nothing is assumed independent. The usual heuristic remains: that plaintext and rounding
+ * coefficients behave as uniform, and sums of N terms as Gaussian.
+ */
+public final class Noise {
+  /** Flooding must be this many times the noise that it hides. */
+  private static final double FLOODING = 0x1p40;
+
+  /** A real Gaussian passes 11 deviations, and a complex one 8, with probability under 2^-90. */
+  private static final double COEFFICIENT_TAIL = 11;
+
+  private static final double ROOT_TAIL = 8;
+
+  /** The same for the product of two complex Gaussians. */
+  private static final double PRODUCT_TAIL = 32;
+
+  private static final double ERROR_DEVIATION = 3.2;
+
+  private final Ring ring;
+  private final double t;
+  private final double rootN;
+
+  private record Bound(double rms, double peak) {
+    Bound plus(Bound other) {
+      return new Bound(rms + other.rms, peak + other.peak);
+    }
+
+    Bound times(double factor) {
+      return new Bound(rms * factor, peak * factor);
+    }
+
+    Bound times(Bound other) {
+      return new Bound(Math.min(rms * other.peak, peak * other.rms), peak * other.peak);
+    }
+  }
+
+  private Noise(Ring ring, long modulus) {
+    this.ring = ring;
+    this.t = (double) modulus;
+    this.rootN = Math.sqrt(ring.slots());
+  }
+
+  /**
+   * Whether every output can be flooded and still decrypts. The engine floods with between an
+   * eighth and a quarter of the modulus, then switches to the first prime.
+   */
+  public static boolean fits(Ring ring, Circuit circuit, int chunks) {
+    Noise noise = new Noise(ring, circuit.modulus());
+    double rounding = COEFFICIENT_TAIL * noise.rounding().rms;
+    return share(ring, circuit, chunks) * FLOODING <= 1.0 / 8
+        && 2 * rounding <= ring.primes().get(0) / 4.0;
+  }
+
+  /** The bound on the noisiest output before flooding, as a share of its modulus. */
+  public static double share(Ring ring, Circuit circuit, int chunks) {
+    Noise noise = new Noise(ring, circuit.modulus());
+    List<Bound> bounds = new ArrayList<>();
+    circuit
+        .nodes()
+        .forEach(
+            node ->
+                bounds.add(noise.of(node, node.args().stream().map(bounds::get).toList(), chunks)));
+    double worst = 0;
+    for (Circuit.Port output : circuit.outputs()) {
+      double modulus =
+          product(ring.primes().subList(0, circuit.nodes().get(output.node()).level() + 1));
+      worst =
+          Math.max(
+              worst,
+              COEFFICIENT_TAIL
+                  * (bounds.get(output.node()).rms + noise.publicKeyEncryption())
+                  / modulus);
+    }
+    return worst;
+  }
+
+  private Bound of(Node node, List<Bound> args, int chunks) {
+    Bound sum = args.stream().reduce(new Bound(0, 0), Bound::plus);
+    return switch (node.op()) {
+      case INPUT -> gaussian(t * (ERROR_DEVIATION + 0.5));
+      case ADD, SUB, SHIFT -> sum;
+      case ROTATE -> sum.plus(keySwitch(node.level()));
+      case DOT -> sum.times(gaussian(t / Math.sqrt(12)).peak);
+      case PRODUCT ->
+          IntStream.range(0, args.size() / 2)
+              .mapToObj(i -> args.get(2 * i).times(args.get(2 * i + 1)))
+              .reduce(keySwitch(node.level()), Bound::plus);
+      case RESCALE -> sum.times(1.0 / ring.primes().get(node.level() + 1)).plus(rounding());
+      case LOWER -> sum.times(t / ring.primes().get(node.level() + 1)).plus(rounding());
+      case TOTAL -> sum.times(chunks);
+    };
+  }
+
+  private Bound gaussian(double rms) {
+    return new Bound(rms, ROOT_TAIL * rootN * rms);
+  }
+
+  private Bound product(double rms) {
+    return new Bound(rms, PRODUCT_TAIL * rootN * rms);
+  }
+
+  private static double product(List<Long> primes) {
+    return primes.stream().mapToDouble(Long::doubleValue).reduce(1, (a, b) -> a * b);
+  }
+
+  /**
+   * Rounding both polynomials, the second of which meets a secret key that is two thirds non-zero.
+   */
+  private Bound rounding() {
+    return product(t * Math.sqrt((1 + ring.slots() * 2.0 / 3) / 12));
+  }
+
+  private Bound keySwitch(int level) {
+    double digit =
+        product(ring.primes().subList(0, ring.specialPrimes().size()))
+            / product(ring.specialPrimes());
+    return product(
+            t
+                * ERROR_DEVIATION
+                * digit
+                * Math.sqrt(ring.slots() * ring.switchingDigits(level) / 12.0))
+        .plus(rounding());
+  }
+
+  /** The encryption of zero and the mask that a reply gets. */
+  private double publicKeyEncryption() {
+    return t * (ERROR_DEVIATION * Math.sqrt(ring.slots() * 4.0 / 3) + 1);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.tacit.planner.cube;
+
+import dev.tacit.protocol.plan.Axis;
+import dev.tacit.protocol.plan.Domain;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A column of cells with its domain. */
+public final class Coded {
+  private final Domain domain;
+  private final int[] cells;
+  private final List<@Nullable BigInteger> codes;
+
+  /** Each cell holds a position in {@code codes}, where NULL has no code. */
+  Coded(Domain domain, int[] cells, List<@Nullable BigInteger> codes) {
+    this.domain = domain;
+    this.cells = cells;
+    this.codes = codes;
+  }
+
+  public Domain domain() {
+    return domain;
+  }
+
+  /** Each cell's position on an axis of this column. */
+  public IntUnaryOperator positions(Axis axis) {
+    int[] byValue = codes.stream().mapToInt(axis::position).toArray();
+    return cell -> byValue[cells[cell]];
+  }
+
+  @Nullable BigInteger code(int cell) {
+    return codes.get(cells[cell]);
+  }
+
+  /** A number that cells share just when they have the same value, below {@link #distinct}. */
+  int identity(int cell) {
+    return cells[cell];
+  }
+
+  int distinct() {
+    return codes.size();
+  }
+
+  Coded select(int[] kept) {
+    return new Coded(domain, Arrays.stream(kept).map(cell -> cells[cell]).toArray(), codes);
+  }
+
+  long bytes() {
+    return 4L * cells.length + 150L * codes.size();
+  }
+}

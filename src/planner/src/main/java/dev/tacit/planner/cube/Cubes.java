@@ -1,0 +1,14 @@
+package dev.tacit.planner.cube;
+
+import dev.tacit.protocol.plan.Domain;
+import dev.tacit.protocol.plan.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cubes of a template, one for each round.
+ *
+ * @param groups how many groups the plan numbers, those that no row has included
+ */
+public record Cubes(
+    int groups, List<Domain.Ordered> keys, Plan.@Nullable Descent descent, List<Cube> rounds) {}

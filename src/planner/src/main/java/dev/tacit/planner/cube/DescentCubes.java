@@ -1,0 +1,135 @@
+package dev.tacit.planner.cube;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.plan.Atom;
+import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.protocol.plan.Domain;
+import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Turns MIN or MAX into the rounds of a {@link Plan.Descent}. Descending on a value's rank within
+ * its group, not on its digits, makes the rounds follow the number of values and not their width.
+ */
+final class DescentCubes {
+  /** Many groups get a smaller radix, to keep a round's results to about this many. */
+  private static final int RESULTS = 1 << 17;
+
+  private final Groups groups;
+  private final Coded values;
+  private final Sums counts;
+  // The cells whose value is not NULL, and the rank of each.
+  private final int[] cells;
+  private final int[] ranks;
+  private final int radix;
+  private final int rounds;
+
+  DescentCubes(Groups groups, Coded values, Sums counts, int radixLimit) {
+    this.groups = groups;
+    this.values = values;
+    this.counts = counts;
+    int[] group = groups.ofCell();
+    cells =
+        IntStream.range(0, group.length)
+            .filter(cell -> values.code(cell) != null)
+            .boxed()
+            .sorted(
+                Comparator.<Integer>comparingInt(cell -> group[cell])
+                    .thenComparing(cell -> requireNonNull(values.code(cell))))
+            .mapToInt(Integer::intValue)
+            .toArray();
+    ranks = new int[cells.length];
+    for (int i = 1; i < cells.length; i++) {
+      if (group[cells[i]] == group[cells[i - 1]]) {
+        ranks[i] =
+            ranks[i - 1] + (values.identity(cells[i]) == values.identity(cells[i - 1]) ? 0 : 1);
+      }
+    }
+    long widest = Arrays.stream(ranks).max().orElse(0) + 1L;
+    int limit = Math.max(2, Math.min(radixLimit, RESULTS / groups.count()));
+    rounds =
+        IntStream.iterate(1, n -> n + 1)
+            .filter(n -> Math.pow(limit, n) >= widest)
+            .findFirst()
+            .orElseThrow();
+    radix =
+        IntStream.rangeClosed(1, limit)
+            .filter(r -> Math.pow(r, rounds) >= widest)
+            .findFirst()
+            .orElseThrow();
+  }
+
+  Plan.Descent descent() {
+    return new Plan.Descent(radix, (Domain.Ordered) values.domain());
+  }
+
+  List<Cube> cubes(List<Coded> dimensions, Condition condition) {
+    List<Coded> kept = dimensions.stream().map(dimension -> dimension.select(cells)).toList();
+    Sums keptCounts = Sums.of(cells.length, i -> counts.get(cells[i]));
+    return IntStream.range(0, rounds)
+        .mapToObj(round -> cube(round, kept, condition, keptCounts))
+        .toList();
+  }
+
+  private Cube cube(int round, List<Coded> dimensions, Condition condition, Sums keptCounts) {
+    long below = (long) Math.pow(radix, rounds - 1 - round);
+    int[] result =
+        IntStream.range(0, cells.length)
+            .map(i -> groups.ofCell()[cells[i]] * radix + (int) (ranks[i] / below % radix))
+            .toArray();
+    List<Map.Entry<Measure.Role, Sums>> measures =
+        new ArrayList<>(List.of(Map.entry(Measure.Role.AGGREGATE, keptCounts)));
+    if (round == rounds - 1) {
+      groups.keyMeasure(cells, counts).ifPresent(measures::add);
+      measures.add(
+          Map.entry(
+              Measure.Role.VALUE,
+              Sums.of(
+                  cells.length,
+                  i -> requireNonNull(values.code(cells[i])).multiply(keptCounts.get(i)))));
+    }
+    if (round == 0) {
+      return new Cube(dimensions, condition, groups.count() * radix, result, measures);
+    }
+    List<Condition> parts = new ArrayList<>(((Condition.And) condition).parts());
+    parts.add(
+        new Condition.Compare(
+            new Atom(dimensions.size(), Comparison.IN, Atom.DESCENT, groups.count())));
+    return new Cube(
+        Stream.concat(dimensions.stream(), Stream.of(nodes(round, below * radix))).toList(),
+        new Condition.And(parts),
+        groups.count() * radix,
+        result,
+        measures);
+  }
+
+  /** The node of the round before that each cell lies under. */
+  private Coded nodes(int round, long ranksPerNode) {
+    long perGroup = (long) Math.pow(radix, round);
+    Interned nodes = new Interned(DataType.BIGINT);
+    for (int i = 0; i < cells.length; i++) {
+      nodes.append(
+          BigInteger.valueOf(groups.ofCell()[cells[i]] * perGroup + ranks[i] / ranksPerNode));
+    }
+    return new Coded(
+        new Domain.Range(
+            DataType.BIGINT,
+            BigDecimal.ZERO,
+            BigDecimal.ONE,
+            BigInteger.valueOf(groups.count() * perGroup),
+            false),
+        nodes.cells(),
+        nodes.distinct().stream().map(BigInteger.class::cast).toList());
+  }
+}

@@ -1,0 +1,156 @@
+package dev.tacit.planner.cube;
+
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.Call;
+import dev.tacit.planner.algebra.LikePattern;
+import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.TableInfo;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes SQL that DuckDB computes exactly as PostgreSQL would, and says when there is none. */
+final class DuckDbWriter extends SqlWriter {
+  /** DuckDB computes wider decimals in 128 bits only if an operand is already that wide. */
+  private static final int NARROW_DIGITS = 18;
+
+  private final Function<TableInfo, String> relations;
+
+  DuckDbWriter(Function<TableInfo, String> relations) {
+    this.relations = relations;
+  }
+
+  /** Whether DuckDB gets the exact value of an expression, on every row, without failing. */
+  static boolean exact(Expr expression) {
+    return exact(expression.walk());
+  }
+
+  static boolean exact(Stream<Expr> nodes) {
+    return nodes.allMatch(
+        node ->
+            node.type().precision() <= DataType.MAX_PRECISION
+                && !(node instanceof Expr.Secretive)
+                && (!(node instanceof Call call) || exactCall(call)));
+  }
+
+  private static boolean exactCall(Call call) {
+    DataType source = call.args().get(0).type();
+    return switch (call.builtin()) {
+      case DIVIDE, MOD ->
+          call.args().get(1) instanceof Expr.Literal divisor
+              && divisor.value() instanceof BigDecimal number
+              && number.signum() != 0;
+      case CAST ->
+          call.type().numeric()
+              ? source.numeric()
+                  && source.integerDigits()
+                          + (call.type().kind() == DataType.Kind.INTEGER
+                                  || source.scale() > call.type().scale()
+                              ? 1
+                              : 0)
+                      <= call.type().integerDigits()
+              : call.type().temporal() && source.temporal();
+      default ->
+          !call.builtin().comparison()
+              || Typing.common(call.args()).precision() <= DataType.MAX_PRECISION;
+    };
+  }
+
+  @Override
+  protected String table(TableInfo table) {
+    return relations.apply(table);
+  }
+
+  @Override
+  protected String secret(Expr.Secretive secret) {
+    throw new IllegalArgumentException("a secret cannot reach the database");
+  }
+
+  @Override
+  protected String literal(Expr.Literal literal) {
+    return literal.value() instanceof BigDecimal number
+        ? cast(quote(number.toPlainString()), literal.type())
+        : super.literal(literal);
+  }
+
+  @Override
+  protected String call(Call call) {
+    List<String> args =
+        IntStream.range(0, call.args().size()).mapToObj(i -> argument(call, i)).toList();
+    return switch (call.builtin()) {
+      case DIVIDE -> args.get(0) + " // " + args.get(1);
+      case LIKE -> call(call, args) + " ESCAPE " + quote(LikePattern.DEFAULT_ESCAPE);
+      case ROUND ->
+          cast(
+              "ROUND("
+                  + cast(
+                      args.get(0),
+                      DataType.decimal(
+                          Math.min(
+                              call.args().get(0).type().precision() + 1, DataType.MAX_PRECISION),
+                          call.args().get(0).type().scale()))
+                  + ", "
+                  + super.literal((Expr.Literal) call.args().get(1))
+                  + ")",
+              call.type());
+      case ADD_MONTHS ->
+          "(CAST("
+              + args.get(0)
+              + " AS TIMESTAMP) + to_months(CAST("
+              + args.get(1)
+              + " AS INTEGER)))";
+      case ADD_SECONDS ->
+          "(CAST("
+              + args.get(0)
+              + " AS TIMESTAMP) + to_microseconds(CAST("
+              + args.get(1)
+              + " AS BIGINT) * 1000000))";
+      case YEAR, MONTH, DAY, HOUR, MINUTE, CAST ->
+          cast(call.builtin() == Builtin.CAST ? args.get(0) : call(call, args), call.type());
+      default -> call(call, args);
+    };
+  }
+
+  /** Numbers are cast to a type that holds the result, so DuckDB's own typing never decides. */
+  private String argument(Call call, int index) {
+    Expr arg = call.args().get(index);
+    if (!arg.type().numeric()) {
+      return operand(arg);
+    }
+    return switch (call.builtin()) {
+      case MULTIPLY ->
+          cast(
+              operand(arg),
+              call.type().kind() == DataType.Kind.INTEGER
+                  ? call.type()
+                  : DataType.decimal(
+                      call.type().precision() > NARROW_DIGITS
+                          ? call.type().precision()
+                          : arg.type().precision(),
+                      arg.type().scale()));
+      case DIVIDE -> cast(operand(arg), Typing.common(call.args()));
+      case ADD, SUBTRACT, MOD, NEGATE, ABS, CASE, COALESCE, NULLIF ->
+          cast(operand(arg), call.type());
+      default -> {
+        DataType common =
+            call.builtin().comparison() ? Typing.common(call.args()) : DataType.BIGINT;
+        yield common.kind() == DataType.Kind.DECIMAL ? cast(operand(arg), common) : operand(arg);
+      }
+    };
+  }
+
+  private static String cast(String sql, DataType type) {
+    return "CAST("
+        + sql
+        + " AS "
+        + (type.kind() == DataType.Kind.INTEGER && type.precision() > NARROW_DIGITS
+            ? "HUGEINT"
+            : type)
+        + ")";
+  }
+}

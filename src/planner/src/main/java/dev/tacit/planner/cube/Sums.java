@@ -1,0 +1,84 @@
+package dev.tacit.planner.cube;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One exact number for each cell, as an integer over a common power of ten. */
+public final class Sums {
+  private long[] narrow = new long[16];
+  // Only the cells that do not fit a long, and null until there is one.
+  private @Nullable BigInteger @Nullable [] wide;
+  private int size;
+  private int scale;
+
+  Sums(int scale) {
+    this.scale = scale;
+  }
+
+  static Sums of(int cells, IntFunction<BigInteger> value) {
+    Sums sums = new Sums(0);
+    for (int cell = 0; cell < cells; cell++) {
+      sums.append(new BigDecimal(value.apply(cell)));
+    }
+    return sums;
+  }
+
+  void append(BigDecimal value) {
+    if (value.scale() > scale) {
+      BigInteger factor = BigInteger.TEN.pow(value.scale() - scale);
+      for (int cell = 0; cell < size; cell++) {
+        set(cell, get(cell).multiply(factor));
+      }
+      scale = value.scale();
+    }
+    if (size == narrow.length) {
+      narrow = Arrays.copyOf(narrow, size + size / 2);
+      wide = wide == null ? null : Arrays.copyOf(wide, narrow.length);
+    }
+    set(size++, value.setScale(scale, RoundingMode.UNNECESSARY).unscaledValue());
+  }
+
+  private void set(int cell, BigInteger value) {
+    if (value.bitLength() < Long.SIZE) {
+      narrow[cell] = value.longValue();
+    } else {
+      wide = wide == null ? new BigInteger[narrow.length] : wide;
+      wide[cell] = value;
+    }
+  }
+
+  BigInteger get(int cell) {
+    BigInteger large = wide == null ? null : wide[cell];
+    return large == null ? BigInteger.valueOf(narrow[cell]) : large;
+  }
+
+  public long residue(int cell, long modulus) {
+    BigInteger large = wide == null ? null : wide[cell];
+    return large == null
+        ? Math.floorMod(narrow[cell], modulus)
+        : large.mod(BigInteger.valueOf(modulus)).longValue();
+  }
+
+  public int scale() {
+    return scale;
+  }
+
+  /** A bound on the magnitude of any group's sum over any of its cells. */
+  double bound(int[] group, int groups) {
+    double[] totals = new double[groups];
+    for (int cell = 0; cell < size; cell++) {
+      BigInteger large = wide == null ? null : wide[cell];
+      totals[group[cell]] += Math.abs(large == null ? (double) narrow[cell] : large.doubleValue());
+    }
+    // The margin covers the rounding of as many additions as a cube can have cells.
+    return Arrays.stream(totals).max().orElse(0) * (1 + 1e-6);
+  }
+
+  long bytes() {
+    return narrow.length * (wide == null ? 8L : 80L);
+  }
+}

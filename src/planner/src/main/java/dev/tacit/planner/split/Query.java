@@ -1,0 +1,36 @@
+package dev.tacit.planner.split;
+
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.sql.Stage;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A statement as steps for the service and a finish for the client. It holds no secret, so it
+ * serves every statement of one shape.
+ *
+ * @param keys the query's group keys, from those of the steps
+ * @param aggregates the query's aggregates, from the parts
+ * @param comparedTypes the type that each compared secret must take
+ */
+public record Query(
+    List<Step> steps,
+    Map<String, Long> tables,
+    List<Expr> keys,
+    List<Expr> aggregates,
+    List<Stage> stages,
+    List<Column> columns,
+    Map<Integer, DataType> comparedTypes) {
+
+  /** Converts the secrets to their columns' types. A bad one fails here, before any request. */
+  public List<Secret> bind(List<Secret> secrets) {
+    List<Secret> bound = new ArrayList<>(secrets);
+    comparedTypes.forEach(
+        (secret, type) -> bound.set(secret, secrets.get(secret).comparedWith(type)));
+    return bound;
+  }
+}

@@ -1,0 +1,289 @@
+package dev.tacit.planner.sql;
+
+import dev.tacit.planner.algebra.AggregateKind;
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Block.Joined;
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.Position;
+import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.TableInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/**
+ * Turns Calcite's algebra into a {@link Block}. Filters are pulled up through projections, inner
+ * joins and the kept side of outer joins, which brings every secret predicate that can be evaluated
+ * on a cube to the top.
+ */
+final class Flattener {
+  /** Inlining projections can grow an expression exponentially. */
+  private static final int MAX_EXPRESSION_NODES = 50_000;
+
+  private final Position start;
+  private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
+  private final Map<String, Long> tables = new TreeMap<>();
+  private int sources;
+
+  Flattener(Position start) {
+    this.start = start;
+  }
+
+  Map<String, Long> tables() {
+    return tables;
+  }
+
+  /** The rows of a relation, as a block that does not aggregate. */
+  Block rows(RelNode rel) {
+    if (rel instanceof TableScan scan) {
+      TableInfo table = scan.getTable().unwrapOrThrow(Resolver.CatalogTable.class).info();
+      tables.put(table.name(), table.version());
+      int id = ++sources;
+      return new Block(
+          new Block.Stored(id, table),
+          List.of(),
+          table.columns().stream()
+              .<Expr>map(c -> new ColumnRef(id, c.name(), c.type(), c.nullable()))
+              .toList(),
+          null);
+    } else if (rel instanceof Filter filter) {
+      Block input = rows(filter.getInput());
+      filter.getVariablesSet().forEach(variable -> outerRows.put(variable, input.outputs()));
+      return input.withWhere(
+          concat(input.where(), conjuncts(expression(filter.getCondition(), input.outputs()))));
+    } else if (rel instanceof Project project) {
+      Block input = rows(project.getInput());
+      return new Block(
+          input.from(), input.where(), expressions(project.getProjects(), input.outputs()), null);
+    } else if (rel instanceof Join join) {
+      return join(join);
+    } else if (rel instanceof Aggregate aggregate) {
+      Block inner = aggregation(aggregate);
+      if (inner.outputs().stream()
+          .anyMatch(output -> output instanceof Expr.Aggregation a && a.kind().derived())) {
+        throw unsupported(
+            "AVG, VAR and STDDEV run only in the outermost aggregation. Use SUM and COUNT in the"
+                + " subquery.");
+      }
+      return derive(inner);
+    }
+    throw unsupported("This kind of FROM item is not supported. Use tables, joins and subqueries.");
+  }
+
+  Block aggregation(Aggregate aggregate) {
+    if (aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
+      throw unsupported("Grouping sets are not supported. Run a query for each.");
+    }
+    Block input = rows(aggregate.getInput());
+    List<Expr> calls = new ArrayList<>();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      List<Expr> args = call.getArgList().stream().map(input.outputs()::get).toList();
+      AggregateKind kind = ((Aggregator) call.getAggregation()).aggregate();
+      boolean everyRow =
+          kind == AggregateKind.COUNT && !call.isDistinct() && !args.get(0).nullable();
+      calls.add(
+          position(call.getParserPosition())
+              .locate(
+                  () ->
+                      Typing.aggregation(
+                          kind,
+                          everyRow ? List.of() : args,
+                          call.isDistinct() && !kind.extreme())));
+    }
+    return input.aggregate(
+        aggregate.getGroupSet().asList().stream().map(input.outputs()::get).toList(), calls);
+  }
+
+  private Block join(Join join) {
+    Block left = rows(join.getLeft());
+    Block right = rows(join.getRight());
+    if (!join.getJoinType().projectsRight()) {
+      throw unsupported("This kind of join is not supported. Use EXISTS.");
+    }
+    left = join.getJoinType().generatesNullsOnLeft() ? padded(left) : left;
+    right = join.getJoinType().generatesNullsOnRight() ? padded(right) : right;
+    List<Expr> outputs = concat(left.outputs(), right.outputs());
+    List<Expr> where = concat(left.where(), right.where());
+    List<Expr> on = conjuncts(expression(join.getCondition(), outputs));
+    return switch (join.getJoinType()) {
+      case INNER ->
+          new Block(
+              new Joined(Joined.Kind.CROSS, left.from(), right.from(), List.of()),
+              join.getCondition().isAlwaysTrue() ? where : concat(where, on),
+              outputs,
+              null);
+      case LEFT ->
+          new Block(
+              new Joined(Joined.Kind.LEFT, left.from(), right.from(), on), where, outputs, null);
+      case RIGHT ->
+          new Block(
+              new Joined(Joined.Kind.LEFT, right.from(), left.from(), on), where, outputs, null);
+      case FULL ->
+          new Block(
+              new Joined(Joined.Kind.FULL, left.from(), right.from(), on), where, outputs, null);
+      default ->
+          throw unsupported("This kind of join is not supported. Use an inner or outer join.");
+    };
+  }
+
+  /**
+   * The side of an outer join that gets NULLs. Its filters and expressions must stay below the
+   * join.
+   */
+  private Block padded(Block side) {
+    boolean bare =
+        side.where().isEmpty() && side.outputs().stream().allMatch(ColumnRef.class::isInstance);
+    Block plain = bare ? side : derive(side);
+    return new Block(
+        plain.from(),
+        List.of(),
+        plain.outputs().stream()
+            .map(ColumnRef.class::cast)
+            .<Expr>map(c -> new ColumnRef(c.source(), c.name(), c.type(), true))
+            .toList(),
+        null);
+  }
+
+  private Block derive(Block inner) {
+    int id = ++sources;
+    List<Expr> columns = new ArrayList<>();
+    for (Expr output : inner.outputs()) {
+      columns.add(new ColumnRef(id, "c" + (columns.size() + 1), output.type(), output.nullable()));
+    }
+    return new Block(new Block.Derived(id, inner), List.of(), columns, null);
+  }
+
+  List<Expr> expressions(List<RexNode> nodes, List<Expr> row) {
+    return nodes.stream().map(node -> expression(node, row)).toList();
+  }
+
+  Expr expression(RexNode node, List<Expr> row) {
+    Expr expression = translate(node, row);
+    if (size(expression, MAX_EXPRESSION_NODES) > MAX_EXPRESSION_NODES) {
+      throw start.error(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An expression has over "
+              + MAX_EXPRESSION_NODES
+              + " parts once its subqueries are inlined. Simplify it.");
+    }
+    return expression;
+  }
+
+  private static int size(Expr expression, int budget) {
+    int size = 1;
+    for (Expr arg : expression.args()) {
+      size += size > budget ? 0 : size(arg, budget - size);
+    }
+    return size;
+  }
+
+  private Expr translate(RexNode node, List<Expr> row) {
+    if (node instanceof RexInputRef input) {
+      return row.get(input.getIndex());
+    } else if (node instanceof RexFieldAccess access
+        && access.getReferenceExpr() instanceof RexCorrelVariable variable) {
+      List<Expr> outer = outerRows.get(variable.id);
+      if (outer == null || outer.size() != variable.getType().getFieldCount()) {
+        throw unsupported(
+            "A subquery may use the outer query's columns only when it stands in WHERE. Move it"
+                + " there, or use a join.");
+      }
+      return outer.get(access.getField().getIndex());
+    } else if (node instanceof RexSubQuery subquery) {
+      return subquery(subquery, row);
+    } else if (node instanceof RexLiteral literal && literal.getTypeName() == SqlTypeName.BOOLEAN) {
+      return new Expr.Literal(literal.getValueAs(Boolean.class), DataType.BOOLEAN);
+    } else if (node instanceof RexCall call) {
+      List<Expr> args =
+          call.getOperands().stream().map(operand -> translate(operand, row)).toList();
+      // Calcite itself writes only what JOIN ... USING needs.
+      return call.getOperator() instanceof Carrier carrier
+          ? carrier.build(args)
+          : switch (call.getKind()) {
+            case CAST -> args.get(0);
+            case EQUALS -> start.locate(() -> Typing.call(Builtin.EQUAL, args));
+            case AND, CASE, COALESCE -> Typing.call(Builtin.valueOf(call.getKind().name()), args);
+            case IS_NOT_NULL -> Typing.call(Builtin.NOT, Typing.call(Builtin.IS_NULL, args));
+            default ->
+                throw unsupported(
+                    call.getKind()
+                        + " is not supported. Rewrite the query with the SQL in docs/sql.md.");
+          };
+    }
+    throw unsupported("A number in this place is not supported. Name a column.");
+  }
+
+  private Expr subquery(RexSubQuery subquery, List<Expr> row) {
+    Block block = rows(subquery.rel);
+    List<Expr> args = expressions(subquery.getOperands(), row);
+    if (subquery.getKind() == SqlKind.EXISTS) {
+      return new Expr.Subquery(
+          Expr.Subquery.Use.EXISTS,
+          args,
+          new Block(block.from(), block.where(), List.of(Typing.integer(1)), null),
+          DataType.BOOLEAN);
+    }
+    if (subquery.getKind() == SqlKind.SCALAR_QUERY) {
+      return new Expr.Subquery(
+          Expr.Subquery.Use.SCALAR, args, block, block.outputs().get(0).type());
+    }
+    Expr equality =
+        start.locate(() -> Typing.call(Builtin.EQUAL, args.get(0), block.outputs().get(0)));
+    return new Expr.Subquery(
+        Expr.Subquery.Use.IN,
+        equality.args().subList(0, 1),
+        new Block(block.from(), block.where(), equality.args().subList(1, 2), null),
+        DataType.BOOLEAN);
+  }
+
+  private List<Expr> conjuncts(Expr condition) {
+    if (!condition.type().equals(DataType.BOOLEAN)) {
+      throw start.error(
+          ErrorCode.INVALID_QUERY,
+          "WHERE and ON need a condition, not "
+              + condition.type()
+              + ". Compare the value with something.");
+    }
+    return condition instanceof Expr.Call call && call.builtin() == Builtin.AND
+        ? call.args().stream().flatMap(arg -> conjuncts(arg).stream()).toList()
+        : List.of(condition);
+  }
+
+  private static List<Expr> concat(List<Expr> a, List<Expr> b) {
+    return Stream.concat(a.stream(), b.stream()).toList();
+  }
+
+  private Position position(SqlParserPos pos) {
+    return pos.getLineNum() > 0 ? new Position(pos.getLineNum(), pos.getColumnNum()) : start;
+  }
+
+  private TacitException unsupported(String message) {
+    return start.error(ErrorCode.UNSUPPORTED, message);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tacit.planner.sql;
+
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Snapshot;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.dialect.CalciteSqlDialect;
+
+/** A statement with its secrets taken out. Its tree can be resolved once. */
+public final class Parsed {
+  private final SqlNode tree;
+  private final List<Secret> secrets;
+
+  Parsed(SqlNode tree, List<Secret> secrets) {
+    this.tree = tree;
+    this.secrets = secrets;
+  }
+
+  /** Parses what a user wrote, with the values bound to its {@code ?} marks. */
+  public static Parsed query(String sql, List<?> arguments) {
+    return guarded(() -> new QueryRewriter(arguments).rewrite(Parser.parse(sql)));
+  }
+
+  /** Parses a template. */
+  public static Parsed template(String sql) {
+    return guarded(() -> new QueryRewriter(null).rewrite(Parser.parse(sql)));
+  }
+
+  public List<Secret> secrets() {
+    return secrets;
+  }
+
+  /** Text that is equal for statements which differ only in their secrets. */
+  public String shape() {
+    return guarded(() -> tree.toSqlString(CalciteSqlDialect.DEFAULT).getSql());
+  }
+
+  /** Resolves the names, and separates the aggregation from what follows it. */
+  public Resolved resolve(Snapshot snapshot) {
+    return guarded(() -> new Resolver(snapshot).resolve(tree));
+  }
+
+  /** Calcite bounds neither its parser's depth nor its validator's. */
+  private static <T> T guarded(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (StackOverflowError e) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query is nested too deeply. Flatten it, and use IN for long chains of OR.");
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tacit.planner.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.Position;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's parser, set to PostgreSQL's habits. */
+final class Parser {
+  private static final SqlParser.Config CONFIG =
+      SqlParser.config()
+          .withParserFactory(SqlBabelParserImpl.FACTORY)
+          .withConformance(SqlConformanceEnum.BABEL)
+          .withUnquotedCasing(Casing.TO_LOWER)
+          .withIdentifierMaxLength(1024);
+
+  /** Keywords, names and punctuation. Anything else may be a constant, and is not repeated. */
+  private static final Pattern SHOWABLE =
+      Pattern.compile("^Encountered \"([A-Za-z_]\\w*|[(),.*<>=;]+)[ \"]");
+
+  private Parser() {}
+
+  static SqlNode parse(String sql) {
+    if (sql.length() > Limits.SQL_CHARACTERS) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The SQL has over " + Limits.SQL_CHARACTERS + " characters. Shorten it.");
+    }
+    SqlNodeList statements;
+    try {
+      statements =
+          sql.isBlank() ? SqlNodeList.EMPTY : SqlParser.create(sql, CONFIG).parseStmtList();
+    } catch (SqlParseException e) {
+      if (e.getCause() instanceof StackOverflowError overflow) {
+        throw overflow;
+      }
+      throw position(e.getPos())
+          .error(ErrorCode.SYNTAX_ERROR, describe(String.valueOf(e.getMessage())));
+    }
+    if (statements.size() != 1) {
+      throw new Position(1, 1)
+          .error(
+              ErrorCode.SYNTAX_ERROR,
+              "There are " + statements.size() + " statements. Give exactly one.");
+    }
+    SqlNode statement = requireNonNull(statements.get(0));
+    if (!statement.isA(SqlKind.QUERY)) {
+      throw position(statement)
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "Only SELECT runs here. Make and change tables with `tacit load`.");
+    }
+    return statement;
+  }
+
+  static Position position(SqlNode node) {
+    return position(node.getParserPosition());
+  }
+
+  private static Position position(@Nullable SqlParserPos pos) {
+    return pos == null
+        ? new Position(1, 1)
+        : new Position(Math.max(1, pos.getLineNum()), Math.max(1, pos.getColumnNum()));
+  }
+
+  private static String describe(String message) {
+    Matcher token = SHOWABLE.matcher(message);
+    String cause =
+        token.find()
+            ? "Syntax error near " + token.group(1)
+            : message.contains("<EOF>") && !message.contains("Was expecting one of:\n    <EOF>")
+                ? "The statement ends too early"
+                : "Syntax error";
+    return cause
+        + ". Check the SQL there; text takes single quotes, and a name that is a keyword takes"
+        + " double quotes.";
+  }
+}

@@ -1,0 +1,213 @@
+package dev.tacit.planner.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.Position;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
+import java.util.List;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionProperty;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlDelegatingConformance;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+
+/**
+ * Has Calcite validate a rewritten tree against the catalog and turn it into relational algebra.
+ */
+final class Resolver {
+  private static final SqlOperatorTable OPERATORS =
+      SqlOperatorTables.chain(
+          SqlOperatorTables.of(Aggregator.ALL.values()),
+          SqlOperatorTables.of(
+              SqlStdOperatorTable.EXISTS,
+              SqlStdOperatorTable.IN,
+              SqlStdOperatorTable.COALESCE,
+              SqlStdOperatorTable.IS_NOT_NULL,
+              SqlStdOperatorTable.DESC,
+              SqlStdOperatorTable.NULLS_FIRST,
+              SqlStdOperatorTable.NULLS_LAST,
+              SqlStdOperatorTable.SCALAR_QUERY));
+
+  private static final SqlValidator.Config VALIDATION =
+      SqlValidator.Config.DEFAULT
+          .withConformance(new Postgres())
+          .withIdentifierExpansion(true)
+          .withTypeCoercionEnabled(false);
+
+  private static final SqlToRelConverter.Config CONVERSION =
+      SqlToRelConverter.config()
+          .withExpand(false)
+          .addRelBuilderConfigTransform(
+              builder ->
+                  builder
+                      .withSimplify(false)
+                      .withBloat(-1)
+                      .withPushJoinCondition(false)
+                      .withAggregateUnique(true)
+                      .withPruneInputOfAggregate(false));
+
+  private final Snapshot snapshot;
+
+  Resolver(Snapshot snapshot) {
+    this.snapshot = snapshot;
+  }
+
+  Resolved resolve(SqlNode tree) {
+    CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+    snapshot.tables().forEach(table -> schema.add(table.name(), new CatalogTable(table)));
+    RelDataTypeFactory types = new JavaTypeFactoryImpl();
+    CalciteCatalogReader catalog =
+        new CalciteCatalogReader(
+            schema,
+            List.of(),
+            types,
+            CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false"));
+    SqlValidator validator = new Validator(catalog, types);
+    Position start = Parser.position(tree);
+    RelRoot root;
+    try {
+      SqlNode valid = validator.validate(tree);
+      RelOptCluster cluster =
+          RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RexBuilder(types));
+      root =
+          new SqlToRelConverter(
+                  null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERSION)
+              .convertQuery(valid, false, true);
+    } catch (CalciteContextException e) {
+      throw explain(e);
+    } catch (RuntimeException | AssertionError e) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "This form of query cannot be planned. Rewrite it with the SQL in docs/sql.md.",
+          e);
+    }
+    return new Stager(new Flattener(start), start).stage(root);
+  }
+
+  private TacitException explain(CalciteContextException e) {
+    Position position = new Position(Math.max(1, e.getPosLine()), Math.max(1, e.getPosColumn()));
+    String cause = String.valueOf(requireNonNull(e.getCause()).getMessage());
+    if (cause.matches("(Object|Table) '.*' not found.*")) {
+      List<String> names = snapshot.tables().stream().map(TableInfo::name).limit(20).toList();
+      return position.error(
+          ErrorCode.UNKNOWN_TABLE,
+          cause.replaceFirst("^Object", "Table")
+              + ". "
+              + (names.isEmpty()
+                  ? "There are no tables yet; make one with `tacit load`."
+                  : "Use one of " + String.join(", ", names) + ", or make it with `tacit load`."));
+    }
+    if (cause.matches("Column '.*' not found.*|Unknown (identifier|field) .*")) {
+      return position.error(
+          ErrorCode.UNKNOWN_COLUMN,
+          cause
+              + ". Check its spelling; a name with spaces takes double quotes, and text takes"
+              + " single quotes.");
+    }
+    String remedy =
+        cause.contains("not being grouped")
+            ? "Add it to GROUP BY, or put it in an aggregate."
+            : cause.contains("ambiguous")
+                ? "Put its table's name before it."
+                : "Correct the query there.";
+    return position.error(ErrorCode.INVALID_QUERY, cause + ". " + remedy);
+  }
+
+  /** A table as Calcite sees it. Exact types are {@link Typing}'s business. */
+  static final class CatalogTable extends AbstractTable {
+    private final TableInfo info;
+
+    CatalogTable(TableInfo info) {
+      this.info = info;
+    }
+
+    TableInfo info() {
+      return info;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory types) {
+      RelDataTypeFactory.Builder row = types.builder();
+      info.columns()
+          .forEach(
+              column ->
+                  row.add(
+                          column.name(),
+                          column.type().equals(DataType.BOOLEAN)
+                              ? SqlTypeName.BOOLEAN
+                              : SqlTypeName.ANY)
+                      .nullable(true));
+      return row.build();
+    }
+  }
+
+  /**
+   * In GROUP BY, Calcite prefers an output's alias to a column of that name; PostgreSQL does not.
+   */
+  private static final class Validator extends SqlValidatorImpl {
+    Validator(CalciteCatalogReader catalog, RelDataTypeFactory types) {
+      super(OPERATORS, catalog, types, VALIDATION);
+    }
+
+    @Override
+    protected void validateGroupClause(SqlSelect select) {
+      SqlNodeList keys = select.getGroup();
+      for (int i = 0; keys != null && i < keys.size(); i++) {
+        if (keys.get(i) instanceof SqlIdentifier name
+            && name.isSimple()
+            && getWhereScope(select)
+                .findQualifyingTableNames(name.getSimple(), name, getCatalogReader().nameMatcher())
+                .isEmpty()) {
+          for (SqlNode item : select.getSelectList()) {
+            if (item instanceof SqlCall aliased
+                && aliased.getKind() == SqlKind.AS
+                && aliased.operand(1).toString().equalsIgnoreCase(name.getSimple())) {
+              keys.set(i, aliased.operand(0));
+            }
+          }
+        }
+      }
+      super.validateGroupClause(select);
+    }
+  }
+
+  private static final class Postgres extends SqlDelegatingConformance {
+    Postgres() {
+      super(SqlConformanceEnum.DEFAULT);
+    }
+
+    @Override
+    public boolean isGroupByOrdinal() {
+      return true;
+    }
+  }
+}

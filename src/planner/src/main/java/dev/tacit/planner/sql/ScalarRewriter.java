@@ -1,0 +1,447 @@
+package dev.tacit.planner.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.AggregateKind;
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.LikePattern;
+import dev.tacit.planner.algebra.Typing;
+import dev.tacit.planner.sql.Terms.Constant;
+import dev.tacit.planner.sql.Terms.Term;
+import dev.tacit.planner.sql.Terms.Tree;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.protocol.table.DataType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the secrets out of one SELECT's expressions, on the parse tree, and admits only known
+ * operations.
+ */
+final class ScalarRewriter {
+  private static final Pattern PARAMETER = Pattern.compile("\\$([1-9][0-9]{0,5})");
+
+  private final QueryRewriter query;
+  private final Terms terms;
+  private final Map<SqlNode, Term> groupKeys = new LinkedHashMap<>();
+
+  /** Where an expression stands, which decides what happens to its literals. */
+  enum Context {
+    /** Every literal is secret. */
+    CONDITION,
+    /** Numbers stay in the template; other literals stay on the client. */
+    OUTPUT,
+    /** Inside PUBLIC(), or in a template. */
+    PUBLIC;
+
+    Context toCondition() {
+      return this == PUBLIC ? this : CONDITION;
+    }
+
+    Context toOutput() {
+      return this == PUBLIC ? this : OUTPUT;
+    }
+  }
+
+  ScalarRewriter(QueryRewriter query, Terms terms) {
+    this.query = query;
+    this.terms = terms;
+  }
+
+  /**
+   * Rewrites a group key. Where it appears again it must be the same tree, with the same secrets.
+   */
+  SqlNode groupKey(SqlNode key, Context context) {
+    Term term = rewrite(key, context);
+    if (key instanceof SqlCall && term instanceof Tree) {
+      groupKeys.put(key, term);
+    }
+    return terms.node(term);
+  }
+
+  SqlNode value(SqlNode node, Context context) {
+    return terms.node(rewrite(node, context));
+  }
+
+  SqlNode condition(SqlNode node, Context context) {
+    return terms.node(terms.condition(rewrite(node, context.toCondition())));
+  }
+
+  private Term rewrite(SqlNode node, Context context) {
+    for (Map.Entry<SqlNode, Term> key : groupKeys.entrySet()) {
+      if (key.getKey().equalsDeep(node, Litmus.IGNORE)) {
+        return key.getValue();
+      }
+    }
+    if (node instanceof SqlLiteral literal) {
+      Expr.Literal value = Parser.position(node).locate(() -> Constants.literal(literal));
+      boolean stays =
+          context == Context.PUBLIC
+              || (context == Context.OUTPUT && (value.value() == null || value.type().numeric()));
+      return new Constant(value, !stays, node);
+    } else if (node instanceof SqlDynamicParam parameter) {
+      return bound(query.argument(parameter), node, context);
+    } else if (node instanceof SqlIdentifier name) {
+      Matcher parameter = PARAMETER.matcher(name.toString());
+      return query.template() && parameter.matches()
+          ? new Terms.Parameter(Integer.parseInt(parameter.group(1)), 1)
+          : new Tree(node);
+    } else if (node.isA(SqlKind.QUERY)) {
+      return new Tree(query.subquery(node));
+    } else if (node instanceof SqlCall call) {
+      return call(call, context);
+    }
+    throw unsupported(node, "This expression");
+  }
+
+  private static Term bound(@Nullable Object value, SqlNode node, Context context) {
+    return new Constant(
+        Parser.position(node).locate(() -> Constants.bound(value)),
+        context != Context.PUBLIC,
+        node);
+  }
+
+  private Term call(SqlCall call, Context context) {
+    return switch (call.getKind()) {
+      case AND, OR -> connective(call, context);
+      case NOT -> apply(Builtin.NOT, call, rewrite(call.operand(0), context));
+      case EQUALS -> strict(Builtin.EQUAL, call, context.toCondition());
+      case NOT_EQUALS -> strict(Builtin.NOT_EQUAL, call, context.toCondition());
+      case LESS_THAN -> strict(Builtin.LESS, call, context.toCondition());
+      case LESS_THAN_OR_EQUAL -> strict(Builtin.AT_MOST, call, context.toCondition());
+      case GREATER_THAN -> strict(Builtin.GREATER, call, context.toCondition());
+      case GREATER_THAN_OR_EQUAL -> strict(Builtin.AT_LEAST, call, context.toCondition());
+      case BETWEEN -> between(call, context.toCondition());
+      case IN, NOT_IN ->
+          negateIf(call.getKind() == SqlKind.NOT_IN, call, in(call, context.toCondition()));
+      case LIKE -> like(call, context.toCondition());
+      case IS_NULL, IS_NOT_NULL ->
+          negateIf(
+              call.getKind() == SqlKind.IS_NOT_NULL, call, strict(Builtin.IS_NULL, call, context));
+      case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> {
+        Term tested =
+            negateIf(
+                call.getOperator().getName().endsWith("FALSE"),
+                call,
+                rewrite(call.operand(0), context));
+        yield negateIf(
+            call.getOperator().getName().contains("NOT"),
+            call,
+            apply(Builtin.IS_TRUE, call, tested));
+      }
+      case EXISTS ->
+          new Tree(
+              call.getOperator()
+                  .createCall(call.getParserPosition(), query.subquery(call.operand(0))));
+      case PLUS, MINUS -> additive(call, context);
+      case TIMES -> strict(Builtin.MULTIPLY, call, context);
+      case DIVIDE -> strict(Builtin.DIVIDE, call, context);
+      case MOD -> strict(Builtin.MOD, call, context);
+      case MINUS_PREFIX -> strict(Builtin.NEGATE, call, context);
+      case PLUS_PREFIX -> rewrite(call.operand(0), context);
+      case CASE -> choice((SqlCase) call, context);
+      case CAST -> cast(call, context);
+      case FILTER -> filtered(call, context);
+      case OVER -> throw unsupported(call, "A window function");
+      default -> function(call, context);
+    };
+  }
+
+  private Term function(SqlCall call, Context context) {
+    String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+    int count = call.operandCount();
+    Optional<AggregateKind> aggregate = Aggregator.named(name);
+    if (aggregate.isPresent() && count == 1) {
+      return aggregate(aggregate.get(), call, null, context);
+    }
+    return switch (name + "/" + count) {
+      case "PUBLIC/1" -> rewrite(call.operand(0), Context.PUBLIC);
+      case "SECRET/1" -> rewrite(call.operand(0), context.toCondition());
+      case "ITEM/2" -> {
+        if (rewrite(call.operand(0), context) instanceof Terms.Parameter list
+            && call.operand(1) instanceof SqlNumericLiteral length) {
+          yield new Terms.Parameter(list.number(), Math.max(1, length.intValue(false)));
+        }
+        throw unsupported(call, "An array");
+      }
+      case "||/2" -> strict(Builtin.CONCAT, call, context);
+      case "CHAR_LENGTH/1", "CHARACTER_LENGTH/1" -> strict(Builtin.LENGTH, call, context);
+      case "ABS/1",
+          "SQRT/1",
+          "LENGTH/1",
+          "MOD/2",
+          "NULLIF/2",
+          "ADD_MONTHS/2",
+          "ADD_SECONDS/2",
+          "YEAR/1",
+          "MONTH/1",
+          "DAY/1",
+          "HOUR/1",
+          "MINUTE/1" ->
+          strict(Builtin.valueOf(name), call, context);
+      case "ROUND/1" ->
+          apply(
+              Builtin.ROUND,
+              call,
+              rewrite(call.operand(0), context),
+              new Constant(Typing.integer(0), false, call));
+      case "ROUND/2" -> structural(Builtin.ROUND, call, context);
+      case "SUBSTRING/2", "SUBSTRING/3", "SUBSTR/2", "SUBSTR/3" ->
+          structural(Builtin.SUBSTRING, call, context);
+      case "EXTRACT/2" -> {
+        String unit = ((SqlIntervalQualifier) call.operand(0)).timeUnitRange.name();
+        if (!List.of("YEAR", "MONTH", "DAY", "HOUR", "MINUTE").contains(unit)) {
+          throw unsupported(call, "EXTRACT of this unit");
+        }
+        yield apply(Builtin.valueOf(unit), call, rewrite(call.operand(1), context));
+      }
+      default -> {
+        if (name.equals("COALESCE") && count > 0) {
+          yield strict(Builtin.COALESCE, call, context);
+        }
+        throw unsupported(
+            call, name + " with " + count + (count == 1 ? " argument" : " arguments"));
+      }
+    };
+  }
+
+  private Term aggregate(
+      AggregateKind kind, SqlCall call, @Nullable SqlNode filter, Context context) {
+    // Inside an aggregate, a repeat of a group key is an expression of its own.
+    ScalarRewriter inner = new ScalarRewriter(query, terms);
+    boolean star =
+        kind == AggregateKind.COUNT
+            && call.operand(0) instanceof SqlIdentifier name
+            && name.isStar();
+    Term argument =
+        star
+            ? new Constant(Typing.integer(1), false, call)
+            : inner.rewrite(call.operand(0), context);
+    if (filter != null) {
+      Term kept = new Tree(inner.condition(filter, context));
+      argument = apply(Builtin.CASE, call, kept, argument, new Constant(Typing.NULL, false, call));
+    }
+    return new Tree(
+        requireNonNull(Aggregator.ALL.get(kind))
+            .createCall(
+                call.getFunctionQuantifier(), call.getParserPosition(), terms.node(argument)));
+  }
+
+  private Term filtered(SqlCall call, Context context) {
+    if (call.operand(0) instanceof SqlCall inner && inner.operandCount() == 1) {
+      Optional<AggregateKind> kind =
+          Aggregator.named(inner.getOperator().getName().toUpperCase(Locale.ROOT));
+      if (kind.isPresent()) {
+        return aggregate(kind.get(), inner, call.operand(1), context);
+      }
+    }
+    throw unsupported(call, "FILTER on this function");
+  }
+
+  private Term connective(SqlCall call, Context context) {
+    List<Term> parts = operands(call, context);
+    boolean folds = parts.stream().allMatch(Constant.class::isInstance);
+    return terms.apply(
+        call.getKind() == SqlKind.AND ? Builtin.AND : Builtin.OR,
+        call,
+        folds ? parts : parts.stream().map(terms::condition).toList());
+  }
+
+  private Term between(SqlCall call, Context context) {
+    SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
+    if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+      throw unsupported(call, "BETWEEN SYMMETRIC");
+    }
+    List<Term> parts = operands(call, context);
+    List<Term> bounds =
+        List.of(
+            apply(Builtin.AT_LEAST, call, parts.get(0), parts.get(1)),
+            apply(Builtin.AT_MOST, call, parts.get(0), parts.get(2)));
+    boolean folds = bounds.stream().allMatch(Constant.class::isInstance);
+    return negateIf(
+        operator.isNegated(),
+        call,
+        terms.apply(
+            Builtin.AND, call, folds ? bounds : bounds.stream().map(terms::condition).toList()));
+  }
+
+  private Term in(SqlCall call, Context context) {
+    Term operand = rewrite(call.operand(0), context);
+    if (!(call.operand(1) instanceof SqlNodeList list)) {
+      return new Tree(
+          SqlStdOperatorTable.IN.createCall(
+              call.getParserPosition(), terms.node(operand), query.subquery(call.operand(1))));
+    }
+    List<Term> items = new ArrayList<>();
+    for (SqlNode item : list) {
+      if (item instanceof SqlDynamicParam parameter
+          && query.argument(parameter) instanceof Collection<?> values) {
+        values.forEach(value -> items.add(bound(value, item, context)));
+      } else {
+        items.add(rewrite(requireNonNull(item), context));
+      }
+    }
+    return items.isEmpty() && (context == Context.PUBLIC || !(operand instanceof Tree))
+        ? new Constant(new Expr.Literal(false, DataType.BOOLEAN), context != Context.PUBLIC, call)
+        : terms.among(operand, call, items);
+  }
+
+  private Term like(SqlCall call, Context context) {
+    SqlLikeOperator operator = (SqlLikeOperator) call.getOperator();
+    List<Term> parts = operands(call, context);
+    Object escape =
+        parts.size() < 3
+            ? LikePattern.DEFAULT_ESCAPE
+            : parts.get(2) instanceof Constant given ? given.literal().value() : null;
+    if (parts.get(0) instanceof Tree operand
+        && Terms.hidden(parts.get(1))
+        && escape instanceof String escapeText) {
+      LikePattern pattern =
+          parts.get(1) instanceof Constant constant
+                  && constant.literal().value() instanceof String text
+              ? Parser.position(call.operand(1))
+                  .locate(() -> new LikePattern(text, escapeText, !operator.isCaseSensitive()))
+              : null;
+      return terms.match(
+          operand,
+          operator.isNegated() ? Comparison.NOT_LIKE : Comparison.LIKE,
+          List.of(parts.get(1)),
+          pattern,
+          1);
+    }
+    if (parts.size() > 2 || !operator.isCaseSensitive()) {
+      throw unsupported(call, "ILIKE or ESCAPE with anything but a hidden constant pattern");
+    }
+    return negateIf(operator.isNegated(), call, terms.apply(Builtin.LIKE, call, parts));
+  }
+
+  private Term additive(SqlCall call, Context context) {
+    boolean minus = call.getKind() == SqlKind.MINUS;
+    for (int side = minus ? 1 : 0; side < 2; side++) {
+      SqlNode operand = call.operand(side);
+      boolean shown = context == Context.PUBLIC;
+      if (operand instanceof SqlCall wrapper
+          && wrapper.operandCount() == 1
+          && wrapper.getOperator().getName().equalsIgnoreCase("PUBLIC")) {
+        operand = wrapper.operand(0);
+        shown = true;
+      }
+      if (operand instanceof SqlIntervalLiteral interval) {
+        Term amount =
+            new Constant(
+                Parser.position(interval).locate(() -> Constants.interval(interval)),
+                !shown && context == Context.CONDITION,
+                interval);
+        Term start = rewrite(call.operand(1 - side), context);
+        if (start instanceof Constant text && text.literal().type().equals(DataType.TEXT)) {
+          start = cast(call, start, DataType.TIMESTAMP);
+        }
+        boolean months = SqlTypeName.YEAR_INTERVAL_TYPES.contains(interval.getTypeName());
+        return apply(
+            months ? Builtin.ADD_MONTHS : Builtin.ADD_SECONDS,
+            call,
+            start,
+            minus ? apply(Builtin.NEGATE, call, amount) : amount);
+      }
+    }
+    return strict(minus ? Builtin.SUBTRACT : Builtin.ADD, call, context);
+  }
+
+  private Term choice(SqlCase choice, Context context) {
+    List<Term> parts = new ArrayList<>();
+    for (int i = 0; i < choice.getWhenOperands().size(); i++) {
+      parts.add(rewrite(requireNonNull(choice.getWhenOperands().get(i)), context.toCondition()));
+      parts.add(branch(choice.getThenOperands().get(i), choice, context));
+    }
+    parts.add(branch(choice.getElseOperand(), choice, context));
+    return terms.apply(Builtin.CASE, choice, parts);
+  }
+
+  /** A NULL branch is the shape of a CASE without ELSE, not a constant. */
+  private Term branch(@Nullable SqlNode value, SqlNode choice, Context context) {
+    return value == null || (value instanceof SqlLiteral literal && literal.getValue() == null)
+        ? new Constant(Typing.NULL, false, choice)
+        : rewrite(value, context);
+  }
+
+  private Term cast(SqlCall call, Context context) {
+    if (call.operandCount() != 2 || !(call.operand(1) instanceof SqlDataTypeSpec spec)) {
+      throw unsupported(call, "This form of CAST");
+    }
+    return cast(
+        call,
+        rewrite(call.operand(0), context),
+        Parser.position(spec).locate(() -> Constants.type(spec)));
+  }
+
+  private Term cast(SqlCall call, Term value, DataType type) {
+    return terms.apply(
+        "CAST " + type + type.precision(),
+        type.equals(DataType.BOOLEAN),
+        call,
+        List.of(value),
+        args -> Typing.cast(args.get(0), type));
+  }
+
+  /** A call whose arguments after the first are positions, which stay in the template. */
+  private Term structural(Builtin builtin, SqlCall call, Context context) {
+    return terms.apply(
+        builtin,
+        call,
+        IntStream.range(0, call.operandCount())
+            .mapToObj(i -> rewrite(call.operand(i), i == 0 ? context : context.toOutput()))
+            .toList());
+  }
+
+  private Term strict(Builtin builtin, SqlCall call, Context context) {
+    return terms.apply(builtin, call, operands(call, context));
+  }
+
+  private List<Term> operands(SqlCall call, Context context) {
+    return call.getOperandList().stream().map(operand -> rewrite(operand, context)).toList();
+  }
+
+  private Term apply(Builtin builtin, SqlNode origin, Term... args) {
+    return terms.apply(builtin, origin, List.of(args));
+  }
+
+  private Term negateIf(boolean negate, SqlNode origin, Term term) {
+    return negate ? apply(Builtin.NOT, origin, term) : term;
+  }
+
+  static TacitException unsupported(SqlNode node, String what) {
+    return Parser.position(node)
+        .error(
+            ErrorCode.UNSUPPORTED,
+            what + " is not supported. Rewrite the query with the SQL in docs/sql.md.");
+  }
+}

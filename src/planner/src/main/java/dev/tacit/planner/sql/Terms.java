@@ -1,0 +1,222 @@
+package dev.tacit.planner.sql;
+
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Evaluator;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.Literal;
+import dev.tacit.planner.algebra.LikePattern;
+import dev.tacit.planner.algebra.Position;
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.protocol.table.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Builds rewritten expressions bottom up: folds constants, and files the secret ones away. */
+final class Terms {
+  private static final int SHORTEST_LIST = 8;
+
+  private final List<Secret> secrets = new ArrayList<>();
+
+  /** A rewritten expression. */
+  sealed interface Term {}
+
+  /** An expression that reads a row. */
+  record Tree(SqlNode node) implements Term {}
+
+  /** A constant that has not met a column yet. */
+  record Constant(Literal literal, boolean hidden, SqlNode origin) implements Term {
+    @Override
+    public String toString() {
+      return "Constant[redacted]";
+    }
+  }
+
+  /** A template's {@code $n}, for which the service has no value. */
+  record Parameter(int number, int length) implements Term {}
+
+  List<Secret> secrets() {
+    return secrets;
+  }
+
+  Term apply(Builtin builtin, SqlNode origin, List<Term> args) {
+    Optional<Comparison> comparison = comparison(builtin);
+    for (int side = 0; comparison.isPresent() && side < 2; side++) {
+      if (args.get(side) instanceof Tree tree && hidden(args.get(1 - side))) {
+        return match(
+            tree,
+            side == 0 ? comparison.get() : comparison.get().mirror(),
+            List.of(args.get(1 - side)),
+            null,
+            1);
+      }
+    }
+    return apply(
+        builtin.name(), builtin.predicate(), origin, args, typed -> Typing.call(builtin, typed));
+  }
+
+  Term apply(
+      String name,
+      boolean condition,
+      SqlNode origin,
+      List<Term> args,
+      Function<List<Expr>, Expr> build) {
+    if (!args.stream().allMatch(Constant.class::isInstance)) {
+      return new Tree(
+          Carrier.call(name, condition, origin, args.stream().map(this::node).toList(), build));
+    }
+    Literal folded =
+        Parser.position(origin)
+            .locate(
+                () -> {
+                  Expr call =
+                      build.apply(
+                          args.stream().<Expr>map(arg -> ((Constant) arg).literal).toList());
+                  return call instanceof Literal literal
+                      ? literal
+                      : Typing.literal(
+                          Evaluator.PUBLIC.evaluate(call, List.of()), call.type().kind());
+                });
+    return new Constant(folded, args.stream().anyMatch(Terms::hidden), origin);
+  }
+
+  /** An IN list becomes one secret, of a padded length. */
+  Term among(Term operand, SqlNode origin, List<Term> items) {
+    if (operand instanceof Tree tree
+        && items.stream().noneMatch(Tree.class::isInstance)
+        && (items.isEmpty() || items.stream().anyMatch(Terms::hidden))) {
+      return match(
+          tree,
+          Comparison.IN,
+          items,
+          null,
+          Math.max(SHORTEST_LIST, Integer.highestOneBit(Math.max(1, 2 * items.size() - 1))));
+    }
+    return apply(
+        Builtin.OR,
+        origin,
+        items.stream().map(item -> apply(Builtin.EQUAL, origin, List.of(operand, item))).toList());
+  }
+
+  Term match(
+      Tree operand,
+      Comparison comparison,
+      List<Term> items,
+      @Nullable LikePattern pattern,
+      int paddedLength) {
+    Parameter parameter =
+        items.size() == 1 && items.get(0) instanceof Parameter given
+            ? given
+            : new Parameter(file(items, pattern, operand.node), paddedLength);
+    Position position =
+        Parser.position(
+            items.isEmpty() || !(items.get(0) instanceof Constant first)
+                ? operand.node
+                : first.origin);
+    return new Tree(
+        Carrier.call(
+            comparison + " " + parameter,
+            true,
+            operand.node,
+            List.of(operand.node),
+            args -> {
+              if (comparison.pattern() && !args.get(0).type().equals(DataType.TEXT)) {
+                throw new TacitException(
+                    ErrorCode.INVALID_QUERY,
+                    "LIKE needs text, not " + args.get(0).type() + ". Cast it to VARCHAR.");
+              }
+              return new Expr.Match(
+                  args.get(0),
+                  comparison,
+                  parameter.number,
+                  comparison.list() ? parameter.length : 1,
+                  position);
+            }));
+  }
+
+  /**
+   * A term where a condition must stand. A hidden constant there is compared with a public TRUE.
+   */
+  Term condition(Term term) {
+    if (term instanceof Constant constant && constant.hidden) {
+      Tree truth =
+          new Tree(node(new Constant(new Literal(true, DataType.BOOLEAN), false, constant.origin)));
+      return match(truth, Comparison.IN, List.of(term), null, 1);
+    }
+    return term;
+  }
+
+  SqlNode node(Term term) {
+    if (term instanceof Tree tree) {
+      return tree.node;
+    }
+    if (!(term instanceof Constant constant)) {
+      throw new TacitException(
+          ErrorCode.INVALID_QUERY,
+          "A template's parameter must be compared with a column. Make templates with a Tacit"
+              + " client.");
+    }
+    DataType type = constant.literal.type();
+    boolean condition = type.equals(DataType.BOOLEAN);
+    if (!constant.hidden) {
+      return Carrier.call(
+          constant.literal.toString(),
+          condition,
+          constant.origin,
+          List.of(),
+          none -> constant.literal);
+    }
+    DataType blurred =
+        type.kind() == DataType.Kind.INTEGER
+            ? Typing.INTEGER
+            : type.numeric() ? Typing.QUOTIENT : type;
+    Expr hidden =
+        new Expr.Hidden(
+            file(List.of(term), null, constant.origin), blurred, Parser.position(constant.origin));
+    return Carrier.call(
+        "?" + secrets.size() + " " + blurred,
+        condition,
+        constant.origin,
+        List.of(),
+        none -> hidden);
+  }
+
+  static boolean hidden(Term term) {
+    return term instanceof Parameter || (term instanceof Constant constant && constant.hidden);
+  }
+
+  private int file(List<Term> items, @Nullable LikePattern pattern, SqlNode fallback) {
+    if (!items.stream().allMatch(Constant.class::isInstance)) {
+      throw Parser.position(fallback)
+          .error(
+              ErrorCode.INVALID_QUERY,
+              "A template's list must be one parameter. Make templates with a Tacit client.");
+    }
+    List<Constant> constants = items.stream().map(Constant.class::cast).toList();
+    secrets.add(
+        new Secret(
+            constants.stream().map(Constant::literal).toList(),
+            pattern,
+            Parser.position(items.isEmpty() ? fallback : constants.get(0).origin)));
+    return secrets.size() - 1;
+  }
+
+  private static Optional<Comparison> comparison(Builtin builtin) {
+    return switch (builtin) {
+      case EQUAL -> Optional.of(Comparison.IN);
+      case NOT_EQUAL -> Optional.of(Comparison.NOT_IN);
+      case LESS -> Optional.of(Comparison.LESS);
+      case AT_MOST -> Optional.of(Comparison.AT_MOST);
+      case GREATER -> Optional.of(Comparison.GREATER);
+      case AT_LEAST -> Optional.of(Comparison.AT_LEAST);
+      default -> Optional.empty();
+    };
+  }
+}

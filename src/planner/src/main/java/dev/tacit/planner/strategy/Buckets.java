@@ -1,0 +1,33 @@
+package dev.tacit.planner.strategy;
+
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+
+/** Cells sorted into numbered buckets. */
+final class Buckets {
+  private final int[] starts;
+  private final int[] cells;
+
+  Buckets(int cellCount, int buckets, IntUnaryOperator bucketOf) {
+    starts = new int[buckets + 1];
+    cells = new int[cellCount];
+    for (int cell = 0; cell < cellCount; cell++) {
+      starts[bucketOf.applyAsInt(cell) + 1]++;
+    }
+    for (int i = 0; i < buckets; i++) {
+      starts[i + 1] += starts[i];
+    }
+    int[] next = starts.clone();
+    for (int cell = 0; cell < cellCount; cell++) {
+      cells[next[bucketOf.applyAsInt(cell)]++] = cell;
+    }
+  }
+
+  int size(int bucket) {
+    return starts[bucket + 1] - starts[bucket];
+  }
+
+  int[] cells(int bucket) {
+    return Arrays.copyOfRange(cells, starts[bucket], starts[bucket + 1]);
+  }
+}

@@ -1,0 +1,187 @@
+package dev.tacit.planner.strategy;
+
+import com.google.common.base.Suppliers;
+import dev.tacit.planner.circuit.CircuitBuilder;
+import dev.tacit.planner.circuit.CircuitBuilder.Wire;
+import dev.tacit.planner.circuit.Powers;
+import dev.tacit.planner.cube.Cube;
+import dev.tacit.planner.cube.Sums;
+import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.circuit.Operands;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Axis;
+import dev.tacit.protocol.plan.Input;
+import dev.tacit.protocol.plan.Strategy;
+import dev.tacit.protocol.plan.Tabulation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Contracts the cube, as a matrix from outer to inner points, with the client's vectors: a' M b.
+ *
+ * <p>The slots are a grid of {@code height} outer points by groups by {@code width} inner points,
+ * so one plaintext is one tile of the matrix. The client lays each stretch of a and b over that
+ * grid itself, and the tiles need no rotation. The stretches of b repeat along a row, so they
+ * travel packed.
+ */
+final class DenseContraction implements Design {
+  private final Cube cube;
+  private final Ring ring;
+  private final Bilinear form;
+  private final Tiling tiling;
+  private final int maxParts;
+  private final Supplier<Buckets> blocks;
+
+  /** A grid of slots, and how many tiles and blocks of it cover the cube. */
+  record Tiling(int height, int groups, int width, int rows, int columns, int blocks) {
+    static Tiling of(Bilinear form, int allGroups, int slots, int height, int width) {
+      int groups = Math.min(allGroups, slots / (height * width));
+      return new Tiling(
+          height,
+          groups,
+          width,
+          Powers.cover(Tabulation.points(form.outer()), height),
+          Powers.cover(Tabulation.points(form.inner()), width),
+          Powers.cover(allGroups, groups));
+    }
+
+    /** How many stretches of b one ciphertext can pack. */
+    int parts(Ring ring, int maxParts) {
+      return Math.max(1, Math.min(maxParts, ring.rowLength() / width));
+    }
+  }
+
+  DenseContraction(Cube cube, Ring ring, Bilinear form, Tiling tiling, int maxParts) {
+    this.cube = cube;
+    this.ring = ring;
+    this.form = form;
+    this.tiling = tiling;
+    this.maxParts = maxParts;
+    this.blocks =
+        Suppliers.memoize(
+            () ->
+                new Buckets(cube.cells(), tiling.blocks, cell -> cube.group(cell) / tiling.groups));
+  }
+
+  @Override
+  public Strategy strategy() {
+    return Strategy.DENSE;
+  }
+
+  @Override
+  public Ring ring() {
+    return ring;
+  }
+
+  @Override
+  public Layout layout() {
+    return new Layout(cube.groups(), tiling.blocks, tiling.groups, tiling.width, List.of(), 1);
+  }
+
+  @Override
+  public int chunksPerBlock() {
+    return 1;
+  }
+
+  /** The inner factor of each term, then any outer ones. */
+  @Override
+  public List<Tabulation> tabulations() {
+    Stream<Tabulation> outer =
+        form.outer().isEmpty()
+            ? Stream.empty()
+            : form.terms().stream().map(term -> new Tabulation(form.outer(), term.outer()));
+    return Stream.concat(
+            form.terms().stream().map(term -> new Tabulation(form.inner(), term.inner())), outer)
+        .toList();
+  }
+
+  @Override
+  public CircuitBuilder build(int measures) {
+    CircuitBuilder circuit = new CircuitBuilder(ring);
+    int terms = form.terms().size();
+    List<Wire> inner =
+        circuit.inputs(
+            windows(0, tiling.columns, tiling.width, 1), tiling.parts(ring, maxParts), 0);
+    List<Wire> outer =
+        form.outer().isEmpty()
+            ? List.of()
+            : circuit.inputs(
+                windows(terms, tiling.rows, tiling.height, tiling.groups * tiling.width), 1, 1);
+    List<Wire> results = new ArrayList<>();
+    for (int measure = 0; measure < measures; measure++) {
+      List<Wire> pairs = new ArrayList<>();
+      for (int row = 0; row < tiling.rows; row++) {
+        int first = (measure * tiling.rows + row) * tiling.columns;
+        for (int term = 0; term < terms; term++) {
+          Wire contracted =
+              circuit.dot(
+                  inner.subList(term * tiling.columns, (term + 1) * tiling.columns),
+                  IntStream.range(first, first + tiling.columns).boxed().toList());
+          pairs.addAll(
+              outer.isEmpty()
+                  ? List.of(contracted)
+                  : List.of(circuit.settle(contracted), outer.get(term * tiling.rows + row)));
+        }
+      }
+      results.add(outer.isEmpty() ? pairs.get(0) : circuit.product(pairs));
+    }
+    circuit.outputs(results, 1);
+    return circuit;
+  }
+
+  private List<Input.Window> windows(int firstTabulation, int stretches, int period, int run) {
+    return IntStream.range(0, form.terms().size() * stretches)
+        .mapToObj(
+            i ->
+                new Input.Window(
+                    firstTabulation + i / stretches, i % stretches * period, period, run))
+        .toList();
+  }
+
+  @Override
+  public int operands(int measures) {
+    return measures * tiling.rows * tiling.columns;
+  }
+
+  @Override
+  public double usedOperands(int measures) {
+    return measures * Math.min(operands(1), (double) cube.cells() / tiling.blocks);
+  }
+
+  @Override
+  public Operands chunk(int block, int index, List<Sums> measures, long modulus) {
+    int[] cells = blocks.get().cells(block);
+    int[] outer = points(form.outer(), cells);
+    int[] inner = points(form.inner(), cells);
+    return Operands.of(
+        operands(measures.size()),
+        sink -> {
+          for (int i = 0; i < cells.length; i++) {
+            int tile = outer[i] / tiling.height * tiling.columns + inner[i] / tiling.width;
+            int slot =
+                (outer[i] % tiling.height * tiling.groups + cube.group(cells[i]) % tiling.groups)
+                        * tiling.width
+                    + inner[i] % tiling.width;
+            for (int measure = 0; measure < measures.size(); measure++) {
+              sink.put(
+                  operands(measure) + tile, slot, measures.get(measure).residue(cells[i], modulus));
+            }
+          }
+        });
+  }
+
+  private int[] points(List<Axis> axes, int[] cells) {
+    int[] points = new int[cells.length];
+    for (Axis axis : axes) {
+      IntUnaryOperator position = cube.positions(axis);
+      for (int i = 0; i < cells.length; i++) {
+        points[i] = points[i] * axis.extent() + position.applyAsInt(cells[i]);
+      }
+    }
+    return points;
+  }
+}

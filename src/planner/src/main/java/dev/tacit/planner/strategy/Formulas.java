@@ -1,0 +1,129 @@
+package dev.tacit.planner.strategy;
+
+import dev.tacit.planner.PlannerOptions.Rule;
+import dev.tacit.planner.cube.Condition;
+import dev.tacit.planner.cube.Cube;
+import dev.tacit.protocol.plan.Atom;
+import dev.tacit.protocol.plan.Axis;
+import dev.tacit.protocol.plan.Domain;
+import dev.tacit.protocol.plan.Formula;
+import dev.tacit.protocol.plan.Limits;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Turns a cube's condition into a formula, with each dimension either whole or in digits. */
+final class Formulas {
+  private final Cube cube;
+  private final Map<Integer, Digits> digits;
+  private final Set<Rule> rules;
+
+  private Formulas(Cube cube, Map<Integer, Digits> digits, Set<Rule> rules) {
+    this.cube = cube;
+    this.digits = digits;
+    this.rules = rules;
+  }
+
+  /** Empty if a dimension that stays whole is too large to tabulate, or the digits are too many. */
+  static Optional<Formula> of(
+      Cube cube, Map<Integer, Digits> digits, Set<Rule> rules, int maxDigitTests) {
+    boolean tabulable =
+        IntStream.range(0, cube.dimensions().size())
+            .allMatch(d -> digits.containsKey(d) || extent(cube, d) <= Limits.TABULATION_POINTS);
+    long tests =
+        digits.entrySet().stream()
+            .mapToLong(
+                e ->
+                    cube.condition().atomsOn(e.getKey()).mapToLong(Atom::length).sum()
+                        * e.getValue().count())
+            .sum();
+    return tabulable && tests <= maxDigitTests
+        ? Optional.of(new Formulas(cube, digits, rules).formula(cube.condition()))
+        : Optional.empty();
+  }
+
+  /** The positions of a whole dimension. */
+  static double extent(Cube cube, int dimension) {
+    Domain domain = cube.dimensions().get(dimension).domain();
+    return domain.size().doubleValue() + (domain.nullable() ? 1 : 0);
+  }
+
+  /** A pattern picks values at will, so only a table of them all can express it. */
+  static boolean divisible(Cube cube, int dimension) {
+    List<Atom> atoms = cube.condition().atomsOn(dimension).toList();
+    return !atoms.isEmpty()
+        && atoms.stream().noneMatch(atom -> atom.comparison().pattern())
+        && extent(cube, dimension) > 3;
+  }
+
+  private Formula formula(Condition condition) {
+    if (condition instanceof Condition.Compare compare) {
+      Digits cut = digits.get(compare.atom().dimension());
+      return cut == null
+          ? new Formula.Holds(whole(compare.atom().dimension()), compare.atom())
+          : cut.holds(compare.atom());
+    } else if (condition instanceof Condition.IsTrue flag) {
+      return new Formula.Flag(whole(flag.dimension()));
+    } else if (condition instanceof Condition.Or or) {
+      return gather(or.parts().stream().map(this::formula).toList(), Formula.Any::new);
+    }
+    List<Condition> rest = new ArrayList<>(((Condition.And) condition).parts());
+    List<Formula> factors =
+        rules.contains(Rule.BOUNDS_AS_SUBTRACTION) ? takeRanges(rest) : new ArrayList<>();
+    rest.forEach(part -> factors.add(formula(part)));
+    return gather(factors, Formula.All::new);
+  }
+
+  /**
+   * Removes each pair of a lower and an upper bound on one dimension, and returns their formulas.
+   */
+  private List<Formula> takeRanges(List<Condition> conjuncts) {
+    List<Formula> ranges = new ArrayList<>();
+    digits.forEach(
+        (dimension, cut) -> {
+          List<Atom> atoms =
+              conjuncts.stream()
+                  .filter(Condition.Compare.class::isInstance)
+                  .flatMap(part -> part.atomsOn(dimension))
+                  .toList();
+          Iterator<Atom> lowers =
+              atoms.stream().filter(atom -> atom.comparison().lowerBound()).iterator();
+          Iterator<Atom> uppers =
+              atoms.stream().filter(atom -> atom.comparison().upperBound()).iterator();
+          while (lowers.hasNext() && uppers.hasNext()) {
+            Atom lower = lowers.next();
+            Atom upper = uppers.next();
+            conjuncts.removeAll(
+                List.of(new Condition.Compare(lower), new Condition.Compare(upper)));
+            ranges.add(cut.between(lower, upper));
+          }
+        });
+    return ranges;
+  }
+
+  /** Joins parts, first those on one and the same axis, which the client then tabulates as one. */
+  private static Formula gather(List<Formula> parts, Function<List<Formula>, Formula> join) {
+    Function<List<Formula>, Formula> joinMany =
+        list -> list.size() == 1 ? list.get(0) : join.apply(list);
+    Map<Object, List<Formula>> byAxis = new LinkedHashMap<>();
+    parts.forEach(
+        part ->
+            byAxis
+                .computeIfAbsent(
+                    part.axes().size() == 1 ? part.axes() : new Object(), key -> new ArrayList<>())
+                .add(part));
+    return joinMany.apply(byAxis.values().stream().map(joinMany).toList());
+  }
+
+  private Axis whole(int dimension) {
+    Domain domain = cube.dimensions().get(dimension).domain();
+    return new Axis(dimension, BigInteger.ONE, domain.size().intValueExact(), domain.nullable());
+  }
+}

@@ -1,0 +1,164 @@
+package dev.tacit.planner.strategy;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import dev.tacit.planner.circuit.CircuitBuilder;
+import dev.tacit.planner.circuit.CircuitBuilder.Wire;
+import dev.tacit.planner.circuit.Powers;
+import dev.tacit.planner.cube.Cube;
+import dev.tacit.protocol.circuit.Operands;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Axis;
+import dev.tacit.protocol.plan.Input;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * HADES's elementwise mapping on one axis: each cell gets its own entry of an encrypted table.
+ *
+ * <p>The table repeats along the row, so its rotation by j puts entry s + j in slot s, and a mask
+ * (diagonal j) keeps the slots that want that entry. The first rotations are made once per query
+ * and serve every chunk; the rest are applied to sums, baby-step giant-step. The masks depend on
+ * the cells alone, so every table on the axis shares them. A table longer than a row comes in
+ * pages.
+ */
+final class Lookups {
+  private final Supplier<IntUnaryOperator> positions;
+  private final Ring ring;
+  private final Seating seating;
+  private final Kind kind;
+  private final int period;
+  private final int babySteps;
+  private final int firstOperand;
+  // Of page * period + j, in order.
+  private final int[] diagonals;
+
+  /**
+   * What a cell reads.
+   *
+   * @param axis null for a table of one entry
+   */
+  record Kind(@Nullable Axis axis, Reading reading) {
+    int entries() {
+      return axis == null ? 1 : reading == Reading.WHOLE ? axis.extent() : axis.radix();
+    }
+  }
+
+  /** Which entries a cell adds up. A NULL digit reads none. */
+  enum Reading {
+    WHOLE,
+    DIGIT,
+    /** Those after its own: on a table that marks one digit, whether it is below that digit. */
+    LATER_DIGITS
+  }
+
+  Lookups(Cube cube, Ring ring, Seating seating, Kind kind, int maxBabySteps, int firstOperand) {
+    this.positions =
+        Suppliers.memoize(() -> kind.axis == null ? cell -> 0 : cube.positions(kind.axis));
+    this.ring = ring;
+    this.seating = seating;
+    this.kind = kind;
+    this.period = period(kind.entries(), ring);
+    this.firstOperand = firstOperand;
+    double chunks = (double) seating.layout().blocks() * seating.chunksPerBlock();
+    this.babySteps =
+        Math.min(Math.min(period, maxBabySteps), Powers.atLeast((int) Math.sqrt(period * chunks)));
+    if (kind.reading == Reading.WHOLE) {
+      IntUnaryOperator position = positions.get();
+      BitSet used = new BitSet();
+      used.set(0);
+      IntStream.range(0, cube.cells())
+          .forEach(cell -> used.set(diagonal(position.applyAsInt(cell), seating.slot(cell))));
+      this.diagonals = used.stream().toArray();
+    } else {
+      this.diagonals = IntStream.range(0, period).toArray();
+    }
+  }
+
+  static int period(int entries, Ring ring) {
+    return Math.min(ring.rowLength(), Powers.atLeast(entries));
+  }
+
+  int operands() {
+    return diagonals.length;
+  }
+
+  /** The windows that the client must send for a table: one for each page. */
+  List<Input.Window> windows(int tabulation) {
+    return IntStream.range(0, Powers.cover(kind.entries(), period))
+        .mapToObj(page -> new Input.Window(tabulation, page * period, period, 1))
+        .toList();
+  }
+
+  Wire read(CircuitBuilder circuit, List<Wire> pages) {
+    NavigableMap<Integer, List<Integer>> byGiantStep = new TreeMap<>();
+    for (int i = 0; i < diagonals.length; i++) {
+      byGiantStep.computeIfAbsent(giantStep(diagonals[i]), step -> new ArrayList<>()).add(i);
+    }
+    return gather(circuit, pages, byGiantStep, 0, period);
+  }
+
+  /**
+   * The sum over giant steps in [from, from + span), each rotated by its distance from {@code
+   * from}.
+   */
+  private Wire gather(
+      CircuitBuilder circuit,
+      List<Wire> pages,
+      NavigableMap<Integer, List<Integer>> steps,
+      int from,
+      int span) {
+    if (span == babySteps) {
+      List<Integer> used = requireNonNull(steps.get(from));
+      return circuit.dot(
+          used.stream()
+              .map(i -> circuit.rotate(pages.get(diagonals[i] / period), diagonals[i] % babySteps))
+              .toList(),
+          used.stream().map(i -> firstOperand + i).toList());
+    }
+    int half = span / 2;
+    return Stream.of(0, half)
+        .filter(offset -> !steps.subMap(from + offset, from + offset + half).isEmpty())
+        .map(offset -> circuit.rotate(gather(circuit, pages, steps, from + offset, half), offset))
+        .reduce(circuit::add)
+        .orElseThrow();
+  }
+
+  /** Puts the masks of the given cells. */
+  void masks(int[] cells, Operands.Sink sink) {
+    IntUnaryOperator position = positions.get();
+    int row = ring.rowLength();
+    boolean later = kind.reading == Reading.LATER_DIGITS;
+    for (int cell : cells) {
+      int slot = seating.slot(cell);
+      int own = position.applyAsInt(cell);
+      for (int entry = later ? own + 1 : own;
+          entry < kind.entries() && (later || entry == own);
+          entry++) {
+        int diagonal = diagonal(entry, slot);
+        int operand =
+            kind.reading == Reading.WHOLE ? Arrays.binarySearch(diagonals, diagonal) : diagonal;
+        // The giant step rotates after the mask, so the mask sits that much further on.
+        sink.put(firstOperand + operand, slot / row * row + (slot + giantStep(diagonal)) % row, 1);
+      }
+    }
+  }
+
+  private int diagonal(int entry, int slot) {
+    return entry / period * period + Math.floorMod(entry - slot, period);
+  }
+
+  private int giantStep(int diagonal) {
+    return diagonal % period / babySteps * babySteps;
+  }
+}

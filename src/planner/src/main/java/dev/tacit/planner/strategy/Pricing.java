@@ -1,0 +1,222 @@
+package dev.tacit.planner.strategy;
+
+import dev.tacit.planner.circuit.CircuitBuilder;
+import dev.tacit.planner.circuit.Costs;
+import dev.tacit.planner.circuit.Noise;
+import dev.tacit.planner.cube.Coded;
+import dev.tacit.planner.cube.Cube;
+import dev.tacit.planner.cube.Sums;
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.circuit.Operands;
+import dev.tacit.protocol.circuit.Program;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.Round;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a design its plaintext moduli and levels, shows that it is exact, and prices it. */
+final class Pricing {
+  /** Encoding that the cache keeps is paid once; this is its weight against the time of one run. */
+  static final double CACHED_ENCODING = 0.25;
+
+  private static final double CACHEABLE_BYTES = 1e9;
+
+  /** Wider moduli need fewer runs, and narrower ones fewer levels. */
+  private static final List<Integer> MODULUS_BITS = List.of(32, 28, 24, 20);
+
+  private static final int MAX_MODULI = 64;
+  private static final Map<Map.Entry<Ring, Integer>, List<Long>> MODULI = new ConcurrentHashMap<>();
+
+  private final Cube cube;
+  private final Design design;
+  private final Ring ring;
+  private final Costs costs;
+  private final Map<Integer, CircuitBuilder> circuits = new HashMap<>();
+
+  /**
+   * A design that is exact.
+   *
+   * @param cost seconds of CPU and network
+   * @param excess the limit that it passes, or null if it may run
+   */
+  record Offer(Scheduled scheduled, double cost, @Nullable String excess) {}
+
+  Pricing(Cube cube, Design design) {
+    this.cube = cube;
+    this.design = design;
+    this.ring = design.ring();
+    this.costs = new Costs(ring);
+  }
+
+  int depth() {
+    return builder(cube.facts().size()).depth();
+  }
+
+  /** One offer for each width of modulus with which the sums and the noise fit. */
+  Stream<Offer> offers() {
+    return MODULUS_BITS.stream()
+        .flatMap(
+            bits ->
+                offer(
+                    MODULI.computeIfAbsent(
+                        Map.entry(ring, bits),
+                        key -> ring.plaintextModuli(bits).limit(MAX_MODULI).toList()))
+                    .stream());
+  }
+
+  /**
+   * The overflow check: how many moduli tell every integer up to the bound, of either sign, apart.
+   */
+  private static OptionalInt needed(double bound, List<Long> moduli) {
+    double range = 1;
+    for (int count = 1; count <= moduli.size() && Double.isFinite(2 * bound); count++) {
+      range *= moduli.get(count - 1);
+      if (range > 2 * bound + 1) {
+        return OptionalInt.of(count);
+      }
+    }
+    return OptionalInt.empty();
+  }
+
+  private Optional<Offer> offer(List<Long> available) {
+    List<Measure> measures = new ArrayList<>();
+    for (Cube.Fact fact : cube.facts()) {
+      OptionalInt needed = needed(fact.bound(), available);
+      if (needed.isEmpty()) {
+        return Optional.empty();
+      }
+      measures.add(new Measure(fact.role(), fact.sums().scale(), needed.getAsInt()));
+    }
+    List<Long> moduli =
+        available.subList(0, measures.stream().mapToInt(Measure::moduli).max().orElseThrow());
+    // The first modulus is the largest and carries every measure, so it has the most noise.
+    return IntStream.rangeClosed(depth() - 1, ring.maxLevel())
+        .filter(
+            top ->
+                Noise.fits(
+                    ring, circuit(measures.size(), top, moduli.get(0)), design.chunksPerBlock()))
+        .boxed()
+        .findFirst()
+        .map(top -> price(measures, moduli, top));
+  }
+
+  private Offer price(List<Measure> measures, List<Long> moduli, int top) {
+    List<Program> programs = new ArrayList<>();
+    double seconds = 0;
+    double plaintexts = 0;
+    for (int i = 0; i < moduli.size(); i++) {
+      List<Sums> sums =
+          Round.measuresAt(measures, i).stream().map(m -> cube.facts().get(m).sums()).toList();
+      Circuit circuit = circuit(sums.size(), top, moduli.get(i));
+      programs.add(new Compiled(design, circuit, sums));
+      double used = design.usedOperands(sums.size());
+      seconds +=
+          costs.seconds(
+              circuit,
+              design.layout().blocks(),
+              design.chunksPerBlock(),
+              used / circuit.operands());
+      plaintexts += used * design.layout().blocks() * design.chunksPerBlock();
+    }
+    double encoding = plaintexts * costs.encode(top);
+    boolean cached = plaintexts * ring.polynomialMemory(top) <= CACHEABLE_BYTES;
+    Circuit first = programs.get(0).circuit();
+    Round round =
+        new Round(
+            design.strategy(),
+            ring.name(),
+            depth(),
+            moduli,
+            first.keys(),
+            cube.dimensions().stream().map(Coded::domain).toList(),
+            design.tabulations(),
+            builder(measures.size()).inputsAt(top),
+            design.layout(),
+            measures,
+            seconds + (cached ? 0 : encoding));
+    double cost =
+        round.cpuSeconds()
+            + (cached ? CACHED_ENCODING * encoding : 0)
+            + (round.requestBytes(ring) + round.replyBytes(ring)) * Costs.SECONDS_PER_BYTE;
+    String excess =
+        Stream.of(
+                excess("seconds of CPU", round.cpuSeconds(), Limits.CPU_SECONDS),
+                excess(
+                    "MB of working memory", costs.memory(first) / 1e6, Limits.WORKING_MEMORY / 1e6),
+                excess("MB of request", round.requestBytes(ring) / 1e6, Limits.REQUEST_BYTES / 1e6),
+                excess("MB of reply", round.replyBytes(ring) / 1e6, Limits.REPLY_BYTES / 1e6),
+                excess("MB of keys", round.keyBytes(ring) / 1e6, Limits.KEY_BYTES / 1e6))
+            .flatMap(Optional::stream)
+            .findFirst()
+            .orElse(null);
+    return new Offer(new Scheduled(round, programs), cost, excess);
+  }
+
+  private static Optional<String> excess(String unit, double amount, double limit) {
+    return amount <= limit
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                Locale.ROOT, "about %.0f %s, and the limit is %.0f", amount, unit, limit));
+  }
+
+  private CircuitBuilder builder(int measures) {
+    return circuits.computeIfAbsent(measures, design::build);
+  }
+
+  private Circuit circuit(int measures, int top, long modulus) {
+    return builder(measures).circuit(top, modulus, design.operands(measures));
+  }
+
+  /** Compared by identity, as the key of its encoded chunks. */
+  private static final class Compiled implements Program {
+    private final Design design;
+    private final Layout layout;
+    private final Circuit circuit;
+    private final List<Sums> measures;
+
+    Compiled(Design design, Circuit circuit, List<Sums> measures) {
+      this.design = design;
+      this.layout = design.layout();
+      this.circuit = circuit;
+      this.measures = measures;
+    }
+
+    @Override
+    public Ring ring() {
+      return design.ring();
+    }
+
+    @Override
+    public Circuit circuit() {
+      return circuit;
+    }
+
+    @Override
+    public Layout layout() {
+      return layout;
+    }
+
+    @Override
+    public int chunksPerBlock() {
+      return design.chunksPerBlock();
+    }
+
+    @Override
+    public Operands chunk(int block, int index) {
+      return design.chunk(block, index, measures, circuit.modulus());
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.tacit.planner.strategy;
+
+import dev.tacit.planner.circuit.Powers;
+import dev.tacit.planner.cube.Cube;
+import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Axis;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each cell of a sparse scan a chunk and a slot. A slot serves one group in every chunk of
+ * its block, so chunks simply add up; a large group owns more slots.
+ */
+final class Seating {
+  /**
+   * Fewer columns are worth this many times the chunks: they hide group sizes and let replies fold.
+   */
+  private static final double SLACK = 1.15;
+
+  /** Seating by value leaves seats free, or the last cells would land far from their values. */
+  private static final double ROOM_BY_VALUE = 1.5;
+
+  private final Layout layout;
+  private final int chunksPerBlock;
+  private final int[] slot;
+  private final Buckets chunks;
+
+  private record Shape(int blocks, int columns, int chunks) {
+    int total() {
+      return blocks * chunks;
+    }
+  }
+
+  /**
+   * If there is a {@code byValue} axis, a cell sits at or just before the slot of its position on
+   * it.
+   */
+  Seating(Cube cube, Ring ring, @Nullable Axis byValue) {
+    int slots = ring.slots();
+    Buckets groups = new Buckets(cube.cells(), cube.groups(), cube::group);
+    long[] seats =
+        IntStream.range(0, cube.groups())
+            .mapToLong(g -> (long) (groups.size(g) * (byValue == null ? 1 : ROOM_BY_VALUE)))
+            .toArray();
+    Shape shape = shape(seats, slots);
+    List<Integer> widths =
+        widths(seats, (long) shape.chunks * (slots / shape.columns)).boxed().toList();
+    layout =
+        new Layout(
+            cube.groups(),
+            shape.blocks,
+            shape.columns,
+            1,
+            widths.stream().allMatch(width -> width == 1) ? List.of() : widths,
+            1);
+    chunksPerBlock = shape.chunks;
+    slot = new int[cube.cells()];
+
+    int[] chunk = new int[cube.cells()];
+    IntUnaryOperator wanted = byValue == null ? cell -> 0 : cube.positions(byValue);
+    int period = byValue == null ? 1 : Lookups.period(byValue.extent(), ring);
+    for (int group = 0, first = 0; group < cube.groups(); first += widths.get(group++)) {
+      // A lane is one slot of one block, through all its chunks.
+      NavigableSet<Long> free = new TreeSet<>();
+      int width = widths.get(group);
+      int[] lanes = new int[groups.size(group) == 0 ? 0 : width * (slots / shape.columns)];
+      for (int i = 0; i < lanes.length; i++) {
+        int column = first + i % width;
+        lanes[i] =
+            column / shape.columns * slots + i / width * shape.columns + column % shape.columns;
+        if (byValue != null) {
+          free.add((long) (lanes[i] % period) << Integer.SIZE | i);
+        }
+      }
+      int[] taken = new int[lanes.length];
+      int next = 0;
+      for (int cell : groups.cells(group)) {
+        int lane =
+            byValue == null
+                ? next++ % lanes.length
+                : nearest(free, wanted.applyAsInt(cell) % period, taken);
+        slot[cell] = lanes[lane] % slots;
+        chunk[cell] = lanes[lane] / slots * chunksPerBlock + taken[lane]++;
+      }
+    }
+    chunks = new Buckets(cube.cells(), shape.total(), cell -> chunk[cell]);
+  }
+
+  private int nearest(NavigableSet<Long> free, int position, int[] taken) {
+    Long before = free.lower((long) (position + 1) << Integer.SIZE);
+    long key = before == null ? free.last() : before;
+    if (taken[(int) key] + 1 == chunksPerBlock) {
+      free.remove(key);
+    }
+    return (int) key;
+  }
+
+  private static Shape shape(long[] seats, int slots) {
+    List<Shape> shapes = new ArrayList<>();
+    for (int columns = Powers.atLeast(seats.length); columns < slots; columns *= 2) {
+      shapes.add(fit(seats, slots, 1, columns));
+    }
+    shapes.add(fit(seats, slots, Powers.cover(seats.length, slots), slots));
+    shapes.add(fit(seats, slots, Powers.cover(2L * seats.length, slots), slots));
+    int fewest = shapes.stream().mapToInt(Shape::total).min().orElseThrow();
+    return shapes.stream()
+        .filter(shape -> shape.total() <= fewest * SLACK)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The fewest chunks with which the groups fit the columns. */
+  private static Shape fit(long[] seats, int slots, int blocks, int columns) {
+    int low = 1;
+    int high = Math.max(1, Powers.cover(Arrays.stream(seats).max().orElse(0), slots / columns));
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (widths(seats, (long) middle * (slots / columns)).asLongStream().sum()
+          <= (long) blocks * columns) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return new Shape(blocks, columns, low);
+  }
+
+  private static IntStream widths(long[] seats, long perColumn) {
+    return Arrays.stream(seats).mapToInt(count -> Math.max(1, Powers.cover(count, perColumn)));
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  int chunksPerBlock() {
+    return chunksPerBlock;
+  }
+
+  int slot(int cell) {
+    return slot[cell];
+  }
+
+  int[] cells(int block, int index) {
+    return chunks.cells(block * chunksPerBlock + index);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.tacit.protocol.circuit;
+
+/** The operations of a circuit, on vectors of integers modulo t. */
+public enum Op {
+  /** A ciphertext from the client. */
+  INPUT,
+  ADD,
+  SUB,
+  /** Turns both rows left by {@code value} slots, a power of two. */
+  ROTATE,
+  /** Multiplies by the monomial X^{@code value}, which adds no noise. */
+  SHIFT,
+  /** The sum of each argument times a plaintext operand of the chunk. */
+  DOT,
+  /** The sum of the products of the arguments, taken in pairs, with one relinearization. */
+  PRODUCT,
+  /** Drops a level and the noise of a product with it. */
+  RESCALE,
+  /** Drops levels from a value that is not a fresh product, so that it can meet a deeper one. */
+  LOWER,
+  /** The sum of its argument over the chunks of a block. */
+  TOTAL
+}

@@ -1,0 +1,59 @@
+package dev.tacit.protocol.circuit;
+
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** The plaintext operands of one chunk, as their non-zero slots. Entries of one slot add up. */
+public final class Operands {
+  private final int[] starts;
+  private final int[] slots;
+  private final long[] values;
+
+  private Operands(int[] starts, int[] slots, long[] values) {
+    this.starts = starts;
+    this.slots = slots;
+    this.values = values;
+  }
+
+  /** Takes one slot of one operand, with a value that is already reduced. */
+  public interface Sink {
+    void put(int operand, int slot, long value);
+  }
+
+  /** Collects what {@code entries} puts. It is called twice, first to count. */
+  public static Operands of(int count, Consumer<Sink> entries) {
+    int[] starts = new int[count + 1];
+    entries.accept((operand, slot, value) -> starts[operand + 1] += value == 0 ? 0 : 1);
+    for (int i = 0; i < count; i++) {
+      starts[i + 1] += starts[i];
+    }
+    Operands operands = new Operands(starts, new int[starts[count]], new long[starts[count]]);
+    int[] next = starts.clone();
+    entries.accept(
+        (operand, slot, value) -> {
+          if (value != 0) {
+            operands.slots[next[operand]] = slot;
+            operands.values[next[operand]++] = value;
+          }
+        });
+    return operands;
+  }
+
+  /** Entries from {@code starts[i]} up to {@code starts[i + 1]} belong to operand i. */
+  public int[] starts() {
+    return starts;
+  }
+
+  public int[] slots() {
+    return slots;
+  }
+
+  public long[] values() {
+    return values;
+  }
+
+  /** How many operands are not all zero. */
+  public long used() {
+    return IntStream.range(1, starts.length).filter(i -> starts[i] > starts[i - 1]).count();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.tacit.protocol.circuit;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A ring degree and modulus chain. Keys belong to a ring; the plaintext modulus is chosen per plan.
+ *
+ * @param primes the chain; a ciphertext at level l uses the first l + 1
+ * @param specialPrimes used only while switching keys
+ */
+public record Ring(String name, int logDegree, List<Long> primes, List<Long> specialPrimes) {
+  /** The only rings that a client accepts, smallest first. Each gives 128-bit security. */
+  public static final List<Ring> BUILT_IN =
+      List.of(
+          of("n13-128", 13, 43, 4, 42, 1),
+          of("n14-128", 14, 47, 8, 48, 1),
+          of("n15-128", 15, 47, 14, 48, 4));
+
+  private static final int FRAME_OVERHEAD = 84;
+
+  /** A ring on the largest primes of the given widths. */
+  public static Ring of(
+      String name, int logDegree, int bits, int count, int specialBits, int specialCount) {
+    return new Ring(
+        name,
+        logDegree,
+        primes(logDegree, bits).limit(count).toList(),
+        primes(logDegree, specialBits).limit(specialCount).toList());
+  }
+
+  public static Optional<Ring> builtIn(String name) {
+    return BUILT_IN.stream().filter(ring -> ring.name.equals(name)).findFirst();
+  }
+
+  private static Stream<Long> primes(int logDegree, int bits) {
+    long order = 2L << logDegree;
+    return Stream.iterate((1L << bits) - order + 1, n -> n > 1L << (bits - 1), n -> n - order)
+        .filter(n -> BigInteger.valueOf(n).isProbablePrime(80));
+  }
+
+  /** The plaintext moduli of that width, largest first. */
+  public Stream<Long> plaintextModuli(int bits) {
+    return primes(logDegree, bits);
+  }
+
+  public int slots() {
+    return 1 << logDegree;
+  }
+
+  /** Slots form two rows of this length, and a rotation turns each by itself. */
+  public int rowLength() {
+    return slots() / 2;
+  }
+
+  public int maxLevel() {
+    return primes.size() - 1;
+  }
+
+  /** The pieces that a key switch cuts a ciphertext of that level into. */
+  public int switchingDigits(int level) {
+    return level / specialPrimes.size() + 1;
+  }
+
+  public long inputBytes(int level) {
+    return FRAME_OVERHEAD + packed(primes.subList(0, level + 1));
+  }
+
+  public long replyBytes() {
+    return FRAME_OVERHEAD + 2 * packed(primes.subList(0, 1));
+  }
+
+  public long keyBytes(KeyPurpose purpose) {
+    return purpose.equals(KeyPurpose.PUBLIC)
+        ? inputBytes(maxLevel())
+        : FRAME_OVERHEAD + switchingDigits(maxLevel()) * (packed(primes) + packed(specialPrimes));
+  }
+
+  /** The memory that one polynomial of that level takes in the engine. */
+  public long polynomialMemory(int level) {
+    return (long) Long.BYTES * slots() * (level + 1);
+  }
+
+  private long packed(List<Long> moduli) {
+    return moduli.stream().mapToLong(q -> Long.SIZE - Long.numberOfLeadingZeros(q)).sum()
+        * slots()
+        / 8;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.tacit.protocol.plan;
+
+/** The stated limits. The planner refuses to pass them, and the client refuses a plan that does. */
+public final class Limits {
+  public static final int SQL_CHARACTERS = 1 << 20;
+  public static final int CUBE_CELLS = 8_000_000;
+  public static final int GROUPS = 1 << 20;
+  public static final int ROUNDS = 32;
+  public static final int TABULATION_POINTS = 1 << 22;
+  public static final long DICTIONARY_BYTES = 32_000_000;
+  public static final long REQUEST_BYTES = 64_000_000;
+  public static final long REPLY_BYTES = 128_000_000;
+  public static final long KEY_BYTES = 200_000_000;
+  public static final long WORKING_MEMORY = 1_200_000_000;
+  public static final int CPU_SECONDS = 1800;
+
+  private Limits() {}
+}

@@ -1,0 +1,29 @@
+package dev.tacit.protocol.plan;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client must send to run a template, and how to read the replies. It depends on the
+ * template and the tables, never on a constant.
+ *
+ * @param keys the domains of the group keys. Their codes combine, first key highest, into one
+ *     number: the {@link Measure.Role#KEY} measure if there is one, and otherwise the group's index
+ */
+public record Plan(
+    int version,
+    String id,
+    int groups,
+    List<Domain.Ordered> keys,
+    @Nullable Descent descent,
+    List<Round> rounds) {
+  public static final int VERSION = 1;
+
+  /**
+   * How MIN or MAX is found. A group's distinct values are ranked, and each round counts the
+   * matches by the next digit of the rank: result {@code group * radix + digit}. The client picks a
+   * digit, and next asks for the node {@code node * radix + digit}, starting from the group's
+   * index.
+   */
+  public record Descent(int radix, Domain.Ordered values) {}
+}

@@ -1,0 +1,49 @@
+package dev.tacit.protocol.wire;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The JSON form of the protocol's records. Unknown fields are ignored, so that they can be added.
+ */
+public final class Json {
+  private static final JsonMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxStringLength((int) Limits.DICTIONARY_BYTES)
+                          .maxNumberLength(10_000)
+                          .build())
+                  .build())
+          .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+          .build();
+
+  private Json() {}
+
+  public static byte[] write(Object value) {
+    return MAPPER.writeValueAsBytes(value);
+  }
+
+  /** Reads a record, or fails with the given code. */
+  public static <T> T read(byte[] json, Class<T> type, ErrorCode failure) {
+    try {
+      return Optional.ofNullable(MAPPER.readValue(json, type)).orElseThrow();
+    } catch (JacksonException | NoSuchElementException e) {
+      throw new TacitException(
+          failure,
+          "Not the JSON of a Tacit "
+              + type.getSimpleName()
+              + ". Check that both sides are Tacit, of versions that work together.",
+          e);
+    }
+  }
+}

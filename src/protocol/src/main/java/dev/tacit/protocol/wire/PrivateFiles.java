@@ -1,0 +1,43 @@
+package dev.tacit.protocol.wire;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Files that only their owner may read: keys and tokens. */
+public final class PrivateFiles {
+  private PrivateFiles() {}
+
+  /** Creates a directory and its parents with mode 0700. */
+  public static void createDirectories(Path directory) throws IOException {
+    Files.createDirectories(
+        directory,
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+
+  /** Writes a whole file with mode 0600, unless another process got there first. */
+  public static void createIfAbsent(Path file, byte[] content) throws IOException {
+    Path directory = requireNonNull(file.toAbsolutePath().getParent());
+    createDirectories(directory);
+    Path draft =
+        Files.createTempFile(
+            directory,
+            ".new",
+            "",
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    try {
+      Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      // A link, unlike a rename, never replaces what is there.
+      Files.createLink(file, draft);
+    } catch (FileAlreadyExistsException e) {
+      // The first writer wins, and the caller reads its file.
+    } finally {
+      Files.delete(draft);
+    }
+  }
+}
