@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.bridge.Engine;
 import dev.tacit.distribution.PlainDatabase;
 import dev.tacit.distribution.Tpch;
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
@@ -18,7 +17,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
@@ -83,23 +81,7 @@ public final class PublicBenchmark {
     System.err.println("Generating " + table);
     Path file = Tpch.generate(table, scale, scratch);
     System.err.printf(Locale.ROOT, "Loaded %,d rows%n", provider.loadPublic(table, file).rows());
-    // DuckDB reads the file by itself, with the types of the TPC-H specification.
-    List<String> decimals =
-        table.equals("lineitem")
-            ? List.of("l_quantity", "l_extendedprice", "l_discount", "l_tax")
-            : List.of("o_totalprice");
-    String types =
-        decimals.stream()
-            .map(column -> column + ": 'DECIMAL(15,2)'")
-            .collect(Collectors.joining(", "));
-    plain.execute(
-        "CREATE TABLE "
-            + table
-            + " AS FROM read_csv("
-            + SqlWriter.quote(file.toString())
-            + ", types = {"
-            + types
-            + "})");
+    Tpch.load(table, file, plain);
     Files.delete(file);
   }
 

@@ -49,6 +49,8 @@ public final class PlainDatabase implements AutoCloseable {
         }
         rows.add(row);
       }
+    } catch (SQLException e) {
+      throw new SQLException("DuckDB failed on " + sql, e);
     }
     return rows;
   }

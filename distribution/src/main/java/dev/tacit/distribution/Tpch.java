@@ -1,5 +1,6 @@
 package dev.tacit.distribution;
 
+import dev.tacit.planner.algebra.SqlWriter;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
@@ -8,6 +9,7 @@ import java.io.Writer;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,26 @@ public final class Tpch {
       }
     }
     return file;
+  }
+
+  /** Has DuckDB read a generated file by itself, with the decimals of the TPC-H specification. */
+  public static void load(String table, Path file, PlainDatabase plain) throws SQLException {
+    List<String> decimals =
+        table.equals("lineitem")
+            ? List.of("l_quantity", "l_extendedprice", "l_discount", "l_tax")
+            : List.of("o_totalprice");
+    String types =
+        decimals.stream()
+            .map(column -> column + ": 'DECIMAL(15,2)'")
+            .collect(Collectors.joining(", "));
+    plain.execute(
+        "CREATE TABLE "
+            + table
+            + " AS FROM read_csv("
+            + SqlWriter.quote(file.toString())
+            + ", types = {"
+            + types
+            + "})");
   }
 
   /** Q1, Q4 and Q6 by name, with new constants. */

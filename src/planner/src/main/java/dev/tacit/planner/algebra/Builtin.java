@@ -37,6 +37,8 @@ public enum Builtin {
   CAST,
   ADD_MONTHS,
   ADD_SECONDS,
+  /** The days since 1970. */
+  EPOCH_DAY,
   YEAR,
   MONTH,
   DAY,

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -142,6 +143,7 @@ public final class Evaluator {
       case CAST -> Conversions.cast(a, call.type());
       case ADD_MONTHS -> Values.timestamp(a).plusMonths(number(b).longValueExact());
       case ADD_SECONDS -> Values.timestamp(a).plusSeconds(number(b).longValueExact());
+      case EPOCH_DAY -> BigDecimal.valueOf(((LocalDate) a).toEpochDay());
       case YEAR -> BigDecimal.valueOf(Values.timestamp(a).getYear());
       case MONTH -> BigDecimal.valueOf(Values.timestamp(a).getMonthValue());
       case DAY -> BigDecimal.valueOf(Values.timestamp(a).getDayOfMonth());

@@ -32,6 +32,8 @@ public final class Typing {
   /** A sum has at most this many more digits than its terms. */
   private static final int ROW_DIGITS = 12;
 
+  private static final long SECONDS_PER_DAY = 86_400;
+
   private Typing() {}
 
   /** A literal of the narrowest type of that kind. */
@@ -54,6 +56,10 @@ public final class Typing {
   }
 
   public static Expr call(Builtin builtin, List<Expr> given) {
+    if ((builtin == Builtin.ADD || builtin == Builtin.SUBTRACT)
+        && given.get(0).type().equals(DataType.DATE)) {
+      return days(builtin, given.get(0), given.get(1));
+    }
     List<Expr> args =
         switch (builtin) {
           case CASE -> unify(given, i -> i % 2 == 1 || i == given.size() - 1);
@@ -65,6 +71,32 @@ public final class Typing {
           default -> builtin.comparison() ? unify(given, i -> true) : given;
         };
     return new Call(builtin, args, type(builtin, args));
+  }
+
+  /** A date moves by whole days, and two dates differ by them. */
+  private static Expr days(Builtin builtin, Expr date, Expr other) {
+    if (builtin == Builtin.SUBTRACT && other.type().kind() != Kind.INTEGER) {
+      return call(
+          builtin,
+          call(Builtin.EPOCH_DAY, date),
+          call(
+              Builtin.EPOCH_DAY,
+              other.type().equals(DataType.TEXT) ? cast(other, DataType.DATE) : other));
+    }
+    require(
+        "A date",
+        other,
+        type -> type.kind() == Kind.INTEGER,
+        "whole days or an interval to be added to it");
+    return cast(
+        call(
+            Builtin.ADD_SECONDS,
+            date,
+            call(
+                Builtin.MULTIPLY,
+                other,
+                integer(builtin == Builtin.ADD ? SECONDS_PER_DAY : -SECONDS_PER_DAY))),
+        DataType.DATE);
   }
 
   public static Expr cast(Expr value, DataType target) {
@@ -179,6 +211,7 @@ public final class Typing {
       case AND, OR, NOT, IS_TRUE -> each(builtin, args, DataType.BOOLEAN, DataType.BOOLEAN);
       case LIKE -> each(builtin, args, DataType.TEXT, DataType.BOOLEAN);
       case CONCAT -> each(builtin, args, DataType.TEXT, DataType.TEXT);
+      case EPOCH_DAY -> each("Subtraction from a date", args, DataType.DATE, INTEGER);
       case LENGTH -> each(builtin, args, DataType.TEXT, INTEGER);
       case CASE -> {
         for (int i = 0; i < args.size() - 1; i += 2) {
@@ -236,7 +269,7 @@ public final class Typing {
             + " PUBLIC(?).");
   }
 
-  private static DataType each(Builtin builtin, List<Expr> args, DataType wanted, DataType result) {
+  private static DataType each(Object builtin, List<Expr> args, DataType wanted, DataType result) {
     args.forEach(arg -> require(builtin, arg, wanted::equals, wanted + " values"));
     return result;
   }

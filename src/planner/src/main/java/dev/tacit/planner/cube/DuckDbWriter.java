@@ -98,6 +98,7 @@ final class DuckDbWriter extends SqlWriter {
                   + super.literal((Expr.Literal) call.args().get(1))
                   + ")",
               call.type());
+      case EPOCH_DAY -> "(" + args.get(0) + " - DATE '1970-01-01')";
       case ADD_MONTHS ->
           "(CAST("
               + args.get(0)

@@ -32,13 +32,26 @@ final class Parser {
   private static final Pattern SHOWABLE =
       Pattern.compile("^Encountered \"([A-Za-z_]\\w*|[(),.*<>=;]+)[ \"]");
 
+  /** Calcite's parser takes time quadratic in a chain of operators. */
+  private static final int MAX_OPERATORS = 5000;
+
+  private static final Pattern OPERATOR =
+      Pattern.compile(
+          "'[^']*+'|\"[^\"]*+\"|--.*+|([-+*/%<>=|:]|\\b(?i:AND|OR|NOT|IS|IN|LIKE|UNION|JOIN)\\b)");
+
   private Parser() {}
 
   static SqlNode parse(String sql) {
-    if (sql.length() > Limits.SQL_CHARACTERS) {
+    if (sql.length() > Limits.SQL_CHARACTERS
+        || OPERATOR.matcher(sql).results().filter(match -> match.group(1) != null).count()
+            > MAX_OPERATORS) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
-          "The SQL has over " + Limits.SQL_CHARACTERS + " characters. Shorten it.");
+          "The SQL has over "
+              + Limits.SQL_CHARACTERS
+              + " characters or "
+              + MAX_OPERATORS
+              + " operators. Shorten it, and use IN for long chains of OR.");
     }
     SqlNodeList statements;
     try {
@@ -48,8 +61,7 @@ final class Parser {
       if (e.getCause() instanceof StackOverflowError overflow) {
         throw overflow;
       }
-      throw position(e.getPos())
-          .error(ErrorCode.SYNTAX_ERROR, describe(String.valueOf(e.getMessage())));
+      throw position(e.getPos()).error(ErrorCode.SYNTAX_ERROR, describe(e));
     }
     if (statements.size() != 1) {
       throw new Position(1, 1)
@@ -77,16 +89,16 @@ final class Parser {
         : new Position(Math.max(1, pos.getLineNum()), Math.max(1, pos.getColumnNum()));
   }
 
-  private static String describe(String message) {
-    Matcher token = SHOWABLE.matcher(message);
-    String cause =
-        token.find()
-            ? "Syntax error near " + token.group(1)
-            : message.contains("<EOF>") && !message.contains("Was expecting one of:\n    <EOF>")
-                ? "The statement ends too early"
-                : "Syntax error";
+  private static String describe(SqlParseException failure) {
+    Matcher token = SHOWABLE.matcher(String.valueOf(failure.getMessage()));
+    String cause = token.find() ? "Syntax error near " + token.group(1) : "Syntax error";
+    boolean unit =
+        failure.getExpectedTokenNames().contains("\"YEARS\"")
+            && !failure.getExpectedTokenNames().contains("<IDENTIFIER>");
     return cause
-        + ". Check the SQL there; text takes single quotes, and a name that is a keyword takes"
-        + " double quotes.";
+        + (unit
+            ? ". An interval takes its unit after the quotes: INTERVAL '90' DAY."
+            : ". Check the SQL there; text takes single quotes, and a name that is a keyword takes"
+                + " double quotes.");
   }
 }

@@ -1,11 +1,10 @@
 package dev.tacit.planner.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tacit.planner.sql.ScalarRewriter.Context;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -22,16 +21,21 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the clauses of a query and hands their expressions to a {@link ScalarRewriter}. */
+/**
+ * Walks the clauses of a query and hands their expressions to a {@link ScalarRewriter}. It leaves
+ * the tree that it is given unchanged.
+ */
 final class QueryRewriter {
+  private static final int MAX_NODES = 200_000;
+
   private final Terms terms = new Terms();
   private final @Nullable List<?> arguments;
   private final Context context;
   private int parameters;
+  private int nodes;
 
   /** With null arguments, rewrites a template: its literals are public and it has {@code $n}. */
   QueryRewriter(@Nullable List<?> arguments) {
@@ -51,6 +55,15 @@ final class QueryRewriter {
               + " values are bound. Bind one value for each ?.");
     }
     return new Parsed(tree, terms.secrets());
+  }
+
+  /** BETWEEN and CASE copy their operand, so nesting them grows a short query exponentially. */
+  void countNode() {
+    if (++nodes > MAX_NODES) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query has over " + MAX_NODES + " parts once it is expanded. Simplify it.");
+    }
   }
 
   boolean template() {
@@ -77,7 +90,7 @@ final class QueryRewriter {
   }
 
   private SqlNode query(SqlNode node) {
-    ScalarRewriter scalars = new ScalarRewriter(this, terms);
+    ScalarRewriter scalars = new ScalarRewriter(this, terms, from(node));
     if (node instanceof SqlOrderBy ordered) {
       SqlNode body = body(ordered.query, scalars);
       SqlNodeList order = map(ordered.orderList, item -> orderItem(item, scalars));
@@ -87,25 +100,30 @@ final class QueryRewriter {
     return body(node, scalars);
   }
 
+  private static SqlNode from(SqlNode query) {
+    if (query instanceof SqlOrderBy ordered) {
+      return from(ordered.query);
+    } else if (query instanceof SqlWith with) {
+      return from(with.body);
+    } else if (query instanceof SqlSelect select && select.getFrom() != null) {
+      return select.getFrom();
+    }
+    throw ScalarRewriter.unsupported(
+        query, query instanceof SqlSelect ? "SELECT without FROM" : query.getKind().toString());
+  }
+
   private SqlNode body(SqlNode node, ScalarRewriter scalars) {
     if (node instanceof SqlWith with) {
-      for (SqlNode item : with.withList) {
-        SqlWithItem named = (SqlWithItem) requireNonNull(item);
-        named.query = subquery(named.query);
-      }
-      with.body = body(with.body, scalars);
-      return with;
+      SqlNodeList items = map(with.withList, item -> replace((SqlCall) item, 2, this::subquery));
+      return with.getOperator()
+          .createCall(with.getParserPosition(), items, body(with.body, scalars));
     }
-    if (!(node instanceof SqlSelect select)) {
-      throw ScalarRewriter.unsupported(node, node.getKind().toString());
+
+    SqlSelect select = SqlNode.clone((SqlSelect) node);
+    if (select.getQualify() != null || !select.getWindowList().isEmpty()) {
+      throw ScalarRewriter.unsupported(node, "A window");
     }
-    if (select.getFrom() == null
-        || select.getQualify() != null
-        || !select.getWindowList().isEmpty()) {
-      throw ScalarRewriter.unsupported(
-          node, select.getFrom() == null ? "SELECT without FROM" : "A window");
-    }
-    select.setFrom(source(select.getFrom()));
+    select.setFrom(source(from(select)));
     // WHERE comes before the group keys are known, so that it never shares their secrets.
     if (select.getWhere() != null) {
       select.setWhere(scalars.condition(select.getWhere(), context));
@@ -125,45 +143,47 @@ final class QueryRewriter {
 
   private SqlNode output(SqlNode item, ScalarRewriter scalars) {
     if (item.getKind() == SqlKind.AS) {
-      SqlCall aliased = (SqlCall) item;
-      aliased.setOperand(0, scalars.value(aliased.operand(0), context));
-      return aliased;
+      return replace((SqlCall) item, 0, value -> scalars.value(value, context));
     }
     SqlNode value = scalars.value(item, context);
-    // PostgreSQL names the output of an aggregate after its function.
-    return item instanceof SqlCall call
-            && value instanceof SqlCall rewritten
-            && rewritten.getOperator() instanceof Aggregator
-            && !template()
-        ? SqlStdOperatorTable.AS.createCall(
-            item.getParserPosition(),
-            value,
-            new SqlIdentifier(
-                call.getOperator().getName().toLowerCase(Locale.ROOT), item.getParserPosition()))
-        : value;
+    // PostgreSQL names an aggregate's output after its function, and a USING column's after itself.
+    String name =
+        item instanceof SqlIdentifier column && column.isSimple() && value instanceof SqlCall
+            ? column.getSimple()
+            : item instanceof SqlCall call
+                    && value instanceof SqlCall rewritten
+                    && rewritten.getOperator() instanceof Aggregator
+                ? call.getOperator().getName().toLowerCase(Locale.ROOT)
+                : null;
+    return name == null
+        ? value
+        : SqlStdOperatorTable.AS.createCall(
+            item.getParserPosition(), value, new SqlIdentifier(name, item.getParserPosition()));
   }
 
   private SqlNode orderItem(SqlNode item, ScalarRewriter scalars) {
     if (item.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
-      SqlCall directed = (SqlCall) item;
-      directed.setOperand(0, orderItem(directed.operand(0), scalars));
-      return directed;
+      return replace((SqlCall) item, 0, inner -> orderItem(inner, scalars));
     }
-    return item instanceof SqlNumericLiteral ? item : scalars.value(item, context);
+    // A number is an ordinal, and a bare name is an output before it is a column.
+    return item instanceof SqlNumericLiteral || item instanceof SqlIdentifier
+        ? item
+        : scalars.value(item, context);
   }
 
   private SqlNode source(SqlNode node) {
-    if (node instanceof SqlJoin join) {
+    if (node instanceof SqlJoin original) {
+      SqlJoin join = SqlNode.clone(original);
       join.setLeft(source(join.getLeft()));
       join.setRight(source(join.getRight()));
       if (join.getCondition() != null && !(join.getCondition() instanceof SqlNodeList)) {
-        join.setOperand(5, new ScalarRewriter(this, terms).condition(join.getCondition(), context));
+        join.setOperand(
+            5, new ScalarRewriter(this, terms, original).condition(join.getCondition(), context));
       }
       return join;
     }
     if (node.getKind() == SqlKind.AS) {
-      ((SqlCall) node).setOperand(0, source(((SqlCall) node).operand(0)));
-      return node;
+      return replace((SqlCall) node, 0, this::source);
     }
     return node instanceof SqlIdentifier ? node : subquery(node);
   }
@@ -185,6 +205,12 @@ final class QueryRewriter {
     }
     return SqlLiteral.createExactNumeric(
         count.min(BigDecimal.valueOf(Integer.MAX_VALUE)).toPlainString(), node.getParserPosition());
+  }
+
+  private static SqlCall replace(SqlCall call, int operand, UnaryOperator<SqlNode> rewrite) {
+    List<SqlNode> operands = new ArrayList<>(call.getOperandList());
+    operands.set(operand, rewrite.apply(operands.get(operand)));
+    return call.getOperator().createCall(call.getParserPosition(), operands);
   }
 
   private static SqlNodeList map(SqlNodeList list, UnaryOperator<SqlNode> rewrite) {

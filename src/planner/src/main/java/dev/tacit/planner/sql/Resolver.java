@@ -17,7 +17,12 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -58,10 +63,7 @@ final class Resolver {
               SqlStdOperatorTable.SCALAR_QUERY));
 
   private static final SqlValidator.Config VALIDATION =
-      SqlValidator.Config.DEFAULT
-          .withConformance(new Postgres())
-          .withIdentifierExpansion(true)
-          .withTypeCoercionEnabled(false);
+      SqlValidator.Config.DEFAULT.withConformance(new Postgres()).withIdentifierExpansion(true);
 
   private static final SqlToRelConverter.Config CONVERSION =
       SqlToRelConverter.config()
@@ -74,6 +76,10 @@ final class Resolver {
                       .withPushJoinCondition(false)
                       .withAggregateUnique(true)
                       .withPruneInputOfAggregate(false));
+
+  private static final MetadataHandlerProvider METADATA =
+      new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
+  private static final int MAX_SELECTS = 1000;
 
   private final Snapshot snapshot;
 
@@ -98,17 +104,18 @@ final class Resolver {
       SqlNode valid = validator.validate(tree);
       RelOptCluster cluster =
           RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RexBuilder(types));
-      root =
-          new SqlToRelConverter(
-                  null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERSION)
-              .convertQuery(valid, false, true);
+      // The default compiles Java for each kind of metadata, which costs a second in a new process.
+      cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(METADATA));
+      root = new Converter(validator, catalog, cluster).convertQuery(valid, false, true);
     } catch (CalciteContextException e) {
       throw explain(e);
     } catch (RuntimeException | AssertionError e) {
-      throw new TacitException(
-          ErrorCode.UNSUPPORTED,
-          "This form of query cannot be planned. Rewrite it with the SQL in docs/sql.md.",
-          e);
+      throw e instanceof TacitException known
+          ? known
+          : new TacitException(
+              ErrorCode.UNSUPPORTED,
+              "This form of query cannot be planned. Rewrite it with the SQL in docs/sql.md.",
+              e);
     }
     return new Stager(new Flattener(start), start).stage(root);
   }
@@ -197,6 +204,25 @@ final class Resolver {
         }
       }
       super.validateGroupClause(select);
+    }
+  }
+
+  /** Each use of a WITH item is converted again, so a chain of them can grow exponentially. */
+  private static final class Converter extends SqlToRelConverter {
+    private int selects;
+
+    Converter(SqlValidator validator, CalciteCatalogReader catalog, RelOptCluster cluster) {
+      super(null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERSION);
+    }
+
+    @Override
+    public RelNode convertSelect(SqlSelect select, boolean top) {
+      if (++selects > MAX_SELECTS) {
+        throw new TacitException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The query has over " + MAX_SELECTS + " subqueries once it is expanded. Simplify it.");
+      }
+      return super.convertSelect(select, top);
     }
   }
 

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -52,6 +53,7 @@ final class ScalarRewriter {
 
   private final QueryRewriter query;
   private final Terms terms;
+  private final SqlNode from;
   private final Map<SqlNode, Term> groupKeys = new LinkedHashMap<>();
 
   /** Where an expression stands, which decides what happens to its literals. */
@@ -72,8 +74,9 @@ final class ScalarRewriter {
     }
   }
 
-  ScalarRewriter(QueryRewriter query, Terms terms) {
+  ScalarRewriter(QueryRewriter query, Terms terms, SqlNode from) {
     this.query = query;
+    this.from = from;
     this.terms = terms;
   }
 
@@ -97,6 +100,7 @@ final class ScalarRewriter {
   }
 
   private Term rewrite(SqlNode node, Context context) {
+    query.countNode();
     for (Map.Entry<SqlNode, Term> key : groupKeys.entrySet()) {
       if (key.getKey().equalsDeep(node, Litmus.IGNORE)) {
         return key.getValue();
@@ -114,7 +118,9 @@ final class ScalarRewriter {
       Matcher parameter = PARAMETER.matcher(name.toString());
       return query.template() && parameter.matches()
           ? new Terms.Parameter(Integer.parseInt(parameter.group(1)), 1)
-          : new Tree(node);
+          : UsingColumns.expand(from, name)
+              .map(qualified -> rewrite(qualified, context))
+              .orElse(new Tree(node));
     } else if (node.isA(SqlKind.QUERY)) {
       return new Tree(query.subquery(node));
     } else if (node instanceof SqlCall call) {
@@ -132,7 +138,8 @@ final class ScalarRewriter {
 
   private Term call(SqlCall call, Context context) {
     return switch (call.getKind()) {
-      case AND, OR -> connective(call, context);
+      case AND, OR ->
+          terms.connect(Builtin.valueOf(call.getKind().name()), call, operands(call, context));
       case NOT -> apply(Builtin.NOT, call, rewrite(call.operand(0), context));
       case EQUALS -> strict(Builtin.EQUAL, call, context.toCondition());
       case NOT_EQUALS -> strict(Builtin.NOT_EQUAL, call, context.toCondition());
@@ -202,6 +209,7 @@ final class ScalarRewriter {
           "NULLIF/2",
           "ADD_MONTHS/2",
           "ADD_SECONDS/2",
+          "EPOCH_DAY/1",
           "YEAR/1",
           "MONTH/1",
           "DAY/1",
@@ -237,7 +245,7 @@ final class ScalarRewriter {
   private Term aggregate(
       AggregateKind kind, SqlCall call, @Nullable SqlNode filter, Context context) {
     // Inside an aggregate, a repeat of a group key is an expression of its own.
-    ScalarRewriter inner = new ScalarRewriter(query, terms);
+    ScalarRewriter inner = new ScalarRewriter(query, terms, from);
     boolean star =
         kind == AggregateKind.COUNT
             && call.operand(0) instanceof SqlIdentifier name
@@ -267,39 +275,35 @@ final class ScalarRewriter {
     throw unsupported(call, "FILTER on this function");
   }
 
-  private Term connective(SqlCall call, Context context) {
-    List<Term> parts = operands(call, context);
-    boolean folds = parts.stream().allMatch(Constant.class::isInstance);
-    return terms.apply(
-        call.getKind() == SqlKind.AND ? Builtin.AND : Builtin.OR,
-        call,
-        folds ? parts : parts.stream().map(terms::condition).toList());
-  }
-
   private Term between(SqlCall call, Context context) {
     SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
     if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
       throw unsupported(call, "BETWEEN SYMMETRIC");
     }
-    List<Term> parts = operands(call, context);
-    List<Term> bounds =
-        List.of(
-            apply(Builtin.AT_LEAST, call, parts.get(0), parts.get(1)),
-            apply(Builtin.AT_MOST, call, parts.get(0), parts.get(2)));
-    boolean folds = bounds.stream().allMatch(Constant.class::isInstance);
+    Term lower =
+        apply(
+            Builtin.AT_LEAST,
+            call,
+            rewrite(call.operand(0), context),
+            rewrite(call.operand(1), context));
+    Term upper =
+        apply(
+            Builtin.AT_MOST,
+            call,
+            rewrite(call.operand(0), context),
+            rewrite(call.operand(2), context));
     return negateIf(
-        operator.isNegated(),
-        call,
-        terms.apply(
-            Builtin.AND, call, folds ? bounds : bounds.stream().map(terms::condition).toList()));
+        operator.isNegated(), call, terms.connect(Builtin.AND, call, List.of(lower, upper)));
   }
 
   private Term in(SqlCall call, Context context) {
-    Term operand = rewrite(call.operand(0), context);
+    Supplier<Term> operand = () -> rewrite(call.operand(0), context);
     if (!(call.operand(1) instanceof SqlNodeList list)) {
       return new Tree(
           SqlStdOperatorTable.IN.createCall(
-              call.getParserPosition(), terms.node(operand), query.subquery(call.operand(1))));
+              call.getParserPosition(),
+              terms.node(operand.get()),
+              query.subquery(call.operand(1))));
     }
     List<Term> items = new ArrayList<>();
     for (SqlNode item : list) {
@@ -310,9 +314,7 @@ final class ScalarRewriter {
         items.add(rewrite(requireNonNull(item), context));
       }
     }
-    return items.isEmpty() && (context == Context.PUBLIC || !(operand instanceof Tree))
-        ? new Constant(new Expr.Literal(false, DataType.BOOLEAN), context != Context.PUBLIC, call)
-        : terms.among(operand, call, items);
+    return terms.among(operand, call, items);
   }
 
   private Term like(SqlCall call, Context context) {

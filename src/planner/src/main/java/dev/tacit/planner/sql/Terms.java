@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -49,11 +50,12 @@ final class Terms {
   Term apply(Builtin builtin, SqlNode origin, List<Term> args) {
     Optional<Comparison> comparison = comparison(builtin);
     for (int side = 0; comparison.isPresent() && side < 2; side++) {
-      if (args.get(side) instanceof Tree tree && hidden(args.get(1 - side))) {
+      Term other = args.get(1 - side);
+      if (other instanceof Parameter || (args.get(side) instanceof Tree && hidden(other))) {
         return match(
-            tree,
+            new Tree(node(args.get(side))),
             side == 0 ? comparison.get() : comparison.get().mirror(),
-            List.of(args.get(1 - side)),
+            List.of(other),
             null,
             1);
       }
@@ -88,10 +90,10 @@ final class Terms {
   }
 
   /** An IN list becomes one secret, of a padded length. */
-  Term among(Term operand, SqlNode origin, List<Term> items) {
-    if (operand instanceof Tree tree
-        && items.stream().noneMatch(Tree.class::isInstance)
-        && (items.isEmpty() || items.stream().anyMatch(Terms::hidden))) {
+  Term among(Supplier<Term> operand, SqlNode origin, List<Term> items) {
+    if (items.stream().noneMatch(Tree.class::isInstance)
+        && (items.isEmpty() || items.stream().anyMatch(Terms::hidden))
+        && operand.get() instanceof Tree tree) {
       return match(
           tree,
           Comparison.IN,
@@ -99,10 +101,21 @@ final class Terms {
           null,
           Math.max(SHORTEST_LIST, Integer.highestOneBit(Math.max(1, 2 * items.size() - 1))));
     }
-    return apply(
+    if (items.isEmpty()) {
+      return new Constant(new Literal(false, DataType.BOOLEAN), true, origin);
+    }
+    return connect(
         Builtin.OR,
         origin,
-        items.stream().map(item -> apply(Builtin.EQUAL, origin, List.of(operand, item))).toList());
+        items.stream()
+            .map(item -> apply(Builtin.EQUAL, origin, List.of(operand.get(), item)))
+            .toList());
+  }
+
+  /** AND or OR. */
+  Term connect(Builtin builtin, SqlNode origin, List<Term> parts) {
+    boolean folds = parts.stream().allMatch(Constant.class::isInstance);
+    return apply(builtin, origin, folds ? parts : parts.stream().map(this::condition).toList());
   }
 
   Term match(

@@ -1,0 +1,63 @@
+package dev.tacit.distribution;
+
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.Row;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.service.ServiceSettings;
+import dev.tacit.service.TacitService;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The real service on loopback, with a client. */
+final class LiveService implements AutoCloseable {
+  final ServiceSettings settings;
+  final TacitService service;
+  final String token;
+  final TacitClient client;
+  private final Path directory;
+
+  LiveService(Path directory) throws IOException {
+    this(directory, UnaryOperator.identity());
+  }
+
+  LiveService(Path directory, UnaryOperator<ServiceSettings> adjust) throws IOException {
+    this.directory = directory;
+    settings = adjust.apply(ServiceSettings.local(directory.resolve("service")));
+    service = TacitService.start(settings);
+    token = Files.readString(settings.tokenFile()).strip();
+    client = connect(service.uri());
+  }
+
+  Path home() {
+    return directory.resolve("home");
+  }
+
+  TacitClient connect(URI uri) {
+    return TacitClient.connect(uri, token, home());
+  }
+
+  /** Loads CSV text in place of any table of that name. */
+  void load(String table, String csv) throws IOException {
+    client.loadPublic(table, file(csv), LoadOptions.DEFAULT.mode(LoadMode.REPLACE));
+  }
+
+  Path file(String content) throws IOException {
+    return Files.writeString(Files.createTempFile(directory, "table", ".csv"), content);
+  }
+
+  static List<List<Object>> rows(QueryResult result) {
+    return result.rows().stream().map(Row::values).toList();
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    service.close();
+  }
+}

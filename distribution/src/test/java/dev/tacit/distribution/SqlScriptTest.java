@@ -1,0 +1,187 @@
+package dev.tacit.distribution;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.plan.Strategy;
+import dev.tacit.protocol.table.Values;
+import dev.tacit.sdk.file.FileOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs the cases in the sql resource folder, with each strategy forced in turn.
+ *
+ * <p>A case is a paragraph. {@code -- table NAME} starts a CSV table. Otherwise it is a statement,
+ * and then its rows as {@code => a|b} lines, or {@code !! CODE text of the message}. The rows are
+ * PostgreSQL's, with numbers written without trailing zeros.
+ */
+class SqlScriptTest {
+  @TempDir static Path directory;
+  private static InterpretedService service;
+
+  @BeforeAll
+  static void start() throws SQLException {
+    service = new InterpretedService(directory);
+  }
+
+  @AfterAll
+  static void stop() throws SQLException {
+    service.close();
+  }
+
+  @TestFactory
+  Stream<DynamicTest> scripts() throws IOException {
+    List<DynamicTest> tests = new ArrayList<>();
+    for (String script : List.of("tables", "answers", "refusals")) {
+      try (InputStream text = getClass().getResourceAsStream("/sql/" + script + ".txt")) {
+        for (String paragraph : new String(text.readAllBytes(), UTF_8).split("\n\n", -1)) {
+          List<String> lines = paragraph.lines().toList();
+          if (lines.get(0).startsWith("-- table ")) {
+            service.load(
+                lines.get(0).substring(9),
+                Files.write(directory.resolve("table.csv"), lines.subList(1, lines.size())),
+                FileOptions.DEFAULT);
+          } else {
+            Arrays.stream(Strategy.values())
+                .forEach(
+                    strategy ->
+                        tests.add(
+                            DynamicTest.dynamicTest(lines.get(0), () -> check(lines, strategy))));
+          }
+        }
+      }
+    }
+    return tests.stream();
+  }
+
+  private static void check(List<String> lines, Strategy strategy) {
+    String sql =
+        lines.stream()
+            .takeWhile(line -> !line.startsWith("=> ") && !line.startsWith("!! "))
+            .collect(Collectors.joining("\n"));
+    String last = lines.get(lines.size() - 1);
+    service.options = InterpretedService.INSECURE.only(strategy);
+    if (last.startsWith("!! ")) {
+      String[] expected = last.split(" ", 3);
+      TacitException refusal = catchThrowableOfType(TacitException.class, () -> service.query(sql));
+      assertThat(refusal).as(sql).isNotNull();
+      assertThat(refusal.code() + " " + refusal.getMessage())
+          .as(sql)
+          .startsWith(expected[1] + " ")
+          .contains(expected[2])
+          .doesNotContain("hush");
+    } else {
+      assertThat(
+              service.query(sql).rows().stream()
+                  .map(
+                      row ->
+                          row.values().stream()
+                              .map(SqlScriptTest::text)
+                              .collect(Collectors.joining("|", "=> ", ""))))
+          .as(sql)
+          .containsExactlyElementsOf(
+              lines.stream().filter(line -> line.startsWith("=> ")).toList());
+      assertThat(service.templates).as(sql).noneMatch(template -> template.contains("hush"));
+    }
+  }
+
+  private static String text(Object value) {
+    return value == null
+        ? "NULL"
+        : Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
+  }
+
+  @Test
+  void boundValuesOfEveryKindAreHiddenAndTypedByTheirColumn() throws IOException {
+    service.load(
+        "bound",
+        Files.writeString(
+            directory.resolve("bound.csv"),
+            "n,d,at,s,b\n"
+                + "1.5,2024-01-01,2024-01-01 10:00:00,x,true\n"
+                + "3,2024-03-01,2024-03-01 10:00:00,y,false\n"),
+        FileOptions.DEFAULT);
+    String sql =
+        "SELECT SUM(n * ?) FROM bound WHERE n < ? AND d >= ? - INTERVAL '1' DAY AND at < ? AND s IN"
+            + " (?) AND b = ? LIMIT ?";
+    assertThat(
+            service
+                .query(
+                    sql,
+                    2,
+                    1.75,
+                    LocalDate.of(2024, 1, 2),
+                    Instant.parse("2024-01-01T10:00:01Z"),
+                    List.of("x", "z"),
+                    true,
+                    5)
+                .rows()
+                .get(0)
+                .get(0, Double.class))
+        .isEqualTo(3);
+    List<String> templates = List.copyOf(service.templates);
+    assertThat(
+            service
+                .query(sql, 0.5, "99", "2020-01-01", null, List.of(), "no", 1L)
+                .rows()
+                .get(0)
+                .get(0))
+        .isNull();
+    assertThat(service.templates).isEqualTo(templates);
+    assertThatThrownBy(() -> service.query(sql, 1)).hasMessageContaining("No value is bound");
+    assertThatThrownBy(() -> service.query("SELECT COUNT(*) FROM bound", 1))
+        .hasMessageContaining("0 parameters");
+    assertThatThrownBy(() -> service.query("SELECT COUNT(*) FROM bound WHERE n = ?", Double.NaN))
+        .hasMessageContaining("not a valid");
+    assertThatThrownBy(() -> service.query("SELECT COUNT(*) FROM bound WHERE n = ?", new int[0]))
+        .hasMessageContaining("cannot be bound");
+  }
+
+  @Test
+  void runawayInputIsRefusedAndNeverHangs() throws IOException {
+    service.load(
+        "one", Files.writeString(directory.resolve("one.csv"), "x\n1\n"), FileOptions.DEFAULT);
+    String doubling = "one";
+    String betweens = "x = x";
+    StringBuilder chain = new StringBuilder("WITH w0 AS (SELECT x FROM one)");
+    for (int i = 0; i < 40; i++) {
+      doubling = "(SELECT x + x AS x FROM " + doubling + ") t";
+      chain.append(", w%d AS (SELECT a.x FROM w%d a, w%d b)".formatted(i + 1, i, i));
+      betweens = "(" + betweens + ") BETWEEN (x = x) AND (x = x)";
+    }
+    for (String sql :
+        List.of(
+            "SELECT COUNT(*) FROM one WHERE " + "(".repeat(50_000) + "x = 1" + ")".repeat(50_000),
+            "SELECT COUNT(*) FROM one WHERE x = 1" + " OR x = 1".repeat(50_000),
+            "SELECT SUM(x) FROM " + doubling,
+            chain + " SELECT COUNT(*) FROM w40",
+            "SELECT COUNT(*) FROM one WHERE " + betweens,
+            " ".repeat(Limits.SQL_CHARACTERS + 1))) {
+      assertThat(catchThrowableOfType(TacitException.class, () -> service.query(sql)).code())
+          .isEqualTo(ErrorCode.LIMIT_EXCEEDED);
+    }
+  }
+}
