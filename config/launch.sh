@@ -1,37 +1,47 @@
 # shellcheck shell=bash disable=SC2154
 # Sourced by the launchers, with $root set to the top of the repository.
 
-# build_if_stale MODULE
+built=$root/distribution/target
+archive=$built/tacit.jsa
+java=("${JAVA_HOME:+$JAVA_HOME/bin/}java" --enable-native-access=ALL-UNNAMED -Xmx2g -Xlog:cds=off -Xlog:cds+dynamic=off)
+
+# The benchmarks come last, since the class archive serves any class path that begins with its own.
+class_path() { echo "$built/tacit.jar:$(cat "$built/classpath")"; }
+
+is_stale() {
+  [[ ! -f $built/launched || ! -f $root/bench/target/bench.jar || $built/classpath -nt $built/launched ]] ||
+    [[ -n $(find "$root" -mindepth 1 \( -name target -o -name '.*' \) -prune -o -newer "$built/launched" \
+      \( -name pom.xml -o -path "$root/*/src/main/*" -o -path "$root/src/engine/*" \) -print -quit) ]]
+}
+
 build_if_stale() {
-  local stamp=$root/$1/target/launched log
-  if [[ -f $stamp && -f $root/$1/target/classpath ]] &&
-    [[ -z $(find "$root" \( -name target -o -name '.?*' -o -name test -o -name docs \) ! -path "$root" -prune -o -type f -newer "$stamp" \
-      \( -name pom.xml -o -path "$root/*/src/main/*" -o -path "$root/src/engine/*" \) -print -quit) ]]; then
-    return
-  fi
+  is_stale || return 0
   # shellcheck source=config/require.sh
   . "$root/config/require.sh"
   require_tools jdk mvn go cc
   echo "Building Tacit; the first time takes a few minutes." >&2
+  local log
   log=$(mktemp)
-  if ! (cd "$root" && mvn -B -Dquick -Dmaven.test.skip -DskipTests -pl "$1" -am package) >"$log" 2>&1 </dev/null; then
+  if ! (cd "$root" && mvn -B -Dquick -Dmaven.test.skip -DskipTests package) >"$log" 2>&1 </dev/null; then
     tail -n 40 "$log" >&2
     echo "The build failed. Its whole log is in $log" >&2
     exit 1
   fi
+  # The archive only shortens start-up, so Tacit runs without one.
+  rm -f "$archive"
+  "${java[@]}" "-XX:ArchiveClassesAtExit=$archive" -cp "$(class_path)" dev.tacit.distribution.Rehearsal >"$log" 2>&1 </dev/null || rm -f "$archive"
   rm -f "$log"
-  touch "$stamp"
+  touch "$built/launched"
 }
 
-# launch MODULE CLASS JVM_OPTION... -- ARGUMENT...
+# launch CLASS ARGUMENT...
 launch() {
-  local target=$root/$1/target class=$2 options=() extra=()
-  shift 2
-  while [[ $1 != -- ]]; do options+=("$1") && shift; done
-  shift
+  local extra=()
+  build_if_stale
   # Under an ASCII locale the JVM would garble the text in its arguments.
   [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
+  [[ -f $archive ]] && java+=("-XX:SharedArchiveFile=$archive")
+  [[ -t 0 && -t 2 ]] && java+=(-Dtacit.interactive=true)
   read -r -a extra <<<"${TACIT_JAVA_OPTS:-}"
-  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" --enable-native-access=ALL-UNNAMED "${options[@]}" ${extra[@]+"${extra[@]}"} \
-    -cp "$target/classes:$(cat "$target/classpath")" "$class" "$@"
+  exec "${java[@]}" "-Dtacit.root=$root" ${extra[@]+"${extra[@]}"} -cp "$(class_path):$root/bench/target/bench.jar" "$@"
 }

@@ -34,6 +34,7 @@
   </dependencies>
 
   <build>
+    <finalName>tacit</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -139,6 +139,25 @@ func TestRunRefusesWhatItCannotDo(t *testing.T) {
 	}
 }
 
+func TestKeySwitchMatchesLattigoBitForBit(t *testing.T) {
+	u, s := newSetup(), fixture.Space()
+	run := fixture.Must(NewRun(u.circuit, u.keys, u.inputs, 1<<30))
+	key := run.keys.byPurpose[2].switching
+	for level := range s.Params.MaxLevel() + 1 {
+		poly, got, want := s.Scratch(level), run.scratch(level), run.scratch(level)
+		for i, q := range s.Params.Q()[:level+1] {
+			copy(poly.Coeffs[i], fixture.Values(uint64(i), s.N(), q))
+			copy(poly.Coeffs[i], []uint64{0, q/2 - 1, q / 2, q/2 + 1, q - 1})
+		}
+		s.At(level).NTT(poly, poly)
+		run.switchKey(poly, key, got)
+		s.Evaluator.GadgetProduct(level, poly, &key.GadgetCiphertext, wrap(want[:]...))
+		if !got[0].Equal(&want[0]) || !got[1].Equal(&want[1]) {
+			t.Errorf("level %d differs", level)
+		}
+	}
+}
+
 func TestPanicInATaskStopsEveryWorker(t *testing.T) {
 	nothing := func() {}
 	tasks := []task{

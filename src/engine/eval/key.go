@@ -3,6 +3,7 @@ package eval
 
 import (
 	"github.com/tuneinsight/lattigo/v6/core/rlwe"
+	"github.com/tuneinsight/lattigo/v6/ring"
 
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/codec"
@@ -17,6 +18,8 @@ type Key struct {
 	purpose   codec.Purpose
 	public    codec.Pair
 	switching *rlwe.EvaluationKey
+	// permutation is what a rotation does to a polynomial in the NTT domain.
+	permutation []uint64
 }
 
 // ReadKey checks that data is the named key, and expands it.
@@ -30,14 +33,18 @@ func ReadKey(r *scheme.Ring, id codec.KeyID, purpose codec.Purpose, data []byte)
 	} else {
 		key.switching, err = codec.ReadSwitchingKey(r, id, purpose, data)
 	}
+	if err == nil && purpose > 0 {
+		key.permutation, err = ring.AutomorphismNTTIndex(r.N(), r.Params.RingQ().NthRoot(), r.Params.GaloisElement(int(purpose)))
+	}
 	return key, err
 }
 
 // keySet is the keys of one run.
 type keySet struct {
 	id        codec.KeyID
-	public    codec.Pair
-	evaluator *rlwe.Evaluator
+	byPurpose map[codec.Purpose]*Key
+	// specialInverse is one over the first special prime, in Montgomery form modulo each prime.
+	specialInverse []uint64
 }
 
 func newKeySet(c *circuit.Circuit, keys []*Key) (keySet, error) {
@@ -48,17 +55,16 @@ func newKeySet(c *circuit.Circuit, keys []*Key) (keySet, error) {
 		}
 		byPurpose[key.purpose] = key
 	}
-	params, set := c.Space.Params, rlwe.NewMemEvaluationKeySet(nil)
 	for purpose := range c.Keys {
-		switch key := byPurpose[purpose]; {
-		case key == nil:
+		if byPurpose[purpose] == nil {
 			return keySet{}, guard.Fail(guard.MissingKey, "evaluation key %d is missing; upload the keys that the plan names", purpose)
-		case purpose == codec.Relinearization:
-			set.RelinearizationKey = &rlwe.RelinearizationKey{EvaluationKey: *key.switching}
-		case purpose != codec.Public:
-			element := params.GaloisElement(int(purpose))
-			set.GaloisKeys[element] = &rlwe.GaloisKey{GaloisElement: element, NthRoot: params.RingQ().NthRoot(), EvaluationKey: *key.switching}
 		}
 	}
-	return keySet{keys[0].id, byPurpose[codec.Public].public, rlwe.NewEvaluator(params, set)}, nil
+	params := c.Space.Params
+	set := keySet{id: keys[0].id, byPurpose: byPurpose}
+	for _, s := range params.RingQ().SubRings {
+		inverse := ring.ModExp(params.P()[0]%s.Modulus, s.Modulus-2, s.Modulus)
+		set.specialInverse = append(set.specialInverse, ring.MForm(inverse, s.Modulus, s.BRedConstant))
+	}
+	return set, nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tuneinsight/lattigo/v6/core/rlwe"
 	"github.com/tuneinsight/lattigo/v6/ring"
 
 	"tacit.dev/engine/circuit"
@@ -28,8 +27,7 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 	case circuit.Sub:
 		return r.combine(level, args, ringQ.Sub), nil
 	case circuit.Rotate:
-		out := r.scratch(level)
-		return out, r.keys.evaluator.Automorphism(wrap(args[0][:]...), s.Params.GaloisElement(node.Value), wrap(out[:]...))
+		return r.rotate(level, args[0], r.keys.byPurpose[codec.Purpose(node.Value)]), nil
 	case circuit.Shift:
 		out := r.zero(level)
 		r.mulAdd(args[0], s.Monomial(node.Value), out)
@@ -37,7 +35,7 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 	case circuit.Dot:
 		return r.dot(node, args, chunk)
 	case circuit.Product:
-		return r.product(level, args)
+		return r.product(level, args), nil
 	case circuit.Rescale:
 		return r.rescale(level, args[0]), nil
 	case circuit.Lower:
@@ -47,9 +45,14 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 	}
 }
 
-func wrap(polys ...ring.Poly) *rlwe.Ciphertext {
-	meta := &rlwe.MetaData{CiphertextMetaData: rlwe.CiphertextMetaData{IsNTT: true}}
-	return &rlwe.Ciphertext{Element: rlwe.Element[ring.Poly]{MetaData: meta, Value: polys}}
+func (r *Run) rotate(level int, v value, key *Key) value {
+	ringQ, switched, out := r.circuit.Space.At(level), r.scratch(level), r.scratch(level)
+	defer r.release(switched)
+	r.switchKey(v[1], key.switching, switched)
+	ringQ.Add(switched[0], v[0], switched[0])
+	ringQ.AutomorphismNTTWithIndex(switched[0], key.permutation, out[0])
+	ringQ.AutomorphismNTTWithIndex(switched[1], key.permutation, out[1])
+	return out
 }
 
 func (r *Run) combine(level int, args []value, op func(a, b, out ring.Poly)) value {
@@ -89,7 +92,7 @@ func (r *Run) dot(node *circuit.Node, args []value, chunk *Chunk) (sum value, er
 }
 
 // product adds the tensor products of the pairs and relinearizes once.
-func (r *Run) product(level int, args []value) (value, error) {
+func (r *Run) product(level int, args []value) value {
 	s := r.circuit.Space
 	sum, square, empty := r.zero(level), s.Zero(level), true
 	defer s.Recycle(square)
@@ -103,13 +106,19 @@ func (r *Run) product(level int, args []value) (value, error) {
 	}
 	if empty {
 		r.release(sum)
-		return nil, nil
+		return nil
 	}
 	// Both factors carry 1/t, and the product must carry it once.
 	for _, poly := range []ring.Poly{sum[0], sum[1], square} {
 		s.At(level).MulScalar(poly, s.T, poly)
 	}
-	return sum, r.keys.evaluator.Relinearize(wrap(sum[0], sum[1], square), wrap(sum[:]...))
+	switched := r.scratch(level)
+	defer r.release(switched)
+	r.switchKey(square, r.keys.byPurpose[codec.Relinearization].switching, switched)
+	for i, poly := range sum {
+		s.At(level).Add(poly, switched[i], poly)
+	}
+	return sum
 }
 
 func (r *Run) rescale(level int, v value) value {

@@ -31,7 +31,7 @@ func (r *Run) seal(port circuit.Port, results []int32) ([]byte, error) {
 	}
 	out := r.zero(node.Level)
 	defer r.release(out)
-	r.mulAdd(&r.keys.public, ephemeral, out)
+	r.mulAdd(&r.keys.byPurpose[codec.Public].public, ephemeral, out)
 	for i, poly := range out {
 		if v := r.held[port.Node]; v != nil {
 			ringQ.Add(poly, v[i], poly)

@@ -27,6 +27,8 @@ type Ring struct {
 	Params rlwe.Parameters
 	// ID is a hash of the parameters, which every ciphertext and key carries.
 	ID [8]byte
+	// Evaluator holds no key, and is safe for concurrent use.
+	Evaluator *rlwe.Evaluator
 
 	limbs     sync.Pool
 	spaces    sync.Map
@@ -60,7 +62,7 @@ func NewRing(logN int, q, p []uint64) (*Ring, error) {
 		}
 	}
 	hash := sha256.Sum256(identity)
-	r := &Ring{Params: params, ID: [8]byte(hash[:8])}
+	r := &Ring{Params: params, ID: [8]byte(hash[:8]), Evaluator: rlwe.NewEvaluator(params, nil)}
 	r.limbs.New = func() any {
 		limb := make([]uint64, params.N())
 		return &limb

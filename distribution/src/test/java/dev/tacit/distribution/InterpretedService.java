@@ -61,7 +61,7 @@ final class InterpretedService implements Backend, AutoCloseable {
   UnaryOperator<String> tamper = UnaryOperator.identity();
   final List<Plan> planned = new ArrayList<>();
   final List<String> templates = new ArrayList<>();
-  int exchanges;
+  final List<List<int[]>> inputs = new ArrayList<>();
 
   InterpretedService(Path directory) throws SQLException {
     this.directory = directory;
@@ -80,7 +80,7 @@ final class InterpretedService implements Backend, AutoCloseable {
     plans.clear();
     planned.clear();
     templates.clear();
-    exchanges = 0;
+    inputs.clear();
     return new QueryRunner(this).run(sql, Arrays.asList(arguments), new Activity());
   }
 
@@ -125,10 +125,10 @@ final class InterpretedService implements Backend, AutoCloseable {
   }
 
   @Override
-  public List<List<long[]>> exchange(Plan plan, int round, List<int[]> inputs, Activity activity) {
-    exchanges++;
+  public List<List<long[]>> exchange(Plan plan, int round, List<int[]> slots, Activity activity) {
+    inputs.add(slots);
     return plans.get(plan.id()).programs().get(round).stream()
-        .map(program -> Interpreter.run(program, inputs))
+        .map(program -> Interpreter.run(program, slots))
         .toList();
   }
 

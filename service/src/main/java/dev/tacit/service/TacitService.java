@@ -1,12 +1,13 @@
 package dev.tacit.service;
 
-import dev.tacit.bridge.Engine;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.service.access.AdminToken;
 import java.net.BindException;
 import java.net.URI;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
@@ -29,7 +30,7 @@ public final class TacitService implements AutoCloseable {
     DataDirectory directory = DataDirectory.open(settings.dataDirectory());
     try {
       AdminToken token = AdminToken.of(settings);
-      Engine.useThreads(settings.threads());
+      CompletableFuture<Void> warm = CompletableFuture.runAsync(() -> WarmUp.run(settings));
       ConfigurableApplicationContext context =
           new SpringApplicationBuilder(Wiring.class)
               .initializers(
@@ -45,6 +46,12 @@ public final class TacitService implements AutoCloseable {
                   "--spring.datasource.url=jdbc:h2:file:"
                       + settings.dataDirectory().resolve("catalog")
                       + ";DB_CLOSE_ON_EXIT=FALSE;WRITE_DELAY=0");
+      try {
+        warm.join();
+      } catch (CompletionException e) {
+        context.close();
+        throw e.getCause() instanceof TacitException known ? known : e;
+      }
       return new TacitService(context, directory, settings);
     } catch (RuntimeException e) {
       directory.close();

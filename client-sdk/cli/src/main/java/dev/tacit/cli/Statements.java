@@ -19,7 +19,7 @@ final class Statements {
   /** The next statement that holds more than comments; the last needs no semicolon. */
   Optional<String> next() throws IOException {
     StringBuilder text = new StringBuilder();
-    // What ends the quote or comment being read, and where its contents begin.
+    // What ends the quote or comment being read, and where the last such mark ended.
     String closer = "";
     int opened = 0;
     int substance = 0;
@@ -35,7 +35,10 @@ final class Statements {
         text.append((char) c);
       }
       if (!closer.isEmpty()) {
-        closer = text.length() - closer.length() >= opened && endsWith(text, closer) ? "" : closer;
+        if (text.length() - closer.length() >= opened && endsWith(text, closer)) {
+          closer = "";
+          opened = text.length();
+        }
       } else if (text.length() - 2 >= opened && (endsWith(text, "--") || endsWith(text, "/*"))) {
         closer = c == '-' ? "\n" : "*/";
         opened = text.length();

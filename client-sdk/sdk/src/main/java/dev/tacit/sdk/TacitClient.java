@@ -71,11 +71,13 @@ public final class TacitClient implements AutoCloseable {
 
   /** Runs a query. Its constants and {@code arguments}, one for each {@code ?}, stay hidden. */
   public QueryResult query(String sql, @Nullable Object... arguments) {
+    WarmUp.start();
     return runner.run(sql, list(arguments), open(new Activity()));
   }
 
   /** Starts a query on another thread. */
   public RunningQuery queryAsync(String sql, @Nullable Object... arguments) {
+    WarmUp.start();
     Activity activity = open(new Activity());
     List<?> bound = list(arguments);
     RunningQuery query = new RunningQuery(activity);

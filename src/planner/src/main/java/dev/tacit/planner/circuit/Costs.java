@@ -11,8 +11,8 @@ import java.util.function.BinaryOperator;
 
 /** Estimates CPU seconds and memory, from the passes over one limb that each operation makes. */
 public final class Costs {
-  /** What a byte on the wire is worth in seconds: a link of 320 Mbit/s. */
-  public static final double SECONDS_PER_BYTE = 25e-9;
+  /** What a byte on the wire is worth in seconds: a link of 200 Mbit/s. */
+  public static final double SECONDS_PER_BYTE = 40e-9;
 
   private final Ring ring;
   private final double transform;
@@ -26,7 +26,9 @@ public final class Costs {
 
   public double keySwitch(int level) {
     int limbs = level + 1 + ring.specialPrimes().size();
-    return (ring.switchingDigits(level) + 2) * limbs * (transform + 4 * pass);
+    // Several special primes take Lattigo's scalar basis extension instead of the vector kernels.
+    int passes = ring.specialPrimes().size() == 1 ? 4 : 16;
+    return (ring.switchingDigits(level) + 2) * limbs * (transform + passes * pass);
   }
 
   public double multiplyAdd(int level) {

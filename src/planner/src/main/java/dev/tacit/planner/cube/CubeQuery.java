@@ -15,7 +15,6 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Limits;
-import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.ArrayList;
 import java.util.List;
@@ -176,20 +175,20 @@ public final class CubeQuery {
             + " dividing.");
   }
 
-  /**
-   * The database's query. Its columns are the grouped values, with dates as days and timestamps as
-   * microseconds since 1970, then the totals.
-   */
+  /** The columns of the database's result: the grouped values, then the totals. */
+  List<ResultColumn> columns() {
+    return IntStream.range(0, block.outputs().size())
+        .mapToObj(i -> new ResultColumn(block.outputs().get(i).type(), i))
+        .toList();
+  }
+
   String sql(Function<TableInfo, String> relations) {
     StringJoiner outputs = new StringJoiner(", ");
     StringJoiner names = new StringJoiner(", ");
-    for (int i = 0; i < block.outputs().size(); i++) {
-      DataType type = block.outputs().get(i).type();
+    List<ResultColumn> columns = columns();
+    for (int i = 0; i < columns.size(); i++) {
       names.add("c" + i);
-      outputs.add(
-          type.equals(DataType.DATE)
-              ? "c" + i + " - DATE '1970-01-01'"
-              : type.equals(DataType.TIMESTAMP) ? "epoch_us(c" + i + ")" : "c" + i);
+      outputs.add(columns.get(i).select("c" + i));
     }
     return "SELECT "
         + outputs

@@ -11,18 +11,15 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
-import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,21 +31,30 @@ public final class CubeReader {
 
   private final CubeQuery query;
   private final PlannerOptions options;
+  private final List<ResultColumn> columns;
+  private final List<@Nullable Object> row;
   private final List<Interned> dimensions;
   private final List<Interned> keys;
   private final List<Sums> totals;
   private final Sums faults = new Sums(0);
   private final @Nullable Interned extreme;
+  private final boolean computesInJava;
+  private final long maxCells;
   private boolean anyFault;
   private int cells;
 
   private CubeReader(CubeQuery query, PlannerOptions options) {
     this.query = query;
     this.options = options;
+    columns = query.columns();
+    row = Arrays.asList(new Object[query.grouped().size()]);
     dimensions = query.dimensions().stream().map(e -> new Interned(e.type())).toList();
     keys = query.keys().stream().map(e -> new Interned(e.type())).toList();
     totals = query.terms().stream().map(term -> new Sums(term.scale())).toList();
     extreme = query.extreme() == null ? null : new Interned(query.extreme().type());
+    computesInJava = query.terms().stream().anyMatch(term -> term.value() != null);
+    maxCells =
+        Math.min(Limits.CUBE_CELLS, MAX_VALUES / (dimensions.size() + keys.size() + totals.size()));
   }
 
   /**
@@ -72,18 +78,15 @@ public final class CubeReader {
   }
 
   private void add(ResultSet rows) throws SQLException {
-    long limit =
-        Math.min(Limits.CUBE_CELLS, MAX_VALUES / (dimensions.size() + keys.size() + totals.size()));
-    if (++cells > limit) {
+    if (++cells > maxCells) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
           "The group keys and the columns under secret conditions have over "
-              + limit
+              + maxCells
               + " combinations. Use fewer or coarser ones, or make a condition PUBLIC(...).");
     }
-    List<@Nullable Object> row = new ArrayList<>(query.grouped().size());
-    for (Expr column : query.grouped()) {
-      row.add(value(rows, row.size() + 1, column.type()));
+    for (int i = 0; i < row.size(); i++) {
+      row.set(i, columns.get(i).value(rows));
     }
     append(query.dimensions(), dimensions, row);
     append(query.keys(), keys, row);
@@ -93,9 +96,7 @@ public final class CubeReader {
     BigDecimal failed = BigDecimal.ZERO;
     for (int i = 0; i < totals.size(); i++) {
       CubeQuery.Term term = query.terms().get(i);
-      BigDecimal total =
-          Objects.requireNonNullElse(
-              rows.getBigDecimal(row.size() + term.total() + 1), BigDecimal.ZERO);
+      BigDecimal total = columns.get(row.size() + term.total()).total(rows);
       if (term.value() != null) {
         try {
           Object value = Evaluator.PUBLIC.evaluate(term.value(), row);
@@ -112,7 +113,9 @@ public final class CubeReader {
       }
       totals.get(i).append(total);
     }
-    faults.append(failed);
+    if (computesInJava) {
+      faults.append(failed);
+    }
   }
 
   private static void append(
@@ -120,19 +123,6 @@ public final class CubeReader {
     for (int i = 0; i < columns.size(); i++) {
       columns.get(i).append(Evaluator.PUBLIC.evaluate(expressions.get(i), row));
     }
-  }
-
-  private static @Nullable Object value(ResultSet rows, int column, DataType type)
-      throws SQLException {
-    Object value =
-        switch (type.kind()) {
-          case BOOLEAN -> rows.getBoolean(column);
-          case INTEGER, DECIMAL -> rows.getBigDecimal(column);
-          case DATE -> LocalDate.ofEpochDay(rows.getLong(column));
-          case TIMESTAMP -> Values.fromOrdinal(BigDecimal.valueOf(rows.getLong(column)), type);
-          case TEXT -> rows.getString(column);
-        };
-    return rows.wasNull() ? null : value;
   }
 
   private Cubes cubes() {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Writes SQL that DuckDB computes exactly as PostgreSQL would, and says when there is none. */
 final class DuckDbWriter extends SqlWriter {
   /** DuckDB computes wider decimals in 128 bits only if an operand is already that wide. */
-  private static final int NARROW_DIGITS = 18;
+  static final int NARROW_DIGITS = 18;
 
   private final Function<TableInfo, String> relations;
 

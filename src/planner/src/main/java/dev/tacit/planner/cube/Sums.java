@@ -2,7 +2,6 @@ package dev.tacit.planner.cube;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,12 @@ public final class Sums {
       narrow = Arrays.copyOf(narrow, size + size / 2);
       wide = wide == null ? null : Arrays.copyOf(wide, narrow.length);
     }
-    set(size++, value.setScale(scale, RoundingMode.UNNECESSARY).unscaledValue());
+    BigDecimal whole = value.movePointRight(scale);
+    if (whole.precision() <= DuckDbWriter.NARROW_DIGITS) {
+      narrow[size++] = whole.longValue();
+    } else {
+      set(size++, whole.toBigInteger());
+    }
   }
 
   private void set(int cell, BigInteger value) {

@@ -14,6 +14,7 @@ import dev.tacit.protocol.plan.Input;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -157,18 +158,24 @@ final class DenseContraction implements Design {
     int[] cells = blocks.get().cells(block);
     int[] outer = points(form.outer(), cells);
     int[] inner = points(form.inner(), cells);
+    int[] tiles = new int[cells.length];
+    int[] slots = new int[cells.length];
+    Arrays.parallelSetAll(
+        tiles, i -> outer[i] / tiling.height * tiling.columns + inner[i] / tiling.width);
+    Arrays.parallelSetAll(
+        slots,
+        i ->
+            (outer[i] % tiling.height * tiling.groups + cube.group(cells[i]) % tiling.groups)
+                    * tiling.width
+                + inner[i] % tiling.width);
     return Operands.of(
         operands(measures.size()),
         sink -> {
-          for (int i = 0; i < cells.length; i++) {
-            int tile = outer[i] / tiling.height * tiling.columns + inner[i] / tiling.width;
-            int slot =
-                (outer[i] % tiling.height * tiling.groups + cube.group(cells[i]) % tiling.groups)
-                        * tiling.width
-                    + inner[i] % tiling.width;
-            for (int measure = 0; measure < measures.size(); measure++) {
-              sink.put(
-                  operands(measure) + tile, slot, measures.get(measure).residue(cells[i], modulus));
+          for (int measure = 0; measure < measures.size(); measure++) {
+            Sums sums = measures.get(measure);
+            int first = operands(measure);
+            for (int i = 0; i < cells.length; i++) {
+              sink.put(first + tiles[i], slots[i], sums.residue(cells[i], modulus));
             }
           }
         });

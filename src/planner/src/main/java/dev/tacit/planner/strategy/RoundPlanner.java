@@ -1,7 +1,6 @@
 package dev.tacit.planner.strategy;
 
 import dev.tacit.planner.PlannerOptions;
-import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.planner.strategy.Pricing.Offer;
 import dev.tacit.protocol.circuit.Ring;
@@ -19,6 +18,9 @@ public final class RoundPlanner {
   private static final String REMEDY =
       " Use fewer secret conditions, shorter lists or fewer groups, or make a constant"
           + " PUBLIC(...).";
+
+  /** About what pricing the sparse scans takes, and so the least that one must be able to save. */
+  private static final double SEARCH_SECONDS = 0.5;
 
   private final Cube cube;
   private final PlannerOptions options;
@@ -44,9 +46,7 @@ public final class RoundPlanner {
     }
     for (Ring ring :
         options.strategies().contains(Strategy.SPARSE) ? options.rings() : List.<Ring>of()) {
-      if (best == null
-          || best.cost()
-              > SparseSearch.floor(cube, ring) + new Costs(ring).keySwitch(ring.maxLevel())) {
+      if (best == null || best.cost() > SparseSearch.floor(cube, ring) + SEARCH_SECONDS) {
         SparseSearch.designs(cube, ring, options.rules()).forEach(this::consider);
       }
     }

@@ -1,6 +1,6 @@
 package dev.tacit.protocol.circuit;
 
-import java.math.BigInteger;
+import com.google.common.math.LongMath;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -38,7 +38,7 @@ public record Ring(String name, int logDegree, List<Long> primes, List<Long> spe
   private static Stream<Long> primes(int logDegree, int bits) {
     long order = 2L << logDegree;
     return Stream.iterate((1L << bits) - order + 1, n -> n > 1L << (bits - 1), n -> n - order)
-        .filter(n -> BigInteger.valueOf(n).isProbablePrime(80));
+        .filter(LongMath::isPrime);
   }
 
   /** The plaintext moduli of that width, largest first. */

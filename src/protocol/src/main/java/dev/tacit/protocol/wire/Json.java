@@ -5,6 +5,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteFeature;
@@ -28,6 +29,11 @@ public final class Json {
           .build();
 
   private Json() {}
+
+  /** Builds the readers of these types ahead of their first use. */
+  public static void prepare(Stream<Class<?>> types) {
+    types.forEach(MAPPER::readerFor);
+  }
 
   public static byte[] write(Object value) {
     return MAPPER.writeValueAsBytes(value);

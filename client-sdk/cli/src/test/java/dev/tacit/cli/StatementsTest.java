@@ -1,0 +1,55 @@
+package dev.tacit.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StatementsTest {
+  private static List<String> split(String text) throws IOException {
+    Statements statements = new Statements(new StringReader(text), continued -> {});
+    List<String> all = new ArrayList<>();
+    for (Optional<String> next = statements.next(); next.isPresent(); next = statements.next()) {
+      all.add(next.get());
+    }
+    return all;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a ';'",
+        "a 'it''s;'",
+        "a \"x;y\"",
+        "a -- it's; \n b",
+        "a /* ; ' */ b",
+        "a /*/;*/ b",
+        "a /**/* b",
+        "a '-'- b",
+        "a '--' b",
+        "-- first;\na",
+        "a ''"
+      })
+  void semicolonsEndAStatementOnlyOutsideQuotesAndComments(String statement) throws IOException {
+    assertThat(split(statement + ";\n" + statement)).containsExactly(statement, statement);
+  }
+
+  @Test
+  void commentsAndEmptyStatementsAreSkipped() throws IOException {
+    assertThat(split("\uFEFF ;; /* x */ ; a; -- the end")).containsExactly("a");
+  }
+
+  @Test
+  void aStatementIsReturnedWithoutReadingPastItsEnd() throws IOException {
+    Reader input = new StringReader("a;b");
+    assertThat(new Statements(input, continued -> {}).next()).hasValue("a");
+    assertThat(input.read()).isEqualTo('b');
+  }
+}

@@ -1,0 +1,43 @@
+package dev.tacit.distribution;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Dependencies point inward, and the untrusted side cannot reach a secret key. */
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.tacit");
+
+  @ParameterizedTest
+  @CsvSource({
+    "service,  dev.tacit.bridge.secret dev.tacit.sdk dev.tacit.cli",
+    "runtime,  dev.tacit.bridge.secret dev.tacit.sdk dev.tacit.service dev.tacit.planner"
+        + " org.springframework java.net.http",
+    "planner,  dev.tacit.bridge dev.tacit.sdk dev.tacit.service dev.tacit.runtime"
+        + " org.springframework java.net.http",
+    "protocol, dev.tacit.bridge dev.tacit.sdk dev.tacit.service dev.tacit.runtime dev.tacit.planner"
+        + " org.springframework java.net.http",
+    "sdk,      dev.tacit.service dev.tacit.runtime dev.tacit.bridge.eval dev.tacit.planner.cube"
+        + " org.springframework",
+    "cli,      dev.tacit.service dev.tacit.runtime dev.tacit.bridge",
+    "bridge.eval, dev.tacit.bridge.secret",
+  })
+  void layersKeepApart(String layer, String forbidden) {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.tacit." + layer + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            Arrays.stream(forbidden.split(" ")).map(name -> name + "..").toArray(String[]::new))
+        .check(PRODUCT);
+  }
+}

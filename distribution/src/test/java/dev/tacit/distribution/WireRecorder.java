@@ -1,0 +1,102 @@
+package dev.tacit.distribution;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/** A proxy on loopback that records all that passes between a client and the service. */
+final class WireRecorder implements AutoCloseable {
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpServer server;
+  private final URI service;
+  private final List<Exchange> exchanges = new CopyOnWriteArrayList<>();
+
+  /** Replaces the client's wait for a result, so that a test does not depend on timing. */
+  volatile int waitMillis = 30_000;
+
+  /** Bodies are held as ISO 8859-1, a character for each byte. */
+  record Exchange(
+      String line, Map<String, List<String>> headers, String request, int status, String response) {
+    /** Everything but the bytes of ciphertexts and keys, which stand for their size. */
+    String shape() {
+      boolean opaque = line.contains("/queries") || line.startsWith("PUT");
+      return line
+          + " "
+          + headers
+          + " "
+          + (opaque ? request.length() : request)
+          + " -> "
+          + status
+          + " "
+          + (opaque ? response.length() : response);
+    }
+  }
+
+  WireRecorder(URI service) throws IOException {
+    this.service = service;
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/", this::forward);
+    server.start();
+  }
+
+  URI uri() {
+    return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+  }
+
+  /** The exchanges since the last call. */
+  List<Exchange> drain() {
+    List<Exchange> all = List.copyOf(exchanges);
+    exchanges.clear();
+    return all;
+  }
+
+  private void forward(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      byte[] body = exchange.getRequestBody().readAllBytes();
+      String path = exchange.getRequestURI().toString();
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(
+                  service.resolve(path.replaceFirst("wait=\\d+", "wait=" + waitMillis)))
+              .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(body));
+      Stream.of("Authorization", "Content-Type")
+          .filter(exchange.getRequestHeaders()::containsKey)
+          .forEach(name -> request.header(name, exchange.getRequestHeaders().getFirst(name)));
+      HttpResponse<byte[]> response =
+          http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+      exchanges.add(
+          new Exchange(
+              exchange.getRequestMethod() + " " + path,
+              new TreeMap<>(exchange.getRequestHeaders()),
+              new String(body, StandardCharsets.ISO_8859_1),
+              response.statusCode(),
+              new String(response.body(), StandardCharsets.ISO_8859_1)));
+      response
+          .headers()
+          .firstValue("Content-Type")
+          .ifPresent(type -> exchange.getResponseHeaders().add("Content-Type", type));
+      exchange.sendResponseHeaders(
+          response.statusCode(), response.body().length == 0 ? -1 : response.body().length);
+      exchange.getResponseBody().write(response.body());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+}

@@ -1,0 +1,18 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - depguard
+    - errorlint
+    - misspell
+    - unconvert
+  settings:
+    depguard:
+      rules:
+        evaluation-never-sees-a-secret-key:
+          files: ["**/eval/*.go", "**/circuit/*.go", "!$test"]
+          deny:
+            - pkg: tacit.dev/engine/secret
+              desc: the evaluating side must not hold a secret key
+    misspell:
+      ignore-rules: [cancelled, centred, neighbouring]

@@ -1,0 +1,86 @@
+package dev.tacit.planner.cube;
+
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries one column from DuckDB to Java. A cube has millions of cells and the driver is slow at
+ * anything but longs, so values cross as longs where they fit: numbers without their point, dates
+ * as days and timestamps as microseconds. A second column holds those that do not.
+ */
+final class ResultColumn {
+  private static final int RECENT = 1 << 13;
+
+  private final DataType type;
+  private final int index;
+  // Grouped values repeat, so the objects made lately are used again.
+  private final long[] recentLongs = new long[RECENT];
+  private final @Nullable Object[] recentValues = new Object[RECENT];
+
+  ResultColumn(DataType type, int position) {
+    this.type = type;
+    this.index = 2 * position + 1;
+  }
+
+  /** The two outputs that carry the column of that name. */
+  String select(String name) {
+    return switch (type.kind()) {
+      case TEXT -> "NULL, " + name;
+      case BOOLEAN -> "CAST(" + name + " AS BIGINT), NULL";
+      case DATE -> "CAST(" + name + " - DATE '1970-01-01' AS BIGINT), NULL";
+      case TIMESTAMP -> "epoch_us(" + name + "), NULL";
+      case INTEGER, DECIMAL -> {
+        // The scaled value must fit 18 digits while it still has its point.
+        int digits = DuckDbWriter.NARROW_DIGITS - type.scale();
+        if (digits <= type.scale()) {
+          yield "NULL, " + name;
+        }
+        String narrow = "TRY_CAST(" + name + " AS " + DataType.decimal(digits, type.scale()) + ")";
+        yield "CAST(CAST("
+            + narrow
+            + " AS "
+            + DataType.decimal(DuckDbWriter.NARROW_DIGITS, type.scale())
+            + ") * CAST("
+            + BigInteger.TEN.pow(type.scale())
+            + " AS DECIMAL("
+            + (type.scale() + 1)
+            + ",0)) AS BIGINT), CASE WHEN "
+            + narrow
+            + " IS NULL THEN "
+            + name
+            + " END";
+      }
+    };
+  }
+
+  @Nullable Object value(ResultSet rows) throws SQLException {
+    long narrow = rows.getLong(index);
+    if (rows.wasNull()) {
+      return type.numeric() ? rows.getBigDecimal(index + 1) : rows.getString(index + 1);
+    }
+    int place = Long.hashCode(narrow) & (RECENT - 1);
+    if (recentValues[place] == null || recentLongs[place] != narrow) {
+      recentLongs[place] = narrow;
+      recentValues[place] =
+          type.equals(DataType.DATE)
+              ? LocalDate.ofEpochDay(narrow)
+              : Values.fromOrdinal(BigDecimal.valueOf(narrow, type.scale()), type);
+    }
+    return recentValues[place];
+  }
+
+  /** The column as a count or sum, where NULL is zero. */
+  BigDecimal total(ResultSet rows) throws SQLException {
+    long narrow = rows.getLong(index);
+    return rows.wasNull()
+        ? Objects.requireNonNullElse(rows.getBigDecimal(index + 1), BigDecimal.ZERO)
+        : BigDecimal.valueOf(narrow, type.scale());
+  }
+}

@@ -1,0 +1,72 @@
+package dev.tacit.runtime.execute;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Op;
+import dev.tacit.protocol.circuit.Operands;
+import dev.tacit.protocol.circuit.Program;
+import dev.tacit.protocol.circuit.Ring;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ChunkCacheTest {
+  private static final Ring RING = Ring.BUILT_IN.get(0);
+  private static final long CHUNK_BYTES = RING.polynomialMemory(2);
+
+  /** Counts how often its chunks are built. */
+  private record Counting(
+      AtomicInteger built,
+      @Override Ring ring,
+      @Override Circuit circuit,
+      @Override Layout layout,
+      @Override int chunksPerBlock)
+      implements Program {
+    Counting() {
+      this(
+          new AtomicInteger(),
+          RING,
+          new Circuit(
+              1,
+              RING.plaintextModuli(20).findFirst().orElseThrow(),
+              1,
+              List.of(
+                  new Node(Op.INPUT, 2, List.of(), List.of(), 0),
+                  new Node(Op.DOT, 2, List.of(0), List.of(0), 0)),
+              List.of(new Circuit.Port(0, 1)),
+              List.of()),
+          new Layout(1, 1, 1, 1, List.of(), 1),
+          3);
+    }
+
+    @Override
+    public Operands chunk(int block, int index) {
+      built.incrementAndGet();
+      return Operands.of(1, sink -> sink.put(0, index, 1));
+    }
+  }
+
+  private static int scan(ChunkCache cache, Counting program) {
+    IntStream.range(0, program.chunksPerBlock)
+        .forEach(index -> cache.lease(List.of(program), program, 0, index).close());
+    return program.built.getAndSet(0);
+  }
+
+  @Test
+  void aScanLargerThanTheCacheKeepsWhatFitsUntilAnotherNeedsTheRoom() {
+    ChunkCache cache = new ChunkCache(2 * CHUNK_BYTES);
+    Counting first = new Counting();
+    Counting second = new Counting();
+    assertThat(
+            List.of(
+                scan(cache, first), scan(cache, first), scan(cache, second), scan(cache, first)))
+        .containsExactly(3, 1, 3, 3);
+    assertThat(cache.cachedBytes()).isEqualTo(2 * CHUNK_BYTES);
+    cache.forget(List.of(first));
+    assertThat(cache.cachedBytes()).isZero();
+  }
+}
