@@ -9,7 +9,8 @@ java=("${JAVA_HOME:+$JAVA_HOME/bin/}java" --enable-native-access=ALL-UNNAMED -Xm
 class_path() { echo "$built/tacit.jar:$(cat "$built/classpath")"; }
 
 is_stale() {
-  [[ ! -f $built/launched || ! -f $root/bench/target/bench.jar || $built/classpath -nt $built/launched ]] ||
+  [[ ! -f $built/launched || ! -f $root/bench/target/bench.jar ]] ||
+    [[ -n $(find "$root" -maxdepth 4 -path '*/target/*.jar' -newer "$built/launched" -print -quit) ]] ||
     [[ -n $(find "$root" -mindepth 1 \( -name target -o -name '.*' \) -prune -o -newer "$built/launched" \
       \( -name pom.xml -o -path "$root/*/src/main/*" -o -path "$root/src/engine/*" \) -print -quit) ]]
 }

@@ -2,6 +2,7 @@ package dev.tacit.planner.cube;
 
 import dev.tacit.protocol.table.DataType;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,11 +23,7 @@ final class Interned {
   }
 
   void append(@Nullable Object given) {
-    // Only a quotient can spell one number in two ways.
-    Object value =
-        type.precision() > DataType.MAX_PRECISION && given instanceof BigDecimal number
-            ? number.stripTrailingZeros()
-            : given;
+    Object value = given instanceof BigDecimal number ? canonical(number) : given;
     Integer number = numbers.get(value);
     if (number == null) {
       number = values.size();
@@ -37,6 +34,13 @@ final class Interned {
       cells = Arrays.copyOf(cells, size + size / 2);
     }
     cells[size++] = number;
+  }
+
+  /** Arithmetic in Java can spell one number in several ways. */
+  private BigDecimal canonical(BigDecimal number) {
+    return type.precision() > DataType.MAX_PRECISION
+        ? number.stripTrailingZeros()
+        : number.setScale(type.scale(), RoundingMode.UNNECESSARY);
   }
 
   DataType type() {

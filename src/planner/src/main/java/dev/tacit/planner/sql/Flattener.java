@@ -253,12 +253,17 @@ final class Flattener {
       return new Expr.Subquery(
           Expr.Subquery.Use.SCALAR, args, block, block.outputs().get(0).type());
     }
-    Expr equality =
-        start.locate(() -> Typing.call(Builtin.EQUAL, args.get(0), block.outputs().get(0)));
+    List<Expr> sides =
+        start.locate(() -> Typing.call(Builtin.EQUAL, args.get(0), block.outputs().get(0))).args();
+    DataType common = Typing.common(sides);
+    if (common.kind() == DataType.Kind.DECIMAL) {
+      // Left to itself, a database may compare unlike numbers in floating point.
+      sides = sides.stream().map(side -> Typing.cast(side, common)).toList();
+    }
     return new Expr.Subquery(
         Expr.Subquery.Use.IN,
-        equality.args().subList(0, 1),
-        new Block(block.from(), block.where(), equality.args().subList(1, 2), null),
+        sides.subList(0, 1),
+        new Block(block.from(), block.where(), sides.subList(1, 2), null),
         DataType.BOOLEAN);
   }
 
