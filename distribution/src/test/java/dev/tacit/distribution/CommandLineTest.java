@@ -100,10 +100,12 @@ class CommandLineTest {
   void standardInputGoesOnAfterAnError() {
     Outcome outcome =
         tacit(
-            "SELECT COUNT(*) FROM t WHERE city <> ';';\n"
-                + "SELEC 1;\n"
-                + "-- only a comment;\n"
-                + ";SELECT COUNT(amount) FROM t",
+"""
+SELECT COUNT(*) FROM t WHERE city <> ';';
+SELEC 1;
+-- only a comment;
+;SELECT COUNT(amount) FROM t\
+""",
             "sql",
             "--format",
             "json");

@@ -120,9 +120,11 @@ class SqlScriptTest {
         "bound",
         Files.writeString(
             directory.resolve("bound.csv"),
-            "n,d,at,s,b\n"
-                + "1.5,2024-01-01,2024-01-01 10:00:00,x,true\n"
-                + "3,2024-03-01,2024-03-01 10:00:00,y,false\n"),
+"""
+n,d,at,s,b
+1.5,2024-01-01,2024-01-01 10:00:00,x,true
+3,2024-03-01,2024-03-01 10:00:00,y,false
+"""),
         FileOptions.DEFAULT);
     String sql =
         "SELECT SUM(n * ?) FROM bound WHERE n < ? AND d >= ? - INTERVAL '1' DAY AND at < ? AND s IN"

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
@@ -30,6 +31,8 @@ public final class TacitService implements AutoCloseable {
     DataDirectory directory = DataDirectory.open(settings.dataDirectory());
     try {
       AdminToken token = AdminToken.of(settings);
+      // Two threads that both start the logging framework make it warn.
+      LoggerFactory.getILoggerFactory();
       CompletableFuture<Void> warm = CompletableFuture.runAsync(() -> WarmUp.run(settings));
       ConfigurableApplicationContext context =
           new SpringApplicationBuilder(Wiring.class)

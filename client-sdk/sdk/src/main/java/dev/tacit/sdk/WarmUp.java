@@ -8,7 +8,6 @@ import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.KeyList;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
@@ -21,7 +20,10 @@ final class WarmUp {
   static void start() {
     if (!STARTED.getAndSet(true)) {
       // A failure here comes again, and is reported, where the query needs the same thing.
-      var unused = CompletableFuture.runAsync(WarmUp::load);
+      Thread loader = new Thread(WarmUp::load, "tacit-warm-up");
+      loader.setDaemon(true);
+      loader.setUncaughtExceptionHandler((thread, failure) -> {});
+      loader.start();
     }
   }
 

@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -102,6 +103,7 @@ public final class Conversions {
                 Integer.parseInt(parts.group(2)),
                 Integer.parseInt(parts.group(3)))
             .atTime(parts.group(4) == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(4)));
+    time = time.plusNanos(500).truncatedTo(ChronoUnit.MICROS);
     return toUtc && parts.group(5) != null
         ? time.minusSeconds(ZoneOffset.of(parts.group(5)).getTotalSeconds())
         : time;

@@ -90,7 +90,8 @@ public final class Evaluator {
               ErrorCode.ARITHMETIC,
               "Division by zero, or a value out of range, in "
                   + call.builtin()
-                  + ". Guard it with NULLIF or CASE.");
+                  + ". Write a divisor as NULLIF(x, 0), or in a condition as NULLIF(x,"
+                  + " PUBLIC(0)).");
         }
       }
     };

@@ -39,8 +39,13 @@ public sealed interface Expr {
     return true;
   }
 
-  /** A column of a table or of a derived table. */
-  record ColumnRef(int source, String name, DataType type, @Override boolean nullable)
+  /**
+   * A column of a table or of a derived table.
+   *
+   * @param bigint for an integer, whether PostgreSQL would type it BIGINT and not INTEGER
+   */
+  record ColumnRef(
+      int source, String name, DataType type, @Override boolean nullable, boolean bigint)
       implements Expr {}
 
   /** A position in a row that is held in memory. */

@@ -149,7 +149,14 @@ public final class Typing {
         .toList();
   }
 
-  private static boolean bigint(Expr value) {
+  /** Whether PostgreSQL would type an integer expression BIGINT and not INTEGER. */
+  public static boolean bigint(Expr value) {
+    if (value instanceof Expr.ColumnRef column) {
+      return column.bigint();
+    }
+    if (value instanceof Aggregation aggregate && aggregate.kind().extreme()) {
+      return bigint(aggregate.args().get(0));
+    }
     if (value instanceof Call call && call.builtin() != Builtin.CAST) {
       List<Expr> sources = call.builtin() == Builtin.CASE ? branches(call.args()) : call.args();
       return sources.stream().anyMatch(arg -> arg.type().numeric() && bigint(arg));

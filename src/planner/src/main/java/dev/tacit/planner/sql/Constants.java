@@ -24,7 +24,6 @@ import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUnknownLiteral;
-import org.apache.calcite.sql.parser.SqlParserUtil;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -65,28 +64,18 @@ final class Constants {
   static Literal interval(SqlIntervalLiteral literal) {
     var interval = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
     SqlIntervalQualifier unit = interval.getIntervalQualifier();
-    try {
-      // Calcite holds a single field to two digits unless told otherwise; PostgreSQL does not.
-      if (unit.isSingleDatetimeField()) {
-        BigDecimal size = unit.getUnit().multiplier.movePointLeft(unit.isYearMonth() ? 0 : 3);
-        return Typing.integer(
-            Conversions.bounded(new BigDecimal(interval.getIntervalLiteral().strip()))
-                    .multiply(size)
-                    .longValueExact()
-                * interval.getSign());
-      }
-      return Typing.integer(
-          interval.getSign()
-              * (unit.isYearMonth()
-                  ? SqlParserUtil.intervalToMonths(interval)
-                  : BigDecimal.valueOf(SqlParserUtil.intervalToMillis(interval), 3)
-                      .longValueExact()));
-    } catch (RuntimeException e) {
+    // Calcite's own reading holds a field to two digits; PostgreSQL's does not.
+    String count = interval.getIntervalLiteral().strip();
+    BigDecimal size = unit.getUnit().multiplier.movePointLeft(unit.isYearMonth() ? 0 : 3);
+    if (!unit.isSingleDatetimeField()
+        || !count.matches("[+-]?\\d{1,9}")
+        || size.stripTrailingZeros().scale() > 0) {
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER,
-          "The interval is not a whole number of months or seconds. Write it like INTERVAL '90'"
-              + " DAY.");
+          "An interval is a whole number of one unit. Write it like INTERVAL '90' DAY, and add"
+              + " several if needed.");
     }
+    return Typing.integer(Long.parseLong(count) * size.longValueExact() * interval.getSign());
   }
 
   /** A Java value that a caller bound to a parameter. */

@@ -69,7 +69,7 @@ final class Flattener {
           new Block.Stored(id, table),
           List.of(),
           table.columns().stream()
-              .<Expr>map(c -> new ColumnRef(id, c.name(), c.type(), c.nullable()))
+              .<Expr>map(c -> new ColumnRef(id, c.name(), c.type(), c.nullable(), true))
               .toList(),
           null);
     } else if (rel instanceof Filter filter) {
@@ -165,7 +165,7 @@ final class Flattener {
         List.of(),
         plain.outputs().stream()
             .map(ColumnRef.class::cast)
-            .<Expr>map(c -> new ColumnRef(c.source(), c.name(), c.type(), true))
+            .<Expr>map(c -> new ColumnRef(c.source(), c.name(), c.type(), true, c.bigint()))
             .toList(),
         null);
   }
@@ -174,7 +174,13 @@ final class Flattener {
     int id = ++sources;
     List<Expr> columns = new ArrayList<>();
     for (Expr output : inner.outputs()) {
-      columns.add(new ColumnRef(id, "c" + (columns.size() + 1), output.type(), output.nullable()));
+      columns.add(
+          new ColumnRef(
+              id,
+              "c" + (columns.size() + 1),
+              output.type(),
+              output.nullable(),
+              Typing.bigint(output)));
     }
     return new Block(new Block.Derived(id, inner), List.of(), columns, null);
   }

@@ -56,7 +56,9 @@ final class Parser {
     SqlNodeList statements;
     try {
       statements =
-          sql.isBlank() ? SqlNodeList.EMPTY : SqlParser.create(sql, CONFIG).parseStmtList();
+          sql.isBlank()
+              ? SqlNodeList.EMPTY
+              : SqlParser.create(Spelling.respell(sql), CONFIG).parseStmtList();
     } catch (SqlParseException e) {
       if (e.getCause() instanceof StackOverflowError overflow) {
         throw overflow;

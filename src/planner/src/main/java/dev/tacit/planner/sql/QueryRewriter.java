@@ -5,10 +5,11 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -29,11 +30,16 @@ import org.jspecify.annotations.Nullable;
  * the tree that it is given unchanged.
  */
 final class QueryRewriter {
+  static final Set<SqlKind> DIRECTIONS =
+      Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+
   private static final int MAX_NODES = 200_000;
 
   private final Terms terms = new Terms();
   private final @Nullable List<?> arguments;
-  private final Context context;
+  // That of the SELECT being rewritten: inside a condition, a subquery's outputs are part of it.
+  private Context context;
+  private @Nullable SqlNode droppedOrder;
   private int parameters;
   private int nodes;
 
@@ -53,6 +59,13 @@ final class QueryRewriter {
               + " parameters, and "
               + arguments.size()
               + " values are bound. Bind one value for each ?.");
+    }
+    if (droppedOrder != null
+        && !(statement instanceof SqlOrderBy ordered && !ordered.orderList.isEmpty())) {
+      throw Parser.position(droppedOrder)
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "A subquery's ORDER BY does not order the answer. Move it to the outer query.");
     }
     return new Parsed(tree, terms.secrets());
   }
@@ -82,10 +95,19 @@ final class QueryRewriter {
     return arguments.get(parameter.getIndex());
   }
 
-  SqlNode subquery(SqlNode node) {
+  SqlNode subquery(SqlNode node, Context inner) {
+    Context outer = context;
+    context = inner;
+    SqlNode rewritten = subquery(node);
+    context = outer;
+    return rewritten;
+  }
+
+  private SqlNode subquery(SqlNode node) {
     if (node instanceof SqlOrderBy ordered && (ordered.fetch != null || ordered.offset != null)) {
       throw ScalarRewriter.unsupported(node, "LIMIT or OFFSET in a subquery");
     }
+    droppedOrder = node instanceof SqlOrderBy ? node : droppedOrder;
     return query(node instanceof SqlOrderBy ordered ? ordered.query : node);
   }
 
@@ -162,7 +184,7 @@ final class QueryRewriter {
   }
 
   private SqlNode orderItem(SqlNode item, ScalarRewriter scalars) {
-    if (item.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
+    if (item.isA(DIRECTIONS)) {
       return replace((SqlCall) item, 0, inner -> orderItem(inner, scalars));
     }
     // A number is an ordinal, and a bare name is an output before it is a column.
@@ -173,6 +195,13 @@ final class QueryRewriter {
 
   private SqlNode source(SqlNode node) {
     if (node instanceof SqlJoin original) {
+      if (original.getJoinType().generatesNullsOnLeft() && followsComma(original.getLeft())) {
+        // Calcite would join it to everything before the comma, and PostgreSQL does not.
+        throw Parser.position(node)
+            .error(
+                ErrorCode.UNSUPPORTED,
+                "A RIGHT or FULL JOIN cannot follow a comma. Put it first in FROM.");
+      }
       SqlJoin join = SqlNode.clone(original);
       join.setLeft(source(join.getLeft()));
       join.setRight(source(join.getRight()));
@@ -186,6 +215,11 @@ final class QueryRewriter {
       return replace((SqlCall) node, 0, this::source);
     }
     return node instanceof SqlIdentifier ? node : subquery(node);
+  }
+
+  private static boolean followsComma(SqlNode left) {
+    return left instanceof SqlJoin join
+        && (join.getJoinType() == JoinType.COMMA || followsComma(join.getLeft()));
   }
 
   /** LIMIT and OFFSET are applied on the client, so a bound one can become a literal. */

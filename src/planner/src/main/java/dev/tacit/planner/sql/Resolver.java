@@ -38,6 +38,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -178,11 +179,35 @@ final class Resolver {
   }
 
   /**
-   * In GROUP BY, Calcite prefers an output's alias to a column of that name; PostgreSQL does not.
+   * Calcite prefers an output's alias to a column of that name; PostgreSQL does so only for a bare
+   * name in ORDER BY.
    */
   private static final class Validator extends SqlValidatorImpl {
     Validator(CalciteCatalogReader catalog, RelDataTypeFactory types) {
       super(OPERATORS, catalog, types, VALIDATION);
+    }
+
+    @Override
+    protected void validateOrderList(SqlSelect select) {
+      SqlShuttle qualify =
+          new SqlShuttle() {
+            @Override
+            public SqlNode visit(SqlIdentifier name) {
+              return getWhereScope(select).fullyQualify(name).identifier;
+            }
+          };
+      SqlNodeList keys = select.getOrderList();
+      for (int i = 0; keys != null && i < keys.size(); i++) {
+        SqlNode key = requireNonNull(keys.get(i));
+        keys.set(i, bare(key) ? key : key.accept(qualify));
+      }
+      super.validateOrderList(select);
+    }
+
+    private static boolean bare(SqlNode key) {
+      return key.isA(QueryRewriter.DIRECTIONS)
+          ? bare(((SqlCall) key).operand(0))
+          : !(key instanceof SqlCall);
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -122,7 +123,7 @@ final class ScalarRewriter {
               .map(qualified -> rewrite(qualified, context))
               .orElse(new Tree(node));
     } else if (node.isA(SqlKind.QUERY)) {
-      return new Tree(query.subquery(node));
+      return new Tree(query.subquery(node, context));
     } else if (node instanceof SqlCall call) {
       return call(call, context);
     }
@@ -168,7 +169,7 @@ final class ScalarRewriter {
       case EXISTS ->
           new Tree(
               call.getOperator()
-                  .createCall(call.getParserPosition(), query.subquery(call.operand(0))));
+                  .createCall(call.getParserPosition(), query.subquery(call.operand(0), context)));
       case PLUS, MINUS -> additive(call, context);
       case TIMES -> strict(Builtin.MULTIPLY, call, context);
       case DIVIDE -> strict(Builtin.DIVIDE, call, context);
@@ -176,7 +177,7 @@ final class ScalarRewriter {
       case MINUS_PREFIX -> strict(Builtin.NEGATE, call, context);
       case PLUS_PREFIX -> rewrite(call.operand(0), context);
       case CASE -> choice((SqlCase) call, context);
-      case CAST -> cast(call, context);
+      case CAST -> cast(call, call.operand(0), context);
       case FILTER -> filtered(call, context);
       case OVER -> throw unsupported(call, "A window function");
       default -> function(call, context);
@@ -194,9 +195,12 @@ final class ScalarRewriter {
       case "PUBLIC/1" -> rewrite(call.operand(0), Context.PUBLIC);
       case "SECRET/1" -> rewrite(call.operand(0), context.toCondition());
       case "ITEM/2" -> {
-        if (rewrite(call.operand(0), context) instanceof Terms.Parameter list
-            && call.operand(1) instanceof SqlNumericLiteral length) {
+        if (call.operand(1) instanceof SqlNumericLiteral length
+            && rewrite(call.operand(0), context) instanceof Terms.Parameter list) {
           yield new Terms.Parameter(list.number(), Math.max(1, length.intValue(false)));
+        }
+        if (call.operand(1) instanceof SqlCall target && target.getKind() == SqlKind.CAST) {
+          yield cast(target, call.operand(0), context);
         }
         throw unsupported(call, "An array");
       }
@@ -206,7 +210,6 @@ final class ScalarRewriter {
           "SQRT/1",
           "LENGTH/1",
           "MOD/2",
-          "NULLIF/2",
           "ADD_MONTHS/2",
           "ADD_SECONDS/2",
           "EPOCH_DAY/1",
@@ -216,6 +219,18 @@ final class ScalarRewriter {
           "HOUR/1",
           "MINUTE/1" ->
           strict(Builtin.valueOf(name), call, context);
+      case "NULLIF/2" -> {
+        // The second argument is compared, so it is secret, but for the zero that guards a
+        // division.
+        boolean zero =
+            call.operand(1) instanceof SqlNumericLiteral number
+                && number.getValueAs(BigDecimal.class).signum() == 0;
+        yield apply(
+            Builtin.NULLIF,
+            call,
+            rewrite(call.operand(0), context),
+            rewrite(call.operand(1), zero ? context : context.toCondition()));
+      }
       case "ROUND/1" ->
           apply(
               Builtin.ROUND,
@@ -246,10 +261,12 @@ final class ScalarRewriter {
       AggregateKind kind, SqlCall call, @Nullable SqlNode filter, Context context) {
     // Inside an aggregate, a repeat of a group key is an expression of its own.
     ScalarRewriter inner = new ScalarRewriter(query, terms, from);
-    boolean star =
-        kind == AggregateKind.COUNT
-            && call.operand(0) instanceof SqlIdentifier name
-            && name.isStar();
+    boolean star = call.operand(0) instanceof SqlIdentifier name && name.isStar();
+    if (star
+        && (kind != AggregateKind.COUNT || ((SqlIdentifier) call.operand(0)).names.size() > 1)) {
+      throw unsupported(call, "An aggregate of a whole row, other than COUNT(*),");
+    }
+    star |= kind == AggregateKind.COUNT && call.operand(0) instanceof SqlNumericLiteral;
     Term argument =
         star
             ? new Constant(Typing.integer(1), false, call)
@@ -303,7 +320,7 @@ final class ScalarRewriter {
           SqlStdOperatorTable.IN.createCall(
               call.getParserPosition(),
               terms.node(operand.get()),
-              query.subquery(call.operand(1))));
+              query.subquery(call.operand(1), context)));
     }
     List<Term> items = new ArrayList<>();
     for (SqlNode item : list) {
@@ -395,14 +412,14 @@ final class ScalarRewriter {
         : rewrite(value, context);
   }
 
-  private Term cast(SqlCall call, Context context) {
-    if (call.operandCount() != 2 || !(call.operand(1) instanceof SqlDataTypeSpec spec)) {
+  private Term cast(SqlCall call, SqlNode value, Context context) {
+    if (!call.getOperator().getName().equals("CAST")
+        || call.operandCount() != 2
+        || !(call.operand(1) instanceof SqlDataTypeSpec spec)) {
       throw unsupported(call, "This form of CAST");
     }
     return cast(
-        call,
-        rewrite(call.operand(0), context),
-        Parser.position(spec).locate(() -> Constants.type(spec)));
+        call, rewrite(value, context), Parser.position(spec).locate(() -> Constants.type(spec)));
   }
 
   private Term cast(SqlCall call, Term value, DataType type) {

@@ -1,5 +1,7 @@
 package dev.tacit.planner.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.Expr;
@@ -13,6 +15,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -179,8 +182,9 @@ final class Terms {
     DataType type = constant.literal.type();
     boolean condition = type.equals(DataType.BOOLEAN);
     if (!constant.hidden) {
+      // Calcite compares names without regard to case.
       return Carrier.call(
-          constant.literal.toString(),
+          "#" + HexFormat.of().formatHex(constant.literal.toString().getBytes(UTF_8)),
           condition,
           constant.origin,
           List.of(),

@@ -1,0 +1,45 @@
+package dev.tacit.planner.sql;
+
+import dev.tacit.planner.algebra.Position;
+import dev.tacit.protocol.error.ErrorCode;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Respells the few tokens that Calcite's parser would read otherwise than PostgreSQL does. */
+final class Spelling {
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          """
+          (?<escaped>\\b[eE]') | '[^']*+' | "[^"]*+" | --.*+ | /\\*(?s:.*?)(?:\\*/|\\z)
+          | ::\\s*+(?<type>[A-Za-z]\\w*+(?i:\\s+precision|\\s+varying)?(?:\\s*+\\([\\d\\s,]*+\\))?)
+          | (?<point>\\b\\d++\\.)(?!\\w)
+          """,
+          Pattern.COMMENTS);
+
+  private Spelling() {}
+
+  static String respell(String sql) {
+    Matcher token = TOKEN.matcher(sql);
+    StringBuilder respelled = new StringBuilder();
+    while (token.find()) {
+      if (token.group("escaped") != null) {
+        String before = sql.substring(0, token.start());
+        throw new Position(
+                (int) before.chars().filter(c -> c == '\n').count() + 1,
+                before.length() - before.lastIndexOf('\n'))
+            .error(
+                ErrorCode.UNSUPPORTED,
+                "An E'...' string is not supported. Write the characters themselves in plain"
+                    + " quotes.");
+      }
+      // Calcite applies :: to everything on its left, but a subscript to one operand; and it takes
+      // 2. for an integer.
+      token.appendReplacement(
+          respelled,
+          token.group("type") != null
+              ? "[CAST(NULL AS ${type})]"
+              : token.group("point") != null ? "${point}0" : "$0");
+    }
+    return token.appendTail(respelled).toString();
+  }
+}
