@@ -36,8 +36,8 @@ class InterpretedDifferentialTest {
     int nonTrivial = 0;
     try (InterpretedService service = new InterpretedService(directory);
         PlainDatabase reference = new PlainDatabase()) {
-      // This optimizer makes DuckDB 2.0.0 fail on some of the outer joins.
-      reference.execute("SET disabled_optimizers = 'compressed_materialization'");
+      // With this optimizer, DuckDB 2.0.0 gets some sums over outer joins wrong.
+      reference.execute("SET disabled_optimizers = 'statistics_propagation'");
       for (int round = 0; round < TABLES; round++) {
         RandomTable facts = new RandomTable("f", SIZES.get(round % SIZES.size()), random);
         for (RandomTable table : List.of(facts, new RandomTable("d", random.nextInt(8), random))) {

@@ -107,7 +107,8 @@ class ReplyPrivacyTest {
             Arrays.stream(phase)
                 .mapToDouble(v -> 0.5 + (double) v / ring.primes().get(0) / (2 * flood))
                 .toArray();
-        assertThat(distanceFromUniform(scaled)).isLessThan(0.06);
+        // The switch to the first prime rounds, which blurs the edges by up to 0.01 more.
+        assertThat(distanceFromUniform(scaled)).isLessThan(0.05);
       }
     }
   }
@@ -159,7 +160,7 @@ class ReplyPrivacyTest {
   private static double distanceFromUniform(double[] values) {
     double[] sorted = Arrays.stream(values).sorted().toArray();
     return IntStream.range(0, sorted.length)
-        .mapToDouble(i -> Math.abs(sorted[i] - (i + 0.5) / sorted.length))
+        .mapToDouble(i -> Math.abs(Math.max(0, Math.min(1, sorted[i])) - (i + 0.5) / sorted.length))
         .max()
         .orElseThrow();
   }

@@ -31,8 +31,8 @@ public final class Database implements AutoCloseable {
               "memory_limit = '1GB'",
               "temp_directory = " + SqlWriter.quote(spill.toString()),
               "preserve_insertion_order = false",
-              // In DuckDB 2.0.0 it can narrow a column by another's statistics, over an outer join.
-              "disabled_optimizers = 'compressed_materialization'",
+              // Over an outer join, DuckDB 2.0.0 can infer a wrong range for a sum and act on it.
+              "disabled_optimizers = 'statistics_propagation'",
               "autoinstall_known_extensions = false",
               "autoload_known_extensions = false",
               "allowed_directories = [" + SqlWriter.quote(files.toString()) + "]",
