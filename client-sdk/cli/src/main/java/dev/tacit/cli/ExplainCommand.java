@@ -42,8 +42,8 @@ public final class ExplainCommand implements Runnable {
           "Ranges and distinct values are those of the rows that pass the template's public"
               + " conditions.");
       out.println(
-          "The service learns the templates, these sizes and the timing: no constant, no match and"
-              + " no answer.");
+          "The service learns the templates, these sizes and the timing: no secret, no match and no"
+              + " answer.");
     }
   }
 
