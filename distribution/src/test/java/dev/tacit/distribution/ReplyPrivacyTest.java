@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.circuit.Noise;
 import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Round;
@@ -146,6 +147,35 @@ class ReplyPrivacyTest {
                 .orElseThrow());
       }
       assertThat(places).as("a group's place says nothing of its key").hasSizeGreaterThan(1);
+    }
+  }
+
+  /** Masks cancel within a block, so a group in two blocks would show two partial sums. */
+  @ParameterizedTest
+  @EnumSource(Strategy.class)
+  void noGroupSpansTwoBlocks(Strategy strategy) throws Exception {
+    Random random = new Random(6);
+    try (InterpretedService service = new InterpretedService(directory)) {
+      service.options = InterpretedService.INSECURE.only(strategy);
+      for (int table = 0; table < 8; table++) {
+        String rows =
+            IntStream.range(0, 40)
+                .boxed()
+                .flatMap(
+                    g ->
+                        IntStream.range(0, 1 + random.nextInt(g % 4 == 0 ? 60 : 6))
+                            .mapToObj(x -> g + "," + x))
+                .collect(Collectors.joining("\n", "g,x\n", "\n"));
+        service.load("t", Files.writeString(directory.resolve("t.csv"), rows), FileOptions.DEFAULT);
+        assertThat(service.query("SELECT g, COUNT(*) FROM t WHERE x < 9 GROUP BY g").rows())
+            .hasSize(40);
+        Layout layout = service.planned.get(0).rounds().get(0).layout();
+        int[] groups = layout.groupOfColumn();
+        assertThat(layout.blocks()).isGreaterThan(1);
+        assertThat(IntStream.range(1, layout.blocks()).map(block -> block * layout.columns()))
+            .noneMatch(
+                first -> groups[first] < layout.groups() && groups[first] == groups[first - 1]);
+      }
     }
   }
 

@@ -116,7 +116,7 @@ final class Seating {
         .orElseThrow();
   }
 
-  /** The fewest chunks with which the groups fit the columns. */
+  /** About the fewest chunks with which the groups fit the columns, each within one block. */
   private static Shape fit(long[] seats, int slots, int blocks, int columns) {
     int low = 1;
     int high = Math.max(1, Powers.cover(Arrays.stream(seats).max().orElse(0), slots / columns));
@@ -129,7 +129,22 @@ final class Seating {
         low = middle + 1;
       }
     }
+    // A mask cancels within its block, so a group in two blocks would show two partial sums.
+    while (straddles(widths(seats, (long) low * (slots / columns)).toArray(), columns)) {
+      low += 1 + low / 8;
+    }
     return new Shape(blocks, columns, low);
+  }
+
+  private static boolean straddles(int[] widths, int columns) {
+    int first = 0;
+    for (int width : widths) {
+      if (first % columns + width > columns) {
+        return true;
+      }
+      first += width;
+    }
+    return false;
   }
 
   private static IntStream widths(long[] seats, long perColumn) {
