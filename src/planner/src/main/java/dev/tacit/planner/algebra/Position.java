@@ -7,6 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A place in the SQL text, counted from 1. */
 public record Position(int line, int column) {
+  /** The place of the character at {@code offset}. */
+  public static Position of(String sql, int offset) {
+    String before = sql.substring(0, offset);
+    return new Position(
+        (int) before.chars().filter(c -> c == '\n').count() + 1, offset - before.lastIndexOf('\n'));
+  }
+
   public TacitException error(ErrorCode code, String message) {
     return new TacitException(code, "Line " + line + ", column " + column + ": " + message);
   }

@@ -1,5 +1,6 @@
 package dev.tacit.planner.sql;
 
+import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -43,8 +44,13 @@ public final class Parsed {
     return guarded(() -> new Resolver(snapshot).resolve(tree));
   }
 
+  /** Resolves a SELECT that does not aggregate. */
+  Block rows(Snapshot snapshot) {
+    return guarded(() -> new Resolver(snapshot).rows(tree));
+  }
+
   /** Calcite bounds neither its parser's depth nor its validator's. */
-  private static <T> T guarded(Supplier<T> work) {
+  static <T> T guarded(Supplier<T> work) {
     try {
       return work.get();
     } catch (StackOverflowError e) {

@@ -6,6 +6,7 @@ import dev.tacit.planner.algebra.Position;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
@@ -41,10 +42,24 @@ final class Parser {
 
   private Parser() {}
 
+  /** Parses a query. */
   static SqlNode parse(String sql) {
+    SqlNode statement = statement(sql, List.of(sql));
+    if (!statement.isA(SqlKind.QUERY)) {
+      throw position(statement)
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "Only SELECT can be planned or explained. Run INSERT, UPDATE and DELETE directly, on"
+                  + " an encrypted table, or use `tacit load`.");
+    }
+    return statement;
+  }
+
+  /** Parses any statement. {@code pieces} is its text, cut where no chain of operators runs. */
+  static SqlNode statement(String sql, List<String> pieces) {
     if (sql.length() > Limits.SQL_CHARACTERS
-        || OPERATOR.matcher(sql).results().filter(match -> match.group(1) != null).count()
-            > MAX_OPERATORS) {
+        || pieces.stream().mapToLong(Parser::operators).map(count -> count * count).sum()
+            > (long) MAX_OPERATORS * MAX_OPERATORS) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
           "The SQL has over "
@@ -71,14 +86,11 @@ final class Parser {
               ErrorCode.SYNTAX_ERROR,
               "There are " + statements.size() + " statements. Give exactly one.");
     }
-    SqlNode statement = requireNonNull(statements.get(0));
-    if (!statement.isA(SqlKind.QUERY)) {
-      throw position(statement)
-          .error(
-              ErrorCode.UNSUPPORTED,
-              "Only SELECT runs here. Make and change tables with `tacit load`.");
-    }
-    return statement;
+    return requireNonNull(statements.get(0));
+  }
+
+  private static long operators(String sql) {
+    return OPERATOR.matcher(sql).results().filter(match -> match.group(1) != null).count();
   }
 
   static Position position(SqlNode node) {

@@ -1,5 +1,6 @@
 package dev.tacit.planner.sql;
 
+import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.sql.ScalarRewriter.Context;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -7,6 +8,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.JoinType;
@@ -51,15 +53,7 @@ final class QueryRewriter {
 
   Parsed rewrite(SqlNode statement) {
     SqlNode tree = query(statement);
-    if (arguments != null && parameters != arguments.size()) {
-      throw new TacitException(
-          ErrorCode.INVALID_PARAMETER,
-          "The query has "
-              + parameters
-              + " parameters, and "
-              + arguments.size()
-              + " values are bound. Bind one value for each ?.");
-    }
+    checkArguments();
     if (droppedOrder != null
         && !(statement instanceof SqlOrderBy ordered && !ordered.orderList.isEmpty())) {
       throw Parser.position(droppedOrder)
@@ -68,6 +62,26 @@ final class QueryRewriter {
               "A subquery's ORDER BY does not order the answer. Move it to the outer query.");
     }
     return new Parsed(tree, terms.secrets());
+  }
+
+  /** The value of an expression, unless it reads a column. */
+  Optional<Expr.Literal> constant(SqlNode node) {
+    // The budget is for each value: the rows of an INSERT do not multiply one another.
+    nodes = 0;
+    return new ScalarRewriter(this, terms, SqlNodeList.EMPTY).constant(node);
+  }
+
+  /** Refuses bound values that are left over once the whole statement is rewritten. */
+  void checkArguments() {
+    if (arguments != null && parameters != arguments.size()) {
+      throw new TacitException(
+          ErrorCode.INVALID_PARAMETER,
+          "The statement has "
+              + parameters
+              + " parameters, and "
+              + arguments.size()
+              + " values are bound. Bind one value for each ?.");
+    }
   }
 
   /** BETWEEN and CASE copy their operand, so nesting them grows a short query exponentially. */

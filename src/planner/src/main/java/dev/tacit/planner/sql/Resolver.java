@@ -2,6 +2,7 @@ package dev.tacit.planner.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Position;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -89,6 +90,15 @@ final class Resolver {
   }
 
   Resolved resolve(SqlNode tree) {
+    Position start = Parser.position(tree);
+    return new Stager(new Flattener(start), start).stage(convert(tree));
+  }
+
+  Block rows(SqlNode tree) {
+    return new Flattener(Parser.position(tree)).rows(convert(tree).project());
+  }
+
+  private RelRoot convert(SqlNode tree) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     snapshot.tables().forEach(table -> schema.add(table.name(), new CatalogTable(table)));
     RelDataTypeFactory types = new JavaTypeFactoryImpl();
@@ -99,15 +109,13 @@ final class Resolver {
             types,
             CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false"));
     SqlValidator validator = new Validator(catalog, types);
-    Position start = Parser.position(tree);
-    RelRoot root;
     try {
       SqlNode valid = validator.validate(tree);
       RelOptCluster cluster =
           RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RexBuilder(types));
       // The default compiles Java for each kind of metadata, which costs a second in a new process.
       cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(METADATA));
-      root = new Converter(validator, catalog, cluster).convertQuery(valid, false, true);
+      return new Converter(validator, catalog, cluster).convertQuery(valid, false, true);
     } catch (CalciteContextException e) {
       throw explain(e);
     } catch (RuntimeException | AssertionError e) {
@@ -118,7 +126,6 @@ final class Resolver {
               "This form of query cannot be planned. Rewrite it with the SQL in docs/sql.md.",
               e);
     }
-    return new Stager(new Flattener(start), start).stage(root);
   }
 
   private TacitException explain(CalciteContextException e) {

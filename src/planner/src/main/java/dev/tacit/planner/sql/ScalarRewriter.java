@@ -100,6 +100,12 @@ final class ScalarRewriter {
     return terms.node(terms.condition(rewrite(node, context.toCondition())));
   }
 
+  Optional<Expr.Literal> constant(SqlNode node) {
+    return rewrite(node, Context.PUBLIC) instanceof Constant folded
+        ? Optional.of(folded.literal())
+        : Optional.empty();
+  }
+
   private Term rewrite(SqlNode node, Context context) {
     query.countNode();
     for (Map.Entry<SqlNode, Term> key : groupKeys.entrySet()) {

@@ -23,10 +23,7 @@ final class Spelling {
     StringBuilder respelled = new StringBuilder();
     while (token.find()) {
       if (token.group("escaped") != null) {
-        String before = sql.substring(0, token.start());
-        throw new Position(
-                (int) before.chars().filter(c -> c == '\n').count() + 1,
-                before.length() - before.lastIndexOf('\n'))
+        throw Position.of(sql, token.start())
             .error(
                 ErrorCode.UNSUPPORTED,
                 "An E'...' string is not supported. Write the characters themselves in plain"

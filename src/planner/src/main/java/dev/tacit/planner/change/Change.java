@@ -1,0 +1,86 @@
+package dev.tacit.planner.change;
+
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.Snapshot;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that changes a table. Its names are as written: only a catalog can check them. */
+public sealed interface Change {
+  String table();
+
+  /**
+   * Parses what a user wrote, with the values bound to its {@code ?} marks. Empty if the first word
+   * does not start a change, which leaves the SQL to the query parser.
+   */
+  static Optional<Change> parse(String sql, List<?> arguments) {
+    return ChangeParser.parse(sql, arguments);
+  }
+
+  /** CREATE TABLE. A setting that is not given is null. */
+  record Create(
+      @Override String table,
+      boolean ifAbsent,
+      List<ColumnSpec> columns,
+      @Nullable Integer depth,
+      @Nullable Integer security)
+      implements Change {}
+
+  /** ALTER TABLE SET. A null setting stays as it is. */
+  record AlterTable(@Override String table, @Nullable Integer depth, @Nullable Integer security)
+      implements Change {}
+
+  /** ALTER COLUMN, which sets either the roles or the domain. */
+  record AlterColumn(
+      @Override String table, String column, @Nullable Set<Role> roles, @Nullable String domain)
+      implements Change {}
+
+  /** DROP TABLE. */
+  record Drop(@Override String table, boolean ifExists) implements Change {}
+
+  /** VACUUM. */
+  record Vacuum(@Override String table) implements Change {}
+
+  /**
+   * INSERT. The rows have one length, and their values still need {@link Assignment#convert}.
+   *
+   * @param columns empty for all of the table's, in order
+   */
+  record Insert(@Override String table, List<String> columns, List<List<Expr.Literal>> rows)
+      implements Change {
+    @Override
+    public String toString() {
+      return "Insert[table=" + table + ", columns=" + columns + ", rows=redacted]";
+    }
+  }
+
+  /** UPDATE or DELETE. */
+  final class Modify implements Change {
+    private final String table;
+    private final Function<Snapshot, RowChange> resolver;
+
+    public Modify(String table, Function<Snapshot, RowChange> resolver) {
+      this.table = table;
+      this.resolver = resolver;
+    }
+
+    @Override
+    public String table() {
+      return table;
+    }
+
+    /** Resolves the names and checks the types. It can be called again with a newer snapshot. */
+    public RowChange resolve(Snapshot snapshot) {
+      return resolver.apply(snapshot);
+    }
+
+    @Override
+    public String toString() {
+      return "Modify[table=" + table + "]";
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.tacit.planner.change;
+
+import dev.tacit.planner.change.Tokens.Kind;
+import dev.tacit.planner.sql.InsertParser;
+import dev.tacit.planner.sql.ModifyParser;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Sends a statement to its parser: Calcite's if it holds expressions, and otherwise our own. */
+final class ChangeParser {
+  private ChangeParser() {}
+
+  static Optional<Change> parse(String sql, List<?> arguments) {
+    Tokens tokens = new Tokens(sql);
+    if (!tokens.at("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP", "VACUUM")) {
+      return Optional.empty();
+    }
+    if (sql.length() > Limits.SQL_CHARACTERS) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The SQL has over "
+              + Limits.SQL_CHARACTERS
+              + " characters. Split it into several statements, or use `tacit load`.");
+    }
+    if (tokens.at("INSERT")) {
+      return Optional.of(InsertParser.parse(sql, pieces(sql, tokens), arguments));
+    }
+    if (tokens.at("UPDATE", "DELETE")) {
+      refuseForeignClauses(tokens);
+      return Optional.of(ModifyParser.parse(sql, arguments));
+    }
+    Change change = new TableParser(tokens).statement();
+    if (!arguments.isEmpty()) {
+      throw new TacitException(
+          ErrorCode.INVALID_PARAMETER,
+          "This statement takes no parameters. Run it with no value bound.");
+    }
+    return Optional.of(change);
+  }
+
+  /** The text between the commas that no parenthesis encloses: about a row each. */
+  private static List<String> pieces(String sql, Tokens tokens) {
+    List<String> pieces = new ArrayList<>();
+    int start = 0;
+    while (!tokens.at(Kind.END)) {
+      if (tokens.at(",")) {
+        pieces.add(sql.substring(start, tokens.offset()));
+        start = tokens.offset();
+      }
+      int offset = tokens.offset();
+      if (tokens.take("ON", "CONFLICT")) {
+        throw tokens.error(
+            offset,
+            ErrorCode.UNSUPPORTED,
+            "ON CONFLICT is not supported, since no key is enforced. Use UPDATE or DELETE, then"
+                + " INSERT.");
+      }
+      refuseReturning(tokens);
+      skip(tokens);
+    }
+    pieces.add(sql.substring(start));
+    return pieces;
+  }
+
+  /** To Calcite these clauses of PostgreSQL's are syntax errors, or even aliases. */
+  private static void refuseForeignClauses(Tokens tokens) {
+    tokens.take("DELETE", "FROM");
+    boolean update = tokens.at("UPDATE");
+    while (!tokens.at(Kind.END) && !tokens.at(";")) {
+      if (tokens.at(update ? "FROM" : "USING")) {
+        throw tokens.error(
+            ErrorCode.UNSUPPORTED,
+            "A change cannot read another table with FROM or USING. Query that table first, and"
+                + " bind its values as parameters.");
+      }
+      refuseReturning(tokens);
+      if (!tokens.take("DISTINCT", "FROM")) {
+        skip(tokens);
+      }
+    }
+  }
+
+  private static void refuseReturning(Tokens tokens) {
+    if (tokens.at("RETURNING")) {
+      throw tokens.error(
+          ErrorCode.UNSUPPORTED, "RETURNING is not supported. Run a SELECT for the rows.");
+    }
+  }
+
+  /** Passes one token, or a parenthesis with all that is in it. */
+  private static void skip(Tokens tokens) {
+    int depth = 0;
+    do {
+      depth += tokens.at("(") ? 1 : tokens.at(")") ? -1 : 0;
+      tokens.next();
+    } while (depth > 0 && !tokens.at(Kind.END));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.tacit.planner.change;
+
+import dev.tacit.protocol.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Parses CREATE, ALTER, DROP and VACUUM. */
+final class TableParser {
+  private static final String DEPTH = "depth";
+  private static final String SECURITY = "security";
+
+  private final Tokens tokens;
+  private final ColumnParser columns;
+
+  TableParser(Tokens tokens) {
+    this.tokens = tokens;
+    this.columns = new ColumnParser(tokens);
+  }
+
+  Change statement() {
+    Change change =
+        switch (tokens.next().toUpperCase(Locale.ROOT)) {
+          case "CREATE" -> create();
+          case "ALTER" -> alter();
+          case "DROP" -> drop();
+          default -> vacuum();
+        };
+    tokens.end();
+    return change;
+  }
+
+  private Change create() {
+    tokens.take("ENCRYPTED");
+    tokens.expect("TABLE");
+    boolean ifAbsent = tokens.take("IF", "NOT", "EXISTS");
+    String table = tokens.name("a table");
+    if (tokens.at("AS")) {
+      throw tokens.error(
+          ErrorCode.UNSUPPORTED,
+          "CREATE TABLE AS is not supported. List the columns, then use INSERT or `tacit load`.");
+    }
+    tokens.expect("(");
+    List<ColumnSpec> specs = new ArrayList<>();
+    // Queries match names without regard to case, even quoted ones.
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    do {
+      int offset = tokens.offset();
+      ColumnSpec spec = columns.column();
+      if (!names.add(spec.name())) {
+        throw tokens.error(
+            offset,
+            ErrorCode.INVALID_QUERY,
+            "Column " + spec.name() + " is declared twice. Rename one of them.");
+      }
+      specs.add(spec);
+    } while (tokens.take(","));
+    tokens.expect(")");
+    Map<String, Integer> settings = tokens.take("WITH") ? settings() : Map.of();
+    return new Change.Create(
+        table, ifAbsent, List.copyOf(specs), settings.get(DEPTH), settings.get(SECURITY));
+  }
+
+  private Change alter() {
+    tokens.expect("TABLE");
+    String table = tokens.name("a table");
+    if (tokens.take("SET")) {
+      Map<String, Integer> settings = settings();
+      return new Change.AlterTable(table, settings.get(DEPTH), settings.get(SECURITY));
+    }
+    if (tokens.at("ADD", "DROP", "RENAME")) {
+      throw tokens.error(
+          ErrorCode.UNSUPPORTED,
+          "ALTER TABLE cannot add, drop or rename. Make a new table, and load the rows into it.");
+    }
+    if (!tokens.take("ALTER")) {
+      throw tokens.expected("SET or ALTER COLUMN");
+    }
+    tokens.take("COLUMN");
+    String column = tokens.name("a column");
+    if (tokens.take("SET", "ROLES")) {
+      return new Change.AlterColumn(table, column, columns.roles(), null);
+    }
+    if (tokens.take("SET", "DOMAIN")) {
+      return new Change.AlterColumn(table, column, null, tokens.name("a domain"));
+    }
+    throw tokens.expected("SET ROLES or SET DOMAIN");
+  }
+
+  private Change drop() {
+    tokens.expect("TABLE");
+    boolean ifExists = tokens.take("IF", "EXISTS");
+    return new Change.Drop(tokens.name("a table"), ifExists);
+  }
+
+  private Change vacuum() {
+    tokens.take("FULL");
+    return new Change.Vacuum(tokens.name("a table"));
+  }
+
+  private Map<String, Integer> settings() {
+    Map<String, Integer> settings = new HashMap<>();
+    tokens.expect("(");
+    do {
+      if (!tokens.at(DEPTH, SECURITY)) {
+        throw tokens.expected(DEPTH + " or " + SECURITY);
+      }
+      int offset = tokens.offset();
+      String name = tokens.name("a setting");
+      tokens.expect("=");
+      if (settings.put(name, tokens.wholeNumber()) != null) {
+        throw tokens.error(
+            offset, ErrorCode.INVALID_QUERY, "The " + name + " is set twice. Set it once.");
+      }
+    } while (tokens.take(","));
+    tokens.expect(")");
+    return settings;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.tacit.planner.sql;
+
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Evaluator;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Position;
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.change.Assignment;
+import dev.tacit.planner.change.Change;
+import dev.tacit.planner.change.RowChange;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlDelete;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUpdate;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/**
+ * Reads an UPDATE or DELETE as the SELECT of its assigned values, from the rows that it changes.
+ */
+public final class ModifyParser {
+  private final String table;
+  private final List<String> targets;
+  private final List<Position> positions;
+  private final Parsed select;
+
+  private ModifyParser(SqlUpdate update, List<?> arguments) {
+    table = RowSyntax.name(update.getTargetTable(), "a table");
+    targets = RowSyntax.targets(update.getTargetColumnList());
+    positions = update.getTargetColumnList().stream().map(Parser::position).toList();
+    select = new QueryRewriter(arguments).rewrite(select(update));
+  }
+
+  public static Change.Modify parse(String sql, List<?> arguments) {
+    List<?> bound = new ArrayList<>(arguments);
+    // Resolving uses a tree up, so each resolution parses its own.
+    return new Change.Modify(
+        read(sql, bound).table, snapshot -> read(sql, bound).resolve(snapshot));
+  }
+
+  private static ModifyParser read(String sql, List<?> arguments) {
+    return Parsed.guarded(
+        () -> new ModifyParser(asUpdate(Parser.statement(sql, List.of(sql))), arguments));
+  }
+
+  private static SqlUpdate asUpdate(SqlNode statement) {
+    return statement instanceof SqlDelete delete
+        ? new SqlUpdate(
+            delete.getParserPosition(),
+            delete.getTargetTable(),
+            SqlNodeList.EMPTY,
+            SqlNodeList.EMPTY,
+            delete.getCondition(),
+            null,
+            delete.getAlias())
+        : (SqlUpdate) statement;
+  }
+
+  private static SqlSelect select(SqlUpdate update) {
+    SqlParserPos pos = update.getParserPosition();
+    SqlNodeList values = new SqlNodeList(pos);
+    for (SqlNode value : update.getSourceExpressionList()) {
+      RowSyntax.requireScalar(value);
+      values.add(value);
+    }
+    if (values.isEmpty()) {
+      values.add(SqlLiteral.createExactNumeric("1", pos));
+    }
+    SqlNode where = update.getCondition();
+    if (where != null) {
+      RowSyntax.requireScalar(where);
+    }
+    SqlNode from =
+        update.getAlias() == null
+            ? update.getTargetTable()
+            : SqlStdOperatorTable.AS.createCall(pos, update.getTargetTable(), update.getAlias());
+    return new SqlSelect(
+        pos, null, values, from, where, null, null, null, null, null, null, null, null);
+  }
+
+  private RowChange resolve(Snapshot snapshot) {
+    Block rows = select.rows(snapshot);
+    List<Secret> secrets = new ArrayList<>(select.secrets());
+    rows.walk()
+        .filter(Expr.Match.class::isInstance)
+        .map(Expr.Match.class::cast)
+        .forEach(
+            match ->
+                secrets.set(
+                    match.secret(),
+                    select.secrets().get(match.secret()).comparedWith(match.operand().type())));
+    TableInfo info = ((Block.Stored) rows.from()).table();
+    Map<String, Expr> assignments = new LinkedHashMap<>();
+    for (int i = 0; i < targets.size(); i++) {
+      Column column = column(info, targets.get(i), positions.get(i));
+      Expr value = rows.outputs().get(i);
+      assignments.put(
+          column.name(), positions.get(i).locate(() -> checked(value, column, secrets)));
+    }
+    return new RowChange(
+        rows.where(), Collections.unmodifiableMap(assignments), List.copyOf(secrets));
+  }
+
+  private static Column column(TableInfo table, String name, Position position) {
+    return table.columns().stream()
+        .filter(column -> column.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                position.error(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    "Table " + table.name() + " has no column " + name + ". Check its spelling."));
+  }
+
+  /** A value that cannot suit its column is refused now, whether or not a row will match. */
+  private static Expr checked(Expr value, Column column, List<Secret> secrets) {
+    if (value.constant()) {
+      Assignment.convert(new Evaluator(secrets).evaluate(value, List.of()), column);
+    } else {
+      Assignment.check(value.type(), column);
+    }
+    return value;
+  }
+}
