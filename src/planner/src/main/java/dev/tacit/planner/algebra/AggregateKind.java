@@ -10,7 +10,15 @@ public enum AggregateKind {
   VAR_POP,
   VAR_SAMP,
   STDDEV_POP,
-  STDDEV_SAMP;
+  STDDEV_SAMP,
+  COVAR_POP,
+  COVAR_SAMP,
+  CORR;
+
+  /** How many arguments the function takes. */
+  public int arity() {
+    return this == COVAR_POP || this == COVAR_SAMP || this == CORR ? 2 : 1;
+  }
 
   public boolean extreme() {
     return this == MIN || this == MAX;

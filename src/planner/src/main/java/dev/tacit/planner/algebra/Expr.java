@@ -101,7 +101,7 @@ public sealed interface Expr {
     }
   }
 
-  /** An aggregate of one argument, or COUNT of none. */
+  /** An aggregate of its arguments, or COUNT of none. */
   record Aggregation(AggregateKind kind, @Override List<Expr> args, boolean distinct, DataType type)
       implements Expr {}
 

@@ -81,7 +81,9 @@ public abstract class SqlWriter {
       return aggregate.kind()
           + "("
           + (aggregate.distinct() ? "DISTINCT " : "")
-          + (aggregate.args().isEmpty() ? "*" : expression(aggregate.args().get(0)))
+          + (aggregate.args().isEmpty()
+              ? "*"
+              : aggregate.args().stream().map(this::expression).collect(Collectors.joining(", ")))
           + ")";
     } else if (expression instanceof Expr.Subquery subquery) {
       String prefix =

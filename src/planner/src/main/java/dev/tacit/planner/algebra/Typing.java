@@ -124,7 +124,8 @@ public final class Typing {
       return new Aggregation(
           kind, args, distinct, kind.extreme() ? args.get(0).type() : DataType.integer(ROW_DIGITS));
     }
-    DataType term = require(kind, args.get(0), DataType::numeric, "a number");
+    args.forEach(arg -> require(kind, arg, DataType::numeric, "a number"));
+    DataType term = args.get(0).type();
     // PostgreSQL sums BIGINT into NUMERIC but INTEGER into BIGINT, and they divide differently.
     Kind family = term.kind() == Kind.INTEGER && !bigint(args.get(0)) ? Kind.INTEGER : Kind.DECIMAL;
     return new Aggregation(

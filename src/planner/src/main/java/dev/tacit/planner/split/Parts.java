@@ -44,37 +44,47 @@ final class Parts {
     if (aggregate.args().isEmpty() || kind.extreme()) {
       return part(kind, aggregate.args());
     }
-    Expr value = aggregate.args().get(0);
-    Expr count = count(value);
-    if (kind == AggregateKind.COUNT) {
-      return count;
-    }
-    Expr sum = sum(value, value);
-    if (kind == AggregateKind.SUM) {
-      return whenMoreThan(count, ZERO, sum);
-    }
-    if (kind == AggregateKind.AVG) {
-      return whenMoreThan(count, ZERO, call(DIVIDE, decimal(sum), count));
-    }
-    Expr spent = kind == AggregateKind.VAR_SAMP || kind == AggregateKind.STDDEV_SAMP ? ONE : ZERO;
-    Expr spread =
-        call(
-            SUBTRACT,
-            call(MULTIPLY, count, sum(call(MULTIPLY, value, value), value)),
-            call(MULTIPLY, sum, sum));
-    Expr variance =
-        call(DIVIDE, decimal(spread), call(MULTIPLY, count, call(SUBTRACT, count, spent)));
-    return whenMoreThan(
-        count,
-        spent,
-        kind == AggregateKind.VAR_POP || kind == AggregateKind.VAR_SAMP
-            ? variance
-            : call(Builtin.SQRT, variance));
+    List<Expr> args = aggregate.args();
+    Expr x = args.get(0);
+    // A variance is the covariance of a value with itself.
+    Expr y = args.get(args.size() - 1);
+    Expr count = count(args);
+    return switch (kind) {
+      case COUNT -> count;
+      case SUM -> whenMoreThan(count, ZERO, sum(List.of(x), args));
+      case AVG -> whenMoreThan(count, ZERO, call(DIVIDE, decimal(sum(List.of(x), args)), count));
+      case VAR_POP, COVAR_POP -> covariance(x, y, args, ZERO);
+      case VAR_SAMP, COVAR_SAMP -> covariance(x, y, args, ONE);
+      case STDDEV_POP -> call(Builtin.SQRT, covariance(x, y, args, ZERO));
+      case STDDEV_SAMP -> call(Builtin.SQRT, covariance(x, y, args, ONE));
+      case CORR -> {
+        Expr spreads = call(MULTIPLY, spread(x, x, args), spread(y, y, args));
+        yield whenMoreThan(
+            count,
+            ONE,
+            whenMoreThan(
+                spreads, ZERO, call(DIVIDE, spread(x, y, args), call(Builtin.SQRT, spreads))));
+      }
+      case MIN, MAX -> throw new IllegalArgumentException(kind + " is a part itself");
+    };
   }
 
-  private Expr count(Expr value) {
-    List<Expr> nullable =
-        leaves(value).filter(leaf -> !leaf.constant() && leaf.nullable()).distinct().toList();
+  /** {@code spent} is the degrees of freedom that the means take: one for a sample. */
+  private Expr covariance(Expr x, Expr y, List<Expr> args, Expr spent) {
+    Expr count = count(args);
+    Expr divisor = call(MULTIPLY, count, call(SUBTRACT, count, spent));
+    return whenMoreThan(count, spent, call(DIVIDE, decimal(spread(x, y, args)), divisor));
+  }
+
+  /** n * sum(xy) - sum(x) * sum(y), which is n * n times the covariance. It is exact. */
+  private Expr spread(Expr x, Expr y, List<Expr> args) {
+    Expr apart = call(MULTIPLY, sum(List.of(x), args), sum(List.of(y), args));
+    return call(SUBTRACT, call(MULTIPLY, count(args), sum(List.of(x, y), args)), apart);
+  }
+
+  /** The number of rows where none of {@code args} is NULL. */
+  private Expr count(List<Expr> args) {
+    List<Expr> nullable = nullableLeaves(args);
     Expr count =
         nullable.isEmpty()
             ? rowCount()
@@ -82,26 +92,31 @@ final class Parts {
                 AggregateKind.COUNT,
                 List.of(nullable.size() == 1 ? nullable.get(0) : unlessNull(nullable, ONE)));
     List<Expr> constants =
-        leaves(value).filter(leaf -> leaf.constant() && leaf.nullable()).toList();
+        args.stream()
+            .flatMap(Parts::leaves)
+            .filter(leaf -> leaf.constant() && leaf.nullable())
+            .toList();
     return constants.isEmpty() ? count : call(CASE, anyNull(constants), ZERO, count);
   }
 
-  /** The sum of {@code value} over the rows where {@code subject} is not NULL. */
-  private Expr sum(Expr value, Expr subject) {
+  /**
+   * The sum of the product of {@code factors}, over the rows where none of {@code args} is NULL.
+   */
+  private Expr sum(List<Expr> factors, List<Expr> args) {
+    Expr value = factors.stream().reduce((a, b) -> call(MULTIPLY, a, b)).orElseThrow();
+    List<Expr> nullable = nullableLeaves(args);
     if (!value.holdsSecret()) {
-      return part(AggregateKind.SUM, List.of(value));
+      // A NULL factor drops its row by itself.
+      List<Expr> others = nullable.stream().filter(leaf -> !factors.contains(leaf)).toList();
+      return part(AggregateKind.SUM, List.of(unlessNull(others, value)));
     }
-    List<Expr> nullable =
-        leaves(subject).filter(leaf -> !leaf.constant() && leaf.nullable()).distinct().toList();
     return terms(value).stream()
         .map(
             term ->
                 call(
                     MULTIPLY,
                     term.factor,
-                    part(
-                        AggregateKind.SUM,
-                        List.of(nullable.isEmpty() ? term.body : unlessNull(nullable, term.body)))))
+                    part(AggregateKind.SUM, List.of(unlessNull(nullable, term.body)))))
         .reduce((a, b) -> call(ADD, a, b))
         .orElseThrow();
   }
@@ -144,6 +159,14 @@ final class Parts {
     return expands(value) ? value.args().stream().flatMap(Parts::leaves) : Stream.of(value);
   }
 
+  private static List<Expr> nullableLeaves(List<Expr> values) {
+    return values.stream()
+        .flatMap(Parts::leaves)
+        .filter(leaf -> !leaf.constant() && leaf.nullable())
+        .distinct()
+        .toList();
+  }
+
   private static Expr times(Expr a, Expr b) {
     return a.equals(ONE) ? b : b.equals(ONE) ? a : call(MULTIPLY, a, b);
   }
@@ -153,7 +176,7 @@ final class Parts {
   }
 
   private static Expr unlessNull(List<Expr> values, Expr result) {
-    return call(CASE, anyNull(values), Typing.NULL, result);
+    return values.isEmpty() ? result : call(CASE, anyNull(values), Typing.NULL, result);
   }
 
   private static Expr whenMoreThan(Expr count, Expr floor, Expr result) {

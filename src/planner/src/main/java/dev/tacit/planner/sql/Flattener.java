@@ -88,8 +88,8 @@ final class Flattener {
       if (inner.outputs().stream()
           .anyMatch(output -> output instanceof Expr.Aggregation a && a.kind().derived())) {
         throw unsupported(
-            "AVG, VAR and STDDEV run only in the outermost aggregation. Use SUM and COUNT in the"
-                + " subquery.");
+            "AVG, VAR, STDDEV, COVAR and CORR run only in the outermost aggregation. Use SUM and"
+                + " COUNT in the subquery.");
       }
       return derive(inner);
     }

@@ -194,7 +194,7 @@ final class ScalarRewriter {
     String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
     int count = call.operandCount();
     Optional<AggregateKind> aggregate = Aggregator.named(name);
-    if (aggregate.isPresent() && count == 1) {
+    if (aggregate.isPresent() && count == aggregate.get().arity()) {
       return aggregate(aggregate.get(), call, null, context);
     }
     return switch (name + "/" + count) {
@@ -267,31 +267,39 @@ final class ScalarRewriter {
       AggregateKind kind, SqlCall call, @Nullable SqlNode filter, Context context) {
     // Inside an aggregate, a repeat of a group key is an expression of its own.
     ScalarRewriter inner = new ScalarRewriter(query, terms, from);
-    boolean star = call.operand(0) instanceof SqlIdentifier name && name.isStar();
-    if (star
-        && (kind != AggregateKind.COUNT || ((SqlIdentifier) call.operand(0)).names.size() > 1)) {
-      throw unsupported(call, "An aggregate of a whole row, other than COUNT(*),");
-    }
-    star |= kind == AggregateKind.COUNT && call.operand(0) instanceof SqlNumericLiteral;
-    Term argument =
-        star
-            ? new Constant(Typing.integer(1), false, call)
-            : inner.rewrite(call.operand(0), context);
+    List<Term> arguments =
+        call.getOperandList().stream()
+            .map(operand -> inner.aggregated(kind, call, operand, context))
+            .toList();
     if (filter != null) {
       Term kept = new Tree(inner.condition(filter, context));
-      argument = apply(Builtin.CASE, call, kept, argument, new Constant(Typing.NULL, false, call));
+      Term otherwise = new Constant(Typing.NULL, false, call);
+      arguments =
+          arguments.stream().map(arg -> apply(Builtin.CASE, call, kept, arg, otherwise)).toList();
     }
     return new Tree(
         requireNonNull(Aggregator.ALL.get(kind))
             .createCall(
-                call.getFunctionQuantifier(), call.getParserPosition(), terms.node(argument)));
+                call.getFunctionQuantifier(),
+                call.getParserPosition(),
+                arguments.stream().map(terms::node).toList()));
+  }
+
+  private Term aggregated(AggregateKind kind, SqlCall call, SqlNode operand, Context context) {
+    boolean star = operand instanceof SqlIdentifier name && name.isStar();
+    if (star && (kind != AggregateKind.COUNT || ((SqlIdentifier) operand).names.size() > 1)) {
+      throw unsupported(call, "An aggregate of a whole row, other than COUNT(*),");
+    }
+    return star || (kind == AggregateKind.COUNT && operand instanceof SqlNumericLiteral)
+        ? new Constant(Typing.integer(1), false, call)
+        : rewrite(operand, context);
   }
 
   private Term filtered(SqlCall call, Context context) {
-    if (call.operand(0) instanceof SqlCall inner && inner.operandCount() == 1) {
+    if (call.operand(0) instanceof SqlCall inner) {
       Optional<AggregateKind> kind =
           Aggregator.named(inner.getOperator().getName().toUpperCase(Locale.ROOT));
-      if (kind.isPresent()) {
+      if (kind.isPresent() && inner.operandCount() == kind.get().arity()) {
         return aggregate(kind.get(), inner, call.operand(1), context);
       }
     }
