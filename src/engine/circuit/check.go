@@ -22,28 +22,42 @@ func (c *Circuit) check(i int) error {
 	if err := c.checkShape(node); err != nil {
 		return err
 	}
-	perChunk := node.Op == Dot
+	perChunk := node.Op == Dot || node.Op == Plane || node.Op == Each
 	for _, index := range node.Args {
 		if index < 0 || index >= i {
 			return errShape
 		}
 		arg := c.Nodes[index]
-		if drop := arg.Level - node.Level; (node.Op == Rescale && drop != 1) || (node.Op == Lower && drop < 1) ||
-			(node.Op != Rescale && node.Op != Lower && drop != 0) {
+		if !allowsDrop(node.Op, arg.Level-node.Level) {
 			return errLevel
 		}
 		perChunk = perChunk || arg.Phase == PerChunk
 		node.Phase = max(node.Phase, arg.Phase)
 	}
 	switch {
-	case perChunk && node.Phase == Final, node.Op == Total && !perChunk:
+	case perChunk && node.Phase == Final, node.Sums() && !perChunk:
 		return errPhase
-	case node.Op == Total:
+	case node.Sums():
 		node.Phase = Final
 	case perChunk:
 		node.Phase = PerChunk
 	}
 	return c.deriveScale(node)
+}
+
+// allowsDrop says how far above a node its arguments may be. Arithmetic ignores spare limbs, which
+// changes neither the scale nor the noise.
+func allowsDrop(op Op, drop int) bool {
+	switch op {
+	case Rescale:
+		return drop == 1
+	case Lower:
+		return drop >= 1
+	case Add, Sub, Negate, Product, Accumulate:
+		return drop >= 0
+	default:
+		return drop == 0
+	}
 }
 
 func (c *Circuit) checkShape(node *Node) error {
@@ -53,7 +67,9 @@ func (c *Circuit) checkShape(node *Node) error {
 		valid = args == 0
 	case Add, Sub:
 		valid = args == 2
-	case Rescale, Lower, Total:
+	case Plane:
+		valid = args == 0 && node.Value >= 0 && node.Value < c.Operands
+	case Rescale, Lower, Total, Negate, Each:
 		valid = args == 1
 	case Shift:
 		valid = args == 1 && node.Value > -c.Space.N() && node.Value < c.Space.N()
@@ -61,11 +77,12 @@ func (c *Circuit) checkShape(node *Node) error {
 		purpose := codec.Purpose(node.Value)
 		valid = args == 1 && purpose > 0 && purpose.Check(c.Space.Ring) == nil
 		c.Keys[purpose] = true
-	case Product:
+	case Product, Accumulate:
 		valid = args > 0 && args%2 == 0
 		c.Keys[codec.Relinearization] = true
 	case Dot:
-		valid = args > 0 && args == len(node.Operands)
+		// Only the outputs of a circuit without planes are sealed, so no other may read plaintexts.
+		valid = args > 0 && args == len(node.Operands) && !c.Stored
 		for _, operand := range node.Operands {
 			if operand < 0 || operand >= c.Operands {
 				return errShape
@@ -83,8 +100,14 @@ func (c *Circuit) checkShape(node *Node) error {
 // planner has not counted. Plaintext operands have scale 1.
 func (c *Circuit) deriveScale(node *Node) error {
 	s := c.Space
+	if node.Scale != 0 {
+		if node.Scale >= s.T || (node.Op != Input && node.Op != Lower) {
+			return errShape
+		}
+		return nil
+	}
 	switch node.Op {
-	case Input:
+	case Input, Plane:
 		node.Scale = 1
 	case Rescale:
 		node.Scale = s.Mul(c.Nodes[node.Args[0]].Scale, s.Inverse(s.Params.Q()[node.Level+1]))
@@ -93,7 +116,7 @@ func (c *Circuit) deriveScale(node *Node) error {
 	default:
 		for i := 0; i < len(node.Args); i++ {
 			scale := c.Nodes[node.Args[i]].Scale
-			if node.Op == Product {
+			if node.Op == Product || node.Op == Accumulate {
 				i++
 				scale = s.Mul(scale, c.Nodes[node.Args[i]].Scale)
 			}

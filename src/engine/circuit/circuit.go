@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"tacit.dev/engine/codec"
 	"tacit.dev/engine/scheme"
@@ -28,6 +29,11 @@ const (
 	Rescale Op = "RESCALE"
 	Lower   Op = "LOWER"
 	Total   Op = "TOTAL"
+
+	Plane      Op = "PLANE"
+	Negate     Op = "NEGATE"
+	Each       Op = "EACH"
+	Accumulate Op = "ACCUMULATE"
 )
 
 // Phase says how often a node runs.
@@ -47,11 +53,15 @@ type Node struct {
 	Args     []int `json:"args"`
 	Operands []int `json:"operands"`
 	Value    int   `json:"value"`
+	// Scale is the factor, modulo t, by which the node's plaintext exceeds its value. An input or a
+	// lowering may state it, and otherwise it is derived.
+	Scale uint64 `json:"scale"`
 
 	Phase Phase `json:"-"`
-	// Scale is the factor, modulo t, by which the node's plaintext exceeds its value.
-	Scale uint64 `json:"-"`
 }
+
+// Sums reports whether the node adds to a total once for each chunk.
+func (n *Node) Sums() bool { return n.Op == Total || n.Op == Accumulate }
 
 // Port is an input or output ciphertext that packs Parts vectors.
 type Port struct {
@@ -71,6 +81,8 @@ type Circuit struct {
 	Space *scheme.Space `json:"-"`
 	// OperandLevels holds the level at which each plaintext operand is used, or -1.
 	OperandLevels []int `json:"-"`
+	// Stored says that the operands are stored ciphertexts, not plaintexts of the service.
+	Stored bool `json:"-"`
 	// Keys holds the evaluation keys that a run needs.
 	Keys map[codec.Purpose]bool `json:"-"`
 }
@@ -79,7 +91,7 @@ const maxOperands = 1 << 22
 
 // Parse reads a circuit and rejects any that could not run.
 func Parse(r *scheme.Ring, data []byte) (*Circuit, error) {
-	c := &Circuit{Keys: map[codec.Purpose]bool{codec.Public: true}}
+	c := &Circuit{Keys: map[codec.Purpose]bool{}}
 	if err := json.Unmarshal(data, c); err != nil {
 		return nil, fmt.Errorf("unreadable circuit: %w", err)
 	}
@@ -89,6 +101,10 @@ func Parse(r *scheme.Ring, data []byte) (*Circuit, error) {
 	var err error
 	if c.Space, err = r.Space(c.Modulus); err != nil {
 		return nil, err
+	}
+	c.Stored = slices.ContainsFunc(c.Nodes, func(node Node) bool { return node.Op == Plane })
+	if !c.Stored {
+		c.Keys[codec.Public] = true
 	}
 	c.OperandLevels = make([]int, c.Operands)
 	for i := range c.OperandLevels {

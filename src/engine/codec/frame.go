@@ -33,6 +33,7 @@ const (
 	kindRelinearizationKey
 	kindRotationKey
 	kindSecretKey
+	kindPlane
 )
 
 // KeyID names a secret key and everything made with it.
@@ -47,7 +48,7 @@ type header struct {
 	Ring     [8]byte
 	Key      KeyID
 	Modulus  uint64
-	// Tag is a reply's scale, or a rotation key's distance.
+	// Tag is a reply's scale, a rotation key's distance, or a plane's place in its table.
 	Tag  uint64
 	Seed scheme.Seed
 }
@@ -132,7 +133,7 @@ func read(data []byte, want header, limbs []limb) (header, error) {
 	return got, nil
 }
 
-// pack and unpack move whole 64-bit words, of which a limb always fills a whole number.
+// pack moves whole 64-bit words, of which a limb always fills a whole number.
 func pack(out []byte, l limb) []byte {
 	var word uint64
 	used, width := 0, l.width()
@@ -147,24 +148,22 @@ func pack(out []byte, l limb) []byte {
 	return out
 }
 
+// unpack reads each value from the eight bytes that it starts in, and the last few from a padded copy.
 func unpack(data []byte, l limb) (inRange bool) {
-	var word, largest uint64
-	left, width := 0, l.width()
-	mask := uint64(1)<<width - 1
-	for i := range l.values {
-		value := word
-		if left < width {
-			next := binary.LittleEndian.Uint64(data)
-			data = data[8:]
-			value |= next << left
-			word = next >> (width - left)
-			left += 64
-		} else {
-			word >>= width
-		}
-		left -= width
-		l.values[i] = value & mask
-		largest = max(largest, value&mask)
+	const tail = 64
+	width := uint(l.width())
+	split := max(len(l.values)-tail, 0)
+	var padded [(tail + 1) * 8]byte
+	copy(padded[:], data[uint(split)*width/8:uint(len(l.values))*width/8])
+	return max(unpackRun(data, width, l.values[:split]), unpackRun(padded[:], width, l.values[split:])) < l.bound
+}
+
+func unpackRun(data []byte, width uint, out []uint64) (largest uint64) {
+	mask, bit := uint64(1)<<width-1, uint(0)
+	for i := range out {
+		value := binary.LittleEndian.Uint64(data[bit>>3:]) >> (bit & 7) & mask
+		out[i], largest = value, max(largest, value)
+		bit += width
 	}
-	return largest < l.bound
+	return largest
 }

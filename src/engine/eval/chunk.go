@@ -16,16 +16,17 @@ type Entries struct {
 	Values        []uint64
 }
 
-// Chunk is the plaintext operands of one pass over a circuit. It is immutable.
+// Chunk is the operands of one pass over a circuit. It is immutable.
 type Chunk struct {
 	circuit *circuit.Circuit
 	entries Entries
 	encoded []ring.Poly
+	planes  []StoredPlane
 }
 
 // NewChunk returns a chunk that encodes each operand whenever it is used, and so stays small.
 func NewChunk(c *circuit.Circuit, e Entries) (*Chunk, error) {
-	valid := len(e.Starts) == c.Operands+1 && e.Starts[0] == 0 &&
+	valid := !c.Stored && len(e.Starts) == c.Operands+1 && e.Starts[0] == 0 &&
 		int(e.Starts[c.Operands]) == len(e.Slots) && len(e.Slots) == len(e.Values)
 	for i := 0; valid && i < c.Operands; i++ {
 		valid = e.Starts[i] <= e.Starts[i+1]

@@ -182,9 +182,9 @@ func BenchmarkOperations(b *testing.B) {
 		})
 	}
 	b.Run("seal", func(b *testing.B) {
-		results := resultsOf(len(u.x), 4)[0]
+		results := resultsOf(len(u.x), 4)
 		for b.Loop() {
-			fixture.Must(run.seal(u.circuit.Outputs[0], results))
+			fixture.Must(run.reply(0, results))
 		}
 	})
 	b.Run("encrypt", func(b *testing.B) {

@@ -60,6 +60,9 @@ func newKeySet(c *circuit.Circuit, keys []*Key) (keySet, error) {
 			return keySet{}, guard.Fail(guard.MissingKey, "evaluation key %d is missing; upload the keys that the plan names", purpose)
 		}
 	}
+	if len(keys) == 0 {
+		return keySet{}, guard.Fail(guard.MissingKey, "a run needs an evaluation key; upload the keys that the plan names")
+	}
 	params := c.Space.Params
 	set := keySet{id: keys[0].id, byPurpose: byPurpose}
 	for _, s := range params.RingQ().SubRings {

@@ -8,6 +8,7 @@ import (
 
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/codec"
+	"tacit.dev/engine/kernel"
 )
 
 // value is a ciphertext in the NTT domain. Nil stands for zero, which arises from empty plaintext
@@ -16,6 +17,9 @@ type value = *codec.Pair
 
 // apply computes a node into a new value and leaves its arguments as they are.
 func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, error) {
+	if node.Op == circuit.Plane {
+		return r.readPlane(node.Level, chunk.planes[node.Value])
+	}
 	if !slices.ContainsFunc(args, func(arg value) bool { return arg != nil }) {
 		return nil, nil
 	}
@@ -26,6 +30,10 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 		return r.combine(level, args, ringQ.Add), nil
 	case circuit.Sub:
 		return r.combine(level, args, ringQ.Sub), nil
+	case circuit.Negate:
+		return r.combine(level, []value{nil, args[0]}, ringQ.Sub), nil
+	case circuit.Each:
+		return r.combine(level, []value{nil, args[0]}, ringQ.Add), nil
 	case circuit.Rotate:
 		return r.rotate(level, args[0], r.keys.byPurpose[codec.Purpose(node.Value)]), nil
 	case circuit.Shift:
@@ -56,12 +64,17 @@ func (r *Run) rotate(level int, v value, key *Key) value {
 }
 
 func (r *Run) combine(level int, args []value, op func(a, b, out ring.Poly)) value {
-	out := r.zero(level)
+	var out value
 	a, b := args[0], args[1]
-	if a == nil {
-		a = out
-	} else if b == nil {
-		b = out
+	switch {
+	case a == nil:
+		a = r.zero(level)
+		out = a
+	case b == nil:
+		b = r.zero(level)
+		out = b
+	default:
+		out = r.scratch(level)
 	}
 	op(a[0], b[0], out[0])
 	op(a[1], b[1], out[1])
@@ -93,32 +106,43 @@ func (r *Run) dot(node *circuit.Node, args []value, chunk *Chunk) (sum value, er
 
 // product adds the tensor products of the pairs and relinearizes once.
 func (r *Run) product(level int, args []value) value {
-	s := r.circuit.Space
-	sum, square, empty := r.zero(level), s.Zero(level), true
-	defer s.Recycle(square)
-	for i := 0; i < len(args); i += 2 {
-		if a, b := args[i], args[i+1]; a != nil && b != nil {
-			r.mulAdd(a, b[0], sum)
-			s.MulAdd(a[0], b[1], sum[1])
-			s.MulAdd(a[1], b[1], square)
-			empty = false
-		}
-	}
-	if empty {
+	sum, square := r.zero(level), r.circuit.Space.Zero(level)
+	defer r.circuit.Space.Recycle(square)
+	if !r.tensorAdd(args, sum, square) {
 		r.release(sum)
 		return nil
 	}
+	r.relinearize(sum, square)
+	return sum
+}
+
+// tensorAdd goes limb by limb, so that the sums stay in the cache. It reports whether it added any.
+func (r *Run) tensorAdd(pairs []value, sum value, square ring.Poly) (added bool) {
+	for j, prime := range r.circuit.Space.Params.RingQ().SubRings[:square.Level()+1] {
+		for i := 0; i < len(pairs); i += 2 {
+			if a, b := pairs[i], pairs[i+1]; a != nil && b != nil {
+				kernel.TensorAdd(prime, [2][]uint64{a[0].Coeffs[j], a[1].Coeffs[j]}, [2][]uint64{b[0].Coeffs[j], b[1].Coeffs[j]},
+					[3][]uint64{sum[0].Coeffs[j], sum[1].Coeffs[j], square.Coeffs[j]})
+				added = true
+			}
+		}
+	}
+	return added
+}
+
+// relinearize folds square into sum, in place.
+func (r *Run) relinearize(sum value, square ring.Poly) {
+	ringQ := r.circuit.Space.At(square.Level())
 	// Both factors carry 1/t, and the product must carry it once.
 	for _, poly := range []ring.Poly{sum[0], sum[1], square} {
-		s.At(level).MulScalar(poly, s.T, poly)
+		ringQ.MulScalar(poly, r.circuit.Space.T, poly)
 	}
-	switched := r.scratch(level)
+	switched := r.scratch(square.Level())
 	defer r.release(switched)
 	r.switchKey(square, r.keys.byPurpose[codec.Relinearization].switching, switched)
 	for i, poly := range sum {
-		s.At(level).Add(poly, switched[i], poly)
+		ringQ.Add(poly, switched[i], poly)
 	}
-	return sum
 }
 
 func (r *Run) rescale(level int, v value) value {

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"sync"
-
 	"tacit.dev/engine/circuit"
 )
 
@@ -12,14 +10,13 @@ type pass struct {
 	tasks []task
 	// producer maps a node to the task that last computed it in this pass.
 	producer map[int]int
-	totals   sync.Mutex
 }
 
 func newPass(r *Run) *pass { return &pass{run: r, producer: map[int]int{}} }
 
 // runsIn is the phase that does a node's work: a total is added to once per chunk.
 func runsIn(node *circuit.Node) circuit.Phase {
-	if node.Op == circuit.Total {
+	if node.Sums() {
 		return circuit.PerChunk
 	}
 	return node.Phase
@@ -53,7 +50,7 @@ func (p *pass) add(phase circuit.Phase, chunk *Chunk) {
 			continue
 		}
 		p.append(i, task{
-			run: func() error { return p.compute(node, slot, slot(i), chunk) },
+			run: func() error { return p.compute(i, slot, chunk) },
 			done: func() {
 				for _, arg := range node.Args {
 					if readers[arg]--; readers[arg] == 0 && nodes[arg].Phase == phase {
@@ -76,8 +73,8 @@ func (p *pass) append(node int, t task) {
 	p.tasks = append(p.tasks, t)
 }
 
-func (p *pass) compute(node *circuit.Node, slot func(int) *value, out *value, chunk *Chunk) (err error) {
-	r := p.run
+func (p *pass) compute(index int, slot func(int) *value, chunk *Chunk) (err error) {
+	r, node := p.run, &p.run.circuit.Nodes[index]
 	if err := r.checkAlive(); err != nil {
 		return err
 	}
@@ -85,19 +82,10 @@ func (p *pass) compute(node *circuit.Node, slot func(int) *value, out *value, ch
 	for i, arg := range node.Args {
 		args[i] = *slot(arg)
 	}
-	if node.Op != circuit.Total {
-		*out, err = r.apply(node, args, chunk)
-		return err
+	if node.Sums() {
+		r.addToTotal(index, args)
+		return nil
 	}
-	if args[0] != nil {
-		p.totals.Lock()
-		defer p.totals.Unlock()
-		if *out == nil {
-			*out = r.zero(node.Level)
-		}
-		for i, sum := range *out {
-			r.circuit.Space.At(node.Level).Add(sum, args[0][i], sum)
-		}
-	}
-	return nil
+	*slot(index), err = r.apply(node, args, chunk)
+	return err
 }

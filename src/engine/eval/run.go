@@ -23,6 +23,7 @@ type Run struct {
 	lock sync.Mutex
 	// held has the shared values, the totals so far and the outputs, by node.
 	held        []value
+	totals      []total
 	sharedReady bool
 	failed      error
 }
@@ -36,7 +37,7 @@ func NewRun(c *circuit.Circuit, keys []*Key, inputs [][]byte, memoryLimit int64)
 	if len(inputs) != len(c.Inputs) {
 		return nil, guard.Fail(guard.BadCiphertext, "the plan takes %d ciphertexts, not %d; encrypt the inputs that it lists", len(c.Inputs), len(inputs))
 	}
-	r := &Run{circuit: c, keys: set, memoryLimit: memoryLimit, held: make([]value, len(c.Nodes))}
+	r := &Run{circuit: c, keys: set, memoryLimit: memoryLimit, held: make([]value, len(c.Nodes)), totals: make([]total, len(c.Nodes))}
 	return r, guard.Each(len(inputs), func(i int) error {
 		port := c.Inputs[i]
 		pair, err := codec.ReadInput(c.Space, set.id, c.Nodes[port.Node].Level, port.Parts, inputs[i])
@@ -76,20 +77,20 @@ func (r *Run) Add(chunks []*Chunk) error {
 	})
 }
 
-// Finish returns the block's sealed outputs and clears the totals. results[i][j] names the result
-// that value j of output i belongs to.
+// Finish returns the block's outputs and clears the totals. Outputs of plaintext operands are
+// sealed, and for them results[i][j] names the result that value j of output i belongs to.
 func (r *Run) Finish(results [][]int32) (replies [][]byte, err error) {
 	err = r.exclusively(func() error {
 		if err := r.finishOutputs(); err != nil {
 			return err
 		}
-		if len(results) != len(r.circuit.Outputs) {
+		if !r.circuit.Stored && len(results) != len(r.circuit.Outputs) {
 			return errors.New("each output needs its layout")
 		}
-		replies = make([][]byte, len(results))
-		err := guard.Each(len(results), func(i int) (err error) {
+		replies = make([][]byte, len(r.circuit.Outputs))
+		err := guard.Each(len(replies), func(i int) (err error) {
 			if err = r.checkAlive(); err == nil {
-				replies[i], err = r.seal(r.circuit.Outputs[i], results[i])
+				replies[i], err = r.reply(i, results)
 			}
 			return err
 		})
@@ -104,6 +105,9 @@ func (r *Run) Finish(results [][]int32) (replies [][]byte, err error) {
 }
 
 func (r *Run) finishOutputs() error {
+	if err := guard.Each(len(r.totals), r.closeTotal); err != nil {
+		return err
+	}
 	work := newPass(r)
 	work.add(circuit.Final, nil)
 	return schedule(work.tasks)

@@ -6,43 +6,26 @@ import (
 
 	"github.com/tuneinsight/lattigo/v6/ring"
 
-	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/codec"
 	"tacit.dev/engine/scheme"
 )
 
-// seal makes an output safe to return: it shows the key holder each result's sum and no more.
-//
-//   - A random mask hides the single slots.
-//   - A fresh public-key encryption of zero hides c1, which is a function of the plaintext operands.
-//   - Flooding hides the noise, which is one too.
-//
-// It then switches to the first prime alone, to shrink the reply.
-func (r *Run) seal(port circuit.Port, results []int32) ([]byte, error) {
-	s, node := r.circuit.Space, r.circuit.Nodes[port.Node]
-	ringQ := s.At(node.Level)
-	mask, err := zeroSumMask(s, port.Parts, results)
-	if err != nil {
-		return nil, err
-	}
-	ephemeral, err := s.Ternary(node.Level)
-	if err != nil {
-		return nil, err
-	}
+// reply writes an output at the first prime alone, which shrinks it. One that comes from stored
+// planes needs no seal, since the key holder owns everything in it.
+func (r *Run) reply(index int, results [][]int32) ([]byte, error) {
+	s, port := r.circuit.Space, r.circuit.Outputs[index]
+	node := r.circuit.Nodes[port.Node]
 	out := r.zero(node.Level)
 	defer r.release(out)
-	r.mulAdd(&r.keys.byPurpose[codec.Public].public, ephemeral, out)
-	for i, poly := range out {
-		if v := r.held[port.Node]; v != nil {
-			ringQ.Add(poly, v[i], poly)
-		}
-		ringQ.INTT(poly, poly)
+	if v := r.held[port.Node]; v != nil {
+		out[0].Copy(v[0])
+		out[1].Copy(v[1])
 	}
-	lifted := s.Scratch(node.Level)
-	defer s.Recycle(lifted)
-	s.LiftMessage(mask, lifted)
-	ringQ.Add(out[0], lifted, out[0])
-	if err := errors.Join(flood(s, out[0]), s.AddError(out[1])); err != nil {
+	if r.circuit.Stored {
+		for _, poly := range out {
+			s.At(node.Level).INTT(poly, poly)
+		}
+	} else if err := r.seal(port.Parts, results[index], out); err != nil {
 		return nil, err
 	}
 	scale := node.Scale
@@ -53,6 +36,34 @@ func (r *Run) seal(port circuit.Port, results []int32) ([]byte, error) {
 		scale = s.Mul(scale, s.Inverse(s.Params.Q()[level]))
 	}
 	return codec.WriteReply(s, r.keys.id, port.Parts, scale, *out), nil
+}
+
+// seal makes an output safe to return: it shows the key holder each result's sum and no more. It
+// leaves out in the coefficient domain.
+//
+//   - A random mask hides the single slots.
+//   - A fresh public-key encryption of zero hides c1, which is a function of the plaintext operands.
+//   - Flooding hides the noise, which is one too.
+func (r *Run) seal(parts int, results []int32, out value) error {
+	s, level := r.circuit.Space, out[0].Level()
+	ringQ := s.At(level)
+	mask, err := zeroSumMask(s, parts, results)
+	if err != nil {
+		return err
+	}
+	ephemeral, err := s.Ternary(level)
+	if err != nil {
+		return err
+	}
+	r.mulAdd(&r.keys.byPurpose[codec.Public].public, ephemeral, out)
+	for _, poly := range out {
+		ringQ.INTT(poly, poly)
+	}
+	lifted := s.Scratch(level)
+	defer s.Recycle(lifted)
+	s.LiftMessage(mask, lifted)
+	ringQ.Add(out[0], lifted, out[0])
+	return errors.Join(flood(s, out[0]), s.AddError(out[1]))
 }
 
 // zeroSumMask encodes values that are uniform but for summing to zero within each result.

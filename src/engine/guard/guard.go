@@ -16,6 +16,7 @@ type Code string
 // The failures that the engine reports.
 const (
 	BadCiphertext Code = "BAD_CIPHERTEXT"
+	DamagedChunk  Code = "DAMAGED_CHUNK"
 	BadKey        Code = "BAD_KEY"
 	MissingKey    Code = "MISSING_KEY"
 	Cancelled     Code = "CANCELLED"

@@ -161,3 +161,15 @@ KERNEL void tacit_mul_add(const uint64_t *a, const uint64_t *b, uint64_t *sum, s
     store(sum + i, to_residue(product + to_double(load(sum + i)), m));
   }
 }
+
+KERNEL void tacit_tensor_add(const uint64_t *a0, const uint64_t *a1, const uint64_t *b0, const uint64_t *b1,
+                             uint64_t *sum0, uint64_t *sum1, uint64_t *sum2, size_t n, double q) {
+  modulus m = modulus_of(q);
+  for (size_t i = 0; i < n; i += 4) {
+    vec x0 = to_double(load(a0 + i)), x1 = to_double(load(a1 + i));
+    vec y0 = to_double(load(b0 + i)), y1 = to_double(load(b1 + i));
+    store(sum0 + i, to_residue(mul(x0, y0, m) + to_double(load(sum0 + i)), m));
+    store(sum1 + i, to_residue(mul(x0, y1, m) + mul(x1, y0, m) + to_double(load(sum1 + i)), m));
+    store(sum2 + i, to_residue(mul(x1, y1, m) + to_double(load(sum2 + i)), m));
+  }
+}

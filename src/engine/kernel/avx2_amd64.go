@@ -7,6 +7,8 @@ package kernel
 // #cgo nocallback tacit_inverse
 // #cgo noescape tacit_mul_add
 // #cgo nocallback tacit_mul_add
+// #cgo noescape tacit_tensor_add
+// #cgo nocallback tacit_tensor_add
 // #include "avx2_amd64.h"
 import "C"
 
@@ -32,4 +34,9 @@ func inverse(in, out []uint64, roots []float64, nInverse, q float64) bool {
 
 func mulAdd(a, b, sum []uint64, n int, q float64) {
 	C.tacit_mul_add(words(a, n), words(b, n), words(sum, n), C.size_t(n), C.double(q))
+}
+
+func tensorAdd(a, b [2][]uint64, sum [3][]uint64, n int, q float64) {
+	C.tacit_tensor_add(words(a[0], n), words(a[1], n), words(b[0], n), words(b[1], n),
+		words(sum[0], n), words(sum[1], n), words(sum[2], n), C.size_t(n), C.double(q))
 }

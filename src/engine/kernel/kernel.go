@@ -56,6 +56,19 @@ func MulAdd(s *ring.SubRing, a, b, sum []uint64) {
 	}
 }
 
+// TensorAdd adds the product of the linear polynomials a and b to the quadratic one sum.
+func TensorAdd(s *ring.SubRing, a, b [2][]uint64, sum [3][]uint64) {
+	if applies(s) {
+		tensorAdd(a, b, sum, s.N, float64(s.Modulus))
+		return
+	}
+	for i := range a {
+		for j := range b {
+			s.MulCoeffsBarrettThenAdd(a[i], b[j], sum[i+j])
+		}
+	}
+}
+
 type transform struct {
 	stock               ring.NumberTheoreticTransformer
 	roots, inverseRoots []float64

@@ -24,6 +24,8 @@ type Space struct {
 
 	encoder  *bgv.Encoder
 	tInverse *big.Int
+	// subrings holds, by degree, the smaller rings modulo T that parts live in.
+	subrings sync.Map
 }
 
 // Space returns the ring's space for plaintext modulus t.
@@ -102,6 +104,28 @@ func (s *Space) Decode(coefficients []uint64, parts int, scale uint64) ([]uint64
 		values = append(append(values, slots[:size/2]...), slots[n/2:][:size/2]...)
 	}
 	return values, nil
+}
+
+// SlotSums returns, for each part, the sum over the integers of its slots. A part is a polynomial of
+// a smaller ring, and that ring's transform gives its slots in some order.
+func (s *Space) SlotSums(coefficients []uint64, parts int, scale uint64) ([]uint64, error) {
+	size := s.N() / parts
+	build, _ := s.subrings.LoadOrStore(size, sync.OnceValues(func() (*ring.Ring, error) { return ring.NewRing(size, []uint64{s.T}) }))
+	subring, err := build.(func() (*ring.Ring, error))()
+	if err != nil {
+		return nil, err
+	}
+	sums, part, unscale := make([]uint64, parts), make([]uint64, size), s.Inverse(scale)
+	for i := range sums {
+		for j := range part {
+			part[j] = s.Mul(coefficients[j*parts+i], unscale)
+		}
+		subring.SubRings[0].NTT(part, part)
+		for _, slot := range part {
+			sums[i] += slot
+		}
+	}
+	return sums, nil
 }
 
 // Lift writes coefficients modulo T to every limb of out, centred, which halves the noise of a product.

@@ -14,9 +14,10 @@ import (
 
 // Key is a secret key of one ring.
 type Key struct {
-	Ring *scheme.Ring
-	ID   codec.KeyID
-	sk   *rlwe.SecretKey
+	Ring  *scheme.Ring
+	ID    codec.KeyID
+	sk    *rlwe.SecretKey
+	zeros chan zero
 }
 
 // Format keeps the key out of every fmt verb.
@@ -25,7 +26,7 @@ func (k *Key) Format(state fmt.State, _ rune) { _, _ = fmt.Fprintf(state, "secre
 // Generate makes a key with a random id.
 func Generate(r *scheme.Ring) *Key {
 	id := scheme.NewSeed()
-	return &Key{r, codec.KeyID(id[:16]), rlwe.NewKeyGenerator(r.Params).GenSecretKeyNew()}
+	return &Key{r, codec.KeyID(id[:16]), rlwe.NewKeyGenerator(r.Params).GenSecretKeyNew(), newZeros(r)}
 }
 
 // Export writes the key for the keyring.
@@ -56,7 +57,7 @@ func Import(r *scheme.Ring, data []byte) (*Key, error) {
 	}
 	fill(r.Params.RingQ(), sk.Value.Q)
 	fill(r.Params.RingP(), sk.Value.P)
-	return &Key{r, id, sk}, nil
+	return &Key{r, id, sk, newZeros(r)}, nil
 }
 
 // EvaluationKey makes a key that is safe to give to the service.

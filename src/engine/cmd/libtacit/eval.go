@@ -59,3 +59,10 @@ func Java_dev_tacit_bridge_eval_Run_finishBlock(env *C.JNIEnv, _ C.jclass, run C
 		return err
 	})
 }
+
+//export Java_dev_tacit_bridge_eval_LoadedChunk_locate
+func Java_dev_tacit_bridge_eval_LoadedChunk_locate(env *C.JNIEnv, _ C.jclass, c C.jlong, json C.jarray) C.jlong {
+	return call(env, func() (C.jlong, error) {
+		return register(eval.NewStoredChunk(lookup[circuit.Circuit](c), read[byte](env, json)))
+	})
+}

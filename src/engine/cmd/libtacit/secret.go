@@ -98,3 +98,53 @@ func Java_dev_tacit_bridge_secret_SecretKey_replyPhase(env *C.JNIEnv, _ C.jclass
 		return write(env, phase), err
 	})
 }
+
+//export Java_dev_tacit_bridge_secret_SecretKey_encryptAllScalars
+func Java_dev_tacit_bridge_secret_SecretKey_encryptAllScalars(env *C.JNIEnv, _ C.jclass, handle, modulus C.jlong, levels, scales C.jarray, values, out C.jobjectArray) {
+	do(env, func() error {
+		key, level, scale, scalars := lookup[secret.Key](handle), read[int32](env, levels), read[uint64](env, scales), readAll[uint64](env, values)
+		return mapAll(env, key, modulus, len(scalars), out, func(s *scheme.Space, i int) ([]byte, error) {
+			return key.EncryptScalars(s, int(level[i]), scale[i], scalars[i])
+		})
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_decryptAllSums
+func Java_dev_tacit_bridge_secret_SecretKey_decryptAllSums(env *C.JNIEnv, _ C.jclass, handle, modulus C.jlong, parts C.jarray, replies, out C.jobjectArray) {
+	do(env, func() error {
+		key, part, data := lookup[secret.Key](handle), read[int32](env, parts), readAll[byte](env, replies)
+		return mapAll(env, key, modulus, len(data), out, func(s *scheme.Space, i int) ([]uint64, error) {
+			return key.DecryptSums(s, int(part[i]), data[i])
+		})
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_encryptAllPlanes
+func Java_dev_tacit_bridge_secret_SecretKey_encryptAllPlanes(env *C.JNIEnv, _ C.jclass, handle, modulus C.jlong, level C.jint, tags C.jarray, values, out C.jobjectArray) {
+	do(env, func() error {
+		key, tag, slots := lookup[secret.Key](handle), read[uint64](env, tags), readAll[int32](env, values)
+		return mapAll(env, key, modulus, len(slots), out, func(s *scheme.Space, i int) ([]byte, error) {
+			return key.EncryptPlane(s, int(level), tag[i], slots[i])
+		})
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_decryptAllPlanes
+func Java_dev_tacit_bridge_secret_SecretKey_decryptAllPlanes(env *C.JNIEnv, _ C.jclass, handle, modulus C.jlong, tags C.jarray, planes, out C.jobjectArray) {
+	do(env, func() error {
+		key, tag, data := lookup[secret.Key](handle), read[uint64](env, tags), readAll[byte](env, planes)
+		return mapAll(env, key, modulus, len(data), out, func(s *scheme.Space, i int) ([]uint64, error) {
+			return key.DecryptPlane(s, tag[i], data[i])
+		})
+	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_cacheOneZero
+func Java_dev_tacit_bridge_secret_SecretKey_cacheOneZero(env *C.JNIEnv, _ C.jclass, handle C.jlong) C.jboolean {
+	return call(env, func() (C.jboolean, error) {
+		if added, err := lookup[secret.Key](handle).CacheZero(); !added {
+			return C.JNI_FALSE, err
+		}
+		return C.JNI_TRUE, nil
+	})
+}

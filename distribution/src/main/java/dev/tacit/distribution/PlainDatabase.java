@@ -34,6 +34,13 @@ public final class PlainDatabase implements AutoCloseable {
     }
   }
 
+  /** Returns how many rows the statement changed. */
+  public long update(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      return statement.executeUpdate(sql);
+    }
+  }
+
   public List<List<@Nullable Object>> query(String sql) throws SQLException {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement();

@@ -81,7 +81,7 @@ final class InterpretedService implements Backend, AutoCloseable {
     planned.clear();
     templates.clear();
     inputs.clear();
-    return new QueryRunner(this).run(sql, Arrays.asList(arguments), new Activity());
+    return new QueryRunner(this, null).run(sql, Arrays.asList(arguments), new Activity());
   }
 
   @Override

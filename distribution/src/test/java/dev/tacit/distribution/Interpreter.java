@@ -4,24 +4,28 @@ import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
+import dev.tacit.protocol.circuit.Ring;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Runs circuits on plain integers modulo t, slot for slot as the engine does on ciphertexts. */
 final class Interpreter {
-  private final Program program;
+  private final Circuit circuit;
   private final long t;
   private final int slots;
   // The value of X in each slot.
   private final long[] roots;
+  private final Map<Integer, long[]> monomials = new HashMap<>();
 
-  private Interpreter(Program program) {
-    this.program = program;
-    this.t = program.circuit().modulus();
-    this.slots = program.ring().slots();
+  private Interpreter(Ring ring, Circuit circuit) {
+    this.circuit = circuit;
+    this.t = circuit.modulus();
+    this.slots = ring.slots();
     long root =
         LongStream.iterate(2, g -> g + 1)
             .map(g -> power(g, (t - 1) / (2L * slots)))
@@ -38,22 +42,33 @@ final class Interpreter {
 
   /** The decrypted outputs of each block. */
   static List<long[]> run(Program program, List<int[]> inputs) {
-    Interpreter interpreter = new Interpreter(program);
+    Interpreter interpreter = new Interpreter(program.ring(), program.circuit());
     return IntStream.range(0, program.layout().blocks())
         .boxed()
-        .flatMap(block -> interpreter.block(block, inputs).stream())
+        .flatMap(
+            block ->
+                interpreter
+                    .block(
+                        IntStream.range(0, program.chunksPerBlock())
+                            .mapToObj(index -> program.chunk(block, index))
+                            .toList(),
+                        inputs)
+                    .stream())
         .toList();
   }
 
-  private List<long[]> block(int block, List<int[]> inputs) {
-    Circuit circuit = program.circuit();
+  /** The decrypted outputs of one block, where operands may be stored planes. */
+  static List<long[]> run(Ring ring, Circuit circuit, List<Operands> chunks, List<int[]> inputs) {
+    return new Interpreter(ring, circuit).block(chunks, inputs);
+  }
+
+  private List<long[]> block(List<Operands> chunks, List<int[]> inputs) {
     long[][] values = new long[circuit.nodes().size()][];
     for (int i = 0; i < inputs.size(); i++) {
       values[circuit.inputs().get(i).node()] = pack(inputs.get(i), circuit.inputs().get(i).parts());
     }
     // What follows a total is computed after every chunk, and is right after the last.
-    for (int index = 0; index < program.chunksPerBlock(); index++) {
-      Operands chunk = program.chunk(block, index);
+    for (Operands chunk : chunks) {
       for (int i = 0; i < values.length; i++) {
         values[i] = apply(circuit.nodes().get(i), values[i], values, chunk);
       }
@@ -67,12 +82,24 @@ final class Interpreter {
     List<long[]> args = node.args().stream().map(arg -> values[arg]).toList();
     return switch (node.op()) {
       case INPUT -> previous;
-      case RESCALE, LOWER -> args.get(0);
+      case RESCALE, LOWER, EACH -> args.get(0);
       case ADD -> each(s -> args.get(0)[s] + args.get(1)[s]);
       case SUB -> each(s -> args.get(0)[s] - args.get(1)[s]);
       case TOTAL -> each(s -> args.get(0)[s] + (previous == null ? 0 : previous[s]));
       case ROTATE -> rotate(args.get(0), node.value());
       case SHIFT -> shift(args.get(0), node.value());
+      case NEGATE -> each(s -> -args.get(0)[s]);
+      case ACCUMULATE ->
+          each(s -> times(args.get(0)[s], args.get(1)[s]) + (previous == null ? 0 : previous[s]));
+      case PLANE -> {
+        long[] plane = new long[slots];
+        for (int entry = chunk.starts()[node.value()];
+            entry < chunk.starts()[node.value() + 1];
+            entry++) {
+          plane[chunk.slots()[entry]] = chunk.values()[entry];
+        }
+        yield plane;
+      }
       case PRODUCT ->
           each(
               s ->
@@ -125,7 +152,10 @@ final class Interpreter {
   }
 
   private long[] shift(long[] value, int exponent) {
-    return each(s -> times(value[s], power(roots[s], Math.floorMod(exponent, 2 * slots))));
+    long[] monomial =
+        monomials.computeIfAbsent(
+            exponent, key -> each(s -> power(roots[s], Math.floorMod(exponent, 2 * slots))));
+    return each(s -> times(value[s], monomial[s]));
   }
 
   private long[] each(IntToLongFunction slot) {

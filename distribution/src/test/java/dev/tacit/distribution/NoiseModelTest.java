@@ -97,7 +97,7 @@ class NoiseModelTest {
     Circuit.Port output = circuit.outputs().get(0);
     List<Node> nodes = new ArrayList<>(circuit.nodes());
     for (int i = 0, last = output.node(); i < doublings; i++, last = nodes.size() - 1) {
-      nodes.add(new Node(Op.ADD, nodes.get(last).level(), List.of(last, last), List.of(), 0));
+      nodes.add(new Node(Op.ADD, nodes.get(last).level(), List.of(last, last), List.of(), 0, 0));
     }
     Circuit doubled =
         new Circuit(

@@ -66,13 +66,13 @@ class PlanShapeTest {
 
   private static Round plan(PlannerOptions options, String sql) {
     service.options = options;
-    new QueryRunner(service).explain(sql, List.of());
+    new QueryRunner(service, null).explain(sql, List.of());
     return service.planned.get(service.planned.size() - 1).rounds().get(0);
   }
 
   private static PlannerOptions without(Rule rule, Strategy strategy) {
     return new PlannerOptions(
-        Ring.BUILT_IN,
+        PlannerOptions.DEFAULT.rings(),
         Set.of(strategy),
         EnumSet.complementOf(EnumSet.of(rule)),
         4096,

@@ -52,12 +52,118 @@ final class RandomQuery {
   private static final List<String> PATTERNS =
       List.of("a%", "%e", "_nt%", "%", "%1_", "b_e%", "%ö%", "_", "%'%", "nothing");
 
+  /** What queries are made of. One comparison in {@code filterOdds} is one of the filters. */
+  record Vocabulary(
+      List<String> sources,
+      List<String> filters,
+      int filterOdds,
+      List<String> keys,
+      List<String> extremes,
+      List<String> terms) {}
+
+  static final Vocabulary PUBLIC = new Vocabulary(SOURCES, FILTERS, 7, KEYS, KEYS, TERMS);
+
+  static final Vocabulary ENCRYPTED =
+      new Vocabulary(
+          List.of(
+              "f",
+              "f",
+              "f",
+              "f",
+              "f",
+              "f",
+              "f",
+              "f",
+              "f JOIN d ON f.tag = d.tag",
+              "d JOIN f ON f.small < d.small AND d.paid"),
+          List.of(
+              "f.small < f.tens",
+              "f.tens >= f.wide",
+              "f.wide <> f.small",
+              "f.tens = f.small",
+              "f.tens <= f.tens",
+              "f.small > f.price",
+              "f.huge < f.small * 1000",
+              "f.sold + 19790 <= f.seen",
+              "f.tag < f.label",
+              "f.tag = SUBSTRING(f.label, 1, 3)",
+              "f.paid",
+              "f.label IS NULL",
+              "f.sold IS NOT NULL",
+              "f.wide + f.huge IS NULL",
+              "f.tens % 30 = 0",
+              "f.small + f.tens > 95",
+              "3 - f.wide * 2 > 1000",
+              "f.wide / 100000000000 IN (1, -2, 0)",
+              "f.wide / 100000000000 NOT IN (1, 3)",
+              "EXTRACT(YEAR FROM f.sold) = 1970",
+              "CAST(f.seen AS DATE) <> DATE '2024-02-29'",
+              "ABS(f.wide) < 200000000000",
+              "COALESCE(f.wide, f.tens) > 50",
+              "NULLIF(f.small, 2) < f.tens",
+              "(f.wide > 0) IS NOT TRUE",
+              "(f.huge > 0 OR f.paid) IS NULL",
+              "LENGTH(f.label) > 4",
+              "1 < 2",
+              "CASE WHEN f.paid THEN f.wide > 0 WHEN f.tag = 'bee' THEN TRUE ELSE f.huge < 0 END"),
+          3,
+          List.of(
+              "f.small",
+              "f.tag",
+              "f.paid",
+              "f.small % 3",
+              "f.tag IS NULL",
+              "f.small > 1",
+              "f.sold"),
+          Stream.concat(
+                  KEYS.stream(),
+                  Stream.of(
+                      "5 - f.wide",
+                      "COALESCE(f.tens, f.wide)",
+                      "CASE WHEN f.small > 0 THEN f.huge END",
+                      "LENGTH(f.tag) + f.small"))
+              .toList(),
+          Stream.concat(
+                  TERMS.stream(),
+                  Stream.of(
+                      "f.price * (1 - f.small) * (1 + f.tens)",
+                      "f.wide * f.price",
+                      "f.small / 2 * f.tens",
+                      "ABS(f.wide)",
+                      "f.tens % 7",
+                      "LENGTH(f.tag)",
+                      "f.sold - DATE '1970-01-01'",
+                      "NULLIF(f.tens, 10) + f.small",
+                      "CASE WHEN f.tag LIKE 'a%' THEN f.wide WHEN f.tens > 20 THEN 2 END"))
+              .toList());
+
+  private static final List<String> ASSIGNMENTS =
+      List.of(
+          "small = -small",
+          "tens = tens + 35",
+          "tens = small",
+          "wide = COALESCE(wide, 1) * -3",
+          "price = NULL",
+          "huge = huge + price",
+          "sold = sold + 9",
+          "seen = sold",
+          "paid = NOT paid",
+          "tag = 'new'",
+          "label = tag || 'z'",
+          "tag = NULL, small = 4");
+
   private final Random random;
+  private final Vocabulary words;
   private final RandomTable table;
   private final List<Field> tested;
 
   /** Secret conditions fall on at most {@code width} columns. */
   RandomQuery(Random random, RandomTable table, int width) {
+    this(random, table, width, PUBLIC);
+  }
+
+  RandomQuery(Random random, RandomTable table, int width, Vocabulary words) {
+    this.words = words;
     this.random = random;
     this.table = table;
     this.tested = Stream.generate(() -> pick(RandomTable.FIELDS)).limit(width).toList();
@@ -65,13 +171,13 @@ final class RandomQuery {
 
   /** A query with a total order, and conditions nested up to {@code depth}. */
   String sql(int depth) {
-    String source = pick(SOURCES);
+    String source = pick(words.sources);
     List<String> keys =
         Stream.generate(
                 () ->
                     pick(
                         source.equals("f") || random.nextBoolean()
-                            ? KEYS
+                            ? words.keys
                             : List.of("d.label", "d.paid")))
             .limit(random.nextInt(5) / 2)
             .distinct()
@@ -104,18 +210,41 @@ final class RandomQuery {
     return sql.toString();
   }
 
+  /** An INSERT, UPDATE or DELETE on f. */
+  String change() {
+    return switch (random.nextInt(4)) {
+      case 0 -> "DELETE FROM f WHERE " + condition(1) + " AND " + condition(0);
+      case 1 ->
+          "INSERT INTO f VALUES "
+              + Stream.generate(
+                      () ->
+                          RandomTable.FIELDS.stream()
+                              .map(
+                                  field ->
+                                      field.literal(
+                                          random.nextInt(9) == 0
+                                              ? null
+                                              : field.draw().apply(random)))
+                              .collect(Collectors.joining(", ", "(", ")")))
+                  .limit(1 + random.nextInt(4))
+                  .collect(Collectors.joining(", "));
+      default -> "UPDATE f SET " + pick(ASSIGNMENTS) + " WHERE " + condition(1);
+    };
+  }
+
   private String aggregate() {
-    return switch (random.nextInt(10)) {
+    return switch (random.nextInt(11)) {
       case 0, 1 -> "COUNT(*)";
+      case 10 -> "COUNT(" + pick(words.terms) + ")";
       case 2 -> "COUNT(f." + pick(RandomTable.FIELDS).name() + ")";
-      case 3 -> pick(List.of("MIN", "MAX")) + "(" + pick(KEYS) + ")";
+      case 3 -> pick(List.of("MIN", "MAX")) + "(" + pick(words.extremes) + ")";
       // The reference computes these in floating point, so they get values that it cannot lose.
       case 4 ->
           pick(List.of("AVG", "VAR_POP", "VAR_SAMP", "STDDEV", "STDDEV_POP"))
               + "("
               + pick(List.of("f.small", "f.tens", "f.price"))
               + ")";
-      default -> "SUM(" + pick(TERMS) + ")";
+      default -> "SUM(" + pick(words.terms) + ")";
     };
   }
 
@@ -124,7 +253,8 @@ final class RandomQuery {
       case 0, 1, 2 -> "(" + condition(depth - 1) + " AND " + condition(depth - 1) + ")";
       case 3, 4, 5 -> "(" + condition(depth - 1) + " OR " + condition(depth - 1) + ")";
       case 6 -> "NOT (" + condition(depth - 1) + ")";
-      default -> random.nextInt(7) == 0 ? pick(FILTERS) : comparison(pick(tested));
+      default ->
+          random.nextInt(words.filterOdds) == 0 ? pick(words.filters) : comparison(pick(tested));
     };
   }
 

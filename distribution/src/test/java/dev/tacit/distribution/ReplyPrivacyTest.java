@@ -43,7 +43,12 @@ class ReplyPrivacyTest {
     service.load("t", file, FileOptions.DEFAULT);
     service.options =
         new PlannerOptions(
-            Ring.BUILT_IN, Set.of(strategy), PlannerOptions.DEFAULT.rules(), 0, 0, 256);
+            PlannerOptions.DEFAULT.rings(),
+            Set.of(strategy),
+            PlannerOptions.DEFAULT.rules(),
+            0,
+            0,
+            256);
     return new EncryptedRound(service, SQL);
   }
 

@@ -30,7 +30,9 @@ public final class ExplainCommand implements Runnable {
         Explanation.Step step = explanation.steps().get(i);
         out.printf(
             "Step %d of %d%n  Template: %s%n", i + 1, explanation.steps().size(), step.template());
-        out.println("  Plan: " + Sizes.bytes(step.planBytes()) + ", downloaded once");
+        if (!explanation.encrypted()) {
+          out.println("  Plan: " + Sizes.bytes(step.planBytes()) + ", downloaded once");
+        }
         for (int round = 0; round < step.rounds().size(); round++) {
           out.println("  Round " + (round + 1) + ": " + describe(step.rounds().get(round)));
         }
@@ -38,6 +40,12 @@ public final class ExplainCommand implements Runnable {
         step.clientLearns().forEach(fact -> out.println("    - " + fact));
       }
       out.println("Keys: " + Sizes.bytes(explanation.keyBytes()) + ", uploaded once");
+      if (explanation.encrypted()) {
+        out.println(
+            "The service learns the templates, the tables' shapes, these sizes and the timing: no"
+                + " stored value, no secret, no match and no answer.");
+        return;
+      }
       out.println(
           "Ranges and distinct values are those of the rows that pass the template's public"
               + " conditions.");

@@ -1,6 +1,9 @@
 package dev.tacit.cli;
 
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.TacitClient;
@@ -23,11 +26,8 @@ import picocli.CommandLine.Parameters;
 public final class LoadCommand implements Runnable {
   private final Terminal terminal;
 
-  @Option(
-      names = "--public",
-      required = true,
-      description = "The service may read the table; queries on it stay private.")
-  boolean readable;
+  @ArgGroup(multiplicity = "1")
+  private Kind kind = new Kind();
 
   @ArgGroup private Mode mode = new Mode();
 
@@ -37,7 +37,9 @@ public final class LoadCommand implements Runnable {
       description = "Ignore this load if the table already has it.")
   private @Nullable String batchId;
 
-  @Option(names = "--dry-run", description = "Read the file and show its types; load nothing.")
+  @Option(
+      names = "--dry-run",
+      description = "Read the file and show its types and size; load nothing.")
   private boolean dryRun;
 
   @Option(
@@ -65,11 +67,65 @@ public final class LoadCommand implements Runnable {
       description = "How dates are written, such as %%m/%%d/%%Y.")
   private @Nullable String dateFormat;
 
+  @Option(
+      names = "--filter",
+      split = ",",
+      paramLabel = "A",
+      description = "Encrypted: only these columns take conditions, GROUP BY, MIN and MAX.")
+  private @Nullable List<String> filtered;
+
+  @Option(
+      names = "--sum",
+      split = ",",
+      paramLabel = "A",
+      description = "Encrypted: only these columns can be summed.")
+  private @Nullable List<String> summed;
+
+  @Option(
+      names = "--search",
+      split = ",",
+      paramLabel = "A",
+      description =
+          "Encrypted: these text columns take ranges and LIKE past 1,024 distinct values.")
+  private @Nullable List<String> searched;
+
+  @Option(
+      names = "--depth",
+      paramLabel = "N",
+      description = "Encrypted: the products that a query may chain (default: 7).")
+  private @Nullable Integer depth;
+
+  @Option(
+      names = "--security",
+      paramLabel = "128|192|256",
+      description = "Encrypted: the bits of security (default: 128).")
+  private @Nullable Integer security;
+
+  @Option(
+      names = "--layout",
+      paramLabel = "digits",
+      description = "Encrypted: how values are stored (default: digits).")
+  private @Nullable String layout;
+
   @Parameters(index = "0", paramLabel = "TABLE")
   private String table = "";
 
   @Parameters(index = "1", paramLabel = "FILE")
   private Path file = Path.of("");
+
+  private static final class Kind {
+    @Option(
+        names = "--public",
+        required = true,
+        description = "The service may read the table; queries on it stay private.")
+    boolean readable;
+
+    @Option(
+        names = "--encrypted",
+        required = true,
+        description = "Only this keyring can read the table.")
+    boolean encrypted;
+  }
 
   private static final class Mode {
     @Option(names = "--append", description = "Add the rows to the table.")
@@ -88,9 +144,11 @@ public final class LoadCommand implements Runnable {
     // A dry run of a new table asks the service nothing, so it must not need one.
     try (TacitClient client = dryRun && !mode.append ? null : terminal.connect()) {
       LoadResult result =
-          client == null
-              ? TacitClient.inspect(file, options())
-              : client.loadPublic(table, file, options());
+          kind.encrypted
+              ? loadEncrypted(client)
+              : client == null
+                  ? TacitClient.inspect(file, options())
+                  : client.loadPublic(table, file, options());
       result.notes().forEach(note -> terminal.err().println("note: " + note));
       String rows = Sizes.count(result.rows(), "row");
       terminal
@@ -121,7 +179,25 @@ public final class LoadCommand implements Runnable {
     }
   }
 
+  private LoadResult loadEncrypted(@Nullable TacitClient client) {
+    LoadOptions options = options().listener(ChangeReport.ofLoad(terminal));
+    if (client == null) {
+      return TacitClient.inspectEncrypted(file, options);
+    }
+    // Ctrl-C ends the process, and closing the client withdraws what it has uploaded.
+    Thread cancel = new Thread(client::close);
+    Runtime.getRuntime().addShutdownHook(cancel);
+    LoadResult result = client.loadEncrypted(table, file, options);
+    Runtime.getRuntime().removeShutdownHook(cancel);
+    return result;
+  }
+
   private LoadOptions options() {
+    if (layout != null && !(kind.encrypted && layout.equalsIgnoreCase("digits"))) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "The only layout is digits, for encrypted tables. Leave --layout out.");
+    }
     LoadOptions options =
         LoadOptions.DEFAULT
             .mode(mode.append ? LoadMode.APPEND : mode.replace ? LoadMode.REPLACE : LoadMode.CREATE)
@@ -134,6 +210,11 @@ public final class LoadCommand implements Runnable {
     }
     options = batchId == null ? options : options.batchId(batchId);
     options = dateFormat == null ? options : options.dateFormat(dateFormat);
+    options = filtered == null ? options : options.role(Role.FILTER, filtered);
+    options = summed == null ? options : options.role(Role.SUM, summed);
+    options = searched == null ? options : options.role(Role.SEARCH, searched);
+    options = depth == null ? options : options.depth(depth);
+    options = security == null ? options : options.security(security);
     return dryRun ? options.dryRun() : options;
   }
 }

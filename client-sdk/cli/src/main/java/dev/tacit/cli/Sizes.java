@@ -10,7 +10,9 @@ public final class Sizes {
   static String bytes(long bytes) {
     return bytes < 1_000_000
         ? String.format(Locale.ROOT, "%.0f kB", Math.ceil(bytes / 1e3))
-        : String.format(Locale.ROOT, "%.1f MB", bytes / 1e6);
+        : bytes < 1_000_000_000
+            ? String.format(Locale.ROOT, "%.1f MB", bytes / 1e6)
+            : String.format(Locale.ROOT, "%.2f GB", bytes / 1e9);
   }
 
   static String count(long count, String noun) {

@@ -78,7 +78,8 @@ public final class SqlCommand implements Callable<Integer> {
 
   private boolean run(TacitClient client, String statement) {
     try {
-      QueryResult result = await(client.queryAsync(statement));
+      QueryResult result =
+          await(client.executeAsync(ChangeReport.ofStatement(terminal), statement));
       if (!result.limited() && result.rows().size() > maxRows) {
         throw new TacitException(
             ErrorCode.LIMIT_EXCEEDED,

@@ -6,13 +6,15 @@ import java.util.List;
  * What a query would send, cost and disclose.
  *
  * @param keyBytes the evaluation keys that it needs; each is uploaded once
+ * @param encrypted whether its tables are
  */
-public record Explanation(List<Step> steps, long keyBytes) {
+public record Explanation(List<Step> steps, long keyBytes, boolean encrypted) {
   /**
    * One template.
    *
    * @param template exactly the SQL that the service gets
-   * @param planBytes the plan, which is downloaded once
+   * @param planBytes the plan, which is downloaded once; 0 on encrypted tables, where the client
+   *     plans
    * @param clientLearns what the step shows the client besides the answer
    */
   public record Step(

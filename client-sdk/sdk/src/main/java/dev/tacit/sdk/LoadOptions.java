@@ -1,62 +1,68 @@
 package dev.tacit.sdk;
 
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.sdk.file.FileOptions;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How to read a file and what to do with its table. Each method returns a changed copy. */
 public final class LoadOptions {
   /** Creates the table from all columns, with types from the whole file. */
-  public static final LoadOptions DEFAULT =
-      new LoadOptions(LoadMode.CREATE, null, false, FileOptions.DEFAULT);
+  public static final LoadOptions DEFAULT = new LoadOptions();
 
-  final LoadMode mode;
-  final @Nullable String batchId;
-  final boolean dryRun;
-  final FileOptions file;
+  // Set only on a copy, before it is returned.
+  LoadMode mode = LoadMode.CREATE;
+  @Nullable String batchId;
+  boolean dryRun;
+  FileOptions file = FileOptions.DEFAULT;
+  ChangeListener listener = ChangeListener.NONE;
+  private Map<Role, List<String>> roles = Map.of();
+  private @Nullable Integer depth;
+  private @Nullable Integer security;
 
-  private LoadOptions(LoadMode mode, @Nullable String batchId, boolean dryRun, FileOptions file) {
-    this.mode = mode;
-    this.batchId = batchId;
-    this.dryRun = dryRun;
-    this.file = file;
-  }
+  private LoadOptions() {}
 
   public LoadOptions mode(LoadMode newMode) {
-    return new LoadOptions(newMode, batchId, dryRun, file);
+    return with(copy -> copy.mode = newMode);
   }
 
   /** Names the load, so that a repeat of it is ignored. */
   public LoadOptions batchId(String id) {
-    return new LoadOptions(mode, id, dryRun, file);
+    return with(copy -> copy.batchId = id);
   }
 
   /** Reads and checks the file, and sends none of it. */
   public LoadOptions dryRun() {
-    return new LoadOptions(mode, batchId, true, file);
+    return with(copy -> copy.dryRun = true);
   }
 
   /** Loads only these columns. */
   public LoadOptions columns(List<String> names) {
-    return with(
-        new FileOptions(
-            List.copyOf(names), file.types(), file.nulls(), file.dateFormat(), List.of()));
+    return reading(
+        new FileOptions(names, file.types(), file.nulls(), file.dateFormat(), List.of()));
   }
 
   /** Gives a column a SQL type, such as {@code VARCHAR} or {@code DECIMAL(12,2)}. */
   public LoadOptions type(String column, String sqlType) {
     Map<String, String> types = new LinkedHashMap<>(file.types());
     types.put(column, sqlType);
-    return with(new FileOptions(file.columns(), types, file.nulls(), file.dateFormat(), List.of()));
+    return reading(
+        new FileOptions(file.columns(), types, file.nulls(), file.dateFormat(), List.of()));
   }
 
   /** Reads this text as NULL, as well as the empty field. */
   public LoadOptions nullText(String text) {
-    return with(
+    return reading(
         new FileOptions(
             file.columns(),
             file.types(),
@@ -67,10 +73,65 @@ public final class LoadOptions {
 
   /** Reads dates with a strptime format, such as {@code %m/%d/%Y}. */
   public LoadOptions dateFormat(String format) {
-    return with(new FileOptions(file.columns(), file.types(), file.nulls(), format, List.of()));
+    return reading(new FileOptions(file.columns(), file.types(), file.nulls(), format, List.of()));
   }
 
-  private LoadOptions with(FileOptions options) {
-    return new LoadOptions(mode, batchId, dryRun, options);
+  /**
+   * Names the columns of an encrypted table that have a role. Once FILTER or SUM is named, a column
+   * has only the roles that it is named for; until then it has both, as far as they suit its type.
+   */
+  public LoadOptions role(Role role, List<String> columns) {
+    Map<Role, List<String>> named = new HashMap<>(roles);
+    named.put(role, List.copyOf(columns));
+    return with(copy -> copy.roles = Map.copyOf(named));
+  }
+
+  /**
+   * The products that a query on an encrypted table may chain; 7 by default. Its size grows in
+   * step.
+   */
+  public LoadOptions depth(int products) {
+    return with(copy -> copy.depth = products);
+  }
+
+  /** The bits of security of an encrypted table: 128, the default, 192 or 256. */
+  public LoadOptions security(int bits) {
+    return with(copy -> copy.security = bits);
+  }
+
+  /** Follows an encrypted load. */
+  public LoadOptions listener(ChangeListener follower) {
+    return with(copy -> copy.listener = follower);
+  }
+
+  EncryptedLoad encrypted(String table, Path source) {
+    return new EncryptedLoad(table, source, file, mode, batchId, roles, depth, security);
+  }
+
+  void requirePublic() {
+    if (!roles.isEmpty() || depth != null || security != null) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "Roles, depth and security are for encrypted tables. Leave them out, or load the table"
+              + " encrypted.");
+    }
+  }
+
+  private LoadOptions reading(FileOptions options) {
+    return with(copy -> copy.file = options);
+  }
+
+  private LoadOptions with(Consumer<LoadOptions> change) {
+    LoadOptions copy = new LoadOptions();
+    copy.mode = mode;
+    copy.batchId = batchId;
+    copy.dryRun = dryRun;
+    copy.file = file;
+    copy.listener = listener;
+    copy.roles = roles;
+    copy.depth = depth;
+    copy.security = security;
+    change.accept(copy);
+    return copy;
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * The outcome of a load.
  *
- * @param rows those of the file
+ * @param rows those of the file; 0 if an encrypted table already had the batch
  * @param columns the table's after the load; for a dry run, the file's
  * @param applied false for a dry run, and for a batch that the table already had
  * @param notes what was assumed, rounded or renamed

@@ -26,11 +26,13 @@ final class Loader {
   }
 
   static LoadResult loadPublic(Api api, String table, Path source, LoadOptions options) {
+    options.requirePublic();
     // Asking first spares a long read and upload that the service would refuse.
     Optional<TableInfo> existing = api.tables(new Activity()).find(table);
     if (existing.isPresent() && options.mode == LoadMode.CREATE && options.batchId == null) {
       throw existing.get().alreadyExists();
     }
+    existing.filter(found -> options.mode == LoadMode.APPEND).ifPresent(TableInfo::requirePublic);
     FileOptions given = options.file;
     List<Column> shape =
         options.mode == LoadMode.APPEND

@@ -1,24 +1,40 @@
 package dev.tacit.sdk;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import dev.tacit.planner.change.Change;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.file.TableFile;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.EncryptedBackend;
 import dev.tacit.sdk.http.Environment;
+import dev.tacit.sdk.http.HttpStore;
 import dev.tacit.sdk.key.Keyring;
+import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.QueryRunner;
+import dev.tacit.sdk.scan.ScanRunner;
+import dev.tacit.sdk.vault.Vault;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +46,12 @@ import org.jspecify.annotations.Nullable;
 public final class TacitClient implements AutoCloseable {
   private final Api api;
   private final Keyring keyring;
+  private final TableKeyring tableKeys;
+  private final Vault vault;
   private final QueryRunner runner;
-  private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
+  // Changes to one table would only make each other start again.
+  private final Object changing = new Object();
+  private final Map<Activity, CompletableFuture<?>> running = new ConcurrentHashMap<>();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           work -> {
@@ -40,10 +60,12 @@ public final class TacitClient implements AutoCloseable {
             return thread;
           });
 
-  private TacitClient(Api api, Keyring keyring) {
+  private TacitClient(Api api, Path home, @Nullable String passphrase) {
     this.api = api;
-    this.keyring = keyring;
-    this.runner = new QueryRunner(new EncryptedBackend(api, keyring));
+    this.keyring = new Keyring(home, passphrase);
+    this.tableKeys = new TableKeyring(home, passphrase);
+    this.vault = new Vault(new HttpStore(api), tableKeys);
+    this.runner = new QueryRunner(new EncryptedBackend(api, keyring), new ScanRunner(vault));
   }
 
   /**
@@ -56,8 +78,7 @@ public final class TacitClient implements AutoCloseable {
   /** As {@link #connect()}, with the given variables. */
   public static TacitClient connect(Map<String, String> variables) {
     Environment environment = new Environment(variables);
-    return new TacitClient(
-        environment.api(), new Keyring(environment.home(), environment.passphrase()));
+    return new TacitClient(environment.api(), environment.home(), environment.passphrase());
   }
 
   /**
@@ -66,7 +87,7 @@ public final class TacitClient implements AutoCloseable {
    * @param home the directory for the keyring
    */
   public static TacitClient connect(URI service, String token, Path home) {
-    return new TacitClient(new Api(service, token.strip()), new Keyring(home, null));
+    return new TacitClient(new Api(service, token.strip()), home, null);
   }
 
   /** Runs a query. Its constants and {@code arguments}, one for each {@code ?}, stay hidden. */
@@ -78,21 +99,29 @@ public final class TacitClient implements AutoCloseable {
   /** Starts a query on another thread. */
   public RunningQuery queryAsync(String sql, @Nullable Object... arguments) {
     WarmUp.start();
-    Activity activity = open(new Activity());
     List<?> bound = list(arguments);
-    RunningQuery query = new RunningQuery(activity);
-    running.add(query);
-    threads.execute(
-        () -> {
-          try {
-            query.complete(runner.run(sql, bound, activity));
-          } catch (RuntimeException | Error e) {
-            query.completeExceptionally(e);
-          } finally {
-            running.remove(query);
-          }
-        });
-    return query;
+    Activity activity = new Activity();
+    return start(new RunningQuery(activity), activity, () -> runner.run(sql, bound, activity));
+  }
+
+  /**
+   * Runs any statement, also one that makes or changes an encrypted table. The answer of a change
+   * is the number of rows that it inserted, updated or deleted.
+   */
+  public QueryResult execute(String sql, @Nullable Object... arguments) {
+    return execute(sql, list(arguments), ChangeListener.NONE, open(new Activity()));
+  }
+
+  /**
+   * Starts any statement on another thread. A change that is cancelled in time leaves its table as
+   * it was.
+   */
+  public RunningQuery executeAsync(
+      ChangeListener listener, String sql, @Nullable Object... arguments) {
+    List<?> bound = list(arguments);
+    Activity activity = new Activity();
+    return start(
+        new RunningQuery(activity), activity, () -> execute(sql, bound, listener, activity));
   }
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
@@ -109,6 +138,48 @@ public final class TacitClient implements AutoCloseable {
     LoadResult result = Loader.loadPublic(open(api), table, file, options);
     runner.forgetCatalog();
     return result;
+  }
+
+  /** Creates a table that only this keyring can read, from a CSV or Parquet file. */
+  public LoadResult loadEncrypted(String table, Path file) {
+    return loadEncrypted(table, file, LoadOptions.DEFAULT);
+  }
+
+  public LoadResult loadEncrypted(String table, Path file, LoadOptions options) {
+    Activity activity = new Activity();
+    // On the client's own thread, so that closing the client waits for the upload to be withdrawn.
+    CompletableFuture<LoadResult> load =
+        start(
+            new CompletableFuture<>(),
+            activity,
+            () ->
+                change(
+                    () ->
+                        options
+                            .encrypted(table, file)
+                            .run(vault, options.dryRun, options.listener, activity)));
+    try {
+      return load.get();
+    } catch (InterruptedException e) {
+      activity.cancel();
+      Thread.currentThread().interrupt();
+      throw new TacitException(
+          ErrorCode.CANCELLED, "The load was interrupted. It is made whole or not at all.", e);
+    } catch (CancellationException e) {
+      throw new TacitException(
+          ErrorCode.CANCELLED, "The client was closed. The load is made whole or not at all.", e);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /**
+   * As {@link #inspect}, and gives the options' listener the size of the table once it is
+   * encrypted.
+   */
+  public static LoadResult inspectEncrypted(Path file, LoadOptions options) {
+    return options.encrypted("t", file).inspect(options.listener);
   }
 
   /** Reads a file as a load of a new table would, without a service. */
@@ -128,7 +199,11 @@ public final class TacitClient implements AutoCloseable {
   /** Cancels the queries in progress, and gives them a moment to tell the service. */
   @Override
   public void close() {
-    running.forEach(query -> query.cancel(false));
+    running.forEach(
+        (activity, future) -> {
+          activity.cancel();
+          future.cancel(false);
+        });
     threads.shutdown();
     try {
       threads.awaitTermination(2, TimeUnit.SECONDS);
@@ -136,6 +211,51 @@ public final class TacitClient implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     keyring.close();
+    tableKeys.close();
+  }
+
+  private QueryResult execute(
+      String sql, List<?> arguments, ChangeListener listener, Activity activity) {
+    WarmUp.start();
+    return Change.parse(sql, arguments)
+        .map(
+            parsed -> {
+              List<QueryResult.Column> columns =
+                  List.of(new QueryResult.Column("rows", DataType.Kind.INTEGER));
+              long rows = change(() -> Changes.run(vault, parsed, listener, activity));
+              return new QueryResult(
+                  columns,
+                  List.of(new Row(columns, List.of(BigDecimal.valueOf(rows)))),
+                  false,
+                  activity.stats());
+            })
+        .orElseGet(() -> runner.run(sql, arguments, activity));
+  }
+
+  private <T> T change(Supplier<T> work) {
+    synchronized (changing) {
+      try {
+        return work.get();
+      } finally {
+        runner.forgetCatalog();
+      }
+    }
+  }
+
+  private <T, F extends CompletableFuture<T>> F start(
+      F future, Activity activity, Supplier<T> work) {
+    running.put(open(activity), future);
+    threads.execute(
+        () -> {
+          try {
+            future.complete(work.get());
+          } catch (RuntimeException | Error e) {
+            future.completeExceptionally(e);
+          } finally {
+            running.remove(activity);
+          }
+        });
+    return future;
   }
 
   private <T> T open(T resource) {

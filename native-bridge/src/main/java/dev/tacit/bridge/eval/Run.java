@@ -42,6 +42,11 @@ public final class Run extends Handle {
         (out, run) -> finishBlock(run, results.toArray(int[][]::new), out));
   }
 
+  /** Ends a block of stored planes, whose outputs need no seal. */
+  public List<byte[]> finish(int outputs) {
+    return fill(new byte[outputs][], (out, run) -> finishBlock(run, new int[0][], out));
+  }
+
   private static native long start(long circuit, long[] keys, byte[][] inputs, long memoryLimit);
 
   private static native void addChunks(long run, long[] chunks);

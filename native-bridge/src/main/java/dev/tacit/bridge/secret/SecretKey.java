@@ -54,6 +54,44 @@ public final class SecretKey extends Handle {
         (out, key) -> decryptAll(key, modulus, parts, replies.toArray(byte[][]::new), out));
   }
 
+  /** Encrypts, on all cores, inputs whose parts are constants, each at its level and scale. */
+  public List<byte[]> encryptScalars(
+      long modulus, int[] levels, long[] scales, List<long[]> scalars) {
+    return fill(
+        new byte[scalars.size()][],
+        (out, key) ->
+            encryptAllScalars(key, modulus, levels, scales, scalars.toArray(long[][]::new), out));
+  }
+
+  /** Decrypts replies on all cores, each into the sum of the slots of each of its parts. */
+  public List<long[]> decryptSums(long modulus, int[] parts, List<byte[]> replies) {
+    return fill(
+        new long[replies.size()][],
+        (out, key) -> decryptAllSums(key, modulus, parts, replies.toArray(byte[][]::new), out));
+  }
+
+  /** Encrypts planes to be stored, on all cores. Slots past the values are zero. */
+  public List<byte[]> encryptPlanes(long modulus, int level, long[] tags, List<int[]> values) {
+    return fill(
+        new byte[values.size()][],
+        (out, key) ->
+            encryptAllPlanes(key, modulus, level, tags, values.toArray(int[][]::new), out));
+  }
+
+  /** Decrypts planes, each cut after its first limb. */
+  public List<long[]> decryptPlanes(long modulus, long[] tags, List<byte[]> planes) {
+    return fill(
+        new long[planes.size()][],
+        (out, key) -> decryptAllPlanes(key, modulus, tags, planes.toArray(byte[][]::new), out));
+  }
+
+  /**
+   * Makes an encryption of zero, for one later encryption to use up; false if the cache is full.
+   */
+  public boolean cacheZero() {
+    return call(SecretKey::cacheOneZero);
+  }
+
   /** A reply's coefficients with their noise: all that the key can learn from it, for audits. */
   public long[] phase(long modulus, int parts, byte[] reply) {
     return call(key -> replyPhase(key, modulus, parts, reply));
@@ -79,6 +117,20 @@ public final class SecretKey extends Handle {
 
   private static native void decryptAll(
       long key, long modulus, int parts, byte[][] replies, long[][] out);
+
+  private static native void encryptAllScalars(
+      long key, long modulus, int[] levels, long[] scales, long[][] scalars, byte[][] out);
+
+  private static native void decryptAllSums(
+      long key, long modulus, int[] parts, byte[][] replies, long[][] out);
+
+  private static native void encryptAllPlanes(
+      long key, long modulus, int level, long[] tags, int[][] values, byte[][] out);
+
+  private static native void decryptAllPlanes(
+      long key, long modulus, long[] tags, byte[][] planes, long[][] out);
+
+  private static native boolean cacheOneZero(long key);
 
   private static native long[] replyPhase(long key, long modulus, int parts, byte[] reply);
 }

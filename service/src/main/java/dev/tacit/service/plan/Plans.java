@@ -65,6 +65,7 @@ public class Plans implements AutoCloseable {
   Plan plan(Tenant tenant, PlanRequest request) {
     Key key = new Key(tenant, request);
     List<StoredTable> pinned = tables.pinned(tenant, request.tables());
+    pinned.forEach(table -> table.info().requirePublic());
     return cached(key).orElseGet(() -> build(key, pinned)).plan();
   }
 

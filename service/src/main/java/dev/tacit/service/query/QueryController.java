@@ -5,6 +5,7 @@ import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.QueryStatus;
@@ -42,12 +43,15 @@ class QueryController {
   private final Plans plans;
   private final EvaluationKeys keys;
   private final Executor executor;
+  private final ScanJobs scans;
   private final JobQueue jobs;
 
-  QueryController(Plans plans, EvaluationKeys keys, Executor executor, JobQueue jobs) {
+  QueryController(
+      Plans plans, EvaluationKeys keys, Executor executor, ScanJobs scans, JobQueue jobs) {
     this.plans = plans;
     this.keys = keys;
     this.executor = executor;
+    this.scans = scans;
     this.jobs = jobs;
   }
 
@@ -73,7 +77,39 @@ class QueryController {
       @RequestParam(defaultValue = "1000") long wait,
       InputStream body)
       throws IOException {
-    Job job = prepare(tenant, plans.find(tenant, plan), round, key, body);
+    return submit(prepare(tenant, plans.find(tenant, plan), round, key, body), wait);
+  }
+
+  @PostMapping("/scans")
+  @Operation(
+      summary =
+          "Submit a scan of an encrypted table, and wait up to `wait` milliseconds for its result")
+  @io.swagger.v3.oas.annotations.parameters.RequestBody(
+      required = true,
+      content = @Content(mediaType = Bundle.MEDIA_TYPE))
+  @ApiResponse(
+      responseCode = "200",
+      description = "The result",
+      content = @Content(mediaType = Bundle.MEDIA_TYPE))
+  @ApiResponse(
+      responseCode = "202",
+      description = "Not finished yet; Location names the query",
+      content = @Content(schema = @Schema(implementation = QueryStatus.class)))
+  ResponseEntity<?> submitScan(
+      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @RequestParam String reader,
+      @RequestParam(defaultValue = "1000") long wait,
+      InputStream body)
+      throws IOException {
+    return submit(
+        scans.prepare(
+            tenant,
+            reader,
+            Bodies.read(body, ScanJobs.CIRCUIT_BYTES + Limits.REQUEST_BYTES, "a scan")),
+        wait);
+  }
+
+  private ResponseEntity<?> submit(Job job, long wait) {
     jobs.submit(job);
     QueryStatus status = job.await(patience(wait));
     if (status.state() == QueryStatus.State.QUEUED || status.state() == QueryStatus.State.RUNNING) {

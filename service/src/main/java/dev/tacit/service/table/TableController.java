@@ -61,8 +61,7 @@ class TableController {
   @DeleteMapping("/{name}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Drop a table")
-  void dropTable(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, @PathVariable String name)
-      throws IOException {
+  void dropTable(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, @PathVariable String name) {
     tables.drop(tenant, name);
   }
 }

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,26 +27,31 @@ import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
 /**
- * Loads and drops public tables. A change is one swap in the catalog, so it happens whole or not at
- * all.
+ * Loads public tables, and drops any. A change is one swap in the catalog, so it happens whole or
+ * not at all.
  */
 @Component
 public class Tables {
-  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]{0,62}");
-  private static final int MAX_BATCH_ID = 200;
 
   private final Catalog catalog;
   private final BlobStore blobs;
+  private final TableFiles files;
   private final Database database;
   private final ApplicationEventPublisher events;
 
   /** Published when a version of a table stops being the current one. */
   public record Superseded(Tenant tenant, long version) {}
 
-  Tables(Catalog catalog, BlobStore blobs, Database database, ApplicationEventPublisher events)
+  Tables(
+      Catalog catalog,
+      BlobStore blobs,
+      TableFiles files,
+      Database database,
+      ApplicationEventPublisher events)
       throws IOException {
     this.catalog = catalog;
     this.blobs = blobs;
+    this.files = files;
     this.database = database;
     this.events = events;
     removeOrphans(Tenant.DEFAULT);
@@ -60,7 +64,7 @@ public class Tables {
             .flatMap(table -> table.files().stream())
             .collect(Collectors.toSet());
     // An empty catalog beside files may be a lost catalog, and then the files are all that is left.
-    for (String blob : used.isEmpty() ? List.<String>of() : blobs.list(folder(tenant))) {
+    for (String blob : used.isEmpty() ? List.<String>of() : blobs.list(TableFiles.folder(tenant))) {
       if (!used.contains(blob)) {
         blobs.delete(blob);
       }
@@ -83,13 +87,7 @@ public class Tables {
                 catalog
                     .find(tenant, pin.getKey())
                     .filter(table -> Objects.equals(table.info().version(), pin.getValue()))
-                    .orElseThrow(
-                        () ->
-                            new TacitException(
-                                ErrorCode.STALE_PLAN,
-                                "Table "
-                                    + pin.getKey()
-                                    + " has changed. List the tables and plan again.")))
+                    .orElseThrow(() -> TableInfo.changed(pin.getKey())))
         .toList();
   }
 
@@ -102,15 +100,9 @@ public class Tables {
   LoadReceipt load(
       Tenant tenant, String name, LoadMode mode, @Nullable String batch, InputStream parquet)
       throws IOException {
-    if (!NAME.matcher(name).matches() || (batch != null && batch.length() > MAX_BATCH_ID)) {
-      throw new TacitException(
-          ErrorCode.BAD_REQUEST,
-          "A table's name is up to 63 letters, digits and underscores and does not start with a"
-              + " digit; a batch id is up to "
-              + MAX_BATCH_ID
-              + " characters. Choose another.");
-    }
-    String blob = folder(tenant) + "/" + UUID.randomUUID() + ".parquet";
+    TableInfo.checkName(name);
+    TableInfo.checkBatch(batch);
+    String blob = TableFiles.folder(tenant) + "/" + UUID.randomUUID() + ".parquet";
     blobs.put(blob, parquet);
     try {
       Contents contents = ParquetInspector.inspect(database, file(blob));
@@ -124,7 +116,8 @@ public class Tables {
                 StoredTable.FORMAT,
                 new TableInfo(name, catalog.nextVersion(), contents.rows(), contents.columns()),
                 List.of(blob),
-                Stream.ofNullable(batch).toList());
+                Stream.ofNullable(batch).toList(),
+                null);
         StoredTable next = successor(current, added, mode);
         if (commit(tenant, name, current, next)) {
           return new LoadReceipt(next.info(), true);
@@ -137,26 +130,23 @@ public class Tables {
     }
   }
 
-  void drop(Tenant tenant, String name) throws IOException {
+  void drop(Tenant tenant, String name) {
     boolean dropped = false;
     while (!dropped) {
       dropped = commit(tenant, name, get(tenant, name), null);
     }
   }
 
-  private boolean commit(
-      Tenant tenant, String name, @Nullable StoredTable current, @Nullable StoredTable next)
-      throws IOException {
+  /** Swaps versions, where null is no table, unless {@code current} no longer is. */
+  public boolean commit(
+      Tenant tenant, String name, @Nullable StoredTable current, @Nullable StoredTable next) {
     if (!catalog.swap(tenant, name, current, next)) {
       return false;
     }
     if (current != null) {
       events.publishEvent(new Superseded(tenant, current.info().version()));
-      for (String blob : current.files()) {
-        if (next == null || !next.files().contains(blob)) {
-          blobs.delete(blob);
-        }
-      }
+      Set<String> kept = next == null ? Set.of() : Set.copyOf(next.files());
+      files.discard(current.files().stream().filter(blob -> !kept.contains(blob)).toList());
     }
     return true;
   }
@@ -172,6 +162,7 @@ public class Tables {
     if (current == null) {
       throw TableInfo.unknown(added.info().name());
     }
+    current.info().requirePublic();
     return new StoredTable(
         StoredTable.FORMAT,
         new TableInfo(
@@ -180,7 +171,8 @@ public class Tables {
             current.info().rows() + added.info().rows(),
             widen(current.info().columns(), added.info().columns())),
         Stream.concat(current.files().stream(), added.files().stream()).toList(),
-        Stream.concat(current.batches().stream(), added.batches().stream()).toList());
+        Stream.concat(current.batches().stream(), added.batches().stream()).toList(),
+        null);
   }
 
   private static List<Column> widen(List<Column> table, List<Column> file) {
@@ -221,9 +213,5 @@ public class Tables {
                         + blob
                         + " is missing from the data directory. Restore it, or load the table again"
                         + " with --replace."));
-  }
-
-  private static String folder(Tenant tenant) {
-    return tenant.id() + "/tables";
   }
 }

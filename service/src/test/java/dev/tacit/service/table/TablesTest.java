@@ -65,7 +65,7 @@ class TablesTest {
       byte[] ten = parquet(database, 10);
       Set<Long> outcomes = new HashSet<>();
       for (int failAt = 0; failAt < 100; failAt++) {
-        Tables tables = new Tables(catalog, blobs, database, event -> {});
+        Tables tables = new Tables(catalog, blobs, new TableFiles(blobs), database, event -> {});
         tables.load(Tenant.DEFAULT, "t", LoadMode.REPLACE, null, new ByteArrayInputStream(one));
         countdown = failAt;
         Throwable failure =
@@ -73,7 +73,7 @@ class TablesTest {
                 () -> tables.load(Tenant.DEFAULT, "t", mode, null, new ByteArrayInputStream(ten)));
         countdown = -1;
 
-        Tables restarted = new Tables(catalog, blobs, database, event -> {});
+        Tables restarted = new Tables(catalog, blobs, new TableFiles(blobs), database, event -> {});
         StoredTable table = restarted.get(Tenant.DEFAULT, "t");
         assertThat(rows(database, restarted.relation(table))).isEqualTo(table.info().rows());
         assertThat(blobs.list("default/tables")).containsExactlyInAnyOrderElementsOf(table.files());

@@ -1,6 +1,7 @@
 package dev.tacit.planner;
 
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Strategy;
 import java.util.List;
@@ -24,7 +25,9 @@ public record PlannerOptions(
     int descentRadix) {
   public static final PlannerOptions DEFAULT =
       new PlannerOptions(
-          Ring.BUILT_IN,
+          Ring.BUILT_IN.stream()
+              .filter(ring -> TableRings.security(ring) == TableRings.DEFAULT_SECURITY)
+              .toList(),
           Set.of(Strategy.values()),
           Set.of(Rule.values()),
           4096,

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Api {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration REPLY_TIMEOUT = Duration.ofMinutes(30);
-  private static final int MAX_REPLY_BYTES = 2 * (int) Limits.REPLY_BYTES;
+  private static final int MAX_REPLY_BYTES = (int) (Limits.SEALED_BYTES + Limits.REPLY_BYTES);
 
   /** How long the service holds a request before it reports progress; a cancel waits no longer. */
   private static final int WAIT_MILLIS = 1000;
@@ -49,7 +49,7 @@ public final class Api {
   private final String base;
   private final String token;
 
-  private static final class Reply {
+  static final class Reply {
     final int status;
     final byte[] body;
 
@@ -106,13 +106,12 @@ public final class Api {
   }
 
   Plan plan(PlanRequest request, Activity activity) {
+    return post("/plans", request, activity).json(Plan.class);
+  }
+
+  Reply post(String path, Object json, Activity activity) {
     return send(
-            "POST",
-            "/plans",
-            "application/json",
-            BodyPublishers.ofByteArray(Json.write(request)),
-            activity)
-        .json(Plan.class);
+        "POST", path, "application/json", BodyPublishers.ofByteArray(Json.write(json)), activity);
   }
 
   List<KeyPurpose> keys(Ring ring, String keyId, Activity activity) {
@@ -129,18 +128,14 @@ public final class Api {
   }
 
   /** Submits a round and waits for its result. If the caller gives up, the service is told. */
-  byte[] query(Plan plan, int round, String keyId, byte[] inputs, Activity activity) {
-    String path =
-        "/queries?plan="
-            + encode(plan.id())
-            + "&round="
-            + round
-            + "&key="
-            + keyId
-            + "&wait="
-            + WAIT_MILLIS;
+  byte[] submit(String path, byte[] inputs, Activity activity) {
     Reply first =
-        send("POST", path, Bundle.MEDIA_TYPE, BodyPublishers.ofByteArray(inputs), activity);
+        send(
+            "POST",
+            path + "&wait=" + WAIT_MILLIS,
+            Bundle.MEDIA_TYPE,
+            BodyPublishers.ofByteArray(inputs),
+            activity);
     if (first.status != 202) {
       return first.body;
     }
@@ -162,7 +157,8 @@ public final class Api {
     return send("GET", query + "/result", activity).body;
   }
 
-  private void cancel(String query, Activity activity) {
+  /** Deletes something, even on an interrupted thread. */
+  void cancel(String query, Activity activity) {
     boolean interrupted = Thread.interrupted();
     try {
       send("DELETE", query, activity);
@@ -173,11 +169,11 @@ public final class Api {
     }
   }
 
-  private Reply send(String method, String path, Activity activity) {
+  Reply send(String method, String path, Activity activity) {
     return send(method, path, null, BodyPublishers.noBody(), activity);
   }
 
-  private Reply send(
+  Reply send(
       String method, String path, @Nullable String type, BodyPublisher body, Activity activity) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(base + "/v1" + path))
@@ -225,7 +221,7 @@ public final class Api {
     }
   }
 
-  private static String encode(String text) {
+  static String encode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

@@ -1,10 +1,7 @@
 package dev.tacit.sdk.http;
 
 import dev.tacit.bridge.secret.SecretKey;
-import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.Round;
@@ -15,23 +12,20 @@ import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Backend;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The real service: encrypts what goes to it, decrypts what comes back, and uploads keys once. */
 public final class EncryptedBackend implements Backend {
   private final Api api;
   private final Keyring keyring;
-  private final Map<Ring, Set<KeyPurpose>> uploaded = new HashMap<>();
+  private final KeyUploads uploads;
 
   public EncryptedBackend(Api api, Keyring keyring) {
     this.api = api;
     this.keyring = keyring;
+    this.uploads = new KeyUploads(api);
   }
 
   @Override
@@ -54,7 +48,6 @@ public final class EncryptedBackend implements Backend {
     Round round = plan.rounds().get(index);
     Ring ring = ring(round.ring()).orElseThrow();
     SecretKey key = keyring.queryKey(ring);
-    upload(ring, key, round.keys(), activity);
 
     List<byte[]> request = new ArrayList<>();
     for (long modulus : round.moduli()) {
@@ -69,7 +62,24 @@ public final class EncryptedBackend implements Backend {
             .map(i -> round.layout().blocks() * round.outputsAt(i))
             .toArray();
     List<byte[]> replies =
-        Bundle.read(query(plan, index, ring, key, request, activity), Arrays.stream(counts).sum());
+        Bundle.read(
+            uploads.with(
+                ring,
+                key.id(),
+                round.keys(),
+                key::evaluationKey,
+                activity,
+                () ->
+                    api.submit(
+                        "/queries?plan="
+                            + Api.encode(plan.id())
+                            + "&round="
+                            + index
+                            + "&key="
+                            + key.id(),
+                        Bundle.write(request),
+                        activity)),
+            Arrays.stream(counts).sum());
     List<List<long[]>> outputs = new ArrayList<>();
     for (int i = 0, first = 0; i < counts.length; first += counts[i++]) {
       outputs.add(
@@ -83,33 +93,5 @@ public final class EncryptedBackend implements Backend {
 
   private static long[] reduce(int[] slots, long modulus) {
     return Arrays.stream(slots).mapToLong(value -> Math.floorMod(value, modulus)).toArray();
-  }
-
-  private byte[] query(
-      Plan plan, int index, Ring ring, SecretKey key, List<byte[]> request, Activity activity) {
-    try {
-      return api.query(plan, index, key.id(), Bundle.write(request), activity);
-    } catch (TacitException e) {
-      if (e.code() == ErrorCode.MISSING_KEY) {
-        synchronized (uploaded) {
-          uploaded.remove(ring);
-        }
-      }
-      throw e;
-    }
-  }
-
-  private void upload(Ring ring, SecretKey key, List<KeyPurpose> needed, Activity activity) {
-    synchronized (uploaded) {
-      Set<KeyPurpose> held =
-          uploaded.computeIfAbsent(ring, r -> new HashSet<>(api.keys(ring, key.id(), activity)));
-      for (KeyPurpose purpose : needed) {
-        activity.checkWanted();
-        if (!held.contains(purpose)) {
-          api.upload(ring, key.id(), purpose, key.evaluationKey(purpose), activity);
-          held.add(purpose);
-        }
-      }
-    }
   }
 }

@@ -22,7 +22,7 @@ public final class Activity {
     bytesReceived.addAndGet(received);
   }
 
-  void expect(int moreRounds) {
+  public void expect(int moreRounds) {
     expectedRounds = rounds.get() + moreRounds;
   }
 
@@ -30,7 +30,7 @@ public final class Activity {
     withinRound = shareOfRound;
   }
 
-  void roundEnded() {
+  public void roundEnded() {
     withinRound = 0;
     rounds.incrementAndGet();
   }
@@ -49,7 +49,7 @@ public final class Activity {
     }
   }
 
-  QueryResult.Stats stats() {
+  public QueryResult.Stats stats() {
     return new QueryResult.Stats(
         TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - started) / 1e6,
         rounds.get(),

@@ -50,7 +50,7 @@ final class Explainer {
               Json.write(plans.get(i)).length,
               disclosures(step, plans.get(i))));
     }
-    return new Explanation(steps, keys.values().stream().mapToLong(Long::longValue).sum());
+    return new Explanation(steps, keys.values().stream().mapToLong(Long::longValue).sum(), false);
   }
 
   private static List<String> disclosures(Step step, Plan plan) {

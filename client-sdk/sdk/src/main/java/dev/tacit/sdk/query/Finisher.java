@@ -31,7 +31,7 @@ final class Finisher {
     this.parts = query.steps().stream().mapToInt(step -> step.parts().size()).sum();
   }
 
-  List<List<@Nullable Object>> finish(List<StepRun> runs) {
+  List<List<@Nullable Object>> finish(List<StepRows> runs) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     groups(runs)
         .forEach(
@@ -48,13 +48,13 @@ final class Finisher {
   }
 
   /** The service's groups can be finer than the query's, so parts of one key are merged. */
-  private Map<List<@Nullable Object>, List<@Nullable Object>> groups(List<StepRun> runs) {
+  private Map<List<@Nullable Object>, List<@Nullable Object>> groups(List<StepRows> runs) {
     Map<List<@Nullable Object>, List<@Nullable Object>> groups = new TreeMap<>(Values::compareRows);
     if (query.keys().isEmpty()) {
       groups.put(List.of(), noParts());
     }
-    for (StepRun run : runs) {
-      for (StepRun.Row row : run.rows(query.keys().isEmpty())) {
+    for (StepRows run : runs) {
+      for (StepRows.Group row : run.groups()) {
         List<@Nullable Object> values =
             groups.computeIfAbsent(
                 evaluator.evaluateAll(query.keys(), row.keys()), key -> noParts());

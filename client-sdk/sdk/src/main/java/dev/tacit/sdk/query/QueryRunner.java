@@ -16,6 +16,7 @@ import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
+import dev.tacit.sdk.scan.ScanRunner;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ public final class QueryRunner {
   private static final Duration SNAPSHOT_LIFE = Duration.ofMinutes(5);
 
   private final Backend backend;
+  private final ScanRunner scans;
   private final Cache<PlanRequest, Plan> plans =
       Caffeine.newBuilder()
           .maximumWeight(PLAN_CACHE_BYTES)
@@ -45,7 +47,8 @@ public final class QueryRunner {
   /** A snapshot, with the statements split against it, by shape. */
   private record View(Snapshot snapshot, Instant expiry, Cache<String, Query> queries) {}
 
-  public QueryRunner(Backend backend) {
+  public QueryRunner(Backend backend, ScanRunner scans) {
+    this.scans = scans;
     this.backend = backend;
   }
 
@@ -60,15 +63,10 @@ public final class QueryRunner {
         arguments,
         activity,
         (query, secrets) -> {
-          List<Plan> planned = plan(query, activity);
-          activity.expect(planned.stream().mapToInt(plan -> plan.rounds().size()).sum());
-          List<StepRun> runs =
-              IntStream.range(0, planned.size())
-                  .mapToObj(
-                      i ->
-                          new StepRun(
-                              query.steps().get(i), planned.get(i), secrets, backend, activity))
-                  .toList();
+          List<StepRows> runs =
+              query.encrypted()
+                  ? scans.run(query, secrets, activity)
+                  : runPublic(query, secrets, activity);
           List<QueryResult.Column> columns =
               query.columns().stream()
                   .map(c -> new QueryResult.Column(c.name(), c.type().kind()))
@@ -92,7 +90,21 @@ public final class QueryRunner {
         sql,
         arguments,
         activity,
-        (query, secrets) -> Explainer.explain(query, plan(query, activity), backend));
+        (query, secrets) ->
+            query.encrypted()
+                ? scans.explain(query, activity)
+                : Explainer.explain(query, plan(query, activity), backend));
+  }
+
+  private List<StepRows> runPublic(Query query, List<Secret> secrets, Activity activity) {
+    List<Plan> planned = plan(query, activity);
+    activity.expect(planned.stream().mapToInt(plan -> plan.rounds().size()).sum());
+    List<StepRun> runs =
+        IntStream.range(0, planned.size())
+            .mapToObj(
+                i -> new StepRun(query.steps().get(i), planned.get(i), secrets, backend, activity))
+            .toList();
+    return runs.stream().map(run -> run.rows(query.keys().isEmpty())).toList();
   }
 
   /** Starts again when the catalog or a plan turns out stale, which never depends on a secret. */

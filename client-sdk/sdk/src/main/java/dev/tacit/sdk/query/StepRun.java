@@ -30,9 +30,6 @@ final class StepRun {
   // The result of the last round that stands for each group.
   private final int[] results;
 
-  /** A group's keys and the step's parts for it. */
-  record Row(List<@Nullable Object> keys, List<Object> parts) {}
-
   StepRun(Step step, Plan plan, List<Secret> secrets, Backend backend, Activity activity) {
     this.step = step;
     this.plan = plan;
@@ -78,17 +75,13 @@ final class StepRun {
     }
   }
 
-  Step step() {
-    return step;
-  }
-
   /** The groups that have a match, or with {@code always}, also one that has none. */
-  List<Row> rows(boolean always) {
+  StepRows rows(boolean always) {
     List<Integer> aggregates = last.measures(Measure.Role.AGGREGATE);
     List<Integer> faults = last.measures(Measure.Role.FAULTS);
     List<Integer> hiddenKey = last.measures(Measure.Role.KEY);
     Plan.Descent descent = plan.descent();
-    List<Row> rows = new ArrayList<>();
+    List<StepRows.Group> rows = new ArrayList<>();
     for (int group = 0; group < results.length; group++) {
       int result = results[group];
       BigInteger count = last.integer(0, result);
@@ -109,14 +102,14 @@ final class StepRun {
                       .values()
                       .value(perRow(last.measures(Measure.Role.VALUE).get(0), result, count)));
       rows.add(
-          new Row(
+          new StepRows.Group(
               keys(
                   hiddenKey.isEmpty()
                       ? BigInteger.valueOf(group)
                       : perRow(hiddenKey.get(0), result, count)),
               parts));
     }
-    return rows;
+    return new StepRows(step, rows);
   }
 
   private BigInteger perRow(int measure, int result, BigInteger count) {

@@ -63,6 +63,21 @@ public record Block(
         from.walk(), Stream.concat(outputs.stream(), where.stream()).flatMap(Expr::walk));
   }
 
+  /** Every stored table that the block reads, at any depth. */
+  public Stream<TableInfo> tables() {
+    return Stream.concat(
+            Stream.of(this),
+            walk()
+                .filter(Expr.Subquery.class::isInstance)
+                .map(subquery -> ((Expr.Subquery) subquery).block()))
+        .flatMap(block -> block.from.parts())
+        .flatMap(
+            source ->
+                source instanceof Stored stored
+                    ? Stream.of(stored.table)
+                    : source instanceof Derived derived ? derived.block.tables() : Stream.empty());
+  }
+
   /** This block's rows aggregated. */
   public Block aggregate(List<Expr> keys, List<? extends Expr> aggregates) {
     return new Block(from, where, Stream.concat(keys.stream(), aggregates.stream()).toList(), keys);

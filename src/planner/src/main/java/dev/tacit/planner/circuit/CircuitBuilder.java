@@ -6,18 +6,14 @@ import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Input;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Builds a circuit and assigns its levels. Levels are counted down from 0 until {@link #circuit}
  * sets the top one. A repeated operation is built once, which shares masks and caches rotations.
  */
 public final class CircuitBuilder {
-  private final Ring ring;
-  private final List<Node> nodes = new ArrayList<>();
-  private final Map<Node, Integer> known = new HashMap<>();
+  private final NodeList nodes;
   private final List<Circuit.Port> inputPorts = new ArrayList<>();
   private final List<Input> inputs = new ArrayList<>();
   private final List<Circuit.Port> outputs = new ArrayList<>();
@@ -35,7 +31,7 @@ public final class CircuitBuilder {
   }
 
   public CircuitBuilder(Ring ring) {
-    this.ring = ring;
+    this.nodes = new NodeList(ring);
   }
 
   /**
@@ -51,22 +47,10 @@ public final class CircuitBuilder {
       inputPorts.add(new Circuit.Port(input.node, room));
       inputs.add(new Input(-depth, room, List.copyOf(packed)));
       for (int part = 0; part < packed.size(); part++) {
-        wires.add(unpack(input, part, room));
+        wires.add(new Wire(nodes.unpack(input.node, part, room), input.level, false));
       }
     }
     return wires;
-  }
-
-  /**
-   * Rotating a polynomial in X^k by rowLength / 2k negates its odd terms, which splits it in two.
-   */
-  private Wire unpack(Wire packed, int part, int parts) {
-    Wire rest = packed;
-    for (int power = 1; power < parts; power *= 2) {
-      Wire flipped = rotateByPower(rest, ring.rowLength() / (2 * power));
-      rest = (part & power) == 0 ? add(rest, flipped) : shift(subtract(rest, flipped), -power);
-    }
-    return rest;
   }
 
   /** Sums each value over the chunks, and returns them {@code fold} to a ciphertext. */
@@ -77,27 +61,8 @@ public final class CircuitBuilder {
             .toList();
     for (int first = 0; first < totals.size(); first += fold) {
       outputs.add(
-          new Circuit.Port(
-              pack(totals.subList(first, Math.min(totals.size(), first + fold)), 0, 1, fold).node,
-              fold));
+          nodes.pack(ids(totals.subList(first, Math.min(totals.size(), first + fold))), fold));
     }
-  }
-
-  /**
-   * HADES's hybrid reduction, with monomials in place of its masks (the packing of Chen, Dai, Kim
-   * and Song): one rotation halves the slots of two values and merges them, at no depth.
-   */
-  private Wire pack(List<Wire> values, int first, int power, int fold) {
-    if (power == fold) {
-      return values.get(first);
-    }
-    int distance = ring.rowLength() / (2 * power);
-    Wire even = pack(values, first, 2 * power, fold);
-    if (first + power >= values.size()) {
-      return add(even, rotateByPower(even, distance));
-    }
-    Wire odd = shift(pack(values, first + power, 2 * power, fold), power);
-    return add(add(even, odd), rotateByPower(subtract(even, odd), distance));
   }
 
   public Wire add(Wire a, Wire b) {
@@ -124,15 +89,11 @@ public final class CircuitBuilder {
     return wire(Op.ROTATE, value.level, value.raised, List.of(value), distance);
   }
 
-  private Wire shift(Wire value, int power) {
-    return wire(Op.SHIFT, value.level, value.raised, List.of(value), power);
-  }
-
   /** The sum of each value times a plaintext operand. */
   public Wire dot(List<Wire> values, List<Integer> operands) {
     List<Wire> args = align(values);
     return new Wire(
-        intern(new Node(Op.DOT, args.get(0).level, ids(args), operands, 0)),
+        nodes.add(new Node(Op.DOT, args.get(0).level, ids(args), operands, 0, 0)),
         args.get(0).level,
         true);
   }
@@ -158,25 +119,16 @@ public final class CircuitBuilder {
   }
 
   private Wire wire(Op op, int level, boolean raised, List<Wire> args, int value) {
-    return new Wire(intern(new Node(op, level, ids(args), List.of(), value)), level, raised);
+    return new Wire(nodes.add(op, level, ids(args), value), level, raised);
   }
 
   private static List<Integer> ids(List<Wire> wires) {
     return wires.stream().map(Wire::node).toList();
   }
 
-  private int intern(Node node) {
-    return known.computeIfAbsent(
-        node,
-        added -> {
-          nodes.add(added);
-          return nodes.size() - 1;
-        });
-  }
-
   /** The products on the longest path; the last is never rescaled. */
   public int depth() {
-    return 1 - nodes.stream().mapToInt(Node::level).min().orElse(0);
+    return 1 - nodes.nodes().stream().mapToInt(Node::level).min().orElse(0);
   }
 
   public List<Input> inputsAt(int top) {
@@ -193,8 +145,8 @@ public final class CircuitBuilder {
         Circuit.VERSION,
         modulus,
         operands,
-        nodes.stream()
-            .map(n -> new Node(n.op(), top + n.level(), n.args(), n.operands(), n.value()))
+        nodes.nodes().stream()
+            .map(n -> new Node(n.op(), top + n.level(), n.args(), n.operands(), n.value(), 0))
             .toList(),
         inputPorts,
         outputs);

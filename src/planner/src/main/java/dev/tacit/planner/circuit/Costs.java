@@ -6,6 +6,7 @@ import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BinaryOperator;
 
@@ -66,10 +67,12 @@ public final class Costs {
       double runs =
           phases.get(i) == Phase.SHARED
               ? 1
-              : phases.get(i) == Phase.FINAL && node.op() != Op.TOTAL
+              : phases.get(i) == Phase.FINAL && !node.op().sums()
                   ? blocks
                   : (double) blocks * chunksPerBlock;
-      total += runs * seconds(node, density);
+      total +=
+          runs * seconds(node, density)
+              + (node.op() == Op.ACCUMULATE ? blocks * keySwitch(node.level()) : 0);
     }
     return total
         + blocks
@@ -82,7 +85,9 @@ public final class Costs {
     int level = node.level();
     return switch (node.op()) {
       case INPUT -> input(level);
-      case ADD, SUB, SHIFT, TOTAL -> multiplyAdd(level);
+      case PLANE -> (level + 1) * 5 * pass;
+      case ACCUMULATE -> node.args().size() * multiplyAdd(level);
+      case ADD, SUB, SHIFT, TOTAL, NEGATE, EACH -> multiplyAdd(level);
       case ROTATE -> keySwitch(level);
       case DOT -> node.args().size() * density * multiplyAdd(level);
       case PRODUCT -> node.args().size() * multiplyAdd(level) + keySwitch(level);
@@ -108,8 +113,14 @@ public final class Costs {
     long[] freed = new long[nodes.size()];
     long live = 0;
     long peak = 0;
+    long accumulated = 0;
     for (int i = 0; i < nodes.size(); i++) {
       long bytes = 2 * ring.polynomialMemory(nodes.get(i).level());
+      if (nodes.get(i).op() == Op.ACCUMULATE) {
+        // It has three polynomials, and is there from the first chunk on.
+        accumulated += bytes * 3 / 2;
+        bytes = 0;
+      }
       if (lastReader[i] > 0) {
         freed[lastReader[i]] += bytes;
       }
@@ -117,7 +128,7 @@ public final class Costs {
       peak = Math.max(peak, live);
       live -= freed[i];
     }
-    return peak;
+    return peak + accumulated;
   }
 
   private enum Phase {
@@ -130,9 +141,11 @@ public final class Costs {
     List<Phase> phases = new ArrayList<>();
     for (Node node : circuit.nodes()) {
       Phase own =
-          node.op() == Op.TOTAL
+          node.op().sums()
               ? Phase.FINAL
-              : node.op() == Op.DOT ? Phase.PER_CHUNK : Phase.SHARED;
+              : EnumSet.of(Op.DOT, Op.PLANE, Op.EACH).contains(node.op())
+                  ? Phase.PER_CHUNK
+                  : Phase.SHARED;
       phases.add(
           node.args().stream()
               .map(phases::get)

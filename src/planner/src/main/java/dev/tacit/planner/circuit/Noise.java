@@ -2,6 +2,7 @@ package dev.tacit.planner.circuit;
 
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,11 +89,46 @@ public final class Noise {
     return worst;
   }
 
+  /**
+   * The most totals of a scan that may share an output, or less than 1 if they would not decrypt at
+   * all. Packing multiplies a coefficient's noise by that number.
+   *
+   * @param nodes those before the packing, where a total has one product and a rotation only
+   *     unpacks
+   */
+  public static double foldLimit(Ring ring, long modulus, List<Node> nodes, int chunks) {
+    Noise noise = new Noise(ring, modulus);
+    List<Bound> bounds = new ArrayList<>();
+    double limit = Double.POSITIVE_INFINITY;
+    for (Node node : nodes) {
+      List<Bound> args = node.args().stream().map(bounds::get).toList();
+      // Unpacking adds a value's noise at two different roots, and those are independent.
+      boolean unpacks = args.size() == 2 && nodes.get(node.args().get(1)).op() == Op.ROTATE;
+      Bound bound =
+          unpacks
+              ? new Bound(
+                  Math.hypot(args.get(0).rms, args.get(1).rms),
+                  Math.hypot(args.get(0).peak, args.get(1).peak))
+              : noise.of(node, args, chunks);
+      bounds.add(bound);
+      if (node.op().sums()) {
+        double room = 0.5 - 2 * COEFFICIENT_TAIL * noise.rounding().rms / ring.primes().get(0);
+        limit =
+            Math.min(
+                limit,
+                room
+                    * product(ring.primes().subList(0, node.level() + 1))
+                    / (COEFFICIENT_TAIL * (bound.rms + noise.keySwitch(node.level()).rms)));
+      }
+    }
+    return limit;
+  }
+
   private Bound of(Node node, List<Bound> args, int chunks) {
     Bound sum = args.stream().reduce(new Bound(0, 0), Bound::plus);
     return switch (node.op()) {
-      case INPUT -> gaussian(t * (ERROR_DEVIATION + 0.5));
-      case ADD, SUB, SHIFT -> sum;
+      case INPUT, PLANE -> gaussian(t * (ERROR_DEVIATION + 0.5));
+      case ADD, SUB, SHIFT, NEGATE, EACH -> sum;
       case ROTATE -> sum.plus(keySwitch(node.level()));
       case DOT -> sum.times(gaussian(t / Math.sqrt(12)).peak);
       case PRODUCT ->
@@ -101,6 +137,7 @@ public final class Noise {
               .reduce(keySwitch(node.level()), Bound::plus);
       case RESCALE -> sum.times(1.0 / ring.primes().get(node.level() + 1)).plus(rounding());
       case LOWER -> sum.times(t / ring.primes().get(node.level() + 1)).plus(rounding());
+      case ACCUMULATE -> args.get(0).times(args.get(1)).times(chunks).plus(keySwitch(node.level()));
       case TOTAL -> sum.times(chunks);
     };
   }

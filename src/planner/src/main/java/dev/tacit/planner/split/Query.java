@@ -15,6 +15,7 @@ import java.util.Map;
  *
  * @param keys the query's group keys, from those of the steps
  * @param aggregates the query's aggregates, from the parts
+ * @param encrypted whether its tables are
  * @param comparedTypes the type that each compared secret must take
  */
 public record Query(
@@ -24,7 +25,8 @@ public record Query(
     List<Expr> aggregates,
     List<Stage> stages,
     List<Column> columns,
-    Map<Integer, DataType> comparedTypes) {
+    Map<Integer, DataType> comparedTypes,
+    boolean encrypted) {
 
   /** Converts the secrets to their columns' types. A bad one fails here, before any request. */
   public List<Secret> bind(List<Secret> secrets) {

@@ -9,20 +9,36 @@ import dev.tacit.planner.sql.Resolved;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.TableInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Splits a query into steps and a finish. It never looks at the value of a secret. */
 public final class Splitter {
   private final Block aggregation;
+  private final boolean encrypted;
   private final List<Expr> stepKeys = new ArrayList<>();
   private final Parts parts = new Parts();
 
   private Splitter(Block aggregation) {
     this.aggregation = aggregation;
+    Map<Boolean, List<TableInfo>> kinds =
+        aggregation
+            .tables()
+            .collect(Collectors.partitioningBy(table -> table.encryption() != null));
+    List<TableInfo> readable = kinds.getOrDefault(false, List.of());
+    this.encrypted = !kinds.getOrDefault(true, List.of()).isEmpty();
+    if (encrypted && !readable.isEmpty()) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "A query cannot read both public and encrypted tables. Load "
+              + readable.get(0).name()
+              + " with --encrypted too.");
+    }
   }
 
   public static Query split(Resolved resolved) {
@@ -74,7 +90,8 @@ public final class Splitter {
         aggregates,
         resolved.stages(),
         resolved.columns(),
-        comparedTypes);
+        comparedTypes,
+        encrypted);
   }
 
   /** The service groups by a key's largest parts that hold no secret; the client does the rest. */
@@ -93,7 +110,9 @@ public final class Splitter {
 
   private Step step(List<Aggregation> aggregates) {
     Block block = aggregation.aggregate(stepKeys, aggregates);
-    SecretPlacement.check(block);
+    if (!encrypted) {
+      SecretPlacement.check(block);
+    }
     TemplateWriter writer = new TemplateWriter();
     return new Step(
         writer.select(block),
@@ -103,6 +122,7 @@ public final class Splitter {
             .map(
                 part ->
                     new Step.Part(parts.all().indexOf(part), part.kind(), writer.expression(part)))
-            .toList());
+            .toList(),
+        block);
   }
 }

@@ -1,6 +1,7 @@
 package dev.tacit.planner.split;
 
 import dev.tacit.planner.algebra.AggregateKind;
+import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Expr;
 import java.util.List;
 
@@ -9,10 +10,11 @@ import java.util.List;
  *
  * @param parameters those of the template, from {@code $1} on
  * @param keys the SQL of each group key
+ * @param block what the template says
  * @param parts the aggregates: counts and sums, or one MIN or MAX
  */
 public record Step(
-    String template, List<Parameter> parameters, List<String> keys, List<Part> parts) {
+    String template, List<Parameter> parameters, List<String> keys, List<Part> parts, Block block) {
   /** A comparison with a secret, and the SQL of what is compared. */
   public record Parameter(Expr.Match match, String operand) {}
 

@@ -22,7 +22,10 @@ final class TemplateWriter extends SqlWriter {
 
   @Override
   protected String secret(Expr.Secretive secret) {
-    Expr.Match match = (Expr.Match) secret;
+    if (!(secret instanceof Expr.Match match)) {
+      // Only a step on encrypted tables can hold a secret that is not compared.
+      return "?";
+    }
     String operand = operand(match.operand());
     parameters.add(new Step.Parameter(match, operand));
     String parameter = "$" + parameters.size();

@@ -97,7 +97,10 @@ final class ScalarRewriter {
   }
 
   SqlNode condition(SqlNode node, Context context) {
-    return terms.node(terms.condition(rewrite(node, context.toCondition())));
+    Term term = rewrite(node, context.toCondition());
+    // Calcite cannot tell that a CASE is Boolean, since its type is settled later.
+    return terms.node(
+        terms.condition(node instanceof SqlCase ? apply(Builtin.IS_TRUE, node, term) : term));
   }
 
   Optional<Expr.Literal> constant(SqlNode node) {

@@ -1,15 +1,14 @@
 package dev.tacit.protocol.circuit;
 
 import java.util.List;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
 /**
- * A DAG of ciphertext operations. Nodes that reach no {@link Op#DOT} run once per query, those from
- * there to a {@link Op#TOTAL} run once per chunk, and the rest once per block of results.
+ * A DAG of ciphertext operations. Nodes that read no operand run once per query, those from there
+ * to a {@link Op#TOTAL} run once per chunk, and the rest once per block of results.
  *
- * @param operands how many plaintexts each chunk has
+ * @param operands how many plaintexts or stored planes each chunk has
  */
 public record Circuit(
     int version,
@@ -30,11 +29,13 @@ public record Circuit(
 
   /** The evaluation keys that a run needs. */
   public List<KeyPurpose> keys() {
-    SortedSet<Integer> codes = new TreeSet<>(Set.of(KeyPurpose.PUBLIC.code()));
+    SortedSet<Integer> codes = new TreeSet<>();
     for (Node node : nodes) {
-      if (node.op() == Op.ROTATE) {
+      if (node.op() == Op.DOT) {
+        codes.add(KeyPurpose.PUBLIC.code());
+      } else if (node.op() == Op.ROTATE) {
         codes.add(node.value());
-      } else if (node.op() == Op.PRODUCT) {
+      } else if (node.op() == Op.PRODUCT || node.op() == Op.ACCUMULATE) {
         codes.add(KeyPurpose.RELINEARIZATION.code());
       }
     }

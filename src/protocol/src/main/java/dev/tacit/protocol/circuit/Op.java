@@ -19,5 +19,17 @@ public enum Op {
   /** Drops levels from a value that is not a fresh product, so that it can meet a deeper one. */
   LOWER,
   /** The sum of its argument over the chunks of a block. */
-  TOTAL
+  TOTAL,
+  /** The stored ciphertext that is operand {@code value} of the chunk. */
+  PLANE,
+  NEGATE,
+  /** A copy made for each chunk, so that what follows from it is computed again and not kept. */
+  EACH,
+  /** The {@link #TOTAL} of a {@link #PRODUCT}, with one relinearization for the whole block. */
+  ACCUMULATE;
+
+  /** Whether it adds to a total once for each chunk. */
+  public boolean sums() {
+    return this == TOTAL || this == ACCUMULATE;
+  }
 }

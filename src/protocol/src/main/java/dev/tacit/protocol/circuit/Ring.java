@@ -12,14 +12,18 @@ import java.util.stream.Stream;
  * @param specialPrimes used only while switching keys
  */
 public record Ring(String name, int logDegree, List<Long> primes, List<Long> specialPrimes) {
-  /** The only rings that a client accepts, smallest first. Each gives 128-bit security. */
+  /** The only rings that a client accepts, smallest first for each level of security. */
   public static final List<Ring> BUILT_IN =
       List.of(
           of("n13-128", 13, 43, 4, 42, 1),
           of("n14-128", 14, 47, 8, 48, 1),
-          of("n15-128", 15, 47, 14, 48, 4));
+          of("n15-128", 15, 47, 14, 48, 4),
+          of("n14-192", 14, 47, 5, 48, 1),
+          of("n15-192", 15, 47, 10, 48, 2),
+          of("n15-256", 15, 47, 8, 48, 1));
 
-  private static final int FRAME_OVERHEAD = 84;
+  private static final int HEADER_BYTES = 80;
+  private static final int FRAME_OVERHEAD = HEADER_BYTES + Integer.BYTES;
 
   /** A ring on the largest primes of the given widths. */
   public static Ring of(
@@ -66,6 +70,11 @@ public record Ring(String name, int logDegree, List<Long> primes, List<Long> spe
 
   public long inputBytes(int level) {
     return FRAME_OVERHEAD + packed(primes.subList(0, level + 1));
+  }
+
+  /** A stored plane up to the end of that level's limb; each limb has its own checksum. */
+  public long planeBytes(int level) {
+    return HEADER_BYTES + (long) Integer.BYTES * (level + 1) + packed(primes.subList(0, level + 1));
   }
 
   public long replyBytes() {

@@ -19,6 +19,10 @@ public enum ErrorCode {
   BAD_REQUEST(400),
   BAD_CIPHERTEXT(400),
   BAD_KEY(400),
+  /** An encrypted column lacks the role that a query needs. */
+  MISSING_ROLE(400),
+  /** A NULL in a NOT NULL column, or a value outside a declared range. */
+  CONSTRAINT(400),
   UNAUTHENTICATED(401),
   NOT_FOUND(404),
   TABLE_EXISTS(409),
@@ -34,6 +38,10 @@ public enum ErrorCode {
   /** The service sent something that the client will not act on. */
   BAD_REPLY(502),
   UNAVAILABLE(503),
+  /** The keyring lacks the key of an encrypted table. */
+  WRONG_KEY(403),
+  /** Stored ciphertexts or sealed metadata fail their checks. */
+  DAMAGED_CHUNK(500),
   /** A missing or wrong setting, keyring or data directory. */
   CONFIGURATION(500),
   INTERNAL(500);

@@ -3,17 +3,71 @@ package dev.tacit.protocol.table;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One immutable version of a table.
  *
  * @param version unique across all tables, so a table made again never repeats one
+ * @param rows for an encrypted table, with those deleted since its last VACUUM
+ * @param encryption null for a public table
+ * @param domains those that the columns of an encrypted table share
  */
-public record TableInfo(String name, long version, long rows, List<Column> columns) {
+public record TableInfo(
+    String name,
+    long version,
+    long rows,
+    List<Column> columns,
+    @Nullable Encryption encryption,
+    List<String> domains) {
+  public TableInfo {
+    domains = Objects.requireNonNullElse(domains, List.of());
+  }
+
+  /** A public table. */
+  public TableInfo(String name, long version, long rows, List<Column> columns) {
+    this(name, version, rows, columns, null, List.of());
+  }
+
+  /** Refuses a name that no table may have. */
+  public static void checkName(String name) {
+    if (!name.matches("[\\p{L}_][\\p{L}\\p{N}_]{0,62}")) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "A table's name is up to 63 letters, digits and underscores, and does not start with a"
+              + " digit. Choose another.");
+    }
+  }
+
+  /** Refuses an id that no load may have. */
+  public static void checkBatch(@Nullable String id) {
+    if (id != null && id.length() > 200) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST, "A batch id is up to 200 characters. Choose a shorter one.");
+    }
+  }
+
+  public static TacitException changed(String name) {
+    return new TacitException(
+        ErrorCode.STALE_PLAN, "Table " + name + " has changed. List the tables and try again.");
+  }
+
   public static TacitException unknown(String name) {
     return new TacitException(
         ErrorCode.UNKNOWN_TABLE,
         "There is no table " + name + ". Make it with `tacit load`, without --append.");
+  }
+
+  public void requirePublic() {
+    if (encryption != null) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "Table "
+              + name
+              + " is encrypted, and this would show data to the service. Use --encrypted, or a"
+              + " Tacit client with its key.");
+    }
   }
 
   public TacitException alreadyExists() {

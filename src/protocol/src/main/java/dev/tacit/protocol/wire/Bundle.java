@@ -14,6 +14,8 @@ public final class Bundle {
   private static final int VERSION = 1;
   private static final int HEADER_BYTES = 3 * Integer.BYTES;
 
+  private static final int MAX_ITEMS = 1 << 16;
+
   private Bundle() {}
 
   /** The size of a bundle of {@code count} items that hold {@code bytes} in all. */
@@ -34,12 +36,19 @@ public final class Bundle {
 
   /** Reads a bundle that must hold exactly {@code count} items. */
   public static List<byte[]> read(byte[] body, int count) {
+    List<byte[]> items = read(body);
+    require(
+        items.size() == count, "does not hold the " + count + " ciphertexts that the plan lists");
+    return items;
+  }
+
+  public static List<byte[]> read(byte[] body) {
     ByteBuffer in = ByteBuffer.wrap(body);
     require(
         in.remaining() >= HEADER_BYTES && in.getInt() == MARKER, "is not a bundle of ciphertexts");
     require(in.getInt() == VERSION, "has a bundle version that this build does not read");
-    require(
-        in.getInt() == count, "does not hold the " + count + " ciphertexts that the plan lists");
+    int count = in.getInt();
+    require(count >= 0 && count <= MAX_ITEMS, "holds too many ciphertexts");
     List<byte[]> items = new ArrayList<>();
     while (items.size() < count) {
       int length = in.remaining() < Integer.BYTES ? -1 : in.getInt();

@@ -3,6 +3,7 @@ package dev.tacit.protocol.wire;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,10 @@ public final class PrivateFiles {
       Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
       // A link, unlike a rename, never replaces what is there.
       Files.createLink(file, draft);
+      // A key must outlast a crash, since data may be stored under it next.
+      try (FileChannel entries = FileChannel.open(directory)) {
+        entries.force(true);
+      }
     } catch (FileAlreadyExistsException e) {
       // The first writer wins, and the caller reads its file.
     } finally {

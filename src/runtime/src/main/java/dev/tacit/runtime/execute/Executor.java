@@ -14,6 +14,9 @@ public interface Executor {
    */
   Execution prepare(List<Program> programs, List<EvaluationKey> keys, List<byte[]> inputs);
 
+  /** The same for a scan of an encrypted table. */
+  Execution prepare(StoredScan scan, List<EvaluationKey> keys, List<byte[]> inputs);
+
   /** Frees whatever is cached for programs that will not run again. */
   void forget(List<Program> programs);
 

@@ -10,6 +10,7 @@ import dev.tacit.protocol.plan.Limits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongConsumer;
@@ -23,6 +24,7 @@ public final class InProcessExecutor implements Executor {
   private static final long MEMORY_LIMIT = Limits.WORKING_MEMORY * 3 / 2;
 
   private final ChunkCache cache;
+  private final Semaphore scanMemory = StoredExecution.budget();
 
   /** Keeps up to {@code cacheBytes} of encoded chunks between queries. */
   public InProcessExecutor(long cacheBytes) {
@@ -46,6 +48,11 @@ public final class InProcessExecutor implements Executor {
       throw e;
     }
     return new Scan(programs, runs);
+  }
+
+  @Override
+  public Execution prepare(StoredScan scan, List<EvaluationKey> keys, List<byte[]> inputs) {
+    return new StoredExecution(scan, scanMemory, keys, inputs);
   }
 
   @Override

@@ -35,8 +35,8 @@ class ChunkCacheTest {
               RING.plaintextModuli(20).findFirst().orElseThrow(),
               1,
               List.of(
-                  new Node(Op.INPUT, 2, List.of(), List.of(), 0),
-                  new Node(Op.DOT, 2, List.of(0), List.of(0), 0)),
+                  new Node(Op.INPUT, 2, List.of(), List.of(), 0, 0),
+                  new Node(Op.DOT, 2, List.of(0), List.of(0), 0, 0)),
               List.of(new Circuit.Port(0, 1)),
               List.of()),
           new Layout(1, 1, 1, 1, List.of(), 1),

@@ -1,0 +1,107 @@
+package dev.tacit.cli;
+
+import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.ChangeEstimate;
+import dev.tacit.sdk.ChangeListener;
+import java.io.PrintWriter;
+import java.util.stream.Collectors;
+
+/** Prints what a change to an encrypted table will cost, and then its progress. */
+public final class ChangeReport implements ChangeListener {
+  private static final int BAR = 30;
+
+  /**
+   * Where nobody is watching, progress is a few lines, and none for an upload smaller than this.
+   */
+  private static final long QUIET_BYTES = 200_000_000;
+
+  private final Terminal terminal;
+  private final boolean perColumn;
+  private long total;
+  private int shownSteps;
+
+  private ChangeReport(Terminal terminal, boolean perColumn) {
+    this.terminal = terminal;
+    this.perColumn = perColumn;
+  }
+
+  public static ChangeReport ofLoad(Terminal terminal) {
+    return new ChangeReport(terminal, true);
+  }
+
+  static ChangeReport ofStatement(Terminal terminal) {
+    return new ChangeReport(terminal, false);
+  }
+
+  @Override
+  public synchronized void planned(ChangeEstimate estimate) {
+    total = estimate.uploadBytes();
+    shownSteps = 0;
+    PrintWriter err = terminal.err();
+    if (perColumn) {
+      err.printf(
+          "Encrypted size of %s, at depth %d on %s:%n",
+          Sizes.count(estimate.rows(), "row"),
+          estimate.encryption().depth(),
+          estimate.encryption().ring());
+      String line =
+          "  %-"
+              + estimate.columns().stream()
+                  .mapToInt(size -> size.column().name().length())
+                  .reduce("column".length(), Math::max)
+              + "s  %4s  %-14s  %9s  %14s  %11s%n";
+      err.printf(line, "column", "bits", "roles", "size", "without FILTER", "without SUM");
+      estimate
+          .columns()
+          .forEach(
+              size ->
+                  err.printf(
+                      line,
+                      size.column().name(),
+                      size.bits(),
+                      size.roles().isEmpty()
+                          ? "none"
+                          : size.roles().stream().map(Role::name).collect(Collectors.joining(", ")),
+                      Sizes.bytes(size.bytes()),
+                      without(size, size.filterBytes()),
+                      without(size, size.sumBytes())));
+      long roles =
+          estimate.columns().stream().mapToLong(size -> size.filterBytes() + size.sumBytes()).sum();
+      err.println(
+          "Roles take "
+              + Sizes.bytes(roles)
+              + ". A new table gets only those that --filter and --sum name, if either is given.");
+    }
+    err.println("To upload: " + Sizes.bytes(total));
+  }
+
+  private static String without(ChangeEstimate.ColumnSize size, long saved) {
+    return saved == 0 ? "-" : Sizes.bytes(size.bytes() - saved);
+  }
+
+  @Override
+  public synchronized void uploaded(long bytes) {
+    int filled = (int) (BAR * bytes / Math.max(1, total));
+    String bar =
+        "["
+            + "#".repeat(filled)
+            + " ".repeat(BAR - filled)
+            + "] "
+            + Sizes.bytes(bytes)
+            + " of "
+            + Sizes.bytes(total);
+    int steps = terminal.interactive() ? filled : filled / 3;
+    if (terminal.interactive() && shownSteps < BAR) {
+      terminal.err().print("\r" + bar + (filled == BAR ? "  " + System.lineSeparator() : "  "));
+      terminal.err().flush();
+    } else if (steps > shownSteps && total >= QUIET_BYTES) {
+      terminal.err().println(bar);
+    }
+    shownSteps = steps;
+  }
+
+  @Override
+  public void note(String sentence) {
+    terminal.err().println("note: " + sentence);
+  }
+}

@@ -1,0 +1,15 @@
+package dev.tacit.sdk;
+
+/** Follows a load or another change to an encrypted table. It may be called from any thread. */
+public interface ChangeListener {
+  ChangeListener NONE = new ChangeListener() {};
+
+  /** Called before anything is encrypted or uploaded. */
+  default void planned(ChangeEstimate estimate) {}
+
+  /** The bytes uploaded so far, of those that the estimate gave. */
+  default void uploaded(long bytes) {}
+
+  /** Something that the user should know, such as where a new key is. */
+  default void note(String sentence) {}
+}

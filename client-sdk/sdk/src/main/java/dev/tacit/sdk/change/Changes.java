@@ -1,0 +1,182 @@
+package dev.tacit.sdk.change;
+
+import dev.tacit.planner.change.Assignment;
+import dev.tacit.planner.change.Change;
+import dev.tacit.planner.change.RowChange;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.table.Values;
+import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.Facts;
+import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sdk.vault.Vault;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the statements that make and change encrypted tables. */
+public final class Changes {
+  private Changes() {}
+
+  /** Returns the rows that it inserted, updated or deleted. */
+  public static long run(Vault vault, Change change, ChangeListener listener, Activity activity) {
+    return Transaction.run(
+        vault,
+        listener,
+        activity,
+        transaction -> {
+          if (change instanceof Change.Insert insert) {
+            return insert(transaction, insert);
+          } else if (change instanceof Change.Modify modify) {
+            RowChange resolved = modify.resolve(transaction.snapshot);
+            return new Modification(transaction.open(change.table()), resolved).run(transaction);
+          } else if (change instanceof Change.Create create) {
+            create(transaction, create);
+          } else if (change instanceof Change.AlterColumn alter) {
+            alter(transaction, alter);
+          } else if (change instanceof Change.AlterTable alter) {
+            rebuild(transaction, alter);
+          } else if (change instanceof Change.Vacuum) {
+            rebuild(transaction, new Change.AlterTable(change.table(), null, null));
+          } else if (!((Change.Drop) change).ifExists()
+              || transaction.snapshot.find(change.table()).isPresent()) {
+            vault.store.drop(change.table());
+          }
+          return 0L;
+        });
+  }
+
+  private static void create(Transaction transaction, Change.Create create) {
+    Optional<TableInfo> existing = transaction.snapshot.find(create.table());
+    if (existing.isPresent() && !create.ifAbsent()) {
+      throw new TacitException(
+          ErrorCode.TABLE_EXISTS,
+          "Table " + create.table() + " exists. Drop it first, or choose another name.");
+    }
+    if (existing.isEmpty()) {
+      Draft draft =
+          new Draft(
+              create.table(),
+              null,
+              create.columns().stream()
+                  .map(
+                      spec ->
+                          Codings.blank(
+                              new Column(spec.name(), spec.type(), !spec.notNull()),
+                              spec.roles(),
+                              spec.domain(),
+                              new Facts.Declared(
+                                  spec.notNull(), ordinal(spec.min()), ordinal(spec.max()))))
+                  .toList());
+      int security = Objects.requireNonNullElse(create.security(), TableRings.DEFAULT_SECURITY);
+      int depth = Objects.requireNonNullElse(create.depth(), TableRings.DEFAULT_DEPTH);
+      transaction.commit(
+          draft, transaction.newKey(security, depth), depth, Edit.NONE, Rows.NONE, List.of());
+    }
+  }
+
+  private static @Nullable BigDecimal ordinal(@Nullable Object value) {
+    return value == null ? null : Values.ordinal(value);
+  }
+
+  private static long insert(Transaction transaction, Change.Insert insert) {
+    StoredRows base = transaction.open(insert.table());
+    TableShape shape = base.table.shape;
+    List<Integer> targets =
+        insert.columns().isEmpty()
+            ? IntStream.range(0, shape.columns().size()).boxed().toList()
+            : insert.columns().stream().map(shape::indexOf).toList();
+    if (insert.rows().get(0).size() != targets.size()
+        || Set.copyOf(targets).size() < targets.size()) {
+      throw new TacitException(
+          ErrorCode.INVALID_QUERY,
+          "Each row must have one value for each of "
+              + targets.size()
+              + " different columns. List the columns that you give after the table's name.");
+    }
+    Rows rows =
+        sink ->
+            insert
+                .rows()
+                .forEach(
+                    literals -> {
+                      List<@Nullable Object> row =
+                          Arrays.asList(new Object[shape.columns().size()]);
+                      for (int i = 0; i < targets.size(); i++) {
+                        row.set(
+                            targets.get(i),
+                            Assignment.convert(
+                                literals.get(i).value(), shape.stored(targets.get(i)).column()));
+                      }
+                      sink.accept(row);
+                    });
+    Draft draft = Draft.on(base, base.allColumns(), UnaryOperator.identity());
+    draft.admit(rows);
+    transaction.commit(draft, Edit.NONE, rows, base.table.manifest.batches());
+    return insert.rows().size();
+  }
+
+  private static void alter(Transaction transaction, Change.AlterColumn alter) {
+    StoredRows base = transaction.open(alter.table());
+    int index = base.table.shape.indexOf(alter.column());
+    ColumnShape old = base.table.shape.stored(index);
+    ColumnShape changed =
+        alter.roles() != null
+            ? old.withRoles(alter.roles())
+            : new ColumnShape(old.column(), old.bits(), old.roles(), alter.domain());
+    transaction.commit(
+        Draft.on(base, Set.of(index), column -> column.equals(old) ? changed : column),
+        Edit.NONE,
+        Rows.NONE,
+        base.table.manifest.batches());
+  }
+
+  /**
+   * Writes the live rows as a new table, which drops deleted rows and narrows the codings to what
+   * is left.
+   */
+  private static void rebuild(Transaction transaction, Change.AlterTable alter) {
+    StoredRows old = transaction.open(alter.table());
+    OpenTable table = old.table;
+    int security = TableRings.security(table.key.ring());
+    int depth = Objects.requireNonNullElse(alter.depth(), table.shape.encryption().depth());
+    boolean sameRing =
+        (alter.security() == null || alter.security() == security)
+            && (depth == table.shape.encryption().depth()
+                || TableRings.choose(security, depth).equals(table.key.ring()));
+    TableKey key =
+        sameRing
+            ? table.key
+            : transaction.newKey(Objects.requireNonNullElse(alter.security(), security), depth);
+    Draft draft =
+        new Draft(
+            table.shape.name(),
+            null,
+            IntStream.range(0, old.live())
+                .mapToObj(table::outline)
+                .map(
+                    coding ->
+                        Codings.blank(
+                            coding.shape().column(),
+                            coding.shape().roles(),
+                            coding.shape().domain(),
+                            coding.facts().declared()))
+                .toList());
+    Rows rows = old.liveRows(old.allColumns());
+    draft.admit(rows);
+    transaction.commit(draft, key, depth, Edit.NONE, rows, table.manifest.batches());
+  }
+}

@@ -1,0 +1,91 @@
+package dev.tacit.sdk.change;
+
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.Planes;
+import dev.tacit.sdk.vault.TableKey;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encrypts and uploads the chunks of a draft, one at a time, so memory does not grow with the
+ * table.
+ */
+final class ChunkWriter {
+  private final Draft draft;
+  private final TableKey key;
+  private final int depth;
+  private final Sender sender;
+  private final Activity activity;
+  private final List<List<String>> chunks = new ArrayList<>();
+  private final List<List<@Nullable Object>> pending = new ArrayList<>();
+
+  ChunkWriter(Draft draft, TableKey key, int depth, Sender sender, Activity activity) {
+    this.draft = draft;
+    this.key = key;
+    this.depth = depth;
+    this.sender = sender;
+    this.activity = activity;
+  }
+
+  /**
+   * Returns the blobs of every chunk. A column that is edited is written in all of them, whichever
+   * rows changed.
+   */
+  List<List<String>> write(Edit edit, Rows appended) {
+    StoredRows base = draft.base;
+    if (base != null) {
+      int kept = draft.keptChunks(key.ring());
+      Set<Integer> rewritten = draft.rewritten(edit);
+      Set<Integer> read = new HashSet<>(rewritten);
+      read.addAll(edit.reads());
+      for (int chunk = 0; chunk < kept; chunk++) {
+        List<String> blobs = new ArrayList<>(base.table.manifest.chunks().get(chunk));
+        List<List<@Nullable Object>> rows = base.chunk(chunk, read);
+        rows.forEach(edit.apply());
+        rewritten.forEach(column -> blobs.set(column, send(column, rows)));
+        chunks.add(blobs);
+      }
+      if (kept < base.table.chunks()) {
+        pending.addAll(base.chunk(kept, base.allColumns()));
+      }
+    }
+    appended.forEach(
+        row -> {
+          List<@Nullable Object> live = new ArrayList<>(row.subList(0, draft.codings.size()));
+          live.add(true);
+          pending.add(live);
+          if (pending.size() == key.ring().slots()) {
+            sendPending();
+          }
+        });
+    if (!pending.isEmpty()) {
+      sendPending();
+    }
+    return chunks;
+  }
+
+  private void sendPending() {
+    chunks.add(
+        IntStream.rangeClosed(0, draft.codings.size())
+            .mapToObj(column -> send(column, pending))
+            .toList());
+    pending.clear();
+  }
+
+  private String send(int column, List<List<@Nullable Object>> rows) {
+    activity.checkWanted();
+    Coding coding = column == draft.codings.size() ? OpenTable.LIVE : draft.codings.get(column);
+    List<@Nullable Object> values = new ArrayList<>(rows.size());
+    rows.forEach(row -> values.add(row.get(column)));
+    List<byte[]> planes = Planes.encrypt(key, depth, coding, chunks.size(), column, values);
+    String id = Planes.id(key.ring(), coding.shape(), planes);
+    sender.send(id, planes);
+    return id;
+  }
+}

@@ -1,0 +1,248 @@
+package dev.tacit.sdk.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.Values;
+import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.Dictionary;
+import dev.tacit.sdk.vault.Facts;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the codings of a table's columns, and keeps those that still hold every value. */
+final class Codings {
+  static final int MAX_TEXT_BITS = 22;
+
+  private static final BigDecimal DAY = Values.ordinal(LocalDate.ofEpochDay(1));
+
+  private Codings() {}
+
+  /** The coding of a column that has no rows yet. Without roles, it gets all that suit its type. */
+  static Coding blank(
+      Column column,
+      @Nullable Collection<Role> roles,
+      @Nullable String domain,
+      Facts.@Nullable Declared declared) {
+    DataType type = column.type();
+    ColumnShape shape =
+        new ColumnShape(column, 1, List.of(), domain)
+            .withRoles(
+                roles != null
+                    ? roles
+                    : type.numeric() ? List.of(Role.FILTER, Role.SUM) : List.of(Role.FILTER));
+    return new Coding(
+        shape,
+        type.equals(DataType.BOOLEAN)
+            ? new Facts(BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, BigInteger.TWO, declared)
+            : new Facts(
+                type.temporal() ? DAY : BigDecimal.ONE,
+                BigInteger.ZERO,
+                BigInteger.ZERO,
+                BigInteger.ZERO,
+                declared),
+        shape.text() ? Dictionary.EMPTY : null);
+  }
+
+  /**
+   * Codings for the old values and the new.
+   *
+   * @param old a text column without its dictionary stays as it is
+   * @param domains the longest dictionary that any table has for each shared domain
+   */
+  static List<Coding> grow(List<Coding> old, List<Profile> added, Map<String, Dictionary> domains) {
+    old.forEach(coding -> check(coding.shape(), old));
+    Map<String, List<Integer>> grids =
+        IntStream.range(0, old.size())
+            .boxed()
+            .collect(Collectors.groupingBy(i -> old.get(i).shape().grid()));
+    List<Coding> grown = new ArrayList<>(old);
+    for (List<Integer> grid : grids.values()) {
+      Coding first = old.get(grid.get(0));
+      if (!first.shape().text()) {
+        BigDecimal step =
+            grid.stream()
+                .flatMap(
+                    i ->
+                        Stream.of(old.get(i).step(), added.get(i).step(), declaredStep(old.get(i))))
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        grid.forEach(i -> grown.set(i, numbers(old.get(i), added.get(i), step)));
+      } else if (first.dictionary() != null) {
+        Dictionary dictionary =
+            extend(
+                first.shape().domain() == null
+                    ? first.dictionary()
+                    : domains.getOrDefault(first.shape().domain(), Dictionary.EMPTY),
+                grid.stream()
+                    .flatMap(
+                        i ->
+                            Stream.concat(
+                                requireNonNull(old.get(i).dictionary()).values().stream(),
+                                added.get(i).texts.stream())),
+                first.shape().ordered());
+        grid.forEach(i -> grown.set(i, text(old.get(i), added.get(i), dictionary)));
+      }
+    }
+    return grown;
+  }
+
+  static TacitException tooMuchText(Column column) {
+    return new TacitException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "Column "
+            + column.name()
+            + " has over "
+            + (1 << MAX_TEXT_BITS)
+            + " distinct values, or over "
+            + (Limits.SEALED_BYTES >> 20)
+            + " MiB of them. Leave it out with --columns.");
+  }
+
+  private static void check(ColumnShape shape, List<Coding> all) {
+    DataType type = shape.column().type();
+    String problem =
+        shape.roles().contains(Role.SUM) && !type.numeric()
+            ? "is " + type + ", and only a number can have the SUM role. Leave that role out."
+            : shape.roles().contains(Role.SEARCH) && !shape.text()
+                ? "is " + type + ", and only text can have the SEARCH role. FILTER gives it ranges."
+                : shape.roles().contains(Role.SEARCH) && shape.domain() != null
+                    ? "cannot have both a domain, whose codes never change, and the SEARCH role,"
+                        + " which sorts them. Choose one."
+                    : all.stream()
+                            .anyMatch(
+                                other ->
+                                    other.shape().grid().equals(shape.grid())
+                                        && !other.shape().column().type().sameFamily(type))
+                        ? "shares a domain with a column that it cannot be compared with. Give it"
+                            + " another domain."
+                        : null;
+    if (problem != null) {
+      throw new TacitException(ErrorCode.BAD_REQUEST, "Column " + shape.name() + " " + problem);
+    }
+  }
+
+  /** A declared range of timestamps fixes the width, so it must allow for every microsecond. */
+  private static BigDecimal declaredStep(Coding coding) {
+    Facts.Declared declared = coding.facts().declared();
+    return declared != null
+            && declared.min() != null
+            && coding.shape().column().type().equals(DataType.TIMESTAMP)
+        ? BigDecimal.ONE
+        : coding.step();
+  }
+
+  /** New values follow the old, whose codes then stay; but sorted text is sorted again. */
+  private static Dictionary extend(Dictionary base, Stream<String> values, boolean sorted) {
+    Stream<String> all =
+        Stream.concat(
+            base.values().stream(),
+            values.filter(value -> base.code(value) == null).distinct().sorted(Values::compare));
+    return new Dictionary((sorted ? all.sorted(Values::compare) : all).toList());
+  }
+
+  private static Coding text(Coding old, Profile added, Dictionary dictionary) {
+    BigInteger size = BigInteger.valueOf(dictionary.values().size());
+    int bits = Math.max(1, size.subtract(BigInteger.ONE).bitLength());
+    if (bits > MAX_TEXT_BITS || dictionary.paddedBytes(bits) > Limits.SEALED_BYTES) {
+      throw tooMuchText(old.shape().column());
+    }
+    return new Coding(
+        shape(old, added, bits),
+        new Facts(BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, size, old.facts().declared()),
+        dictionary);
+  }
+
+  private static Coding numbers(Coding old, Profile added, BigDecimal step) {
+    Facts facts = old.facts();
+    Stream<BigDecimal> stored =
+        facts.empty()
+            ? Stream.of()
+            : Stream.of(old.ordinal(old.first()), old.ordinal(old.end().subtract(BigInteger.ONE)));
+    List<BigInteger> ends =
+        Stream.concat(stored, Stream.of(added.min, added.max).filter(Objects::nonNull))
+            .map(ordinal -> Coding.steps(ordinal, step))
+            .sorted()
+            .toList();
+    BigInteger low = ends.isEmpty() ? old.offset() : ends.get(0);
+    BigInteger high = ends.isEmpty() ? old.offset() : ends.get(ends.size() - 1);
+    Window window = new Window(old.offset(), old.shape().bits());
+    Facts.Declared declared = facts.declared();
+    if (declared != null && declared.min() != null) {
+      window =
+          Window.over(
+              Coding.steps(declared.min(), step),
+              Coding.steps(requireNonNull(declared.max()), step));
+    } else if (!ends.isEmpty()
+        && (facts.empty() || step.compareTo(old.step()) != 0 || !window.holds(low, high))) {
+      // A range that has been outgrown once doubles, so that steady growth re-encodes it seldom.
+      BigInteger slack = high.subtract(low).add(BigInteger.ONE).shiftRight(facts.empty() ? 2 : 0);
+      BigInteger below = low.signum() >= 0 ? slack.shiftRight(2).min(low) : slack.shiftRight(2);
+      window = Window.over(low.subtract(below), high.add(slack).subtract(slack.shiftRight(2)));
+    }
+    if (window.bits > ColumnShape.MAX_BITS) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "Column "
+              + old.shape().name()
+              + " would need over "
+              + ColumnShape.MAX_BITS
+              + " bits in its domain. Give it a domain of its own.");
+    }
+    BigInteger first = ends.isEmpty() ? BigInteger.ZERO : low.subtract(window.offset);
+    BigInteger end =
+        ends.isEmpty() ? BigInteger.ZERO : high.subtract(window.offset).add(BigInteger.ONE);
+    return new Coding(
+        shape(old, added, window.bits), new Facts(step, window.offset, first, end, declared), null);
+  }
+
+  private static ColumnShape shape(Coding old, Profile added, int bits) {
+    Column column = old.shape().column();
+    return new ColumnShape(
+        new Column(column.name(), column.type(), column.nullable() || added.hasNull),
+        bits,
+        old.shape().roles(),
+        old.shape().domain());
+  }
+
+  /** The numbers that the codes of a width stand for. */
+  private record Window(BigInteger offset, int bits) {
+    /**
+     * The narrowest whose offset is zero below the top digit, which aligns any two columns of a
+     * grid.
+     */
+    static Window over(BigInteger low, BigInteger high) {
+      return IntStream.iterate(1, bits -> bits + 1)
+          .mapToObj(
+              bits ->
+                  new Window(
+                      low.shiftRight(ColumnShape.lowBits(bits))
+                          .shiftLeft(ColumnShape.lowBits(bits)),
+                      bits))
+          .filter(window -> window.holds(low, high))
+          .findFirst()
+          .orElseThrow();
+    }
+
+    boolean holds(BigInteger low, BigInteger high) {
+      return low.compareTo(offset) >= 0 && high.subtract(offset).bitLength() <= bits;
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.tacit.sdk.change;
+
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.ChangeEstimate;
+import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.Dictionary;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The next version of a table while its codings are worked out. Nothing of it has left the client.
+ */
+final class Draft {
+  final String name;
+
+  /** The version whose rows stay where they are; null if there is none. */
+  final @Nullable StoredRows base;
+
+  final List<Coding> codings;
+  private final List<Profile> profiles;
+  private long addedRows;
+
+  /** A text column has its dictionary if its values or codes may change. */
+  Draft(String name, @Nullable StoredRows base, List<Coding> codings) {
+    TableInfo.checkName(name);
+    if (codings.size() > TableShape.MAX_COLUMNS) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An encrypted table has up to "
+              + TableShape.MAX_COLUMNS
+              + " columns. Choose some with --columns.");
+    }
+    this.name = name;
+    this.base = base;
+    this.codings = new ArrayList<>(codings);
+    this.profiles = codings.stream().map(Profile::new).toList();
+  }
+
+  /**
+   * The same columns as a stored table, with the dictionaries of those that may change and of their
+   * domains.
+   */
+  static Draft on(StoredRows base, Set<Integer> changing, UnaryOperator<ColumnShape> reshape) {
+    TableShape shape = base.table.shape;
+    Set<String> grids =
+        changing.stream()
+            .map(column -> reshape.apply(shape.stored(column)).grid())
+            .collect(Collectors.toSet());
+    return new Draft(
+        shape.name(),
+        base,
+        IntStream.range(0, shape.columns().size())
+            .mapToObj(
+                column -> {
+                  ColumnShape reshaped = reshape.apply(shape.stored(column));
+                  return (grids.contains(reshaped.grid())
+                          ? base.coding(column)
+                          : base.table.outline(column))
+                      .withShape(reshaped);
+                })
+            .toList());
+  }
+
+  /** Makes room for a value. */
+  void admit(int column, @Nullable Object value) {
+    profiles.get(column).add(value);
+  }
+
+  /** Makes room for rows that will be appended. */
+  void admit(Rows rows) {
+    rows.forEach(
+        row -> {
+          for (int column = 0; column < profiles.size(); column++) {
+            admit(column, row.get(column));
+          }
+          addedRows++;
+        });
+  }
+
+  /** Fixes the codings, once every value has been admitted. */
+  void settle(Map<String, Dictionary> domains) {
+    Collections.copy(codings, Codings.grow(codings, profiles, domains));
+  }
+
+  TableShape shape(Encryption encryption) {
+    return new TableShape(
+        name,
+        (base == null ? 0 : base.table.shape.rows()) + addedRows,
+        encryption,
+        codings.stream().map(Coding::shape).toList());
+  }
+
+  /** The columns that are written again in every chunk. */
+  Set<Integer> rewritten(Edit edit) {
+    Set<Integer> columns = new TreeSet<>(edit.writes());
+    for (int column = 0; base != null && column < codings.size(); column++) {
+      Coding coding = codings.get(column);
+      if (!coding.keepsPlanesOf(
+          coding.dictionary() == null ? base.table.outline(column) : base.coding(column))) {
+        columns.add(column);
+      }
+    }
+    return columns;
+  }
+
+  /**
+   * The chunks that stay in place. Appended rows fill the last one first, so small appends never
+   * add up to small chunks.
+   */
+  int keptChunks(Ring ring) {
+    return base == null
+        ? 0
+        : addedRows == 0 ? base.table.chunks() : (int) (base.table.shape.rows() / ring.slots());
+  }
+
+  ChangeEstimate estimate(Encryption encryption, Ring ring, Edit edit) {
+    TableShape shape = shape(encryption);
+    Set<Integer> rewritten = rewritten(edit);
+    long planeBytes = shape.chunks(ring) * ring.planeBytes(encryption.depth());
+    long upload = 0;
+    List<ChangeEstimate.ColumnSize> sizes = new ArrayList<>();
+    for (int index = 0; index <= codings.size(); index++) {
+      ColumnShape column = shape.stored(index);
+      Dictionary dictionary = index < codings.size() ? codings.get(index).dictionary() : null;
+      long sealed = dictionary == null ? 0 : dictionary.paddedBytes(column.bits());
+      long written =
+          (shape.chunks(ring) - (rewritten.contains(index) ? 0 : keptChunks(ring)))
+              * shape.chunkBytes(ring, index);
+      upload += written + sealed;
+      if (index < codings.size() && (written > 0 || base == null)) {
+        sizes.add(
+            new ChangeEstimate.ColumnSize(
+                column.column(),
+                column.bits(),
+                column.roles(),
+                column.planes() * planeBytes + sealed,
+                column.digitPlanes() * planeBytes,
+                (column.planes() - column.readablePlanes() - column.digitPlanes()) * planeBytes));
+      }
+    }
+    return new ChangeEstimate(shape.rows(), encryption, upload, sizes);
+  }
+}

@@ -1,0 +1,308 @@
+package dev.tacit.sdk.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.LoadResult;
+import dev.tacit.sdk.file.FileOptions;
+import dev.tacit.sdk.file.TableFile;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sdk.vault.Vault;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads a file into an encrypted table.
+ *
+ * @param roles the columns that are named for each role; empty to give each all that suit it
+ * @param depth null for the default, and for an append
+ */
+public record EncryptedLoad(
+    String table,
+    Path source,
+    FileOptions file,
+    LoadMode mode,
+    @Nullable String batchId,
+    Map<Role, List<String>> roles,
+    @Nullable Integer depth,
+    @Nullable Integer security) {
+  /** Says what a new table would take, without a service or a key. */
+  public LoadResult inspect(ChangeListener listener) {
+    Ring ring = TableRings.choose(chosenSecurity(), chosenDepth());
+    TableFile opened = TableFile.open(source, file);
+    Draft draft = newDraft(opened);
+    draft.settle(Map.of());
+    listener.planned(
+        draft.estimate(new Encryption("", ring.name(), chosenDepth()), ring, Edit.NONE));
+    return result(opened, draft, false);
+  }
+
+  public LoadResult run(Vault vault, boolean dryRun, ChangeListener listener, Activity activity) {
+    TableInfo.checkName(table);
+    TableInfo.checkBatch(batchId);
+    return Transaction.run(
+        vault,
+        listener,
+        activity,
+        transaction -> {
+          TableInfo existing = transaction.snapshot.find(table).orElse(null);
+          if (mode == LoadMode.APPEND && existing != null && existing.encryption() == null) {
+            throw new TacitException(
+                ErrorCode.BAD_REQUEST,
+                "Table "
+                    + table
+                    + " is public. Append to it with --public, or encrypt it with --replace.");
+          }
+          StoredRows base =
+              mode == LoadMode.APPEND
+                      || (batchId != null && existing != null && existing.encryption() != null)
+                  ? transaction.open(table)
+                  : null;
+          if (base != null && batchId != null && base.table.manifest.batches().contains(batchId)) {
+            return new LoadResult(0, requireNonNull(existing).columns(), false, List.of());
+          }
+          if (mode == LoadMode.APPEND) {
+            return append(transaction, requireNonNull(base), dryRun);
+          }
+          if (existing != null && mode == LoadMode.CREATE) {
+            throw existing.alreadyExists();
+          }
+          if (dryRun) {
+            return inspect(listener);
+          }
+          TableKey key = transaction.newKey(chosenSecurity(), chosenDepth());
+          TableFile opened = TableFile.open(source, file);
+          Draft draft = newDraft(opened);
+          transaction.commit(
+              draft,
+              key,
+              chosenDepth(),
+              Edit.NONE,
+              rows(opened, draft),
+              Stream.ofNullable(batchId).toList());
+          return result(opened, draft, true);
+        });
+  }
+
+  private LoadResult append(Transaction transaction, StoredRows base, boolean dryRun) {
+    OpenTable stored = base.table;
+    // The file is read against the least precision, so that its own scale can widen the table's.
+    TableFile opened =
+        TableFile.open(
+            source,
+            new FileOptions(
+                file.columns(),
+                file.types(),
+                file.nulls(),
+                file.dateFormat(),
+                stored.shape.columns().stream()
+                    .map(ColumnShape::column)
+                    .map(
+                        column ->
+                            !column.type().numeric()
+                                ? column
+                                : new Column(
+                                    column.name(),
+                                    new DataType(
+                                        column.type().kind(),
+                                        Math.max(1, column.type().scale()),
+                                        column.type().scale()),
+                                    column.nullable()))
+                    .toList()));
+    checkSameSettings(stored, opened);
+    Draft draft =
+        Draft.on(
+            base,
+            base.allColumns(),
+            column -> column.equals(ColumnShape.LIVE) ? column : widen(stored, column, opened));
+    Rows rows = rows(opened, draft);
+    draft.admit(rows);
+    if (dryRun) {
+      transaction.plan(draft, stored.shape.encryption(), stored.key.ring(), Edit.NONE);
+    } else {
+      transaction.commit(
+          draft,
+          Edit.NONE,
+          rows,
+          Stream.concat(stored.manifest.batches().stream(), Stream.ofNullable(batchId)).toList());
+    }
+    return result(opened, draft, !dryRun);
+  }
+
+  /** An append may repeat the options of the first load, but cannot change them. */
+  private void checkSameSettings(OpenTable stored, TableFile opened) {
+    checkNames(opened);
+    boolean sameRoles =
+        roles.isEmpty()
+            || stored.shape.columns().stream()
+                .allMatch(column -> column.equals(column.withRoles(rolesOf(column.column()))));
+    if (!sameRoles
+        || (depth != null && depth != stored.shape.encryption().depth())
+        || (security != null && security != TableRings.security(stored.key.ring()))) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "An append keeps the roles, depth and security of "
+              + table
+              + ". Leave those options out, and change them with ALTER TABLE.");
+    }
+  }
+
+  private static ColumnShape widen(OpenTable stored, ColumnShape shape, TableFile opened) {
+    DataType old = shape.column().type();
+    DataType read = opened.columns().get(position(opened, shape.name())).type();
+    if (old.numeric()
+        ? read.scale() <= old.scale()
+            && (old.kind() == DataType.Kind.DECIMAL || read.kind() == old.kind())
+        : old.widen(read).equals(old)) {
+      return shape;
+    }
+    Coding coding = stored.outline(stored.shape.indexOf(shape.name()));
+    DataType wide = publicType(old.widen(read));
+    boolean fits =
+        coding.facts().empty()
+            || !wide.numeric()
+            || Stream.of(coding.first(), coding.end().subtract(BigInteger.ONE))
+                .map(coding::ordinal)
+                .allMatch(
+                    value ->
+                        value.signum() == 0
+                            || value.precision() - value.scale() <= wide.integerDigits());
+    if (coding.facts().declared() != null || !fits) {
+      throw new TacitException(
+          ErrorCode.BAD_FILE,
+          "Column "
+              + shape.name()
+              + " is "
+              + old
+              + ", and cannot widen to the file's "
+              + read
+              + ". Correct the file, or round with --type.");
+    }
+    return new ColumnShape(
+        new Column(shape.name(), wide, shape.column().nullable()),
+        shape.bits(),
+        shape.roles(),
+        shape.domain());
+  }
+
+  private Draft newDraft(TableFile opened) {
+    checkNames(opened);
+    Draft draft =
+        new Draft(
+            table,
+            null,
+            opened.columns().stream()
+                .map(
+                    column ->
+                        Codings.blank(
+                            new Column(column.name(), publicType(column.type()), column.nullable()),
+                            rolesOf(column),
+                            null,
+                            null))
+                .toList());
+    draft.admit(rows(opened, draft));
+    return draft;
+  }
+
+  private void checkNames(TableFile opened) {
+    roles.values().stream().flatMap(List::stream).forEach(name -> position(opened, name));
+  }
+
+  /** SEARCH is added to whatever else a column has. */
+  private Set<Role> rolesOf(Column column) {
+    Set<Role> named =
+        roles.keySet().stream()
+            .filter(
+                role ->
+                    requireNonNull(roles.get(role)).stream()
+                        .anyMatch(column.name()::equalsIgnoreCase))
+            .collect(Collectors.toSet());
+    return roles.containsKey(Role.FILTER) || roles.containsKey(Role.SUM)
+        ? named
+        : Stream.concat(
+                named.stream(), Codings.blank(column, null, null, null).shape().roles().stream())
+            .collect(Collectors.toSet());
+  }
+
+  /** A precision read from the file would show the service how large the values are. */
+  private static DataType publicType(DataType type) {
+    return type.kind() == DataType.Kind.INTEGER
+        ? DataType.BIGINT
+        : type.numeric() ? DataType.decimal(DataType.MAX_PRECISION, type.scale()) : type;
+  }
+
+  private static Rows rows(TableFile opened, Draft draft) {
+    int[] positions =
+        draft.codings.stream()
+            .mapToInt(coding -> position(opened, coding.shape().name()))
+            .toArray();
+    return sink ->
+        opened.forEachRow(
+            fields -> {
+              List<@Nullable Object> row = new ArrayList<>(positions.length);
+              for (int position : positions) {
+                row.add(
+                    fields[position] instanceof Long number
+                        ? BigDecimal.valueOf(number)
+                        : fields[position]);
+              }
+              sink.accept(row);
+            });
+  }
+
+  private static int position(TableFile opened, String name) {
+    List<String> names = opened.columns().stream().map(Column::name).toList();
+    return IntStream.range(0, names.size())
+        .filter(i -> names.get(i).equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new TacitException(
+                    ErrorCode.BAD_REQUEST,
+                    "The load has no column "
+                        + name
+                        + ". Use one of "
+                        + String.join(", ", names)
+                        + "."));
+  }
+
+  private static LoadResult result(TableFile opened, Draft draft, boolean applied) {
+    return new LoadResult(
+        opened.rows(),
+        draft.codings.stream().map(coding -> coding.shape().column()).toList(),
+        applied,
+        opened.notes());
+  }
+
+  private int chosenDepth() {
+    return Objects.requireNonNullElse(depth, TableRings.DEFAULT_DEPTH);
+  }
+
+  private int chosenSecurity() {
+    return Objects.requireNonNullElse(security, TableRings.DEFAULT_SECURITY);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.tacit.sdk.change;
+
+import dev.tacit.planner.algebra.Evaluator;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.change.Assignment;
+import dev.tacit.planner.change.RowChange;
+import dev.tacit.protocol.error.TacitException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * UPDATE or DELETE. The owner fetches the columns that it names, and writes the assigned ones or
+ * the live flags again for every chunk, so the requests are the same whichever rows match.
+ */
+final class Modification {
+  private final StoredRows base;
+  private final Evaluator evaluator;
+  private final Set<Integer> reads = new HashSet<>();
+  private final List<Expr> where;
+  private final Map<Integer, Expr> assignments = new TreeMap<>();
+  private @Nullable TacitException failure;
+  private long matched;
+
+  Modification(StoredRows base, RowChange change) {
+    this.base = base;
+    this.evaluator = new Evaluator(change.secrets());
+    this.where = change.where().stream().map(this::onFields).toList();
+    change
+        .assignments()
+        .forEach(
+            (column, value) -> assignments.put(base.table.shape.indexOf(column), onFields(value)));
+    reads.add(base.live());
+  }
+
+  /**
+   * Returns how many rows matched. A value that fails leaves the rows as they are, and is reported
+   * after the last request.
+   */
+  long run(Transaction transaction) {
+    Draft draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
+    Draft trial = draft;
+    // The first pass finds the range of the new values, and any that fails.
+    base.liveRows(reads)
+        .forEach(
+            row -> {
+              try {
+                if (failure == null && matches(row)) {
+                  matched++;
+                  assigned(row).forEach(trial::admit);
+                }
+              } catch (TacitException e) {
+                failure = e;
+              }
+            });
+    if (failure != null) {
+      draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
+    }
+    transaction.commit(
+        draft,
+        new Edit(
+            reads, assignments.isEmpty() ? Set.of(base.live()) : assignments.keySet(), this::apply),
+        Rows.NONE,
+        base.table.manifest.batches());
+    if (failure != null) {
+      throw failure;
+    }
+    return matched;
+  }
+
+  private void apply(List<@Nullable Object> row) {
+    if (failure == null && Objects.equals(row.get(base.live()), true) && matches(row)) {
+      assigned(row).forEach(row::set);
+      row.set(base.live(), !assignments.isEmpty());
+    }
+  }
+
+  private boolean matches(List<@Nullable Object> row) {
+    return where.stream().allMatch(condition -> evaluator.holds(condition, row));
+  }
+
+  private Map<Integer, @Nullable Object> assigned(List<@Nullable Object> row) {
+    Map<Integer, @Nullable Object> values = new HashMap<>();
+    assignments.forEach(
+        (column, value) ->
+            values.put(
+                column,
+                Assignment.convert(
+                    evaluator.evaluate(value, row), base.table.shape.stored(column).column())));
+    return values;
+  }
+
+  private Expr onFields(Expr expression) {
+    if (expression instanceof Expr.ColumnRef column) {
+      int index = base.table.shape.indexOf(column.name());
+      reads.add(index);
+      return new Expr.Field(index, column.type());
+    }
+    return expression.map(this::onFields);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.tacit.sdk.change;
+
+import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.OpenTable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the rows of an encrypted table back, a chunk at a time and only in the columns that are
+ * asked for.
+ */
+final class StoredRows {
+  final OpenTable table;
+  private final Map<Integer, Coding> codings = new HashMap<>();
+
+  StoredRows(OpenTable table) {
+    this.table = table;
+  }
+
+  /** The position of the flag that says a row is live. */
+  int live() {
+    return table.shape.columns().size();
+  }
+
+  Set<Integer> allColumns() {
+    return IntStream.rangeClosed(0, live()).boxed().collect(Collectors.toSet());
+  }
+
+  Coding coding(int column) {
+    return codings.computeIfAbsent(column, table::coding);
+  }
+
+  List<List<@Nullable Object>> chunk(int chunk, Set<Integer> columns) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (int column : new TreeSet<>(columns)) {
+      List<@Nullable Object> values = table.values(chunk, column, coding(column));
+      for (int row = 0; row < values.size(); row++) {
+        if (row == rows.size()) {
+          rows.add(Arrays.asList(new Object[live() + 1]));
+        }
+        rows.get(row).set(column, values.get(row));
+      }
+    }
+    return rows;
+  }
+
+  /** The rows that have not been deleted. */
+  Rows liveRows(Set<Integer> columns) {
+    Set<Integer> read = new HashSet<>(columns);
+    read.add(live());
+    return sink ->
+        IntStream.range(0, table.chunks())
+            .forEach(
+                chunk ->
+                    chunk(chunk, read).stream()
+                        .filter(row -> Objects.equals(row.get(live()), true))
+                        .forEach(sink));
+  }
+}

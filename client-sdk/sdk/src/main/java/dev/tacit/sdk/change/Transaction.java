@@ -1,0 +1,205 @@
+package dev.tacit.sdk.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.Commit;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.ChangeEstimate;
+import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.Dictionary;
+import dev.tacit.sdk.vault.Manifests;
+import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.Seal;
+import dev.tacit.sdk.vault.Store;
+import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sdk.vault.Vault;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One attempt at a change, against one snapshot. It takes effect in its last request, or not at
+ * all.
+ */
+final class Transaction implements AutoCloseable {
+  private static final int ATTEMPTS = 8;
+
+  final Snapshot snapshot;
+  private final Vault vault;
+  private final ChangeListener listener;
+  private final Activity activity;
+  private final List<Store.Reader> readers = new ArrayList<>();
+
+  private Transaction(Vault vault, ChangeListener listener, Activity activity) {
+    this.vault = vault;
+    this.listener = listener;
+    this.activity = activity;
+    this.snapshot = vault.store.snapshot(activity);
+  }
+
+  /** Starts again when another change got in first. */
+  static <T> T run(
+      Vault vault, ChangeListener listener, Activity activity, Function<Transaction, T> work) {
+    for (int attempt = 1; ; attempt++) {
+      try (Transaction transaction = new Transaction(vault, listener, activity)) {
+        return work.apply(transaction);
+      } catch (TacitException e) {
+        if (e.code() != ErrorCode.STALE_PLAN || attempt == ATTEMPTS) {
+          throw e;
+        }
+        listener.note("Another change to the table came first, so this one starts again.");
+      }
+    }
+  }
+
+  TableKey newKey(int security, int depth) {
+    return vault.keys.forNew(security, depth);
+  }
+
+  StoredRows open(String name) {
+    return new StoredRows(open(snapshot.find(name).orElseThrow(() -> TableInfo.unknown(name))));
+  }
+
+  /** Writes a draft under the key and depth of its base. */
+  TableShape commit(Draft draft, Edit edit, Rows appended, List<String> batches) {
+    OpenTable base = requireNonNull(draft.base).table;
+    return commit(draft, base.key, base.shape.encryption().depth(), edit, appended, batches);
+  }
+
+  /** Settles a draft, and returns what writing it would upload. */
+  ChangeEstimate plan(Draft draft, Encryption encryption, Ring ring, Edit edit) {
+    draft.settle(domains(draft, draft.shape(encryption)));
+    ChangeEstimate estimate = draft.estimate(encryption, ring, edit);
+    listener.planned(estimate);
+    return estimate;
+  }
+
+  TableShape commit(
+      Draft draft, TableKey key, int depth, Edit edit, Rows appended, List<String> batches) {
+    Encryption encryption = new Encryption(key.id(), key.ring().name(), depth);
+    long bytes = plan(draft, encryption, key.ring(), edit).uploadBytes();
+    TableShape shape = draft.shape(encryption);
+    if (snapshot.tables().stream()
+        .noneMatch(
+            table -> table.encryption() != null && table.encryption().keyId().equals(key.id()))) {
+      listener.note(
+          "The key of "
+              + draft.name
+              + " is "
+              + key.location()
+              + ". Copy that file to a safe place now: nobody can read the table without it."
+              + " Another machine needs only that file, in its TACIT_HOME/keys.");
+    }
+    try (Store.Upload upload = vault.store.upload(activity);
+        Sender sender =
+            new Sender(
+                upload,
+                sent -> {
+                  activity.advanced(Math.min(1, (double) sent / bytes));
+                  listener.uploaded(Math.min(sent, bytes));
+                })) {
+      List<List<String>> chunks =
+          new ChunkWriter(draft, key, depth, sender, activity).write(edit, appended);
+      Map<String, String> dictionaries =
+          new TreeMap<>(draft.base == null ? Map.of() : draft.base.table.manifest.dictionaries());
+      // A dictionary that could have changed is sent again, so the service cannot tell whether it
+      // did.
+      draft.codings.stream()
+          .filter(coding -> coding.dictionary() != null)
+          .forEach(
+              coding -> {
+                List<byte[]> sealed =
+                    List.of(
+                        requireNonNull(coding.dictionary())
+                            .seal(key.seal(), draft.name, coding.shape()));
+                String id = Seal.digest(sealed);
+                dictionaries.put(coding.shape().name(), id);
+                sender.send(id, sealed);
+              });
+      sender.flush();
+      activity.checkWanted();
+      upload.commit(
+          new Commit(
+              Manifests.seal(
+                  key.seal(),
+                  shape,
+                  chunks,
+                  dictionaries,
+                  batches,
+                  draft.codings.stream().map(Coding::facts).toList()),
+              snapshot.find(draft.name).map(TableInfo::version).orElse(null),
+              peers(shape).collect(Collectors.toMap(TableInfo::name, TableInfo::version))));
+    }
+    return shape;
+  }
+
+  /**
+   * The copies of a domain's dictionary all start alike, so the longest has every code that is
+   * taken.
+   */
+  private Map<String, Dictionary> domains(Draft draft, TableShape shape) {
+    Set<String> wanted =
+        draft.codings.stream()
+            .filter(coding -> coding.dictionary() != null)
+            .map(coding -> coding.shape().domain())
+            .filter(Objects::nonNull)
+            .collect(Collectors.toSet());
+    Map<String, Dictionary> longest = new HashMap<>();
+    Stream<OpenTable> own = draft.base == null ? Stream.empty() : Stream.of(draft.base.table);
+    Stream.concat(
+            own,
+            peers(shape)
+                .filter(peer -> peer.domains().stream().anyMatch(wanted::contains))
+                .map(this::open))
+        .forEach(
+            table -> {
+              for (int column = 0; column < table.shape.columns().size(); column++) {
+                String domain = table.shape.stored(column).domain();
+                if (domain != null
+                    && wanted.contains(domain)
+                    && table.shape.stored(column).text()) {
+                  longest.merge(
+                      domain,
+                      requireNonNull(table.coding(column).dictionary()),
+                      BinaryOperator.maxBy(
+                          Comparator.comparingInt(dictionary -> dictionary.values().size())));
+                }
+              }
+            });
+    return longest;
+  }
+
+  private Stream<TableInfo> peers(TableShape shape) {
+    return snapshot.tables().stream()
+        .filter(
+            other -> !other.name().equalsIgnoreCase(shape.name()) && shape.sharesDomainWith(other));
+  }
+
+  private OpenTable open(TableInfo table) {
+    Store.Reader reader = vault.read(List.of(table), activity);
+    readers.add(reader);
+    return vault.open(reader, table);
+  }
+
+  @Override
+  public void close() {
+    readers.forEach(Store.Reader::close);
+  }
+}

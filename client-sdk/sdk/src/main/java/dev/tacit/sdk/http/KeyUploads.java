@@ -1,0 +1,55 @@
+package dev.tacit.sdk.http;
+
+import dev.tacit.protocol.circuit.KeyPurpose;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.query.Activity;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Uploads each evaluation key once. */
+final class KeyUploads {
+  private final Api api;
+  private final Map<String, Set<KeyPurpose>> uploaded = new HashMap<>();
+
+  KeyUploads(Api api) {
+    this.api = api;
+  }
+
+  /** Runs a request once the service has the keys that it needs. */
+  byte[] with(
+      Ring ring,
+      String keyId,
+      List<KeyPurpose> needed,
+      Function<KeyPurpose, byte[]> make,
+      Activity activity,
+      Supplier<byte[]> request) {
+    synchronized (uploaded) {
+      Set<KeyPurpose> held =
+          uploaded.computeIfAbsent(keyId, id -> new HashSet<>(api.keys(ring, id, activity)));
+      for (KeyPurpose purpose : needed) {
+        activity.checkWanted();
+        if (!held.contains(purpose)) {
+          api.upload(ring, keyId, purpose, make.apply(purpose), activity);
+          held.add(purpose);
+        }
+      }
+    }
+    try {
+      return request.get();
+    } catch (TacitException e) {
+      if (e.code() == ErrorCode.MISSING_KEY) {
+        synchronized (uploaded) {
+          uploaded.remove(keyId);
+        }
+      }
+      throw e;
+    }
+  }
+}

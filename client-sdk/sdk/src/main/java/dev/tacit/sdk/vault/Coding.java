@@ -1,0 +1,91 @@
+package dev.tacit.sdk.vault;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.scan.Codebook;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a column's values become codes.
+ *
+ * @param dictionary for text; null too if the statement has no need of it
+ */
+public record Coding(ColumnShape shape, Facts facts, @Nullable Dictionary dictionary)
+    implements Codebook {
+  @Override
+  public BigInteger first() {
+    return facts.first();
+  }
+
+  @Override
+  public BigInteger end() {
+    return facts.end();
+  }
+
+  @Override
+  public BigInteger offset() {
+    return facts.offset();
+  }
+
+  @Override
+  public BigDecimal step() {
+    return facts.step();
+  }
+
+  /**
+   * A shared domain can have a finer step than the type; a code between two values gives the lower.
+   */
+  @Override
+  public Object value(BigInteger code) {
+    if (shape.text()) {
+      return requireNonNull(dictionary).values().get(code.intValueExact());
+    }
+    DataType type = shape.column().type();
+    return Values.fromOrdinal(ordinal(code).setScale(type.scale(), RoundingMode.FLOOR), type);
+  }
+
+  public BigDecimal ordinal(BigInteger code) {
+    return new BigDecimal(offset().add(code)).multiply(step());
+  }
+
+  @Override
+  public @Nullable BigInteger code(Object value) {
+    if (shape.text()) {
+      Integer code = requireNonNull(dictionary).code((String) value);
+      return code == null ? null : BigInteger.valueOf(code);
+    }
+    BigDecimal ordinal = Values.ordinal(value);
+    BigInteger steps = steps(ordinal, step());
+    BigInteger code = steps.subtract(offset());
+    return code.compareTo(first()) >= 0
+            && code.compareTo(end()) < 0
+            && new BigDecimal(steps).multiply(step()).compareTo(ordinal) == 0
+        ? code
+        : null;
+  }
+
+  public static BigInteger steps(BigDecimal ordinal, BigDecimal step) {
+    return ordinal.divide(step, 0, RoundingMode.FLOOR).toBigInteger();
+  }
+
+  /** Whether the planes made under the other are right under this one. */
+  public boolean keepsPlanesOf(Coding old) {
+    return shape.bits() == old.shape.bits()
+        && shape.column().nullable() == old.shape.column().nullable()
+        && shape.digits().equals(old.shape.digits())
+        && shape.limbs().equals(old.shape.limbs())
+        && step().compareTo(old.step()) == 0
+        && offset().equals(old.offset())
+        && (dictionary == null || dictionary.continues(requireNonNull(old.dictionary)));
+  }
+
+  public Coding withShape(ColumnShape changed) {
+    return new Coding(changed, facts, dictionary);
+  }
+}

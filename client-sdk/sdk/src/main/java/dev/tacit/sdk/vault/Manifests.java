@@ -1,0 +1,117 @@
+package dev.tacit.sdk.vault;
+
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.wire.Json;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Seals the facts of a table into its manifest. The seal covers every other field too, so the
+ * service cannot change a table's shape, or swap a blob, without the owner noticing.
+ */
+public final class Manifests {
+  /** More than the JSON of any column's facts. */
+  private static final int BYTES_PER_COLUMN = 512;
+
+  private record Sealed(List<Facts> columns) {}
+
+  private Manifests() {}
+
+  public static Manifest seal(
+      Seal seal,
+      TableShape shape,
+      List<List<String>> chunks,
+      Map<String, String> dictionaries,
+      List<String> batches,
+      List<Facts> facts) {
+    byte[] sealed =
+        seal.close(
+            Json.write(new Sealed(facts)),
+            BYTES_PER_COLUMN * facts.size(),
+            context(new Manifest(Manifest.FORMAT, shape, chunks, dictionaries, batches, "")));
+    return new Manifest(
+        Manifest.FORMAT,
+        shape,
+        chunks,
+        dictionaries,
+        batches,
+        Base64.getEncoder().encodeToString(sealed));
+  }
+
+  static List<Facts> open(Seal seal, Manifest manifest, TableInfo listed) {
+    if (manifest.format() != Manifest.FORMAT) {
+      throw new TacitException(
+          ErrorCode.BAD_REPLY,
+          "Table "
+              + listed.name()
+              + " has format "
+              + manifest.format()
+              + ", which this client does not read. Upgrade it.");
+    }
+    Optional<byte[]> content;
+    try {
+      content =
+          seal.open(Base64.getDecoder().decode(manifest.sealed()), context(manifest))
+              .filter(opened -> manifest.shape().info(listed.version()).equals(listed));
+    } catch (RuntimeException malformed) {
+      content = Optional.empty();
+    }
+    return Json.read(
+            content.orElseThrow(
+                () ->
+                    TableShape.damaged(
+                        "The manifest of " + listed.name(), "it is not what its key sealed")),
+            Sealed.class,
+            ErrorCode.BAD_REPLY)
+        .columns();
+  }
+
+  /**
+   * Spelled out, since the bytes of JSON may change between versions. This is part of the format.
+   */
+  private static List<Object> context(Manifest manifest) {
+    TableShape shape = manifest.shape();
+    Encryption encryption = shape.encryption();
+    List<Object> items =
+        new ArrayList<>(
+            List.of(
+                "manifest",
+                manifest.format(),
+                shape.name(),
+                shape.rows(),
+                encryption.keyId(),
+                encryption.ring(),
+                encryption.depth(),
+                shape.columns().size()));
+    for (ColumnShape column : shape.columns()) {
+      DataType type = column.column().type();
+      items.addAll(
+          List.of(
+              column.name(),
+              type.kind().name(),
+              type.precision(),
+              type.scale(),
+              column.column().nullable(),
+              column.bits(),
+              column.roles().stream().map(Role::name).collect(Collectors.joining(",")),
+              column.domain() == null ? "" : "=" + column.domain(),
+              manifest.dictionaries().getOrDefault(column.name(), "")));
+    }
+    items.add(manifest.chunks().size());
+    manifest.chunks().forEach(chunk -> items.add(String.join(",", chunk)));
+    items.addAll(manifest.batches());
+    return items;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.tacit.sdk.vault;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.TableShape;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One version of an encrypted table, unsealed, for as long as its reader is open. */
+public final class OpenTable {
+  /** False and true are always the codes 0 and 1. */
+  public static final Coding LIVE =
+      new Coding(
+          ColumnShape.LIVE,
+          new Facts(BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, BigInteger.TWO, null),
+          null);
+
+  public final Manifest manifest;
+  public final TableShape shape;
+  public final TableKey key;
+  private final List<Facts> facts;
+  private final Store.Reader reader;
+  private final Cache<String, Dictionary> dictionaries;
+
+  OpenTable(
+      Manifest manifest,
+      List<Facts> facts,
+      TableKey key,
+      Store.Reader reader,
+      Cache<String, Dictionary> dictionaries) {
+    this.manifest = manifest;
+    this.shape = manifest.shape();
+    this.facts = facts;
+    this.key = key;
+    this.reader = reader;
+    this.dictionaries = dictionaries;
+  }
+
+  /** Without the dictionary, and so without a request. */
+  public Coding outline(int column) {
+    return column == facts.size()
+        ? LIVE
+        : new Coding(shape.stored(column), facts.get(column), null);
+  }
+
+  /** It may fetch a dictionary, so whether it is called must not depend on a secret. */
+  public Coding coding(int column) {
+    Coding outline = outline(column);
+    if (!outline.shape().text()) {
+      return outline;
+    }
+    return new Coding(
+        outline.shape(),
+        outline.facts(),
+        dictionaries.get(
+            requireNonNull(manifest.dictionaries().get(outline.shape().name())),
+            id -> {
+              byte[] sealed = reader.dictionary(shape.name(), column);
+              return Dictionary.open(key.seal(), shape.name(), outline.shape(), sealed)
+                  .filter(opened -> Seal.digest(List.of(sealed)).equals(id))
+                  .orElseThrow(
+                      () ->
+                          TableShape.damaged(
+                              shape.dictionaryLabel(column, id), "it is not what its key sealed"));
+            }));
+  }
+
+  public int chunks() {
+    return manifest.chunks().size();
+  }
+
+  /**
+   * The values of a column in one chunk. Only the owner's own ciphertexts are decrypted, since how
+   * a change goes on after a forged one could tell the service about the key.
+   */
+  public List<@Nullable Object> values(int chunk, int column, Coding coding) {
+    List<byte[]> planes = reader.chunk(shape.name(), column, chunk);
+    String id = manifest.chunks().get(chunk).get(column);
+    if (!Seal.digest(planes).equals(id)) {
+      throw TableShape.damaged(shape.label(chunk, column, id), "it is not what was stored");
+    }
+    int slots = key.ring().slots();
+    return Planes.decrypt(
+        key,
+        coding,
+        chunk,
+        column,
+        (int) Math.min(slots, shape.rows() - (long) chunk * slots),
+        planes);
+  }
+}

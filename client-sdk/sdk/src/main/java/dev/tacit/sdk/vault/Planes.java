@@ -1,0 +1,114 @@
+package dev.tacit.sdk.vault;
+
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the values of a column in one chunk into its planes, and back. */
+public final class Planes {
+  /** Bounds the plaintext that is held at once. */
+  private static final int BATCH = 64;
+
+  private Planes() {}
+
+  /** The encrypted planes, in the order of {@link ColumnShape}. Every value must have a code. */
+  public static List<byte[]> encrypt(
+      TableKey key,
+      int depth,
+      Coding coding,
+      int chunk,
+      int column,
+      List<@Nullable Object> values) {
+    ColumnShape shape = coding.shape();
+    @Nullable BigInteger[] codes = new BigInteger[values.size()];
+    for (int row = 0; row < codes.length; row++) {
+      Object value = values.get(row);
+      codes[row] = value == null ? null : coding.code(value);
+      if (codes[row] == null && (value != null || !shape.column().nullable())) {
+        throw new TacitException(
+            ErrorCode.BAD_FILE,
+            "The values of column "
+                + shape.name()
+                + " changed while they were read. Nothing was stored; run it again.");
+      }
+    }
+    List<Supplier<int[]>> planes = new ArrayList<>();
+    if (shape.column().nullable()) {
+      planes.add(() -> slots(codes, code -> 1));
+    }
+    shape.words().forEach(word -> planes.add(() -> slots(codes, word::of)));
+    for (ColumnShape.Slice digit : shape.digits()) {
+      int[] digits = slots(codes, digit::of);
+      IntStream.range(1, digit.radix()).forEach(v -> planes.add(() -> atLeast(digits, v)));
+    }
+    shape.limbs().stream()
+        .filter(limb -> limb.plane() >= shape.readablePlanes())
+        .forEach(limb -> planes.add(() -> slots(codes, limb::of)));
+    List<byte[]> encrypted = new ArrayList<>();
+    for (int first = 0; first < planes.size(); first += BATCH) {
+      int end = Math.min(planes.size(), first + BATCH);
+      encrypted.addAll(
+          key.encryptPlanes(
+              depth,
+              tags(shape, chunk, column, first, end),
+              planes.subList(first, end).stream().map(Supplier::get).toList()));
+    }
+    return encrypted;
+  }
+
+  /** The id of the blob of those planes: a digest of the part that the owner can fetch again. */
+  public static String id(Ring ring, ColumnShape shape, List<byte[]> planes) {
+    return Seal.digest(
+        planes.stream()
+            .limit(shape.readablePlanes())
+            .map(plane -> Arrays.copyOf(plane, (int) ring.planeBytes(0)))
+            .toList());
+  }
+
+  static List<@Nullable Object> decrypt(
+      TableKey key, Coding coding, int chunk, int column, int rows, List<byte[]> readable) {
+    ColumnShape shape = coding.shape();
+    List<long[]> planes =
+        key.decryptPlanes(tags(shape, chunk, column, 0, readable.size()), readable);
+    List<ColumnShape.Slice> words = shape.words();
+    List<@Nullable Object> values = new ArrayList<>(rows);
+    for (int row = 0; row < rows; row++) {
+      BigInteger code = BigInteger.ZERO;
+      for (ColumnShape.Slice word : words) {
+        code = code.or(BigInteger.valueOf(planes.get(word.plane())[row]).shiftLeft(word.shift()));
+      }
+      values.add(shape.column().nullable() && planes.get(0)[row] == 0 ? null : coding.value(code));
+    }
+    return values;
+  }
+
+  private static long[] tags(ColumnShape shape, int chunk, int column, int first, int end) {
+    return IntStream.range(first, end)
+        .mapToLong(plane -> shape.tag(chunk, column, plane))
+        .toArray();
+  }
+
+  private static int[] slots(@Nullable BigInteger[] codes, ToIntFunction<BigInteger> slot) {
+    int[] slots = new int[codes.length];
+    for (int row = 0; row < slots.length; row++) {
+      BigInteger code = codes[row];
+      slots[row] = code == null ? 0 : slot.applyAsInt(code);
+    }
+    return slots;
+  }
+
+  private static int[] atLeast(int[] digits, int v) {
+    int[] slots = new int[digits.length];
+    Arrays.setAll(slots, row -> digits[row] >= v ? 1 : 0);
+    return slots;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.tacit.sdk.vault;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import javax.crypto.Cipher;
+import javax.crypto.Mac;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/** AES-256-GCM for a table's metadata, under a key derived from the table's own. */
+public final class Seal {
+  private static final byte VERSION = 1;
+  private static final int NONCE_BYTES = 12;
+  private static final int TAG_BITS = 128;
+
+  private final SecretKeySpec key;
+
+  public Seal(byte[] secret) {
+    try {
+      Mac derivation = Mac.getInstance("HmacSHA256");
+      derivation.init(new SecretKeySpec(secret, "HmacSHA256"));
+      key = new SecretKeySpec(derivation.doFinal("tacit sealed metadata 1".getBytes(UTF_8)), "AES");
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Pads the content to {@code size} bytes, so that the result shows nothing else. */
+  byte[] close(byte[] content, int size, List<?> context) {
+    byte[] header = new byte[1 + NONCE_BYTES];
+    new SecureRandom().nextBytes(header);
+    header[0] = VERSION;
+    try {
+      byte[] body =
+          cipher(Cipher.ENCRYPT_MODE, header, context)
+              .doFinal(
+                  ByteBuffer.allocate(Integer.BYTES + size)
+                      .putInt(content.length)
+                      .put(content)
+                      .array());
+      return ByteBuffer.allocate(header.length + body.length).put(header).put(body).array();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Empty unless it was sealed under this key and context, and is unchanged. */
+  Optional<byte[]> open(byte[] sealed, List<?> context) {
+    int start = 1 + NONCE_BYTES;
+    if (sealed.length < start + TAG_BITS / Byte.SIZE || sealed[0] != VERSION) {
+      return Optional.empty();
+    }
+    try {
+      ByteBuffer padded =
+          ByteBuffer.wrap(
+              cipher(Cipher.DECRYPT_MODE, sealed, context)
+                  .doFinal(sealed, start, sealed.length - start));
+      byte[] content = new byte[padded.getInt()];
+      padded.get(content);
+      return Optional.of(content);
+    } catch (GeneralSecurityException e) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Names a blob by its content, so that the sealed manifest vouches for what the owner later
+   * decrypts.
+   */
+  public static String digest(List<byte[]> parts) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      for (byte[] part : parts) {
+        digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(part.length).array());
+        digest.update(part);
+      }
+      return HexFormat.of().formatHex(digest.digest(), 0, 16);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private Cipher cipher(int mode, byte[] header, List<?> context) throws GeneralSecurityException {
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, header, 1, NONCE_BYTES));
+    for (Object item : context) {
+      byte[] text = item.toString().getBytes(UTF_8);
+      cipher.updateAAD(
+          ByteBuffer.allocate(Integer.BYTES + text.length).putInt(text.length).put(text).array());
+    }
+    return cipher;
+  }
+
+  @Override
+  public String toString() {
+    return "Seal[redacted]";
+  }
+}

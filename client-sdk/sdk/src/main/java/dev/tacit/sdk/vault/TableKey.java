@@ -1,0 +1,30 @@
+package dev.tacit.sdk.vault;
+
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.KeyPurpose;
+import dev.tacit.protocol.circuit.Ring;
+import java.util.List;
+
+/** The secret key of a key set, with its ring and plaintext modulus. */
+public interface TableKey {
+  String id();
+
+  Ring ring();
+
+  /** Where it is kept, for a person. */
+  String location();
+
+  Seal seal();
+
+  byte[] evaluationKey(KeyPurpose purpose);
+
+  List<byte[]> encryptPlanes(int level, long[] tags, List<int[]> planes);
+
+  List<long[]> decryptPlanes(long[] tags, List<byte[]> planes);
+
+  /** The inputs of a circuit, from the scalars of each. */
+  List<byte[]> encryptScalars(Circuit circuit, List<long[]> scalars);
+
+  /** For each reply, the sum of the slots of each of its parts. */
+  List<long[]> decryptSums(int[] parts, List<byte[]> replies);
+}

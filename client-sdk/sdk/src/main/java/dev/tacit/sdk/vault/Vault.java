@@ -1,0 +1,75 @@
+package dev.tacit.sdk.vault;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.query.Activity;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Opens encrypted tables with the owner's keys, and keeps their manifests and dictionaries. It is
+ * thread-safe.
+ */
+public final class Vault {
+  private static final long CACHED_BLOB_IDS = 1_000_000;
+  private static final long CACHED_VALUES = 4_000_000;
+
+  public final Store store;
+  public final TableKeys keys;
+
+  private final Cache<TableInfo, Unsealed> manifests =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_BLOB_IDS)
+          .<TableInfo, Unsealed>weigher(
+              (table, unsealed) -> 1000 + unsealed.manifest.blobs().size())
+          .build();
+  private final Cache<String, Dictionary> dictionaries =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_VALUES)
+          .<String, Dictionary>weigher((id, dictionary) -> 100 + dictionary.values().size())
+          .build();
+
+  private record Unsealed(Manifest manifest, List<Facts> facts) {}
+
+  public Vault(Store store, TableKeys keys) {
+    this.store = store;
+    this.keys = keys;
+  }
+
+  /** Holds the tables' versions. A missing key is reported before any request. */
+  public Store.Reader read(Collection<TableInfo> tables, Activity activity) {
+    tables.forEach(this::key);
+    return store.read(
+        tables.stream().distinct().collect(Collectors.toMap(TableInfo::name, TableInfo::version)),
+        activity);
+  }
+
+  public OpenTable open(Store.Reader reader, TableInfo table) {
+    TableKey key = key(table);
+    Unsealed unsealed =
+        manifests.get(
+            table,
+            listed -> {
+              Manifest manifest = reader.manifest(listed.name());
+              return new Unsealed(manifest, Manifests.open(key.seal(), manifest, listed));
+            });
+    return new OpenTable(unsealed.manifest, unsealed.facts, key, reader, dictionaries);
+  }
+
+  private TableKey key(TableInfo table) {
+    if (table.encryption() == null) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "Table "
+              + table.name()
+              + " is public, and only an encrypted table can be changed this way. Use `tacit load"
+              + " --public` with --append or --replace.");
+    }
+    return keys.of(table.name(), table.encryption());
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tacit.distribution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.file.FileOptions;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Random encrypted tables, queries and changes through the whole client and planner, against
+ * DuckDB.
+ */
+class InterpretedScanTest {
+  private static final int N = InterpretedStore.RING.slots();
+  private static final FileOptions TYPED =
+      new FileOptions(List.of(), RandomTable.types(), List.of(), null, List.of());
+
+  @TempDir Path directory;
+
+  private final InterpretedStore store = new InterpretedStore();
+  private PlainDatabase reference;
+
+  @BeforeEach
+  void open() throws SQLException {
+    reference = new PlainDatabase();
+    reference.execute("SET disabled_optimizers = 'statistics_propagation'");
+    reference.execute("SET integer_division = true");
+  }
+
+  @AfterEach
+  void close() throws SQLException {
+    reference.close();
+  }
+
+  static IntStream sizes() {
+    return IntStream.of(0, 1, 2, 9, N - 1, N, N + 1, 2 * N, 2 * N + 1, 100);
+  }
+
+  @ParameterizedTest
+  @MethodSource("sizes")
+  void queriesAgreeWithAPlainDatabase(int size) throws Exception {
+    Random random = new Random(Long.getLong("tacit.seed", 1) * 1000 + size);
+    int answered = 0;
+    int nonTrivial = 0;
+    for (int round = 0; round < 3; round++) {
+      RandomTable facts = load("f", size, random);
+      load("d", random.nextInt(8), random);
+      for (int i = 0; i < 40; i++) {
+        List<List<Object>> rows =
+            compare(
+                new RandomQuery(random, facts, 4, RandomQuery.ENCRYPTED).sql(random.nextInt(4)));
+        answered += rows == null ? 0 : 1;
+        nonTrivial +=
+            rows != null
+                    && rows.stream()
+                        .flatMap(List::stream)
+                        .anyMatch(value -> value != null && !value.toString().equals("0"))
+                ? 1
+                : 0;
+      }
+    }
+    assertThat(answered).isGreaterThan(110);
+    assertThat(nonTrivial).isGreaterThanOrEqualTo(Math.min(size * 5, 40));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 5, 30, 64})
+  void changesAgreeWithAPlainDatabase(int size) throws Exception {
+    Random random = new Random(Long.getLong("tacit.seed", 1) * 1000 + size);
+    RandomTable facts = load("f", size, random);
+    load("d", 5, random);
+    long changed = 0;
+    for (int i = 0; i < 60; i++) {
+      RandomQuery draw = new RandomQuery(random, facts, 4, RandomQuery.ENCRYPTED);
+      if (random.nextInt(5) == 0) {
+        RandomTable more = new RandomTable("more", random.nextInt(N + 5), random);
+        more.copyTo(reference);
+        reference.execute("INSERT INTO f FROM more");
+        store.load("f", more.write(directory), TYPED, LoadMode.APPEND, Map.of());
+      } else if (random.nextInt(12) == 0) {
+        store.change("VACUUM f");
+        assertThat(store.manifest("f").shape().rows())
+            .isEqualTo(reference.query("SELECT COUNT(*) FROM f").get(0).get(0));
+      } else {
+        String sql = draw.change();
+        long rows = store.change(sql);
+        assertThat(rows).as(sql).isEqualTo(reference.update(sql));
+        changed += rows;
+      }
+      assertThat(
+              compare(
+                  "SELECT COUNT(*), SUM(small), SUM(tens), SUM(wide), SUM(price), SUM(huge),"
+                      + " MIN(sold), MAX(seen), COUNT(paid), MIN(tag), COUNT(label) FROM f"))
+          .isNotNull();
+      compare(draw.sql(2));
+    }
+    assertThat(changed).isGreaterThan(50);
+    assertThat(store.blobs.keySet())
+        .hasSize(store.manifest("f").blobs().size() + store.manifest("d").blobs().size());
+  }
+
+  private RandomTable load(String name, int size, Random random) throws Exception {
+    RandomTable table = new RandomTable(name, size, random);
+    table.copyTo(reference);
+    store.load(name, table.write(directory), TYPED, LoadMode.REPLACE, Map.of());
+    return table;
+  }
+
+  /** The answer, or null if the query is refused for its size. */
+  private List<List<Object>> compare(String sql) throws SQLException {
+    QueryResult answer;
+    try {
+      answer = store.query(sql);
+    } catch (RuntimeException e) {
+      if (e instanceof TacitException refusal && refusal.code() == ErrorCode.LIMIT_EXCEEDED) {
+        return null;
+      }
+      throw new AssertionError(sql, e);
+    }
+    List<List<Object>> expected = reference.query(sql);
+    assertThat(PlainDatabase.matches(expected, answer))
+        .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
+        .isTrue();
+    return expected;
+  }
+}

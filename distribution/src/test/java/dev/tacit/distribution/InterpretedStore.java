@@ -1,0 +1,353 @@
+package dev.tacit.distribution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.planner.change.Change;
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.KeyPurpose;
+import dev.tacit.protocol.circuit.Operands;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.Commit;
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.LoadResult;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.change.Changes;
+import dev.tacit.sdk.change.EncryptedLoad;
+import dev.tacit.sdk.file.FileOptions;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.query.Backend;
+import dev.tacit.sdk.query.QueryRunner;
+import dev.tacit.sdk.scan.ScanRunner;
+import dev.tacit.sdk.vault.Seal;
+import dev.tacit.sdk.vault.Store;
+import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sdk.vault.TableKeys;
+import dev.tacit.sdk.vault.Vault;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Encrypted tables without HTTP or encryption: the real client and planner, and the interpreter.
+ */
+final class InterpretedStore implements Store, TableKeys, TableKey {
+  static final Ring RING = InterpretedService.INSECURE_RING;
+  static final int DEPTH = RING.maxLevel();
+
+  final Vault vault = new Vault(this, this);
+  final Map<String, List<byte[]>> blobs = new HashMap<>();
+  final List<ScanRequest> scans = new ArrayList<>();
+
+  /**
+   * Called before each request, with a line that says all that the service would see of its shape.
+   */
+  Consumer<String> onRequest = request -> {};
+
+  private final Map<String, Manifest> manifests = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, Long> versions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Seal seal = new Seal(new byte[] {1});
+  private final Random salt = new Random(1);
+  private long version;
+
+  /** Stands in for the public side, of which only the catalog is used. */
+  private final Backend catalog =
+      new Backend() {
+        @Override
+        public Snapshot snapshot(Activity activity) {
+          return InterpretedStore.this.snapshot(activity);
+        }
+
+        @Override
+        public Plan plan(PlanRequest request, Activity activity) {
+          throw new AssertionError("a public plan was requested");
+        }
+
+        @Override
+        public Optional<Ring> ring(String name) {
+          return Optional.empty();
+        }
+
+        @Override
+        public List<List<long[]>> exchange(
+            Plan plan, int round, List<int[]> inputs, Activity activity) {
+          throw new AssertionError("a public round was run");
+        }
+      };
+
+  LoadResult load(
+      String table, Path file, FileOptions options, LoadMode mode, Map<Role, List<String>> roles) {
+    return new EncryptedLoad(table, file, options, mode, null, roles, DEPTH, null)
+        .run(vault, false, ChangeListener.NONE, new Activity());
+  }
+
+  long change(String sql, Object... arguments) {
+    return Changes.run(
+        vault,
+        Change.parse(sql, Arrays.asList(arguments)).orElseThrow(),
+        ChangeListener.NONE,
+        new Activity());
+  }
+
+  QueryResult query(String sql, Object... arguments) {
+    scans.clear();
+    return new QueryRunner(catalog, new ScanRunner(vault))
+        .run(sql, Arrays.asList(arguments), new Activity());
+  }
+
+  Manifest manifest(String table) {
+    return manifests.get(table);
+  }
+
+  @Override
+  public Snapshot snapshot(Activity activity) {
+    return new Snapshot(
+        manifests.values().stream()
+            .map(manifest -> manifest.shape().info(versions.get(manifest.shape().name())))
+            .toList());
+  }
+
+  @Override
+  public void drop(String table) {
+    replace(table, null);
+  }
+
+  private void replace(String table, Manifest next) {
+    Manifest old = next == null ? manifests.remove(table) : manifests.put(table, next);
+    versions.put(table, ++version);
+    if (old != null) {
+      old.blobs().stream()
+          .filter(id -> next == null || !next.blobs().contains(id))
+          .forEach(blobs::remove);
+    }
+  }
+
+  @Override
+  public Store.Reader read(Map<String, Long> wanted, Activity activity) {
+    onRequest.accept("read " + wanted.keySet());
+    return new Store.Reader() {
+      @Override
+      public Manifest manifest(String table) {
+        return Json.read(Json.write(manifests.get(table)), Manifest.class, ErrorCode.BAD_REPLY);
+      }
+
+      @Override
+      public byte[] dictionary(String table, int column) {
+        Manifest manifest = manifests.get(table);
+        return blobs
+            .get(manifest.dictionaries().get(manifest.shape().stored(column).name()))
+            .get(0);
+      }
+
+      @Override
+      public List<byte[]> chunk(String table, int column, int chunk) {
+        onRequest.accept("chunk " + chunk + " of column " + column);
+        Manifest manifest = manifests.get(table);
+        return blobs
+            .get(manifest.chunks().get(chunk).get(column))
+            .subList(0, manifest.shape().stored(column).readablePlanes());
+      }
+
+      @Override
+      public List<byte[]> scan(TableKey key, ScanRequest request, List<byte[]> inputs) {
+        onRequest.accept("scan " + request);
+        scans.add(request);
+        return interpret(request, inputs);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  private List<byte[]> interpret(ScanRequest request, List<byte[]> inputs) {
+    Manifest manifest = manifests.get(request.table());
+    List<int[]> slots =
+        inputs.stream()
+            .map(InterpretedStore::numbers)
+            .map(
+                scalars ->
+                    IntStream.range(0, RING.slots())
+                        .map(slot -> (int) scalars[slot / (RING.slots() / scalars.length)])
+                        .toArray())
+            .toList();
+    List<byte[]> replies = new ArrayList<>();
+    for (int first = 0; first < manifest.chunks().size(); first += request.chunksPerBlock()) {
+      List<Operands> block =
+          IntStream.range(
+                  first, Math.min(manifest.chunks().size(), first + request.chunksPerBlock()))
+              .mapToObj(
+                  chunk -> {
+                    List<long[]> planes =
+                        request.planes().stream()
+                            .map(
+                                plane ->
+                                    plane(
+                                        manifest
+                                            .shape()
+                                            .stored(plane.column())
+                                            .tag(chunk, plane.column(), plane.index()),
+                                        blobs
+                                            .get(manifest.chunks().get(chunk).get(plane.column()))
+                                            .get(plane.index())))
+                            .toList();
+                    return Operands.of(
+                        planes.size(),
+                        sink ->
+                            IntStream.range(0, planes.size() * RING.slots())
+                                .forEach(
+                                    i ->
+                                        sink.put(
+                                            i / RING.slots(),
+                                            i % RING.slots(),
+                                            planes.get(i / RING.slots())[i % RING.slots()])));
+                  })
+              .toList();
+      Interpreter.run(RING, request.circuit(), block, slots)
+          .forEach(output -> replies.add(bytes(output)));
+    }
+    return replies;
+  }
+
+  @Override
+  public Upload upload(Activity activity) {
+    Map<String, List<byte[]>> staged = new HashMap<>();
+    return new Upload() {
+      @Override
+      public void put(String id, List<byte[]> parts) {
+        onRequest.accept("put " + parts.stream().mapToInt(part -> part.length).sum());
+        staged.put(id, parts);
+      }
+
+      @Override
+      public void commit(Commit commit) {
+        onRequest.accept(
+            "commit " + commit.manifest().shape() + " " + commit.manifest().sealed().length());
+        assertThat(commit.manifest().blobs()).containsAll(staged.keySet());
+        blobs.putAll(staged);
+        replace(commit.manifest().shape().name(), commit.manifest());
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public Ring ring(String name) {
+    return RING;
+  }
+
+  @Override
+  public Ring ring() {
+    return RING;
+  }
+
+  @Override
+  public TableKey of(String table, Encryption encryption) {
+    return this;
+  }
+
+  @Override
+  public TableKey forNew(int security, int depth) {
+    return this;
+  }
+
+  @Override
+  public String id() {
+    return "insecure";
+  }
+
+  @Override
+  public String location() {
+    return "nowhere";
+  }
+
+  @Override
+  public Seal seal() {
+    return seal;
+  }
+
+  @Override
+  public byte[] evaluationKey(KeyPurpose purpose) {
+    throw new AssertionError("the interpreter needs no key");
+  }
+
+  /** A plane is its slots, its tag and a salt, in the size of a real one's first limb. */
+  @Override
+  public List<byte[]> encryptPlanes(int level, long[] tags, List<int[]> planes) {
+    return IntStream.range(0, tags.length)
+        .mapToObj(
+            i -> {
+              ByteBuffer plane =
+                  ByteBuffer.allocate((int) RING.planeBytes(0))
+                      .putLong(tags[i])
+                      .putLong(salt.nextLong());
+              Arrays.stream(planes.get(i)).forEach(plane::putInt);
+              return plane.array();
+            })
+        .toList();
+  }
+
+  @Override
+  public List<long[]> decryptPlanes(long[] tags, List<byte[]> planes) {
+    return IntStream.range(0, tags.length).mapToObj(i -> plane(tags[i], planes.get(i))).toList();
+  }
+
+  @Override
+  public List<byte[]> encryptScalars(Circuit circuit, List<long[]> scalars) {
+    return scalars.stream().map(InterpretedStore::bytes).toList();
+  }
+
+  @Override
+  public List<long[]> decryptSums(int[] parts, List<byte[]> replies) {
+    return IntStream.range(0, parts.length)
+        .mapToObj(
+            i -> {
+              long[] slots = numbers(replies.get(i));
+              int size = slots.length / parts[i];
+              return IntStream.range(0, parts[i])
+                  .mapToLong(part -> Arrays.stream(slots, part * size, (part + 1) * size).sum())
+                  .toArray();
+            })
+        .toList();
+  }
+
+  private static long[] plane(long tag, byte[] bytes) {
+    ByteBuffer plane = ByteBuffer.wrap(bytes);
+    assertThat(plane.getLong()).isEqualTo(tag);
+    return IntStream.range(0, RING.slots())
+        .mapToLong(slot -> plane.getInt(2 * Long.BYTES + slot * Integer.BYTES))
+        .toArray();
+  }
+
+  private static byte[] bytes(long[] numbers) {
+    ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
+    bytes.asLongBuffer().put(numbers);
+    return bytes.array();
+  }
+
+  private static long[] numbers(byte[] bytes) {
+    long[] numbers = new long[bytes.length / Long.BYTES];
+    ByteBuffer.wrap(bytes).asLongBuffer().get(numbers);
+    return numbers;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tacit.service.encrypted;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.bridge.eval.StoredPlane;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.runtime.blob.BlobStore;
+import dev.tacit.service.access.Tenant;
+import dev.tacit.service.table.StoredTable;
+import dev.tacit.service.table.TableFiles;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the planes of one version of an encrypted table in the blob store. */
+public final class Chunks {
+  public final TableShape shape;
+  public final Ring ring;
+  private final BlobStore blobs;
+  private final Tenant tenant;
+  private final Manifest manifest;
+
+  public Chunks(BlobStore blobs, Tenant tenant, StoredTable table) {
+    this.blobs = blobs;
+    this.tenant = tenant;
+    this.manifest = requireNonNull(table.manifest());
+    this.shape = manifest.shape();
+    this.ring = Ring.builtIn(shape.encryption().ring()).orElseThrow();
+  }
+
+  public boolean has(ScanRequest.Plane plane) {
+    return plane.column() >= 0
+        && plane.column() <= shape.columns().size()
+        && plane.index() >= 0
+        && plane.index() < shape.stored(plane.column()).planes();
+  }
+
+  public List<StoredPlane> locate(int chunk, List<ScanRequest.Plane> planes) {
+    Map<Integer, Path> files = new HashMap<>();
+    return planes.stream()
+        .map(
+            plane ->
+                new StoredPlane(
+                    files.computeIfAbsent(plane.column(), column -> file(chunk, column)).toString(),
+                    offset(plane.index()),
+                    shape.stored(plane.column()).tag(chunk, plane.column(), plane.index()),
+                    label(chunk, plane.column())))
+        .toList();
+  }
+
+  /** The planes that give a column's values back, each cut after its first limb. */
+  List<byte[]> readable(int chunk, int column) throws IOException {
+    if (chunk < 0 || chunk >= manifest.chunks().size() || !has(new ScanRequest.Plane(column, 0))) {
+      throw notFound();
+    }
+    List<byte[]> planes = new ArrayList<>();
+    try (SeekableByteChannel channel = Files.newByteChannel(file(chunk, column))) {
+      for (int plane = 0; plane < shape.stored(column).readablePlanes(); plane++) {
+        planes.add(
+            Channels.newInputStream(channel.position(offset(plane)))
+                .readNBytes((int) ring.planeBytes(0)));
+      }
+    }
+    return planes;
+  }
+
+  Path dictionary(int column) {
+    String id =
+        has(new ScanRequest.Plane(column, 0))
+            ? manifest.dictionaries().get(shape.stored(column).name())
+            : null;
+    if (id == null) {
+      throw notFound();
+    }
+    return file(id, shape.dictionaryLabel(column, id));
+  }
+
+  private long offset(int plane) {
+    return plane * ring.planeBytes(shape.encryption().depth());
+  }
+
+  private String label(int chunk, int column) {
+    return shape.label(chunk, column, manifest.chunks().get(chunk).get(column));
+  }
+
+  private Path file(int chunk, int column) {
+    return file(manifest.chunks().get(chunk).get(column), label(chunk, column));
+  }
+
+  private Path file(String id, String label) {
+    return blobs
+        .file(TableFiles.encrypted(tenant, id))
+        .orElseThrow(() -> TableShape.damaged(label, "its file is missing"));
+  }
+
+  private static TacitException notFound() {
+    return new TacitException(
+        ErrorCode.NOT_FOUND,
+        "The table has no such chunk or dictionary. Take the positions from its manifest.");
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tacit.service.encrypted;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.Opened;
+import dev.tacit.protocol.encrypted.Versions;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.wire.Bundle;
+import dev.tacit.protocol.wire.Json;
+import dev.tacit.runtime.blob.BlobStore;
+import dev.tacit.service.access.Tenant;
+import dev.tacit.service.table.TableFiles;
+import dev.tacit.service.web.Bodies;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/v1/readers")
+class ReaderController {
+  private final Readers readers;
+  private final BlobStore blobs;
+
+  ReaderController(Readers readers, BlobStore blobs) {
+    this.readers = readers;
+    this.blobs = blobs;
+  }
+
+  @PostMapping
+  @Operation(summary = "Hold the current versions of encrypted tables for one statement")
+  @io.swagger.v3.oas.annotations.parameters.RequestBody(
+      required = true,
+      content = @Content(schema = @Schema(implementation = Versions.class)))
+  Opened openReader(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, InputStream body) {
+    Versions versions =
+        Json.read(
+            Bodies.read(body, Limits.SQL_CHARACTERS, "a reader"),
+            Versions.class,
+            ErrorCode.BAD_REQUEST);
+    if (versions.tables() == null) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST, "A reader has tables, each with its version. Send them.");
+    }
+    return new Opened(readers.open(tenant, versions.tables()));
+  }
+
+  @GetMapping("/{reader}/tables/{table}")
+  @Operation(summary = "Get a table's manifest")
+  Manifest readManifest(
+      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @PathVariable String reader,
+      @PathVariable String table) {
+    try (TableFiles.Hold hold = readers.hold(tenant, reader, table)) {
+      return requireNonNull(hold.table().manifest());
+    }
+  }
+
+  @GetMapping("/{reader}/tables/{table}/columns/{column}/dictionary")
+  @Operation(summary = "Get a text column's sealed dictionary")
+  ResponseEntity<byte[]> readDictionary(
+      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @PathVariable String reader,
+      @PathVariable String table,
+      @PathVariable int column)
+      throws IOException {
+    try (TableFiles.Hold hold = readers.hold(tenant, reader, table)) {
+      return ResponseEntity.ok()
+          .contentType(MediaType.APPLICATION_OCTET_STREAM)
+          .body(Files.readAllBytes(new Chunks(blobs, tenant, hold.table()).dictionary(column)));
+    }
+  }
+
+  @GetMapping("/{reader}/tables/{table}/columns/{column}/chunks/{chunk}")
+  @Operation(summary = "Get the ciphertexts of a column's values in one chunk, to rewrite them")
+  ResponseEntity<byte[]> readChunk(
+      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @PathVariable String reader,
+      @PathVariable String table,
+      @PathVariable int column,
+      @PathVariable int chunk)
+      throws IOException {
+    try (TableFiles.Hold hold = readers.hold(tenant, reader, table)) {
+      return ResponseEntity.ok()
+          .contentType(MediaType.parseMediaType(Bundle.MEDIA_TYPE))
+          .body(Bundle.write(new Chunks(blobs, tenant, hold.table()).readable(chunk, column)));
+    }
+  }
+
+  @DeleteMapping("/{reader}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Let go of the versions")
+  void closeReader(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, @PathVariable String reader) {
+    readers.close(tenant, reader);
+  }
+}

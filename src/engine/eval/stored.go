@@ -1,0 +1,65 @@
+package eval
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"sync"
+
+	"tacit.dev/engine/circuit"
+	"tacit.dev/engine/codec"
+	"tacit.dev/engine/guard"
+)
+
+// StoredPlane says where one operand of a chunk is.
+type StoredPlane struct {
+	File   string `json:"file"`
+	Offset int64  `json:"offset"`
+	Tag    uint64 `json:"tag"`
+	// Label names the chunk in an error.
+	Label string `json:"label"`
+}
+
+// NewStoredChunk takes the JSON of a StoredPlane for each operand. A plane is read when a run needs
+// it and freed after its last use, so memory does not grow with the table.
+func NewStoredChunk(c *circuit.Circuit, data []byte) (*Chunk, error) {
+	chunk := &Chunk{circuit: c}
+	if err := json.Unmarshal(data, &chunk.planes); err != nil || !c.Stored || len(chunk.planes) != c.Operands {
+		return nil, errors.New("the chunk does not fit its circuit")
+	}
+	return chunk, nil
+}
+
+var readBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (r *Run) readPlane(level int, plane StoredPlane) (value, error) {
+	s, buffer := r.circuit.Space, readBuffers.Get().(*[]byte)
+	defer readBuffers.Put(buffer)
+	size := codec.PlaneSize(s.Ring, level)
+	*buffer = slices.Grow((*buffer)[:0], size)[:size]
+	out := r.scratch(level)
+	count, err := readAt(plane.File, plane.Offset, *buffer)
+	if err == nil {
+		err = codec.ReadPlane(s, r.keys.id, plane.Tag, (*buffer)[:count], *out)
+	}
+	if err != nil {
+		r.release(out)
+		return nil, guard.Fail(guard.DamagedChunk, "%s is damaged: a plane %v. Restore the file from a backup, or load the table again with --replace", plane.Label, err)
+	}
+	return out, nil
+}
+
+func readAt(path string, offset int64, buffer []byte) (int, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, errors.New("is missing")
+	}
+	defer func() { _ = file.Close() }()
+	count, err := file.ReadAt(buffer, offset)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return 0, errors.New("cannot be read")
+	}
+	return count, nil
+}

@@ -1,0 +1,51 @@
+package eval
+
+import (
+	"sync"
+
+	"github.com/tuneinsight/lattigo/v6/ring"
+
+	"tacit.dev/engine/circuit"
+)
+
+// total is what a summing node needs besides its held value.
+type total struct {
+	lock sync.Mutex
+	// square is the third polynomial of accumulated products, which are relinearized once a block.
+	square ring.Poly
+}
+
+func (r *Run) addToTotal(index int, args []value) {
+	s, node, total := r.circuit.Space, &r.circuit.Nodes[index], &r.totals[index]
+	total.lock.Lock()
+	defer total.lock.Unlock()
+	if r.held[index] == nil {
+		r.held[index] = r.zero(node.Level)
+		if node.Op == circuit.Accumulate {
+			total.square = s.Zero(node.Level)
+			r.memory.Add(r.bytesOf(r.held[index]) / 2)
+		}
+	}
+	if node.Op == circuit.Accumulate {
+		r.tensorAdd(args, r.held[index], total.square)
+	} else if args[0] != nil {
+		for i, sum := range r.held[index] {
+			s.At(node.Level).Add(sum, args[0][i], sum)
+		}
+	}
+}
+
+func (r *Run) closeTotal(index int) error {
+	total := &r.totals[index]
+	if total.square.Coeffs == nil {
+		return nil
+	}
+	if err := r.checkAlive(); err != nil {
+		return err
+	}
+	r.relinearize(r.held[index], total.square)
+	r.memory.Add(-r.bytesOf(r.held[index]) / 2)
+	r.circuit.Space.Recycle(total.square)
+	total.square = ring.Poly{}
+	return nil
+}

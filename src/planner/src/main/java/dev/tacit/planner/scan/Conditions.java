@@ -1,0 +1,313 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Turns conditions on one table into masks, each by the way that takes the fewest secret scalars.
+ */
+final class Conditions {
+  /** A truth table this small costs less than any other way. */
+  private static final int TINY_BITS = 4;
+
+  /** A truth table this small costs less than taking an unusual condition apart. */
+  private static final int SMALL_BITS = 8;
+
+  private static final int MAX_ENUMERATED_SCALARS = 1 << 14;
+  private static final int MAX_CHOICES = 512;
+
+  private final StoredColumns stored;
+  private final Graph graph;
+  private final Comparisons comparisons;
+  private final Map<Claim, Wire> masks = new HashMap<>();
+  private int choices;
+
+  Conditions(StoredColumns stored) {
+    this.stored = stored;
+    this.graph = stored.graph;
+    this.comparisons = new Comparisons(stored);
+  }
+
+  Wire mask(Claim claim) {
+    Wire mask = masks.get(claim);
+    if (mask == null) {
+      mask = graph.product(factors(List.of(claim)));
+      masks.put(claim, mask);
+    }
+    return mask;
+  }
+
+  /** Masks whose product is 1 where all the claims hold. */
+  List<Wire> factors(List<Claim> claims) {
+    List<Wire> factors = new ArrayList<>();
+    byColumns(claims.stream().flatMap(claim -> claim.parts(true)))
+        .forEach(
+            (columns, group) -> {
+              if (prefersTable(columns, group)) {
+                factors.add(
+                    TruthTable.of(
+                        stored,
+                        columns,
+                        row -> group.stream().allMatch(claim -> claim.holds(row))));
+                return;
+              }
+              List<Probe> bounds = new ArrayList<>();
+              for (Claim claim : group) {
+                probe(claim)
+                    .filter(probe -> !probe.comparison().list())
+                    .ifPresentOrElse(
+                        bounds::add,
+                        () ->
+                            factors.addAll(claim.connective() ? List.of(any(claim)) : atom(claim)));
+              }
+              if (!bounds.isEmpty()) {
+                factors.add(comparisons.range(bounds, UnaryOperator.identity()));
+              }
+            });
+    return factors;
+  }
+
+  private Wire any(Claim disjunction) {
+    List<Wire> misses = new ArrayList<>();
+    byColumns(disjunction.parts(false))
+        .forEach(
+            (columns, group) -> {
+              if (prefersTable(columns, group)) {
+                misses.add(
+                    TruthTable.of(
+                        stored,
+                        columns,
+                        row -> group.stream().noneMatch(claim -> claim.holds(row))));
+              } else {
+                group.forEach(claim -> misses.add(graph.not(mask(claim))));
+              }
+            });
+    return graph.not(graph.product(misses));
+  }
+
+  private static Map<Set<ColumnRef>, List<Claim>> byColumns(Stream<Claim> claims) {
+    return claims.collect(
+        Collectors.groupingBy(
+            claim -> Expressions.columns(claim.condition()),
+            LinkedHashMap::new,
+            Collectors.toList()));
+  }
+
+  private boolean prefersTable(Set<ColumnRef> columns, List<Claim> claims) {
+    int bits = stored.bits(columns);
+    List<Claim> atoms =
+        claims.stream().flatMap(Claim::atoms).filter(atom -> plane(atom).isEmpty()).toList();
+    if (atoms.isEmpty()
+        || bits > TruthTable.MAX_BITS
+        || !columns.stream()
+            .allMatch(column -> stored.shape(column).filters() && stored.searchable(column))) {
+      return false;
+    }
+    if (bits <= TINY_BITS || columns.size() > 1) {
+      return bits <= TINY_BITS;
+    }
+    ColumnShape shape = stored.shape(columns.iterator().next());
+    // A condition that will need a table anyway might as well take the rest of its column with it.
+    long scalars =
+        atoms.stream()
+            .mapToLong(
+                atom ->
+                    probe(atom)
+                        .map(probe -> (long) probe.length() * shape.digitPlanes())
+                        .orElse(bits <= SMALL_BITS || !separable(atom) ? 1L << bits : 0))
+            .sum();
+    return scalars >= 1L << bits;
+  }
+
+  private static boolean separable(Claim atom) {
+    return Expressions.is(atom.condition(), Builtin.IS_TRUE)
+        || Expressions.is(atom.condition(), Builtin.IS_NULL)
+        || atom.condition().args().stream().distinct().count() < atom.condition().args().size()
+        || Choice.within(atom.condition()).isPresent();
+  }
+
+  private Optional<Probe> probe(Claim claim) {
+    List<ColumnRef> columns = List.copyOf(Expressions.columns(claim.condition()));
+    return columns.size() == 1
+        ? Probe.of(claim, columns.get(0), stored.shape(columns.get(0)))
+        : Optional.empty();
+  }
+
+  /** The mask of a claim that is stored as it is. */
+  private Optional<Wire> plane(Claim claim) {
+    Expr condition = claim.condition();
+    if (Expressions.is(condition, Builtin.IS_NULL)
+        && condition.args().get(0) instanceof ColumnRef column) {
+      return Optional.of(claim.wanted() ? graph.not(stored.known(column)) : stored.known(column));
+    }
+    return condition instanceof ColumnRef flag
+        ? Optional.of(stored.digits(flag).get(0).positions().get(claim.wanted() ? 1 : 0))
+        : Optional.empty();
+  }
+
+  private List<Wire> atom(Claim claim) {
+    return probe(claim)
+        .map(probe -> comparisons.of(probe, UnaryOperator.identity()))
+        .orElseGet(
+            () ->
+                List.of(
+                    plane(claim)
+                        .or(() -> definite(claim))
+                        .or(() -> aligned(claim))
+                        .or(() -> chosen(claim))
+                        .or(() -> enumerated(claim))
+                        .orElseGet(() -> table(claim))));
+  }
+
+  /** IS TRUE and IS NULL, which are never unknown. */
+  private Optional<Wire> definite(Claim claim) {
+    if (Expressions.is(claim.condition(), Builtin.IS_TRUE)) {
+      Wire holds = mask(new Claim(claim.condition().args().get(0), true));
+      return Optional.of(claim.wanted() ? holds : graph.not(holds));
+    }
+    return Expressions.is(claim.condition(), Builtin.IS_NULL)
+        ? known(claim.condition().args().get(0))
+            .map(known -> claim.wanted() ? graph.not(known) : known)
+        : Optional.empty();
+  }
+
+  private Optional<Wire> known(Expr value) {
+    if (!Expressions.strict(value)) {
+      return value.type().equals(DataType.BOOLEAN)
+          ? Optional.of(
+              graph.sum(List.of(mask(new Claim(value, true)), mask(new Claim(value, false)))))
+          : Optional.empty();
+    }
+    return Optional.of(
+        graph.product(
+            Stream.concat(
+                    Expressions.columns(value).stream().map(stored::known),
+                    Expressions.nullableConstants(value)
+                        .map(
+                            constant ->
+                                TruthTable.of(
+                                    stored, Set.of(), row -> row.evaluate(constant) != null)))
+                .toList()));
+  }
+
+  private Optional<Wire> aligned(Claim claim) {
+    List<Expr> sides = claim.condition().args();
+    return Probe.comparison(claim)
+        .flatMap(
+            comparison ->
+                sides.get(0) instanceof ColumnRef left
+                        && sides.get(1) instanceof ColumnRef right
+                        && stored.shape(left).grid().equals(stored.shape(right).grid())
+                        && (comparison.list() || stored.shape(left).ordered() || left.equals(right))
+                    ? Optional.of(comparisons.aligned(left, comparison, right))
+                    : Optional.empty());
+  }
+
+  private Optional<Wire> chosen(Claim claim) {
+    if (++choices > MAX_CHOICES) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A condition has too many cases for an encrypted table. Use fewer CASE and COALESCE in"
+              + " it.");
+    }
+    return Choice.within(claim.condition())
+        .map(
+            choice -> {
+              Wire taken = mask(new Claim(choice.condition(), true));
+              return graph.sum(
+                  List.of(
+                      graph.times(taken, mask(new Claim(choice.whenTrue(), claim.wanted()))),
+                      graph.times(
+                          graph.not(taken), mask(new Claim(choice.otherwise(), claim.wanted())))));
+            });
+  }
+
+  /** A comparison of two columns, as one probe of the wider for each value of the narrower. */
+  private Optional<Wire> enumerated(Claim claim) {
+    List<ColumnRef> columns =
+        Expressions.columns(claim.condition()).stream()
+            .sorted(Comparator.comparingInt(column -> stored.shape(column).bits()))
+            .toList();
+    if (columns.size() != 2) {
+      return Optional.empty();
+    }
+    ColumnRef narrow = columns.get(0);
+    ColumnShape wide = stored.shape(columns.get(1));
+    return Probe.of(claim, columns.get(1), wide)
+        .filter(probe -> Expressions.strict(probe.operand()) && stored.bits(columns) > SMALL_BITS)
+        .filter(
+            probe ->
+                Math.scalb(
+                        (double) probe.length() * wide.digitPlanes(), stored.shape(narrow).bits())
+                    <= MAX_ENUMERATED_SCALARS)
+        .map(
+            probe ->
+                graph.sum(
+                    stored.key(narrow).codes().stream()
+                        .map(
+                            code ->
+                                graph.times(
+                                    graph.product(stored.is(narrow, code)),
+                                    graph.product(
+                                        comparisons.of(probe, owner -> owner.at(narrow, code)))))
+                        .toList()));
+  }
+
+  private Wire table(Claim claim) {
+    Set<ColumnRef> columns = Expressions.columns(claim.condition());
+    if (stored.bits(columns) <= TruthTable.MAX_BITS
+        && (columns.size() == 1 || columns.stream().allMatch(stored::searchable))) {
+      return TruthTable.of(stored, columns, claim::holds);
+    }
+    List<Expr> sides = claim.condition().args();
+    String names = columns.stream().map(ColumnRef::name).collect(Collectors.joining(" and "));
+    if (sides.size() == 2
+        && sides.get(0) instanceof ColumnRef left
+        && sides.get(1) instanceof ColumnRef right
+        && Probe.comparison(claim)
+            .filter(comparison -> comparison.list() || !stored.shape(left).text())
+            .isPresent()) {
+      String domain =
+          " SET DOMAIN "
+              + SqlWriter.name(
+                  Objects.requireNonNullElse(stored.shape(left).domain(), left.name()));
+      throw new TacitException(
+          ErrorCode.MISSING_ROLE,
+          "Columns "
+              + names
+              + " need a shared domain to be compared. Run: "
+              + stored.alter(left)
+              + domain
+              + "; "
+              + stored.alter(right)
+              + domain);
+    }
+    throw new TacitException(
+        ErrorCode.UNSUPPORTED,
+        "This condition computes on "
+            + names
+            + ", which can be done for "
+            + TruthTable.MAX_BITS
+            + " encrypted bits and not for "
+            + stored.bits(columns)
+            + ". Compare the column itself, or store the computed value as a column.");
+  }
+}

@@ -1,0 +1,197 @@
+package dev.tacit.planner.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.circuit.Costs;
+import dev.tacit.planner.circuit.Noise;
+import dev.tacit.planner.circuit.Powers;
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.encrypted.TableShape;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Finds the cheapest scans that sum masks times cells over a table, within its depth and modulus.
+ */
+final class Contraction {
+  static final int MAX_RESULTS = 1 << 19;
+
+  /** The totals of one scan; further results take further scans. */
+  private static final long TOTALS_BYTES = 850_000_000;
+
+  /** Each doubling of the totals that share an output takes a rotation key. */
+  private static final int MAX_FOLD = 1024;
+
+  /** With less, it is worth a spare level to make the reply smaller. */
+  private static final int WANTED_FOLD = 64;
+
+  /** Noise grows with the chunks of a block. */
+  private static final int MAX_CHUNKS_PER_BLOCK = 256;
+
+  private final Graph graph;
+  private final TableShape table;
+  private final Ring ring;
+  private final long modulus;
+  private final int chunks;
+
+  /** No arrangement fits the table's depth. */
+  static final class TooDeep extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    final String table;
+    final int atLeast;
+
+    TooDeep(String table, int atLeast) {
+      this.table = table;
+      this.atLeast = atLeast;
+    }
+  }
+
+  Contraction(StoredColumns stored, Ring ring) {
+    this.graph = stored.graph;
+    this.table = stored.table;
+    this.ring = ring;
+    this.modulus = TableRings.modulus(ring);
+    this.chunks = table.chunks(ring);
+  }
+
+  /** Result i is the sum over the live rows of the masks and the cell at position i of the axes. */
+  List<Scan> scans(List<Wire> masks, List<List<Cell>> axes) {
+    int count = (int) Cell.count(axes);
+    int page =
+        (int)
+            Math.min(
+                Math.min(count, 32L * ring.slots()),
+                Long.highestOneBit(TOTALS_BYTES / (3 * ring.polynomialMemory(1))));
+    Map<Arrangement, Levels> options = new LinkedHashMap<>();
+    Arrangement.all(Stream.concat(Stream.of(graph.live), masks.stream()).toList(), axes, page)
+        .forEach(
+            option ->
+                options.put(option, new Levels(roots(option.results(graph, axes, 0, page)), 1)));
+    Costs costs = new Costs(ring);
+    Map<Arrangement, Double> seconds = new HashMap<>();
+    options.forEach(
+        (option, levels) -> seconds.put(option, levels.seconds(costs, Math.max(1, chunks))));
+    List<Arrangement> ranked =
+        options.keySet().stream()
+            .sorted(Comparator.comparingDouble(option -> requireNonNull(seconds.get(option))))
+            .toList();
+    List<Scan> scans = new ArrayList<>();
+    for (int first = 0; first < count; first += page) {
+      int start = first;
+      Function<Arrangement, List<Arrangement.Result>> results =
+          option -> option.results(graph, axes, start, Math.min(count, start + page));
+      if (!results.apply(ranked.get(0)).isEmpty()) {
+        scans.add(
+            ranked.stream()
+                .map(results)
+                .flatMap(some -> scan(some).stream())
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        new TooDeep(
+                            table.name(),
+                            Math.max(
+                                table.encryption().depth() + 1,
+                                options.values().stream()
+                                    .mapToInt(levels -> levels.top)
+                                    .min()
+                                    .orElseThrow()))));
+        ScanLimits.check(scans.get(scans.size() - 1), Powers.cover(count, page));
+      }
+    }
+    return scans;
+  }
+
+  private static List<Wire> roots(List<Arrangement.Result> results) {
+    return results.stream()
+        .flatMap(result -> Stream.of(result.left(), result.right()))
+        .distinct()
+        .toList();
+  }
+
+  /** Spare levels at the bottom leave more room for noise. */
+  private Optional<Scan> scan(List<Arrangement.Result> results) {
+    long largest = results.stream().mapToLong(Arrangement.Result::bound).max().orElseThrow();
+    int perBlock =
+        (int)
+            Math.max(1, Math.min(Math.min(chunks, MAX_CHUNKS_PER_BLOCK), (modulus - 1) / largest));
+    int depth = table.encryption().depth();
+    for (Levels levels = new Levels(roots(results), 1);
+        levels.top <= depth;
+        levels = new Levels(roots(results), levels.bottom + 1)) {
+      Emitter emitter = new Emitter(ring, modulus, graph, levels, chunks);
+      Map<Arrangement.Result, Integer> totals = new LinkedHashMap<>();
+      results.forEach(result -> totals.put(result, emitter.total(result.left(), result.right())));
+      double foldLimit = Noise.foldLimit(ring, modulus, emitter.nodes.nodes(), perBlock);
+      if (foldLimit
+          >= (levels.top == depth ? 1 : Math.min(WANTED_FOLD, Powers.atLeast(results.size())))) {
+        return Optional.of(
+            pack(
+                emitter,
+                totals,
+                perBlock,
+                Integer.highestOneBit(
+                    (int) Math.min(foldLimit, Math.min(MAX_FOLD, ring.rowLength()))),
+                levels.top));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Large totals go first and few to an output, since packing adds their slots together. */
+  private Scan pack(
+      Emitter emitter,
+      Map<Arrangement.Result, Integer> totals,
+      int perBlock,
+      int maxFold,
+      int depth) {
+    List<Arrangement.Result> sorted =
+        totals.keySet().stream()
+            .sorted(Comparator.comparingLong(result -> -result.bound()))
+            .toList();
+    List<Circuit.Port> ports = new ArrayList<>();
+    List<List<Integer>> outputs = new ArrayList<>();
+    for (int first = 0; first < sorted.size(); ) {
+      long rowsPerSlot = (modulus - 1) / sorted.get(first).bound();
+      int fold =
+          (int)
+              Math.min(
+                  Math.min(maxFold, Powers.atLeast(sorted.size() - first)),
+                  rowsPerSlot >= table.rows()
+                      ? maxFold
+                      : Long.highestOneBit(rowsPerSlot / perBlock));
+      List<Arrangement.Result> packed =
+          sorted.subList(first, Math.min(sorted.size(), first + fold));
+      ports.add(emitter.nodes.pack(packed.stream().map(totals::get).toList(), fold));
+      outputs.add(packed.stream().map(Arrangement.Result::index).toList());
+      first += fold;
+    }
+    Circuit circuit =
+        new Circuit(
+            Circuit.VERSION,
+            modulus,
+            emitter.planes.size(),
+            List.copyOf(emitter.nodes.nodes()),
+            emitter.scalars.ports,
+            ports);
+    return new Scan(
+        table,
+        ring,
+        circuit,
+        List.copyOf(emitter.planes.keySet()),
+        perBlock,
+        emitter.scalars.contents,
+        outputs,
+        depth,
+        ScanLimits.seconds(ring, circuit, chunks, perBlock));
+  }
+}

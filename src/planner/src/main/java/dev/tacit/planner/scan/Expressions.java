@@ -1,0 +1,86 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.protocol.table.DataType;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Facts about expressions that decide how they can run on digits. */
+public final class Expressions {
+  /** Past this, the rounding of a quotient or root could swap two neighbouring values. */
+  private static final int EXACT_ROUNDING_BITS = 48;
+
+  private Expressions() {}
+
+  /** In order of appearance. */
+  public static Set<ColumnRef> columns(Expr expression) {
+    return expression
+        .walk()
+        .filter(ColumnRef.class::isInstance)
+        .map(ColumnRef.class::cast)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  public static Set<Integer> sources(Expr expression) {
+    return columns(expression).stream()
+        .map(ColumnRef::source)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  static boolean is(Expr expression, Builtin builtin) {
+    return expression instanceof Expr.Call call && call.builtin() == builtin;
+  }
+
+  /** Whether it only ever rises, or only ever falls, with a column of that many bits. */
+  static boolean monotone(Expr expression, ColumnRef column, int bits) {
+    List<Expr> varying =
+        expression.args().stream().filter(arg -> columns(arg).contains(column)).toList();
+    if (!(expression instanceof Expr.Call call) || varying.size() != 1) {
+      return expression.equals(column);
+    }
+    Expr inner = varying.get(0);
+    boolean first = inner.equals(call.args().get(0));
+    boolean keepsOrder =
+        switch (call.builtin()) {
+          case ADD, SUBTRACT, MULTIPLY, NEGATE, ROUND, YEAR, EPOCH_DAY, ADD_SECONDS -> true;
+          case DIVIDE, SQRT ->
+              first && (bits <= EXACT_ROUNDING_BITS || call.type().kind() == DataType.Kind.INTEGER);
+          // The last days of a month can land on one day, where their times then decide.
+          case ADD_MONTHS -> !first || inner.type().equals(DataType.DATE);
+          case CAST -> call.type().sameFamily(inner.type()) && !call.type().equals(DataType.TEXT);
+          default -> false;
+        };
+    return keepsOrder && monotone(inner, column, bits);
+  }
+
+  /** Whether it is NULL exactly when one of its columns or constants is. */
+  static boolean strict(Expr expression) {
+    return columns(expression).isEmpty()
+        || expression instanceof ColumnRef
+        || (expression instanceof Expr.Call call
+            && !EnumSet.of(
+                    Builtin.AND,
+                    Builtin.OR,
+                    Builtin.IS_NULL,
+                    Builtin.IS_TRUE,
+                    Builtin.CASE,
+                    Builtin.COALESCE,
+                    Builtin.NULLIF)
+                .contains(call.builtin())
+            && call.args().stream().allMatch(Expressions::strict));
+  }
+
+  /** Its largest parts that read no column and may be NULL. */
+  static Stream<Expr> nullableConstants(Expr expression) {
+    return columns(expression).isEmpty()
+        ? Stream.of(expression).filter(Expr::nullable)
+        : expression.args().stream().flatMap(Expressions::nullableConstants);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the combinations of a column's digits: its codes, then those that stand for NULL. */
+public record KeyColumn(ColumnRef column, int bits, boolean nullable) {
+  /** Only the first position past the codes has rows, but the low digits repeat beside it. */
+  public int extent() {
+    return (1 << bits) + (nullable ? 1 << ColumnShape.lowBits(bits) : 0);
+  }
+
+  /** Null for NULL. */
+  public @Nullable BigInteger code(int position) {
+    return position >> bits == 0 ? BigInteger.valueOf(position) : null;
+  }
+
+  /** The codes, and then one null if the column is nullable. */
+  List<@Nullable BigInteger> codes() {
+    return IntStream.range(0, (1 << bits) + (nullable ? 1 : 0))
+        .<@Nullable BigInteger>mapToObj(this::code)
+        .toList();
+  }
+}

@@ -1,0 +1,139 @@
+package dev.tacit.planner.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.table.Role;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Cuts polynomials into the sums that each table's scan returns, small enough that no slot wraps.
+ */
+final class Measures {
+  /** Two whole limbs. Larger products would leave little of the modulus for adding rows up. */
+  private static final double WANTED_BOUND = 1 << 16;
+
+  private static final double MAX_BOUND = 1 << ColumnShape.WORD_BITS;
+
+  private final Sources sources;
+  private final Map<Integer, Map<Cell, Integer>> cells = new HashMap<>();
+  private int products;
+
+  /** One product of limbs: its place value, and the measure of each source so far. */
+  private record Partial(int shift, List<Wire> factors, long bound) {}
+
+  Measures(Sources sources) {
+    this.sources = sources;
+    sources
+        .numbers()
+        .forEach(source -> cells.put(source, new LinkedHashMap<>(Map.of(Cell.of(List.of()), 0))));
+  }
+
+  /** The first is the count of rows. */
+  List<Cell> of(int source) {
+    return List.copyOf(requireNonNull(cells.get(source)).keySet());
+  }
+
+  List<Aggregate.Term> terms(Polynomial polynomial) {
+    List<Aggregate.Term> terms = new ArrayList<>();
+    polynomial
+        .terms()
+        .forEach(
+            (monomial, coefficient) ->
+                terms.add(
+                    new Aggregate.Term(
+                        coefficient,
+                        sources.numbers().stream()
+                            .map(source -> factor(source, monomial))
+                            .toList())));
+    return terms;
+  }
+
+  private List<Aggregate.Limb> factor(int source, Polynomial.Monomial monomial) {
+    StoredColumns stored = sources.stored(source);
+    List<ColumnRef> codes =
+        monomial.codes().stream().filter(column -> column.source() == source).toList();
+    List<Wire> masks =
+        monomial.masks().stream()
+            .filter(mark -> mark.source() == source)
+            .map(Polynomial.Mark::wire)
+            .filter(
+                wire ->
+                    !wire.equals(stored.graph.one)
+                        && codes.stream().map(stored::known).noneMatch(wire::equals))
+            .toList();
+    List<Partial> partials = List.of(new Partial(0, masks, 1));
+    for (List<StoredColumns.Limb> limbs : cut(stored, codes)) {
+      partials =
+          partials.stream()
+              .flatMap(
+                  partial ->
+                      limbs.stream()
+                          .map(
+                              limb ->
+                                  new Partial(
+                                      partial.shift + limb.shift(),
+                                      Stream.concat(
+                                              partial.factors.stream(), Stream.of(limb.wire()))
+                                          .sorted(Comparator.comparingInt(wire -> wire.id))
+                                          .toList(),
+                                      partial.bound * ((1L << limb.bits()) - 1))))
+              .toList();
+      if (products + partials.size() > Polynomial.MAX_TERMS) {
+        throw Polynomial.tooLarge();
+      }
+    }
+    products += partials.size();
+    Map<Cell, Integer> known = requireNonNull(cells.get(source));
+    return partials.stream()
+        .map(
+            partial ->
+                new Aggregate.Limb(
+                    known.computeIfAbsent(
+                        new Cell(partial.factors, partial.bound), cell -> known.size()),
+                    partial.shift))
+        .toList();
+  }
+
+  /** Narrows the widest limbs first, until their product is small enough. */
+  private static List<List<StoredColumns.Limb>> cut(StoredColumns stored, List<ColumnRef> codes) {
+    List<Deque<List<StoredColumns.Limb>>> ways =
+        codes.stream()
+            .<Deque<List<StoredColumns.Limb>>>map(column -> new ArrayDeque<>(stored.limbs(column)))
+            .toList();
+    while (bound(ways) > WANTED_BOUND && ways.stream().anyMatch(way -> way.size() > 1)) {
+      ways.stream()
+          .filter(way -> way.size() > 1)
+          .max(Comparator.comparingInt(Measures::bits))
+          .orElseThrow()
+          .removeFirst();
+    }
+    if (bound(ways) > MAX_BOUND) {
+      throw stored.missing(
+          codes.stream()
+              .filter(column -> !stored.shape(column).filters())
+              .findFirst()
+              .orElseThrow(),
+          Role.FILTER,
+          "a product of this many columns");
+    }
+    return ways.stream().map(Deque::getFirst).toList();
+  }
+
+  private static double bound(List<Deque<List<StoredColumns.Limb>>> ways) {
+    return ways.stream().mapToDouble(way -> (1 << bits(way)) - 1).reduce(1, (a, b) -> a * b);
+  }
+
+  private static int bits(Deque<List<StoredColumns.Limb>> way) {
+    return way.getFirst().stream().mapToInt(StoredColumns.Limb::bits).max().orElseThrow();
+  }
+}

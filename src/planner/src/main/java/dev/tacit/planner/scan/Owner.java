@@ -1,0 +1,91 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.algebra.Evaluator;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.Secret;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What only the client knows. A plan is made without it, so no circuit can depend on it; the plan's
+ * functions get one to make the scalars and to weigh the results.
+ */
+public final class Owner {
+  private final Function<ColumnRef, Codebook> codebooks;
+  private final List<Secret> secrets;
+  private final Map<ColumnRef, @Nullable Object> row;
+  private final List<BigInteger> prefixes;
+
+  public Owner(Function<ColumnRef, Codebook> codebooks, List<Secret> secrets) {
+    this(codebooks, secrets, Map.of(), List.of());
+  }
+
+  private Owner(
+      Function<ColumnRef, Codebook> codebooks,
+      List<Secret> secrets,
+      Map<ColumnRef, @Nullable Object> row,
+      List<BigInteger> prefixes) {
+    this.codebooks = codebooks;
+    this.secrets = secrets;
+    this.row = row;
+    this.prefixes = prefixes;
+  }
+
+  public Codebook codebook(ColumnRef column) {
+    return codebooks.apply(column);
+  }
+
+  Secret secret(int number) {
+    return secrets.get(number);
+  }
+
+  /** With the digits that a descent has chosen so far, for each group. */
+  public Owner withPrefixes(List<BigInteger> chosen) {
+    return new Owner(codebooks, secrets, row, chosen);
+  }
+
+  BigInteger prefix(int group) {
+    return prefixes.get(group);
+  }
+
+  /**
+   * On a row with that code in a column, or NULL. A code that no row has stands for the first that
+   * one may have.
+   */
+  public Owner at(ColumnRef column, @Nullable BigInteger code) {
+    Codebook book = codebook(column);
+    Map<ColumnRef, @Nullable Object> extended = new HashMap<>(row);
+    extended.put(
+        column,
+        code == null || book.first().equals(book.end())
+            ? null
+            : book.value(
+                code.compareTo(book.first()) >= 0 && code.compareTo(book.end()) < 0
+                    ? code
+                    : book.first()));
+    return new Owner(codebooks, secrets, extended, prefixes);
+  }
+
+  /** On a row that also has the other's columns. */
+  public Owner joining(Owner other) {
+    Map<ColumnRef, @Nullable Object> extended = new HashMap<>(row);
+    extended.putAll(other.row);
+    return new Owner(codebooks, secrets, extended, prefixes);
+  }
+
+  /** The row must have every column that the expression reads. */
+  public @Nullable Object evaluate(Expr expression) {
+    return new Evaluator(secrets).evaluate(bind(expression), List.of());
+  }
+
+  private Expr bind(Expr expression) {
+    return expression instanceof ColumnRef column
+        ? new Expr.Literal(row.get(column), column.type())
+        : expression.map(this::bind);
+  }
+}

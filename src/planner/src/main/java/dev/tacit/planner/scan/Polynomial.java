@@ -1,0 +1,106 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A number for each row, as a sum of products of masks and codes. The service sums each product,
+ * and the owner weighs those sums by coefficients, which hold the offsets and the constants.
+ */
+record Polynomial(Map<Monomial, Function<Owner, BigDecimal>> terms) {
+  static final int MAX_TERMS = 1 << 14;
+  static final Polynomial ZERO = new Polynomial(Map.of());
+  static final Polynomial ONE = constant(owner -> BigDecimal.ONE);
+
+  /** A mask on the rows of one source. */
+  record Mark(int source, Wire wire) {}
+
+  /**
+   * A product. A code is zero where its column is NULL.
+   *
+   * @param masks in order, each once
+   * @param codes in order
+   */
+  record Monomial(List<Mark> masks, List<ColumnRef> codes) {
+    Monomial times(Monomial other) {
+      return new Monomial(
+          Stream.concat(masks.stream(), other.masks.stream())
+              .distinct()
+              .sorted(Comparator.comparingInt(Mark::source).thenComparingInt(mark -> mark.wire.id))
+              .toList(),
+          Stream.concat(codes.stream(), other.codes.stream())
+              .sorted(Comparator.comparingInt(ColumnRef::source).thenComparing(ColumnRef::name))
+              .toList());
+    }
+  }
+
+  static Polynomial constant(Function<Owner, BigDecimal> value) {
+    return new Polynomial(Map.of(new Monomial(List.of(), List.of()), value));
+  }
+
+  static Polynomial mask(int source, Wire wire) {
+    return wire.isZero()
+        ? ZERO
+        : new Polynomial(
+            Map.of(
+                new Monomial(List.of(new Mark(source, wire)), List.of()), owner -> BigDecimal.ONE));
+  }
+
+  static Polynomial code(ColumnRef column) {
+    return new Polynomial(
+        Map.of(new Monomial(List.of(), List.of(column)), owner -> BigDecimal.ONE));
+  }
+
+  static Polynomial sum(Stream<Polynomial> parts) {
+    Map<Monomial, Function<Owner, BigDecimal>> sum = new LinkedHashMap<>();
+    parts.forEach(
+        part -> part.terms.forEach((monomial, coefficient) -> add(sum, monomial, coefficient)));
+    return new Polynomial(sum);
+  }
+
+  Polynomial plus(Polynomial other) {
+    return sum(Stream.of(this, other));
+  }
+
+  Polynomial times(Polynomial other) {
+    Map<Monomial, Function<Owner, BigDecimal>> product = new LinkedHashMap<>();
+    terms.forEach(
+        (a, first) ->
+            other.terms.forEach(
+                (b, second) ->
+                    add(
+                        product,
+                        a.times(b),
+                        owner -> first.apply(owner).multiply(second.apply(owner)))));
+    return new Polynomial(product);
+  }
+
+  static TacitException tooLarge() {
+    return new TacitException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "An aggregate expands to over "
+            + MAX_TERMS
+            + " encrypted sums. Use fewer factors, or store their product as a column.");
+  }
+
+  private static void add(
+      Map<Monomial, Function<Owner, BigDecimal>> terms,
+      Monomial monomial,
+      Function<Owner, BigDecimal> coefficient) {
+    terms.merge(
+        monomial,
+        coefficient,
+        (first, second) -> owner -> first.apply(owner).add(second.apply(owner)));
+    if (terms.size() > MAX_TERMS) {
+      throw tooLarge();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.encrypted.TableShape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One encrypted exchange on one table.
+ *
+ * @param inputs the scalar in each part of each input; null where a part is spare
+ * @param outputs the result that each part of each output adds to; spare parts come last
+ * @param depth the levels that it uses
+ */
+public record Scan(
+    TableShape table,
+    Ring ring,
+    Circuit circuit,
+    List<ScanRequest.Plane> planes,
+    int chunksPerBlock,
+    List<List<@Nullable Scalar>> inputs,
+    List<List<Integer>> outputs,
+    int depth,
+    double cpuSeconds) {
+  /** One scalar of a family. */
+  public record Scalar(Family family, int index) {}
+
+  public ScanRequest request(String template) {
+    return new ScanRequest(
+        ScanRequest.VERSION, template, table.name(), circuit, planes, chunksPerBlock);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.circuit.Costs;
+import dev.tacit.planner.circuit.Powers;
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import java.util.Locale;
+
+/**
+ * The stated limits on a scan. The client checks them before any request, and the service again.
+ */
+public final class ScanLimits {
+  private ScanLimits() {}
+
+  static double seconds(Ring ring, Circuit circuit, int chunks, int chunksPerBlock) {
+    return chunks == 0
+        ? 0
+        : new Costs(ring).seconds(circuit, Powers.cover(chunks, chunksPerBlock), chunksPerBlock, 1);
+  }
+
+  /** Checks one of {@code count} similar scans. */
+  static void check(Scan scan, int count) {
+    check(scan.ring(), scan.request(""), scan.table().chunks(scan.ring()), count);
+  }
+
+  public static void check(Ring ring, ScanRequest request, int chunks, int count) {
+    require(
+        count * seconds(ring, request.circuit(), chunks, request.chunksPerBlock()),
+        Limits.CPU_SECONDS,
+        "seconds of CPU");
+    require(
+        new Costs(ring).memory(request.circuit()) / 1e6, Limits.SCAN_MEMORY / 1e6, "MB of memory");
+    require(request.inputBytes(ring) / 1e6, Limits.REQUEST_BYTES / 1e6, "MB of request");
+    require(
+        count * (request.replyBytes(ring, chunks) / 1e6), Limits.REPLY_BYTES / 1e6, "MB of reply");
+    require(
+        request.circuit().keys().stream().mapToLong(ring::keyBytes).sum() / 1e6,
+        Limits.KEY_BYTES / 1e6,
+        "MB of keys");
+  }
+
+  static void require(double needed, double limit, String unit) {
+    if (needed > limit) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          String.format(
+              Locale.ROOT,
+              "The query needs about %,.0f %s, and the limit is %,.0f. Group or join by fewer or"
+                  + " narrower columns, and use fewer aggregates and shorter lists.",
+              needed,
+              unit,
+              limit));
+    }
+  }
+}

@@ -1,0 +1,243 @@
+package dev.tacit.planner.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.AggregateKind;
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Plans one step on encrypted tables, from their public shapes alone. */
+final class StepPlanner {
+  /** The digits that one round of MIN or MAX settles. */
+  private static final int DESCENT_DIGITS = 2;
+
+  private static final int MAX_BRANCHES = 32;
+
+  private final Block block;
+  private final List<Expr> keys;
+  private final Sources sources;
+  private final Function<TableShape, Ring> rings;
+  private final List<Expr> across = new ArrayList<>();
+
+  StepPlanner(Block block, Function<String, TableShape> shapes, Function<TableShape, Ring> rings) {
+    this.block = block;
+    this.keys = requireNonNull(block.groupBy());
+    this.sources = new Sources(block, shapes);
+    this.rings = rings;
+    block.where().stream()
+        .filter(condition -> Expressions.sources(condition).size() > 1)
+        .forEach(across::add);
+  }
+
+  /** One aggregate for counts and sums, or one for each branch of the argument of MIN or MAX. */
+  List<Aggregate> plan() {
+    List<Expr.Aggregation> parts =
+        block.outputs().stream().skip(keys.size()).map(Expr.Aggregation.class::cast).toList();
+    List<Expr> where =
+        block.where().stream().filter(condition -> !across.contains(condition)).toList();
+    if (parts.get(0).kind().extreme()) {
+      List<Aggregate> branches = new ArrayList<>();
+      addExtremes(parts.get(0).args().get(0), where, branches);
+      return branches;
+    }
+    Summands summands = new Summands(sources);
+    Measures measures = new Measures(sources);
+    List<Aggregate.Total> totals =
+        parts.stream()
+            .map(
+                part ->
+                    new Aggregate.Total(
+                        measures.terms(
+                            part.args().isEmpty()
+                                ? Polynomial.ONE
+                                : part.kind() == AggregateKind.COUNT
+                                    ? summands.known(part.args().get(0))
+                                    : summands.value(part.args().get(0))),
+                        part.type()))
+            .toList();
+    return List.of(
+        new Aggregate(
+            sources.numbers().stream()
+                .map(source -> sums(source, where, List.of(), measures.of(source)))
+                .toList(),
+            across,
+            keys,
+            totals,
+            null));
+  }
+
+  private void addExtremes(Expr value, List<Expr> where, List<Aggregate> branches) {
+    List<ColumnRef> columns = List.copyOf(Expressions.columns(value));
+    ColumnRef only = columns.size() == 1 ? columns.get(0) : null;
+    ColumnShape shape = only == null ? null : sources.stored(only).shape(only);
+    ColumnRef descended =
+        only != null
+                && shape != null
+                && shape.ordered()
+                && Expressions.monotone(value, only, shape.bits())
+                && !keyColumns(only.source(), List.of()).contains(only)
+            ? only
+            : null;
+    Optional<Choice> choice = Choice.within(value);
+    if (choice.isPresent() && sources.bits(columns) > DESCENT_DIGITS * ColumnShape.DIGIT_BITS) {
+      Expr taken = Typing.call(Builtin.IS_TRUE, choice.get().condition());
+      addExtremes(choice.get().whenTrue(), and(where, taken), branches);
+      addExtremes(choice.get().otherwise(), and(where, Typing.call(Builtin.NOT, taken)), branches);
+    } else if (!(value instanceof Expr.Literal literal && literal.value() == null)) {
+      ScanLimits.require(branches.size() + 1, MAX_BRANCHES, "cases of MIN or MAX");
+      columns.forEach(column -> sources.stored(column).requireSearchable(column));
+      if (descended == null && sources.bits(columns) > TruthTable.MAX_BITS) {
+        throw new TacitException(
+            ErrorCode.UNSUPPORTED,
+            "MIN or MAX of a value computed from "
+                + columns.stream().map(ColumnRef::name).collect(Collectors.joining(" and "))
+                + " can be found for "
+                + TruthTable.MAX_BITS
+                + " encrypted bits, and not for "
+                + sources.bits(columns)
+                + ". Take it of the column itself, or store the value as a column.");
+      }
+      // Without an order to descend on, the owner picks among the counts of every code.
+      branches.add(
+          new Aggregate(
+              sources.numbers().stream()
+                  .map(
+                      source ->
+                          descended != null && descended.source() == source
+                              ? descent(descended, where)
+                              : sums(
+                                  source,
+                                  where,
+                                  descended == null ? columns : List.of(),
+                                  List.of(Cell.of(List.of()))))
+                  .toList(),
+              across,
+              keys,
+              List.of(),
+              value));
+    }
+  }
+
+  private static List<Expr> and(List<Expr> conjuncts, Expr added) {
+    return Stream.concat(conjuncts.stream(), Stream.of(added)).toList();
+  }
+
+  private Aggregate.Side sums(
+      int source, List<Expr> where, List<ColumnRef> extraKeys, List<Cell> measures) {
+    StoredColumns stored = sources.stored(source);
+    List<ColumnRef> columns = keyColumns(source, extraKeys);
+    List<List<Cell>> axes = groupAxes(stored, columns, measures.size());
+    int groups = (int) Cell.count(axes);
+    axes.add(measures);
+    return new Aggregate.Side(
+        source,
+        columns.stream().map(stored::key).toList(),
+        groups,
+        List.of(
+            new Aggregate.Pass(
+                contraction(stored).scans(masks(source, where), axes), measures.size(), 0)),
+        null);
+  }
+
+  /**
+   * Each round counts, in every group, the rows under that group's secret prefix by their next
+   * digits.
+   */
+  private Aggregate.Side descent(ColumnRef column, List<Expr> where) {
+    StoredColumns stored = sources.stored(column);
+    List<ColumnRef> columns = keyColumns(column.source(), List.of());
+    List<Digit> digits = stored.digits(column);
+    List<List<Cell>> groupAxes =
+        groupAxes(stored, columns, digits.size() << (DESCENT_DIGITS * ColumnShape.DIGIT_BITS));
+    int groups = (int) Cell.count(groupAxes);
+    List<Wire> masks = masks(column.source(), where);
+    List<Aggregate.Pass> rounds = new ArrayList<>();
+    for (int end = digits.size(); end > 0; end -= DESCENT_DIGITS) {
+      List<Digit> settled = digits.subList(end, digits.size());
+      List<Digit> counted = digits.subList(Math.max(0, end - DESCENT_DIGITS), end);
+      List<List<Cell>> axes =
+          new ArrayList<>(
+              List.of(
+                  IntStream.range(0, groups)
+                      .mapToObj(
+                          group ->
+                              Cell.of(
+                                  Stream.concat(
+                                          Cell.at(groupAxes, group).factors().stream(),
+                                          Ordering.equalTo(
+                                              stored.graph, settled, owner -> owner.prefix(group))
+                                              .stream())
+                                      .toList()))
+                      .toList()));
+      counted.forEach(digit -> axes.add(1, cells(digit.exactly())));
+      rounds.add(
+          new Aggregate.Pass(
+              contraction(stored).scans(masks, axes),
+              (int) Cell.count(axes) / groups,
+              counted.get(0).slice().shift()));
+    }
+    return new Aggregate.Side(
+        column.source(), columns.stream().map(stored::key).toList(), groups, rounds, column);
+  }
+
+  private List<ColumnRef> keyColumns(int source, List<ColumnRef> extra) {
+    return Stream.concat(
+            Stream.concat(keys.stream(), across.stream())
+                .flatMap(key -> Expressions.columns(key).stream()),
+            extra.stream())
+        .filter(column -> column.source() == source)
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * One axis for each digit, from the highest. The service cannot tell which codes occur, so every
+   * one is a group.
+   */
+  private static List<List<Cell>> groupAxes(
+      StoredColumns stored, List<ColumnRef> columns, int resultsPerGroup) {
+    List<List<Cell>> axes = new ArrayList<>();
+    for (ColumnRef column : columns) {
+      int at = axes.size();
+      stored.digits(column).forEach(digit -> axes.add(at, cells(digit.positions())));
+    }
+    ScanLimits.require(
+        Cell.count(axes) * resultsPerGroup,
+        Contraction.MAX_RESULTS,
+        "encrypted sums, some for every code that its groups could have");
+    return axes;
+  }
+
+  private static List<Cell> cells(List<Wire> masks) {
+    return masks.stream().map(mask -> Cell.of(List.of(mask))).toList();
+  }
+
+  private List<Wire> masks(int source, List<Expr> where) {
+    return sources
+        .conditions(source)
+        .factors(
+            where.stream()
+                .filter(condition -> sources.of(condition) == source)
+                .map(condition -> new Claim(condition, true))
+                .toList());
+  }
+
+  private Contraction contraction(StoredColumns stored) {
+    return new Contraction(stored, rings.apply(stored.table));
+  }
+}

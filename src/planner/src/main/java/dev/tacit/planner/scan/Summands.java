@@ -1,0 +1,227 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Turns the argument of a SUM or COUNT into a polynomial that is zero where it is NULL. */
+final class Summands {
+  /** A function that is not a polynomial takes a sum for each combination of its columns' codes. */
+  private static final int MAX_ENUMERATED_BITS = 12;
+
+  /** Up to here that costs less than taking the function apart. */
+  private static final int TINY_BITS = 4;
+
+  private static final BigDecimal DAY = Values.ordinal(LocalDate.ofEpochDay(1));
+  private static final Polynomial MINUS_ONE = Polynomial.constant(owner -> BigDecimal.ONE.negate());
+
+  private final Sources sources;
+  private final Map<Expr, Polynomial> values = new HashMap<>();
+  private final Map<Expr, Polynomial> counts = new HashMap<>();
+
+  Summands(Sources sources) {
+    this.sources = sources;
+  }
+
+  Polynomial value(Expr expression) {
+    return remembered(values, expression, this::expandValue);
+  }
+
+  /** 1 where the expression is not NULL. */
+  Polynomial known(Expr expression) {
+    return remembered(counts, expression, this::expandKnown);
+  }
+
+  private static Polynomial remembered(
+      Map<Expr, Polynomial> memory, Expr expression, Function<Expr, Polynomial> expand) {
+    Polynomial found = memory.get(expression);
+    if (found == null) {
+      found =
+          expression instanceof Expr.Literal literal && literal.value() == null
+              ? Polynomial.ZERO
+              : expand.apply(expression);
+      memory.put(expression, found);
+    }
+    if (memory.size() > Polynomial.MAX_TERMS) {
+      throw Polynomial.tooLarge();
+    }
+    return found;
+  }
+
+  private Polynomial expandValue(Expr expression) {
+    Function<Owner, BigDecimal> number =
+        row -> (BigDecimal) Objects.requireNonNullElse(row.evaluate(expression), BigDecimal.ZERO);
+    Set<ColumnRef> columns = Expressions.columns(expression);
+    if (columns.isEmpty()) {
+      return expression instanceof Expr.Literal literal && BigDecimal.ZERO.equals(literal.value())
+          ? Polynomial.ZERO
+          : Polynomial.constant(number);
+    }
+    if (expression instanceof ColumnRef column) {
+      return ordinal(column, BigDecimal.ONE);
+    }
+    Expr.Call call = (Expr.Call) expression;
+    Expr first = call.args().get(0);
+    Expr last = call.args().get(call.args().size() - 1);
+    if (columns.size() == 1
+        && sources.bits(columns) <= MAX_ENUMERATED_BITS
+        && needsEnumeration(call)) {
+      return enumerate(expression, number);
+    }
+    return switch (call.builtin()) {
+      case ADD -> value(first).times(known(last)).plus(known(first).times(value(last)));
+      case SUBTRACT ->
+          value(first).times(known(last)).plus(known(first).times(value(last)).times(MINUS_ONE));
+      case MULTIPLY -> value(first).times(value(last));
+      case NEGATE -> value(first).times(MINUS_ONE);
+      default ->
+          lossless(call)
+              ? value(first)
+              : call.builtin() == Builtin.EPOCH_DAY && first instanceof ColumnRef date
+                  ? ordinal(date, DAY)
+                  : irregular(expression, this::value, number);
+    };
+  }
+
+  private Polynomial expandKnown(Expr expression) {
+    Function<Owner, BigDecimal> present =
+        row -> row.evaluate(expression) == null ? BigDecimal.ZERO : BigDecimal.ONE;
+    Set<ColumnRef> columns = Expressions.columns(expression);
+    if (columns.isEmpty()) {
+      return Polynomial.constant(present);
+    }
+    if (expression instanceof ColumnRef column) {
+      return Polynomial.mask(column.source(), sources.stored(column).known(column));
+    }
+    if (expression.type().equals(DataType.BOOLEAN)) {
+      return mask(new Claim(Typing.call(Builtin.IS_NULL, expression), false), false);
+    }
+    Expr.Call call = (Expr.Call) expression;
+    // A call that can fail is computed, so that it fails here as it would in a plain database.
+    boolean canFail =
+        EnumSet.of(Builtin.DIVIDE, Builtin.MOD, Builtin.SQRT, Builtin.CAST).contains(call.builtin())
+            && !lossless(call)
+            && !call.type().equals(DataType.TEXT);
+    if (canFail || (Choice.at(call).isPresent() && call.builtin() != Builtin.ABS)) {
+      return irregular(expression, this::known, present);
+    }
+    return call.args().stream().map(this::known).reduce(Polynomial.ONE, Polynomial::times);
+  }
+
+  private Polynomial irregular(
+      Expr expression, Function<Expr, Polynomial> expand, Function<Owner, BigDecimal> onRow) {
+    boolean enumerate =
+        Choice.at(expression).isEmpty()
+            && sources.bits(Expressions.columns(expression)) <= TINY_BITS;
+    return Choice.within(expression)
+        .filter(choice -> !enumerate)
+        .map(
+            choice -> {
+              Claim taken = new Claim(choice.condition(), true);
+              return mask(taken, false)
+                  .times(expand.apply(choice.whenTrue()))
+                  .plus(mask(taken, true).times(expand.apply(choice.otherwise())));
+            })
+        .orElseGet(() -> enumerate(expression, onRow));
+  }
+
+  /**
+   * Whether arithmetic holds a function that would be enumerated; doing the whole at once then
+   * costs no more.
+   */
+  private static boolean needsEnumeration(Expr expression) {
+    if (!(expression instanceof Expr.Call call)
+        || Expressions.columns(call).isEmpty()
+        || Choice.at(call).isPresent()
+        || call.builtin() == Builtin.EPOCH_DAY) {
+      return false;
+    }
+    boolean arithmetic =
+        lossless(call)
+            || EnumSet.of(Builtin.ADD, Builtin.SUBTRACT, Builtin.MULTIPLY, Builtin.NEGATE)
+                .contains(call.builtin());
+    return !arithmetic || call.args().stream().anyMatch(Summands::needsEnumeration);
+  }
+
+  private static boolean lossless(Expr.Call call) {
+    DataType from = call.args().get(0).type();
+    return call.builtin() == Builtin.CAST
+        && from.numeric()
+        && call.type().numeric()
+        && call.type().scale() >= from.scale()
+        && call.type().integerDigits() >= from.integerDigits()
+        && (call.type().kind() == DataType.Kind.DECIMAL || from.equals(call.type()));
+  }
+
+  private Polynomial ordinal(ColumnRef column, BigDecimal unit) {
+    Polynomial offset =
+        Polynomial.constant(owner -> new BigDecimal(owner.codebook(column).offset()));
+    return known(column)
+        .times(offset)
+        .plus(Polynomial.code(column))
+        .times(
+            Polynomial.constant(
+                owner -> owner.codebook(column).step().divide(unit, MathContext.UNLIMITED)));
+  }
+
+  private Polynomial mask(Claim claim, boolean complement) {
+    int source = sources.of(claim.condition());
+    Wire mask = sources.conditions(source).mask(claim);
+    return Polynomial.mask(source, complement ? sources.stored(source).graph.not(mask) : mask);
+  }
+
+  /**
+   * A coefficient is computed only if its sum is not zero, so a value fails only if a matching row
+   * has it.
+   */
+  private Polynomial enumerate(Expr expression, Function<Owner, BigDecimal> onRow) {
+    List<ColumnRef> columns = List.copyOf(Expressions.columns(expression));
+    if (sources.bits(columns) > MAX_ENUMERATED_BITS) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "An aggregate applies "
+              + ((Expr.Call) expression).builtin()
+              + " to "
+              + columns.stream().map(ColumnRef::name).collect(Collectors.joining(" and "))
+              + ", which can be done for "
+              + MAX_ENUMERATED_BITS
+              + " encrypted bits and not for "
+              + sources.bits(columns)
+              + ". Apply it to the sum instead, or store its result as a column.");
+    }
+    return enumerate(columns, onRow);
+  }
+
+  private Polynomial enumerate(List<ColumnRef> columns, Function<Owner, BigDecimal> onRow) {
+    if (columns.isEmpty()) {
+      return Polynomial.constant(onRow);
+    }
+    ColumnRef column = columns.get(0);
+    StoredColumns stored = sources.stored(column);
+    return Polynomial.sum(
+        stored.key(column).codes().stream()
+            .map(
+                code ->
+                    Polynomial.mask(column.source(), stored.graph.product(stored.is(column, code)))
+                        .times(
+                            enumerate(
+                                columns.subList(1, columns.size()),
+                                row -> onRow.apply(row.at(column, code))))));
+  }
+}

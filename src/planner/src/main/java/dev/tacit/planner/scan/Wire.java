@@ -1,0 +1,53 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.protocol.encrypted.ScanRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An integer for each row, before any level is assigned. {@link Graph} makes each one once. */
+final class Wire {
+  /** Greater than that of any wire it is made from. */
+  final int id;
+
+  /** The products on its longest path. With none, it is a sum of stored planes. */
+  final int depth;
+
+  final Form form;
+
+  sealed interface Form {}
+
+  /** A plane. The live plane also stands in for the number one, and is then another wire. */
+  record Stored(ScanRequest.Plane plane, boolean asOne) implements Form {}
+
+  /** The sum of each scalar of a family times a wire of depth 0. */
+  record Lookup(Family family, List<Wire> basis) implements Form {}
+
+  /** A sum with whole coefficients. All its products share one relinearization. */
+  record Sum(Map<Term, Integer> terms) implements Form {}
+
+  /** A wire, or the product of two. */
+  record Term(Wire left, @Nullable Wire right) {}
+
+  Wire(int id, int depth, Form form) {
+    this.id = id;
+    this.depth = depth;
+    this.form = form;
+  }
+
+  boolean isZero() {
+    return form instanceof Sum sum && sum.terms.isEmpty();
+  }
+
+  List<Wire> operands() {
+    if (form instanceof Lookup lookup) {
+      return lookup.basis;
+    }
+    return form instanceof Sum sum
+        ? sum.terms.keySet().stream()
+            .flatMap(term -> Stream.concat(Stream.of(term.left), Stream.ofNullable(term.right)))
+            .toList()
+        : List.of();
+  }
+}
