@@ -36,10 +36,8 @@ final class Exchanges {
   private @Nullable TacitException deferred;
 
   /**
-   * What one table gave.
-   *
-   * @param sums {@code width} for each group, of which the first is its count of rows
-   * @param codes for a descent, the code that each group reached
+   * What one table gave: {@code width} sums for each group, the first its count of rows, and after
+   * a descent the code that each reached.
    */
   static final class Found {
     final long[] sums;

@@ -82,7 +82,7 @@ final class ScalarInputs {
         new ArrayList<>(Collections.nCopies(Powers.atLeast(count), null));
     ports.add(new Circuit.Port(node, empty.size()));
     contents.add(empty);
-    room -= 2 * count * ring.polynomialMemory(level);
+    room -= 2L * count * ring.polynomialMemory(level);
     return new Open(room >= 0 ? node : nodes.apply(Op.EACH, 0, node), empty);
   }
 }

@@ -69,7 +69,9 @@ final class Summands {
         row -> (BigDecimal) Objects.requireNonNullElse(row.evaluate(expression), BigDecimal.ZERO);
     Set<ColumnRef> columns = Expressions.columns(expression);
     if (columns.isEmpty()) {
-      return expression instanceof Expr.Literal literal && BigDecimal.ZERO.equals(literal.value())
+      return expression instanceof Expr.Literal literal
+              && literal.value() instanceof BigDecimal value
+              && value.signum() == 0
           ? Polynomial.ZERO
           : Polynomial.constant(number);
     }
