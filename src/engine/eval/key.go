@@ -43,8 +43,6 @@ func ReadKey(r *scheme.Ring, id codec.KeyID, purpose codec.Purpose, data []byte)
 type keySet struct {
 	id        codec.KeyID
 	byPurpose map[codec.Purpose]*Key
-	// specialInverse is one over the first special prime, in Montgomery form modulo each prime.
-	specialInverse []uint64
 }
 
 func newKeySet(c *circuit.Circuit, keys []*Key) (keySet, error) {
@@ -63,11 +61,5 @@ func newKeySet(c *circuit.Circuit, keys []*Key) (keySet, error) {
 	if len(keys) == 0 {
 		return keySet{}, guard.Fail(guard.MissingKey, "a run needs an evaluation key; upload the keys that the plan names")
 	}
-	params := c.Space.Params
-	set := keySet{id: keys[0].id, byPurpose: byPurpose}
-	for _, s := range params.RingQ().SubRings {
-		inverse := ring.ModExp(params.P()[0]%s.Modulus, s.Modulus-2, s.Modulus)
-		set.specialInverse = append(set.specialInverse, ring.MForm(inverse, s.Modulus, s.BRedConstant))
-	}
-	return set, nil
+	return keySet{id: keys[0].id, byPurpose: byPurpose}, nil
 }

@@ -24,16 +24,15 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 		return nil, nil
 	}
 	s, level := r.circuit.Space, node.Level
-	ringQ := s.At(level)
 	switch node.Op {
 	case circuit.Add:
-		return r.combine(level, args, ringQ.Add), nil
+		return r.combine(level, args[0], 1, args[1]), nil
 	case circuit.Sub:
-		return r.combine(level, args, ringQ.Sub), nil
+		return r.combine(level, args[0], -1, args[1]), nil
 	case circuit.Negate:
-		return r.combine(level, []value{nil, args[0]}, ringQ.Sub), nil
+		return r.combine(level, nil, -1, args[0]), nil
 	case circuit.Each:
-		return r.combine(level, []value{nil, args[0]}, ringQ.Add), nil
+		return r.combine(level, nil, 1, args[0]), nil
 	case circuit.Rotate:
 		return r.rotate(level, args[0], r.keys.byPurpose[codec.Purpose(node.Value)]), nil
 	case circuit.Shift:
@@ -45,7 +44,7 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 	case circuit.Product:
 		return r.product(level, args), nil
 	case circuit.Rescale:
-		return r.rescale(level, args[0]), nil
+		return r.divide(level, 1, args[0]), nil
 	case circuit.Lower:
 		return r.lower(node, args[0]), nil
 	default:
@@ -63,21 +62,18 @@ func (r *Run) rotate(level int, v value, key *Key) value {
 	return out
 }
 
-func (r *Run) combine(level int, args []value, op func(a, b, out ring.Poly)) value {
-	var out value
-	a, b := args[0], args[1]
-	switch {
-	case a == nil:
-		a = r.zero(level)
-		out = a
-	case b == nil:
-		b = r.zero(level)
-		out = b
-	default:
-		out = r.scratch(level)
+// combine returns a + sign * b, of which at most one is nil.
+func (r *Run) combine(level int, a value, sign int64, b value) value {
+	alpha := int64(1)
+	if a == nil {
+		alpha, a = 0, b
+	} else if b == nil {
+		sign, b = 0, a
 	}
-	op(a[0], b[0], out[0])
-	op(a[1], b[1], out[1])
+	out := r.scratch(level)
+	for i := range out {
+		r.circuit.Space.Combine(alpha, a[i], sign, b[i], out[i])
+	}
 	return out
 }
 
@@ -132,35 +128,18 @@ func (r *Run) tensorAdd(pairs []value, sum value, square ring.Poly) (added bool)
 
 // relinearize folds square into sum, in place.
 func (r *Run) relinearize(sum value, square ring.Poly) {
-	ringQ := r.circuit.Space.At(square.Level())
-	// Both factors carry 1/t, and the product must carry it once.
-	for _, poly := range []ring.Poly{sum[0], sum[1], square} {
-		ringQ.MulScalar(poly, r.circuit.Space.T, poly)
-	}
-	switched := r.scratch(square.Level())
+	s, switched := r.circuit.Space, r.scratch(square.Level())
 	defer r.release(switched)
+	// Both factors carry 1/t, and the product must carry it once.
+	s.Combine(int64(s.T), square, 0, square, square)
 	r.switchKey(square, r.keys.byPurpose[codec.Relinearization].switching, switched)
 	for i, poly := range sum {
-		ringQ.Add(poly, switched[i], poly)
+		s.Combine(int64(s.T), poly, 1, switched[i], poly)
 	}
-}
-
-func (r *Run) rescale(level int, v value) value {
-	out := r.scratch(level)
-	for i := range out {
-		r.circuit.Space.At(level+1).DivRoundByLastModulusNTT(v[i], out[i])
-	}
-	return out
 }
 
 // lower drops spare limbs, multiplies by the scalar that gives the node's scale, and rescales.
 func (r *Run) lower(node *circuit.Node, v value) value {
-	s, above := r.circuit.Space, node.Level+1
-	factor := s.Mul(s.Mul(node.Scale, s.Params.Q()[above]), s.Inverse(r.circuit.Nodes[node.Args[0]].Scale))
-	scaled := r.scratch(above)
-	defer r.release(scaled)
-	for i := range scaled {
-		s.At(above).MulScalar(v[i], factor, scaled[i])
-	}
-	return r.rescale(node.Level, scaled)
+	s := r.circuit.Space
+	return r.divide(node.Level, s.Mul(s.Mul(node.Scale, s.Params.Q()[node.Level+1]), s.Inverse(r.circuit.Nodes[node.Args[0]].Scale)), v)
 }

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"container/heap"
-	"runtime"
 	"sync"
 
 	"tacit.dev/engine/guard"
@@ -42,7 +41,7 @@ func schedule(tasks []task) error {
 			heap.Push(ready, i)
 		}
 	}
-	return guard.Each(runtime.GOMAXPROCS(0), func(int) error {
+	return guard.Each(guard.Workers(), func(int) error {
 		lock.Lock()
 		defer lock.Unlock()
 		// However a worker leaves, the others must not wait for it.

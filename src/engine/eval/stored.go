@@ -23,11 +23,17 @@ type StoredPlane struct {
 }
 
 // NewStoredChunk takes the JSON of a StoredPlane for each operand. A plane is read when a run needs
-// it and freed after its last use, so memory does not grow with the table.
+// it and freed after its last use, so memory does not grow with the table; the disk starts on it now.
 func NewStoredChunk(c *circuit.Circuit, data []byte) (*Chunk, error) {
 	chunk := &Chunk{circuit: c}
 	if err := json.Unmarshal(data, &chunk.planes); err != nil || !c.Stored || len(chunk.planes) != c.Operands {
 		return nil, errors.New("the chunk does not fit its circuit")
+	}
+	for _, node := range c.Nodes {
+		if node.Op == circuit.Plane {
+			plane := chunk.planes[node.Value]
+			prefetch(plane.File, plane.Offset, codec.PlaneSize(c.Space.Ring, node.Level))
+		}
 	}
 	return chunk, nil
 }

@@ -54,14 +54,31 @@ func Call(work func() error) (err error) {
 	return work()
 }
 
+var workers atomic.Int64
+
+// UseWorkers sets how many cores Each uses. Go gets one processor more: while it has none idle, it
+// hands one to another thread during every kernel call, which costs a tenth of the time.
+func UseWorkers(count int) {
+	workers.Store(int64(count))
+	runtime.GOMAXPROCS(count + 1)
+}
+
+// Workers is how many cores Each uses.
+func Workers() int {
+	if count := workers.Load(); count > 0 {
+		return int(count)
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
 // Each calls work for 0 <= i < count on all cores and returns the first error. It is the only
 // place where the engine starts goroutines.
 func Each(count int, work func(i int) error) error {
 	var next atomic.Int64
 	var first atomic.Pointer[error]
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
+	var running sync.WaitGroup
+	for range min(count, Workers()) {
+		running.Go(func() {
 			for i := int(next.Add(1)) - 1; i < count && first.Load() == nil; i = int(next.Add(1)) - 1 {
 				if err := Call(func() error { return work(i) }); err != nil {
 					first.CompareAndSwap(nil, &err)
@@ -69,7 +86,7 @@ func Each(count int, work func(i int) error) error {
 			}
 		})
 	}
-	workers.Wait()
+	running.Wait()
 	if err := first.Load(); err != nil {
 		return *err
 	}

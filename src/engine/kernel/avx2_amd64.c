@@ -173,3 +173,29 @@ KERNEL void tacit_tensor_add(const uint64_t *a0, const uint64_t *a1, const uint6
     store(sum2 + i, to_residue(mul(x1, y1, m) + to_double(load(sum2 + i)), m));
   }
 }
+
+KERNEL void tacit_combine(const uint64_t *a, double alpha, const uint64_t *b, double beta, uint64_t *out, size_t n, double q) {
+  modulus m = modulus_of(q);
+  for (size_t i = 0; i < n; i += 4) {
+    vec sum = mul(to_double(load(a + i)), splat(alpha), m) + mul(to_double(load(b + i)), splat(beta), m);
+    store(out + i, to_residue(sum, m));
+  }
+}
+
+KERNEL void tacit_mul_add_both(const uint64_t *a, const uint64_t *b0, const uint64_t *b1, uint64_t *sum0, uint64_t *sum1,
+                               size_t n, double q) {
+  modulus m = modulus_of(q);
+  for (size_t i = 0; i < n; i += 4) {
+    vec x = to_double(load(a + i));
+    store(sum0 + i, to_residue(mul(x, to_double(load(b0 + i)), m) + to_double(load(sum0 + i)), m));
+    store(sum1 + i, to_residue(mul(x, to_double(load(b1 + i)), m) + to_double(load(sum1 + i)), m));
+  }
+}
+
+KERNEL void tacit_wrap_above(const uint64_t *in, uint64_t largest, uint64_t wrap, uint64_t *out, size_t n) {
+  for (size_t i = 0; i < n; i += 4) {
+    __m256i x = _mm256_loadu_si256((const __m256i *)(in + i));
+    __m256i above = _mm256_cmpgt_epi64(x, _mm256_set1_epi64x(largest));
+    _mm256_storeu_si256((__m256i *)(out + i), _mm256_add_epi64(x, above & _mm256_set1_epi64x(wrap)));
+  }
+}

@@ -9,6 +9,12 @@ package kernel
 // #cgo nocallback tacit_mul_add
 // #cgo noescape tacit_tensor_add
 // #cgo nocallback tacit_tensor_add
+// #cgo noescape tacit_combine
+// #cgo nocallback tacit_combine
+// #cgo noescape tacit_mul_add_both
+// #cgo nocallback tacit_mul_add_both
+// #cgo noescape tacit_wrap_above
+// #cgo nocallback tacit_wrap_above
 // #include "avx2_amd64.h"
 import "C"
 
@@ -39,4 +45,16 @@ func mulAdd(a, b, sum []uint64, n int, q float64) {
 func tensorAdd(a, b [2][]uint64, sum [3][]uint64, n int, q float64) {
 	C.tacit_tensor_add(words(a[0], n), words(a[1], n), words(b[0], n), words(b[1], n),
 		words(sum[0], n), words(sum[1], n), words(sum[2], n), C.size_t(n), C.double(q))
+}
+
+func combine(a []uint64, alpha float64, b []uint64, beta float64, out []uint64, n int, q float64) {
+	C.tacit_combine(words(a, n), C.double(alpha), words(b, n), C.double(beta), words(out, n), C.size_t(n), C.double(q))
+}
+
+func mulAddBoth(a []uint64, b, sum [2][]uint64, n int, q float64) {
+	C.tacit_mul_add_both(words(a, n), words(b[0], n), words(b[1], n), words(sum[0], n), words(sum[1], n), C.size_t(n), C.double(q))
+}
+
+func wrapAbove(in []uint64, largest, wrap uint64, out []uint64, n int) {
+	C.tacit_wrap_above(words(in, n), C.uint64_t(largest), C.uint64_t(wrap), words(out, n), C.size_t(n))
 }

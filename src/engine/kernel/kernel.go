@@ -56,6 +56,40 @@ func MulAdd(s *ring.SubRing, a, b, sum []uint64) {
 	}
 }
 
+// MulAddBoth is MulAdd with one factor for two sums.
+func MulAddBoth(s *ring.SubRing, a []uint64, b, sum [2][]uint64) {
+	if applies(s) {
+		mulAddBoth(a, b, sum, s.N, float64(s.Modulus))
+	} else {
+		s.MulCoeffsBarrettThenAdd(a, b[0], sum[0])
+		s.MulCoeffsBarrettThenAdd(a, b[1], sum[1])
+	}
+}
+
+// Combine writes alpha * a + beta * b to out, which may be either. All values must be reduced.
+func Combine(s *ring.SubRing, alpha uint64, a []uint64, beta uint64, b, out []uint64) {
+	if applies(s) {
+		combine(a, float64(alpha), b, float64(beta), out, s.N, float64(s.Modulus))
+		return
+	}
+	q := s.Modulus
+	alpha, beta = ring.MForm(alpha, q, s.BRedConstant), ring.MForm(beta, q, s.BRedConstant)
+	for i := range s.N {
+		out[i] = ring.CRed(ring.MRed(a[i], alpha, q, s.MRedConstant)+ring.MRed(b[i], beta, q, s.MRedConstant), q)
+	}
+}
+
+// WrapAbove copies in to out, adding wrap to the values above largest.
+func WrapAbove(s *ring.SubRing, in []uint64, largest, wrap uint64, out []uint64) {
+	if applies(s) {
+		wrapAbove(in, largest, wrap, out, s.N)
+		return
+	}
+	for i, v := range in[:s.N] {
+		out[i] = v + wrap&-((largest-v)>>63)
+	}
+}
+
 // TensorAdd adds the product of the linear polynomials a and b to the quadratic one sum.
 func TensorAdd(s *ring.SubRing, a, b [2][]uint64, sum [3][]uint64) {
 	if applies(s) {

@@ -8,8 +8,16 @@ func forward(_, _ []uint64, _ []float64, _ float64) bool { return false }
 
 func inverse(_, _ []uint64, _ []float64, _, _ float64) bool { return false }
 
-func mulAdd(_, _, _ []uint64, _ int, _ float64) { panic("no vector kernels on this processor") }
+const absent = "no vector kernels on this processor"
 
-func tensorAdd(_, _ [2][]uint64, _ [3][]uint64, _ int, _ float64) {
-	panic("no vector kernels on this processor")
+func mulAdd(_, _, _ []uint64, _ int, _ float64) { panic(absent) }
+
+func mulAddBoth(_ []uint64, _, _ [2][]uint64, _ int, _ float64) { panic(absent) }
+
+func tensorAdd(_, _ [2][]uint64, _ [3][]uint64, _ int, _ float64) { panic(absent) }
+
+func combine(_ []uint64, _ float64, _ []uint64, _ float64, _ []uint64, _ int, _ float64) {
+	panic(absent)
 }
+
+func wrapAbove(_ []uint64, _, _ uint64, _ []uint64, _ int) { panic(absent) }

@@ -109,6 +109,15 @@ func (r *Ring) MulAdd(a, b, sum ring.Poly) {
 	}
 }
 
+// Combine writes alpha * a + beta * b to out, at the level of out. The factors are below every prime.
+func (r *Ring) Combine(alpha int64, a ring.Poly, beta int64, b, out ring.Poly) {
+	for i, limb := range out.Coeffs {
+		s := r.Params.RingQ().SubRings[i]
+		q := int64(s.Modulus)
+		kernel.Combine(s, uint64((alpha+q)%q), a.Coeffs[i], uint64((beta+q)%q), b.Coeffs[i], limb)
+	}
+}
+
 // Monomial is X^power in the NTT domain, for -N < power < N.
 func (r *Ring) Monomial(power int) ring.Poly {
 	if cached, ok := r.monomials.Load(power); ok {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"tacit.dev/engine/eval"
+	"tacit.dev/engine/guard"
 	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
 )
@@ -20,8 +21,11 @@ var (
 	lastHandle atomic.Int64
 )
 
-// The heap is mostly long-lived plaintexts without pointers: cheap to scan and dear to double.
-func init() { debug.SetGCPercent(25) }
+func init() {
+	// The heap is mostly long-lived plaintexts without pointers: cheap to scan and dear to double.
+	debug.SetGCPercent(25)
+	guard.UseWorkers(runtime.GOMAXPROCS(0))
+}
 
 func register[T any](object *T, err error) (C.jlong, error) {
 	if err != nil {
@@ -62,7 +66,7 @@ func Java_dev_tacit_bridge_Engine_release(env *C.JNIEnv, _ C.jclass, handle C.jl
 //export Java_dev_tacit_bridge_Engine_setThreads
 func Java_dev_tacit_bridge_Engine_setThreads(env *C.JNIEnv, _ C.jclass, threads C.jint) {
 	do(env, func() error {
-		runtime.GOMAXPROCS(int(threads))
+		guard.UseWorkers(int(threads))
 		return nil
 	})
 }

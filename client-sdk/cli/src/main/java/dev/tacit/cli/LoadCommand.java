@@ -144,7 +144,7 @@ public final class LoadCommand implements Runnable {
     // A dry run of a new table asks the service nothing, so it must not need one.
     try (TacitClient client = dryRun && !mode.append ? null : terminal.connect()) {
       LoadResult result =
-          kind.encrypted
+          !kind.readable
               ? loadEncrypted(client)
               : client == null
                   ? TacitClient.inspect(file, options())

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
 
 /** Streams the chunks of an encrypted table through the engine. */
 final class StoredExecution implements Executor.Execution {
@@ -27,6 +26,7 @@ final class StoredExecution implements Executor.Execution {
   private final Semaphore megabytes;
   private final LoadedCircuit circuit;
   private final Run run;
+  private final List<LoadedChunk> opened = new ArrayList<>();
   private volatile boolean closed;
 
   StoredExecution(
@@ -67,19 +67,22 @@ final class StoredExecution implements Executor.Execution {
     } catch (RuntimeException e) {
       throw closed ? new TacitException(ErrorCode.CANCELLED, "The query was cancelled.", e) : e;
     } finally {
+      opened.forEach(LoadedChunk::close);
       megabytes.release(needed);
     }
   }
 
+  /** Opens a batch ahead, so that the disk reads it while the cores work on this one. */
   private void add(int first, int end) {
-    List<LoadedChunk> batch = new ArrayList<>();
-    try {
-      IntStream.range(first, end)
-          .forEach(chunk -> batch.add(LoadedChunk.stored(circuit, scan.planes().apply(chunk))));
-      run.add(batch);
-    } finally {
-      batch.forEach(LoadedChunk::close);
+    for (int chunk = first + opened.size();
+        chunk < Math.min(scan.chunks(), end + BATCH_CHUNKS);
+        chunk++) {
+      opened.add(LoadedChunk.stored(circuit, scan.planes().apply(chunk)));
     }
+    List<LoadedChunk> batch = opened.subList(0, end - first);
+    run.add(batch);
+    batch.forEach(LoadedChunk::close);
+    batch.clear();
   }
 
   @Override

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package eval
+
+func prefetch(string, int64, int) {}
