@@ -107,7 +107,8 @@ func (s *Space) Decode(coefficients []uint64, parts int, scale uint64) ([]uint64
 }
 
 // SlotSums returns, for each part, the sum over the integers of its slots. A part is a polynomial of
-// a smaller ring, and that ring's transform gives its slots in some order.
+// a smaller ring, and that ring's transform gives its slots in some order. Lattigo has no such ring
+// for over N/8 parts.
 func (s *Space) SlotSums(coefficients []uint64, parts int, scale uint64) ([]uint64, error) {
 	size := s.N() / parts
 	build, _ := s.subrings.LoadOrStore(size, sync.OnceValues(func() (*ring.Ring, error) { return ring.NewRing(size, []uint64{s.T}) }))

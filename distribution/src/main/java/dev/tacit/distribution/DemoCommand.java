@@ -1,5 +1,10 @@
 package dev.tacit.distribution;
 
+import dev.tacit.cli.ChangeReport;
+import java.util.List;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.sdk.LoadResult;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.cli.ExplainCommand;
@@ -27,7 +32,7 @@ import picocli.CommandLine.Option;
 /** {@code tacit demo}. */
 @Command(
     name = "demo",
-    description = "Start a service, load TPC-H, run three private queries, and stop.")
+    description = "Start a service, run private TPC-H queries on public and encrypted tables, and stop.")
 final class DemoCommand implements Callable<Integer> {
   private final Terminal terminal;
 
@@ -66,16 +71,30 @@ final class DemoCommand implements Callable<Integer> {
       Random random = new SecureRandom();
       Map<String, String> others = Tpch.queries(random);
       Tpch.queries(random)
-          .forEach((name, sql) -> show(client, name, sql, requireNonNull(others.get(name))));
+          .forEach((name, sql) -> show(client, "TPC-H " + name + " on public tables", "analyst", sql, requireNonNull(others.get(name))));
+showEncrypted(client, scratch, random);
     } finally {
       FileSystemUtils.deleteRecursively(scratch);
     }
     return 0;
   }
 
-  private void show(TacitClient client, String name, String sql, String withOtherConstants) {
+  /** A twentieth of the rows, which keeps the demo short. */
+private void showEncrypted(TacitClient client, Path scratch, Random random) throws IOException {
+  PrintWriter out = terminal.out();
+  out.printf("%n=== An encrypted table%n%n");
+  out.flush();
+  Path file = Tpch.generate("lineitem", Math.max(0.001, scale / 20), scratch);
+  LoadResult loaded = client.loadEncrypted("lineitem", file, Tpch.ENCRYPTED_LINEITEM.mode(LoadMode.REPLACE).listener(ChangeReport.ofLoad(terminal)));
+  out.printf(Locale.ROOT, "The owner encrypts %,d rows of lineitem. The service gets no value, range or dictionary entry.%n", loaded.rows());
+  Map<String, String> queries = Tpch.queries(random);
+  Map<String, String> others = Tpch.queries(random);
+  List.of("Q1", "Q6").forEach(name -> show(client, "TPC-H " + name + " on the encrypted table", "owner", requireNonNull(queries.get(name)), requireNonNull(others.get(name))));
+}
+
+private void show(TacitClient client, String title, String asker, String sql, String withOtherConstants) {
     PrintWriter out = terminal.out();
-    out.printf("%n=== TPC-H %s%n%nThe analyst asks:%n%s%n", name, sql.indent(2));
+    out.printf("%n=== %s%n%nThe %s asks:%n%s%n", title, asker, sql.indent(2));
     out.flush();
     QueryResult result = client.query(sql);
     out.println("The service sees this template, and ciphertexts at 128-bit security:");
@@ -83,11 +102,11 @@ final class DemoCommand implements Callable<Integer> {
       out.println("  " + step.template());
       step.rounds().forEach(round -> out.println("  [" + ExplainCommand.describe(round) + "]"));
     }
-    out.printf("%nThe analyst decrypts:%n");
+    out.printf("%nThe %s decrypts:%n", asker);
     Format.TABLE.print(result, out);
-    out.printf("%nFirst run, with its cube and keys: %s%n", Sizes.summary(result));
+    out.printf("%nFirst run, with its set-up:  %s%n", Sizes.summary(result));
     out.printf(
-        "Again, with other constants:       %s%n", Sizes.summary(client.query(withOtherConstants)));
+        "Again, with other constants: %s%n", Sizes.summary(client.query(withOtherConstants)));
     out.flush();
   }
 }

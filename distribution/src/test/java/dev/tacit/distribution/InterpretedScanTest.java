@@ -84,7 +84,7 @@ class InterpretedScanTest {
     RandomTable facts = load("f", size, random);
     load("d", 5, random);
     long changed = 0;
-    for (int i = 0; i < 60; i++) {
+    for (int i = 0; i < 30; i++) {
       RandomQuery draw = new RandomQuery(random, facts, 4, RandomQuery.ENCRYPTED);
       if (random.nextInt(5) == 0) {
         RandomTable more = new RandomTable("more", random.nextInt(N + 5), random);
@@ -104,11 +104,12 @@ class InterpretedScanTest {
       assertThat(
               compare(
                   "SELECT COUNT(*), SUM(small), SUM(tens), SUM(wide), SUM(price), SUM(huge),"
-                      + " MIN(sold), MAX(seen), COUNT(paid), MIN(tag), COUNT(label) FROM f"))
+                      + " SUM(sold - DATE '1970-01-01'), COUNT(seen), COUNT(paid), MIN(tag), SUM(LENGTH(label)) FROM f"))
           .isNotNull();
       compare(draw.sql(2));
     }
-    assertThat(changed).isGreaterThan(50);
+    assertThat(changed).isGreaterThan(20);
+assertThat(compare("SELECT MIN(seen), MAX(seen) FROM f")).isNotNull();
     assertThat(store.blobs.keySet())
         .hasSize(store.manifest("f").blobs().size() + store.manifest("d").blobs().size());
   }

@@ -130,7 +130,7 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
     replace(table, null);
   }
 
-  private void replace(String table, Manifest next) {
+  void replace(String table, Manifest next) {
     Manifest old = next == null ? manifests.remove(table) : manifests.put(table, next);
     versions.put(table, ++version);
     if (old != null) {
@@ -168,7 +168,7 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
 
       @Override
       public List<byte[]> scan(TableKey key, ScanRequest request, List<byte[]> inputs) {
-        onRequest.accept("scan " + request);
+        onRequest.accept("scan " + request.hashCode());
         scans.add(request);
         return interpret(request, inputs);
       }

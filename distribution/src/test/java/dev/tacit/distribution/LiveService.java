@@ -1,5 +1,7 @@
 package dev.tacit.distribution;
 
+import java.util.stream.Stream;
+
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
@@ -36,6 +38,18 @@ final class LiveService implements AutoCloseable {
 
   Path home() {
     return directory.resolve("home");
+  }
+
+  Path tableKey() throws IOException {
+    try (Stream<Path> files = Files.list(home().resolve("keys"))) {
+      return files.filter(file -> file.getFileName().toString().startsWith("table-")).findFirst().orElseThrow();
+    }
+  }
+
+  List<Path> tableFiles() throws IOException {
+    try (Stream<Path> files = Files.list(settings.dataDirectory().resolve("blobs/default/tables"))) {
+      return files.sorted().toList();
+    }
   }
 
   TacitClient connect(URI uri) {

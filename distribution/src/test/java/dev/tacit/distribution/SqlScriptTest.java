@@ -31,13 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Runs the cases in the sql resource folder, with each strategy forced in turn.
- *
- * <p>A case is a paragraph. {@code -- table NAME} starts a CSV table. Otherwise it is a statement,
- * and then its rows as {@code => a|b} lines, or {@code !! CODE text of the message}. The rows are
- * PostgreSQL's, with numbers written without trailing zeros.
- */
+/** Runs the {@link SqlScript} cases on public tables, with each strategy forced in turn. */
 class SqlScriptTest {
   @TempDir static Path directory;
   private static InterpretedService service;
@@ -55,63 +49,22 @@ class SqlScriptTest {
   @TestFactory
   Stream<DynamicTest> scripts() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (String script : List.of("tables", "answers", "refusals")) {
-      try (InputStream text = getClass().getResourceAsStream("/sql/" + script + ".txt")) {
-        for (String paragraph : new String(text.readAllBytes(), UTF_8).split("\n\n", -1)) {
-          List<String> lines = paragraph.lines().toList();
-          if (lines.get(0).startsWith("-- table ")) {
-            service.load(
-                lines.get(0).substring(9),
-                Files.write(directory.resolve("table.csv"), lines.subList(1, lines.size())),
-                FileOptions.DEFAULT);
-          } else {
-            Arrays.stream(Strategy.values())
-                .forEach(
-                    strategy ->
-                        tests.add(
-                            DynamicTest.dynamicTest(lines.get(0), () -> check(lines, strategy))));
-          }
-        }
+    for (SqlScript script : SqlScript.read("tables", "answers", "refusals")) {
+      if (script.table() != null) {
+        service.load(script.table(), script.write(directory), FileOptions.DEFAULT);
+      } else {
+        Arrays.stream(Strategy.values()).forEach(strategy -> tests.add(DynamicTest.dynamicTest(script.lines().get(0), () -> check(script, strategy))));
       }
     }
     return tests.stream();
   }
 
-  private static void check(List<String> lines, Strategy strategy) {
-    String sql =
-        lines.stream()
-            .takeWhile(line -> !line.startsWith("=> ") && !line.startsWith("!! "))
-            .collect(Collectors.joining("\n"));
-    String last = lines.get(lines.size() - 1);
+  private static void check(SqlScript script, Strategy strategy) {
     service.options = InterpretedService.INSECURE.only(strategy);
-    if (last.startsWith("!! ")) {
-      String[] expected = last.split(" ", 3);
-      TacitException refusal = catchThrowableOfType(TacitException.class, () -> service.query(sql));
-      assertThat(refusal).as(sql).isNotNull();
-      assertThat(refusal.code() + " " + refusal.getMessage())
-          .as(sql)
-          .startsWith(expected[1] + " ")
-          .contains(expected[2])
-          .doesNotContain("hush");
-    } else {
-      assertThat(
-              service.query(sql).rows().stream()
-                  .map(
-                      row ->
-                          row.values().stream()
-                              .map(SqlScriptTest::text)
-                              .collect(Collectors.joining("|", "=> ", ""))))
-          .as(sql)
-          .containsExactlyElementsOf(
-              lines.stream().filter(line -> line.startsWith("=> ")).toList());
-      assertThat(service.templates).as(sql).noneMatch(template -> template.contains("hush"));
+    script.check(sql -> LiveService.rows(service.query(sql)));
+    if (!script.refused()) {
+      assertThat(service.templates).as(script.sql()).noneMatch(template -> template.contains("hush"));
     }
-  }
-
-  private static String text(Object value) {
-    return value == null
-        ? "NULL"
-        : Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
   }
 
   @Test

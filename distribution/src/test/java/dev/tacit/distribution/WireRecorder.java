@@ -1,5 +1,8 @@
 package dev.tacit.distribution;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -26,6 +29,12 @@ final class WireRecorder implements AutoCloseable {
 
   /** Replaces the client's wait for a result, so that a test does not depend on timing. */
   volatile int waitMillis = 30_000;
+
+  /** The requests that pass; later ones lose their connection, as if the client were killed. */
+  final AtomicInteger requestsLeft = new AtomicInteger(Integer.MAX_VALUE);
+
+  /** Gets each request's path before the service does. */
+  volatile Consumer<String> before = path -> {};
 
   /** Bodies are held as ISO 8859-1, a character for each byte. */
   record Exchange(
@@ -67,6 +76,10 @@ final class WireRecorder implements AutoCloseable {
     try (exchange) {
       byte[] body = exchange.getRequestBody().readAllBytes();
       String path = exchange.getRequestURI().toString();
+      if (requestsLeft.getAndDecrement() <= 0) {
+        return;
+      }
+      before.accept(path);
       HttpRequest.Builder request =
           HttpRequest.newBuilder(
                   service.resolve(path.replaceFirst("wait=\\d+", "wait=" + waitMillis)))

@@ -71,9 +71,7 @@ final class Conditions {
               }
               List<Probe> bounds = new ArrayList<>();
               for (Claim claim : group) {
-                probe(claim)
-                    .filter(probe -> !probe.comparison().list())
-                    .ifPresentOrElse(
+                bound(claim).ifPresentOrElse(
                         bounds::add,
                         () ->
                             factors.addAll(claim.connective() ? List.of(any(claim)) : atom(claim)));
@@ -97,7 +95,11 @@ final class Conditions {
                         columns,
                         row -> group.stream().noneMatch(claim -> claim.holds(row))));
               } else {
-                group.forEach(claim -> misses.add(graph.not(mask(claim))));
+                List<Probe> bounds = new ArrayList<>();
+group.forEach(claim -> bound(claim).ifPresentOrElse(bounds::add, () -> misses.add(graph.not(mask(claim)))));
+if (!bounds.isEmpty()) {
+misses.add(comparisons.noneOf(bounds));
+}
               }
             });
     return graph.not(graph.product(misses));
@@ -150,6 +152,8 @@ final class Conditions {
         ? Probe.of(claim, columns.get(0), stored.shape(columns.get(0)))
         : Optional.empty();
   }
+
+  private Optional<Probe> bound(Claim claim) { return probe(claim).filter(probe -> !probe.comparison().list()); }
 
   /** The mask of a claim that is stored as it is. */
   private Optional<Wire> plane(Claim claim) {

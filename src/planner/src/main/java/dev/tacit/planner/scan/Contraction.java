@@ -1,5 +1,7 @@
 package dev.tacit.planner.scan;
 
+import dev.tacit.protocol.plan.Limits;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.circuit.Costs;
@@ -36,6 +38,9 @@ final class Contraction {
 
   /** Noise grows with the chunks of a block. */
   private static final int MAX_CHUNKS_PER_BLOCK = 256;
+
+  /** The most memory for scalars that serve every chunk. */
+  private static final long KEPT_BYTES = 1_200_000_000;
 
   private final Graph graph;
   private final TableShape table;
@@ -93,7 +98,7 @@ final class Contraction {
         scans.add(
             ranked.stream()
                 .map(results)
-                .flatMap(some -> scan(some).stream())
+                .flatMap(some -> scanInMemory(some).stream())
                 .findFirst()
                 .orElseThrow(
                     () ->
@@ -118,8 +123,18 @@ final class Contraction {
         .toList();
   }
 
+  /** Keeps fewer scalars until the scan fits in memory. */
+  private Optional<Scan> scanInMemory(List<Arrangement.Result> results) {
+    for (long kept = chunks > 1 ? KEPT_BYTES : 0; ; kept = Math.max(0, kept - KEPT_BYTES / 3)) {
+      Optional<Scan> scan = scan(results, kept);
+      if (kept == 0 || scan.stream().allMatch(found -> new Costs(ring).memory(found.circuit()) <= Limits.SCAN_MEMORY)) {
+        return scan;
+      }
+    }
+  }
+
   /** Spare levels at the bottom leave more room for noise. */
-  private Optional<Scan> scan(List<Arrangement.Result> results) {
+  private Optional<Scan> scan(List<Arrangement.Result> results, long keptBytes) {
     long largest = results.stream().mapToLong(Arrangement.Result::bound).max().orElseThrow();
     int perBlock =
         (int)
@@ -128,7 +143,7 @@ final class Contraction {
     for (Levels levels = new Levels(roots(results), 1);
         levels.top <= depth;
         levels = new Levels(roots(results), levels.bottom + 1)) {
-      Emitter emitter = new Emitter(ring, modulus, graph, levels, chunks);
+      Emitter emitter = new Emitter(ring, modulus, graph, levels, keptBytes);
       Map<Arrangement.Result, Integer> totals = new LinkedHashMap<>();
       results.forEach(result -> totals.put(result, emitter.total(result.left(), result.right())));
       double foldLimit = Noise.foldLimit(ring, modulus, emitter.nodes.nodes(), perBlock);

@@ -31,9 +31,9 @@ final class Emitter {
   // Every rescaled value of a level has its scale, so that any two can be added.
   private final long[] scales;
 
-  Emitter(Ring ring, long modulus, Graph graph, Levels levels, int chunks) {
+  Emitter(Ring ring, long modulus, Graph graph, Levels levels, long keptBytes) {
     this.nodes = new NodeList(ring);
-    this.scalars = new ScalarInputs(ring, nodes, levels, chunks);
+    this.scalars = new ScalarInputs(ring, nodes, levels, keptBytes);
     this.graph = graph;
     this.levels = levels;
     this.modulus = modulus;
@@ -73,6 +73,10 @@ final class Emitter {
     if (node == null) {
       node = build(wire, levels.of(wire));
       emitted.put(wire, node);
+      if (wire.form instanceof Wire.Lookup lookup) {
+        // A family's scalars are freed once all its lookups are done.
+        levels.lookups(lookup.family()).forEach(this::emit);
+      }
     }
     return node;
   }

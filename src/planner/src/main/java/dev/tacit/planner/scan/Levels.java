@@ -1,5 +1,7 @@
 package dev.tacit.planner.scan;
 
+import java.util.ArrayList;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.circuit.Costs;
@@ -21,6 +23,7 @@ final class Levels {
   final int top;
   private final Map<Wire, Integer> levels = new LinkedHashMap<>();
   private final Map<Family, Integer> families = new HashMap<>();
+  private final Map<Family, List<Wire>> lookups = new HashMap<>();
   private final Map<Integer, Set<Scan.Scalar>> scalars = new HashMap<>();
 
   /** The roots are the factors of the last products, which happen at {@code bottom}. */
@@ -57,6 +60,8 @@ final class Levels {
     return requireNonNull(levels.get(wire));
   }
 
+  List<Wire> lookups(Family family) { return requireNonNull(lookups.get(family)); }
+
   int scalarsAt(int level) {
     return scalars.getOrDefault(level, Set.of()).size();
   }
@@ -82,6 +87,7 @@ final class Levels {
   private void place(Wire wire, Wire.Lookup lookup) {
     int level = requireNonNull(families.get(lookup.family()));
     levels.put(wire, level - 1);
+    lookups.computeIfAbsent(lookup.family(), family -> new ArrayList<>()).add(wire);
     for (int i = 0; i < lookup.basis().size(); i++) {
       levels.merge(lookup.basis().get(i), level, Math::max);
       if (!lookup.basis().get(i).isZero()) {

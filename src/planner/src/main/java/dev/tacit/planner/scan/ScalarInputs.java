@@ -26,8 +26,7 @@ final class ScalarInputs {
   private static final int MOST_PARTS = 1024;
   private static final int WANTED_INPUTS = 32;
 
-  /** Scalars past this much memory are unpacked again for each chunk. */
-  private static final long KEPT_BYTES = 1_000_000_000;
+  
 
   final List<Circuit.Port> ports = new ArrayList<>();
   final List<List<Scan.@Nullable Scalar>> contents = new ArrayList<>();
@@ -43,7 +42,8 @@ final class ScalarInputs {
 
   private record Open(int node, List<Scan.@Nullable Scalar> parts) {}
 
-  ScalarInputs(Ring ring, NodeList nodes, Levels levels, int chunks) {
+  /** Scalars past {@code keptBytes} of memory are unpacked again for each chunk. */
+  ScalarInputs(Ring ring, NodeList nodes, Levels levels, long keptBytes) {
     this.ring = ring;
     this.nodes = nodes;
     this.levels = levels;
@@ -53,7 +53,7 @@ final class ScalarInputs {
         Math.min(
             Math.min(MOST_PARTS, ring.rowLength()),
             Math.max(USUAL_PARTS, Powers.atLeast(count / WANTED_INPUTS)));
-    this.room = chunks > 1 ? KEPT_BYTES : 0;
+    this.room = keptBytes;
   }
 
   int node(Scan.Scalar scalar, int level, long scale) {

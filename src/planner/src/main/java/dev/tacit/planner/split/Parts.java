@@ -105,7 +105,7 @@ final class Parts {
   private Expr sum(List<Expr> factors, List<Expr> args) {
     Expr value = factors.stream().reduce((a, b) -> call(MULTIPLY, a, b)).orElseThrow();
     List<Expr> nullable = nullableLeaves(args);
-    if (!value.holdsSecret()) {
+    if (!expands(value) && !(value.constant() && value.holdsSecret())) {
       // A NULL factor drops its row by itself.
       List<Expr> others = nullable.stream().filter(leaf -> !factors.contains(leaf)).toList();
       return part(AggregateKind.SUM, List.of(unlessNull(others, value)));

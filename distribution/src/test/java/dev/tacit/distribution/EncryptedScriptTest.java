@@ -1,0 +1,49 @@
+package dev.tacit.distribution;
+
+import dev.tacit.planner.change.Change;
+import org.junit.jupiter.api.DynamicTest;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.sdk.file.FileOptions;
+import java.io.IOException;
+import java.util.List;
+import dev.tacit.protocol.table.LoadMode;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import dev.tacit.protocol.error.TacitException;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.TestFactory;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+/** Runs the {@link SqlScript} cases, in order, on interpreted encrypted tables. */
+class EncryptedScriptTest {
+  /** Marks a case that an encrypted table must refuse. */
+  private static final String PUBLIC_ONLY = "-- public only";
+
+  @TempDir Path directory;
+
+  private final InterpretedStore store = new InterpretedStore();
+
+  @TestFactory
+  Stream<DynamicTest> scripts() throws IOException {
+    return SqlScript.read("tables", "answers", "encrypted").stream().map(script -> DynamicTest.dynamicTest(script.lines().get(0), () -> {
+      if (script.table() != null) {
+        store.load(script.table(), script.write(directory), FileOptions.DEFAULT, LoadMode.REPLACE, Map.of());
+      } else if (script.sql().contains(PUBLIC_ONLY)) {
+        assertThat(catchThrowableOfType(TacitException.class, () -> run(script.sql()))).extracting(TacitException::code).isIn(ErrorCode.UNSUPPORTED, ErrorCode.LIMIT_EXCEEDED);
+      } else {
+        script.check(this::run);
+        assertThat(store.scans).noneMatch(scan -> scan.template().contains("hush"));
+      }
+    }));
+  }
+
+  private List<List<Object>> run(String sql) {
+    try {
+      return Change.parse(sql, List.of()).isPresent() ? List.of(List.of(store.change(sql))) : LiveService.rows(store.query(sql));
+    } catch (TacitException e) {
+      throw new TacitException(e.code(), e.getMessage() + (sql.contains("hush") ? "" : " In: " + sql.replace("\n", " ")), e);
+    }
+  }
+}
