@@ -64,6 +64,48 @@ func TestKernelsMatchLattigoBitForBit(t *testing.T) {
 	}
 }
 
+// edgeCombinations returns four factors and three sums. Their first halves go through the
+// combinations of extreme residues, all of them from N = 2^13, and the rest is seeded.
+func edgeCombinations(n int, q uint64) (vectors [7][]uint64) {
+	edges, period := []uint64{0, 1, q / 2, q/2 + 1, q - 1}, 1
+	for v := range vectors {
+		vectors[v] = fixture.Values(uint64(v), n, q)
+		for i := range n / 2 {
+			vectors[v][i] = edges[i/period%len(edges)]
+		}
+		// The three sums are independent of each other, so they can share their combinations.
+		if v < 4 {
+			period *= len(edges)
+		}
+	}
+	return vectors
+}
+
+func TestTensorAddMatchesLattigoBitForBit(t *testing.T) {
+	for _, logN := range []int{4, 13, 16} {
+		for _, bits := range []int{24, 43, 47, 48, 55} {
+			stock, tuned := rings(t, logN, bits)
+			v := edgeCombinations(stock.N, stock.Modulus)
+			a, b := [2][]uint64(v[:2]), [2][]uint64(v[2:4])
+			var got, want [3][]uint64
+			for i, sum := range v[4:] {
+				got[i], want[i] = slices.Clone(sum), slices.Clone(sum)
+			}
+			// The later rounds add to earlier results, and the last is a square.
+			for round, other := range [][2][]uint64{b, b, a} {
+				stock.MulCoeffsBarrettThenAdd(a[0], other[0], want[0])
+				stock.MulCoeffsBarrettThenAdd(a[0], other[1], want[1])
+				stock.MulCoeffsBarrettThenAdd(a[1], other[0], want[1])
+				stock.MulCoeffsBarrettThenAdd(a[1], other[1], want[2])
+				kernel.TensorAdd(tuned, a, other, got)
+				if !slices.EqualFunc(got[:], want[:], slices.Equal) {
+					t.Errorf("%s differs in round %d at N=2^%d, q=2^%d", kernel.Name(), round, logN, bits)
+				}
+			}
+		}
+	}
+}
+
 func BenchmarkKernels(b *testing.B) {
 	stock, tuned := rings(b, 14, 47)
 	x, y := fixture.Values(1, stock.N, stock.Modulus), fixture.Values(2, stock.N, stock.Modulus)

@@ -34,6 +34,25 @@ func TestPackedPartsDecodeToThemselves(t *testing.T) {
 	}
 }
 
+func TestSlotSumsAddWhatDecodeGives(t *testing.T) {
+	s := fixture.Space()
+	// The constant -7 has t - 1 in every slot, which makes the largest sum.
+	largest := make([]uint64, s.N())
+	largest[0] = s.T - 7
+	// Lattigo has no ring of a degree below 8.
+	for parts := 1; parts <= s.N()/8; parts *= 2 {
+		for _, coefficients := range [][]uint64{fixture.Values(uint64(parts), s.N(), s.T), largest} {
+			want := make([]uint64, parts)
+			for i, value := range fixture.Must(s.Decode(coefficients, parts, 7)) {
+				want[i/(s.N()/parts)] += value
+			}
+			if got, err := s.SlotSums(coefficients, parts, 7); err != nil || !slices.Equal(got, want) {
+				t.Errorf("the sums of %d parts differ: %v", parts, err)
+			}
+		}
+	}
+}
+
 // The expected words are the AES-256 encryption of the zero block under the zero key.
 func TestSeedExpansionIsAESCounterMode(t *testing.T) {
 	got := make([]uint64, 2)
