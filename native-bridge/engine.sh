@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds, tests or lints the Go engine against the JNI headers of the JDK in use.
+# The benchmarks' Go module is tested and linted with it.
 # Usage: engine.sh build DIRECTORY | test | lint
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -10,6 +11,7 @@ require_tools go cc jdk
 jdk=${JAVA_HOME:-$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p')}
 system=$(go env GOOS)
 export CGO_ENABLED=1 CGO_CFLAGS="-O2 '-I$jdk/include' '-I$jdk/include/$system'"
+baselines=$root/bench/baselines
 cd "$root/src/engine"
 
 case $1 in
@@ -20,11 +22,14 @@ case $1 in
     ;;
   test)
     go test ./...
-    TACIT_KERNELS=stock go test ./eval ./secret
+    # Go's test cache does not see a variable that is read while packages initialize.
+    TACIT_KERNELS=stock go test -count=1 ./eval ./secret
+    go -C "$baselines" test ./...
     ;;
   lint)
-    unformatted=$(gofmt -l .)
+    unformatted=$(gofmt -l . "$baselines")
     [ -z "$unformatted" ] || { echo "Run gofmt on: $unformatted" >&2; exit 1; }
     golangci-lint run ./...
+    (cd "$baselines" && golangci-lint run --config "$root/src/engine/.golangci.yml" ./...)
     ;;
 esac
