@@ -19,7 +19,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.FileSystemUtils;
 
 /**
  * TPC-H Q1, Q4 and Q6 on public tables, over HTTP at 128-bit security, beside plain in-memory
@@ -43,12 +42,10 @@ public final class PublicBenchmark {
   public static void main(String[] args) throws IOException, SQLException {
     double scale = args.length > 0 ? Double.parseDouble(args[0]) : 1;
     Path launcher = Path.of(requireNonNull(System.getProperty("tacit.root")), "tacit");
-    Path scratch = Files.createTempDirectory("tacit-bench");
     int status;
-    try (PlainDatabase plain = new PlainDatabase()) {
-      status = new PublicBenchmark(plain).run(launcher, scratch, scale);
-    } finally {
-      FileSystemUtils.deleteRecursively(scratch);
+    try (Scratch scratch = new Scratch();
+        PlainDatabase plain = new PlainDatabase()) {
+      status = new PublicBenchmark(plain).run(launcher, scratch.directory(), scale);
     }
     System.exit(status);
   }

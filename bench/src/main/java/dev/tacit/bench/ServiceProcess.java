@@ -2,14 +2,24 @@ package dev.tacit.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sdk.http.Api;
+import dev.tacit.sdk.http.HttpStore;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.Store;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code tacit serve} in a process of its own, so that its memory is its own. */
 final class ServiceProcess implements AutoCloseable {
@@ -19,7 +29,7 @@ final class ServiceProcess implements AutoCloseable {
   private final Process process;
   private final URI uri;
 
-  ServiceProcess(Path launcher, Path scratch) throws IOException {
+  ServiceProcess(Path launcher, Path scratch, String... options) throws IOException {
     this.scratch = scratch;
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -30,6 +40,7 @@ final class ServiceProcess implements AutoCloseable {
                 "--data-dir",
                 scratch.resolve("service").toString())
             .redirectErrorStream(true);
+    builder.command().addAll(List.of(options));
     builder.environment().remove("TACIT_ADMIN_TOKEN");
     builder.environment().put("TACIT_HOME", scratch.resolve("provider").toString());
     process = builder.start();
@@ -51,8 +62,30 @@ final class ServiceProcess implements AutoCloseable {
 
   /** A client with a keyring of its own. */
   TacitClient connect(String user) throws IOException {
-    return TacitClient.connect(
-        uri, Files.readString(scratch.resolve("service/admin.token")), scratch.resolve(user));
+    return TacitClient.connect(uri, token(), scratch.resolve(user));
+  }
+
+  /** The current manifest of an encrypted table. */
+  Manifest manifest(String table) throws IOException {
+    Store store = new HttpStore(new Api(uri, token()));
+    long version = store.snapshot(new Activity()).find(table).orElseThrow().version();
+    try (Store.Reader reader = store.read(Map.of(table, version), new Activity())) {
+      return reader.manifest(table);
+    }
+  }
+
+  /** The size on disk of each blob of the encrypted tables, by id. */
+  Map<String, Long> blobBytes() throws IOException {
+    try (Stream<Path> files = Files.walk(scratch.resolve("service/blobs"))) {
+      return files
+          .map(Path::toFile)
+          .filter(file -> file.getName().endsWith(".chunk"))
+          .collect(Collectors.toMap(file -> file.getName().replace(".chunk", ""), File::length));
+    }
+  }
+
+  ProcessHandle handle() {
+    return process.toHandle();
   }
 
   /** The most resident memory that the process has had, from Linux's /proc. */
@@ -61,6 +94,10 @@ final class ServiceProcess implements AutoCloseable {
         .filter(line -> line.startsWith("VmHWM:"))
         .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
         .sum();
+  }
+
+  private String token() throws IOException {
+    return Files.readString(scratch.resolve("service/admin.token")).strip();
   }
 
   @Override

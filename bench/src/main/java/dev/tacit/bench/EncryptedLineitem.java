@@ -1,0 +1,146 @@
+package dev.tacit.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.distribution.PlainDatabase;
+import dev.tacit.distribution.Tpch;
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.TacitClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/**
+ * TPC-H's lineitem, encrypted for Q1 and Q6. It has a data directory and a keyring of its own, so
+ * that tables of two sizes do the same work, key uploads included.
+ */
+final class EncryptedLineitem implements AutoCloseable {
+  static final List<String> QUERIES = List.of("Q6", "Q1");
+
+  private static final String TABLE = "lineitem";
+  private static final int REPEATS = 3;
+  private static final List<String> Q6_COLUMNS =
+      List.of("l_shipdate", "l_discount", "l_quantity", "l_extendedprice");
+  private static final List<String> FILTERED =
+      List.of("l_shipdate", "l_discount", "l_quantity", "l_returnflag", "l_linestatus");
+  private static final List<String> SUMMED =
+      List.of("l_extendedprice", "l_discount", "l_quantity", "l_tax");
+  private static final LoadOptions OPTIONS =
+      LoadOptions.DEFAULT
+          .columns(Stream.concat(FILTERED.stream(), SUMMED.stream()).distinct().toList())
+          .role(Role.FILTER, FILTERED)
+          .role(Role.SUM, SUMMED);
+
+  private final Path launcher;
+  private final Path directory;
+  private final Random random;
+  private final PlainDatabase plain;
+
+  /**
+   * What a load took, and what it left on disk.
+   *
+   * @param q6Bytes those of Q6's four columns and of the live rows
+   */
+  record Load(long rows, double seconds, long bytes, long q6Bytes, long peakBytes) {}
+
+  /** The queries of one service process, by name, and the most memory that it had. */
+  record Serving(Load load, int threads, Map<String, Series> queries, long peakBytes) {
+    Series of(String query) {
+      return requireNonNull(queries.get(query));
+    }
+  }
+
+  EncryptedLineitem(Path launcher, Path directory, Random random) throws IOException, SQLException {
+    this.launcher = launcher;
+    this.directory = Files.createDirectories(directory);
+    this.random = random;
+    this.plain = new PlainDatabase();
+  }
+
+  Load load(double scale) throws IOException, SQLException {
+    System.err.printf(Locale.ROOT, "Loading %s at scale factor %.4f%n", TABLE, scale);
+    Path file = Tpch.generate(TABLE, scale, directory);
+    Tpch.load(TABLE, file, plain);
+    try (ServiceProcess service = new ServiceProcess(launcher, directory);
+        TacitClient owner = service.connect("owner")) {
+      long start = System.nanoTime();
+      long rows = owner.loadEncrypted(TABLE, file, OPTIONS).rows();
+      double seconds = (System.nanoTime() - start) / 1e9;
+      Map<String, Long> sizes = service.blobBytes();
+      return new Load(
+          rows,
+          seconds,
+          sizes.values().stream().mapToLong(Long::longValue).sum(),
+          q6Blobs(service.manifest(TABLE)).mapToLong(id -> requireNonNull(sizes.get(id))).sum(),
+          service.peakBytes());
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  /** Runs the queries in a new service process. */
+  Serving serve(Load load, int threads) throws IOException, SQLException {
+    try (ServiceProcess service =
+            new ServiceProcess(launcher, directory, "--threads", Integer.toString(threads));
+        TacitClient owner = service.connect("owner")) {
+      Map<String, Series> queries = new HashMap<>();
+      for (String query : QUERIES) {
+        System.err.printf(Locale.ROOT, "%s on %,d rows, --threads %d%n", query, load.rows, threads);
+        Series.Run first = measure(query, owner, service);
+        List<Series.Run> repeats = new ArrayList<>();
+        for (int i = 0; i < REPEATS; i++) {
+          repeats.add(measure(query, owner, service));
+        }
+        queries.put(query, new Series(first, repeats));
+      }
+      return new Serving(load, threads, queries, service.peakBytes());
+    }
+  }
+
+  private Series.Run measure(String query, TacitClient owner, ServiceProcess service)
+      throws SQLException {
+    String sql = requireNonNull(Tpch.queries(random).get(query));
+    double serviceStart = cpuSeconds(service.handle());
+    double clientStart = cpuSeconds(ProcessHandle.current());
+    long start = System.nanoTime();
+    QueryResult answer = owner.query(sql);
+    Series.Run run =
+        new Series.Run(
+            (System.nanoTime() - start) / 1e9,
+            cpuSeconds(service.handle()) - serviceStart,
+            cpuSeconds(ProcessHandle.current()) - clientStart,
+            answer.stats());
+    // DuckDB shares the client's process, so it runs only once the clocks are read.
+    if (!PlainDatabase.matches(plain.query(sql), answer)) {
+      throw new IllegalStateException("The answer differs from DuckDB's for\n" + sql);
+    }
+    return run;
+  }
+
+  private static double cpuSeconds(ProcessHandle process) {
+    return process.info().totalCpuDuration().map(Duration::toNanos).orElseThrow() / 1e9;
+  }
+
+  private static Stream<String> q6Blobs(Manifest manifest) {
+    int live = manifest.shape().columns().size();
+    return Stream.concat(Q6_COLUMNS.stream().map(manifest.shape()::indexOf), Stream.of(live))
+        .flatMap(column -> manifest.chunks().stream().map(chunk -> chunk.get(column)));
+  }
+
+  @Override
+  public void close() throws SQLException {
+    plain.close();
+  }
+}
