@@ -1,17 +1,15 @@
 package dev.tacit.distribution;
 
-import dev.tacit.cli.ChangeReport;
-import java.util.List;
-import dev.tacit.protocol.table.LoadMode;
-import dev.tacit.sdk.LoadResult;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.cli.ChangeReport;
 import dev.tacit.cli.ExplainCommand;
 import dev.tacit.cli.Format;
 import dev.tacit.cli.Sizes;
 import dev.tacit.cli.Terminal;
+import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.service.ServiceSettings;
@@ -21,6 +19,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
@@ -32,7 +31,8 @@ import picocli.CommandLine.Option;
 /** {@code tacit demo}. */
 @Command(
     name = "demo",
-    description = "Start a service, run private TPC-H queries on public and encrypted tables, and stop.")
+    description =
+        "Start a service, run private TPC-H queries on public and encrypted tables, and stop.")
 final class DemoCommand implements Callable<Integer> {
   private final Terminal terminal;
 
@@ -71,8 +71,15 @@ final class DemoCommand implements Callable<Integer> {
       Random random = new SecureRandom();
       Map<String, String> others = Tpch.queries(random);
       Tpch.queries(random)
-          .forEach((name, sql) -> show(client, "TPC-H " + name + " on public tables", "analyst", sql, requireNonNull(others.get(name))));
-showEncrypted(client, scratch, random);
+          .forEach(
+              (name, sql) ->
+                  show(
+                      client,
+                      "TPC-H " + name + " on public tables",
+                      "analyst",
+                      sql,
+                      requireNonNull(others.get(name))));
+      showEncrypted(client, scratch, random);
     } finally {
       FileSystemUtils.deleteRecursively(scratch);
     }
@@ -80,19 +87,36 @@ showEncrypted(client, scratch, random);
   }
 
   /** A twentieth of the rows, which keeps the demo short. */
-private void showEncrypted(TacitClient client, Path scratch, Random random) throws IOException {
-  PrintWriter out = terminal.out();
-  out.printf("%n=== An encrypted table%n%n");
-  out.flush();
-  Path file = Tpch.generate("lineitem", Math.max(0.001, scale / 20), scratch);
-  LoadResult loaded = client.loadEncrypted("lineitem", file, Tpch.ENCRYPTED_LINEITEM.mode(LoadMode.REPLACE).listener(ChangeReport.ofLoad(terminal)));
-  out.printf(Locale.ROOT, "The owner encrypts %,d rows of lineitem. The service gets no value, range or dictionary entry.%n", loaded.rows());
-  Map<String, String> queries = Tpch.queries(random);
-  Map<String, String> others = Tpch.queries(random);
-  List.of("Q1", "Q6").forEach(name -> show(client, "TPC-H " + name + " on the encrypted table", "owner", requireNonNull(queries.get(name)), requireNonNull(others.get(name))));
-}
+  private void showEncrypted(TacitClient client, Path scratch, Random random) throws IOException {
+    PrintWriter out = terminal.out();
+    out.printf("%n=== An encrypted table%n%n");
+    out.flush();
+    Path file = Tpch.generate("lineitem", Math.max(0.001, scale / 20), scratch);
+    LoadResult loaded =
+        client.loadEncrypted(
+            "lineitem",
+            file,
+            Tpch.ENCRYPTED_LINEITEM.mode(LoadMode.REPLACE).listener(ChangeReport.ofLoad(terminal)));
+    out.printf(
+        Locale.ROOT,
+        "The owner encrypts %,d rows of lineitem. The service gets no value, range or dictionary"
+            + " entry.%n",
+        loaded.rows());
+    Map<String, String> queries = Tpch.queries(random);
+    Map<String, String> others = Tpch.queries(random);
+    List.of("Q1", "Q6")
+        .forEach(
+            name ->
+                show(
+                    client,
+                    "TPC-H " + name + " on the encrypted table",
+                    "owner",
+                    requireNonNull(queries.get(name)),
+                    requireNonNull(others.get(name))));
+  }
 
-private void show(TacitClient client, String title, String asker, String sql, String withOtherConstants) {
+  private void show(
+      TacitClient client, String title, String asker, String sql, String withOtherConstants) {
     PrintWriter out = terminal.out();
     out.printf("%n=== %s%n%nThe %s asks:%n%s%n", title, asker, sql.indent(2));
     out.flush();

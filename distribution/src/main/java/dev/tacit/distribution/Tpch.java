@@ -1,9 +1,8 @@
 package dev.tacit.distribution;
 
-import dev.tacit.sdk.LoadOptions;
-import dev.tacit.protocol.table.Role;
-
 import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.LoadOptions;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
@@ -26,10 +25,21 @@ public final class Tpch {
   public static final List<String> TABLES = List.of("lineitem", "orders");
 
   /** The columns of lineitem that Q1 and Q6 read, with only the roles that they need. */
-  public static final LoadOptions ENCRYPTED_LINEITEM = LoadOptions.DEFAULT
-      .columns(List.of("l_quantity", "l_extendedprice", "l_discount", "l_tax", "l_returnflag", "l_linestatus", "l_shipdate"))
-      .role(Role.FILTER, List.of("l_quantity", "l_discount", "l_returnflag", "l_linestatus", "l_shipdate"))
-      .role(Role.SUM, List.of("l_quantity", "l_extendedprice", "l_discount", "l_tax"));
+  public static final LoadOptions ENCRYPTED_LINEITEM =
+      LoadOptions.DEFAULT
+          .columns(
+              List.of(
+                  "l_quantity",
+                  "l_extendedprice",
+                  "l_discount",
+                  "l_tax",
+                  "l_returnflag",
+                  "l_linestatus",
+                  "l_shipdate"))
+          .role(
+              Role.FILTER,
+              List.of("l_quantity", "l_discount", "l_returnflag", "l_linestatus", "l_shipdate"))
+          .role(Role.SUM, List.of("l_quantity", "l_extendedprice", "l_discount", "l_tax"));
 
   private Tpch() {}
 

@@ -99,19 +99,57 @@ class CommandLineTest {
   @Test
   void anEncryptedLoadSaysItsSizeAndWhereItsKeyIs() throws IOException {
     String file = live.file("city,amount,note\nOslo,1.50,a\nLima,7.25,b\n").toString();
-    Outcome dry = tacit(Map.of("HOME", "/nonexistent"), "", "load", "--encrypted", "e", file, "--dry-run");
-    assertThat(dry.err).containsPattern("amount +10 +FILTER, SUM +20.0 MB +2.3 MB +18.5 MB").doesNotContain("key");
-    Outcome load = tacit("", "load", "--encrypted", "e", file, "--filter", "city", "--sum", "amount", "--depth", "3", "--layout", "digits");
-    assertThat(load.err).containsPattern("note +1 +none").contains("at depth 3 on n14-128", "Copy that file to a safe place", directory.resolve(".tacit/keys").toString());
-    assertThat(tacit("", "load", "--encrypted", "e", file, "--append").err).doesNotContain("safe place");
-    Outcome run = tacit("UPDATE e SET amount = 2 WHERE note = 'a'; SELECT SUM(amount) FROM e WHERE city = 'Oslo'; SELECT COUNT(*) FROM e WHERE amount > 1; DELETE FROM t", "sql", "--format", "json");
-    assertThat(run.out.lines()).satisfiesExactly(update -> assertThat(update).startsWith("{\"columns\":[\"rows\"],\"rows\":[[2]]"), sum -> assertThat(sum).contains("[[4.00]]"),
-        filter -> assertThat(filter).contains("MISSING_ROLE"), delete -> assertThat(delete).contains("Table t is public"));
+    Outcome dry =
+        tacit(Map.of("HOME", "/nonexistent"), "", "load", "--encrypted", "e", file, "--dry-run");
+    assertThat(dry.err)
+        .containsPattern("amount +10 +FILTER, SUM +20.0 MB +2.3 MB +18.5 MB")
+        .doesNotContain("key");
+    Outcome load =
+        tacit(
+            "",
+            "load",
+            "--encrypted",
+            "e",
+            file,
+            "--filter",
+            "city",
+            "--sum",
+            "amount",
+            "--depth",
+            "3",
+            "--layout",
+            "digits");
+    assertThat(load.err)
+        .containsPattern("note +1 +none")
+        .contains(
+            "at depth 3 on n14-128",
+            "Copy that file to a safe place",
+            directory.resolve(".tacit/keys").toString());
+    assertThat(tacit("", "load", "--encrypted", "e", file, "--append").err)
+        .doesNotContain("safe place");
+    Outcome run =
+        tacit(
+            "UPDATE e SET amount = 2 WHERE note = 'a'; SELECT SUM(amount) FROM e WHERE city ="
+                + " 'Oslo'; SELECT COUNT(*) FROM e WHERE amount > 1; DELETE FROM t",
+            "sql",
+            "--format",
+            "json");
+    assertThat(run.out.lines())
+        .satisfiesExactly(
+            update -> assertThat(update).startsWith("{\"columns\":[\"rows\"],\"rows\":[[2]]"),
+            sum -> assertThat(sum).contains("[[4.00]]"),
+            filter -> assertThat(filter).contains("MISSING_ROLE"),
+            delete -> assertThat(delete).contains("Table t is public"));
     assertThat(run.err).contains("To upload: 1.2 MB");
-    assertThat(tacit("", "explain", "SELECT SUM(amount) FROM e WHERE city = 'Oslo'").out).contains("scan of e, depth 2", "no stored value").doesNotContain("Oslo");
-    assertThat(tacit("", "sql", "SELECT COUNT(*) FROM e, t").err).contains("both public and encrypted");
-    assertThat(tacit("", "load", "--public", "p", file, "--depth", "3").err).contains("for encrypted tables");
-    assertThat(tacit("", "load", "--encrypted", "p", file, "--filter", "town").err).contains("no column town");
+    assertThat(tacit("", "explain", "SELECT SUM(amount) FROM e WHERE city = 'Oslo'").out)
+        .contains("scan of e, depth 2", "no stored value")
+        .doesNotContain("Oslo");
+    assertThat(tacit("", "sql", "SELECT COUNT(*) FROM e, t").err)
+        .contains("both public and encrypted");
+    assertThat(tacit("", "load", "--public", "p", file, "--depth", "3").err)
+        .contains("for encrypted tables");
+    assertThat(tacit("", "load", "--encrypted", "p", file, "--filter", "town").err)
+        .contains("no column town");
     assertThat(tacit("", "load", "--encrypted", "--public", "p", file).status).isEqualTo(2);
     assertThat(tacit("", "sql", "DROP TABLE e").status).isZero();
   }
@@ -228,6 +266,9 @@ SELEC 1;
             "l_quantity < 2",
             "\"l_quantity\" < $5",
             "n13-128",
-            "1-URGENT", "TPC-H Q1 on the encrypted table", "TPC-H Q6 on the encrypted table", "scan of lineitem");
+            "1-URGENT",
+            "TPC-H Q1 on the encrypted table",
+            "TPC-H Q6 on the encrypted table",
+            "scan of lineitem");
   }
 }

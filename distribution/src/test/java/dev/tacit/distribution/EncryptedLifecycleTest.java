@@ -1,34 +1,35 @@
 package dev.tacit.distribution;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import dev.tacit.sdk.ChangeListener;
-import java.util.stream.Collectors;
-import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.tacit.protocol.table.LoadMode;
-import dev.tacit.sdk.LoadOptions;
-import java.time.LocalDate;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.tacit.protocol.table.Role;
-import dev.tacit.sdk.RunningQuery;
-import dev.tacit.planner.algebra.SqlWriter;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import dev.tacit.protocol.encrypted.TableRings;
-import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sdk.RunningQuery;
+import dev.tacit.sdk.TacitClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Encrypted tables over time: other machines, damage, failed loads, and many changes. */
 class EncryptedLifecycleTest {
@@ -41,19 +42,27 @@ class EncryptedLifecycleTest {
   private LiveService live;
 
   @BeforeEach
-  void start() throws IOException { live = new LiveService(directory); }
+  void start() throws IOException {
+    live = new LiveService(directory);
+  }
 
   @AfterEach
-  void stop() { live.close(); }
+  void stop() {
+    live.close();
+  }
 
-  private static String total(TacitClient client) { return LiveService.rows(client.query(TOTAL)).toString(); }
+  private static String total(TacitClient client) {
+    return LiveService.rows(client.query(TOTAL)).toString();
+  }
 
   private static void assertRefused(ErrorCode code, String text, Runnable work) {
     TacitException refusal = catchThrowableOfType(TacitException.class, work::run);
     assertThat(refusal).hasMessageContaining(text).extracting(TacitException::code).isEqualTo(code);
   }
 
-  private long storedBytes() throws IOException { return live.tableFiles().stream().mapToLong(file -> file.toFile().length()).sum(); }
+  private long storedBytes() throws IOException {
+    return live.tableFiles().stream().mapToLong(file -> file.toFile().length()).sum();
+  }
 
   @Test
   void theKeyFileIsAllThatAnotherMachineNeeds() throws IOException {
@@ -65,10 +74,16 @@ class EncryptedLifecycleTest {
     Path home = directory.resolve("elsewhere");
     Path copy = home.resolve("keys").resolve(key.getFileName());
     try (TacitClient stranger = TacitClient.connect(live.service.uri(), live.token, home)) {
-      assertRefused(ErrorCode.WRONG_KEY, "is encrypted under key " + id + ", and there is no " + copy, () -> total(stranger));
+      assertRefused(
+          ErrorCode.WRONG_KEY,
+          "is encrypted under key " + id + ", and there is no " + copy,
+          () -> total(stranger));
       assertRefused(ErrorCode.WRONG_KEY, id, () -> stranger.execute("DELETE FROM t"));
       stranger.loadEncrypted("theirs", live.file(CSV), SHALLOW);
-      Files.copy(home.resolve("keys/table-n14-128-" + stranger.tables().get(1).encryption().keyId() + ".key"), copy);
+      Files.copy(
+          home.resolve(
+              "keys/table-n14-128-" + stranger.tables().get(1).encryption().keyId() + ".key"),
+          copy);
       assertRefused(ErrorCode.WRONG_KEY, copy + " holds key", () -> total(stranger));
     }
     Files.copy(key, copy, StandardCopyOption.REPLACE_EXISTING);
@@ -86,16 +101,25 @@ class EncryptedLifecycleTest {
     for (Path file : live.tableFiles()) {
       byte[] good = Files.readAllBytes(file);
       byte[] flipped = good.clone();
-      IntStream.iterate(100, at -> at < good.length, at -> at + 50_000).forEach(at -> flipped[at] ^= 1);
-      for (byte[] bad : Arrays.asList(flipped, Arrays.copyOf(good, 90), Files.readAllBytes(live.tableFiles().get(file.equals(live.tableFiles().get(0)) ? 1 : 0)), null)) {
+      IntStream.iterate(100, at -> at < good.length, at -> at + 50_000)
+          .forEach(at -> flipped[at] ^= 1);
+      for (byte[] bad :
+          Arrays.asList(
+              flipped,
+              Arrays.copyOf(good, 90),
+              Files.readAllBytes(
+                  live.tableFiles().get(file.equals(live.tableFiles().get(0)) ? 1 : 0)),
+              null)) {
         if (bad == null) {
           Files.delete(file);
         } else {
           Files.write(file, bad);
         }
         try (TacitClient client = live.connect(live.service.uri())) {
-          String blob = "(blob " + file.getFileName().toString().replace(".chunk", "") + ") is damaged";
-          assertRefused(ErrorCode.DAMAGED_CHUNK, blob, () -> client.query(TOTAL + " AND name = 'ann'"));
+          String blob =
+              "(blob " + file.getFileName().toString().replace(".chunk", "") + ") is damaged";
+          assertRefused(
+              ErrorCode.DAMAGED_CHUNK, blob, () -> client.query(TOTAL + " AND name = 'ann'"));
           assertRefused(ErrorCode.DAMAGED_CHUNK, blob, () -> client.execute("VACUUM t"));
         }
       }
@@ -108,12 +132,15 @@ class EncryptedLifecycleTest {
   void aChangeThatLosesItsConnectionAtAnyRequestIsWholeOrAbsent() throws IOException {
     live.client.loadEncrypted("t", live.file(CSV), SHALLOW);
     Path more = live.file("x,name\n900,cy\n");
-    try (WireRecorder wire = new WireRecorder(live.service.uri()); TacitClient client = live.connect(wire.uri())) {
+    try (WireRecorder wire = new WireRecorder(live.service.uri());
+        TacitClient client = live.connect(wire.uri())) {
       int cuts = 0;
       while (live.client.tables().get(0).rows() == 3) {
         assertThat(total(live.client)).isEqualTo("[[2, 3]]");
         wire.requestsLeft.set(cuts++);
-        catchThrowableOfType(TacitException.class, () -> client.loadEncrypted("t", more, LoadOptions.DEFAULT.mode(LoadMode.APPEND)));
+        catchThrowableOfType(
+            TacitException.class,
+            () -> client.loadEncrypted("t", more, LoadOptions.DEFAULT.mode(LoadMode.APPEND)));
       }
       assertThat(cuts).isGreaterThan(8);
     }
@@ -130,17 +157,41 @@ class EncryptedLifecycleTest {
     live.client.loadEncrypted("t", live.file(CSV), SHALLOW.batchId("first"));
     List<Path> before = live.tableFiles();
     Path file = live.file(CSV);
-    assertThat(live.client.loadEncrypted("t", file, SHALLOW.mode(LoadMode.APPEND).batchId("first")).applied()).isFalse();
-    assertThat(live.client.loadEncrypted("t", file, SHALLOW.mode(LoadMode.APPEND).dryRun()).applied()).isFalse();
+    assertThat(
+            live.client
+                .loadEncrypted("t", file, SHALLOW.mode(LoadMode.APPEND).batchId("first"))
+                .applied())
+        .isFalse();
+    assertThat(
+            live.client.loadEncrypted("t", file, SHALLOW.mode(LoadMode.APPEND).dryRun()).applied())
+        .isFalse();
     assertRefused(ErrorCode.TABLE_EXISTS, "--replace", () -> live.client.loadEncrypted("t", file));
-    assertRefused(ErrorCode.BAD_REQUEST, "is encrypted", () -> live.client.loadPublic("t", file, LoadOptions.DEFAULT.mode(LoadMode.APPEND)));
-    assertRefused(ErrorCode.BAD_REQUEST, "ALTER TABLE", () -> live.client.loadEncrypted("t", file, LoadOptions.DEFAULT.mode(LoadMode.APPEND).depth(5)));
-    assertRefused(ErrorCode.BAD_REQUEST, "from 1 to 13", () -> live.client.loadEncrypted("u", file, LoadOptions.DEFAULT.depth(14)));
-    ChangeListener failing = new ChangeListener() {
-      @Override
-      public void uploaded(long bytes) { throw new IllegalStateException("stop here"); }
-    };
-    assertThatThrownBy(() -> live.client.loadEncrypted("t", file, SHALLOW.mode(LoadMode.REPLACE).listener(failing))).hasMessage("stop here");
+    assertRefused(
+        ErrorCode.BAD_REQUEST,
+        "is encrypted",
+        () -> live.client.loadPublic("t", file, LoadOptions.DEFAULT.mode(LoadMode.APPEND)));
+    assertRefused(
+        ErrorCode.BAD_REQUEST,
+        "ALTER TABLE",
+        () ->
+            live.client.loadEncrypted(
+                "t", file, LoadOptions.DEFAULT.mode(LoadMode.APPEND).depth(5)));
+    assertRefused(
+        ErrorCode.BAD_REQUEST,
+        "from 1 to 13",
+        () -> live.client.loadEncrypted("u", file, LoadOptions.DEFAULT.depth(14)));
+    ChangeListener failing =
+        new ChangeListener() {
+          @Override
+          public void uploaded(long bytes) {
+            throw new IllegalStateException("stop here");
+          }
+        };
+    assertThatThrownBy(
+            () ->
+                live.client.loadEncrypted(
+                    "t", file, SHALLOW.mode(LoadMode.REPLACE).listener(failing)))
+        .hasMessage("stop here");
     assertThat(live.tableFiles()).isEqualTo(before);
     assertThat(total(live.client)).isEqualTo("[[2, 3]]");
     live.client.execute("DROP TABLE t");
@@ -150,15 +201,18 @@ class EncryptedLifecycleTest {
   @Test
   void aQueryOfSeveralRoundsSeesOneVersion() throws IOException {
     live.client.loadEncrypted("t", live.file("x\n5\n3000\n"));
-    try (WireRecorder wire = new WireRecorder(live.service.uri()); TacitClient client = live.connect(wire.uri())) {
+    try (WireRecorder wire = new WireRecorder(live.service.uri());
+        TacitClient client = live.connect(wire.uri())) {
       AtomicInteger updates = new AtomicInteger();
-      wire.before = line -> {
-        if (line.contains("/scans")) {
-          live.client.execute("UPDATE t SET x = x * 3");
-          updates.incrementAndGet();
-        }
-      };
-      assertThat(LiveService.rows(client.query("SELECT SUM(x), MAX(x) FROM t"))).hasToString("[[3005, 3000]]");
+      wire.before =
+          line -> {
+            if (line.contains("/scans")) {
+              live.client.execute("UPDATE t SET x = x * 3");
+              updates.incrementAndGet();
+            }
+          };
+      assertThat(LiveService.rows(client.query("SELECT SUM(x), MAX(x) FROM t")))
+          .hasToString("[[3005, 3000]]");
       assertThat(updates).hasValue(3);
     }
     assertThat(total(live.client)).isEqualTo("[[2, 81135]]");
@@ -169,10 +223,27 @@ class EncryptedLifecycleTest {
   void concurrentChangesAreAllKept() {
     live.client.execute("CREATE TABLE t (x INT RANGE 0 TO 9, k TEXT DOMAIN keys) WITH (depth = 3)");
     live.client.execute("CREATE TABLE u (x INT RANGE 0 TO 9, k TEXT DOMAIN keys) WITH (depth = 3)");
-    List<TacitClient> clients = Stream.generate(() -> live.connect(live.service.uri())).limit(4).toList();
-    IntStream.range(0, 4).mapToObj(i -> clients.get(i).executeAsync(ChangeListener.NONE, "INSERT INTO " + "tu".charAt(i % 2) + " VALUES (?, ?)", i + 1, "key" + i / 2)).toList().forEach(RunningQuery::join);
+    List<TacitClient> clients =
+        Stream.generate(() -> live.connect(live.service.uri())).limit(4).toList();
+    IntStream.range(0, 4)
+        .mapToObj(
+            i ->
+                clients
+                    .get(i)
+                    .executeAsync(
+                        ChangeListener.NONE,
+                        "INSERT INTO " + "tu".charAt(i % 2) + " VALUES (?, ?)",
+                        i + 1,
+                        "key" + i / 2))
+        .toList()
+        .forEach(RunningQuery::join);
     clients.forEach(TacitClient::close);
-    assertThat(LiveService.rows(live.client.query("SELECT t.k, SUM(t.x), SUM(u.x) FROM t JOIN u ON t.k = u.k GROUP BY 1 ORDER BY 1"))).hasToString("[[key0, 1, 2], [key1, 3, 4]]");
+    assertThat(
+            LiveService.rows(
+                live.client.query(
+                    "SELECT t.k, SUM(t.x), SUM(u.x) FROM t JOIN u ON t.k = u.k GROUP BY 1 ORDER BY"
+                        + " 1")))
+        .hasToString("[[key0, 1, 2], [key1, 3, 4]]");
   }
 
   @Test
@@ -183,20 +254,36 @@ class EncryptedLifecycleTest {
       reference.execute("CREATE TABLE t (name VARCHAR, sold DATE, amount BIGINT)");
       for (int batch = 0; batch <= 30; batch++) {
         int number = batch;
-        Path file = live.file(IntStream.range(0, 5).mapToObj(i -> "name" + (number + i % 2) + "," + LocalDate.of(2024, 1, 1).plusDays(9L * number + i) + "," + random.nextInt(500))
-            .collect(Collectors.joining("\n", "name,sold,amount\n", "\n")));
+        Path file =
+            live.file(
+                IntStream.range(0, 5)
+                    .mapToObj(
+                        i ->
+                            "name"
+                                + (number + i % 2)
+                                + ","
+                                + LocalDate.of(2024, 1, 1).plusDays(9L * number + i)
+                                + ","
+                                + random.nextInt(500))
+                    .collect(Collectors.joining("\n", "name,sold,amount\n", "\n")));
         reference.execute("COPY t FROM " + SqlWriter.quote(file.toString()) + " (HEADER)");
-        live.client.loadEncrypted("t", file, LoadOptions.DEFAULT.mode(batch == 0 ? LoadMode.CREATE : LoadMode.APPEND));
+        live.client.loadEncrypted(
+            "t", file, LoadOptions.DEFAULT.mode(batch == 0 ? LoadMode.CREATE : LoadMode.APPEND));
       }
       for (int i = 0; i < 30; i++) {
-        String delete = "DELETE FROM t WHERE name = 'name" + i + "' AND amount < " + random.nextInt(500);
-        assertThat(live.client.execute(delete).rows().get(0).get("rows")).isEqualTo(reference.update(delete));
+        String delete =
+            "DELETE FROM t WHERE name = 'name" + i + "' AND amount < " + random.nextInt(500);
+        assertThat(live.client.execute(delete).rows().get(0).get("rows"))
+            .isEqualTo(reference.update(delete));
       }
-      String sql = "SELECT name, COUNT(*), SUM(amount) FROM t WHERE sold BETWEEN '2024-01-05' AND '2024-09-20' AND name < 'name7' GROUP BY name ORDER BY name";
+      String sql =
+          "SELECT name, COUNT(*), SUM(amount) FROM t WHERE sold BETWEEN '2024-01-05' AND"
+              + " '2024-09-20' AND name < 'name7' GROUP BY name ORDER BY name";
       assertThat(PlainDatabase.matches(reference.query(sql), live.client.query(sql))).isTrue();
       long changed = storedBytes();
       int depth = live.client.explain(sql).steps().get(0).rounds().get(0).depth();
-      assertThat(live.client.tables().get(0).encryption().depth()).isEqualTo(TableRings.DEFAULT_DEPTH);
+      assertThat(live.client.tables().get(0).encryption().depth())
+          .isEqualTo(TableRings.DEFAULT_DEPTH);
 
       reference.execute("COPY t TO " + SqlWriter.quote(all.toString()));
       live.client.loadEncrypted("t", all, LoadOptions.DEFAULT.mode(LoadMode.REPLACE));
@@ -207,12 +294,19 @@ class EncryptedLifecycleTest {
 
   @Test
   void theRemedyOfARefusalMakesTheQueryRun() throws IOException {
-    live.client.loadEncrypted("t", live.file("x,y,z\n1,0.5,1\n200000,300000.25,2\n7,3.5,4\n"), LoadOptions.DEFAULT.depth(2).role(Role.FILTER, List.of("x")));
+    live.client.loadEncrypted(
+        "t",
+        live.file("x,y,z\n1,0.5,1\n200000,300000.25,2\n7,3.5,4\n"),
+        LoadOptions.DEFAULT.depth(2).role(Role.FILTER, List.of("x")));
     String sql = "SELECT SUM(z) FROM t WHERE x > y";
     int remedies = 0;
-    for (TacitException refusal; (refusal = catchThrowableOfType(TacitException.class, () -> live.client.explain(sql))) != null; remedies++) {
+    for (TacitException refusal;
+        (refusal = catchThrowableOfType(TacitException.class, () -> live.client.explain(sql)))
+            != null;
+        remedies++) {
       assertThat(refusal).hasMessageContaining("Run: ");
-      Arrays.stream(refusal.getMessage().split("Run: ", 2)[1].split("; ", -1)).forEach(live.client::execute);
+      Arrays.stream(refusal.getMessage().split("Run: ", 2)[1].split("; ", -1))
+          .forEach(live.client::execute);
     }
     assertThat(remedies).isEqualTo(4);
     assertThat(LiveService.rows(live.client.query(sql))).hasToString("[[5]]");

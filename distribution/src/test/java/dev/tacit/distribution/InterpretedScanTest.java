@@ -104,12 +104,13 @@ class InterpretedScanTest {
       assertThat(
               compare(
                   "SELECT COUNT(*), SUM(small), SUM(tens), SUM(wide), SUM(price), SUM(huge),"
-                      + " SUM(sold - DATE '1970-01-01'), COUNT(seen), COUNT(paid), MIN(tag), SUM(LENGTH(label)) FROM f"))
+                      + " SUM(sold - DATE '1970-01-01'), COUNT(seen), COUNT(paid), MIN(tag),"
+                      + " SUM(LENGTH(label)) FROM f"))
           .isNotNull();
       compare(draw.sql(2));
     }
     assertThat(changed).isGreaterThan(20);
-assertThat(compare("SELECT MIN(seen), MAX(seen) FROM f")).isNotNull();
+    assertThat(compare("SELECT MIN(seen), MAX(seen) FROM f")).isNotNull();
     assertThat(store.blobs.keySet())
         .hasSize(store.manifest("f").blobs().size() + store.manifest("d").blobs().size());
   }

@@ -1,7 +1,5 @@
 package dev.tacit.distribution;
 
-import java.util.stream.Stream;
-
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
@@ -15,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The real service on loopback, with a client. */
 final class LiveService implements AutoCloseable {
@@ -42,12 +41,16 @@ final class LiveService implements AutoCloseable {
 
   Path tableKey() throws IOException {
     try (Stream<Path> files = Files.list(home().resolve("keys"))) {
-      return files.filter(file -> file.getFileName().toString().startsWith("table-")).findFirst().orElseThrow();
+      return files
+          .filter(file -> file.getFileName().toString().startsWith("table-"))
+          .findFirst()
+          .orElseThrow();
     }
   }
 
   List<Path> tableFiles() throws IOException {
-    try (Stream<Path> files = Files.list(settings.dataDirectory().resolve("blobs/default/tables"))) {
+    try (Stream<Path> files =
+        Files.list(settings.dataDirectory().resolve("blobs/default/tables"))) {
       return files.sorted().toList();
     }
   }

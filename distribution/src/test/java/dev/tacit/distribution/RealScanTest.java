@@ -1,25 +1,26 @@
 package dev.tacit.distribution;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sdk.QueryResult;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.sdk.Explanation;
-import java.util.List;
-import dev.tacit.protocol.table.LoadMode;
-import dev.tacit.sdk.LoadOptions;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tacit.sdk.QueryResult;
-import java.util.Random;
-import dev.tacit.protocol.table.Role;
-import java.sql.SQLException;
-import dev.tacit.planner.algebra.SqlWriter;
-import dev.tacit.protocol.error.TacitException;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Encrypted tables over HTTP and JNI at 128-bit security, against DuckDB. */
 class RealScanTest {
@@ -53,16 +54,29 @@ class RealScanTest {
   private static void check(String sql) throws SQLException {
     QueryResult answer = live.client.query(sql);
     List<List<Object>> expected = reference.query(sql);
-    assertThat(PlainDatabase.matches(expected, answer)).as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer)).isTrue();
+    assertThat(PlainDatabase.matches(expected, answer))
+        .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
+        .isTrue();
   }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, N - 1, N, N + 1})
   void everyRowCountsAtTheBordersOfAChunk(int rows) throws SQLException {
-    load("edge", "SELECT i AS id, i % 3 AS kind, NULL::BIGINT AS nothing, 9223372036854775807 - i * i AS big FROM range(" + rows + ") r(i)",
-        LoadOptions.DEFAULT.role(Role.FILTER, List.of("id", "kind", "nothing")).role(Role.SUM, List.of("nothing", "big")));
-    check("SELECT COUNT(*), COUNT(nothing), SUM(nothing), SUM(big), MAX(id), MIN(nothing) FROM edge");
-    check("SELECT kind, nothing, COUNT(*), SUM(big) FROM edge WHERE id < 5 OR id >= " + (N - 2) + " OR nothing = 1 GROUP BY 1, 2 ORDER BY 1");
+    load(
+        "edge",
+        "SELECT i AS id, i % 3 AS kind, NULL::BIGINT AS nothing, 9223372036854775807 - i * i AS big"
+            + " FROM range("
+            + rows
+            + ") r(i)",
+        LoadOptions.DEFAULT
+            .role(Role.FILTER, List.of("id", "kind", "nothing"))
+            .role(Role.SUM, List.of("nothing", "big")));
+    check(
+        "SELECT COUNT(*), COUNT(nothing), SUM(nothing), SUM(big), MAX(id), MIN(nothing) FROM edge");
+    check(
+        "SELECT kind, nothing, COUNT(*), SUM(big) FROM edge WHERE id < 5 OR id >= "
+            + (N - 2)
+            + " OR nothing = 1 GROUP BY 1, 2 ORDER BY 1");
   }
 
   @Test
@@ -90,7 +104,11 @@ class RealScanTest {
   /** The interpreted tests cover the queries that are too deep or too slow for this one. */
   private static boolean quick(String sql) {
     try {
-      return live.client.explain(sql).steps().stream().flatMap(step -> step.rounds().stream()).mapToDouble(Explanation.Round::cpuSeconds).sum() < 5;
+      return live.client.explain(sql).steps().stream()
+              .flatMap(step -> step.rounds().stream())
+              .mapToDouble(Explanation.Round::cpuSeconds)
+              .sum()
+          < 5;
     } catch (TacitException e) {
       assertThat(e.code()).as(sql).isEqualTo(ErrorCode.LIMIT_EXCEEDED);
       return false;
@@ -109,15 +127,29 @@ class RealScanTest {
 
   @Test
   void twoTablesJoinOnATextKey() throws SQLException {
-    load("shops", "SELECT '0' || i AS code, 'region ' || i % 3 AS region, i * 1000003 AS area FROM range(12) r(i)", LoadOptions.DEFAULT);
-    load("orders", "SELECT CASE WHEN i % 50 > 0 THEN '0' || (i * 7 % 14 + i % 2) END AS code, (i * 37 % 1000)::DECIMAL(9,2) * 0.01 AS total FROM range(" + (N + 99) + ") r(i)", LoadOptions.DEFAULT);
-    check("SELECT s.region, COUNT(*), SUM(o.total), SUM(o.total * s.area) FROM orders o JOIN shops s ON o.code = s.code WHERE o.total > 2.5 AND s.area < 9000000 GROUP BY 1 ORDER BY 1");
+    load(
+        "shops",
+        "SELECT '0' || i AS code, 'region ' || i % 3 AS region, i * 1000003 AS area FROM range(12)"
+            + " r(i)",
+        LoadOptions.DEFAULT);
+    load(
+        "orders",
+        "SELECT CASE WHEN i % 50 > 0 THEN '0' || (i * 7 % 14 + i % 2) END AS code, (i * 37 %"
+            + " 1000)::DECIMAL(9,2) * 0.01 AS total FROM range("
+            + (N + 99)
+            + ") r(i)",
+        LoadOptions.DEFAULT);
+    check(
+        "SELECT s.region, COUNT(*), SUM(o.total), SUM(o.total * s.area) FROM orders o JOIN shops s"
+            + " ON o.code = s.code WHERE o.total > 2.5 AND s.area < 9000000 GROUP BY 1 ORDER BY 1");
   }
 
   @Test
   void manyGroupsTakeSeveralScans() throws SQLException {
     load("many", "SELECT i % 1500 AS k FROM range(4000) r(i)", LoadOptions.DEFAULT);
-    assertThat(live.client.explain("SELECT k, COUNT(*) FROM many GROUP BY k").steps().get(0).rounds()).hasSize(2);
+    assertThat(
+            live.client.explain("SELECT k, COUNT(*) FROM many GROUP BY k").steps().get(0).rounds())
+        .hasSize(2);
     check("SELECT k, COUNT(*) FROM many GROUP BY k ORDER BY k");
   }
 }

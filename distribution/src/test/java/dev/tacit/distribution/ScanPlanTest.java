@@ -1,65 +1,104 @@
 package dev.tacit.distribution;
 
-import dev.tacit.planner.scan.Aggregate;
-import java.math.BigInteger;
-import dev.tacit.protocol.table.Column;
-import dev.tacit.protocol.encrypted.ColumnShape;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tacit.protocol.table.DataType;
-import dev.tacit.protocol.table.Encryption;
-import dev.tacit.protocol.error.ErrorCode;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tacit.planner.sql.Parsed;
-import java.util.regex.Pattern;
-import dev.tacit.planner.split.Query;
-import dev.tacit.protocol.circuit.Ring;
-import dev.tacit.protocol.table.Role;
-import dev.tacit.planner.scan.Scan;
-import dev.tacit.planner.scan.ScanPlanner;
-import dev.tacit.protocol.table.Snapshot;
-import dev.tacit.planner.split.Splitter;
-import java.util.stream.Stream;
-import dev.tacit.protocol.encrypted.TableRings;
-import dev.tacit.protocol.encrypted.TableShape;
-import dev.tacit.protocol.error.TacitException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.tacit.planner.scan.Aggregate;
+import dev.tacit.planner.scan.Scan;
+import dev.tacit.planner.scan.ScanPlanner;
+import dev.tacit.planner.split.Query;
+import dev.tacit.planner.split.Splitter;
+import dev.tacit.planner.sql.Parsed;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.Snapshot;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What the planner makes of encrypted tables on the real rings, from their shapes alone. */
 class ScanPlanTest {
-  private static final String TWO_WIDE_RANGES = "SELECT k, g, SUM(a), COUNT(*) FROM t WHERE a BETWEEN 1 AND 2 AND b BETWEEN 3 AND 4 GROUP BY k, g";
+  private static final String TWO_WIDE_RANGES =
+      "SELECT k, g, SUM(a), COUNT(*) FROM t WHERE a BETWEEN 1 AND 2 AND b BETWEEN 3 AND 4 GROUP BY"
+          + " k, g";
 
-  private static ColumnShape column(String name, DataType type, int bits, Role... roles) { return new ColumnShape(new Column(name, type, true), bits, List.of(roles), null); }
+  private static ColumnShape column(String name, DataType type, int bits, Role... roles) {
+    return new ColumnShape(new Column(name, type, true), bits, List.of(roles), null);
+  }
 
   private static TableShape table(long rows, int security, int depth) {
-    return new TableShape("t", rows, new Encryption("key", TableRings.choose(security, depth).name(), depth), List.of(
-        column("a", DataType.BIGINT, 41, Role.FILTER, Role.SUM), column("b", DataType.BIGINT, 41, Role.FILTER, Role.SUM), column("c", DataType.BIGINT, 41, Role.FILTER),
-        column("n", DataType.BIGINT, 4, Role.FILTER, Role.SUM), column("d", DataType.DATE, 12, Role.FILTER), column("k", DataType.TEXT, 3, Role.FILTER), column("g", DataType.TEXT, 4, Role.FILTER),
-        column("small", DataType.TEXT, 10, Role.FILTER), column("large", DataType.TEXT, 11, Role.FILTER), column("sorted", DataType.TEXT, 14, Role.SEARCH)));
+    return new TableShape(
+        "t",
+        rows,
+        new Encryption("key", TableRings.choose(security, depth).name(), depth),
+        List.of(
+            column("a", DataType.BIGINT, 41, Role.FILTER, Role.SUM),
+            column("b", DataType.BIGINT, 41, Role.FILTER, Role.SUM),
+            column("c", DataType.BIGINT, 41, Role.FILTER),
+            column("n", DataType.BIGINT, 4, Role.FILTER, Role.SUM),
+            column("d", DataType.DATE, 12, Role.FILTER),
+            column("k", DataType.TEXT, 3, Role.FILTER),
+            column("g", DataType.TEXT, 4, Role.FILTER),
+            column("small", DataType.TEXT, 10, Role.FILTER),
+            column("large", DataType.TEXT, 11, Role.FILTER),
+            column("sorted", DataType.TEXT, 14, Role.SEARCH)));
   }
 
   private static List<Scan> plan(String sql, TableShape table) {
-    Query query = Splitter.split(Parsed.query(sql, List.of()).resolve(new Snapshot(List.of(table.info(1)))));
-    return ScanPlanner.plan(query, Map.of("t", table), name -> Ring.builtIn(name).orElseThrow()).stream().flatMap(List::stream).flatMap(Aggregate::scans).toList();
+    Query query =
+        Splitter.split(Parsed.query(sql, List.of()).resolve(new Snapshot(List.of(table.info(1)))));
+    return ScanPlanner.plan(query, Map.of("t", table), name -> Ring.builtIn(name).orElseThrow())
+        .stream()
+        .flatMap(List::stream)
+        .flatMap(Aggregate::scans)
+        .toList();
   }
 
   @ParameterizedTest
   @CsvSource({"1, 128", "600572, 128", "40000, 192", "40000, 256"})
   void theDefaultDepthFitsTwoWideRangesAndGrouping(long rows, int security) {
-    assertThat(plan(TWO_WIDE_RANGES, table(rows, security, TableRings.DEFAULT_DEPTH))).isNotEmpty().allMatch(scan -> scan.depth() <= TableRings.DEFAULT_DEPTH);
+    assertThat(plan(TWO_WIDE_RANGES, table(rows, security, TableRings.DEFAULT_DEPTH)))
+        .isNotEmpty()
+        .allMatch(scan -> scan.depth() <= TableRings.DEFAULT_DEPTH);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"small LIKE 'x'", "small < 'x' AND d > '2020-01-01' AND n = 1", "large IN ('x', 'y')", "sorted BETWEEN 'x' AND 'y'", "sorted LIKE 'x'", "a < b", "n < a", "a IN (1, 2)", "d < '2020-01-01' OR n IS NULL",
-      "EXTRACT(YEAR FROM d) = 1 AND a <> 2", "d > '2020-01-01' AND a > 1 AND (k = 'x' OR n > 1) AND small = 'y'"})
+  @ValueSource(
+      strings = {
+        "small LIKE 'x'",
+        "small < 'x' AND d > '2020-01-01' AND n = 1",
+        "large IN ('x', 'y')",
+        "sorted BETWEEN 'x' AND 'y'",
+        "sorted LIKE 'x'",
+        "a < b",
+        "n < a",
+        "a IN (1, 2)",
+        "d < '2020-01-01' OR n IS NULL",
+        "EXTRACT(YEAR FROM d) = 1 AND a <> 2",
+        "d > '2020-01-01' AND a > 1 AND (k = 'x' OR n > 1) AND small = 'y'"
+      })
   void theDefaultDepthFitsUsualConditions(String condition) {
-    assertThat(plan("SELECT k, SUM(a * n), MAX(d) FROM t WHERE " + condition + " GROUP BY k", table(16_000, 128, TableRings.DEFAULT_DEPTH))).hasSizeGreaterThan(2);
+    assertThat(
+            plan(
+                "SELECT k, SUM(a * n), MAX(d) FROM t WHERE " + condition + " GROUP BY k",
+                table(16_000, 128, TableRings.DEFAULT_DEPTH)))
+        .hasSizeGreaterThan(2);
   }
 
   @Test
@@ -67,20 +106,32 @@ class ScanPlanTest {
     for (int depth = 1; depth <= TableRings.DEFAULT_DEPTH; depth++) {
       TableShape shallow = table(100, 128, depth);
       String sql = TWO_WIDE_RANGES.replace("GROUP", "AND c > 5 AND a <> c GROUP");
-      Matcher remedy = Pattern.compile("has depth " + depth + ". Run: ALTER TABLE \"t\" SET \\(depth = (\\d+)\\)")
-          .matcher(catchThrowableOfType(TacitException.class, () -> plan(sql, shallow)).getMessage());
+      Matcher remedy =
+          Pattern.compile(
+                  "has depth " + depth + ". Run: ALTER TABLE \"t\" SET \\(depth = (\\d+)\\)")
+              .matcher(
+                  catchThrowableOfType(TacitException.class, () -> plan(sql, shallow))
+                      .getMessage());
       assertThat(remedy.find()).isTrue();
       int needed = Integer.parseInt(remedy.group(1));
       assertThat(plan(sql, table(100, 128, needed))).isNotEmpty();
-      assertThatThrownBy(() -> plan(sql, table(100, 128, needed - 1))).hasMessageContaining("needs depth " + needed);
-      assertThatThrownBy(() -> plan(sql, table(100, 256, 7))).hasMessageContaining("which no parameters of its security have");
+      assertThatThrownBy(() -> plan(sql, table(100, 128, needed - 1)))
+          .hasMessageContaining("needs depth " + needed);
+      assertThatThrownBy(() -> plan(sql, table(100, 256, 7)))
+          .hasMessageContaining("which no parameters of its security have");
     }
   }
 
   @Test
   void largeTextTakesRangesAndPatternsOnlyOnRequest() {
-    for (String use : List.of("COUNT(*) FROM t WHERE large LIKE 'x'", "COUNT(*) FROM t WHERE large < 'x'", "MIN(large) FROM t")) {
-      assertThatThrownBy(() -> plan("SELECT " + use, table(100, 128, 7))).hasMessageContaining("ALTER TABLE \"t\" ALTER COLUMN \"large\" SET ROLES (FILTER, SEARCH)");
+    for (String use :
+        List.of(
+            "COUNT(*) FROM t WHERE large LIKE 'x'",
+            "COUNT(*) FROM t WHERE large < 'x'",
+            "MIN(large) FROM t")) {
+      assertThatThrownBy(() -> plan("SELECT " + use, table(100, 128, 7)))
+          .hasMessageContaining(
+              "ALTER TABLE \"t\" ALTER COLUMN \"large\" SET ROLES (FILTER, SEARCH)");
     }
   }
 
@@ -89,25 +140,47 @@ class ScanPlanTest {
   void noSlotOfAReplyCanWrap(long rows) {
     for (Scan scan : plan("SELECT SUM(a * b) FROM t", table(rows, 128, 7))) {
       // Limbs of a 41-bit column have up to 7 bits, and the largest products are packed first.
-      long rowsPerSlot = Math.min(rows, (long) scan.chunksPerBlock() * scan.circuit().outputs().get(0).parts());
+      long rowsPerSlot =
+          Math.min(rows, (long) scan.chunksPerBlock() * scan.circuit().outputs().get(0).parts());
       assertThat(127L * 127 * rowsPerSlot).isLessThan(scan.circuit().modulus());
     }
   }
 
   @Test
   void runawayWorkIsRefusedWithItsEstimate() {
-    for (String sql : List.of("SELECT a, COUNT(*) FROM t GROUP BY a", "SELECT d, g, MAX(a) FROM t GROUP BY d, g", "SELECT SUM(a * a * a * a * b * b * b * b) FROM t", "SELECT COUNT(*) FROM t WHERE sorted LIKE 'x'")) {
-      assertThat(catchThrowableOfType(TacitException.class, () -> plan(sql, table(10_000_000, 128, 7))).code()).as(sql).isEqualTo(ErrorCode.LIMIT_EXCEEDED);
+    for (String sql :
+        List.of(
+            "SELECT a, COUNT(*) FROM t GROUP BY a",
+            "SELECT d, g, MAX(a) FROM t GROUP BY d, g",
+            "SELECT SUM(a * a * a * a * b * b * b * b) FROM t",
+            "SELECT COUNT(*) FROM t WHERE sorted LIKE 'x'")) {
+      assertThat(
+              catchThrowableOfType(TacitException.class, () -> plan(sql, table(10_000_000, 128, 7)))
+                  .code())
+          .as(sql)
+          .isEqualTo(ErrorCode.LIMIT_EXCEEDED);
     }
   }
 
   /** The limits are those of the 2024 security guidelines, for a ternary secret. */
   @ParameterizedTest
-  @CsvSource({"n13-128, 214", "n14-128, 430", "n15-128, 868", "n14-192, 297", "n15-192, 597", "n15-256, 462"})
+  @CsvSource({
+    "n13-128, 214",
+    "n14-128, 430",
+    "n15-128, 868",
+    "n14-192, 297",
+    "n15-192, 597",
+    "n15-256, 462"
+  })
   void everyRingIsWithinTheLimitOfItsSecurity(String name, int limit) {
     Ring ring = Ring.builtIn(name).orElseThrow();
     assertThat(Ring.BUILT_IN).hasSize(6);
     assertThat(name).startsWith("n" + ring.logDegree());
-    assertThat(Stream.concat(ring.primes().stream(), ring.specialPrimes().stream()).map(BigInteger::valueOf).reduce(BigInteger.ONE, BigInteger::multiply).bitLength()).isLessThanOrEqualTo(limit);
+    assertThat(
+            Stream.concat(ring.primes().stream(), ring.specialPrimes().stream())
+                .map(BigInteger::valueOf)
+                .reduce(BigInteger.ONE, BigInteger::multiply)
+                .bitLength())
+        .isLessThanOrEqualTo(limit);
   }
 }

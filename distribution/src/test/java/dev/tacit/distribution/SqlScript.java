@@ -1,26 +1,27 @@
 package dev.tacit.distribution;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.nio.file.Path;
-import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.table.Values;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * The cases in the sql resource folder.
  *
- * <p>A case is a paragraph. {@code -- table NAME} starts a CSV table. Otherwise it is a statement, and
- * then its rows as {@code => a|b} lines, or {@code !! CODE text of the message}. The rows are
+ * <p>A case is a paragraph. {@code -- table NAME} starts a CSV table. Otherwise it is a statement,
+ * and then its rows as {@code => a|b} lines, or {@code !! CODE text of the message}. The rows are
  * PostgreSQL's, with numbers written without trailing zeros.
  */
 record SqlScript(List<String> lines) {
@@ -28,20 +29,31 @@ record SqlScript(List<String> lines) {
     List<SqlScript> cases = new ArrayList<>();
     for (String name : names) {
       try (InputStream text = SqlScript.class.getResourceAsStream("/sql/" + name + ".txt")) {
-        Arrays.stream(new String(text.readAllBytes(), UTF_8).split("\n\n", -1)).forEach(paragraph -> cases.add(new SqlScript(paragraph.lines().toList())));
+        Arrays.stream(new String(text.readAllBytes(), UTF_8).split("\n\n", -1))
+            .forEach(paragraph -> cases.add(new SqlScript(paragraph.lines().toList())));
       }
     }
     return cases;
   }
 
   /** Null if the case is a statement. */
-  String table() { return lines.get(0).startsWith("-- table ") ? lines.get(0).substring(9) : null; }
+  String table() {
+    return lines.get(0).startsWith("-- table ") ? lines.get(0).substring(9) : null;
+  }
 
-  Path write(Path directory) throws IOException { return Files.write(directory.resolve("table.csv"), lines.subList(1, lines.size())); }
+  Path write(Path directory) throws IOException {
+    return Files.write(directory.resolve("table.csv"), lines.subList(1, lines.size()));
+  }
 
-  String sql() { return lines.stream().takeWhile(line -> !line.startsWith("=> ") && !line.startsWith("!! ")).collect(Collectors.joining("\n")); }
+  String sql() {
+    return lines.stream()
+        .takeWhile(line -> !line.startsWith("=> ") && !line.startsWith("!! "))
+        .collect(Collectors.joining("\n"));
+  }
 
-  boolean refused() { return lines.get(lines.size() - 1).startsWith("!! "); }
+  boolean refused() {
+    return lines.get(lines.size() - 1).startsWith("!! ");
+  }
 
   /** No message may repeat a constant that the case spells "hush". */
   void check(Function<String, List<List<Object>>> run) {
@@ -49,14 +61,28 @@ record SqlScript(List<String> lines) {
       String[] expected = lines.get(lines.size() - 1).split(" ", 3);
       TacitException refusal = catchThrowableOfType(TacitException.class, () -> run.apply(sql()));
       assertThat(refusal).as(sql()).isNotNull();
-      assertThat(refusal.code() + " " + refusal.getMessage()).as(sql()).startsWith(expected[1] + " ").contains(expected[2]).doesNotContain("hush");
+      assertThat(refusal.code() + " " + refusal.getMessage())
+          .as(sql())
+          .startsWith(expected[1] + " ")
+          .contains(expected[2])
+          .doesNotContain("hush");
     } else {
-      assertThat(run.apply(sql()).stream().map(row -> row.stream().map(SqlScript::text).collect(Collectors.joining("|", "=> ", ""))))
-          .as(sql()).containsExactlyElementsOf(lines.stream().filter(line -> line.startsWith("=> ")).toList());
+      assertThat(
+              run.apply(sql()).stream()
+                  .map(
+                      row ->
+                          row.stream()
+                              .map(SqlScript::text)
+                              .collect(Collectors.joining("|", "=> ", ""))))
+          .as(sql())
+          .containsExactlyElementsOf(
+              lines.stream().filter(line -> line.startsWith("=> ")).toList());
     }
   }
 
   private static String text(Object value) {
-    return value == null ? "NULL" : Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
+    return value == null
+        ? "NULL"
+        : Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
   }
 }

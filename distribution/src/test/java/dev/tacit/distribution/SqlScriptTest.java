@@ -1,6 +1,5 @@
 package dev.tacit.distribution;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -9,11 +8,8 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Strategy;
-import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.file.FileOptions;
 import java.io.IOException;
-import java.io.InputStream;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -22,7 +18,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,7 +48,12 @@ class SqlScriptTest {
       if (script.table() != null) {
         service.load(script.table(), script.write(directory), FileOptions.DEFAULT);
       } else {
-        Arrays.stream(Strategy.values()).forEach(strategy -> tests.add(DynamicTest.dynamicTest(script.lines().get(0), () -> check(script, strategy))));
+        Arrays.stream(Strategy.values())
+            .forEach(
+                strategy ->
+                    tests.add(
+                        DynamicTest.dynamicTest(
+                            script.lines().get(0), () -> check(script, strategy))));
       }
     }
     return tests.stream();
@@ -63,7 +63,9 @@ class SqlScriptTest {
     service.options = InterpretedService.INSECURE.only(strategy);
     script.check(sql -> LiveService.rows(service.query(sql)));
     if (!script.refused()) {
-      assertThat(service.templates).as(script.sql()).noneMatch(template -> template.contains("hush"));
+      assertThat(service.templates)
+          .as(script.sql())
+          .noneMatch(template -> template.contains("hush"));
     }
   }
 

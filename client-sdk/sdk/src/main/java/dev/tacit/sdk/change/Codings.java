@@ -194,7 +194,7 @@ final class Codings {
         && (facts.empty() || step.compareTo(old.step()) != 0 || !window.holds(low, high))) {
       // A range that has been outgrown once doubles, so that steady growth re-encodes it seldom.
       BigInteger slack = high.subtract(low).add(BigInteger.ONE).shiftRight(facts.empty() ? 2 : 0);
-      
+
       window = Window.around(low, high, slack);
     }
     if (window.bits > ColumnShape.MAX_BITS) {
@@ -230,23 +230,42 @@ final class Codings {
      */
     static Window over(BigInteger low, BigInteger high) {
       return IntStream.iterate(1, bits -> bits + 1)
-          .mapToObj(
-              bits ->
-                  from(low, bits))
+          .mapToObj(bits -> from(low, bits))
           .filter(window -> window.holds(low, high))
           .findFirst()
           .orElseThrow();
     }
 
-    /** With slack, most of it above. Its width follows from the length of the range, and says nothing of where that lies. */
+    /**
+     * With slack, most of it above. Its width follows from the length of the range, and says
+     * nothing of where that lies.
+     */
     static Window around(BigInteger low, BigInteger high, BigInteger slack) {
-      int bits = IntStream.iterate(1, width -> width + 1)
-          .filter(width -> high.subtract(low).add(slack.max(BigInteger.ONE.shiftLeft(ColumnShape.lowBits(width)).subtract(BigInteger.ONE))).bitLength() <= width).findFirst().orElseThrow();
-      Window centred = from(low.subtract(low.signum() >= 0 ? slack.shiftRight(2).min(low) : slack.shiftRight(2)), bits);
+      int bits =
+          IntStream.iterate(1, width -> width + 1)
+              .filter(
+                  width ->
+                      high.subtract(low)
+                              .add(
+                                  slack.max(
+                                      BigInteger.ONE
+                                          .shiftLeft(ColumnShape.lowBits(width))
+                                          .subtract(BigInteger.ONE)))
+                              .bitLength()
+                          <= width)
+              .findFirst()
+              .orElseThrow();
+      Window centred =
+          from(
+              low.subtract(low.signum() >= 0 ? slack.shiftRight(2).min(low) : slack.shiftRight(2)),
+              bits);
       return centred.holds(low, high) ? centred : from(low, bits);
     }
 
-    private static Window from(BigInteger low, int bits) { return new Window(low.shiftRight(ColumnShape.lowBits(bits)).shiftLeft(ColumnShape.lowBits(bits)), bits); }
+    private static Window from(BigInteger low, int bits) {
+      return new Window(
+          low.shiftRight(ColumnShape.lowBits(bits)).shiftLeft(ColumnShape.lowBits(bits)), bits);
+    }
 
     boolean holds(BigInteger low, BigInteger high) {
       return low.compareTo(offset) >= 0 && high.subtract(offset).bitLength() <= bits;

@@ -33,12 +33,21 @@ record Arrangement(int split, List<Wire> leftMasks, List<Wire> rightMasks, boole
                       return Math.ceil(page / right) + Math.min(right, page);
                     }))
             .orElseThrow();
-    return Stream.of(false, true).flatMap(joint -> Stream.of(new Arrangement(split, masks, List.of(), joint), new Arrangement(split, List.of(), masks, joint),
-        balanced(split, masks, axes, joint), balanced(0, masks, axes, joint))).distinct().toList();
+    return Stream.of(false, true)
+        .flatMap(
+            joint ->
+                Stream.of(
+                    new Arrangement(split, masks, List.of(), joint),
+                    new Arrangement(split, List.of(), masks, joint),
+                    balanced(split, masks, axes, joint),
+                    balanced(0, masks, axes, joint)))
+        .distinct()
+        .toList();
   }
 
   /** Gives each mask, from the deepest, to the side that is lighter so far. */
-  private static Arrangement balanced(int split, List<Wire> masks, List<List<Cell>> axes, boolean joint) {
+  private static Arrangement balanced(
+      int split, List<Wire> masks, List<List<Cell>> axes, boolean joint) {
     List<Wire> left = new ArrayList<>();
     List<Wire> right = new ArrayList<>();
     double leftWeight = weight(axes.subList(0, split));

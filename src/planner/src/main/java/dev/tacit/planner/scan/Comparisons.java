@@ -55,17 +55,26 @@ final class Comparisons {
   }
 
   /** Any number of bounds on one column are one range, and so at most one subtraction. */
-  Wire range(List<Probe> probes, UnaryOperator<Owner> row) { return range(probes, row, true); }
+  Wire range(List<Probe> probes, UnaryOperator<Owner> row) {
+    return range(probes, row, true);
+  }
 
-/** 1 where none of the bounds holds. But for NULL, that is a range too. */
-Wire noneOf(List<Probe> probes) { return graph.sum(List.of(graph.not(columns.known(probes.get(0).column())), range(probes, UnaryOperator.identity(), false))); }
+  /** 1 where none of the bounds holds. But for NULL, that is a range too. */
+  Wire noneOf(List<Probe> probes) {
+    return graph.sum(
+        List.of(
+            graph.not(columns.known(probes.get(0).column())),
+            range(probes, UnaryOperator.identity(), false)));
+  }
 
-private Wire range(List<Probe> probes, UnaryOperator<Owner> row, boolean holding) {
+  private Wire range(List<Probe> probes, UnaryOperator<Owner> row, boolean holding) {
     ColumnRef column = probes.get(0).column();
     return span(
         column,
-        probes.stream().anyMatch(probe -> !probe.bare() || probe.comparison().lowerBound() == holding),
-        probes.stream().anyMatch(probe -> !probe.bare() || probe.comparison().upperBound() == holding),
+        probes.stream()
+            .anyMatch(probe -> !probe.bare() || probe.comparison().lowerBound() == holding),
+        probes.stream()
+            .anyMatch(probe -> !probe.bare() || probe.comparison().upperBound() == holding),
         owner ->
             probes.stream()
                 .map(

@@ -71,7 +71,8 @@ final class Conditions {
               }
               List<Probe> bounds = new ArrayList<>();
               for (Claim claim : group) {
-                bound(claim).ifPresentOrElse(
+                bound(claim)
+                    .ifPresentOrElse(
                         bounds::add,
                         () ->
                             factors.addAll(claim.connective() ? List.of(any(claim)) : atom(claim)));
@@ -96,10 +97,14 @@ final class Conditions {
                         row -> group.stream().noneMatch(claim -> claim.holds(row))));
               } else {
                 List<Probe> bounds = new ArrayList<>();
-group.forEach(claim -> bound(claim).ifPresentOrElse(bounds::add, () -> misses.add(graph.not(mask(claim)))));
-if (!bounds.isEmpty()) {
-misses.add(comparisons.noneOf(bounds));
-}
+                group.forEach(
+                    claim ->
+                        bound(claim)
+                            .ifPresentOrElse(
+                                bounds::add, () -> misses.add(graph.not(mask(claim)))));
+                if (!bounds.isEmpty()) {
+                  misses.add(comparisons.noneOf(bounds));
+                }
               }
             });
     return graph.not(graph.product(misses));
@@ -153,7 +158,9 @@ misses.add(comparisons.noneOf(bounds));
         : Optional.empty();
   }
 
-  private Optional<Probe> bound(Claim claim) { return probe(claim).filter(probe -> !probe.comparison().list()); }
+  private Optional<Probe> bound(Claim claim) {
+    return probe(claim).filter(probe -> !probe.comparison().list());
+  }
 
   /** The mask of a claim that is stored as it is. */
   private Optional<Wire> plane(Claim claim) {

@@ -1,7 +1,5 @@
 package dev.tacit.planner.scan;
 
-import dev.tacit.protocol.plan.Limits;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.circuit.Costs;
@@ -11,6 +9,7 @@ import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.plan.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -127,7 +126,9 @@ final class Contraction {
   private Optional<Scan> scanInMemory(List<Arrangement.Result> results) {
     for (long kept = chunks > 1 ? KEPT_BYTES : 0; ; kept = Math.max(0, kept - KEPT_BYTES / 3)) {
       Optional<Scan> scan = scan(results, kept);
-      if (kept == 0 || scan.stream().allMatch(found -> new Costs(ring).memory(found.circuit()) <= Limits.SCAN_MEMORY)) {
+      if (kept == 0
+          || scan.stream()
+              .allMatch(found -> new Costs(ring).memory(found.circuit()) <= Limits.SCAN_MEMORY)) {
         return scan;
       }
     }

@@ -1,10 +1,9 @@
 package dev.tacit.planner.scan;
 
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.circuit.Costs;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,7 +59,9 @@ final class Levels {
     return requireNonNull(levels.get(wire));
   }
 
-  List<Wire> lookups(Family family) { return requireNonNull(lookups.get(family)); }
+  List<Wire> lookups(Family family) {
+    return requireNonNull(lookups.get(family));
+  }
 
   int scalarsAt(int level) {
     return scalars.getOrDefault(level, Set.of()).size();

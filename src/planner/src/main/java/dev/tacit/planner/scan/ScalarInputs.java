@@ -26,8 +26,6 @@ final class ScalarInputs {
   private static final int MOST_PARTS = 1024;
   private static final int WANTED_INPUTS = 32;
 
-  
-
   final List<Circuit.Port> ports = new ArrayList<>();
   final List<List<Scan.@Nullable Scalar>> contents = new ArrayList<>();
 
