@@ -102,7 +102,7 @@ class CommandLineTest {
     Outcome dry =
         tacit(Map.of("HOME", "/nonexistent"), "", "load", "--encrypted", "e", file, "--dry-run");
     assertThat(dry.err)
-        .containsPattern("amount +10 +FILTER, SUM +20.0 MB +2.3 MB +18.5 MB")
+        .containsPattern("amount +10 +FILTER, SUM +24.6 MB +2.3 MB +23.1 MB")
         .doesNotContain("key");
     Outcome load =
         tacit(

@@ -138,9 +138,11 @@ class EncryptedLifecycleTest {
       while (live.client.tables().get(0).rows() == 3) {
         assertThat(total(live.client)).isEqualTo("[[2, 3]]");
         wire.requestsLeft.set(cuts++);
-        catchThrowableOfType(
-            TacitException.class,
-            () -> client.loadEncrypted("t", more, LoadOptions.DEFAULT.mode(LoadMode.APPEND)));
+        TacitException failure =
+            catchThrowableOfType(
+                TacitException.class,
+                () -> client.loadEncrypted("t", more, LoadOptions.DEFAULT.mode(LoadMode.APPEND)));
+        assertThat(failure == null).isEqualTo(live.client.tables().get(0).rows() == 4);
       }
       assertThat(cuts).isGreaterThan(8);
     }

@@ -56,7 +56,7 @@ class EncryptedWireTest {
                 word
                     + i * step % 4
                     + ","
-                    + (base + 100 * (i * step % 5))
+                    + (base + 100L * (i * step % 5))
                     + ","
                     + year
                     + "-07-2"

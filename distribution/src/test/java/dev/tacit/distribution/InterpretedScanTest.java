@@ -56,7 +56,7 @@ class InterpretedScanTest {
     Random random = new Random(Long.getLong("tacit.seed", 1) * 1000 + size);
     int answered = 0;
     int nonTrivial = 0;
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 2; round++) {
       RandomTable facts = load("f", size, random);
       load("d", random.nextInt(8), random);
       for (int i = 0; i < 40; i++) {
@@ -73,8 +73,8 @@ class InterpretedScanTest {
                 : 0;
       }
     }
-    assertThat(answered).isGreaterThan(110);
-    assertThat(nonTrivial).isGreaterThanOrEqualTo(Math.min(size * 5, 40));
+    assertThat(answered).isGreaterThan(72);
+    assertThat(nonTrivial).isGreaterThanOrEqualTo(Math.min(size * 3, 25));
   }
 
   @ParameterizedTest

@@ -59,9 +59,10 @@ final class RandomQuery {
       int filterOdds,
       List<String> keys,
       List<String> extremes,
+      List<String> groupedExtremes,
       List<String> terms) {}
 
-  static final Vocabulary PUBLIC = new Vocabulary(SOURCES, FILTERS, 7, KEYS, KEYS, TERMS);
+  static final Vocabulary PUBLIC = new Vocabulary(SOURCES, FILTERS, 7, KEYS, KEYS, KEYS, TERMS);
 
   static final Vocabulary ENCRYPTED =
       new Vocabulary(
@@ -114,6 +115,9 @@ final class RandomQuery {
               "f.small % 3",
               "f.tag IS NULL",
               "f.small > 1",
+              "f.wide > 0",
+              "EXTRACT(YEAR FROM f.sold)",
+              "CASE WHEN f.tens < 50 THEN 'low' WHEN f.label LIKE 'a%' THEN f.tag END",
               "f.sold"),
           Stream.concat(
                   KEYS.stream(),
@@ -123,6 +127,7 @@ final class RandomQuery {
                       "CASE WHEN f.small > 0 THEN f.huge END",
                       "LENGTH(f.tag) + f.small"))
               .toList(),
+          List.of("f.small", "f.tag", "f.paid", "5 - f.tens", "COALESCE(f.small, 9)"),
           Stream.concat(
                   TERMS.stream(),
                   Stream.of(
@@ -183,7 +188,11 @@ final class RandomQuery {
             .distinct()
             .toList();
     List<String> outputs =
-        Stream.concat(keys.stream(), Stream.generate(this::aggregate).limit(1 + random.nextInt(3)))
+        Stream.concat(
+                keys.stream(),
+                Stream.generate(
+                        () -> aggregate(keys.isEmpty() ? words.extremes : words.groupedExtremes))
+                    .limit(1 + random.nextInt(3)))
             .toList();
     StringBuilder sql =
         new StringBuilder("SELECT " + String.join(", ", outputs) + " FROM " + source);
@@ -232,12 +241,12 @@ final class RandomQuery {
     };
   }
 
-  private String aggregate() {
+  private String aggregate(List<String> extremes) {
     return switch (random.nextInt(11)) {
       case 0, 1 -> "COUNT(*)";
       case 10 -> "COUNT(" + pick(words.terms) + ")";
       case 2 -> "COUNT(f." + pick(RandomTable.FIELDS).name() + ")";
-      case 3 -> pick(List.of("MIN", "MAX")) + "(" + pick(words.extremes) + ")";
+      case 3 -> pick(List.of("MIN", "MAX")) + "(" + pick(extremes) + ")";
       // The reference computes these in floating point, so they get values that it cannot lose.
       case 4 ->
           pick(List.of("AVG", "VAR_POP", "VAR_SAMP", "STDDEV", "STDDEV_POP"))

@@ -7,9 +7,12 @@ import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.distribution.WireRecorder.Exchange;
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.Opened;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -19,6 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -113,6 +117,133 @@ class RestTest {
             "\"202\"",
             "\"bearer\"");
     assertThat(live.service.uri().getHost()).isEqualTo("127.0.0.1");
+  }
+
+  /**
+   * Replays a recorded change to the encrypted table e, with each request passed through {@code
+   * edit}.
+   */
+  private static HttpResponse<String> replay(List<Exchange> recorded, UnaryOperator<String> edit)
+      throws Exception {
+    String upload =
+        "/v1/uploads/"
+            + Json.read(
+                    send("POST /v1/uploads", "").body().getBytes(UTF_8),
+                    Opened.class,
+                    ErrorCode.BAD_REPLY)
+                .id();
+    HttpResponse<String> response = null;
+    for (Exchange exchange : recorded) {
+      if ((exchange.line().contains("/blobs/") || exchange.line().endsWith("/commit"))
+          && (response == null || response.statusCode() < 300)) {
+        response =
+            send(
+                exchange.line().replaceFirst("/v1/uploads/[^/]+", upload),
+                edit.apply(exchange.request()));
+      }
+    }
+    send("DELETE " + upload, "");
+    return response;
+  }
+
+  @Test
+  void badUploadsAndScansAreRefused() throws Exception {
+    List<Exchange> recorded;
+    try (WireRecorder wire = new WireRecorder(live.service.uri());
+        TacitClient client = live.connect(wire.uri())) {
+      client.loadEncrypted("e", live.file("x\n1\n2\n"), LoadOptions.DEFAULT.depth(2));
+      client.query("SELECT COUNT(*) FROM e WHERE x > 1");
+      recorded = wire.drain();
+    }
+    assertProblem(replay(recorded, body -> body), 400, ErrorCode.BAD_REQUEST);
+    live.client.drop("e");
+    int files = live.tableFiles().size();
+    assertProblem(
+        replay(recorded, body -> body.startsWith("{") ? body : flip(body, 500)),
+        400,
+        ErrorCode.BAD_CIPHERTEXT);
+    assertProblem(
+        replay(recorded, body -> body.replace("\"replaces\":null", "\"replaces\":5")),
+        409,
+        ErrorCode.STALE_PLAN);
+    for (String edit :
+        List.of(
+            "\"format\":1>\"format\":2",
+            "\"rows\":2>\"rows\":20000",
+            "\"depth\":2>\"depth\":3",
+            "\"bits\":1>\"bits\":9",
+            "n14-128>n14",
+            "\"name\":\"e\">\"name\":\"../e\"",
+            "\"chunks\":[[\">\"chunks\":[[\"../",
+            "\"shape\">\"other\"")) {
+      assertProblem(
+          replay(recorded, body -> body.replace(edit.split(">", 2)[0], edit.split(">", 2)[1])),
+          400,
+          ErrorCode.BAD_REQUEST);
+    }
+    assertThat(live.tableFiles()).hasSize(files);
+    long version =
+        Json.read(
+                replay(recorded, body -> body).body().getBytes(UTF_8),
+                TableInfo.class,
+                ErrorCode.BAD_REPLY)
+            .version();
+
+    assertProblem(send("POST /v1/readers", "{\"tables\":{\"e\":0}}"), 409, ErrorCode.STALE_PLAN);
+    assertProblem(
+        send(
+            "POST /v1/plans",
+            "{\"version\":1,\"template\":\"SELECT COUNT(*) FROM e\",\"tables\":{\"e\":"
+                + version
+                + "}}"),
+        400,
+        ErrorCode.BAD_REQUEST);
+    String reader =
+        Json.read(
+                send("POST /v1/readers", "{\"tables\":{\"e\":" + version + "}}")
+                    .body()
+                    .getBytes(UTF_8),
+                Opened.class,
+                ErrorCode.BAD_REPLY)
+            .id();
+    for (String path :
+        List.of(
+            "t",
+            "e/columns/0/dictionary",
+            "e/columns/2/chunks/0",
+            "e/columns/0/chunks/1",
+            "e/columns/-1/chunks/0")) {
+      assertProblem(
+          send("GET /v1/readers/" + reader + "/tables/" + path, ""), 404, ErrorCode.NOT_FOUND);
+    }
+    String line = "POST /v1/queries/scans?wait=30000&reader=" + reader;
+    String scan =
+        recorded.stream()
+            .filter(exchange -> exchange.line().contains("/scans"))
+            .findFirst()
+            .orElseThrow()
+            .request();
+    assertThat(send(line, scan).statusCode()).isEqualTo(200);
+    for (String edit :
+        List.of(
+            "\"index\":0>\"index\":9",
+            "\"column\":1>\"column\":2",
+            "PLANE>INPUT",
+            "\"level\":2>\"level\":3",
+            "Block\":1>Block\":0",
+            "\"nodes\">\"nodez\"",
+            "\"planes\">\"planez\"")) {
+      assertProblem(
+          send(line, scan.replace(edit.split(">", 2)[0], edit.split(">", 2)[1])),
+          400,
+          ErrorCode.BAD_REQUEST);
+    }
+    assertProblem(send(line, flip(scan, scan.length() - 9)), 400, ErrorCode.BAD_CIPHERTEXT);
+    live.client.drop("e");
+    assertThat(send(line, scan).statusCode()).isEqualTo(200);
+    send("DELETE /v1/readers/" + reader, "");
+    assertProblem(send(line, scan), 409, ErrorCode.STALE_PLAN);
+    assertThat(live.tableFiles()).hasSize(files);
   }
 
   @Test

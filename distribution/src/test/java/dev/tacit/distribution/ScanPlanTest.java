@@ -24,6 +24,7 @@ import dev.tacit.protocol.table.Snapshot;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -106,13 +107,13 @@ class ScanPlanTest {
     for (int depth = 1; depth <= TableRings.DEFAULT_DEPTH; depth++) {
       TableShape shallow = table(100, 128, depth);
       String sql = TWO_WIDE_RANGES.replace("GROUP", "AND c > 5 AND a <> c GROUP");
+      String refusal =
+          catchThrowableOfType(TacitException.class, () -> plan(sql, shallow)).getMessage();
       Matcher remedy =
           Pattern.compile(
                   "has depth " + depth + ". Run: ALTER TABLE \"t\" SET \\(depth = (\\d+)\\)")
-              .matcher(
-                  catchThrowableOfType(TacitException.class, () -> plan(sql, shallow))
-                      .getMessage());
-      assertThat(remedy.find()).isTrue();
+              .matcher(refusal);
+      assertThat(remedy.find()).as(refusal).isTrue();
       int needed = Integer.parseInt(remedy.group(1));
       assertThat(plan(sql, table(100, 128, needed))).isNotEmpty();
       assertThatThrownBy(() -> plan(sql, table(100, 128, needed - 1)))
@@ -120,6 +121,15 @@ class ScanPlanTest {
       assertThatThrownBy(() -> plan(sql, table(100, 256, 7)))
           .hasMessageContaining("which no parameters of its security have");
     }
+  }
+
+  @Test
+  void aScanThatWouldNotFitInMemoryReadsItsPlanesAgain() {
+    String sql = TWO_WIDE_RANGES.replace("GROUP", "AND c > 5 AND a <> c GROUP");
+    assertThat(plan(sql, table(100, 128, 9)).get(0).planes())
+        .matches(planes -> Set.copyOf(planes).size() < planes.size() * 0.7);
+    assertThat(plan(TWO_WIDE_RANGES, table(100, 128, 7)).get(0).planes())
+        .matches(planes -> Set.copyOf(planes).size() >= planes.size() - 1);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
@@ -13,6 +14,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -115,13 +117,17 @@ class SharedDataTest {
         "column-minus-itself"
       })
   void reportedFaultsDoNotRecur(String name) throws IOException {
+    LoadOptions replace = LoadOptions.DEFAULT.mode(LoadMode.REPLACE);
+    checkCase(name, (table, file) -> live.client.loadPublic(table, file, replace));
+    checkCase(name, (table, file) -> live.client.loadEncrypted(table, file, replace));
+  }
+
+  private static void checkCase(String name, BiConsumer<String, Path> load) throws IOException {
     Path folder = SHARED.resolve("cases").resolve(name);
     try (Stream<Path> files = Files.list(folder)) {
       files
           .filter(file -> file.toString().endsWith(".csv"))
-          .forEach(
-              file ->
-                  live.client.loadPublic(file.getFileName().toString().replace(".csv", ""), file));
+          .forEach(file -> load.accept(file.getFileName().toString().replace(".csv", ""), file));
     }
     JsonNode expected = JSON.readTree(folder.resolve("expected.json"));
     JsonNode rows = expected.has("rows") ? expected.get("rows") : expected;

@@ -4,7 +4,6 @@ import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.scan.Aggregate;
 import dev.tacit.planner.scan.Expressions;
-import dev.tacit.planner.scan.KeyColumn;
 import dev.tacit.planner.scan.Owner;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -83,8 +82,7 @@ final class Combiner {
         for (int i = side.keys().size() - 1, rest = group;
             i >= 0;
             rest /= side.keys().get(i--).extent()) {
-          KeyColumn key = side.keys().get(i);
-          row = row.at(key.column(), key.code(rest % key.extent()));
+          row = side.keys().get(i).at(row, rest % side.keys().get(i).extent());
         }
         tuples.add(new Tuple(row, List.of(group)));
       }

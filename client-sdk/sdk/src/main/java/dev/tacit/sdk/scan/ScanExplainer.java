@@ -1,6 +1,7 @@
 package dev.tacit.sdk.scan;
 
 import dev.tacit.planner.scan.Aggregate;
+import dev.tacit.planner.scan.GroupKey;
 import dev.tacit.planner.split.Query;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.wire.Json;
@@ -73,9 +74,11 @@ final class ScanExplainer {
         + (side.keys().isEmpty()
             ? ""
             : side.keys().stream()
-                .map(key -> key.column().name())
+                .map(GroupKey::name)
                 .collect(
                     Collectors.joining(
-                        ", ", ", for each of the " + side.groups() + " codes of (", ")")));
+                        ", ",
+                        ", for each of the " + side.groups() + " possible groups of (",
+                        ")")));
   }
 }

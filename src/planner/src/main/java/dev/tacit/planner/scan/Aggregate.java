@@ -31,7 +31,7 @@ public record Aggregate(
    */
   public record Side(
       int source,
-      List<KeyColumn> keys,
+      List<GroupKey> keys,
       int groups,
       List<Pass> rounds,
       @Nullable ColumnRef descended) {}

@@ -13,6 +13,10 @@ record Cell(List<Wire> factors, long bound) {
     return new Cell(masks, 1);
   }
 
+  static List<Cell> each(List<Wire> masks) {
+    return masks.stream().map(mask -> of(List.of(mask))).toList();
+  }
+
   /** The cell of a position in the product of the axes; the last varies fastest. */
   static Cell at(List<List<Cell>> axes, int position) {
     List<Wire> factors = new ArrayList<>();

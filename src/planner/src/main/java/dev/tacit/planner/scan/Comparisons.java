@@ -88,6 +88,11 @@ final class Comparisons {
                 .orElseThrow());
   }
 
+  /** The mask of a secret span that is empty or runs to the last code. */
+  Wire from(ColumnRef column, Function<Owner, Span> secret) {
+    return span(column, true, false, secret);
+  }
+
   private Wire span(
       ColumnRef column, boolean boundedBelow, boolean boundedAbove, Function<Owner, Span> secret) {
     BigInteger edge =

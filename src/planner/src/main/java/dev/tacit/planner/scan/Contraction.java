@@ -38,8 +38,12 @@ final class Contraction {
   /** Noise grows with the chunks of a block. */
   private static final int MAX_CHUNKS_PER_BLOCK = 256;
 
-  /** The most memory for scalars that serve every chunk. */
-  private static final long KEPT_BYTES = 1_200_000_000;
+  private static final List<Emitter.Thrift> THRIFTS =
+      List.of(
+          new Emitter.Thrift(1_200_000_000, true),
+          new Emitter.Thrift(600_000_000, true),
+          new Emitter.Thrift(0, true),
+          new Emitter.Thrift(0, false));
 
   private final Graph graph;
   private final TableShape table;
@@ -122,20 +126,26 @@ final class Contraction {
         .toList();
   }
 
-  /** Keeps fewer scalars until the scan fits in memory. */
+  /**
+   * Keeps less and less until the scan fits in memory. With one chunk, a kept scalar would serve no
+   * other.
+   */
   private Optional<Scan> scanInMemory(List<Arrangement.Result> results) {
-    for (long kept = chunks > 1 ? KEPT_BYTES : 0; ; kept = Math.max(0, kept - KEPT_BYTES / 3)) {
-      Optional<Scan> scan = scan(results, kept);
-      if (kept == 0
-          || scan.stream()
-              .allMatch(found -> new Costs(ring).memory(found.circuit()) <= Limits.SCAN_MEMORY)) {
-        return scan;
+    Optional<Scan> scan = Optional.empty();
+    for (Emitter.Thrift thrift : THRIFTS) {
+      if (chunks > 1 || thrift.scalarBytes() == 0) {
+        scan = scan(results, thrift);
+        if (scan.stream()
+            .allMatch(found -> new Costs(ring).memory(found.circuit()) <= Limits.SCAN_MEMORY)) {
+          break;
+        }
       }
     }
+    return scan;
   }
 
   /** Spare levels at the bottom leave more room for noise. */
-  private Optional<Scan> scan(List<Arrangement.Result> results, long keptBytes) {
+  private Optional<Scan> scan(List<Arrangement.Result> results, Emitter.Thrift thrift) {
     long largest = results.stream().mapToLong(Arrangement.Result::bound).max().orElseThrow();
     int perBlock =
         (int)
@@ -144,7 +154,7 @@ final class Contraction {
     for (Levels levels = new Levels(roots(results), 1);
         levels.top <= depth;
         levels = new Levels(roots(results), levels.bottom + 1)) {
-      Emitter emitter = new Emitter(ring, modulus, graph, levels, keptBytes);
+      Emitter emitter = new Emitter(ring, modulus, graph, levels, thrift);
       Map<Arrangement.Result, Integer> totals = new LinkedHashMap<>();
       results.forEach(result -> totals.put(result, emitter.total(result.left(), result.right())));
       double foldLimit = Noise.foldLimit(ring, modulus, emitter.nodes.nodes(), perBlock);
@@ -203,7 +213,7 @@ final class Contraction {
         table,
         ring,
         circuit,
-        List.copyOf(emitter.planes.keySet()),
+        emitter.planes,
         perBlock,
         emitter.scalars.contents,
         outputs,

@@ -10,7 +10,6 @@ import dev.tacit.protocol.encrypted.ScanRequest;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,18 +21,29 @@ final class Emitter {
 
   final NodeList nodes;
   final ScalarInputs scalars;
-  final Map<ScanRequest.Plane, Integer> planes = new LinkedHashMap<>();
+  final List<ScanRequest.Plane> planes = new ArrayList<>();
 
   private final Graph graph;
   private final Levels levels;
   private final long modulus;
+  private final boolean keepsPlanes;
   private final Map<Wire, Integer> emitted = new HashMap<>();
+  private final Map<Wire, Integer> emittedPlanes = new HashMap<>();
   // Every rescaled value of a level has its scale, so that any two can be added.
   private final long[] scales;
 
-  Emitter(Ring ring, long modulus, Graph graph, Levels levels, long keptBytes) {
+  /**
+   * What is kept for later use; the rest is computed again.
+   *
+   * @param scalarBytes the memory for scalars that serve every chunk
+   * @param keepsPlanes whether a plane serves more than one product
+   */
+  record Thrift(long scalarBytes, boolean keepsPlanes) {}
+
+  Emitter(Ring ring, long modulus, Graph graph, Levels levels, Thrift thrift) {
     this.nodes = new NodeList(ring);
-    this.scalars = new ScalarInputs(ring, nodes, levels, keptBytes);
+    this.scalars = new ScalarInputs(ring, nodes, levels, thrift.scalarBytes);
+    this.keepsPlanes = thrift.keepsPlanes;
     this.graph = graph;
     this.levels = levels;
     this.modulus = modulus;
@@ -69,10 +79,14 @@ final class Emitter {
   }
 
   private int emit(Wire wire) {
-    Integer node = emitted.get(wire);
+    Map<Wire, Integer> known = wire.depth == 0 ? emittedPlanes : emitted;
+    Integer node = known.get(wire);
     if (node == null) {
       node = build(wire, levels.of(wire));
-      emitted.put(wire, node);
+      known.put(wire, node);
+      if (wire.depth > 0 && !keepsPlanes) {
+        emittedPlanes.clear();
+      }
       if (wire.form instanceof Wire.Lookup lookup) {
         // A family's scalars are freed once all its lookups are done.
         levels.lookups(lookup.family()).forEach(this::emit);
@@ -139,7 +153,7 @@ final class Emitter {
   }
 
   private int plane(Wire.Stored stored, int level) {
-    return nodes.add(
-        Op.PLANE, level, List.of(), planes.computeIfAbsent(stored.plane(), key -> planes.size()));
+    planes.add(stored.plane());
+    return nodes.add(Op.PLANE, level, List.of(), planes.size() - 1);
   }
 }

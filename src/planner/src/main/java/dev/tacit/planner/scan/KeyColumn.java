@@ -8,14 +8,25 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the combinations of a column's digits: its codes, then those that stand for NULL. */
-public record KeyColumn(ColumnRef column, int bits, boolean nullable) {
+record KeyColumn(ColumnRef column, int bits, boolean nullable) implements GroupKey {
   /** Only the first position past the codes has rows, but the low digits repeat beside it. */
+  @Override
   public int extent() {
     return (1 << bits) + (nullable ? 1 << ColumnShape.lowBits(bits) : 0);
   }
 
+  @Override
+  public Owner at(Owner row, int position) {
+    return row.at(column, code(position));
+  }
+
+  @Override
+  public String name() {
+    return column.name();
+  }
+
   /** Null for NULL. */
-  public @Nullable BigInteger code(int position) {
+  @Nullable BigInteger code(int position) {
     return position >> bits == 0 ? BigInteger.valueOf(position) : null;
   }
 

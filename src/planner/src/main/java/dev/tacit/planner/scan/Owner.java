@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Owner {
   private final Function<ColumnRef, Codebook> codebooks;
   private final List<Secret> secrets;
-  private final Map<ColumnRef, @Nullable Object> row;
+  private final Map<Expr, @Nullable Object> row;
   private final List<BigInteger> prefixes;
 
   public Owner(Function<ColumnRef, Codebook> codebooks, List<Secret> secrets) {
@@ -28,7 +28,7 @@ public final class Owner {
   private Owner(
       Function<ColumnRef, Codebook> codebooks,
       List<Secret> secrets,
-      Map<ColumnRef, @Nullable Object> row,
+      Map<Expr, @Nullable Object> row,
       List<BigInteger> prefixes) {
     this.codebooks = codebooks;
     this.secrets = secrets;
@@ -59,8 +59,7 @@ public final class Owner {
    */
   public Owner at(ColumnRef column, @Nullable BigInteger code) {
     Codebook book = codebook(column);
-    Map<ColumnRef, @Nullable Object> extended = new HashMap<>(row);
-    extended.put(
+    return assuming(
         column,
         code == null || book.first().equals(book.end())
             ? null
@@ -68,24 +67,32 @@ public final class Owner {
                 code.compareTo(book.first()) >= 0 && code.compareTo(book.end()) < 0
                     ? code
                     : book.first()));
+  }
+
+  /** On a row where an expression has that value. */
+  Owner assuming(Expr expression, @Nullable Object value) {
+    Map<Expr, @Nullable Object> extended = new HashMap<>(row);
+    extended.put(expression, value);
     return new Owner(codebooks, secrets, extended, prefixes);
   }
 
   /** On a row that also has the other's columns. */
   public Owner joining(Owner other) {
-    Map<ColumnRef, @Nullable Object> extended = new HashMap<>(row);
+    Map<Expr, @Nullable Object> extended = new HashMap<>(row);
     extended.putAll(other.row);
     return new Owner(codebooks, secrets, extended, prefixes);
   }
 
-  /** The row must have every column that the expression reads. */
+  /**
+   * The row must have every column that the expression reads, or the parts of it that read them.
+   */
   public @Nullable Object evaluate(Expr expression) {
     return new Evaluator(secrets).evaluate(bind(expression), List.of());
   }
 
   private Expr bind(Expr expression) {
-    return expression instanceof ColumnRef column
-        ? new Expr.Literal(row.get(column), column.type())
+    return row.containsKey(expression)
+        ? new Expr.Literal(row.get(expression), expression.type())
         : expression.map(this::bind);
   }
 }

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -81,6 +82,12 @@ record Polynomial(Map<Monomial, Function<Owner, BigDecimal>> terms) {
                         a.times(b),
                         owner -> first.apply(owner).multiply(second.apply(owner)))));
     return new Polynomial(product);
+  }
+
+  Polynomial map(UnaryOperator<BigDecimal> change) {
+    Map<Monomial, Function<Owner, BigDecimal>> changed = new LinkedHashMap<>();
+    terms.forEach((monomial, coefficient) -> changed.put(monomial, coefficient.andThen(change)));
+    return new Polynomial(changed);
   }
 
   static TacitException tooLarge() {

@@ -90,7 +90,7 @@ final class StepPlanner {
                 && shape != null
                 && shape.ordered()
                 && Expressions.monotone(value, only, shape.bits())
-                && !keyColumns(only.source(), List.of()).contains(only)
+                && !grouping(only.source(), List.of()).has(only)
             ? only
             : null;
     Optional<Choice> choice = Choice.within(value);
@@ -140,13 +140,13 @@ final class StepPlanner {
   private Aggregate.Side sums(
       int source, List<Expr> where, List<ColumnRef> extraKeys, List<Cell> measures) {
     StoredColumns stored = sources.stored(source);
-    List<ColumnRef> columns = keyColumns(source, extraKeys);
-    List<List<Cell>> axes = groupAxes(stored, columns, measures.size());
-    int groups = (int) Cell.count(axes);
+    Grouping grouping = grouping(source, extraKeys);
+    int groups = grouping.groups(measures.size());
+    List<List<Cell>> axes = new ArrayList<>(grouping.axes);
     axes.add(measures);
     return new Aggregate.Side(
         source,
-        columns.stream().map(stored::key).toList(),
+        grouping.keys,
         groups,
         List.of(
             new Aggregate.Pass(
@@ -160,11 +160,9 @@ final class StepPlanner {
    */
   private Aggregate.Side descent(ColumnRef column, List<Expr> where) {
     StoredColumns stored = sources.stored(column);
-    List<ColumnRef> columns = keyColumns(column.source(), List.of());
+    Grouping grouping = grouping(column.source(), List.of());
     List<Digit> digits = stored.digits(column);
-    List<List<Cell>> groupAxes =
-        groupAxes(stored, columns, digits.size() << (DESCENT_DIGITS * ColumnShape.DIGIT_BITS));
-    int groups = (int) Cell.count(groupAxes);
+    int groups = grouping.groups(digits.size() << (DESCENT_DIGITS * ColumnShape.DIGIT_BITS));
     List<Wire> masks = masks(column.source(), where);
     List<Aggregate.Pass> rounds = new ArrayList<>();
     for (int end = digits.size(); end > 0; end -= DESCENT_DIGITS) {
@@ -178,53 +176,31 @@ final class StepPlanner {
                           group ->
                               Cell.of(
                                   Stream.concat(
-                                          Cell.at(groupAxes, group).factors().stream(),
+                                          Cell.at(grouping.axes, group).factors().stream(),
                                           Ordering.equalTo(
                                               stored.graph, settled, owner -> owner.prefix(group))
                                               .stream())
                                       .toList()))
                       .toList()));
-      counted.forEach(digit -> axes.add(1, cells(digit.exactly())));
+      counted.forEach(digit -> axes.add(1, Cell.each(digit.exactly())));
       rounds.add(
           new Aggregate.Pass(
               contraction(stored).scans(masks, axes),
               (int) Cell.count(axes) / groups,
               counted.get(0).slice().shift()));
     }
-    return new Aggregate.Side(
-        column.source(), columns.stream().map(stored::key).toList(), groups, rounds, column);
+    return new Aggregate.Side(column.source(), grouping.keys, groups, rounds, column);
   }
 
-  private List<ColumnRef> keyColumns(int source, List<ColumnRef> extra) {
-    return Stream.concat(
-            Stream.concat(keys.stream(), across.stream())
-                .flatMap(key -> Expressions.columns(key).stream()),
-            extra.stream())
-        .filter(column -> column.source() == source)
-        .distinct()
-        .toList();
-  }
-
-  /**
-   * One axis for each digit, from the highest. The service cannot tell which codes occur, so every
-   * one is a group.
-   */
-  private static List<List<Cell>> groupAxes(
-      StoredColumns stored, List<ColumnRef> columns, int resultsPerGroup) {
-    List<List<Cell>> axes = new ArrayList<>();
-    for (ColumnRef column : columns) {
-      int at = axes.size();
-      stored.digits(column).forEach(digit -> axes.add(at, cells(digit.positions())));
-    }
-    ScanLimits.require(
-        Cell.count(axes) * resultsPerGroup,
-        Contraction.MAX_RESULTS,
-        "encrypted sums, some for every code that its groups could have");
-    return axes;
-  }
-
-  private static List<Cell> cells(List<Wire> masks) {
-    return masks.stream().map(mask -> Cell.of(List.of(mask))).toList();
+  /** Conditions across tables are evaluated by the owner, so their columns are keys too. */
+  private Grouping grouping(int source, List<ColumnRef> extra) {
+    return new Grouping(
+        sources,
+        source,
+        keys,
+        Stream.concat(
+            across.stream().flatMap(condition -> Expressions.columns(condition).stream()),
+            extra.stream()));
   }
 
   private List<Wire> masks(int source, List<Expr> where) {

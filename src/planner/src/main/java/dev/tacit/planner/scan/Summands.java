@@ -1,5 +1,7 @@
 package dev.tacit.planner.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
@@ -30,6 +32,8 @@ final class Summands {
 
   private static final BigDecimal DAY = Values.ordinal(LocalDate.ofEpochDay(1));
   private static final Polynomial MINUS_ONE = Polynomial.constant(owner -> BigDecimal.ONE.negate());
+
+  private static final MathContext RECIPROCAL = new MathContext(24);
 
   private final Sources sources;
   private final Map<Expr, Polynomial> values = new HashMap<>();
@@ -92,6 +96,10 @@ final class Summands {
           value(first).times(known(last)).plus(known(first).times(value(last)).times(MINUS_ONE));
       case MULTIPLY -> value(first).times(value(last));
       case NEGATE -> value(first).times(MINUS_ONE);
+      case DIVIDE ->
+          scales(call)
+              ? value(first).times(reciprocal(last))
+              : irregular(expression, this::value, number);
       default ->
           lossless(call)
               ? value(first)
@@ -115,6 +123,12 @@ final class Summands {
       return mask(new Claim(Typing.call(Builtin.IS_NULL, expression), false), false);
     }
     Expr.Call call = (Expr.Call) expression;
+    if (scales(call)) {
+      return known(call.args().get(0))
+          .times(
+              reciprocal(call.args().get(1))
+                  .map(inverse -> BigDecimal.valueOf(Math.abs(inverse.signum()))));
+    }
     // A call that can fail is computed, so that it fails here as it would in a plain database.
     boolean canFail =
         EnumSet.of(Builtin.DIVIDE, Builtin.MOD, Builtin.SQRT, Builtin.CAST).contains(call.builtin())
@@ -159,6 +173,27 @@ final class Summands {
             || EnumSet.of(Builtin.ADD, Builtin.SUBTRACT, Builtin.MULTIPLY, Builtin.NEGATE)
                 .contains(call.builtin());
     return !arithmetic || call.args().stream().anyMatch(Summands::needsEnumeration);
+  }
+
+  /**
+   * Whether it divides by a constant without truncating, so that the sum can be divided instead.
+   */
+  private static boolean scales(Expr.Call call) {
+    return call.builtin() == Builtin.DIVIDE
+        && call.type().kind() == DataType.Kind.DECIMAL
+        && Expressions.columns(call.args().get(1)).isEmpty();
+  }
+
+  /** To more digits than a quotient keeps; zero for NULL. */
+  private static Polynomial reciprocal(Expr divisor) {
+    Expr inverse =
+        Typing.call(Builtin.DIVIDE, Typing.literal(BigDecimal.ONE, DataType.Kind.DECIMAL), divisor);
+    return Polynomial.constant(
+        owner ->
+            owner.evaluate(inverse) == null
+                ? BigDecimal.ZERO
+                : BigDecimal.ONE.divide(
+                    (BigDecimal) requireNonNull(owner.evaluate(divisor)), RECIPROCAL));
   }
 
   private static boolean lossless(Expr.Call call) {

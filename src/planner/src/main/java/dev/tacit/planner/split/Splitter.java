@@ -94,12 +94,15 @@ public final class Splitter {
         encrypted);
   }
 
-  /** The service groups by a key's largest parts that hold no secret; the client does the rest. */
+  /**
+   * A public table is grouped by a key's largest parts that hold no secret; the client does the
+   * rest.
+   */
   private Expr key(Expr key) {
     if (key.constant()) {
       return key;
     }
-    if (key.holdsSecret() && !(key instanceof Expr.Subquery)) {
+    if (!encrypted && key.holdsSecret() && !(key instanceof Expr.Subquery)) {
       return key.map(this::key);
     }
     if (!stepKeys.contains(key)) {

@@ -1,0 +1,138 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** What one table is grouped by, so that the owner can evaluate some expressions on each group. */
+final class Grouping {
+  /** Columns this narrow make few groups anyway, and at no depth. */
+  private static final int NARROW_BITS = 4;
+
+  /** The widest date that is grouped by year; it spans 180 of them. */
+  private static final int MAX_DATE_BITS = 16;
+
+  private static final int SHORTEST_YEAR = 365;
+
+  final List<GroupKey> keys = new ArrayList<>();
+
+  /**
+   * For each key in turn: one for each digit of a column, from the highest, or one for a computed
+   * key.
+   */
+  final List<List<Cell>> axes = new ArrayList<>();
+
+  private final Sources sources;
+  private final int source;
+  private final StoredColumns stored;
+
+  /** The {@code columns} are keys as they are. */
+  Grouping(Sources sources, int source, List<Expr> expressions, Stream<ColumnRef> columns) {
+    this.sources = sources;
+    this.source = source;
+    this.stored = sources.stored(source);
+    List<Expr> parts =
+        Stream.concat(
+                expressions.stream().flatMap(this::parts),
+                columns.filter(column -> column.source() == source))
+            .distinct()
+            .toList();
+    for (Expr part : parts) {
+      if (part instanceof ColumnRef column) {
+        keys.add(stored.key(column));
+        int at = axes.size();
+        stored.digits(column).forEach(digit -> axes.add(at, Cell.each(digit.positions())));
+      } else if (!parts.containsAll(Expressions.columns(part))) {
+        axes.add(Cell.each(Expressions.is(part, Builtin.YEAR) ? years(part) : truths(part)));
+      }
+    }
+  }
+
+  boolean has(ColumnRef column) {
+    return keys.contains(stored.key(column));
+  }
+
+  /** Refuses too many before any is built. */
+  int groups(int resultsPerGroup) {
+    ScanLimits.require(
+        Cell.count(axes) * resultsPerGroup,
+        Contraction.MAX_RESULTS,
+        "encrypted sums, some for every code that its groups could have");
+    return (int) Cell.count(axes);
+  }
+
+  private Stream<Expr> parts(Expr expression) {
+    Set<ColumnRef> columns = Expressions.columns(expression);
+    boolean ours = Expressions.sources(expression).equals(Set.of(source));
+    boolean year =
+        Expressions.is(expression, Builtin.YEAR)
+            && expression.args().get(0) instanceof ColumnRef date
+            && date.type().equals(DataType.DATE)
+            && sources.bits(columns) <= MAX_DATE_BITS;
+    return ours
+            && (expression instanceof ColumnRef
+                || (sources.bits(columns) > NARROW_BITS
+                    && (year || expression.type().equals(DataType.BOOLEAN))))
+        ? Stream.of(expression)
+        : expression.args().stream().flatMap(this::parts);
+  }
+
+  /** True, false and unknown. */
+  private List<Wire> truths(Expr condition) {
+    Wire holds = sources.conditions(source).mask(new Claim(condition, true));
+    Wire fails = sources.conditions(source).mask(new Claim(condition, false));
+    keys.add(
+        new GroupKey.Computed(
+            condition, 3, (row, position) -> position == 2 ? null : position == 0));
+    return List.of(holds, fails, stored.graph.not(stored.graph.sum(List.of(holds, fails))));
+  }
+
+  /** NULL, and then as many years as the column's bits can span, from its secret first one. */
+  private List<Wire> years(Expr year) {
+    ColumnRef date = (ColumnRef) year.args().get(0);
+    int bits = stored.shape(date).bits();
+    int count = (1 << bits) / SHORTEST_YEAR + 2;
+    BiFunction<Owner, Integer, BigDecimal> nth =
+        (owner, n) ->
+            ((BigDecimal)
+                    Objects.requireNonNullElse(
+                        owner.at(date, owner.codebook(date).first()).evaluate(year),
+                        BigDecimal.ZERO))
+                .add(BigDecimal.valueOf(n));
+    List<Wire> masks = new ArrayList<>(List.of(stored.graph.not(stored.known(date))));
+    Wire from = stored.known(date);
+    for (int n = 1; n <= count; n++) {
+      int next = n;
+      Wire later =
+          n == count
+              ? stored.graph.zero
+              : new Comparisons(stored)
+                  .from(
+                      date,
+                      owner ->
+                          Span.where(
+                              owner,
+                              date,
+                              bits,
+                              row ->
+                                  row.evaluate(year) instanceof BigDecimal value
+                                      && value.compareTo(nth.apply(owner, next)) >= 0));
+      masks.add(stored.graph.minus(from, later));
+      from = later;
+    }
+    keys.add(
+        new GroupKey.Computed(
+            year,
+            masks.size(),
+            (row, position) -> position == 0 ? null : nth.apply(row, position - 1)));
+    return masks;
+  }
+}
