@@ -201,6 +201,21 @@ class EncryptedLifecycleTest {
   }
 
   @Test
+  void anOldCatalogDoesNotCostTheNewerFiles() throws IOException {
+    live.client.loadEncrypted("t", live.file(CSV), SHALLOW);
+    Path catalog = live.settings.dataDirectory().resolve("catalog.mv.db");
+    live.close();
+    Path old = Files.copy(catalog, directory.resolve("old"));
+    live = new LiveService(directory);
+    live.client.execute("DELETE FROM t WHERE x = 1");
+    List<Path> files = live.tableFiles();
+    live.close();
+    Files.copy(old, catalog, StandardCopyOption.REPLACE_EXISTING);
+    live = new LiveService(directory);
+    assertThat(live.tableFiles()).isEqualTo(files);
+  }
+
+  @Test
   void aQueryOfSeveralRoundsSeesOneVersion() throws IOException {
     live.client.loadEncrypted("t", live.file("x\n5\n3000\n"));
     try (WireRecorder wire = new WireRecorder(live.service.uri());

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.Json;
@@ -25,6 +26,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -32,6 +34,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * What the service gets of an encrypted table: its shape, and nothing of its values or of a
@@ -199,6 +203,44 @@ class EncryptedWireTest {
       assertThat(failed).hasSizeGreaterThan(2).isEqualTo(fine);
     }
     assertThat(LiveService.rows(store.query("SELECT SUM(x) FROM t"))).hasToString("[[15]]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "UPDATE t SET x = NULL WHERE x = ? | 1 | 2",
+        "UPDATE t SET x = 99999 WHERE x = ? | 1 | 2",
+        "UPDATE t SET s = 'new' WHERE x = ? | 1 | 2",
+        "UPDATE t SET sorted = 'b' WHERE x = ? | 9 | 2",
+        "DELETE FROM t WHERE x < ? | 99 | -99",
+        "INSERT INTO t VALUES (1, 'a', ?) | a | z"
+      })
+  void aChangeShowsNeitherWhatItMatchedNorWhereItsTextSorts(String sql, String one, String other)
+      throws IOException {
+    Path file =
+        Files.writeString(
+            directory.resolve("t.csv"), "x,s,sorted\n" + "1,a,k\n9,b,l\n9,b,m\n".repeat(20));
+    List<List<String>> seen =
+        Stream.of(one, other)
+            .map(
+                argument -> {
+                  InterpretedStore store = new InterpretedStore();
+                  store.load(
+                      "t",
+                      file,
+                      FileOptions.DEFAULT,
+                      LoadMode.CREATE,
+                      Map.of(Role.SEARCH, List.of("sorted")));
+                  // Uploads overlap the next fetch, so their order varies.
+                  List<String> requests = new CopyOnWriteArrayList<>();
+                  store.onRequest = requests::add;
+                  store.change(sql, argument);
+                  return requests;
+                })
+            .toList();
+    assertThat(seen.get(0)).hasSizeGreaterThan(4).containsExactlyInAnyOrderElementsOf(seen.get(1));
   }
 
   @Test

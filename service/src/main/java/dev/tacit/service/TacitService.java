@@ -31,6 +31,7 @@ public final class TacitService implements AutoCloseable {
     DataDirectory directory = DataDirectory.open(settings.dataDirectory());
     try {
       AdminToken token = AdminToken.of(settings);
+      CatalogFile.compact(settings.dataDirectory());
       // Two threads that both start the logging framework make it warn.
       LoggerFactory.getILoggerFactory();
       CompletableFuture<Void> warm = CompletableFuture.runAsync(() -> WarmUp.run(settings));
@@ -46,9 +47,7 @@ public final class TacitService implements AutoCloseable {
                   "--spring.config.location=classpath:/tacit-service.properties",
                   "--server.address=" + settings.address(),
                   "--server.port=" + settings.port(),
-                  "--spring.datasource.url=jdbc:h2:file:"
-                      + settings.dataDirectory().resolve("catalog")
-                      + ";DB_CLOSE_ON_EXIT=FALSE;WRITE_DELAY=0");
+                  "--spring.datasource.url=" + CatalogFile.url(settings.dataDirectory()));
       try {
         warm.join();
       } catch (CompletionException e) {

@@ -63,11 +63,11 @@ public class Tables {
         catalog.list(tenant).stream()
             .flatMap(table -> table.files().stream())
             .collect(Collectors.toSet());
-    // An empty catalog beside files may be a lost catalog, and then the files are all that is left.
-    for (String blob : used.isEmpty() ? List.<String>of() : blobs.list(TableFiles.folder(tenant))) {
-      if (!used.contains(blob)) {
-        blobs.delete(blob);
-      }
+    Set<String> present = Set.copyOf(blobs.list(TableFiles.folder(tenant)));
+    // An empty catalog, or one that names a missing file, may be lost or old; then the files are
+    // all that is left.
+    if (!used.isEmpty() && present.containsAll(used)) {
+      files.discard(present.stream().filter(blob -> !used.contains(blob)).toList());
     }
   }
 

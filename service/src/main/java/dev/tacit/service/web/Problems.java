@@ -15,6 +15,7 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.context.request.WebRequest;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityExceptionHandler;
+import org.springframework.web.util.DisconnectedClientHelper;
 
 /** Answers every failure with an RFC 9457 problem that has a {@code code}. */
 @RestControllerAdvice
@@ -25,6 +26,9 @@ public class Problems extends ResponseEntityExceptionHandler {
   public static TacitException describe(Throwable failure) {
     if (failure instanceof TacitException known && known.code() != ErrorCode.INTERNAL) {
       return known;
+    }
+    if (DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+      return new TacitException(ErrorCode.BAD_REQUEST, "The body ended early. Send it again.");
     }
     LOG.error("A request failed", failure);
     return new TacitException(

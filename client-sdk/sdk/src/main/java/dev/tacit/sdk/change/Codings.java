@@ -123,17 +123,14 @@ final class Codings {
             ? "is " + type + ", and only a number can have the SUM role. Leave that role out."
             : shape.roles().contains(Role.SEARCH) && !shape.text()
                 ? "is " + type + ", and only text can have the SEARCH role. FILTER gives it ranges."
-                : shape.roles().contains(Role.SEARCH) && shape.domain() != null
-                    ? "cannot have both a domain, whose codes never change, and the SEARCH role,"
-                        + " which sorts them. Choose one."
-                    : all.stream()
-                            .anyMatch(
-                                other ->
-                                    other.shape().grid().equals(shape.grid())
-                                        && !other.shape().column().type().sameFamily(type))
-                        ? "shares a domain with a column that it cannot be compared with. Give it"
-                            + " another domain."
-                        : null;
+                : all.stream()
+                        .anyMatch(
+                            other ->
+                                other.shape().grid().equals(shape.grid())
+                                    && !other.shape().column().type().sameFamily(type))
+                    ? "shares a domain with a column that it cannot be compared with. Give it"
+                        + " another domain."
+                    : null;
     if (problem != null) {
       throw new TacitException(ErrorCode.BAD_REQUEST, "Column " + shape.name() + " " + problem);
     }

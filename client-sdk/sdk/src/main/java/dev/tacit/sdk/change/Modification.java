@@ -46,6 +46,7 @@ final class Modification {
   long run(Transaction transaction) {
     Draft draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
     Draft trial = draft;
+    admitConstants(draft);
     // The first pass finds the range of the new values, and any that fails.
     base.liveRows(reads)
         .forEach(
@@ -61,6 +62,7 @@ final class Modification {
             });
     if (failure != null) {
       draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
+      admitConstants(draft);
     }
     transaction.commit(
         draft,
@@ -72,6 +74,28 @@ final class Modification {
       throw failure;
     }
     return matched;
+  }
+
+  /**
+   * A constant gets its room whether or not a row takes it, so a wider column does not show that
+   * one did.
+   */
+  private void admitConstants(Draft draft) {
+    assignments.forEach(
+        (column, value) -> {
+          try {
+            if (value.constant()) {
+              draft.admit(column, convert(column, value, List.of()));
+            }
+          } catch (TacitException e) {
+            // It fails again on the first row that matches, and is no error without one.
+          }
+        });
+  }
+
+  private @Nullable Object convert(int column, Expr value, List<@Nullable Object> row) {
+    return Assignment.convert(
+        evaluator.evaluate(value, row), base.table.shape.stored(column).column());
   }
 
   private void apply(List<@Nullable Object> row) {
@@ -87,12 +111,7 @@ final class Modification {
 
   private Map<Integer, @Nullable Object> assigned(List<@Nullable Object> row) {
     Map<Integer, @Nullable Object> values = new HashMap<>();
-    assignments.forEach(
-        (column, value) ->
-            values.put(
-                column,
-                Assignment.convert(
-                    evaluator.evaluate(value, row), base.table.shape.stored(column).column())));
+    assignments.forEach((column, value) -> values.put(column, convert(column, value, row)));
     return values;
   }
 

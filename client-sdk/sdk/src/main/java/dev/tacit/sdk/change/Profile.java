@@ -49,11 +49,12 @@ final class Profile {
       require(declared == null || !declared.notNull(), "is NOT NULL", "Give it a value");
       hasNull = true;
     } else if (value instanceof String text) {
-      if (texts.add(text)) {
+      if (!texts.contains(text)) {
         require(
             UTF_8.newEncoder().canEncode(text),
             "cannot hold half of a surrogate pair",
             "Give it valid Unicode");
+        texts.add(text);
         textBytes += text.length();
         if (textBytes > Limits.SEALED_BYTES || texts.size() > 1 << Codings.MAX_TEXT_BITS) {
           throw Codings.tooMuchText(column);

@@ -82,7 +82,14 @@ public record Coding(ColumnShape shape, Facts facts, @Nullable Dictionary dictio
         && shape.limbs().equals(old.shape.limbs())
         && step().compareTo(old.step()) == 0
         && offset().equals(old.offset())
-        && (dictionary == null || dictionary.continues(requireNonNull(old.dictionary)));
+        && (dictionary == null || keepsCodesOf(dictionary, requireNonNull(old.dictionary)));
+  }
+
+  /**
+   * Sorted text is written again for any new value, so the service cannot tell one that sorts last.
+   */
+  private boolean keepsCodesOf(Dictionary current, Dictionary old) {
+    return shape.ordered() ? current.values().equals(old.values()) : current.continues(old);
   }
 
   public Coding withShape(ColumnShape changed) {

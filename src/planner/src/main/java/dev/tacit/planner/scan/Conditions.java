@@ -144,7 +144,17 @@ final class Conditions {
     return scalars >= 1L << bits;
   }
 
+  /** Not if a part could fail on the values that a CASE keeps from it. */
   private static boolean separable(Claim atom) {
+    if (atom.condition()
+        .walk()
+        .anyMatch(
+            part ->
+                Expressions.is(part, Builtin.SQRT)
+                    || ((Expressions.is(part, Builtin.DIVIDE) || Expressions.is(part, Builtin.MOD))
+                        && !part.args().get(1).constant()))) {
+      return false;
+    }
     return Expressions.is(atom.condition(), Builtin.IS_TRUE)
         || Expressions.is(atom.condition(), Builtin.IS_NULL)
         || atom.condition().args().stream().distinct().count() < atom.condition().args().size()

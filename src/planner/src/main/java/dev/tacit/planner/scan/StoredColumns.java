@@ -130,7 +130,9 @@ final class StoredColumns {
 
   /** Whether a column may meet an arbitrary function of its values. */
   boolean searchable(ColumnRef column) {
-    return shape(column).ordered() || shape(column).bits() <= ColumnShape.SMALL_TEXT_BITS;
+    return !shape(column).text()
+        || shape(column).roles().contains(Role.SEARCH)
+        || shape(column).bits() <= ColumnShape.SMALL_TEXT_BITS;
   }
 
   void requireSearchable(ColumnRef column) {

@@ -61,9 +61,11 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
     return column.type().kind() == DataType.Kind.TEXT;
   }
 
-  /** Whether codes keep the order of their values. */
+  /**
+   * Whether codes keep the order of their values. A domain's codes never change, so they cannot.
+   */
   public boolean ordered() {
-    return !text() || roles.contains(Role.SEARCH);
+    return !text() || (roles.contains(Role.SEARCH) && domain == null);
   }
 
   /** Columns of one table and grid count in the same step, so their digits can be compared. */
