@@ -153,6 +153,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <configuration>
             <argLine>-Xmx3g --enable-native-access=ALL-UNNAMED</argLine>
+            <!-- The interpreted tests use one core each. -->
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <tacit.root>${tacit.root}</tacit.root>
             </systemPropertyVariables>

@@ -7,6 +7,8 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.file.FileOptions;
+import dev.tacit.sdk.query.Activity;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -113,6 +116,53 @@ class InterpretedScanTest {
     assertThat(compare("SELECT MIN(seen), MAX(seen) FROM f")).isNotNull();
     assertThat(store.blobs.keySet())
         .hasSize(store.manifest("f").blobs().size() + store.manifest("d").blobs().size());
+  }
+
+  /** Limbs at their largest in every row, over more chunks than one block may add up. */
+  @Test
+  void theLargestSumsDoNotWrap() throws Exception {
+    store.change(
+        "CREATE TABLE full_up (a BIGINT RANGE 0 TO 65535, b BIGINT RANGE 0 TO 255, k BOOLEAN)");
+    int rows = 300 * N + 1;
+    store.load(
+        "full_up",
+        Files.writeString(
+            directory.resolve("full.csv"), "a,b,k\n" + "65535,255,true\n".repeat(rows)),
+        FileOptions.DEFAULT,
+        LoadMode.APPEND,
+        Map.of());
+    assertThat(
+            LiveService.rows(
+                store.query("SELECT SUM(a * b), SUM(a * a * b), SUM(a) FROM full_up GROUP BY k")))
+        .hasToString(
+            List.of(List.of(65535L * 255 * rows, 65535L * 65535 * 255 * rows, 65535L * rows))
+                .toString());
+    assertThat(store.scans).allMatch(scan -> scan.blocks(301) == 2);
+  }
+
+  @Test
+  void tablesOfOneDomainGiveATextOneCode() {
+    store.change("CREATE TABLE a (k TEXT DOMAIN keys)");
+    store.change("CREATE TABLE b (k TEXT)");
+    store.change("INSERT INTO b VALUES ('b'), ('m')");
+    store.change("INSERT INTO a VALUES ('z'), ('m')");
+    store.change("ALTER TABLE b ALTER k SET DOMAIN keys");
+    store.change("INSERT INTO a VALUES ('c')");
+    assertThat(
+            store.snapshot(new Activity()).tables().stream()
+                .map(
+                    table ->
+                        store
+                            .vault
+                            .open(store.read(Map.of(), new Activity()), table)
+                            .coding(0)
+                            .dictionary()
+                            .values()))
+        .containsExactly(List.of("m", "z", "b", "c"), List.of("m", "z", "b"));
+    assertThat(
+            LiveService.rows(
+                store.query("SELECT a.k, COUNT(*) FROM a JOIN b ON a.k = b.k GROUP BY 1")))
+        .hasToString("[[m, 1]]");
   }
 
   private RandomTable load(String name, int size, Random random) throws Exception {

@@ -3,13 +3,26 @@ package dev.tacit.distribution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Op;
+import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.http.Api;
+import dev.tacit.sdk.http.HttpStore;
+import dev.tacit.sdk.key.TableKeyring;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.Store;
+import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sdk.vault.Vault;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -142,6 +155,46 @@ class RealScanTest {
     check(
         "SELECT s.region, COUNT(*), SUM(o.total), SUM(o.total * s.area) FROM orders o JOIN shops s"
             + " ON o.code = s.code WHERE o.total > 2.5 AND s.area < 9000000 GROUP BY 1 ORDER BY 1");
+  }
+
+  /** The planner needs over 256 chunks to make two blocks, so this asks for them by hand. */
+  @Test
+  void eachBlockOfChunksHasItsOwnReply() throws SQLException {
+    load("blocks", "SELECT 1 AS x FROM range(" + (5 * N + 7) + ")", LoadOptions.DEFAULT.depth(1));
+    TableInfo table =
+        live.client.tables().stream()
+            .filter(found -> found.name().equals("blocks"))
+            .findFirst()
+            .orElseThrow();
+    try (TableKeyring keys = new TableKeyring(live.home(), null)) {
+      Vault vault = new Vault(new HttpStore(new Api(live.service.uri(), live.token)), keys);
+      try (Store.Reader reader = vault.read(List.of(table), new Activity())) {
+        TableKey key = vault.open(reader, table).key;
+        Circuit count =
+            new Circuit(
+                Circuit.VERSION,
+                TableRings.modulus(key.ring()),
+                1,
+                List.of(
+                    new Node(Op.PLANE, 1, List.of(), List.of(), 0, 0),
+                    new Node(Op.ACCUMULATE, 1, List.of(0, 0), List.of(), 0, 0)),
+                List.of(),
+                List.of(new Circuit.Port(1, 1)));
+        List<byte[]> replies =
+            reader.scan(
+                key,
+                new ScanRequest(
+                    ScanRequest.VERSION,
+                    "",
+                    "blocks",
+                    count,
+                    List.of(new ScanRequest.Plane(1, 0)),
+                    5),
+                List.of());
+        assertThat(key.decryptSums(new int[] {1, 1}, replies))
+            .containsExactly(new long[] {5L * N}, new long[] {7});
+      }
+    }
   }
 
   @Test
