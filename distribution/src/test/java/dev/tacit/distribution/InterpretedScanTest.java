@@ -122,7 +122,10 @@ class InterpretedScanTest {
   @Test
   void theLargestSumsDoNotWrap() throws Exception {
     store.change(
-        "CREATE TABLE full_up (a BIGINT RANGE 0 TO 65535, b BIGINT RANGE 0 TO 255, k BOOLEAN)");
+        "CREATE TABLE full_up (a BIGINT RANGE 0 TO 65535, b BIGINT RANGE 0 TO 255, k BOOLEAN) WITH"
+            + " (depth = "
+            + InterpretedStore.DEPTH
+            + ")");
     int rows = 300 * N + 1;
     store.load(
         "full_up",

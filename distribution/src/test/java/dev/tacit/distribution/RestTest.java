@@ -189,6 +189,12 @@ class RestTest {
                 ErrorCode.BAD_REPLY)
             .version();
 
+    checkBadReadsAndScans(recorded, version);
+    assertThat(live.tableFiles()).hasSize(files);
+  }
+
+  private static void checkBadReadsAndScans(List<Exchange> recorded, long version)
+      throws Exception {
     assertProblem(send("POST /v1/readers", "{\"tables\":{\"e\":0}}"), 409, ErrorCode.STALE_PLAN);
     assertProblem(
         send(
@@ -243,7 +249,6 @@ class RestTest {
     assertThat(send(line, scan).statusCode()).isEqualTo(200);
     send("DELETE /v1/readers/" + reader, "");
     assertProblem(send(line, scan), 409, ErrorCode.STALE_PLAN);
-    assertThat(live.tableFiles()).hasSize(files);
   }
 
   @Test
