@@ -57,7 +57,7 @@ func Call(work func() error) (err error) {
 var workers atomic.Int64
 
 // UseWorkers sets how many cores Each uses. Go gets one processor more: while it has none idle, it
-// hands one to another thread during every kernel call, which costs a tenth of the time.
+// hands one to another thread during every kernel call.
 func UseWorkers(count int) {
 	workers.Store(int64(count))
 	runtime.GOMAXPROCS(count + 1)

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.distribution.PlainDatabase;
 import dev.tacit.distribution.Tpch;
 import dev.tacit.protocol.encrypted.Manifest;
-import dev.tacit.protocol.table.Role;
-import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
@@ -33,15 +31,6 @@ final class EncryptedLineitem implements AutoCloseable {
   private static final int REPEATS = 3;
   private static final List<String> Q6_COLUMNS =
       List.of("l_shipdate", "l_discount", "l_quantity", "l_extendedprice");
-  private static final List<String> FILTERED =
-      List.of("l_shipdate", "l_discount", "l_quantity", "l_returnflag", "l_linestatus");
-  private static final List<String> SUMMED =
-      List.of("l_extendedprice", "l_discount", "l_quantity", "l_tax");
-  private static final LoadOptions OPTIONS =
-      LoadOptions.DEFAULT
-          .columns(Stream.concat(FILTERED.stream(), SUMMED.stream()).distinct().toList())
-          .role(Role.FILTER, FILTERED)
-          .role(Role.SUM, SUMMED);
 
   private final Path launcher;
   private final Path directory;
@@ -76,7 +65,7 @@ final class EncryptedLineitem implements AutoCloseable {
     try (ServiceProcess service = new ServiceProcess(launcher, directory);
         TacitClient owner = service.connect("owner")) {
       long start = System.nanoTime();
-      long rows = owner.loadEncrypted(TABLE, file, OPTIONS).rows();
+      long rows = owner.loadEncrypted(TABLE, file, Tpch.ENCRYPTED_LINEITEM).rows();
       double seconds = (System.nanoTime() - start) / 1e9;
       Map<String, Long> sizes = service.blobBytes();
       return new Load(

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /**
@@ -48,13 +47,7 @@ class Commits {
     TableShape shape = manifest.shape();
     StoredTable current = catalog.find(tenant, shape.name()).orElse(null);
     Map<String, Long> peers =
-        catalog.list(tenant).stream()
-            .filter(
-                other ->
-                    !other.info().name().equalsIgnoreCase(shape.name())
-                        && shape.sharesDomainWith(other.info()))
-            .collect(
-                Collectors.toMap(other -> other.info().name(), other -> other.info().version()));
+        shape.peerVersions(catalog.list(tenant).stream().map(StoredTable::info).toList());
     if (!Objects.equals(commit.replaces(), current == null ? null : current.info().version())
         || !peers.equals(commit.peers())) {
       throw TableInfo.changed(shape.name());

@@ -9,7 +9,6 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.wire.Bundle;
-import dev.tacit.protocol.wire.Json;
 import dev.tacit.runtime.blob.BlobStore;
 import dev.tacit.service.access.Tenant;
 import dev.tacit.service.table.TableFiles;
@@ -49,11 +48,7 @@ class ReaderController {
       required = true,
       content = @Content(schema = @Schema(implementation = Versions.class)))
   Opened openReader(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, InputStream body) {
-    Versions versions =
-        Json.read(
-            Bodies.read(body, Limits.SQL_CHARACTERS, "a reader"),
-            Versions.class,
-            ErrorCode.BAD_REQUEST);
+    Versions versions = Bodies.json(body, Limits.SQL_CHARACTERS, "a reader", Versions.class);
     if (versions.tables() == null) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST, "A reader has tables, each with its version. Send them.");

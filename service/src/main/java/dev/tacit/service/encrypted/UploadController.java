@@ -2,9 +2,7 @@ package dev.tacit.service.encrypted;
 
 import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Opened;
-import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.protocol.wire.Json;
 import dev.tacit.service.access.Tenant;
 import dev.tacit.service.web.Bodies;
 import io.swagger.v3.oas.annotations.Operation;
@@ -68,9 +66,7 @@ class UploadController {
       @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
       @PathVariable String upload,
       InputStream body) {
-    Commit commit =
-        Json.read(
-            Bodies.read(body, MAX_MANIFEST_BYTES, "a commit"), Commit.class, ErrorCode.BAD_REQUEST);
+    Commit commit = Bodies.json(body, MAX_MANIFEST_BYTES, "a commit", Commit.class);
     return uploads
         .commit(tenant, upload, uploaded -> commits.commit(tenant, commit, uploaded))
         .info();

@@ -5,7 +5,6 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
-import dev.tacit.protocol.wire.Json;
 import dev.tacit.service.access.Tenant;
 import dev.tacit.service.web.Bodies;
 import io.swagger.v3.oas.annotations.Operation;
@@ -32,10 +31,7 @@ class PlanController {
       content = @Content(schema = @Schema(implementation = PlanRequest.class)))
   Plan planTemplate(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, InputStream body) {
     PlanRequest request =
-        Json.read(
-            Bodies.read(body, 4L * Limits.SQL_CHARACTERS, "a plan request"),
-            PlanRequest.class,
-            ErrorCode.BAD_REQUEST);
+        Bodies.json(body, 4L * Limits.SQL_CHARACTERS, "a plan request", PlanRequest.class);
     if (request.version() != Plan.VERSION
         || request.template() == null
         || request.tables() == null) {

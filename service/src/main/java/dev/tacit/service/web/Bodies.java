@@ -2,12 +2,17 @@ package dev.tacit.service.web;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.wire.Json;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Reads request bodies, never past the size that the route allows. */
 public final class Bodies {
   private Bodies() {}
+
+  public static <T> T json(InputStream body, long limit, String what, Class<T> type) {
+    return Json.read(read(body, limit, what), type, ErrorCode.BAD_REQUEST);
+  }
 
   public static byte[] read(InputStream body, long limit, String what) {
     try {

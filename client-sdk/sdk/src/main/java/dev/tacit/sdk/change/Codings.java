@@ -15,7 +15,6 @@ import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.Facts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Codings {
   static final int MAX_TEXT_BITS = 22;
 
-  private static final BigDecimal DAY = Values.ordinal(LocalDate.ofEpochDay(1));
+  private static final BigDecimal DAY = BigDecimal.valueOf(Values.MICROS_PER_DAY);
 
   private Codings() {}
 
@@ -169,12 +168,8 @@ final class Codings {
 
   private static Coding numbers(Coding old, Profile added, BigDecimal step) {
     Facts facts = old.facts();
-    Stream<BigDecimal> stored =
-        facts.empty()
-            ? Stream.of()
-            : Stream.of(old.ordinal(old.first()), old.ordinal(old.end().subtract(BigInteger.ONE)));
     List<BigInteger> ends =
-        Stream.concat(stored, Stream.of(added.min, added.max).filter(Objects::nonNull))
+        Stream.concat(old.extremes(), Stream.of(added.min, added.max).filter(Objects::nonNull))
             .map(ordinal -> Coding.steps(ordinal, step))
             .sorted()
             .toList();

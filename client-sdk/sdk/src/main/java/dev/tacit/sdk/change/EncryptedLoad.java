@@ -23,7 +23,6 @@ import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.Vault;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -183,14 +182,7 @@ public record EncryptedLoad(
     Coding coding = stored.outline(stored.shape.indexOf(shape.name()));
     DataType wide = publicType(old.widen(read));
     boolean fits =
-        coding.facts().empty()
-            || !wide.numeric()
-            || Stream.of(coding.first(), coding.end().subtract(BigInteger.ONE))
-                .map(coding::ordinal)
-                .allMatch(
-                    value ->
-                        value.signum() == 0
-                            || value.precision() - value.scale() <= wide.integerDigits());
+        !wide.numeric() || coding.extremes().allMatch(value -> Profile.digitsFit(value, wide));
     if (coding.facts().declared() != null || !fits) {
       throw new TacitException(
           ErrorCode.BAD_FILE,

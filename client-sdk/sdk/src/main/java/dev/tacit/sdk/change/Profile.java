@@ -27,7 +27,7 @@ final class Profile {
    * before it.
    */
   private static final List<Long> TIME_STEPS =
-      List.of(86_400_000_000L, 3_600_000_000L, 60_000_000L, 1_000_000L, 1000L, 1L);
+      List.of(Values.MICROS_PER_DAY, 3_600_000_000L, 60_000_000L, 1_000_000L, 1000L, 1L);
 
   final Set<String> texts = new HashSet<>();
   boolean hasNull;
@@ -77,7 +77,7 @@ final class Profile {
       }
     } else if (type.kind() == DataType.Kind.DECIMAL) {
       require(
-          ordinal.signum() == 0 || ordinal.precision() - ordinal.scale() <= type.integerDigits(),
+          digitsFit(ordinal, type),
           "cannot hold a value with so many digits",
           "Give it a smaller one");
     }
@@ -90,6 +90,10 @@ final class Profile {
     }
     min = min == null ? ordinal : min.min(ordinal);
     max = max == null ? ordinal : max.max(ordinal);
+  }
+
+  static boolean digitsFit(BigDecimal number, DataType type) {
+    return number.signum() == 0 || number.precision() - number.scale() <= type.integerDigits();
   }
 
   /** The coarsest step that the values allow. */

@@ -78,9 +78,9 @@ final class Transaction implements AutoCloseable {
   }
 
   /** Writes a draft under the key and depth of its base. */
-  TableShape commit(Draft draft, Edit edit, Rows appended, List<String> batches) {
+  void commit(Draft draft, Edit edit, Rows appended, List<String> batches) {
     OpenTable base = requireNonNull(draft.base).table;
-    return commit(draft, base.key, base.shape.encryption().depth(), edit, appended, batches);
+    commit(draft, base.key, base.shape.encryption().depth(), edit, appended, batches);
   }
 
   /** Settles a draft, and returns what writing it would upload. */
@@ -91,7 +91,7 @@ final class Transaction implements AutoCloseable {
     return estimate;
   }
 
-  TableShape commit(
+  void commit(
       Draft draft, TableKey key, int depth, Edit edit, Rows appended, List<String> batches) {
     Encryption encryption = new Encryption(key.id(), key.ring().name(), depth);
     long bytes = plan(draft, encryption, key.ring(), edit).uploadBytes();
@@ -145,9 +145,8 @@ final class Transaction implements AutoCloseable {
                   batches,
                   draft.codings.stream().map(Coding::facts).toList()),
               snapshot.find(draft.name).map(TableInfo::version).orElse(null),
-              peers(shape).collect(Collectors.toMap(TableInfo::name, TableInfo::version))));
+              shape.peerVersions(snapshot.tables())));
     }
-    return shape;
   }
 
   /**
@@ -165,7 +164,7 @@ final class Transaction implements AutoCloseable {
     Stream<OpenTable> own = draft.base == null ? Stream.empty() : Stream.of(draft.base.table);
     Stream.concat(
             own,
-            peers(shape)
+            shape.peers(snapshot.tables()).stream()
                 .filter(peer -> peer.domains().stream().anyMatch(wanted::contains))
                 .map(this::open))
         .forEach(
@@ -184,12 +183,6 @@ final class Transaction implements AutoCloseable {
               }
             });
     return longest;
-  }
-
-  private Stream<TableInfo> peers(TableShape shape) {
-    return snapshot.tables().stream()
-        .filter(
-            other -> !other.name().equalsIgnoreCase(shape.name()) && shape.sharesDomainWith(other));
   }
 
   private OpenTable open(TableInfo table) {

@@ -41,37 +41,27 @@ public final class TableKeyring implements TableKeys, AutoCloseable {
     }
     Ring ring = ring(encryption.ring());
     Path file = file(ring, encryption.keyId());
-    String remedy =
-        " Copy that file from the keyring that loaded the table, or set TACIT_HOME to that"
-            + " keyring.";
     if (!keys.containsKey(file) && !Files.exists(file)) {
-      throw new TacitException(
-          ErrorCode.WRONG_KEY,
-          "Table "
-              + table
-              + " is encrypted under key "
-              + encryption.keyId()
-              + ", and there is no "
-              + file
-              + "."
-              + remedy);
+      throw wrongKey(table, encryption, "and there is no " + file);
     }
     TableKey key = open(ring, file);
     if (!key.id().equals(encryption.keyId())) {
-      throw new TacitException(
-          ErrorCode.WRONG_KEY,
-          "Table "
-              + table
-              + " is encrypted under key "
-              + encryption.keyId()
-              + ", but "
-              + file
-              + " holds key "
-              + key.id()
-              + "."
-              + remedy);
+      throw wrongKey(table, encryption, "but " + file + " holds key " + key.id());
     }
     return key;
+  }
+
+  private static TacitException wrongKey(String table, Encryption encryption, String problem) {
+    return new TacitException(
+        ErrorCode.WRONG_KEY,
+        "Table "
+            + table
+            + " is encrypted under key "
+            + encryption.keyId()
+            + ", "
+            + problem
+            + ". Copy that file from the keyring that loaded the table, or set TACIT_HOME to that"
+            + " keyring.");
   }
 
   /**

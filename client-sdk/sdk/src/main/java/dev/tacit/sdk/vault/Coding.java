@@ -9,6 +9,7 @@ import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,13 @@ public record Coding(ColumnShape shape, Facts facts, @Nullable Dictionary dictio
 
   public BigDecimal ordinal(BigInteger code) {
     return new BigDecimal(offset().add(code)).multiply(step());
+  }
+
+  /** The least and the greatest ordinal stored; none if the column has no values. */
+  public Stream<BigDecimal> extremes() {
+    return facts.empty()
+        ? Stream.of()
+        : Stream.of(first(), end().subtract(BigInteger.ONE)).map(this::ordinal);
   }
 
   @Override

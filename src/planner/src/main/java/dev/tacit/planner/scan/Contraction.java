@@ -29,6 +29,9 @@ final class Contraction {
   /** The totals of one scan; further results take further scans. */
   private static final long TOTALS_BYTES = 850_000_000;
 
+  /** Binds only on a tiny test ring, where memory would let one scan hold every total. */
+  private static final long TOTALS_PER_SLOT = 32;
+
   /** Each doubling of the totals that share an output takes a rotation key. */
   private static final int MAX_FOLD = 1024;
 
@@ -77,7 +80,7 @@ final class Contraction {
     int page =
         (int)
             Math.min(
-                Math.min(count, 32L * ring.slots()),
+                Math.min(count, TOTALS_PER_SLOT * ring.slots()),
                 Long.highestOneBit(TOTALS_BYTES / (3 * ring.polynomialMemory(1))));
     Map<Arrangement, Levels> options = new LinkedHashMap<>();
     Arrangement.all(Stream.concat(Stream.of(graph.live), masks.stream()).toList(), axes, page)

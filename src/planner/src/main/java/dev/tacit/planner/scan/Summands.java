@@ -12,7 +12,6 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.time.LocalDate;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +29,7 @@ final class Summands {
   /** Up to here that costs less than taking the function apart. */
   private static final int TINY_BITS = 4;
 
-  private static final BigDecimal DAY = Values.ordinal(LocalDate.ofEpochDay(1));
+  private static final BigDecimal DAY = BigDecimal.valueOf(Values.MICROS_PER_DAY);
   private static final Polynomial MINUS_ONE = Polynomial.constant(owner -> BigDecimal.ONE.negate());
 
   private static final MathContext RECIPROCAL = new MathContext(24);

@@ -1,11 +1,10 @@
 package dev.tacit.planner.split;
 
+import dev.tacit.planner.algebra.ComparedTypes;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.planner.sql.Stage;
 import dev.tacit.protocol.table.Column;
-import dev.tacit.protocol.table.DataType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -16,7 +15,6 @@ import java.util.Map;
  * @param keys the query's group keys, from those of the steps
  * @param aggregates the query's aggregates, from the parts
  * @param encrypted whether its tables are
- * @param comparedTypes the type that each compared secret must take
  */
 public record Query(
     List<Step> steps,
@@ -25,14 +23,11 @@ public record Query(
     List<Expr> aggregates,
     List<Stage> stages,
     List<Column> columns,
-    Map<Integer, DataType> comparedTypes,
+    ComparedTypes comparedTypes,
     boolean encrypted) {
 
   /** Converts the secrets to their columns' types. A bad one fails here, before any request. */
   public List<Secret> bind(List<Secret> secrets) {
-    List<Secret> bound = new ArrayList<>(secrets);
-    comparedTypes.forEach(
-        (secret, type) -> bound.set(secret, secrets.get(secret).comparedWith(type)));
-    return bound;
+    return comparedTypes.bind(secrets);
   }
 }

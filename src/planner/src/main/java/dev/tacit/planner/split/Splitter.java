@@ -3,15 +3,14 @@ package dev.tacit.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.ComparedTypes;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Aggregation;
 import dev.tacit.planner.sql.Resolved;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -74,15 +73,13 @@ public final class Splitter {
         .filter(part -> part.kind().extreme())
         .forEach(part -> steps.add(step(List.of(part))));
 
-    Map<Integer, DataType> comparedTypes = new HashMap<>();
-    Stream.concat(
-            aggregation.walk(),
-            resolved.stages().stream()
-                .flatMap(stage -> stage.expressions().stream())
-                .flatMap(Expr::walk))
-        .filter(Expr.Match.class::isInstance)
-        .map(Expr.Match.class::cast)
-        .forEach(match -> comparedTypes.put(match.secret(), match.operand().type()));
+    ComparedTypes comparedTypes =
+        ComparedTypes.in(
+            Stream.concat(
+                aggregation.walk(),
+                resolved.stages().stream()
+                    .flatMap(stage -> stage.expressions().stream())
+                    .flatMap(Expr::walk)));
     return new Query(
         steps,
         resolved.tables(),

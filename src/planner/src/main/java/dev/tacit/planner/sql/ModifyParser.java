@@ -1,6 +1,7 @@
 package dev.tacit.planner.sql;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.ComparedTypes;
 import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Position;
@@ -91,15 +92,7 @@ public final class ModifyParser {
 
   private RowChange resolve(Snapshot snapshot) {
     Block rows = select.rows(snapshot);
-    List<Secret> secrets = new ArrayList<>(select.secrets());
-    rows.walk()
-        .filter(Expr.Match.class::isInstance)
-        .map(Expr.Match.class::cast)
-        .forEach(
-            match ->
-                secrets.set(
-                    match.secret(),
-                    select.secrets().get(match.secret()).comparedWith(match.operand().type())));
+    List<Secret> secrets = ComparedTypes.in(rows.walk()).bind(select.secrets());
     TableInfo info = ((Block.Stored) rows.from()).table();
     Map<String, Expr> assignments = new LinkedHashMap<>();
     for (int i = 0; i < targets.size(); i++) {

@@ -6,6 +6,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -49,11 +50,25 @@ public record TableShape(String name, long rows, Encryption encryption, List<Col
     return stored(index).planes() * ring.planeBytes(encryption.depth());
   }
 
-  /** A domain belongs to a key, since its dictionary is sealed. */
-  public boolean sharesDomainWith(TableInfo other) {
-    return other.encryption() != null
-        && encryption.keyId().equals(other.encryption().keyId())
-        && info(0).domains().stream().anyMatch(other.domains()::contains);
+  /**
+   * The other tables that share a domain with it. A domain belongs to a key, since its dictionary
+   * is sealed.
+   */
+  public List<TableInfo> peers(List<TableInfo> tables) {
+    List<String> domains = info(0).domains();
+    return tables.stream()
+        .filter(
+            other ->
+                !other.name().equalsIgnoreCase(name)
+                    && other.encryption() != null
+                    && encryption.keyId().equals(other.encryption().keyId())
+                    && domains.stream().anyMatch(other.domains()::contains))
+        .toList();
+  }
+
+  /** What {@link Commit#peers} must be. */
+  public Map<String, Long> peerVersions(List<TableInfo> tables) {
+    return peers(tables).stream().collect(Collectors.toMap(TableInfo::name, TableInfo::version));
   }
 
   public TableInfo info(long version) {

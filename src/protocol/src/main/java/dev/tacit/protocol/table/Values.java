@@ -21,7 +21,7 @@ public final class Values {
   public static final Comparator<@Nullable Object> NULLS_LAST =
       Comparator.nullsLast(Values::compare);
 
-  private static final long MICROS_PER_DAY = 86_400_000_000L;
+  public static final long MICROS_PER_DAY = 86_400_000_000L;
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
 
   private Values() {}
