@@ -66,12 +66,12 @@ public final class PlainDatabase implements AutoCloseable {
   public static boolean matches(List<List<@Nullable Object>> expected, QueryResult actual) {
     return expected.size() == actual.rows().size()
         && IntStream.range(0, expected.size())
-            .allMatch(
-                r ->
-                    expected.get(r).size() == actual.columns().size()
-                        && IntStream.range(0, actual.columns().size())
-                            .allMatch(
-                                c -> same(expected.get(r).get(c), actual.rows().get(r).get(c))));
+            .allMatch(r -> sameRow(expected.get(r), actual.rows().get(r).values()));
+  }
+
+  static boolean sameRow(List<@Nullable Object> expected, List<@Nullable Object> actual) {
+    return expected.size() == actual.size()
+        && IntStream.range(0, expected.size()).allMatch(c -> same(expected.get(c), actual.get(c)));
   }
 
   private static boolean same(@Nullable Object expected, @Nullable Object actual) {

@@ -8,20 +8,21 @@ import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.Writer;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** TPC-H's data, and its queries 1, 4 and 6 with constants drawn as its specification says. */
+/** TPC-H's data. */
 public final class Tpch {
-  /** The tables that the queries read. */
+  public static final List<String> ALL_TABLES =
+      List.of("region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem");
+
+  /** The tables that Q1, Q4 and Q6 read. */
   public static final List<String> TABLES = List.of("lineitem", "orders");
 
   /** The columns of lineitem that Q1 and Q6 read, with only the roles that they need. */
@@ -53,89 +54,44 @@ public final class Tpch {
               .map(TpchColumn::getColumnName)
               .collect(Collectors.joining(",", "", "\n")));
       for (TpchEntity row : source.createGenerator(scaleFactor, 1, 1)) {
-        // Fields end in a bar. Only the last, the comment, can hold a comma, and none holds a
-        // quote.
-        String line = row.toLine();
-        int comment = line.lastIndexOf('|', line.length() - 2) + 1;
+        // Fields end in a bar. Addresses and comments can hold a comma, and none holds a quote.
         out.write(
-            line.substring(0, comment).replace('|', ',')
-                + '"'
-                + line.substring(comment, line.length() - 1)
-                + "\"\n");
+            Arrays.stream(row.toLine().split("\\|", 0))
+                .map(field -> field.contains(",") ? '"' + field + '"' : field)
+                .collect(Collectors.joining(",", "", "\n")));
       }
     }
     return file;
   }
 
-  /** Has DuckDB read a generated file by itself, with the decimals of the TPC-H specification. */
+  /** Has DuckDB read a generated file by itself, with the types of the TPC-H specification. */
   public static void load(String table, Path file, PlainDatabase plain) throws SQLException {
-    List<String> decimals =
-        table.equals("lineitem")
-            ? List.of("l_quantity", "l_extendedprice", "l_discount", "l_tax")
-            : List.of("o_totalprice");
-    String types =
-        decimals.stream()
-            .map(column -> column + ": 'DECIMAL(15,2)'")
-            .collect(Collectors.joining(", "));
     plain.execute(
-        "CREATE TABLE "
+        TpchTable.getTable(table).getColumns().stream()
+            .map(column -> column.getColumnName() + " " + sqlType(column))
+            .collect(Collectors.joining(", ", "CREATE TABLE " + table + " (", ")")));
+    plain.execute(
+        "COPY "
             + table
-            + " AS FROM read_csv("
+            + " FROM "
             + SqlWriter.quote(file.toString())
-            + ", types = {"
-            + types
-            + "})");
+            + " (HEADER, AUTO_DETECT false)");
   }
 
-  /** Q1, Q4 and Q6 by name, with new constants. */
+  /** Q1, Q4 and Q6 by name, with new constants. They read {@link #TABLES}. */
   public static Map<String, String> queries(Random random) {
-    LocalDate quarter = LocalDate.of(1993, 1, 1).plusMonths(random.nextInt(58));
-    LocalDate year = LocalDate.of(1993 + random.nextInt(5), 1, 1);
-    return new TreeMap<>(
-        Map.of(
-            "Q1",
-            q1(60 + random.nextInt(61)),
-            "Q4",
-            q4(quarter),
-            "Q6",
-            q6(year, BigDecimal.valueOf(2 + random.nextInt(8), 2), 24 + random.nextInt(2))));
+    // None of the three depends on the scale factor.
+    Map<String, String> queries = TpchQueries.all(random, 1);
+    queries.keySet().retainAll(List.of("Q1", "Q4", "Q6"));
+    return queries;
   }
 
-  private static String q1(int days) {
-    return """
-    SELECT l_returnflag, l_linestatus, SUM(l_quantity) AS sum_qty,
-           SUM(l_extendedprice) AS sum_base_price,
-           SUM(l_extendedprice * (1 - l_discount)) AS sum_disc_price,
-           SUM(l_extendedprice * (1 - l_discount) * (1 + l_tax)) AS sum_charge,
-           AVG(l_quantity) AS avg_qty, AVG(l_extendedprice) AS avg_price,
-           AVG(l_discount) AS avg_disc, COUNT(*) AS count_order
-    FROM lineitem
-    WHERE l_shipdate <= DATE '1998-12-01' - INTERVAL '%d' DAY
-    GROUP BY l_returnflag, l_linestatus
-    ORDER BY l_returnflag, l_linestatus\
-    """
-        .formatted(days);
-  }
-
-  private static String q4(LocalDate quarter) {
-    return """
-    SELECT o_orderpriority, COUNT(*) AS order_count
-    FROM orders
-    WHERE o_orderdate >= DATE '%1$s' AND o_orderdate < DATE '%1$s' + INTERVAL '3' MONTH
-      AND EXISTS (SELECT * FROM lineitem WHERE l_orderkey = o_orderkey AND l_commitdate < l_receiptdate)
-    GROUP BY o_orderpriority
-    ORDER BY o_orderpriority\
-    """
-        .formatted(quarter);
-  }
-
-  private static String q6(LocalDate year, BigDecimal discount, int quantity) {
-    return """
-    SELECT SUM(l_extendedprice * l_discount) AS revenue
-    FROM lineitem
-    WHERE l_shipdate >= DATE '%1$s' AND l_shipdate < DATE '%1$s' + INTERVAL '1' YEAR
-      AND l_discount BETWEEN %2$s - 0.01 AND %2$s + 0.01 AND l_quantity < %3$d\
-    """
-        .formatted(year, discount, quantity);
+  private static String sqlType(TpchColumn<?> column) {
+    return switch (column.getType().getBase()) {
+      case IDENTIFIER, INTEGER -> "BIGINT";
+      case DOUBLE -> "DECIMAL(15,2)";
+      case DATE -> "DATE";
+      case VARCHAR -> "VARCHAR";
+    };
   }
 }
