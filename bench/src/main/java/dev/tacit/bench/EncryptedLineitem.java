@@ -5,14 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.distribution.PlainDatabase;
 import dev.tacit.distribution.Tpch;
 import dev.tacit.protocol.encrypted.Manifest;
-import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -84,42 +81,16 @@ final class EncryptedLineitem implements AutoCloseable {
     try (ServiceProcess service =
             new ServiceProcess(launcher, directory, "--threads", Integer.toString(threads));
         TacitClient owner = service.connect("owner")) {
+      Trials trials = new Trials(service, owner, plain);
       Map<String, Series> queries = new HashMap<>();
       for (String query : QUERIES) {
         System.err.printf(Locale.ROOT, "%s on %,d rows, --threads %d%n", query, load.rows, threads);
-        Series.Run first = measure(query, owner, service);
-        List<Series.Run> repeats = new ArrayList<>();
-        for (int i = 0; i < REPEATS; i++) {
-          repeats.add(measure(query, owner, service));
-        }
-        queries.put(query, new Series(first, repeats));
+        queries.put(
+            query,
+            trials.series(() -> requireNonNull(Tpch.queries(random).get(query)), 0, REPEATS));
       }
       return new Serving(load, threads, queries, service.peakBytes());
     }
-  }
-
-  private Series.Run measure(String query, TacitClient owner, ServiceProcess service)
-      throws SQLException {
-    String sql = requireNonNull(Tpch.queries(random).get(query));
-    double serviceStart = cpuSeconds(service.handle());
-    double clientStart = cpuSeconds(ProcessHandle.current());
-    long start = System.nanoTime();
-    QueryResult answer = owner.query(sql);
-    Series.Run run =
-        new Series.Run(
-            (System.nanoTime() - start) / 1e9,
-            cpuSeconds(service.handle()) - serviceStart,
-            cpuSeconds(ProcessHandle.current()) - clientStart,
-            answer.stats());
-    // DuckDB shares the client's process, so it runs only once the clocks are read.
-    if (!PlainDatabase.matches(plain.query(sql), answer)) {
-      throw new IllegalStateException("The answer differs from DuckDB's for\n" + sql);
-    }
-    return run;
-  }
-
-  private static double cpuSeconds(ProcessHandle process) {
-    return process.info().totalCpuDuration().map(Duration::toNanos).orElseThrow() / 1e9;
   }
 
   private static Stream<String> q6Blobs(Manifest manifest) {

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.bridge.Engine;
 import dev.tacit.distribution.PlainDatabase;
 import dev.tacit.distribution.Tpch;
-import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,8 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.DoubleStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * TPC-H Q1, Q4 and Q6 on public tables, over HTTP at 128-bit security, beside plain in-memory
@@ -31,9 +27,7 @@ public final class PublicBenchmark {
 
   private final PlainDatabase plain;
   private final Random random = new Random(SEED);
-  private final Map<String, List<Run>> runs = new TreeMap<>();
-
-  private record Run(double seconds, double plainSeconds, QueryResult.Stats stats) {}
+  private final Map<String, List<Series.Run>> runs = new TreeMap<>();
 
   private PublicBenchmark(PlainDatabase plain) {
     this.plain = plain;
@@ -51,47 +45,20 @@ public final class PublicBenchmark {
   }
 
   private int run(Path launcher, Path scratch, double scale) throws IOException, SQLException {
-    long peak;
-    try (ServiceProcess service = new ServiceProcess(launcher, scratch);
-        TacitClient provider = service.connect("provider")) {
-      for (String table : Tpch.TABLES) {
-        load(table, scale, scratch, provider);
-      }
-      peak = service.peakBytes();
-    }
+    long peak = PublicTables.load(launcher, scratch, Tpch.TABLES, scale, plain);
     // The first run is cold throughout: a new process, no cube or plan, and keys yet to be made.
     try (ServiceProcess service = new ServiceProcess(launcher, scratch);
         TacitClient analyst = service.connect("analyst")) {
+      Trials trials = new Trials(service, analyst, plain);
       for (int i = 0; i < 1 + WARM_UP_RUNS + TIMED_RUNS; i++) {
         for (Map.Entry<String, String> query : Tpch.queries(random).entrySet()) {
           runs.computeIfAbsent(query.getKey(), name -> new ArrayList<>())
-              .add(measure(query.getValue(), analyst));
+              .add(trials.run(query.getValue()));
         }
       }
       peak = Math.max(peak, service.peakBytes());
     }
     return report(scale, peak);
-  }
-
-  private void load(String table, double scale, Path scratch, TacitClient provider)
-      throws IOException, SQLException {
-    System.err.println("Generating " + table);
-    Path file = Tpch.generate(table, scale, scratch);
-    System.err.printf(Locale.ROOT, "Loaded %,d rows%n", provider.loadPublic(table, file).rows());
-    Tpch.load(table, file, plain);
-    Files.delete(file);
-  }
-
-  private Run measure(String sql, TacitClient analyst) throws SQLException {
-    long start = System.nanoTime();
-    QueryResult answer = analyst.query(sql);
-    long middle = System.nanoTime();
-    List<List<@Nullable Object>> expected = plain.query(sql);
-    long end = System.nanoTime();
-    if (!PlainDatabase.matches(expected, answer)) {
-      throw new IllegalStateException("The answer differs from DuckDB's for\n" + sql);
-    }
-    return new Run((middle - start) / 1e9, (end - middle) / 1e9, answer.stats());
   }
 
   private int report(double scale, long peakBytes) {
@@ -107,54 +74,37 @@ public final class PublicBenchmark {
     double plainTotal = 0;
     double seenTotal = 0;
     double coldTotal = 0;
-    for (Map.Entry<String, List<Run>> query : runs.entrySet()) {
-      List<Run> timed = query.getValue().subList(1 + WARM_UP_RUNS, query.getValue().size());
-      Run cold = query.getValue().get(0);
-      QueryResult.Stats stats = timed.get(0).stats;
-      double plainSeconds = median(timed.stream().mapToDouble(Run::plainSeconds));
-      double seconds = median(timed.stream().mapToDouble(Run::seconds));
-      long once =
-          cold.stats.bytesSent()
-              + cold.stats.bytesReceived()
-              - stats.bytesSent()
-              - stats.bytesReceived();
+    for (String query : runs.keySet()) {
+      Series series = series(query);
+      double plainSeconds = series.median(Series.Run::plainSeconds);
+      double seconds = series.seconds();
       System.out.printf(
           Locale.ROOT,
           "%-5s %10.1f %8.1f %6.2f %9.0f %11.2f %9.2f %17.2f%n",
-          query.getKey(),
+          query,
           1e3 * plainSeconds,
           1e3 * seconds,
           seconds / plainSeconds,
-          1e3 * cold.seconds,
-          stats.bytesSent() / 1e6,
-          stats.bytesReceived() / 1e6,
-          once / 1e6);
+          1e3 * series.first().seconds(),
+          series.requestBytes() / 1e6,
+          series.replyBytes() / 1e6,
+          series.keyAndPlanBytes() / 1e6);
       plainTotal += plainSeconds;
       seenTotal += seconds;
-      coldTotal += cold.seconds;
+      coldTotal += series.first().seconds();
     }
-    List<QueryResult.Stats> q6 =
-        requireNonNull(runs.get("Q6")).stream().skip(1).map(Run::stats).toList();
     Targets targets = new Targets();
     System.out.println();
     targets.atMost("Templates seen, against DuckDB", seenTotal / plainTotal, 3, "x");
     targets.atMost("Cold, against DuckDB", coldTotal / plainTotal, 30, "x");
-    targets.atMost(
-        "Q6 request",
-        q6.stream().mapToLong(QueryResult.Stats::bytesSent).max().orElseThrow() / 1e6,
-        4,
-        "MB");
-    targets.atMost(
-        "Q6 reply",
-        q6.stream().mapToLong(QueryResult.Stats::bytesReceived).max().orElseThrow() / 1e6,
-        4,
-        "MB");
+    targets.atMost("Q6 request", series("Q6").requestBytes() / 1e6, 4, "MB");
+    targets.atMost("Q6 reply", series("Q6").replyBytes() / 1e6, 4, "MB");
     targets.atMost("Service's peak memory", peakBytes / 1e9, 4, "GB");
     return targets.exitStatus();
   }
 
-  private static double median(DoubleStream values) {
-    double[] sorted = values.sorted().toArray();
-    return sorted[sorted.length / 2];
+  private Series series(String query) {
+    List<Series.Run> all = requireNonNull(runs.get(query));
+    return new Series(all.get(0), all.subList(1 + WARM_UP_RUNS, all.size()));
   }
 }

@@ -3,6 +3,7 @@ package dev.tacit.bench;
 import dev.tacit.sdk.QueryResult;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 
 /**
  * The runs of one query in one service process.
@@ -10,15 +11,26 @@ import java.util.function.ToDoubleFunction;
  * @param first plans the query, and uploads the keys that the service lacks
  */
 record Series(Run first, List<Run> repeats) {
-  /** Wall time at the client, and the CPU time of both processes within it. */
-  record Run(double seconds, double serviceCpu, double clientCpu, QueryResult.Stats stats) {
+  /** Wall time at the client, the CPU time of both processes within it, and DuckDB's wall time. */
+  record Run(
+      String sql,
+      double seconds,
+      double serviceCpu,
+      double clientCpu,
+      double plainSeconds,
+      QueryResult.Stats stats) {
     double cpu() {
       return serviceCpu + clientCpu;
     }
   }
 
   double median(ToDoubleFunction<Run> figure) {
-    return repeats.stream().mapToDouble(figure).sorted().toArray()[repeats.size() / 2];
+    return medianOf(repeats.stream().mapToDouble(figure));
+  }
+
+  static double medianOf(DoubleStream values) {
+    double[] sorted = values.sorted().toArray();
+    return sorted[sorted.length / 2];
   }
 
   double seconds() {
@@ -35,5 +47,10 @@ record Series(Run first, List<Run> repeats) {
 
   long keyBytes() {
     return Math.max(0, first.stats.bytesSent() - requestBytes());
+  }
+
+  /** What only the first run sends and receives. */
+  long keyAndPlanBytes() {
+    return keyBytes() + Math.max(0, first.stats.bytesReceived() - replyBytes());
   }
 }
