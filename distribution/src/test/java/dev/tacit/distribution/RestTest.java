@@ -99,6 +99,7 @@ class RestTest {
         List.of(
             "GET /v1/tables",
             "DELETE /v1/tables/t",
+            "PUT /v1/tables/t/policy",
             "POST /v1/plans",
             key.line(),
             query.line(),
@@ -111,6 +112,8 @@ class RestTest {
     assertThat(send("GET /v1/openapi", "", "none").body())
         .contains(
             "\"/v1/tables/{name}\"",
+            "\"/v1/tables/{name}/policy\"",
+            "\"name\":\"unpublished\"",
             "\"/v1/keys/{ring}/{keyId}/{name}\"",
             "\"/v1/plans\"",
             "\"/v1/queries/{id}/result\"",

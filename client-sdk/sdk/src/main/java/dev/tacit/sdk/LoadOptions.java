@@ -3,6 +3,7 @@ package dev.tacit.sdk;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.sdk.file.FileOptions;
@@ -25,6 +26,7 @@ public final class LoadOptions {
   @Nullable String batchId;
   boolean dryRun;
   FileOptions file = FileOptions.DEFAULT;
+  Policy policy = Policy.OPEN;
   ChangeListener listener = ChangeListener.NONE;
   private Map<Role, List<String>> roles = Map.of();
   private @Nullable Integer depth;
@@ -77,6 +79,14 @@ public final class LoadOptions {
   }
 
   /**
+   * Restricts a public table from the moment that it is loaded. It keeps the restrictions that it
+   * has.
+   */
+  public LoadOptions policy(Policy restrictions) {
+    return with(copy -> copy.policy = restrictions);
+  }
+
+  /**
    * Names the columns of an encrypted table that have a role. Once FILTER or SUM is named, a column
    * has only the roles that it is named for; until then it has both, as far as they suit its type.
    */
@@ -105,6 +115,9 @@ public final class LoadOptions {
   }
 
   EncryptedLoad encrypted(String table, Path source) {
+    if (!policy.equals(Policy.OPEN)) {
+      throw Policy.notForEncrypted();
+    }
     return new EncryptedLoad(table, source, file, mode, batchId, roles, depth, security);
   }
 
@@ -127,6 +140,7 @@ public final class LoadOptions {
     copy.batchId = batchId;
     copy.dryRun = dryRun;
     copy.file = file;
+    copy.policy = policy;
     copy.listener = listener;
     copy.roles = roles;
     copy.depth = depth;

@@ -4,6 +4,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
 import dev.tacit.sdk.file.FileOptions;
@@ -21,7 +22,22 @@ import java.util.Optional;
 final class Loader {
   private Loader() {}
 
-  static LoadResult unloaded(TableFile file) {
+  static LoadResult inspect(Path source, LoadOptions options) {
+    return unloaded(open(source, options, List.of()));
+  }
+
+  private static TableFile open(Path source, LoadOptions options, List<Column> shape) {
+    FileOptions given = options.file;
+    TableFile file =
+        TableFile.open(
+            source,
+            new FileOptions(
+                given.columns(), given.types(), given.nulls(), given.dateFormat(), shape));
+    Policy.checkNames(options.policy.unpublished(), file.columns());
+    return file;
+  }
+
+  private static LoadResult unloaded(TableFile file) {
     return new LoadResult(file.rows(), file.columns(), false, file.notes());
   }
 
@@ -33,16 +49,11 @@ final class Loader {
       throw existing.get().alreadyExists();
     }
     existing.filter(found -> options.mode == LoadMode.APPEND).ifPresent(TableInfo::requirePublic);
-    FileOptions given = options.file;
     List<Column> shape =
         options.mode == LoadMode.APPEND
             ? existing.orElseThrow(() -> TableInfo.unknown(table)).columns()
             : List.of();
-    TableFile file =
-        TableFile.open(
-            source,
-            new FileOptions(
-                given.columns(), given.types(), given.nulls(), given.dateFormat(), shape));
+    TableFile file = open(source, options, shape);
     if (options.dryRun) {
       return unloaded(file);
     }
@@ -51,7 +62,8 @@ final class Loader {
       Path parquet = scratch.resolve("table.parquet");
       try {
         ParquetWriter.write(file, parquet);
-        LoadReceipt receipt = api.load(table, options.mode, options.batchId, parquet);
+        LoadReceipt receipt =
+            api.load(table, options.mode, options.batchId, options.policy, parquet);
         return new LoadResult(
             file.rows(), receipt.table().columns(), receipt.applied(), file.notes());
       } finally {

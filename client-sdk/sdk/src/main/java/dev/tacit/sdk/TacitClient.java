@@ -7,9 +7,9 @@ import dev.tacit.planner.change.Change;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.change.Changes;
-import dev.tacit.sdk.file.TableFile;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.EncryptedBackend;
 import dev.tacit.sdk.http.Environment;
@@ -34,6 +34,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -184,11 +185,31 @@ public final class TacitClient implements AutoCloseable {
 
   /** Reads a file as a load of a new table would, without a service. */
   public static LoadResult inspect(Path file, LoadOptions options) {
-    return Loader.unloaded(TableFile.open(file, options.file));
+    return Loader.inspect(file, options);
   }
 
   public List<TableInfo> tables() {
     return open(api).tables(new Activity()).tables();
+  }
+
+  /** The policy of a public table. */
+  public Policy policy(String table) {
+    return Policies.publicTable(open(api), table).policy();
+  }
+
+  /** Replaces the policy of a public table, and returns it as the table spells its columns. */
+  public Policy setPolicy(String table, Policy policy) {
+    return changePolicy(table, current -> policy);
+  }
+
+  /**
+   * As {@link #setPolicy}, with a policy made from the table as it stands. If the table changes in
+   * between, {@code change} is called again.
+   */
+  public Policy changePolicy(String table, Function<TableInfo, Policy> change) {
+    Policy policy = Policies.change(open(api), table, change);
+    runner.forgetCatalog();
+    return policy;
   }
 
   public void drop(String table) {

@@ -5,6 +5,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -27,8 +29,8 @@ import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
 /**
- * Loads public tables, and drops any. A change is one swap in the catalog, so it happens whole or
- * not at all.
+ * Loads public tables and sets their policies, and drops any table. A change is one swap in the
+ * catalog, so it happens whole or not at all.
  */
 @Component
 public class Tables {
@@ -97,8 +99,14 @@ public class Tables {
         table.info().columns(), table.files().stream().map(this::file).toList());
   }
 
+  /** A load only adds to the policy of the table that it appends to or replaces. */
   LoadReceipt load(
-      Tenant tenant, String name, LoadMode mode, @Nullable String batch, InputStream parquet)
+      Tenant tenant,
+      String name,
+      LoadMode mode,
+      @Nullable String batch,
+      Policy policy,
+      InputStream parquet)
       throws IOException {
     TableInfo.checkName(name);
     TableInfo.checkBatch(batch);
@@ -109,12 +117,19 @@ public class Tables {
       while (true) {
         StoredTable current = catalog.find(tenant, name).orElse(null);
         if (current != null && batch != null && current.batches().contains(batch)) {
-          return new LoadReceipt(current.info(), false);
+          // The rows are there already, but perhaps not under the policy that this load asks for.
+          Optional<TableInfo> held =
+              changePolicy(tenant, current, current.info().policy().and(policy));
+          if (held.isPresent()) {
+            return new LoadReceipt(held.get(), false);
+          }
+          continue;
         }
         StoredTable added =
             new StoredTable(
                 StoredTable.FORMAT,
-                new TableInfo(name, catalog.nextVersion(), contents.rows(), contents.columns()),
+                new TableInfo(name, catalog.nextVersion(), contents.rows(), contents.columns())
+                    .withPolicy(policy),
                 List.of(blob),
                 Stream.ofNullable(batch).toList(),
                 null);
@@ -128,6 +143,35 @@ public class Tables {
         blobs.delete(blob);
       }
     }
+  }
+
+  /** Replaces a table's policy; with a version, only if that is still the current one. */
+  TableInfo setPolicy(Tenant tenant, String name, @Nullable Long version, Policy policy) {
+    while (true) {
+      StoredTable current = get(tenant, name);
+      if (version != null && version != current.info().version()) {
+        throw TableInfo.changed(name);
+      }
+      Optional<TableInfo> changed = changePolicy(tenant, current, policy);
+      if (changed.isPresent()) {
+        return changed.get();
+      }
+    }
+  }
+
+  /** The table under the policy, or nothing if {@code current} no longer is. */
+  private Optional<TableInfo> changePolicy(Tenant tenant, StoredTable current, Policy policy) {
+    TableInfo old = current.info();
+    if (old.withPolicy(policy).equals(old)) {
+      return Optional.of(old);
+    }
+    // A new version, since the plans made under the old policy must not run again.
+    TableInfo info =
+        new TableInfo(old.name(), catalog.nextVersion(), old.rows(), old.columns())
+            .withPolicy(policy);
+    StoredTable next =
+        new StoredTable(StoredTable.FORMAT, info, current.files(), current.batches(), null);
+    return commit(tenant, old.name(), current, next) ? Optional.of(info) : Optional.empty();
   }
 
   void drop(Tenant tenant, String name) {
@@ -156,20 +200,30 @@ public class Tables {
     if (mode == LoadMode.CREATE && current != null) {
       throw current.info().alreadyExists();
     }
-    if (mode != LoadMode.APPEND) {
+    if (current == null) {
+      if (mode == LoadMode.APPEND) {
+        throw TableInfo.unknown(added.info().name());
+      }
       return added;
     }
-    if (current == null) {
-      throw TableInfo.unknown(added.info().name());
+    Policy policy = current.info().policy().and(added.info().policy()).on(added.info().columns());
+    if (mode == LoadMode.REPLACE) {
+      return new StoredTable(
+          StoredTable.FORMAT,
+          added.info().withPolicy(policy),
+          added.files(),
+          added.batches(),
+          null);
     }
     current.info().requirePublic();
     return new StoredTable(
         StoredTable.FORMAT,
         new TableInfo(
-            current.info().name(),
-            added.info().version(),
-            current.info().rows() + added.info().rows(),
-            widen(current.info().columns(), added.info().columns())),
+                current.info().name(),
+                added.info().version(),
+                current.info().rows() + added.info().rows(),
+                widen(current.info().columns(), added.info().columns()))
+            .withPolicy(policy),
         Stream.concat(current.files().stream(), added.files().stream()).toList(),
         Stream.concat(current.batches().stream(), added.batches().stream()).toList(),
         null);

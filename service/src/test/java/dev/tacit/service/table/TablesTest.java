@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.runtime.blob.BlobStore;
 import dev.tacit.runtime.blob.DirectoryBlobStore;
 import dev.tacit.service.access.Tenant;
@@ -66,11 +67,24 @@ class TablesTest {
       Set<Long> outcomes = new HashSet<>();
       for (int failAt = 0; failAt < 100; failAt++) {
         Tables tables = new Tables(catalog, blobs, new TableFiles(blobs), database, event -> {});
-        tables.load(Tenant.DEFAULT, "t", LoadMode.REPLACE, null, new ByteArrayInputStream(one));
+        tables.load(
+            Tenant.DEFAULT,
+            "t",
+            LoadMode.REPLACE,
+            null,
+            Policy.OPEN,
+            new ByteArrayInputStream(one));
         countdown = failAt;
         Throwable failure =
             catchThrowable(
-                () -> tables.load(Tenant.DEFAULT, "t", mode, null, new ByteArrayInputStream(ten)));
+                () ->
+                    tables.load(
+                        Tenant.DEFAULT,
+                        "t",
+                        mode,
+                        null,
+                        Policy.OPEN,
+                        new ByteArrayInputStream(ten)));
         countdown = -1;
 
         Tables restarted = new Tables(catalog, blobs, new TableFiles(blobs), database, event -> {});

@@ -10,7 +10,9 @@ import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.KeyList;
@@ -30,6 +32,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The service's REST routes. */
@@ -84,14 +87,19 @@ public final class Api {
     return send("GET", "/tables", activity).json(Snapshot.class);
   }
 
-  public LoadReceipt load(String table, LoadMode mode, @Nullable String batchId, Path parquet)
+  public LoadReceipt load(
+      String table, LoadMode mode, @Nullable String batchId, Policy policy, Path parquet)
       throws IOException {
     String path =
         "/tables/"
             + encode(table)
             + "?mode="
             + mode
-            + (batchId == null ? "" : "&batchId=" + encode(batchId));
+            + (batchId == null ? "" : "&batchId=" + encode(batchId))
+            + (policy.aggregatesOnly() ? "&aggregatesOnly=true" : "")
+            + policy.unpublished().stream()
+                .map(name -> "&unpublished=" + encode(name))
+                .collect(Collectors.joining());
     return send(
             "PUT",
             path,
@@ -99,6 +107,16 @@ public final class Api {
             BodyPublishers.ofFile(parquet),
             new Activity())
         .json(LoadReceipt.class);
+  }
+
+  public TableInfo setPolicy(String table, long version, Policy policy) {
+    return send(
+            "PUT",
+            "/tables/" + encode(table) + "/policy?version=" + version,
+            "application/json",
+            BodyPublishers.ofByteArray(Json.write(policy)),
+            new Activity())
+        .json(TableInfo.class);
   }
 
   public void drop(String table) {

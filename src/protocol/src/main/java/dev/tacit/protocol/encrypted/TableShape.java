@@ -4,6 +4,7 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +86,8 @@ public record TableShape(String name, long rows, Encryption encryption, List<Col
         rows,
         columns.stream().map(ColumnShape::column).toList(),
         encryption,
-        domains);
+        domains,
+        Policy.OPEN);
   }
 
   public static TacitException damaged(String label, String how) {

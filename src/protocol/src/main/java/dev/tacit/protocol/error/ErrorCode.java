@@ -24,6 +24,8 @@ public enum ErrorCode {
   /** A NULL in a NOT NULL column, or a value outside a declared range. */
   CONSTRAINT(400),
   UNAUTHENTICATED(401),
+  /** A plan that a table's policy refuses. */
+  FORBIDDEN(403),
   NOT_FOUND(404),
   TABLE_EXISTS(409),
   /** A table changed or the plan left the cache; planning again resolves it. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows for an encrypted table, with those deleted since its last VACUUM
  * @param encryption null for a public table
  * @param domains those that the columns of an encrypted table share
+ * @param policy open for an encrypted table, and where the JSON has none
  */
 public record TableInfo(
     String name,
@@ -20,14 +21,25 @@ public record TableInfo(
     long rows,
     List<Column> columns,
     @Nullable Encryption encryption,
-    List<String> domains) {
+    List<String> domains,
+    Policy policy) {
   public TableInfo {
     domains = Objects.requireNonNullElse(domains, List.of());
+    policy = Objects.requireNonNullElse(policy, Policy.OPEN);
   }
 
-  /** A public table. */
+  /** A public table with an open policy. */
   public TableInfo(String name, long version, long rows, List<Column> columns) {
-    this(name, version, rows, columns, null, List.of());
+    this(name, version, rows, columns, null, List.of(), Policy.OPEN);
+  }
+
+  /** This version with another policy, which may name only its columns. */
+  public TableInfo withPolicy(Policy changed) {
+    if (encryption != null) {
+      throw Policy.notForEncrypted();
+    }
+    Policy.checkNames(changed.unpublished(), columns);
+    return new TableInfo(name, version, rows, columns, null, domains, changed.on(columns));
   }
 
   /** Refuses a name that no table may have. */
