@@ -2,6 +2,7 @@ package dev.tacit.distribution;
 
 import dev.tacit.cli.ExplainCommand;
 import dev.tacit.cli.LoadCommand;
+import dev.tacit.cli.PolicyCommand;
 import dev.tacit.cli.SqlCommand;
 import dev.tacit.cli.Terminal;
 import dev.tacit.protocol.error.TacitException;
@@ -35,6 +36,7 @@ public final class Main {
             .addSubcommand(new DemoCommand(terminal))
             .addSubcommand(new ServeCommand(terminal))
             .addSubcommand(new LoadCommand(terminal))
+            .addSubcommand(new PolicyCommand(terminal))
             .addSubcommand(new SqlCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))
             .setCaseInsensitiveEnumValuesAllowed(true)

@@ -97,6 +97,36 @@ class CommandLineTest {
   }
 
   @Test
+  void aPolicyIsSetByALoadAndChangedPartByPart() throws IOException {
+    String file = live.file("name,pay,team\nAda,7,ops\n").toString();
+    String both = "Queries: aggregates only\nUnpublished columns: name, pay\n";
+    assertThat(
+            tacit(
+                    "",
+                    "load",
+                    "--public",
+                    "p",
+                    file,
+                    "--aggregates-only",
+                    "--unpublished",
+                    "PAY,name")
+                .out)
+        .endsWith(both);
+    assertThat(tacit("", "policy", "p", "--rows", "--aggregates-only").status).isEqualTo(2);
+    assertThat(tacit("", "policy", "p", "--rows", "--publish", "wage").err)
+        .contains("UNKNOWN_COLUMN");
+    assertThat(tacit("", "policy", "p", "--publish", "pay", "--unpublished", "Pay").err)
+        .contains("the same column");
+    assertThat(tacit("", "policy", "p").out).isEqualTo(both);
+    assertThat(tacit("", "policy", "p", "--publish", "Name", "--unpublished", "team").out)
+        .isEqualTo("Queries: aggregates only\nUnpublished columns: pay, team\n");
+    assertThat(tacit("", "policy", "p", "--rows").out)
+        .isEqualTo("Queries: rows and aggregates\nUnpublished columns: pay, team\n");
+    assertThat(tacit("", "policy", "p", "--aggregates-only", "--publish", "pay,team").out)
+        .isEqualTo("Queries: aggregates only\nUnpublished columns: none\n");
+  }
+
+  @Test
   void anEncryptedLoadSaysItsSizeAndWhereItsKeyIs() throws IOException {
     String file = live.file("city,amount,note\nOslo,1.50,a\nLima,7.25,b\n").toString();
     Outcome dry =

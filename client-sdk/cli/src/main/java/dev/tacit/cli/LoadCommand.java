@@ -3,6 +3,7 @@ package dev.tacit.cli;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
@@ -66,6 +67,18 @@ public final class LoadCommand implements Runnable {
       paramLabel = "STRPTIME",
       description = "How dates are written, such as %%m/%%d/%%Y.")
   private @Nullable String dateFormat;
+
+  @Option(
+      names = "--aggregates-only",
+      description = "Public: refuse queries that return the table's rows.")
+  private boolean aggregatesOnly;
+
+  @Option(
+      names = "--unpublished",
+      split = ",",
+      paramLabel = "A",
+      description = "Public: never send these columns' values to a client. See `tacit policy -h`.")
+  private List<String> unpublished = new ArrayList<>();
 
   @Option(
       names = "--filter",
@@ -176,6 +189,12 @@ public final class LoadCommand implements Runnable {
                           c.name(),
                           c.type(),
                           c.nullable() ? ", has NULLs" : ""));
+      // It can hold more than this load asked for, or have lost a column to a replace.
+      Policy policy =
+          kind.readable && client != null && !dryRun ? client.policy(table) : Policy.OPEN;
+      if (!policy.equals(Policy.OPEN)) {
+        PolicyCommand.print(policy, terminal.out());
+      }
     }
   }
 
@@ -201,7 +220,8 @@ public final class LoadCommand implements Runnable {
     LoadOptions options =
         LoadOptions.DEFAULT
             .mode(mode.append ? LoadMode.APPEND : mode.replace ? LoadMode.REPLACE : LoadMode.CREATE)
-            .columns(columns);
+            .columns(columns)
+            .policy(new Policy(aggregatesOnly, unpublished));
     for (Map.Entry<String, String> type : types.entrySet()) {
       options = options.type(type.getKey(), type.getValue());
     }
