@@ -23,6 +23,7 @@ case $1 in
   test)
     go test ./...
     # Go's test cache does not see a variable that is read while packages initialize.
+    TACIT_KERNELS=avx2 go test -count=1 ./kernel
     TACIT_KERNELS=stock go test -count=1 ./eval ./secret
     go -C "$baselines" test ./...
     ;;

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/tuneinsight/lattigo/v6/ring"
 
@@ -16,12 +17,15 @@ type Entries struct {
 	Values        []uint64
 }
 
-// Chunk is the operands of one pass over a circuit. It is immutable.
+// Chunk is the operands of one pass over a circuit. It is immutable until it is closed.
 type Chunk struct {
 	circuit *circuit.Circuit
 	entries Entries
 	encoded []ring.Poly
-	planes  []StoredPlane
+	// Readers hold this, so that no polynomial is recycled under them.
+	lock   sync.RWMutex
+	closed bool
+	planes []StoredPlane
 }
 
 // NewChunk returns a chunk that encodes each operand whenever it is used, and so stays small.
@@ -52,12 +56,25 @@ func (k *Chunk) Encoded() (*Chunk, error) {
 	return &Chunk{circuit: k.circuit, entries: Entries{Starts: k.entries.Starts}, encoded: encoded}, err
 }
 
+// Close returns the chunk's memory to the pool, where the next chunk finds it.
+func (k *Chunk) Close() {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	k.circuit.Space.Recycle(k.encoded...)
+	k.encoded, k.closed = nil, true
+}
+
 func (k *Chunk) isZero(operand int) bool {
 	return k.entries.Starts[operand] == k.entries.Starts[operand+1] || k.circuit.OperandLevels[operand] < 0
 }
 
 // use calls work with a non-zero operand in the NTT domain.
 func (k *Chunk) use(operand int, work func(ring.Poly)) error {
+	k.lock.RLock()
+	defer k.lock.RUnlock()
+	if k.closed {
+		return errors.New("the chunk is closed")
+	}
 	if k.encoded != nil {
 		work(k.encoded[operand])
 		return nil
@@ -72,6 +89,10 @@ func (k *Chunk) use(operand int, work func(ring.Poly)) error {
 
 func (k *Chunk) encode(operand int) (ring.Poly, error) {
 	s := k.circuit.Space
+	poly := s.Scratch(k.circuit.OperandLevels[operand])
+	if first := k.entries.Starts[operand]; k.entries.Starts[operand+1] == first+1 && k.entries.Values[first] == 1 {
+		return poly, s.Unit(int(k.entries.Slots[first]), poly)
+	}
 	slots, coefficients := s.Zero(0), s.Scratch(0)
 	defer s.Recycle(slots, coefficients)
 	for i := k.entries.Starts[operand]; i < k.entries.Starts[operand+1]; i++ {
@@ -81,8 +102,8 @@ func (k *Chunk) encode(operand int) (ring.Poly, error) {
 	if err := s.Encode(slots.Coeffs[0], 1, 1, coefficients.Coeffs[0]); err != nil {
 		return ring.Poly{}, err
 	}
-	poly := s.Scratch(k.circuit.OperandLevels[operand])
-	s.Lift(coefficients.Coeffs[0], poly)
-	s.At(poly.Level()).NTT(poly, poly)
+	for i, prime := range s.Params.RingQ().SubRings[:poly.Level()+1] {
+		transfer(coefficients.Coeffs[0], s.T/2, s.BGV.RingT().SubRings[0], prime, poly.Coeffs[i])
+	}
 	return poly, nil
 }

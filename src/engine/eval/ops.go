@@ -78,8 +78,9 @@ func (r *Run) combine(level int, a value, sign int64, b value) value {
 }
 
 func (r *Run) mulAdd(v value, factor ring.Poly, sum value) {
-	r.circuit.Space.MulAdd(v[0], factor, sum[0])
-	r.circuit.Space.MulAdd(v[1], factor, sum[1])
+	for j, prime := range r.circuit.Space.Params.RingQ().SubRings[:sum[0].Level()+1] {
+		kernel.MulAddBoth(prime, factor.Coeffs[j], [2][]uint64{v[0].Coeffs[j], v[1].Coeffs[j]}, [2][]uint64{sum[0].Coeffs[j], sum[1].Coeffs[j]})
+	}
 }
 
 func (r *Run) dot(node *circuit.Node, args []value, chunk *Chunk) (sum value, err error) {

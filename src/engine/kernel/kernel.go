@@ -1,4 +1,4 @@
-// Package kernel replaces Lattigo's hottest loops with AVX2 ones where the processor has them.
+// Package kernel replaces Lattigo's hottest loops with AVX2 or AVX-512 ones where the processor has them.
 // Results are the same bit for bit, and Lattigo's own code is the fallback.
 package kernel
 
@@ -12,21 +12,18 @@ import (
 const (
 	maxModulus = 1 << 48
 	maxDegree  = 1 << 16
-	minDegree  = 16
+	minDegree  = 64
 )
 
-var vectorized = supported() && os.Getenv("TACIT_KERNELS") != "stock"
+const stock = "stock"
+
+var name = activate(os.Getenv("TACIT_KERNELS"))
 
 // Name says which kernels are in use.
-func Name() string {
-	if vectorized {
-		return "avx2"
-	}
-	return "stock"
-}
+func Name() string { return name }
 
 func applies(s *ring.SubRing) bool {
-	return vectorized && s.Modulus < maxModulus && s.N >= minDegree && s.N <= maxDegree
+	return name != stock && s.Modulus < maxModulus && s.N >= minDegree && s.N <= maxDegree
 }
 
 // Install switches r, and every view of it, to the vector NTT.
@@ -47,16 +44,7 @@ func Install(r *ring.Ring) error {
 	return nil
 }
 
-// MulAdd adds a * b to sum, coefficient by coefficient. All values must be reduced.
-func MulAdd(s *ring.SubRing, a, b, sum []uint64) {
-	if applies(s) {
-		mulAdd(a, b, sum, s.N, float64(s.Modulus))
-	} else {
-		s.MulCoeffsBarrettThenAdd(a, b, sum)
-	}
-}
-
-// MulAddBoth is MulAdd with one factor for two sums.
+// MulAddBoth adds a times each of b to its sum, coefficient by coefficient. All values must be reduced.
 func MulAddBoth(s *ring.SubRing, a []uint64, b, sum [2][]uint64) {
 	if applies(s) {
 		mulAddBoth(a, b, sum, s.N, float64(s.Modulus))

@@ -29,7 +29,7 @@ func extremes(n int, q uint64) [][]uint64 {
 }
 
 func TestKernelsMatchLattigoBitForBit(t *testing.T) {
-	for _, logN := range []int{4, 5, 6, 13, 14, 15, 16} {
+	for _, logN := range []int{5, 6, 7, 8, 13, 14, 15, 16} {
 		// 55 bits is past the kernels' range and takes the fallback.
 		for _, bits := range []int{24, 43, 47, 48, 55} {
 			t.Run(fmt.Sprintf("%s/N=2^%d/q=2^%d", kernel.Name(), logN, bits), func(t *testing.T) {
@@ -48,10 +48,10 @@ func TestKernelsMatchLattigoBitForBit(t *testing.T) {
 					check("forward", input, stock.NTT, tuned.NTT)
 					check("inverse", input, stock.INTT, tuned.INTT)
 					for _, factor := range extremes(n, q) {
-						want, got := slices.Clone(input), slices.Clone(input)
+						want, got, other := slices.Clone(input), slices.Clone(input), slices.Clone(input)
 						stock.MulCoeffsBarrettThenAdd(input, factor, want)
-						kernel.MulAdd(tuned, input, factor, got)
-						if !slices.Equal(want, got) {
+						kernel.MulAddBoth(tuned, input, [2][]uint64{factor, factor}, [2][]uint64{got, other})
+						if !slices.Equal(want, got) || !slices.Equal(want, other) {
 							t.Error("multiply-add differs")
 						}
 					}
@@ -82,7 +82,7 @@ func edgeCombinations(n int, q uint64) (vectors [7][]uint64) {
 }
 
 func TestTensorAddMatchesLattigoBitForBit(t *testing.T) {
-	for _, logN := range []int{4, 13, 16} {
+	for _, logN := range []int{6, 13, 16} {
 		for _, bits := range []int{24, 43, 47, 48, 55} {
 			stock, tuned := rings(t, logN, bits)
 			v := edgeCombinations(stock.N, stock.Modulus)
@@ -117,8 +117,8 @@ func BenchmarkKernels(b *testing.B) {
 		{"forward/tuned", func() { tuned.NTT(x, x) }},
 		{"inverse/stock", func() { stock.INTT(x, x) }},
 		{"inverse/tuned", func() { tuned.INTT(x, x) }},
-		{"muladd/stock", func() { stock.MulCoeffsBarrettThenAdd(x, x, y) }},
-		{"muladd/tuned", func() { kernel.MulAdd(tuned, x, x, y) }},
+		{"muladd/stock", func() { stock.MulCoeffsBarrettThenAdd(x, x, y); stock.MulCoeffsBarrettThenAdd(x, x, y) }},
+		{"muladd/tuned", func() { kernel.MulAddBoth(tuned, x, [2][]uint64{x, x}, [2][]uint64{y, y}) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

@@ -2,15 +2,13 @@
 
 package kernel
 
-func supported() bool { return false }
+func activate(string) string { return stock }
 
 func forward(_, _ []uint64, _ []float64, _ float64) bool { return false }
 
 func inverse(_, _ []uint64, _ []float64, _, _ float64) bool { return false }
 
 const absent = "no vector kernels on this processor"
-
-func mulAdd(_, _, _ []uint64, _ int, _ float64) { panic(absent) }
 
 func mulAddBoth(_ []uint64, _, _ [2][]uint64, _ int, _ float64) { panic(absent) }
 

@@ -102,13 +102,6 @@ func (r *Ring) Recycle(polys ...ring.Poly) {
 	}
 }
 
-// MulAdd adds a * b to sum, at the level of sum.
-func (r *Ring) MulAdd(a, b, sum ring.Poly) {
-	for i, limb := range sum.Coeffs {
-		kernel.MulAdd(r.Params.RingQ().SubRings[i], a.Coeffs[i], b.Coeffs[i], limb)
-	}
-}
-
 // Combine writes alpha * a + beta * b to out, at the level of out. The factors are below every prime.
 func (r *Ring) Combine(alpha int64, a ring.Poly, beta int64, b, out ring.Poly) {
 	for i, limb := range out.Coeffs {

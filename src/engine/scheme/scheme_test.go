@@ -1,6 +1,7 @@
 package scheme_test
 
 import (
+	"errors"
 	"slices"
 	"testing"
 
@@ -59,5 +60,22 @@ func TestSeedExpansionIsAESCounterMode(t *testing.T) {
 	scheme.Seed{}.Fill(0, 1<<48, got)
 	if want := []uint64{0x40a278c095dc, 0x849214a248ad}; !slices.Equal(got, want) {
 		t.Fatalf("got %x", got)
+	}
+}
+
+func TestAUnitIsTheEncodingOfItsSlotBitForBit(t *testing.T) {
+	s := fixture.Space()
+	n := s.N()
+	for _, slot := range []int{0, 1, 77, n/2 - 1, n / 2, n/2 + 5, n - 1} {
+		values, coefficients, want, got := make([]uint64, n), make([]uint64, n), s.Zero(2), s.Zero(2)
+		values[slot] = 1
+		if err := errors.Join(s.Encode(values, 1, 1, coefficients), s.Unit(slot, got)); err != nil {
+			t.Fatal(err)
+		}
+		s.Lift(coefficients, want)
+		s.At(2).NTT(want, want)
+		if !want.Equal(&got) {
+			t.Errorf("slot %d differs", slot)
+		}
 	}
 }

@@ -26,6 +26,7 @@ type Space struct {
 	tInverse *big.Int
 	// subrings holds, by degree, the smaller rings modulo T that parts live in.
 	subrings sync.Map
+	units    func() (*units, error)
 }
 
 // Space returns the ring's space for plaintext modulus t.
@@ -46,7 +47,9 @@ func (r *Ring) newSpace(t uint64) (*Space, error) {
 		return nil, err
 	}
 	tInverse := new(big.Int).ModInverse(new(big.Int).SetUint64(t), r.Params.QBigInt())
-	return &Space{Ring: r, T: t, BGV: params, encoder: bgv.NewEncoder(params), tInverse: tInverse}, nil
+	s := &Space{Ring: r, T: t, BGV: params, encoder: bgv.NewEncoder(params), tInverse: tInverse}
+	s.units = sync.OnceValues(s.newUnits)
+	return s, nil
 }
 
 // Mul is a * b modulo T.
@@ -131,12 +134,9 @@ func (s *Space) SlotSums(coefficients []uint64, parts int, scale uint64) ([]uint
 
 // Lift writes coefficients modulo T to every limb of out, centred, which halves the noise of a product.
 func (s *Space) Lift(coefficients []uint64, out ring.Poly) {
-	half := s.T / 2
 	for i, limb := range out.Coeffs {
-		wrap := s.Params.RingQ().SubRings[i].Modulus - s.T
-		for j, c := range coefficients[:len(limb)] {
-			limb[j] = c + wrap&-((half-c)>>63)
-		}
+		prime := s.Params.RingQ().SubRings[i]
+		kernel.WrapAbove(prime, coefficients, s.T/2, prime.Modulus-s.T, limb)
 	}
 }
 

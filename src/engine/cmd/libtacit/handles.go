@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"tacit.dev/engine/eval"
 	"tacit.dev/engine/guard"
 	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
@@ -56,8 +55,8 @@ func lookupAll[T any](env *C.JNIEnv, array C.jarray) (objects []*T) {
 func Java_dev_tacit_bridge_Engine_release(env *C.JNIEnv, _ C.jclass, handle C.jlong) {
 	do(env, func() error {
 		object, _ := handles.LoadAndDelete(int64(handle))
-		if run, ok := object.(*eval.Run); ok {
-			run.Close()
+		if holder, ok := object.(interface{ Close() }); ok {
+			holder.Close()
 		}
 		return nil
 	})

@@ -27,7 +27,7 @@ public final class Engine {
     run(() -> setThreads(threads));
   }
 
-  /** "avx2", or "stock" where Lattigo's own loops run. */
+  /** "avx512", "avx2", or "stock" where Lattigo's own loops run. */
   public static String kernels() {
     return new String(call(Engine::kernelName), UTF_8);
   }
