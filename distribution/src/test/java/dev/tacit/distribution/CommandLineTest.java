@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tacit.cli.Terminal;
 import dev.tacit.sdk.http.Environment;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -94,6 +96,30 @@ class CommandLineTest {
         .contains("Malmö, SE | 9007199254740993.01 | 2021-07-01")
         .doesNotContain("round");
     assertThat(table.err).contains("2 rows", "2 rounds");
+  }
+
+  @Test
+  void textSurvivesAnAsciiLocale() throws IOException, InterruptedException {
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "sql",
+                "--format",
+                "csv")
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    command.environment().clear();
+    command.environment().putAll(variables);
+    command.environment().put("LC_ALL", "C");
+    Process process = command.start();
+    try (OutputStream input = process.getOutputStream()) {
+      input.write("SELECT city FROM t WHERE city <> '大阪';".getBytes(StandardCharsets.UTF_8));
+    }
+    assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+        .isEqualTo("city\n\"Malmö, SE\"\n");
+    assertThat(process.waitFor()).isZero();
   }
 
   @Test
@@ -248,7 +274,7 @@ SELEC 1;
         .matches(outcome -> outcome.status == 1 && outcome.err.contains("tacit serve"));
     assertThat(tacit(nowhere, "", "load", "--public", "--dry-run", "u", file).out)
         .contains("Would load 1 row");
-    assertThat(live.client.tables()).hasSize(1);
+    assertThat(live.client.tables()).noneMatch(table -> table.name().equals("u"));
   }
 
   @Test

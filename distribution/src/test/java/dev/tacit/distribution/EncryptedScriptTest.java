@@ -28,7 +28,7 @@ class EncryptedScriptTest {
 
   @TestFactory
   Stream<DynamicTest> scripts() throws IOException {
-    return SqlScript.read("tables", "answers", "encrypted").stream()
+    return SqlScript.read("tables", "answers", "faults", "encrypted").stream()
         .map(
             script ->
                 DynamicTest.dynamicTest(

@@ -15,9 +15,11 @@ import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.Strategy;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.file.FileOptions;
 import dev.tacit.sdk.file.ParquetWriter;
@@ -26,6 +28,8 @@ import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Backend;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.service.table.Database;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -58,6 +62,7 @@ final class InterpretedService implements Backend, AutoCloseable {
   private final Map<String, PreparedPlan> plans = new HashMap<>();
 
   PlannerOptions options = INSECURE;
+  int maxRows = Limits.DEFAULT_ROWS;
   UnaryOperator<String> tamper = UnaryOperator.identity();
   final List<Plan> planned = new ArrayList<>();
   final List<String> templates = new ArrayList<>();
@@ -76,12 +81,27 @@ final class InterpretedService implements Backend, AutoCloseable {
     tables.put(new TableInfo(name, 1, source.rows(), source.columns()), parquet);
   }
 
+  void restrict(String name, Policy policy) {
+    TableInfo table = snapshot(new Activity()).find(name).orElseThrow();
+    Path file = tables.remove(table);
+    tables.put(table.withPolicy(policy), file);
+  }
+
+  void load(String name, String csv) throws IOException {
+    load(name, Files.writeString(directory.resolve(name + ".csv"), csv), FileOptions.DEFAULT);
+  }
+
+  Explanation explain(String sql) {
+    planned.clear();
+    return new QueryRunner(this, null).explain(sql, List.of(), maxRows);
+  }
+
   QueryResult query(String sql, Object... arguments) {
     plans.clear();
     planned.clear();
     templates.clear();
     inputs.clear();
-    return new QueryRunner(this, null).run(sql, Arrays.asList(arguments), new Activity());
+    return new QueryRunner(this, null).run(sql, Arrays.asList(arguments), maxRows, new Activity());
   }
 
   @Override
@@ -93,7 +113,8 @@ final class InterpretedService implements Backend, AutoCloseable {
   public Plan plan(PlanRequest request, Activity activity) {
     templates.add(request.template());
     CubeQuery query =
-        new CubeQuery(Parsed.template(request.template()).resolve(snapshot(activity)));
+        new CubeQuery(
+            Parsed.template(request.template()).resolve(snapshot(activity)), request.rowCap());
     try {
       Cubes cubes =
           database.run(

@@ -11,6 +11,7 @@ import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.Encryption;
@@ -110,7 +111,7 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
   QueryResult query(String sql, Object... arguments) {
     scans.clear();
     return new QueryRunner(catalog, new ScanRunner(vault))
-        .run(sql, Arrays.asList(arguments), new Activity());
+        .run(sql, Arrays.asList(arguments), Limits.DEFAULT_ROWS, new Activity());
   }
 
   Manifest manifest(String table) {

@@ -15,12 +15,10 @@ import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.file.FileOptions;
-import dev.tacit.sdk.query.QueryRunner;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -66,7 +64,7 @@ class PlanShapeTest {
 
   private static Round plan(PlannerOptions options, String sql) {
     service.options = options;
-    new QueryRunner(service, null).explain(sql, List.of());
+    service.explain(sql);
     return service.planned.get(service.planned.size() - 1).rounds().get(0);
   }
 
@@ -119,6 +117,18 @@ class PlanShapeTest {
     assertThat(plan(PlannerOptions.DEFAULT.only(Strategy.DENSE), wide).inputs().size())
         .isLessThan(
             plan(without(Rule.SPLIT_WIDE_DIMENSION, Strategy.DENSE), wide).inputs().size() / 5);
+  }
+
+  @Test
+  void joinedAxesAndLateMasksSaveDepthAndWork() {
+    PlannerOptions sparse = PlannerOptions.DEFAULT.only(Strategy.SPARSE);
+    String small = count("c = 1 AND c * c = 1 AND -c = 1");
+    assertThat(plan(sparse, small).depth())
+        .isLessThan(plan(without(Rule.JOIN_AXES, Strategy.SPARSE), small).depth());
+    String byKey =
+        "SELECT b, COUNT(*) FROM t WHERE b * 3 < 9 AND b % PUBLIC(70) = 1 AND a < 5 GROUP BY b";
+    assertThat(plan(PlannerOptions.DEFAULT.only(Strategy.DENSE), byKey).cpuSeconds())
+        .isLessThan(plan(without(Rule.LATE_MASK, Strategy.DENSE), byKey).cpuSeconds());
   }
 
   @Test

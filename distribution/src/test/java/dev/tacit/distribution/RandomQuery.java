@@ -64,6 +64,10 @@ final class RandomQuery {
 
   static final Vocabulary PUBLIC = new Vocabulary(SOURCES, FILTERS, 7, KEYS, KEYS, KEYS, TERMS);
 
+  /** No subquery, so that a condition can stand anywhere. */
+  static final Vocabulary PLAIN =
+      new Vocabulary(SOURCES, FILTERS.subList(0, 4), 7, KEYS, KEYS, KEYS, TERMS);
+
   static final Vocabulary ENCRYPTED =
       new Vocabulary(
           List.of(
@@ -158,6 +162,7 @@ final class RandomQuery {
           "tag = NULL, small = 4");
 
   private final Random random;
+  private final Random constants;
   private final Vocabulary words;
   private final RandomTable table;
   private final List<Field> tested;
@@ -168,6 +173,11 @@ final class RandomQuery {
   }
 
   RandomQuery(Random random, RandomTable table, int width, Vocabulary words) {
+    this(random, random, table, width, words);
+  }
+
+  RandomQuery(Random random, Random constants, RandomTable table, int width, Vocabulary words) {
+    this.constants = constants;
     this.words = words;
     this.random = random;
     this.table = table;
@@ -257,7 +267,7 @@ final class RandomQuery {
     };
   }
 
-  private String condition(int depth) {
+  String condition(int depth) {
     return switch (depth == 0 ? 9 : random.nextInt(10)) {
       case 0, 1, 2 -> "(" + condition(depth - 1) + " AND " + condition(depth - 1) + ")";
       case 3, 4, 5 -> "(" + condition(depth - 1) + " OR " + condition(depth - 1) + ")";
@@ -282,27 +292,33 @@ final class RandomQuery {
                   .collect(Collectors.joining(", "))
               + ")";
       case 2 -> constant(field) + operator + column;
-      case 5, 6 -> column + not + " LIKE " + SqlWriter.quote(pick(PATTERNS));
+      case 5, 6 -> column + not + " LIKE " + SqlWriter.quote(pick(PATTERNS, constants));
       default -> column + operator + constant(field);
     };
   }
 
   /** A value of the column, one that it may lack, one between or beyond its values, or NULL. */
   private String constant(Field field) {
-    int kind = random.nextInt(20);
+    int kind = constants.nextInt(20);
     if (kind < 10 && !table.rows.isEmpty()) {
-      String own = pick(table.rows).get(RandomTable.FIELDS.indexOf(field));
-      return field.literal(own == null ? field.draw().apply(random) : own);
+      String own = pick(table.rows, constants).get(RandomTable.FIELDS.indexOf(field));
+      return field.literal(own == null ? field.draw().apply(constants) : own);
     }
     if (kind > 15
         && kind < 19
         && (field.type().equals("BIGINT") || field.type().startsWith("DECIMAL"))) {
-      return pick(List.of("0.005", "-2.5", "99999999999999999999999", "-99999999999999999999999"));
+      return pick(
+          List.of("0.005", "-2.5", "99999999999999999999999", "-99999999999999999999999"),
+          constants);
     }
-    return field.literal(kind == 19 ? null : field.draw().apply(random));
+    return field.literal(kind == 19 ? null : field.draw().apply(constants));
   }
 
   private <T> T pick(List<T> choices) {
-    return choices.get(random.nextInt(choices.size()));
+    return pick(choices, random);
+  }
+
+  private static <T> T pick(List<T> choices, Random source) {
+    return choices.get(source.nextInt(choices.size()));
   }
 }

@@ -346,7 +346,7 @@ class RestTest {
       assertThat(
               send(
                       "POST /v1/plans",
-                      new String(Json.write(new PlanRequest(1, template, tables)), UTF_8))
+                      new String(Json.write(new PlanRequest(1, template, tables, null)), UTF_8))
                   .statusCode())
           .as(template)
           .isEqualTo(400);
@@ -355,7 +355,8 @@ class RestTest {
         send(
             "POST /v1/plans",
             new String(
-                Json.write(new PlanRequest(1, "SELECT COUNT(*) FROM t", Map.of("t", -1L))), UTF_8)),
+                Json.write(new PlanRequest(1, "SELECT COUNT(*) FROM t", Map.of("t", -1L), null)),
+                UTF_8)),
         409,
         ErrorCode.STALE_PLAN);
     assertProblem(send("PUT /v1/tables/junk", "x,y\n1,2\n"), 400, ErrorCode.BAD_FILE);

@@ -13,16 +13,19 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -32,49 +35,64 @@ class SharedDataTest {
       Path.of(System.getProperty("tacit.root")).resolveSibling("shared");
   private static final JsonMapper JSON = JsonMapper.builder().build();
 
+  private static final Map<String, LoadOptions> FLAGS =
+      Map.of(
+          "airports",
+          LoadOptions.DEFAULT.nullText("NA"),
+          "weather",
+          LoadOptions.DEFAULT.nullText("NA"),
+          "readmissions",
+          LoadOptions.DEFAULT.dateFormat("%m/%d/%Y"));
+  private static final Set<String> RETURN_ROWS =
+      Set.of("lower-case-like", "not-over-null", "unicode-round-trip");
+
   @TempDir static Path directory;
   private static LiveService live;
+  private static PlainDatabase reference;
 
   @BeforeAll
-  static void start() throws IOException {
+  static void start() throws IOException, SQLException {
     assumeTrue(Files.isDirectory(SHARED.resolve("real")));
     live = new LiveService(directory);
+    reference = new PlainDatabase();
   }
 
   @AfterAll
-  static void stop() {
+  static void stop() throws SQLException {
     if (live != null) {
       live.close();
+      reference.close();
     }
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          airports        | 3376  | NA |          | SELECT state, MIN(latitude), AVG(longitude) FROM airports WHERE state IN ('AK', 'HI', 'GU') OR iata = '0E0' GROUP BY 1 ORDER BY 1
-          flights_airport | 5366  |    |          | SELECT origin, SUM("count") FROM flights_airport WHERE destination LIKE 'S%' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 9
-          hospitals       | 5432  |    |          | SELECT "Emergency Services", COUNT(*), MIN("ZIP Code") FROM hospitals WHERE "Hospital overall rating" >= 4 GROUP BY 1 ORDER BY 1
-          readmissions    | 18330 |    | %m/%d/%Y | SELECT "Condition", SUM("Number of Discharges"), MIN("Start Date") FROM readmissions WHERE "Excess Readmission Ratio" > 1.1 GROUP BY 1 ORDER BY 1
-          ibrd_loans      | 7886  |    |          | SELECT "Region", SUM("Disbursed Amount") FROM ibrd_loans WHERE "Country Code" = 'NA' OR "Board Approval Date" < '1960-01-01' GROUP BY 1 ORDER BY 1
-          weather         | 26115 | NA |          | SELECT origin, SUM(wind_speed), MAX(wind_gust) FROM weather WHERE "month" = 7 AND pressure IS NOT NULL GROUP BY 1 ORDER BY 1
-          world_cities    | 34032 |    |          | SELECT country, COUNT(*) FROM world_cities WHERE name LIKE 'São %' OR name = 'Nan' GROUP BY 1 ORDER BY 1
-          """)
-  void realFilesLoadAndAnswerAsDuckDbDoes(
-      String table, long rows, String nullText, String dateFormat, String sql) throws Exception {
-    Path file = SHARED.resolve("real/data/" + table + ".csv");
-    LoadOptions options =
-        nullText == null ? LoadOptions.DEFAULT : LoadOptions.DEFAULT.nullText(nullText);
-    assertThat(
-            live.client
-                .loadPublic(
-                    table, file, dateFormat == null ? options : options.dateFormat(dateFormat))
-                .rows())
-        .isEqualTo(rows);
+  @TestFactory
+  Stream<DynamicTest> realQueriesAnswerAsDuckDbDoes() throws IOException, SQLException {
+    List<String> queries = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> table :
+        JSON.readTree(SHARED.resolve("real/data/schema.json")).properties()) {
+      load(table.getKey(), table.getValue());
+      queries.addAll(Files.readAllLines(SHARED.resolve("real/queries/" + table.getKey() + ".sql")));
+    }
+    assertThat(queries).hasSize(28);
+    return queries.stream()
+        .map(
+            sql ->
+                DynamicTest.dynamicTest(
+                    sql,
+                    () -> {
+                      List<List<Object>> expected = reference.query(sql);
+                      QueryResult answer = live.client.query(sql);
+                      assertThat(PlainDatabase.matches(expected, answer))
+                          .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
+                          .isTrue();
+                    }));
+  }
 
-    JsonNode schema = JSON.readTree(SHARED.resolve("real/data/schema.json")).get(table);
+  /** Tacit finds the types by itself, and DuckDB is given them. */
+  private static void load(String table, JsonNode schema) throws SQLException {
+    Path file = SHARED.resolve("real/data/" + table + ".csv");
+    long rows =
+        live.client.loadPublic(table, file, FLAGS.getOrDefault(table, LoadOptions.DEFAULT)).rows();
     String columns =
         schema.get("columns").properties().stream()
             .map(c -> SqlWriter.quote(c.getKey()) + ": " + SqlWriter.quote(c.getValue().asString()))
@@ -84,42 +102,43 @@ class SharedDataTest {
             .filter(schema::has)
             .map(name -> ", " + name + " = " + SqlWriter.quote(schema.get(name).asString()))
             .collect(Collectors.joining());
-    try (PlainDatabase reference = new PlainDatabase()) {
-      reference.execute(
-          "CREATE TABLE %s AS FROM read_csv(%s, header = true, columns = {%s}, nullstr = %s%s)"
-              .formatted(
-                  table,
-                  SqlWriter.quote(file.toString()),
-                  columns,
-                  schema.get("nullstr").toString().replace('"', '\''),
-                  formats));
-      List<List<Object>> expected = reference.query(sql);
-      QueryResult answer = live.client.query(sql);
-      assertThat(expected).isNotEmpty();
-      assertThat(PlainDatabase.matches(expected, answer))
-          .as("expected %s%nactual %s", expected, LiveService.rows(answer))
-          .isTrue();
-    }
+    reference.execute(
+        "CREATE TABLE %s AS FROM read_csv(%s, header = true, columns = {%s}, nullstr = %s%s)"
+            .formatted(
+                table,
+                SqlWriter.quote(file.toString()),
+                columns,
+                schema.get("nullstr").toString().replace('"', '\''),
+                formats));
+    assertThat(reference.query("SELECT COUNT(*) FROM " + table)).containsExactly(List.of(rows));
   }
 
-  /** The cases whose queries aggregate. */
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "all-null-group",
-        "decimal-through-double",
-        "deep-product",
-        "group-by-encrypted-key",
-        "leading-zero-codes",
-        "more-rows-than-slots",
-        "small-groups-vanish",
-        "sum-wraps",
-        "column-minus-itself"
-      })
-  void reportedFaultsDoNotRecur(String name) throws IOException {
+  @TestFactory
+  Stream<DynamicTest> reportedFaultsDoNotRecur() throws IOException {
     LoadOptions replace = LoadOptions.DEFAULT.mode(LoadMode.REPLACE);
-    checkCase(name, (table, file) -> live.client.loadPublic(table, file, replace));
-    checkCase(name, (table, file) -> live.client.loadEncrypted(table, file, replace));
+    List<String> names;
+    try (Stream<Path> folders = Files.list(SHARED.resolve("cases"))) {
+      names =
+          folders
+              .filter(Files::isDirectory)
+              .map(folder -> folder.getFileName().toString())
+              .sorted()
+              .toList();
+    }
+    assertThat(names).hasSize(12);
+    return names.stream()
+        .map(
+            name ->
+                DynamicTest.dynamicTest(
+                    name,
+                    () -> {
+                      checkCase(
+                          name, (table, file) -> live.client.loadPublic(table, file, replace));
+                      if (!RETURN_ROWS.contains(name)) {
+                        checkCase(
+                            name, (table, file) -> live.client.loadEncrypted(table, file, replace));
+                      }
+                    }));
   }
 
   private static void checkCase(String name, BiConsumer<String, Path> load) throws IOException {

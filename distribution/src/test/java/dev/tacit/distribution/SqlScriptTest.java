@@ -44,7 +44,7 @@ class SqlScriptTest {
   @TestFactory
   Stream<DynamicTest> scripts() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (SqlScript script : SqlScript.read("tables", "answers", "refusals")) {
+    for (SqlScript script : SqlScript.read("tables", "answers", "composed", "faults", "refusals")) {
       if (script.table() != null) {
         service.load(script.table(), script.write(directory), FileOptions.DEFAULT);
       } else {

@@ -2,10 +2,12 @@ package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tacit.planner.PlannerOptions;
 import dev.tacit.protocol.table.DataType.Kind;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sdk.file.FileOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -21,7 +23,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** TPC-H's data and queries, on DuckDB alone. */
+/** TPC-H's data and queries, on DuckDB and through the interpreter. */
 class TpchTest {
   private static final double SCALE = 0.01;
 
@@ -75,6 +77,22 @@ class TpchTest {
       assertThat(texts).as(name).hasSizeGreaterThan(1);
       // At this scale no order is as large as Q18 asks.
       assertThat(found).as(name).isEqualTo(!name.equals("Q18"));
+    }
+  }
+
+  @Test
+  void everyQueryIsExactWithItsConstantsHidden() throws SQLException {
+    try (InterpretedService service = new InterpretedService(directory)) {
+      service.options = PlannerOptions.DEFAULT;
+      Tpch.ALL_TABLES.forEach(
+          table -> service.load(table, directory.resolve(table + ".csv"), FileOptions.DEFAULT));
+      Random random = new Random(4);
+      for (String name : TpchQueries.NAMES) {
+        // Smaller orders count as large here, so that Q18 finds some.
+        String sql = TpchQueries.one(name, random, SCALE).replaceFirst("\\) > 31(\\d)", ") > 27$1");
+        assertThat(Ties.matches(plain, sql, service.query(sql))).as(sql).isTrue();
+        assertThat(service.templates).as(name).noneMatch(template -> template.contains("'"));
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.tacit.service;
 
 import dev.tacit.planner.PlannerOptions;
+import dev.tacit.protocol.plan.Limits;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ public record ServiceSettings(
         0,
         Runtime.getRuntime().availableProcessors(),
         null,
-        1_000_000_000,
+        Limits.CACHE_BYTES,
         PlannerOptions.DEFAULT);
   }
 

@@ -49,7 +49,7 @@ final class WarmUp {
   static void run(ServiceSettings settings) {
     Engine.useThreads(settings.threads());
     CubeQuery query =
-        new CubeQuery(Parsed.template(TEMPLATE).resolve(new Snapshot(List.of(TABLE))));
+        new CubeQuery(Parsed.template(TEMPLATE).resolve(new Snapshot(List.of(TABLE))), null);
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = connection.createStatement()) {
       PreparedPlan prepared =

@@ -1,10 +1,12 @@
 package dev.tacit.cli;
 
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.TacitClient;
 import java.io.PrintWriter;
 import java.util.Locale;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code tacit explain}. */
@@ -13,6 +15,12 @@ import picocli.CommandLine.Parameters;
     description = "Show what the service would get, what it costs, and what each side learns.")
 public final class ExplainCommand implements Runnable {
   private final Terminal terminal;
+
+  @Option(
+      names = "--max-rows",
+      paramLabel = "N",
+      description = "The cap on a table's rows, for a query without LIMIT (default: 1000).")
+  private int maxRows = Limits.DEFAULT_ROWS;
 
   @Parameters(paramLabel = "SQL")
   private String sql = "";
@@ -25,6 +33,7 @@ public final class ExplainCommand implements Runnable {
   public void run() {
     PrintWriter out = terminal.out();
     try (TacitClient client = terminal.connect()) {
+      client.setMaxRows(maxRows);
       Explanation explanation = client.explain(sql);
       for (int i = 0; i < explanation.steps().size(); i++) {
         Explanation.Step step = explanation.steps().get(i);

@@ -2,6 +2,7 @@ package dev.tacit.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.QueryResult;
@@ -35,8 +36,10 @@ public final class SqlCommand implements Callable<Integer> {
   @Option(
       names = "--max-rows",
       paramLabel = "N",
-      description = "Fail if an answer without LIMIT has more rows.")
-  private long maxRows = Long.MAX_VALUE;
+      description =
+          "Fail if an answer without LIMIT has more rows (default: 1000 for a table's rows, no"
+              + " limit on groups).")
+  private @Nullable Long maxRows;
 
   @Parameters(arity = "0..1", paramLabel = "SQL")
   private @Nullable String sql;
@@ -57,6 +60,9 @@ public final class SqlCommand implements Callable<Integer> {
         };
     boolean failed = false;
     try (TacitClient client = terminal.connect()) {
+      if (maxRows != null) {
+        client.setMaxRows(Ints.saturatedCast(maxRows));
+      }
       // Ctrl-C ends the process, and closing the client cancels its query on the service.
       Thread cancel = new Thread(client::close);
       Runtime.getRuntime().addShutdownHook(cancel);
@@ -80,7 +86,7 @@ public final class SqlCommand implements Callable<Integer> {
     try {
       QueryResult result =
           await(client.executeAsync(ChangeReport.ofStatement(terminal), statement));
-      if (!result.limited() && result.rows().size() > maxRows) {
+      if (maxRows != null && !result.limited() && result.rows().size() > maxRows) {
         throw new TacitException(
             ErrorCode.LIMIT_EXCEEDED,
             "The answer has more than "

@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import dev.tacit.planner.change.Change;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
@@ -61,6 +62,8 @@ public final class TacitClient implements AutoCloseable {
             return thread;
           });
 
+  private volatile int maxRows = Limits.DEFAULT_ROWS;
+
   private TacitClient(Api api, Path home, @Nullable String passphrase) {
     this.api = api;
     this.keyring = new Keyring(home, passphrase);
@@ -91,10 +94,22 @@ public final class TacitClient implements AutoCloseable {
     return new TacitClient(new Api(service, token.strip()), home, null);
   }
 
+  /**
+   * Sets the row cap of later queries that return a table's rows and have no LIMIT; it starts at
+   * 1,000. The service sees the cap, the reply's size follows it, and more matches are an error.
+   */
+  public void setMaxRows(int rows) {
+    if (rows < 0) {
+      throw new TacitException(
+          ErrorCode.INVALID_PARAMETER, "The row cap is negative. Give zero or more.");
+    }
+    maxRows = rows;
+  }
+
   /** Runs a query. Its constants and {@code arguments}, one for each {@code ?}, stay hidden. */
   public QueryResult query(String sql, @Nullable Object... arguments) {
     WarmUp.start();
-    return runner.run(sql, list(arguments), open(new Activity()));
+    return runner.run(sql, list(arguments), maxRows, open(new Activity()));
   }
 
   /** Starts a query on another thread. */
@@ -102,7 +117,8 @@ public final class TacitClient implements AutoCloseable {
     WarmUp.start();
     List<?> bound = list(arguments);
     Activity activity = new Activity();
-    return start(new RunningQuery(activity), activity, () -> runner.run(sql, bound, activity));
+    return start(
+        new RunningQuery(activity), activity, () -> runner.run(sql, bound, maxRows, activity));
   }
 
   /**
@@ -127,7 +143,7 @@ public final class TacitClient implements AutoCloseable {
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
   public Explanation explain(String sql, @Nullable Object... arguments) {
-    return open(runner).explain(sql, list(arguments));
+    return open(runner).explain(sql, list(arguments), maxRows);
   }
 
   /** Creates a table that the service can read, from a CSV or Parquet file. */
@@ -250,7 +266,7 @@ public final class TacitClient implements AutoCloseable {
                   false,
                   activity.stats());
             })
-        .orElseGet(() -> runner.run(sql, arguments, activity));
+        .orElseGet(() -> runner.run(sql, arguments, maxRows, activity));
   }
 
   private <T> T change(Supplier<T> work) {

@@ -98,7 +98,8 @@ public class Plans implements AutoCloseable {
     CubeQuery query =
         new CubeQuery(
             Parsed.template(key.request.template())
-                .resolve(new Snapshot(pinned.stream().map(StoredTable::info).toList())));
+                .resolve(new Snapshot(pinned.stream().map(StoredTable::info).toList())),
+            key.request.rowCap());
     synchronized (building) {
       PreparedPlan prepared =
           cached(key).orElseGet(() -> PreparedPlan.of(cubes(key, query, pinned), options));

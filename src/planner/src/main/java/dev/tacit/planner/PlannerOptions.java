@@ -14,7 +14,7 @@ import java.util.Set;
  * @param numberDictionarySize numbers, dates and timestamps with at most this many distinct values,
  *     spread thinly, are listed instead of being given as a range
  * @param hashTableBytes the largest table of a text column's hashes that a plan carries
- * @param descentRadix the most counts for each group that a round of MIN or MAX returns
+ * @param descentRadix the most counts for each group that a round of a descent returns
  */
 public record PlannerOptions(
     List<Ring> rings,
@@ -44,6 +44,10 @@ public record PlannerOptions(
     SPLIT_WIDE_DIMENSION,
     /** A sparse scan seats cells near the slot of their value, and skips empty diagonals. */
     SEAT_BY_VALUE,
+    /** A sparse scan looks several small dimensions up as one. */
+    JOIN_AXES,
+    /** A condition on which each group's cells agree is applied to the group's totals. */
+    LATE_MASK,
     /** A sparse scan folds several measures into one reply ciphertext. */
     HYBRID_REDUCTION
   }

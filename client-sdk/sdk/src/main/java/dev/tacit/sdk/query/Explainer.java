@@ -1,13 +1,16 @@
 package dev.tacit.sdk.query;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.split.Feed;
 import dev.tacit.planner.split.Query;
 import dev.tacit.planner.split.Step;
 import dev.tacit.protocol.circuit.Ring;
-import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Formula;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.plan.Retrieval;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.Explanation;
@@ -22,19 +25,32 @@ import java.util.stream.Collectors;
 
 /** Says what a query would send, cost and disclose. */
 final class Explainer {
-  private Explainer() {}
+  private final Query query;
+  private final Step step;
+  private final Plan plan;
+  private final Set<String> learned = new LinkedHashSet<>();
 
-  static Explanation explain(Query query, List<Plan> plans, Backend backend) {
+  private Explainer(Query query, Step step, Plan plan) {
+    this.query = query;
+    this.step = step;
+    this.plan = plan;
+  }
+
+  static Explanation explain(Query query, List<Plan> plans, Backend backend, int maxRows) {
     List<Explanation.Step> steps = new ArrayList<>();
     Map<String, Long> keys = new HashMap<>();
     for (int i = 0; i < plans.size(); i++) {
+      Step step = query.steps().get(i);
+      Plan plan = plans.get(i);
       List<Explanation.Round> rounds = new ArrayList<>();
-      for (Round round : plans.get(i).rounds()) {
+      for (Round round : PublicRun.schedule(step, plan)) {
         Ring ring = backend.ring(round.ring()).orElseThrow();
         round.keys().forEach(purpose -> keys.put(ring.name() + purpose, ring.keyBytes(purpose)));
         rounds.add(
             new Explanation.Round(
-                round.strategy().name().toLowerCase(Locale.ROOT),
+                round.measures().get(0).role() == Measure.Role.WORD
+                    ? "fetch"
+                    : round.strategy().name().toLowerCase(Locale.ROOT),
                 ring.name(),
                 round.depth(),
                 round.moduli().size(),
@@ -42,36 +58,86 @@ final class Explainer {
                 round.requestBytes(ring),
                 round.replyBytes(ring)));
       }
-      Step step = query.steps().get(i);
       steps.add(
           new Explanation.Step(
               step.template(),
               rounds,
-              Json.write(plans.get(i)).length,
-              disclosures(step, plans.get(i))));
+              Json.write(plan).length,
+              new Explainer(query, step, plan).disclosures(maxRows)));
     }
     return new Explanation(steps, keys.values().stream().mapToLong(Long::longValue).sum(), false);
   }
 
-  private static List<String> disclosures(Step step, Plan plan) {
-    Set<String> learned = new LinkedHashSet<>();
+  private List<String> disclosures(int maxRows) {
+    Retrieval retrieval = plan.retrieval();
+    if (retrieval == null) {
+      groups();
+    } else {
+      rows(retrieval, step.rowCap(maxRows).orElseThrow());
+    }
+    if (step.provisional()) {
+      learned.add(
+          "all that before the query's remaining conditions and joins, which the client applies");
+    }
+    for (Round round : plan.rounds()) {
+      round.tabulations().stream()
+          .flatMap(tabulation -> tabulation.formula().leaves())
+          .flatMap(Formula.Leaf::atoms)
+          .filter(atom -> !atom.chosen())
+          .forEach(
+              atom ->
+                  compared(
+                      round.dimensions().get(atom.dimension()),
+                      step.parameters().get(atom.parameter() - 1)));
+      if (!round.layout().widths().isEmpty()) {
+        learned.add("roughly how many combinations of the compared values each group has");
+      }
+      if (round.measures().stream().anyMatch(measure -> measure.role() == Measure.Role.FAULTS)) {
+        learned.add("how many matching rows divide by zero or overflow a cast");
+      }
+    }
+    for (int i = 0; i < step.parameters().size(); i++) {
+      String parameter = "$" + (i + 1);
+      query
+          .feed(step.parameters().get(i).match())
+          .map(Feed::steps)
+          .filter(read -> !read.isEmpty())
+          .ifPresent(
+              read ->
+                  learned.add(
+                      read.stream()
+                          .map(number -> "step " + (number + 1))
+                          .collect(
+                              Collectors.joining(
+                                  " and ",
+                                  "nothing more from "
+                                      + parameter
+                                      + ", which it makes from the result of ",
+                                  ""))));
+    }
+    return List.copyOf(learned);
+  }
+
+  private void groups() {
+    String keys = keys();
     String where =
-        step.keys().isEmpty()
+        keys.isEmpty()
             ? "the matching rows"
-            : "the matching rows of each ("
-                + String.join(", ", step.keys())
-                + "), before HAVING and LIMIT";
+            : "the matching rows of each (" + keys + "), before HAVING and LIMIT";
+    String parts = step.parts().stream().map(Step.Part::sql).collect(Collectors.joining(", "));
     Plan.Descent descent = plan.descent();
     if (descent == null) {
       learned.add(
-          step.parts().stream().map(Step.Part::sql).collect(Collectors.joining(", "))
+          parts
               + " over "
-              + where);
+              + where
+              + (step.unnamedKey() == null
+                  ? ""
+                  : ", apart for each value of " + step.unnamedKey() + ", but not that value"));
     } else {
-      String operand = step.parts().get(0).sql();
       learned.add(
           "for "
-              + operand
+              + parts
               + ": up to "
               + descent.radix()
               + " counts a round over "
@@ -80,44 +146,60 @@ final class Explainer {
               + " among "
               + descent.radix()
               + " neighbouring ones");
-      learned.add(describe(descent.values(), "the argument of " + operand));
+      learned.add(describe(descent.values(), "the argument of " + parts));
     }
     for (int i = 0; i < step.keys().size(); i++) {
-      learned.add(describe(plan.keys().get(i), step.keys().get(i)));
+      learned.add(describe(plan.keys().get(i), step.keys().get(i).sql()));
     }
-    if (!step.keys().isEmpty()) {
+    if (!step.block().total()) {
       learned.add("that there are at most " + plan.groups() + " groups");
     }
-    for (Round round : plan.rounds()) {
-      round.tabulations().stream()
-          .flatMap(tabulation -> tabulation.formula().leaves())
-          .flatMap(Formula.Leaf::atoms)
-          .filter(atom -> atom.parameter() != Atom.DESCENT)
-          .forEach(
-              atom ->
-                  learned.add(
-                      describe(
-                          round.dimensions().get(atom.dimension()),
-                          step.parameters().get(atom.parameter() - 1).operand())));
-      if (!round.layout().widths().isEmpty()) {
-        learned.add("roughly how many combinations of the compared values each group has");
-      }
-      if (round.measures().stream().anyMatch(measure -> measure.role() == Measure.Role.FAULTS)) {
-        learned.add("how many matching rows divide by zero or overflow a cast");
-      }
+  }
+
+  private void rows(Retrieval retrieval, int cap) {
+    Step.Rows rows = requireNonNull(step.rows());
+    boolean ordered = rows.top() != null && !rows.top().keys().isEmpty();
+    learned.add(keys() + " of " + (ordered ? "the first " : "up to ") + cap + " matching rows");
+    learned.add(
+        "that "
+            + retrieval.rows()
+            + " rows are chosen from, and that the longest has about "
+            + retrieval.words() * Retrieval.WORD_BYTES
+            + " bytes");
+    learned.add(
+        !ordered
+            ? "how many rows match"
+            : retrieval.buckets() == 0
+                ? "where each match stands in that order"
+                : "how many rows match in stretches of that order, and where up to "
+                    + (cap + retrieval.leaf() - 1)
+                    + " first matches stand in it");
+    if (rows.distinct()) {
+      learned.add("with how many combinations of the compared values each matching row occurs");
     }
-    return List.copyOf(learned);
+  }
+
+  private String keys() {
+    return step.keys().stream().map(Step.Key::sql).collect(Collectors.joining(", "));
+  }
+
+  private void compared(Domain domain, Step.Parameter parameter) {
+    List<? extends Domain> domains =
+        domain instanceof Domain.Product product ? product.parts() : List.of(domain);
+    for (int i = 0; i < domains.size(); i++) {
+      learned.add(describe(domains.get(i), parameter.operands().get(i)));
+    }
   }
 
   private static String describe(Domain domain, String subject) {
-    String nulls = domain.nullable() ? ", and that it has NULLs" : "";
+    String nulls = domain.nullable() ? ", and that it may be NULL" : "";
     if (domain instanceof Domain.Hashed hashed) {
       return hashed.table() == null
           ? "about how many distinct values " + subject + " has" + nulls
           : "salted hashes of the " + domain.size() + " distinct values of " + subject + nulls;
     }
     return (domain instanceof Domain.Range
-            ? "the least value, the greatest and the spacing of "
+            ? "bounds and the spacing of "
             : "the " + domain.size() + " distinct values of ")
         + subject
         + nulls;

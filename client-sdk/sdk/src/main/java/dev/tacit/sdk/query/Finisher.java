@@ -1,110 +1,248 @@
 package dev.tacit.sdk.query;
 
-import dev.tacit.planner.algebra.AggregateKind;
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Evaluator;
+import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Secret;
-import dev.tacit.planner.split.Query;
-import dev.tacit.planner.split.Step;
-import dev.tacit.planner.sql.Stage;
-import dev.tacit.protocol.table.Values;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the steps' parts into the answer: division, HAVING, ORDER BY and LIMIT. */
+/**
+ * Evaluates local blocks: those that read only the rows of steps. That gives the answer, and the
+ * feeds of later steps.
+ */
 final class Finisher {
-  private final Query query;
+  private final List<Secret> secrets;
+  private final IntFunction<List<List<@Nullable Object>>> steps;
+  private final Activity activity;
   private final Evaluator evaluator;
-  private final int parts;
+  // The current row of each source, by its number.
+  private final Map<Integer, @Nullable List<@Nullable Object>> current = new HashMap<>();
+  private final IdentityHashMap<Block, List<JoinOrder.Stop>> orders = new IdentityHashMap<>();
+  private final IdentityHashMap<Block.Leaf, List<List<@Nullable Object>>> fixedRows =
+      new IdentityHashMap<>();
+  private final IdentityHashMap<JoinOrder.Stop, Map<List<?>, List<List<@Nullable Object>>>>
+      indexes = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr.Subquery, Memo> memos = new IdentityHashMap<>();
+  private long visited;
 
-  Finisher(Query query, List<Secret> secrets) {
-    this.query = query;
-    this.evaluator = new Evaluator(secrets);
-    this.parts = query.steps().stream().mapToInt(step -> step.parts().size()).sum();
+  /** A subquery's values, by those of the outer columns that it reads. */
+  private record Memo(List<Expr> outer, Map<List<?>, Column> results) {}
+
+  /** A subquery's one column. */
+  private record Column(List<@Nullable Object> values, Set<@Nullable Object> members) {}
+
+  Finisher(
+      List<Secret> secrets, IntFunction<List<List<@Nullable Object>>> steps, Activity activity) {
+    this.secrets = secrets;
+    this.steps = steps;
+    this.activity = activity;
+    this.evaluator = new Evaluator(secrets, this::resolve);
   }
 
-  List<List<@Nullable Object>> finish(List<StepRows> runs) {
+  @Nullable Object value(Expr expression) {
+    return evaluator.evaluate(expression, List.of());
+  }
+
+  /** The value while a source's row is {@code row}. */
+  @Nullable Object value(Expr expression, int source, List<@Nullable Object> row) {
+    current.put(source, row);
+    return value(expression);
+  }
+
+  List<List<@Nullable Object>> rows(Block block) {
+    return rows(block, Long.MAX_VALUE);
+  }
+
+  private List<List<@Nullable Object>> rows(Block block, long enough) {
+    List<JoinOrder.Stop> order = orders.computeIfAbsent(block, JoinOrder::of);
+    if (block.groupBy() != null) {
+      Grouper groups = new Grouper(block, evaluator, new Evaluator(secrets));
+      join(
+          order,
+          0,
+          () -> {
+            groups.add();
+            return true;
+          });
+      return groups.rows();
+    }
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    groups(runs)
-        .forEach(
-            (keys, values) -> {
-              List<@Nullable Object> row = new ArrayList<>(keys);
-              row.addAll(evaluator.evaluateAll(query.aggregates(), values));
-              rows.add(row);
-            });
-    Stream<List<@Nullable Object>> result = rows.stream();
-    for (Stage stage : query.stages()) {
-      result = apply(stage, result);
-    }
-    return result.toList();
+    join(
+        order,
+        0,
+        () -> {
+          rows.add(evaluator.evaluateAll(block.outputs(), List.of()));
+          require(rows.size() <= Limits.CUBE_CELLS, "holds over " + Limits.CUBE_CELLS);
+          return rows.size() < enough;
+        });
+    return rows;
   }
 
-  /** The service's groups can be finer than the query's, so parts of one key are merged. */
-  private Map<List<@Nullable Object>, List<@Nullable Object>> groups(List<StepRows> runs) {
-    Map<List<@Nullable Object>, List<@Nullable Object>> groups = new TreeMap<>(Values::compareRows);
-    if (query.keys().isEmpty()) {
-      groups.put(List.of(), noParts());
+  /** Visits each combination of rows that passes the conditions, while {@code visit} wants more. */
+  private boolean join(List<JoinOrder.Stop> order, int next, BooleanSupplier visit) {
+    if (next == order.size()) {
+      return visit.getAsBoolean();
     }
-    for (StepRows run : runs) {
-      for (StepRows.Group row : run.groups()) {
-        List<@Nullable Object> values =
-            groups.computeIfAbsent(
-                evaluator.evaluateAll(query.keys(), row.keys()), key -> noParts());
-        for (int i = 0; i < row.parts().size(); i++) {
-          Step.Part part = run.step().parts().get(i);
-          values.set(
-              part.index(), merge(part.kind(), values.get(part.index()), row.parts().get(i)));
-        }
+    JoinOrder.Stop stop = order.get(next);
+    List<@Nullable Object> shadowed = current.get(stop.source().id());
+    boolean repeated = stop.source() instanceof Block.Fetched fetched && fetched.repeated();
+    boolean more = true;
+    for (Iterator<List<@Nullable Object>> rows = candidates(stop).iterator();
+        more && rows.hasNext(); ) {
+      List<@Nullable Object> row = rows.next();
+      current.put(stop.source().id(), row);
+      count();
+      long copies =
+          !passes(stop.conditions())
+              ? 0
+              : repeated ? ((BigDecimal) requireNonNull(row.get(row.size() - 1))).longValue() : 1;
+      for (long copy = 0; more && copy < copies; copy++) {
+        count();
+        more = join(order, next + 1, visit);
       }
     }
-    return groups;
+    current.put(stop.source().id(), shadowed);
+    return more;
   }
 
-  private List<@Nullable Object> noParts() {
-    return new ArrayList<>(Collections.nCopies(parts, null));
-  }
-
-  private static Object merge(AggregateKind kind, @Nullable Object old, Object added) {
-    if (old == null) {
-      return added;
+  private boolean passes(List<Expr> conditions) {
+    for (Expr condition : conditions) {
+      if (!evaluator.holds(condition, List.of())) {
+        return false;
+      }
     }
-    if (!kind.extreme()) {
-      return ((BigDecimal) old).add((BigDecimal) added);
-    }
-    return (Values.compare(added, old) > 0) == (kind == AggregateKind.MAX) ? added : old;
+    return true;
   }
 
-  private Stream<List<@Nullable Object>> apply(Stage stage, Stream<List<@Nullable Object>> rows) {
-    if (stage instanceof Stage.Keep keep) {
-      return rows.filter(row -> evaluator.holds(keep.condition(), row));
-    } else if (stage instanceof Stage.Compute compute) {
-      return rows.map(row -> evaluator.evaluateAll(compute.expressions(), row));
-    } else if (stage instanceof Stage.Order order) {
-      return order.keys().stream()
-          .map(Finisher::comparator)
-          .reduce(Comparator::thenComparing)
-          .map(rows::sorted)
-          .orElse(rows)
-          .skip(order.offset())
-          .limit(order.limit() == null ? Long.MAX_VALUE : order.limit());
+  private void count() {
+    if (++visited % (1 << 16) == 0) {
+      activity.checkWanted();
+      require(visited <= Limits.CLIENT_ROWS, "visits over " + Limits.CLIENT_ROWS);
     }
-    Set<List<@Nullable Object>> seen = new TreeSet<>(Values::compareRows);
-    return rows.filter(seen::add);
   }
 
-  private static Comparator<List<@Nullable Object>> comparator(Stage.Order.Key key) {
-    Comparator<Object> ascending = Values::compare;
-    Comparator<Object> directed = key.descending() ? ascending.reversed() : ascending;
-    Comparator<@Nullable Object> values =
-        key.nullsFirst() ? Comparator.nullsFirst(directed) : Comparator.nullsLast(directed);
-    return (a, b) -> values.compare(a.get(key.field()), b.get(key.field()));
+  private static void require(boolean withinLimit, String excess) {
+    if (!withinLimit) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "Finishing the query on the client "
+              + excess
+              + " rows. Join its subqueries by equality, or make their constants PUBLIC(...).");
+    }
+  }
+
+  private List<List<@Nullable Object>> candidates(JoinOrder.Stop stop) {
+    if (stop.correlated()) {
+      return rowsOf(stop.source());
+    }
+    List<List<@Nullable Object>> rows = fixedRows.get(stop.source());
+    if (rows == null) {
+      rows = rowsOf(stop.source());
+      fixedRows.put(stop.source(), rows);
+    }
+    if (stop.keys().isEmpty()) {
+      return rows;
+    }
+    Map<List<?>, List<List<@Nullable Object>>> index = indexes.get(stop);
+    if (index == null) {
+      index = new HashMap<>();
+      for (List<@Nullable Object> row : rows) {
+        current.put(stop.source().id(), row);
+        index.computeIfAbsent(key(stop.keys()), key -> new ArrayList<>()).add(row);
+      }
+      indexes.put(stop, index);
+    }
+    return index.getOrDefault(key(stop.probes()), List.of());
+  }
+
+  private List<?> key(List<Expr> expressions) {
+    return Grouper.identity(evaluator.evaluateAll(expressions, List.of()));
+  }
+
+  private List<List<@Nullable Object>> rowsOf(Block.Leaf source) {
+    if (source instanceof Block.Fetched fetched) {
+      return steps.apply(fetched.step());
+    }
+    if (source instanceof Block.Unit) {
+      return List.of(List.of());
+    }
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    source.blocks().forEach(block -> rows.addAll(rows(block)));
+    return source instanceof Block.Sorted sorted ? sorted.order().apply(rows) : rows;
+  }
+
+  private @Nullable Object resolve(Expr expression) {
+    if (expression instanceof Expr.ColumnRef column) {
+      return requireNonNull(current.get(column.source())).get(column.index());
+    }
+    Expr.Subquery subquery = (Expr.Subquery) expression;
+    Column column = column(subquery);
+    return switch (subquery.use()) {
+      case EXISTS -> !column.values.isEmpty();
+      case IN -> {
+        Object sought = Grouper.identity(value(subquery.args().get(0)));
+        if (sought != null && column.members.contains(sought)) {
+          yield true;
+        }
+        boolean absent =
+            column.values.isEmpty() || (sought != null && !column.members.contains(null));
+        yield absent ? false : null;
+      }
+      case SCALAR -> {
+        if (column.values.size() > 1) {
+          throw new TacitException(
+              ErrorCode.INVALID_QUERY,
+              "A subquery that stands for one value has several rows. Aggregate it, or use IN or"
+                  + " LIMIT 1.");
+        }
+        yield column.values.isEmpty() ? null : column.values.get(0);
+      }
+    };
+  }
+
+  private Column column(Expr.Subquery subquery) {
+    Memo memo =
+        memos.computeIfAbsent(
+            subquery, key -> new Memo(outerColumns(key.block()), new HashMap<>()));
+    List<?> outer = key(memo.outer);
+    Column column = memo.results.get(outer);
+    if (column == null) {
+      boolean listed = subquery.use() == Expr.Subquery.Use.IN;
+      column = new Column(new ArrayList<>(), new HashSet<>());
+      for (List<@Nullable Object> row : rows(subquery.block(), listed ? Long.MAX_VALUE : 2)) {
+        column.values.add(row.get(0));
+        column.members.add(Grouper.identity(row.get(0)));
+      }
+      // Lists that differ for each outer row would fill the heap.
+      if (!listed || outer.isEmpty()) {
+        memo.results.put(outer, column);
+      }
+    }
+    return column;
+  }
+
+  private static List<Expr> outerColumns(Block block) {
+    Set<Integer> outer = block.outerSources();
+    return block
+        .walk()
+        .filter(part -> part instanceof Expr.ColumnRef column && outer.contains(column.source()))
+        .distinct()
+        .toList();
   }
 }

@@ -15,12 +15,15 @@ import dev.tacit.protocol.plan.Formula;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.plan.Retrieval;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.plan.Tabulation;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
 import java.math.BigInteger;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Checks a plan before any secret meets it. A plan that could fail for some constants and not for
@@ -33,26 +36,22 @@ final class PlanCheck {
     try {
       require(
           plan.version() == Plan.VERSION
-              && plan.groups() >= 1
-              && plan.groups() <= Limits.GROUPS
-              && plan.keys().size() == step.keys().size());
-      Plan.Descent descent = plan.descent();
-      require((descent != null) == step.parts().get(0).kind().extreme());
+              && !plan.rounds().isEmpty()
+              && plan.rounds().size() <= Limits.ROUNDS);
       require(
-          !plan.rounds().isEmpty()
-              && plan.rounds().size() <= (descent == null ? 1 : Limits.ROUNDS));
+          (plan.retrieval() != null) == (step.rows() != null)
+              && (plan.descent() != null) == step.ranked());
       for (Round round : plan.rounds()) {
         checkSizes(round, backend.ring(round.ring()).orElseThrow());
-        require(
-            round.layout().groups()
-                == (long) plan.groups() * (descent == null ? 1 : descent.radix()));
-        require(
-            round.measures().stream().filter(m -> m.role() == Measure.Role.AGGREGATE).count()
-                == step.parts().size());
         round.dimensions().forEach(PlanCheck::checkDomain);
         round.tabulations().stream()
             .flatMap(t -> t.formula().leaves())
             .forEach(leaf -> checkLeaf(leaf, round, step));
+      }
+      if (plan.retrieval() == null) {
+        checkGroups(plan, step);
+      } else {
+        checkRows(plan.retrieval(), plan.rounds());
       }
     } catch (RuntimeException e) {
       throw new TacitException(
@@ -61,6 +60,49 @@ final class PlanCheck {
               + " or on parameters that are not built in. Check that both run the same version.",
           e);
     }
+  }
+
+  private static void checkGroups(Plan plan, Step step) {
+    Plan.Descent descent = plan.descent();
+    require(
+        plan.groups() >= 1
+            && plan.groups() <= Limits.GROUPS
+            && plan.keys().size() == step.keys().size());
+    require(
+        plan.keyLimbBits() >= 0
+            && plan.keyLimbBits() <= Integer.SIZE
+            && (descent != null || plan.rounds().size() == 1));
+    for (Round round : plan.rounds()) {
+      require(
+          round.layout().groups()
+              == (long) plan.groups() * (descent == null ? 1 : descent.radix()));
+      require(
+          round.layout().groups() >= 1 && round.measures().get(0).role() == Measure.Role.AGGREGATE);
+      require(
+          round.measures().stream().filter(m -> m.role() == Measure.Role.AGGREGATE).count()
+              == (descent == null ? step.parts().size() : 1));
+    }
+  }
+
+  private static void checkRows(Retrieval retrieval, List<Round> rounds) {
+    require(
+        retrieval.rows() >= 1
+            && retrieval.rows() <= Limits.CUBE_CELLS
+            && retrieval.radix() >= 1
+            && retrieval.buckets() >= 0);
+    require(retrieval.tables() >= 1 && retrieval.width() >= 1 && retrieval.words() >= 1);
+    int buckets = Math.multiplyExact(retrieval.tables(), retrieval.width());
+    Round fetch = rounds.get(rounds.size() - 1);
+    require(fetch.measures().get(0).role() == Measure.Role.WORD);
+    require(fetch.layout().groups() == (long) retrieval.words() * buckets);
+    require(fetch.dimensions().get(0).size().intValueExact() >= buckets);
+    require(
+        rounds.get(rounds.size() - 2).layout().groups()
+            == (retrieval.buckets() == 0 ? retrieval.rows() : retrieval.buckets()));
+    require(
+        rounds.stream()
+            .limit(rounds.size() - 2L)
+            .allMatch(round -> round.layout().groups() == retrieval.radix()));
   }
 
   private static void checkSizes(Round round, Ring ring) {
@@ -98,6 +140,8 @@ final class PlanCheck {
             code == 1
                 || Values.compare(dictionary.value(BigInteger.valueOf(code - 2L)), value) < 0);
       }
+    } else if (domain instanceof Domain.Product product) {
+      product.parts().forEach(PlanCheck::checkDomain);
     } else if (domain instanceof Domain.Hashed hashed) {
       require(hashed.width() % 3 == 0 && hashed.width() > Long.BYTES && hashed.width() <= 30);
       require(
@@ -115,27 +159,41 @@ final class PlanCheck {
     } else {
       require(leaf.axis().radix() > 0);
     }
-    leaf.atoms().forEach(atom -> checkAtom(atom, domain, step, leaf));
+    leaf.atoms().forEach(atom -> checkAtom(atom, domain, step, round, leaf));
   }
 
-  private static void checkAtom(Atom atom, Domain domain, Step step, Formula.Leaf leaf) {
+  private static void checkAtom(
+      Atom atom, Domain domain, Step step, Round round, Formula.Leaf leaf) {
     DataType type = domain.type();
-    require(domain instanceof Domain.Ordered || atom.comparison().list());
+    require((domain instanceof Domain.Product) == atom.comparison().test());
+    require(!(domain instanceof Domain.Hashed) || atom.comparison().list());
     if (leaf instanceof Formula.Digit digit) {
       require(
           digit.bound().item() >= 0
-              && !atom.comparison().pattern()
+              && !atom.comparison().arbitrary()
               && (digit.bound().cap() == null || !atom.comparison().list()));
     }
-    if (atom.parameter() == Atom.DESCENT) {
-      require(atom.comparison() == Comparison.IN && type.numeric());
+    if (atom.chosen()) {
+      // A bound needs its one value, which only the rounds before a fetch have.
+      boolean bounds =
+          atom.comparison() == Comparison.AT_MOST
+              && atom.parameter() == Atom.CHOSEN
+              && round.measures().get(0).role() == Measure.Role.SYNDROME;
+      require((atom.comparison() == Comparison.IN || bounds) && type.numeric());
       return;
     }
     Expr.Match match = step.parameters().get(atom.parameter() - 1).match();
     require(
         atom.comparison() == match.comparison()
             || atom.comparison() == match.comparison().negate());
-    require(atom.length() == match.length() && type.sameFamily(match.operand().type()));
+    require(atom.length() == match.length());
+    List<? extends Domain> domains =
+        domain instanceof Domain.Product product ? product.parts() : List.of(domain);
+    List<Expr> operands = match.comparison().test() ? match.operand().args() : match.args();
+    require(
+        domains.size() == operands.size()
+            && IntStream.range(0, domains.size())
+                .allMatch(i -> domains.get(i).type().sameFamily(operands.get(i).type())));
   }
 
   private static void require(boolean condition) {

@@ -5,12 +5,14 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.planner.split.Query;
 import dev.tacit.planner.split.Splitter;
+import dev.tacit.planner.split.Step;
 import dev.tacit.planner.sql.Parsed;
-import dev.tacit.planner.sql.Stage;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.Explanation;
@@ -21,7 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,11 @@ public final class QueryRunner {
   /** A snapshot, with the statements split against it, by shape. */
   private record View(Snapshot snapshot, Instant expiry, Cache<String, Query> queries) {}
 
+  private interface Work<T> {
+    /** On encrypted tables there are no {@code plans}: the client plans the scans itself. */
+    T apply(Query query, List<Plan> plans, List<Secret> secrets);
+  }
+
   public QueryRunner(Backend backend, ScanRunner scans) {
     this.scans = scans;
     this.backend = backend;
@@ -57,59 +64,53 @@ public final class QueryRunner {
     view = null;
   }
 
-  public QueryResult run(String sql, List<?> arguments, Activity activity) {
+  /** {@code maxRows} is the cap on a table's rows, for a query without a LIMIT. */
+  public QueryResult run(String sql, List<?> arguments, int maxRows, Activity activity) {
     return attempt(
         sql,
         arguments,
+        maxRows,
         activity,
-        (query, secrets) -> {
-          List<StepRows> runs =
-              query.encrypted()
-                  ? scans.run(query, secrets, activity)
-                  : runPublic(query, secrets, activity);
+        (query, planned, secrets) -> {
           List<QueryResult.Column> columns =
               query.columns().stream()
                   .map(c -> new QueryResult.Column(c.name(), c.type().kind()))
                   .toList();
           List<Row> rows =
-              new Finisher(query, secrets)
-                  .finish(runs).stream().map(values -> new Row(columns, values)).toList();
-          return new QueryResult(
-              columns,
-              rows,
-              query.stages().stream()
-                  .anyMatch(stage -> stage instanceof Stage.Order order && order.limit() != null),
-              activity.stats());
+              answer(query, planned, secrets, maxRows, activity).stream()
+                  .map(values -> new Row(columns, values))
+                  .toList();
+          return new QueryResult(columns, rows, query.limited(), activity.stats());
         });
   }
 
-  public Explanation explain(String sql, List<?> arguments) {
+  public Explanation explain(String sql, List<?> arguments, int maxRows) {
     Activity activity = new Activity();
     forgetCatalog();
     return attempt(
         sql,
         arguments,
+        maxRows,
         activity,
-        (query, secrets) ->
+        (query, planned, secrets) ->
             query.encrypted()
                 ? scans.explain(query, activity)
-                : Explainer.explain(query, plan(query, activity), backend));
+                : Explainer.explain(query, planned, backend, maxRows));
   }
 
-  private List<StepRows> runPublic(Query query, List<Secret> secrets, Activity activity) {
-    List<Plan> planned = plan(query, activity);
-    activity.expect(planned.stream().mapToInt(plan -> plan.rounds().size()).sum());
-    List<StepRun> runs =
-        IntStream.range(0, planned.size())
-            .mapToObj(
-                i -> new StepRun(query.steps().get(i), planned.get(i), secrets, backend, activity))
-            .toList();
-    return runs.stream().map(run -> run.rows(query.keys().isEmpty())).toList();
+  private List<List<@Nullable Object>> answer(
+      Query query, List<Plan> planned, List<Secret> secrets, int maxRows, Activity activity) {
+    if (query.encrypted()) {
+      List<StepRows> steps = scans.run(query, secrets, activity);
+      return new Finisher(secrets, step -> steps.get(step).rows(), activity).rows(query.finish());
+    }
+    activity.expect(schedule(query, planned).size());
+    return new PublicRun(query, secrets, backend, activity).answer(planned, maxRows);
   }
 
   /** Starts again when the catalog or a plan turns out stale, which never depends on a secret. */
   private <T> T attempt(
-      String sql, List<?> arguments, Activity activity, BiFunction<Query, List<Secret>, T> work) {
+      String sql, List<?> arguments, int maxRows, Activity activity, Work<T> work) {
     for (int attempt = 1; ; attempt++) {
       Parsed parsed = Parsed.query(sql, arguments);
       View held = view;
@@ -117,10 +118,21 @@ public final class QueryRunner {
       View current = held == null || fresh ? refresh(activity) : held;
       Query query = null;
       try {
-        query =
-            current.queries.get(
-                parsed.shape(), shape -> Splitter.split(parsed.resolve(current.snapshot)));
-        return work.apply(query, query.bind(parsed.secrets()));
+        String shape = parsed.shape();
+        query = current.queries.get(shape, key -> Splitter.split(parsed.resolve(current.snapshot)));
+        List<Secret> secrets = query.bind(parsed.secrets());
+        List<Plan> planned;
+        try {
+          planned = plan(query, maxRows, activity);
+        } catch (TacitException e) {
+          if (e.code() != ErrorCode.LIMIT_EXCEEDED || query.fallback() == null) {
+            throw e;
+          }
+          query = query.fallback().get();
+          planned = plan(query, maxRows, activity);
+          current.queries.put(shape, query);
+        }
+        return work.apply(query, planned, secrets);
       } catch (TacitException e) {
         boolean unknownName =
             e.code() == ErrorCode.UNKNOWN_TABLE || e.code() == ErrorCode.UNKNOWN_COLUMN;
@@ -132,7 +144,7 @@ public final class QueryRunner {
         }
         forgetCatalog();
         if (query != null) {
-          plans.invalidateAll(requests(query));
+          plans.invalidateAll(requests(query, maxRows));
         }
       }
     }
@@ -148,25 +160,66 @@ public final class QueryRunner {
     return fresh;
   }
 
-  private static List<PlanRequest> requests(Query query) {
+  private static List<PlanRequest> requests(Query query, int maxRows) {
     return query.steps().stream()
-        .map(step -> new PlanRequest(Plan.VERSION, step.template(), query.tables()))
+        .filter(step -> !query.encrypted())
+        .map(
+            step ->
+                new PlanRequest(
+                    Plan.VERSION,
+                    step.template(),
+                    query.tables(),
+                    step.rowCap(maxRows).orElse(null)))
         .toList();
   }
 
   /** Every step is planned before any runs, so that a refusal comes first. */
-  private List<Plan> plan(Query query, Activity activity) {
+  private List<Plan> plan(Query query, int maxRows, Activity activity) {
     List<Plan> planned = new ArrayList<>();
-    for (PlanRequest request : requests(query)) {
+    for (PlanRequest request : requests(query, maxRows)) {
       activity.checkWanted();
+      Step step = query.steps().get(planned.size());
+
       Plan plan = plans.getIfPresent(request);
       if (plan == null) {
         plan = backend.plan(request, activity);
-        PlanCheck.check(plan, query.steps().get(planned.size()), backend);
+        PlanCheck.check(plan, step, backend);
         plans.put(request, plan);
       }
       planned.add(plan);
     }
+    List<Round> rounds = schedule(query, planned);
+    requireWithin(rounds.size(), Limits.ROUNDS, "rounds");
+    requireWithin(
+        rounds.stream().mapToDouble(Round::cpuSeconds).sum(), Limits.CPU_SECONDS, "seconds of CPU");
+    requireWithin(
+        rounds.stream()
+                .mapToDouble(round -> round.replyBytes(backend.ring(round.ring()).orElseThrow()))
+                .sum()
+            / 1e6,
+        Limits.REPLY_BYTES / 1e6,
+        "MB of replies");
     return planned;
+  }
+
+  private static List<Round> schedule(Query query, List<Plan> planned) {
+    return IntStream.range(0, planned.size())
+        .boxed()
+        .flatMap(i -> PublicRun.schedule(query.steps().get(i), planned.get(i)).stream())
+        .toList();
+  }
+
+  private static void requireWithin(double amount, double limit, String unit) {
+    if (amount > limit) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          String.format(
+              Locale.ROOT,
+              "The query's steps need about %.0f %s in all, and the limit is %.0f. Ask for less in"
+                  + " one query, or make a constant PUBLIC(...).",
+              amount,
+              unit,
+              limit));
+    }
   }
 }

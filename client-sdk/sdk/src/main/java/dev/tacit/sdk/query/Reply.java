@@ -5,6 +5,7 @@ import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Round;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -50,6 +51,36 @@ final class Reply {
       inverses[i] = product.modInverse(modulus);
       product = product.multiply(modulus);
     }
+  }
+
+  /** Where a descent goes next, and the place that it then seeks within that child. */
+  record Child(int digit, long place) {}
+
+  /** Among {@code radix} counts from {@code first} on, the one that holds a place; or the last. */
+  Child child(int first, int radix, long place) {
+    Child found = new Child(0, place);
+    long before = 0;
+    for (int digit = 0; digit < radix; digit++) {
+      found = before <= place ? new Child(digit, place - before) : found;
+      before += count(first + digit);
+    }
+    return found;
+  }
+
+  /** The first measure, which is never negative. */
+  long count(int result) {
+    return residues[0].length == 1
+        ? residues[0][0][result] % modulus()
+        : integer(0, result).longValue();
+  }
+
+  long modulus() {
+    return round.moduli().get(0);
+  }
+
+  /** Every measure of a result, modulo the first modulus. */
+  long[] residues(int result) {
+    return Arrays.stream(residues).mapToLong(measure -> measure[0][result] % modulus()).toArray();
   }
 
   /** The positions of the measures with that role. */

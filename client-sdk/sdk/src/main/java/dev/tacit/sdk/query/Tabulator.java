@@ -17,7 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,15 +27,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tabulator {
   private final Round round;
-  private final IntFunction<Secret> parameters;
+  private final Function<Atom, Secret> parameters;
   private final Map<Atom, List<BigInteger>> listedCodes = new HashMap<>();
+  private final Map<Formula.Leaf, int[]> leaves = new HashMap<>();
 
-  private Tabulator(Round round, IntFunction<Secret> parameters) {
+  private Tabulator(Round round, Function<Atom, Secret> parameters) {
     this.round = round;
     this.parameters = parameters;
   }
 
-  static List<int[]> inputs(Round round, Ring ring, IntFunction<Secret> parameters) {
+  static List<int[]> inputs(Round round, Ring ring, Function<Atom, Secret> parameters) {
     Tabulator tabulator = new Tabulator(round, parameters);
     List<int[]> tables =
         round.tabulations().stream().map(t -> tabulator.evaluate(t.formula(), t.axes())).toList();
@@ -60,7 +61,8 @@ final class Tabulator {
   private int[] evaluate(Formula formula, List<Axis> axes) {
     int[] values = new int[(int) Tabulation.points(axes)];
     if (formula instanceof Formula.Leaf leaf) {
-      int[] own = Arrays.copyOf(leaf(leaf), leaf.axis().extent());
+      int[] own =
+          leaves.computeIfAbsent(leaf, key -> Arrays.copyOf(leaf(key), key.axis().extent()));
       int stride =
           (int) Tabulation.points(axes.subList(axes.indexOf(leaf.axis()) + 1, axes.size()));
       Arrays.setAll(values, point -> own[point / stride % own.length]);
@@ -106,7 +108,11 @@ final class Tabulator {
   private IntPredicate holds(Atom atom, Domain domain) {
     Secret secret = secret(atom);
     Comparison comparison = atom.comparison();
-    if (comparison != Comparison.IN && secret.hasNull()) {
+    if (domain instanceof Domain.Product product) {
+      return position ->
+          secret.gives(
+              comparison == Comparison.PASSES, product.tuple(BigInteger.valueOf(position)));
+    } else if (comparison != Comparison.IN && secret.hasNull()) {
       return position -> false;
     } else if (comparison.list()) {
       BitSet listed = new BitSet();
@@ -166,6 +172,6 @@ final class Tabulator {
   }
 
   private Secret secret(Atom atom) {
-    return parameters.apply(atom.parameter());
+    return parameters.apply(atom);
   }
 }

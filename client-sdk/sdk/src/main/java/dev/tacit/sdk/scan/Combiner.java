@@ -3,7 +3,6 @@ package dev.tacit.sdk.scan;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.scan.Aggregate;
-import dev.tacit.planner.scan.Expressions;
 import dev.tacit.planner.scan.Owner;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -95,7 +94,7 @@ final class Combiner {
     int source = aggregate.sides().get(side).source();
     List<Expr> conditions =
         aggregate.across().stream()
-            .filter(condition -> Collections.max(Expressions.sources(condition)) == source)
+            .filter(condition -> Collections.max(condition.sources()) == source)
             .toList();
     List<Expr> ours = new ArrayList<>();
     List<Expr> theirs = new ArrayList<>();
@@ -103,8 +102,8 @@ final class Combiner {
       for (int i = 0;
           i < 2 && condition instanceof Expr.Call call && call.builtin() == Builtin.EQUAL;
           i++) {
-        if (Expressions.sources(call.args().get(i)).equals(Set.of(source))
-            && !Expressions.sources(call.args().get(1 - i)).contains(source)) {
+        if (call.args().get(i).sources().equals(Set.of(source))
+            && !call.args().get(1 - i).sources().contains(source)) {
           theirs.add(call.args().get(i));
           ours.add(call.args().get(1 - i));
         }

@@ -72,9 +72,7 @@ public final class ScanRunner {
                                 .toList()))
                 .toList();
         steps.add(
-            () ->
-                new StepRows(
-                    step, parts.stream().flatMap(part -> part.groups().stream()).toList()));
+            () -> new StepRows(parts.stream().flatMap(part -> part.groups().stream()).toList()));
       }
     }
     exchanges.raiseDeferred();
@@ -88,7 +86,7 @@ public final class ScanRunner {
   }
 
   private static List<TableInfo> tables(Query query) {
-    return query.steps().get(0).block().tables().distinct().toList();
+    return query.steps().stream().flatMap(step -> step.block().tables()).distinct().toList();
   }
 
   private Map<String, OpenTable> open(Query query, Store.Reader reader) {

@@ -1,7 +1,11 @@
 package dev.tacit.planner.algebra;
 
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,25 +19,85 @@ public record Block(
     Source from, List<Expr> where, List<Expr> outputs, @Nullable List<Expr> groupBy) {
   /** What a block reads. Sources are numbered, so that no alias survives. */
   public sealed interface Source {
-    /** This source and those joined within it. */
-    default Stream<Source> parts() {
+    /** This source, or those joined within it. */
+    default Stream<Leaf> parts() {
+      return Stream.of((Leaf) this);
+    }
+
+    /** The sources whose cross product this is. */
+    default Stream<Source> factors() {
       return Stream.of(this);
+    }
+
+    /** Whether its rows depend on those of an enclosing block. */
+    default boolean correlated() {
+      return !new Block(this, List.of(), List.of(), null).outerSources().isEmpty();
     }
 
     /** Every expression inside the source. */
     default Stream<Expr> walk() {
-      return Stream.empty();
+      return parts().flatMap(leaf -> leaf.blocks().stream()).flatMap(Block::walk);
+    }
+
+    /** The source with each of its expressions and blocks replaced. */
+    default Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> blocks) {
+      return this;
+    }
+  }
+
+  /** A source that is not a join. But for a stored table, its columns are c1, c2 and so on. */
+  public sealed interface Leaf extends Source {
+    int id();
+
+    default List<Block> blocks() {
+      return List.of();
     }
   }
 
   /** A stored table. */
-  public record Stored(int id, TableInfo table) implements Source {}
+  public record Stored(@Override int id, TableInfo table) implements Leaf {}
 
-  /** A block whose outputs are the columns c1, c2 and so on. */
-  public record Derived(int id, Block block) implements Source {
+  /** The one empty row of a SELECT without FROM. */
+  public record Unit(@Override int id) implements Leaf {}
+
+  /**
+   * The rows that a step gave the client.
+   *
+   * @param repeated each stands as many times as its last column says
+   */
+  public record Fetched(@Override int id, int step, boolean repeated) implements Leaf {}
+
+  /** The rows of a block. */
+  public record Derived(@Override int id, Block block) implements Leaf {
     @Override
-    public Stream<Expr> walk() {
-      return block.walk();
+    public List<Block> blocks() {
+      return List.of(block);
+    }
+
+    @Override
+    public Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> blocks) {
+      return new Derived(id, blocks.apply(block));
+    }
+  }
+
+  /** UNION ALL. */
+  public record United(@Override int id, @Override List<Block> blocks) implements Leaf {
+    @Override
+    public Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> replace) {
+      return new United(id, blocks.stream().map(replace).toList());
+    }
+  }
+
+  /** The rows of a block in order. */
+  public record Sorted(@Override int id, Block block, Order order) implements Leaf {
+    @Override
+    public List<Block> blocks() {
+      return List.of(block);
+    }
+
+    @Override
+    public Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> blocks) {
+      return new Sorted(id, blocks.apply(block), order);
     }
   }
 
@@ -46,14 +110,32 @@ public record Block(
       FULL
     }
 
+    public static Source cross(Source left, Source right) {
+      return new Joined(Kind.CROSS, left, right, List.of());
+    }
+
     @Override
-    public Stream<Source> parts() {
+    public Stream<Leaf> parts() {
       return Stream.concat(left.parts(), right.parts());
+    }
+
+    @Override
+    public Stream<Source> factors() {
+      return kind == Kind.CROSS ? Stream.concat(left.factors(), right.factors()) : Stream.of(this);
     }
 
     @Override
     public Stream<Expr> walk() {
       return Stream.of(left.walk(), right.walk(), on.stream().flatMap(Expr::walk)).flatMap(s -> s);
+    }
+
+    @Override
+    public Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> blocks) {
+      return new Joined(
+          kind,
+          left.map(expressions, blocks),
+          right.map(expressions, blocks),
+          on.stream().map(expressions).toList());
     }
   }
 
@@ -63,19 +145,41 @@ public record Block(
         from.walk(), Stream.concat(outputs.stream(), where.stream()).flatMap(Expr::walk));
   }
 
-  /** Every stored table that the block reads, at any depth. */
-  public Stream<TableInfo> tables() {
+  /** Every source of the block, at any depth. */
+  public Stream<Leaf> leaves() {
     return Stream.concat(
             Stream.of(this),
             walk()
                 .filter(Expr.Subquery.class::isInstance)
                 .map(subquery -> ((Expr.Subquery) subquery).block()))
-        .flatMap(block -> block.from.parts())
+        .flatMap(Block::nestedParts);
+  }
+
+  private Stream<Leaf> nestedParts() {
+    return from.parts()
         .flatMap(
-            source ->
-                source instanceof Stored stored
-                    ? Stream.of(stored.table)
-                    : source instanceof Derived derived ? derived.block.tables() : Stream.empty());
+            leaf ->
+                Stream.concat(Stream.of(leaf), leaf.blocks().stream().flatMap(Block::nestedParts)));
+  }
+
+  /** Every stored table that the block reads, at any depth. */
+  public Stream<TableInfo> tables() {
+    return leaves().filter(Stored.class::isInstance).map(leaf -> ((Stored) leaf).table);
+  }
+
+  /** The sources of enclosing blocks that it reads. */
+  public Set<Integer> outerSources() {
+    return new Expr.Subquery(Expr.Subquery.Use.EXISTS, List.of(), this, DataType.BOOLEAN).sources();
+  }
+
+  /** The block with each of its own expressions replaced, and those of its derived tables. */
+  public Block map(UnaryOperator<Expr> replace) {
+    List<Expr> replaced = outputs.stream().map(replace).toList();
+    return new Block(
+        from.map(replace, inner -> inner.map(replace)),
+        where.stream().map(replace).toList(),
+        replaced,
+        groupBy == null ? null : replaced.subList(0, groupBy.size()));
   }
 
   /** This block's rows aggregated. */
@@ -83,7 +187,43 @@ public record Block(
     return new Block(from, where, Stream.concat(keys.stream(), aggregates.stream()).toList(), keys);
   }
 
+  /** The outputs after the keys. */
+  public List<Expr.Aggregation> aggregates() {
+    return groupBy == null
+        ? List.of()
+        : outputs.stream().skip(groupBy.size()).map(Expr.Aggregation.class::cast).toList();
+  }
+
+  /** Whether it aggregates all its rows into one. */
+  public boolean total() {
+    return groupBy != null && groupBy.isEmpty();
+  }
+
+  public Block withFrom(Source source) {
+    return new Block(source, where, outputs, groupBy);
+  }
+
   public Block withWhere(List<Expr> conjuncts) {
     return new Block(from, conjuncts, outputs, groupBy);
+  }
+
+  public Block and(List<Expr> conjuncts) {
+    return withWhere(Stream.concat(where.stream(), conjuncts.stream()).distinct().toList());
+  }
+
+  /** The same rows with other outputs, and no aggregation. */
+  public Block select(List<Expr> expressions) {
+    return new Block(from, where, expressions, null);
+  }
+
+  /** Every column of a source whose rows are like {@code values}. */
+  public static Block over(Leaf source, List<Expr> values) {
+    return new Block(
+        source,
+        List.of(),
+        IntStream.range(0, values.size())
+            .<Expr>mapToObj(i -> Expr.ColumnRef.to(source.id(), i, values.get(i)))
+            .toList(),
+        null);
   }
 }

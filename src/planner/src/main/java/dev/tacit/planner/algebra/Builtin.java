@@ -1,5 +1,9 @@
 package dev.tacit.planner.algebra;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.plan.Comparison;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +49,37 @@ public enum Builtin {
   HOUR,
   MINUTE,
   SUBSTRING,
-  LENGTH;
+  LENGTH,
+  /** The values that a client's test reads. */
+  TUPLE,
+  // The rest are defined in Library.
+  FLOOR,
+  CEIL,
+  TRUNC,
+  SIGN,
+  QUARTER_OF_YEAR,
+  WEEK_OF_YEAR,
+  DAY_OF_WEEK,
+  DAY_OF_YEAR,
+  EPOCH_MICROS,
+  MICROS_OF_MINUTE,
+  START_OF_YEAR,
+  START_OF_QUARTER,
+  START_OF_MONTH,
+  START_OF_WEEK,
+  START_OF_DAY,
+  START_OF_HOUR,
+  START_OF_MINUTE,
+  START_OF_SECOND,
+  LOWER,
+  UPPER,
+  LTRIM,
+  RTRIM,
+  REPLACE,
+  LEFT,
+  RIGHT,
+  SPLIT_PART,
+  STRPOS;
 
   private final @Nullable String infix;
 
@@ -62,16 +96,39 @@ public enum Builtin {
   }
 
   public boolean comparison() {
+    return withSecret() != null;
+  }
+
+  public boolean connective() {
+    return this == AND || this == OR || this == NOT || this == IS_TRUE;
+  }
+
+  /** The same comparison as a test against a secret; null if it is no comparison. */
+  public @Nullable Comparison withSecret() {
     return switch (this) {
-      case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST -> true;
-      default -> false;
+      case EQUAL -> Comparison.IN;
+      case NOT_EQUAL -> Comparison.NOT_IN;
+      case LESS -> Comparison.LESS;
+      case AT_MOST -> Comparison.AT_MOST;
+      case GREATER -> Comparison.GREATER;
+      case AT_LEAST -> Comparison.AT_LEAST;
+      default -> null;
     };
   }
 
+  public static Builtin of(Comparison comparison) {
+    return Stream.of(values())
+        .filter(builtin -> builtin.withSecret() == comparison)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The same comparison with its sides swapped. */
+  public Builtin mirror() {
+    return of(requireNonNull(withSecret()).mirror());
+  }
+
   public boolean predicate() {
-    return switch (this) {
-      case LIKE, AND, OR, NOT, IS_NULL, IS_TRUE -> true;
-      default -> comparison();
-    };
+    return this == LIKE || this == IS_NULL || connective() || comparison();
   }
 }

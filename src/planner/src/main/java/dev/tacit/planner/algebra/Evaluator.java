@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Computes expressions exactly, on rows in memory. */
@@ -24,8 +25,20 @@ public final class Evaluator {
 
   private final List<Secret> secrets;
 
+  private final Function<Expr, @Nullable Object> context;
+
   public Evaluator(List<Secret> secrets) {
+    this(
+        secrets,
+        unbound -> {
+          throw new IllegalArgumentException("a column or subquery has no value here");
+        });
+  }
+
+  /** {@code context} gives the values of columns and subqueries. */
+  public Evaluator(List<Secret> secrets, Function<Expr, @Nullable Object> context) {
     this.secrets = secrets;
+    this.context = context;
   }
 
   public List<@Nullable Object> evaluateAll(List<Expr> expressions, List<@Nullable Object> row) {
@@ -48,7 +61,9 @@ public final class Evaluator {
     } else if (expression instanceof Expr.Match match) {
       return secrets.get(match.secret()).test(match.comparison(), evaluate(match.operand(), row));
     }
-    Call call = (Call) expression;
+    if (!(expression instanceof Call call)) {
+      return context.apply(expression);
+    }
     Object value = call(call, row);
     // A choice between a date and a timestamp is a timestamp.
     return value != null && call.type().equals(DataType.TIMESTAMP)
@@ -60,6 +75,7 @@ public final class Evaluator {
     List<Expr> args = call.args();
     return switch (call.builtin()) {
       case AND, OR -> connect(call.builtin() == Builtin.OR, args, row);
+      case TUPLE -> evaluateAll(args, row);
       case IS_NULL -> evaluate(args.get(0), row) == null;
       case IS_TRUE -> holds(args.get(0), row);
       case COALESCE ->
@@ -80,7 +96,13 @@ public final class Evaluator {
         yield evaluate(args.get(Math.min(i + 1, args.size() - 1)), row);
       }
       default -> {
-        List<Object> values = evaluateAll(args, row).stream().filter(Objects::nonNull).toList();
+        List<Object> values = new ArrayList<>(args.size());
+        for (Expr arg : args) {
+          Object value = evaluate(arg, row);
+          if (value != null) {
+            values.add(value);
+          }
+        }
         try {
           yield values.size() < args.size()
               ? null
@@ -160,8 +182,7 @@ public final class Evaluator {
                 .toArray();
         yield new String(kept, 0, kept.length);
       }
-      case AND, OR, IS_NULL, IS_TRUE, CASE, COALESCE, NULLIF ->
-          throw new IllegalArgumentException(call.builtin() + " is not strict");
+      default -> Library.of(call.builtin()).orElseThrow().value().apply(all);
     };
   }
 

@@ -3,6 +3,9 @@ package dev.tacit.planner.algebra;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,43 @@ public sealed interface Expr {
   /** This expression and all below it, those of subqueries included. */
   default Stream<Expr> walk() {
     return Stream.concat(Stream.of(this), args().stream().flatMap(Expr::walk));
+  }
+
+  /** Replaces the topmost parts for which {@code change} is not null, in subqueries too. */
+  default Expr replace(Function<Expr, @Nullable Expr> change) {
+    Expr changed = change.apply(this);
+    if (changed != null) {
+      return changed;
+    }
+    Expr mapped = map(arg -> arg.replace(change));
+    return mapped instanceof Subquery subquery
+        ? subquery.on(subquery.block.map(inner -> inner.replace(change)))
+        : mapped;
+  }
+
+  /** The sources that it reads, but for those of its own subqueries. */
+  default Set<Integer> sources() {
+    Set<Integer> read = new TreeSet<>();
+    if (this instanceof ColumnRef column) {
+      read.add(column.source);
+    } else if (this instanceof Subquery subquery) {
+      subquery
+          .block
+          .walk()
+          .filter(ColumnRef.class::isInstance)
+          .forEach(column -> read.addAll(column.sources()));
+      subquery.block.leaves().forEach(leaf -> read.remove(leaf.id()));
+    }
+    args().forEach(arg -> read.addAll(arg.sources()));
+    return read;
+  }
+
+  default boolean is(Builtin builtin) {
+    return this instanceof Call call && call.builtin == builtin;
+  }
+
+  default boolean holdsSubquery() {
+    return walk().anyMatch(Subquery.class::isInstance);
   }
 
   default boolean holdsSecret() {
@@ -46,7 +86,18 @@ public sealed interface Expr {
    */
   record ColumnRef(
       int source, String name, DataType type, @Override boolean nullable, boolean bigint)
-      implements Expr {}
+      implements Expr {
+    /** The column of that index, in a source whose rows have {@code value} there. */
+    public static ColumnRef to(int source, int index, Expr value) {
+      return new ColumnRef(
+          source, "c" + (index + 1), value.type(), value.nullable(), Typing.bigint(value));
+    }
+
+    /** Its place in a source that is not a stored table. */
+    public int index() {
+      return Integer.parseInt(name, 1, name.length(), 10) - 1;
+    }
+  }
 
   /** A position in a row that is held in memory. */
   record Field(int index, DataType type) implements Expr {}
@@ -97,13 +148,29 @@ public sealed interface Expr {
 
     @Override
     public boolean nullable() {
-      return builtin == Builtin.NULLIF || args.stream().anyMatch(Expr::nullable);
+      return switch (builtin) {
+        case NULLIF -> true;
+        case IS_NULL, IS_TRUE -> false;
+        case COALESCE -> args.stream().allMatch(Expr::nullable);
+        case CASE -> Typing.branches(args).stream().anyMatch(Expr::nullable);
+        default -> args.stream().anyMatch(Expr::nullable);
+      };
     }
   }
 
   /** An aggregate of its arguments, or COUNT of none. */
   record Aggregation(AggregateKind kind, @Override List<Expr> args, boolean distinct, DataType type)
-      implements Expr {}
+      implements Expr {
+    @Override
+    public Expr map(UnaryOperator<Expr> replace) {
+      return new Aggregation(kind, args.stream().map(replace).toList(), distinct, type);
+    }
+
+    @Override
+    public boolean nullable() {
+      return kind != AggregateKind.COUNT;
+    }
+  }
 
   /**
    * EXISTS of a block, or with an operand, {@code operand IN} the block, or the block's one value.
@@ -114,6 +181,24 @@ public sealed interface Expr {
       EXISTS,
       IN,
       SCALAR
+    }
+
+    public Subquery on(Block other) {
+      return new Subquery(use, args, other, type);
+    }
+
+    public static Subquery exists(Block block) {
+      return new Subquery(
+          Use.EXISTS, List.of(), block.select(List.of(Typing.integer(1))), DataType.BOOLEAN);
+    }
+
+    public static Subquery scalar(Block block) {
+      return new Subquery(Use.SCALAR, List.of(), block, block.outputs().get(0).type());
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> replace) {
+      return new Subquery(use, args.stream().map(replace).toList(), block, type);
     }
 
     @Override

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A place in the SQL text, counted from 1. */
 public record Position(int line, int column) {
+  public static final Position START = new Position(1, 1);
+
   /** The place of the character at {@code offset}. */
   public static Position of(String sql, int offset) {
     String before = sql.substring(0, offset);

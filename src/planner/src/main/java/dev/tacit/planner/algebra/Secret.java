@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A constant, a list of them or a pattern, which never leaves the client unencrypted. */
@@ -18,12 +19,37 @@ public final class Secret {
   private final List<Expr.Literal> items;
   private final @Nullable LikePattern pattern;
   private final Position position;
+  private final @Nullable Function<List<@Nullable Object>, @Nullable Boolean> test;
 
   /** A pattern's one item is its text, and only says whether it is NULL. */
   public Secret(List<Expr.Literal> items, @Nullable LikePattern pattern, Position position) {
+    this(items, pattern, position, null);
+  }
+
+  private Secret(
+      List<Expr.Literal> items,
+      @Nullable LikePattern pattern,
+      Position position,
+      @Nullable Function<List<@Nullable Object>, @Nullable Boolean> test) {
     this.items = items;
     this.pattern = pattern;
     this.position = position;
+    this.test = test;
+  }
+
+  /** A secret that the client computed. */
+  public static Secret of(@Nullable Object value, DataType type) {
+    return new Secret(List.of(new Expr.Literal(value, type)), null, Position.START);
+  }
+
+  /** A secret that is a condition on a tuple of values. */
+  public static Secret ofTest(Function<List<@Nullable Object>, @Nullable Boolean> test) {
+    return new Secret(List.of(), null, Position.START, test);
+  }
+
+  /** Whether the secret's condition gives that result on a tuple. */
+  public boolean gives(boolean result, List<@Nullable Object> tuple) {
+    return Objects.equals(requireNonNull(test).apply(tuple), result);
   }
 
   /** A secret that is a list of codes. */
@@ -33,7 +59,7 @@ public final class Secret {
             .map(code -> Typing.literal(new BigDecimal(code), DataType.Kind.INTEGER))
             .toList(),
         null,
-        new Position(1, 1));
+        Position.START);
   }
 
   /** The secret in the type of what it is compared with; its own spelling never sets the type. */
@@ -86,6 +112,7 @@ public final class Secret {
       return null;
     }
     return switch (comparison) {
+      case PASSES, FAILS -> throw new IllegalArgumentException("a test takes a tuple");
       case IN, NOT_IN -> comparison == Comparison.NOT_IN;
       case LIKE, NOT_LIKE ->
           requireNonNull(pattern).matches((String) value) == (comparison == Comparison.LIKE);

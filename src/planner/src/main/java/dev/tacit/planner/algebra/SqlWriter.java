@@ -4,10 +4,13 @@ import dev.tacit.planner.algebra.Expr.Call;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.table.Values;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes a block as SQL. Subclasses spell what differs between a template and the database. */
 public abstract class SqlWriter {
@@ -23,30 +26,82 @@ public abstract class SqlWriter {
     return "'" + text.replace("'", "''") + "'";
   }
 
+  /** The number in a source's alias. */
+  protected int alias(int source) {
+    return source;
+  }
+
   public final String select(Block block) {
     return select(block, false);
   }
 
   private String select(Block block, boolean nameOutputs) {
-    StringJoiner outputs = new StringJoiner(", ", "SELECT ", " FROM ");
+    List<Expr> keys = block.groupBy();
+    if (keys != null && block.outputs().stream().anyMatch(Expr::holdsSubquery)) {
+      return select(belowAggregation(block, keys), nameOutputs);
+    }
+    StringJoiner outputs = new StringJoiner(", ", "SELECT ", "");
     for (int i = 0; i < block.outputs().size(); i++) {
       outputs.add(expression(block.outputs().get(i)) + (nameOutputs ? " AS c" + (i + 1) : ""));
     }
-    StringBuilder sql = new StringBuilder(outputs.toString()).append(source(block.from()));
+    StringBuilder sql = new StringBuilder(outputs.toString());
+    if (!(block.from() instanceof Block.Unit)) {
+      sql.append(" FROM ").append(source(block.from()));
+    }
     if (!block.where().isEmpty()) {
       sql.append(" WHERE ").append(conjunction(block.where()));
     }
-    for (int i = 1; block.groupBy() != null && i <= block.groupBy().size(); i++) {
+    for (int i = 1; keys != null && i <= keys.size(); i++) {
       sql.append(i == 1 ? " GROUP BY " : ", ").append(i);
     }
     return sql.toString();
   }
 
+  /**
+   * Parsers disagree on subqueries in keys and aggregates, and agree on those of a plain SELECT.
+   */
+  private static Block belowAggregation(Block block, List<Expr> keys) {
+    List<Expr> inputs =
+        Stream.concat(keys.stream(), block.aggregates().stream().flatMap(a -> a.args().stream()))
+            .toList();
+    // The inner sources are out of sight outside, so the number of one is free there.
+    int id = block.from().parts().findFirst().orElseThrow().id();
+    Block rows = Block.over(new Block.Derived(id, block.select(inputs)), inputs);
+    return rows.aggregate(
+        rows.outputs().subList(0, keys.size()),
+        block.aggregates().stream()
+            .map(a -> a.map(arg -> rows.outputs().get(inputs.indexOf(arg))))
+            .toList());
+  }
+
+  /** Ties are broken by every column, so that each step of a query sees the same rows. */
+  private String sorted(Block.Sorted sorted) {
+    Order order = sorted.order();
+    Stream<Order.Key> ties =
+        IntStream.range(0, sorted.block().outputs().size())
+            .filter(column -> order.keys().stream().noneMatch(key -> key.column() == column))
+            .mapToObj(column -> new Order.Key(column, false, false));
+    return select(sorted.block(), true)
+        + new Order(
+                Stream.concat(order.keys().stream(), ties).toList(), order.offset(), order.limit())
+            .sql();
+  }
+
   private String source(Block.Source source) {
-    if (source instanceof Block.Stored stored) {
-      return table(stored.table()) + " AS t" + stored.id();
-    } else if (source instanceof Block.Derived derived) {
-      return "(" + select(derived.block(), true) + ") AS t" + derived.id();
+    if (source instanceof Block.Leaf leaf) {
+      String alias = " AS t" + alias(leaf.id());
+      if (leaf instanceof Block.Stored stored) {
+        return table(stored.table()) + alias;
+      }
+      String rows =
+          leaf instanceof Block.Sorted sorted
+              ? sorted(sorted)
+              : leaf instanceof Block.Unit
+                  ? "SELECT 1 AS c1"
+                  : leaf.blocks().stream()
+                      .map(block -> select(block, true))
+                      .collect(Collectors.joining(" UNION ALL "));
+      return "(" + rows + ")" + alias;
     }
     Block.Joined join = (Block.Joined) source;
     String left = source(join.left());
@@ -72,7 +127,7 @@ public abstract class SqlWriter {
 
   public final String expression(Expr expression) {
     if (expression instanceof Expr.ColumnRef column) {
-      return "t" + column.source() + "." + name(column.name());
+      return "t" + alias(column.source()) + "." + name(column.name());
     } else if (expression instanceof Expr.Literal literal) {
       return literal(literal);
     } else if (expression instanceof Expr.Secretive secret) {
@@ -112,7 +167,7 @@ public abstract class SqlWriter {
   protected String literal(Expr.Literal literal) {
     Object value = literal.value();
     if (value == null) {
-      return "CAST(NULL AS " + literal.type() + ")";
+      return "CAST(NULL AS " + spelled(literal.type()) + ")";
     }
     String text = Values.text(value);
     return switch (literal.type().kind()) {
@@ -126,8 +181,35 @@ public abstract class SqlWriter {
     };
   }
 
+  private static String spelled(DataType type) {
+    return type.equals(Typing.INTEGER)
+        ? "INTEGER"
+        : type.precision() >= Typing.QUOTIENT.scale() ? "DECIMAL" : type.toString();
+  }
+
   protected String call(Call call) {
-    return call(call, call.args().stream().map(this::operand).toList());
+    List<String> args = new ArrayList<>(call.args().stream().map(this::operand).toList());
+    if (call.builtin() == Builtin.DIVIDE
+        && call.type().kind() == DataType.Kind.DECIMAL
+        && call.args().stream().flatMap(Expr::walk).noneMatch(Expr.Secretive.class::isInstance)) {
+      // An integer may stand in for a decimal here, and would be divided as an integer.
+      args.set(
+          0,
+          call.args().stream().anyMatch(SqlWriter::plainlyDecimal)
+              ? args.get(0)
+              : "CAST(" + args.get(0) + " AS DECIMAL)");
+    }
+    return call(call, args);
+  }
+
+  private static boolean plainlyDecimal(Expr value) {
+    return value.type().kind() == DataType.Kind.DECIMAL
+        && (value instanceof Expr.ColumnRef
+            || value instanceof Expr.Literal
+            || value.is(Builtin.CAST)
+            || (value instanceof Call call
+                && call.builtin().infix() != null
+                && call.args().stream().anyMatch(SqlWriter::plainlyDecimal)));
   }
 
   /** Writes a call whose arguments are already written. */
@@ -140,12 +222,7 @@ public abstract class SqlWriter {
       case NOT -> "NOT " + args.get(0);
       case IS_NULL -> args.get(0) + " IS NULL";
       case IS_TRUE -> args.get(0) + " IS TRUE";
-      case CAST ->
-          "CAST("
-              + args.get(0)
-              + " AS "
-              + (call.type().equals(Typing.INTEGER) ? "INTEGER" : call.type())
-              + ")";
+      case CAST -> "CAST(" + args.get(0) + " AS " + spelled(call.type()) + ")";
       case YEAR, MONTH, DAY, HOUR, MINUTE ->
           "EXTRACT(" + call.builtin() + " FROM " + args.get(0) + ")";
       case CASE -> {

@@ -99,6 +99,15 @@ public final class Typing {
         DataType.DATE);
   }
 
+  /** Whether it is a date moved by whole days, which a cast to DATE leaves as it is. */
+  public static boolean addsDays(Expr value) {
+    return value.is(Builtin.ADD_SECONDS)
+        && value.args().get(0).type().equals(DataType.DATE)
+        && value.args().get(1).is(Builtin.MULTIPLY)
+        && List.of(integer(SECONDS_PER_DAY), integer(-SECONDS_PER_DAY))
+            .contains(value.args().get(1).args().get(1));
+  }
+
   public static Expr cast(Expr value, DataType target) {
     DataType source = value.type();
     boolean parsed = source.kind() == Kind.TEXT && value.constant();
@@ -119,10 +128,57 @@ public final class Typing {
     return source.equals(type) ? value : new Call(Builtin.CAST, List.of(value), type);
   }
 
+  public static Aggregation rowCount() {
+    return aggregation(AggregateKind.COUNT, List.of(), false);
+  }
+
+  public static Expr not(Expr condition) {
+    return call(Builtin.NOT, condition);
+  }
+
+  /** True where the condition is false or unknown. */
+  public static Expr notTrue(Expr condition) {
+    return not(call(Builtin.IS_TRUE, condition));
+  }
+
+  public static Expr anyNull(List<Expr> values) {
+    return call(Builtin.OR, values.stream().map(value -> call(Builtin.IS_NULL, value)).toList());
+  }
+
+  /** The result, or NULL if one of the values is. */
+  public static Expr unlessNull(List<Expr> values, Expr result) {
+    return values.isEmpty() ? result : call(Builtin.CASE, anyNull(values), NULL, result);
+  }
+
+  /**
+   * A value in place of one of a wider type. Numbers need no cast: only a division would notice.
+   */
+  public static Expr standIn(Expr value, DataType type) {
+    return value.type().kind() == type.kind() || (value.type().numeric() && type.numeric())
+        ? value
+        : cast(value, type);
+  }
+
   public static Aggregation aggregation(AggregateKind kind, List<Expr> args, boolean distinct) {
-    if (kind == AggregateKind.COUNT || kind.extreme()) {
+    if (kind == AggregateKind.COUNT) {
+      boolean everyRow = args.isEmpty() || !(distinct || args.get(0).nullable());
       return new Aggregation(
-          kind, args, distinct, kind.extreme() ? args.get(0).type() : DataType.integer(ROW_DIGITS));
+          kind, everyRow ? List.of() : args, distinct, DataType.integer(ROW_DIGITS));
+    }
+    if (distinct && !kind.extreme() && kind != AggregateKind.SUM && kind != AggregateKind.AVG) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          kind + " does not take DISTINCT. Select the distinct values in a subquery.");
+    }
+    if (kind.percentile() && !(args.get(1).constant() && args.get(1).type().numeric())) {
+      throw invalid("A percentile's fraction must be a constant number. Write the 90th as 0.9.");
+    }
+    if (kind == AggregateKind.PERCENTILE_CONT) {
+      require(kind, args.get(0), DataType::numeric, "a number (PERCENTILE_DISC takes any value)");
+      return new Aggregation(kind, args, false, QUOTIENT);
+    }
+    if (kind != AggregateKind.SUM && !kind.derived()) {
+      return new Aggregation(kind, args, false, args.get(0).type());
     }
     args.forEach(arg -> require(kind, arg, DataType::numeric, "a number"));
     DataType term = args.get(0).type();
@@ -155,10 +211,15 @@ public final class Typing {
     if (value instanceof Expr.ColumnRef column) {
       return column.bigint();
     }
-    if (value instanceof Aggregation aggregate && aggregate.kind().extreme()) {
+    if (value instanceof Expr.Subquery subquery) {
+      return bigint(subquery.block().outputs().get(0));
+    }
+    if (value instanceof Aggregation aggregate && !aggregate.kind().additive()) {
       return bigint(aggregate.args().get(0));
     }
-    if (value instanceof Call call && call.builtin() != Builtin.CAST) {
+    if (value instanceof Call call
+        && call.builtin() != Builtin.CAST
+        && call.builtin() != Builtin.EPOCH_MICROS) {
       List<Expr> sources = call.builtin() == Builtin.CASE ? branches(call.args()) : call.args();
       return sources.stream().anyMatch(arg -> arg.type().numeric() && bigint(arg));
     }
@@ -168,7 +229,7 @@ public final class Typing {
   }
 
   /** Gives NULL and text constants the type of the values beside them, as PostgreSQL does. */
-  private static List<Expr> unify(List<Expr> args, IntPredicate among) {
+  public static List<Expr> unify(List<Expr> args, IntPredicate among) {
     Predicate<Expr> untyped = arg -> arg.type().kind() == Kind.TEXT && arg.constant();
     DataType type =
         IntStream.range(0, args.size())
@@ -202,8 +263,9 @@ public final class Typing {
   }
 
   private static DataType type(Builtin builtin, List<Expr> args) {
-    Expr first = args.get(0);
+    Expr first = args.isEmpty() ? NULL : args.get(0);
     return switch (builtin) {
+      case TUPLE -> DataType.BOOLEAN;
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD ->
           arithmetic(
               builtin, require(builtin, first, DataType::numeric, "numbers"), args.get(1).type());
@@ -243,7 +305,16 @@ public final class Typing {
         }
         yield require(builtin, first, DataType.TEXT::equals, "text");
       }
-      case CAST -> throw new IllegalArgumentException("a cast needs its target");
+      default -> {
+        Library.Definition function = Library.of(builtin).orElseThrow();
+        for (int i = 0; i < args.size(); i++) {
+          Library.Takes takes = function.takes().get(i);
+          if (!args.get(i).equals(NULL)) {
+            require(builtin, args.get(i), takes.accepts, takes.wanted);
+          }
+        }
+        yield function.type().apply(first.type());
+      }
     };
   }
 

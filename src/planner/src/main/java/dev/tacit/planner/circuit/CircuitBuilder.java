@@ -17,6 +17,7 @@ public final class CircuitBuilder {
   private final List<Circuit.Port> inputPorts = new ArrayList<>();
   private final List<Input> inputs = new ArrayList<>();
   private final List<Circuit.Port> outputs = new ArrayList<>();
+  private int startDepth;
 
   /**
    * The value of a node.
@@ -43,9 +44,9 @@ public final class CircuitBuilder {
     for (int first = 0; first < windows.size(); first += parts) {
       List<Input.Window> packed = windows.subList(first, Math.min(windows.size(), first + parts));
       int room = Powers.atLeast(packed.size());
-      Wire input = wire(Op.INPUT, -depth, false, List.of(), inputs.size());
+      Wire input = wire(Op.INPUT, -startDepth - depth, false, List.of(), inputs.size());
       inputPorts.add(new Circuit.Port(input.node, room));
-      inputs.add(new Input(-depth, room, List.copyOf(packed)));
+      inputs.add(new Input(input.level, room, List.copyOf(packed)));
       for (int part = 0; part < packed.size(); part++) {
         wires.add(new Wire(nodes.unpack(input.node, part, room), input.level, false));
       }
@@ -53,12 +54,18 @@ public final class CircuitBuilder {
     return wires;
   }
 
-  /** Sums each value over the chunks, and returns them {@code fold} to a ciphertext. */
-  public void outputs(List<Wire> values, int fold) {
-    List<Wire> totals =
-        values.stream()
-            .map(value -> wire(Op.TOTAL, value.level, value.raised, List.of(value), 0))
-            .toList();
+  /** Makes the inputs that follow start that many levels down. */
+  public void startAt(int depth) {
+    startDepth = depth;
+  }
+
+  /** The sum of a value over the chunks of a block. */
+  public Wire total(Wire value) {
+    return wire(Op.TOTAL, value.level, value.raised, List.of(value), 0);
+  }
+
+  /** Returns totals, {@code fold} to a ciphertext. */
+  public void outputs(List<Wire> totals, int fold) {
     for (int first = 0; first < totals.size(); first += fold) {
       outputs.add(
           nodes.pack(ids(totals.subList(first, Math.min(totals.size(), first + fold))), fold));

@@ -58,16 +58,19 @@ public final class Costs {
    * One run of a circuit, with its operands already encoded.
    *
    * @param density the share of operands that are not zero
+   * @param repeated the operands from this one on are zero but in a block's first chunk
    */
-  public double seconds(Circuit circuit, int blocks, int chunksPerBlock, double density) {
-    List<Phase> phases = phases(circuit);
+  public double seconds(
+      Circuit circuit, int blocks, int chunksPerBlock, double density, int repeated) {
+    List<Phase> phases = phases(circuit, repeated);
     double total = 0;
     for (int i = 0; i < phases.size(); i++) {
       Node node = circuit.nodes().get(i);
       double runs =
           phases.get(i) == Phase.SHARED
               ? 1
-              : phases.get(i) == Phase.FINAL && !node.op().sums()
+              : phases.get(i) == Phase.PER_BLOCK
+                      || (phases.get(i) == Phase.FINAL && !node.op().sums())
                   ? blocks
                   : (double) blocks * chunksPerBlock;
       total +=
@@ -100,7 +103,7 @@ public final class Costs {
    */
   public long memory(Circuit circuit) {
     List<Node> nodes = circuit.nodes();
-    List<Phase> phases = phases(circuit);
+    List<Phase> phases = phases(circuit, circuit.operands());
     int[] lastReader = new int[nodes.size()];
     for (int i = 0; i < nodes.size(); i++) {
       for (int arg : nodes.get(i).args()) {
@@ -133,18 +136,21 @@ public final class Costs {
 
   private enum Phase {
     SHARED,
+    PER_BLOCK,
     PER_CHUNK,
     FINAL
   }
 
-  private static List<Phase> phases(Circuit circuit) {
+  private static List<Phase> phases(Circuit circuit, int repeated) {
     List<Phase> phases = new ArrayList<>();
     for (Node node : circuit.nodes()) {
       Phase own =
           node.op().sums()
               ? Phase.FINAL
               : EnumSet.of(Op.DOT, Op.PLANE, Op.EACH).contains(node.op())
-                  ? Phase.PER_CHUNK
+                  ? node.op() == Op.DOT && node.operands().get(0) >= repeated
+                      ? Phase.PER_BLOCK
+                      : Phase.PER_CHUNK
                   : Phase.SHARED;
       phases.add(
           node.args().stream()

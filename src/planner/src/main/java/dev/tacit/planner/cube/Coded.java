@@ -2,10 +2,12 @@ package dev.tacit.planner.cube;
 
 import dev.tacit.protocol.plan.Axis;
 import dev.tacit.protocol.plan.Domain;
+import dev.tacit.protocol.table.DataType;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column of cells with its domain. */
@@ -19,6 +21,16 @@ public final class Coded {
     this.domain = domain;
     this.cells = cells;
     this.codes = codes;
+  }
+
+  /** A column of numbers from 0 up to {@code size}. */
+  static Coded numbers(LongStream cells, long size) {
+    Interned numbers = new Interned(DataType.BIGINT);
+    cells.forEach(number -> numbers.append(BigInteger.valueOf(number)));
+    return new Coded(
+        Domain.Range.ofCodes(size),
+        numbers.cells(),
+        numbers.distinct().stream().map(BigInteger.class::cast).toList());
   }
 
   public Domain domain() {
@@ -35,13 +47,9 @@ public final class Coded {
     return codes.get(cells[cell]);
   }
 
-  /** A number that cells share just when they have the same value, below {@link #distinct}. */
+  /** A number that cells share just when they have the same value. */
   int identity(int cell) {
     return cells[cell];
-  }
-
-  int distinct() {
-    return codes.size();
   }
 
   Coded select(int[] kept) {

@@ -1,10 +1,20 @@
 package dev.tacit.planner.cube;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Axis;
+import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.plan.Measure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Partial aggregates by group and by the values that meet a secret. It never leaves the service.
@@ -21,22 +31,42 @@ public final class Cube {
    *
    * @param bound no result is larger in magnitude, whatever the secrets
    */
-  public record Fact(Measure.Role role, Sums sums, double bound) {}
+  public record Fact(Measure.Role role, Residues values, double bound) {}
 
-  Cube(
+  Cube(List<Coded> dimensions, Condition condition, int groups, int[] group, List<Fact> facts) {
+    this.dimensions = dimensions;
+    this.condition = condition;
+    this.groups = groups;
+    this.group = group;
+    this.facts = facts;
+  }
+
+  static Cube ofSums(
       List<Coded> dimensions,
       Condition condition,
       int groups,
       int[] group,
       List<Map.Entry<Measure.Role, Sums>> measures) {
-    this.dimensions = dimensions;
-    this.condition = condition;
-    this.groups = groups;
-    this.group = group;
-    this.facts =
+    return new Cube(
+        dimensions,
+        condition,
+        groups,
+        group,
         measures.stream()
             .map(m -> new Fact(m.getKey(), m.getValue(), m.getValue().bound(group, groups)))
-            .toList();
+            .toList());
+  }
+
+  /** The cube with one more dimension, which is compared with what the client chose. */
+  Cube and(Coded dimension, Comparison comparison, int length) {
+    List<Condition> parts = new ArrayList<>(((Condition.And) condition).parts());
+    parts.add(new Condition.Compare(new Atom(dimensions.size(), comparison, Atom.CHOSEN, length)));
+    return new Cube(
+        Stream.concat(dimensions.stream(), Stream.of(dimension)).toList(),
+        new Condition.And(parts),
+        groups,
+        group,
+        facts);
   }
 
   public int cells() {
@@ -63,15 +93,68 @@ public final class Cube {
     return facts;
   }
 
-  /** Each cell's position on an axis. */
-  public IntUnaryOperator positions(Axis axis) {
-    return dimensions.get(axis.dimension()).positions(axis);
+  /** Each cell's point in the product of the axes; the last varies fastest. */
+  public IntUnaryOperator positions(List<Axis> axes) {
+    IntUnaryOperator point = cell -> 0;
+    for (Axis axis : axes) {
+      IntUnaryOperator higher = point;
+      IntUnaryOperator own = dimensions.get(axis.dimension()).positions(axis);
+      int extent = axis.extent();
+      point =
+          axis.equals(axes.get(0))
+              ? own
+              : cell -> higher.applyAsInt(cell) * extent + own.applyAsInt(cell);
+    }
+    return point;
+  }
+
+  /** The same cells under two parts of the condition. */
+  public record Parted(Cube byGroup, Cube byCell) {}
+
+  /**
+   * Parts the conjuncts on which each group's cells agree from the rest, if there are both kinds.
+   */
+  public Optional<Parted> parted() {
+    Map<Boolean, List<Condition>> parts =
+        ((Condition.And) condition)
+            .parts().stream()
+                .collect(
+                    Collectors.partitioningBy(
+                        part -> part.dimensions().stream().allMatch(this::sameWithinGroups)));
+    Function<Boolean, Cube> under =
+        agreed ->
+            new Cube(
+                dimensions,
+                new Condition.And(requireNonNull(parts.get(agreed))),
+                groups,
+                group,
+                facts);
+    return parts.containsValue(List.of())
+        ? Optional.empty()
+        : Optional.of(new Parted(under.apply(true), under.apply(false)));
+  }
+
+  private boolean sameWithinGroups(int dimension) {
+    Coded values = dimensions.get(dimension);
+    int[] last = new int[groups];
+    IntStream.range(0, cells()).forEach(cell -> last[group[cell]] = values.identity(cell));
+    return IntStream.range(0, cells()).allMatch(cell -> last[group[cell]] == values.identity(cell));
+  }
+
+  /** Those cells, without their groups and measures. */
+  public Cube coordinates(int[] cells) {
+    return new Cube(
+        dimensions.stream().map(dimension -> dimension.select(cells)).toList(),
+        condition,
+        1,
+        new int[cells.length],
+        List.of());
   }
 
   /** About the heap that the cube and its seating take. */
   public long bytes() {
     return 12L * cells()
         + dimensions.stream().mapToLong(Coded::bytes).sum()
-        + facts.stream().mapToLong(fact -> fact.sums.bytes()).sum();
+        + facts.stream().mapToLong(fact -> fact.values.bytes()).sum();
   }
 }

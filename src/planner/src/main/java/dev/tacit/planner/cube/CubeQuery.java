@@ -5,20 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Aggregation;
+import dev.tacit.planner.algebra.Order;
 import dev.tacit.planner.algebra.Typing;
-import dev.tacit.planner.split.SecretPlacement;
 import dev.tacit.planner.sql.Resolved;
-import dev.tacit.planner.sql.Stage;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,13 +33,17 @@ import org.jspecify.annotations.Nullable;
  * numbers past 38 digits) is left to Java, and the database groups by its inputs instead.
  */
 public final class CubeQuery {
+  final Template template;
+  final Guard guard;
+
   private final List<Expr> grouped = new ArrayList<>();
   private final List<Aggregation> summed = new ArrayList<>();
   private final List<Expr> dimensions = new ArrayList<>();
+  private final Map<Integer, String> unpublished = new HashMap<>();
   private final List<Expr> keys;
   private final List<Term> terms = new ArrayList<>();
   private final Condition condition;
-  private final @Nullable Expr extreme;
+  private final @Nullable Expr ranked;
   private final Block block;
 
   /**
@@ -46,29 +52,31 @@ public final class CubeQuery {
    */
   record Term(AggregateKind kind, int total, @Nullable Expr value, int scale) {}
 
-  /** Analyses a template, which is untrusted. */
-  public CubeQuery(Resolved template) {
-    Block source = template.aggregation();
-    List<Expr> groupBy = requireNonNull(source.groupBy());
-    List<Aggregation> aggregates =
-        source.outputs().stream().skip(groupBy.size()).map(Aggregation.class::cast).toList();
-    checkShape(template, groupBy, aggregates);
-    SecretPlacement.check(source);
-    if (!DuckDbWriter.exact(source.from().walk())) {
+  /**
+   * Analyses a template, which is untrusted.
+   *
+   * @param rowCap null unless it returns rows
+   */
+  public CubeQuery(Resolved resolved, @Nullable Integer rowCap) {
+    template = Template.of(resolved.block(), rowCap);
+    guard = new Guard(template);
+    Block source = template.source();
+    if (!Exact.inDatabase(source.from().walk())) {
       throw inexact();
     }
-
     Map<Boolean, List<Expr>> inDatabase =
-        source.where().stream().collect(Collectors.partitioningBy(DuckDbWriter::exact));
+        source.where().stream().collect(Collectors.partitioningBy(Exact::inDatabase));
     condition = connect(true, requireNonNull(inDatabase.get(false)), false);
-    keys = groupBy.stream().map(this::lift).toList();
-    extreme = aggregates.get(0).kind().extreme() ? lift(aggregates.get(0).args().get(0)) : null;
-    for (Aggregation aggregate : extreme == null ? aggregates : List.of(rowCount())) {
-      boolean direct = DuckDbWriter.exact(aggregate);
+    keys = template.keys().stream().map(this::lift).toList();
+    Expr value = template.ranked();
+    ranked = value == null ? null : lift(value);
+    for (Aggregation aggregate :
+        ranked == null ? template.aggregates() : List.of(Typing.rowCount())) {
+      boolean direct = Exact.inDatabase(aggregate);
       terms.add(
           new Term(
               aggregate.kind(),
-              indexIn(summed, direct ? aggregate : rowCount()),
+              indexIn(summed, direct ? aggregate : Typing.rowCount()),
               direct ? null : lift(aggregate.args().get(0)),
               aggregate.type().precision() < Typing.QUOTIENT.precision()
                   ? aggregate.type().scale()
@@ -77,40 +85,16 @@ public final class CubeQuery {
     block = source.withWhere(requireNonNull(inDatabase.get(true))).aggregate(grouped, summed);
   }
 
-  private static void checkShape(
-      Resolved template, List<Expr> groupBy, List<Aggregation> aggregates) {
-    boolean additive =
-        aggregates.stream()
-            .noneMatch(a -> a.kind().derived() || a.kind().extreme() || a.distinct());
-    boolean valid =
-        !aggregates.isEmpty()
-            && (additive
-                ? groupBy.isEmpty() || aggregates.get(0).equals(rowCount())
-                : aggregates.size() == 1 && aggregates.get(0).kind().extreme())
-            && template.stages().stream()
-                .allMatch(
-                    stage ->
-                        stage instanceof Stage.Compute compute
-                            && inOrder(compute.expressions(), groupBy.size() + aggregates.size()));
-    if (!valid) {
-      throw new TacitException(
-          ErrorCode.INVALID_QUERY,
-          "A template lists its keys, then COUNT(*) and other counts and sums, or one MIN or MAX."
-              + " Make templates with a Tacit client.");
-    }
-  }
-
-  private static boolean inOrder(List<Expr> outputs, int count) {
-    return outputs.size() == count
-        && IntStream.range(0, count)
-            .allMatch(i -> outputs.get(i) instanceof Expr.Field field && field.index() == i);
-  }
-
   private Condition condition(Expr expression, boolean negated) {
     if (expression instanceof Expr.Match match) {
+      int dimension = indexIn(dimensions, lift(match.operand()));
+      guard
+          .unpublished(match.operand())
+          .findFirst()
+          .ifPresent(column -> unpublished.put(dimension, column));
       return new Condition.Compare(
           new Atom(
-              indexIn(dimensions, lift(match.operand())),
+              dimension,
               negated ? match.comparison().negate() : match.comparison(),
               match.secret(),
               match.length()));
@@ -119,15 +103,15 @@ public final class CubeQuery {
       return new Condition.IsTrue(
           indexIn(
               dimensions,
-              lift(
-                  Typing.call(
-                      Builtin.IS_TRUE,
-                      negated ? Typing.call(Builtin.NOT, expression) : expression))));
+              lift(Typing.call(Builtin.IS_TRUE, negated ? Typing.not(expression) : expression))));
     }
-    Builtin builtin = ((Expr.Call) expression).builtin();
-    return builtin == Builtin.NOT
+    if (expression.is(Builtin.IS_TRUE)) {
+      Condition holds = condition(expression.args().get(0), false);
+      return negated ? new Condition.Not(holds) : holds;
+    }
+    return expression.is(Builtin.NOT)
         ? condition(expression.args().get(0), !negated)
-        : connect((builtin == Builtin.AND) != negated, expression.args(), negated);
+        : connect(expression.is(Builtin.AND) != negated, expression.args(), negated);
   }
 
   private Condition connect(boolean conjunction, List<Expr> operands, boolean negated) {
@@ -147,7 +131,7 @@ public final class CubeQuery {
     if (expression.constant()) {
       return expression;
     }
-    if (DuckDbWriter.exact(expression)) {
+    if (Exact.inDatabase(expression)) {
       return new Expr.Field(indexIn(grouped, expression), expression.type());
     }
     if (expression instanceof Expr.Subquery) {
@@ -161,10 +145,6 @@ public final class CubeQuery {
       list.add(item);
     }
     return list.indexOf(item);
-  }
-
-  private static Aggregation rowCount() {
-    return Typing.aggregation(AggregateKind.COUNT, List.of(), false);
   }
 
   private static TacitException inexact() {
@@ -194,10 +174,31 @@ public final class CubeQuery {
         + outputs
         + " FROM ("
         + new DuckDbWriter(relations).select(block)
+        + cells().sql()
         + ") AS cells("
         + names
-        + ") LIMIT "
-        + (Limits.CUBE_CELLS + 1);
+        + ")";
+  }
+
+  /** The cells to read. With no secret condition, every row matches and the first few will do. */
+  private Order cells() {
+    Template.Rows rows = template.rows();
+    if (rows == null
+        || !dimensions.isEmpty()
+        || !keys.stream().allMatch(Expr.Field.class::isInstance)) {
+      return new Order(List.of(), 0, Limits.CUBE_CELLS + 1L);
+    }
+    return new Order(
+        rows.order().stream()
+            .map(
+                key ->
+                    new Order.Key(
+                        ((Expr.Field) keys.get(key.column())).index(),
+                        key.descending(),
+                        key.nullsFirst()))
+            .toList(),
+        0,
+        Math.min(Limits.CUBE_CELLS, rows.cap()) + 1L);
   }
 
   List<Expr> grouped() {
@@ -206,6 +207,11 @@ public final class CubeQuery {
 
   List<Expr> dimensions() {
     return dimensions;
+  }
+
+  /** The unpublished column, if any, that a dimension shows. */
+  Optional<String> unpublished(int dimension) {
+    return Optional.ofNullable(unpublished.get(dimension));
   }
 
   List<Expr> keys() {
@@ -220,8 +226,8 @@ public final class CubeQuery {
     return condition;
   }
 
-  /** The argument of MIN or MAX, if that is what the template asks for. */
-  @Nullable Expr extreme() {
-    return extreme;
+  /** The argument of RANKED, if that is what the template asks for. */
+  @Nullable Expr ranked() {
+    return ranked;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.algebra.AggregateKind;
+import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.protocol.error.ErrorCode;
@@ -11,16 +12,23 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.RowCodec;
 import dev.tacit.protocol.table.TableInfo;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class CubeReader {
   /** Bounds the heap that the cells of one cube take while they are read. */
   private static final long MAX_VALUES = 40_000_000;
+
+  /** A smaller table is cheap to look up from any slot. */
+  private static final int MIN_ANCHOR = 1024;
 
   private final CubeQuery query;
   private final PlannerOptions options;
@@ -37,9 +48,10 @@ public final class CubeReader {
   private final List<Interned> keys;
   private final List<Sums> totals;
   private final Sums faults = new Sums(0);
-  private final @Nullable Interned extreme;
+  private final @Nullable Interned ranked;
   private final boolean computesInJava;
   private final long maxCells;
+  private final BitSet faulty = new BitSet();
   private boolean anyFault;
   private int cells;
 
@@ -51,7 +63,7 @@ public final class CubeReader {
     dimensions = query.dimensions().stream().map(e -> new Interned(e.type())).toList();
     keys = query.keys().stream().map(e -> new Interned(e.type())).toList();
     totals = query.terms().stream().map(term -> new Sums(term.scale())).toList();
-    extreme = query.extreme() == null ? null : new Interned(query.extreme().type());
+    ranked = query.ranked() == null ? null : new Interned(query.ranked().type());
     computesInJava = query.terms().stream().anyMatch(term -> term.value() != null);
     maxCells =
         Math.min(Limits.CUBE_CELLS, MAX_VALUES / (dimensions.size() + keys.size() + totals.size()));
@@ -81,7 +93,7 @@ public final class CubeReader {
     if (++cells > maxCells) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
-          "The group keys and the columns under secret conditions have over "
+          "The keys or returned columns, and the columns under secret conditions, have over "
               + maxCells
               + " combinations. Use fewer or coarser ones, or make a condition PUBLIC(...).");
     }
@@ -89,9 +101,13 @@ public final class CubeReader {
       row.set(i, columns.get(i).value(rows));
     }
     append(query.dimensions(), dimensions, row);
-    append(query.keys(), keys, row);
-    if (extreme != null) {
-      extreme.append(Evaluator.PUBLIC.evaluate(requireNonNull(query.extreme()), row));
+    if (query.template.rows() == null) {
+      append(query.keys(), keys, row);
+    } else {
+      appendOutputs();
+    }
+    if (ranked != null) {
+      ranked.append(Evaluator.PUBLIC.evaluate(requireNonNull(query.ranked()), row));
     }
     BigDecimal failed = BigDecimal.ZERO;
     for (int i = 0; i < totals.size(); i++) {
@@ -125,34 +141,89 @@ public final class CubeReader {
     }
   }
 
+  /** An output may fail on a row that the secret conditions exclude. */
+  private void appendOutputs() {
+    List<@Nullable Object> values = Collections.nCopies(keys.size(), null);
+    try {
+      values = Evaluator.PUBLIC.evaluateAll(query.keys(), row);
+    } catch (TacitException e) {
+      faulty.set(cells - 1);
+    }
+    for (int i = 0; i < keys.size(); i++) {
+      keys.get(i).append(values.get(i));
+    }
+  }
+
   private Cubes cubes() {
     Domains domains = new Domains(options);
-    List<Coded> coded = new ArrayList<>();
-    for (Interned dimension : dimensions) {
-      boolean equalityOnly =
-          query.condition().atomsOn(coded.size()).allMatch(atom -> atom.comparison().list());
-      coded.add(equalityOnly ? domains.unordered(dimension) : domains.ordered(dimension));
+    List<Coded> coded =
+        IntStream.range(0, dimensions.size())
+            .mapToObj(d -> domains.compared(query, d, dimensions.get(d)))
+            .toList();
+    Sums counts = totals.get(0);
+    Template.Rows wanted = query.template.rows();
+    if (wanted != null) {
+      return new RowCubes(
+              wanted,
+              new RowOrder(wanted, keys, faulty, counts, cells),
+              coded,
+              query.condition(),
+              options)
+          .cubes(encodedRows(), options.rings().get(0).slots());
     }
-    List<Coded> codedKeys = keys.stream().map(domains::ordered).toList();
+    List<Coded> named = keys.stream().limit(query.template.named()).map(domains::ordered).toList();
     List<Domain.Ordered> keyDomains =
-        codedKeys.stream().map(key -> (Domain.Ordered) key.domain()).toList();
-    Groups groups = new Groups(codedKeys, cells);
-    if (extreme != null) {
+        named.stream().map(key -> (Domain.Ordered) key.domain()).toList();
+    Groups groups = new Groups(keys, named, ranked == null ? anchor(coded) : null, counts, cells);
+    if (!named.isEmpty() && named.size() == keys.size()) {
+      query.guard.checkGroups(
+          groups.existing(),
+          IntStream.range(0, cells).mapToObj(counts::get).reduce(BigInteger.ZERO, BigInteger::add));
+    }
+    if (ranked != null) {
       DescentCubes descent =
-          new DescentCubes(groups, domains.ordered(extreme), totals.get(0), options.descentRadix());
+          new DescentCubes(groups, domains.ordered(ranked), counts, options.descentRadix());
       return new Cubes(
-          groups.count(), keyDomains, descent.descent(), descent.cubes(coded, query.condition()));
+          groups.count(),
+          keyDomains,
+          groups.limbBits(),
+          descent.descent(),
+          descent.cubes(coded, query.condition()),
+          null);
     }
     List<Map.Entry<Measure.Role, Sums>> measures = new ArrayList<>();
     totals.forEach(sums -> measures.add(Map.entry(Measure.Role.AGGREGATE, sums)));
-    groups.keyMeasure(IntStream.range(0, cells).toArray(), totals.get(0)).ifPresent(measures::add);
+    measures.addAll(groups.keyMeasures(IntStream.range(0, cells).toArray()));
     if (anyFault) {
       measures.add(Map.entry(Measure.Role.FAULTS, faults));
     }
-    return new Cubes(
-        groups.count(),
-        keyDomains,
-        null,
-        List.of(new Cube(coded, query.condition(), groups.count(), groups.ofCell(), measures)));
+    Cube cube = Cube.ofSums(coded, query.condition(), groups.count(), groups.ofCell(), measures);
+    return new Cubes(groups.count(), keyDomains, groups.limbBits(), null, List.of(cube), null);
+  }
+
+  private IntFunction<byte[]> encodedRows() {
+    List<IntFunction<byte[]>> values = keys.stream().map(Interned::encoded).toList();
+    return cell -> {
+      ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+      encoded.write(faulty.get(cell) ? RowCodec.FAULTY : RowCodec.SOUND);
+      values.forEach(value -> encoded.writeBytes(value.apply(cell)));
+      return encoded.toByteArray();
+    };
+  }
+
+  /** The largest dimension that needs a whole table and that the named keys determine. */
+  private @Nullable Coded anchor(List<Coded> coded) {
+    List<Expr> named = query.keys().subList(0, query.template.named());
+    return IntStream.range(0, coded.size())
+        .filter(d -> query.condition().atomsOn(d).anyMatch(atom -> atom.comparison().arbitrary()))
+        .filter(
+            d -> {
+              Expr value = query.dimensions().get(d);
+              return named.containsAll(value.is(Builtin.TUPLE) ? value.args() : List.of(value));
+            })
+        .mapToObj(coded::get)
+        .filter(dimension -> dimension.domain().size().longValue() > MIN_ANCHOR)
+        .max(Comparator.comparing(dimension -> dimension.domain().size()))
+        .orElse(null);
   }
 }

@@ -6,9 +6,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cubes of a template, one for each round.
+ * The cubes of a template, one for each round but a fetch.
  *
  * @param groups how many groups the plan numbers, those that no row has included
+ * @param stock the rows to fetch from, if the template returns rows
  */
 public record Cubes(
-    int groups, List<Domain.Ordered> keys, Plan.@Nullable Descent descent, List<Cube> rounds) {}
+    int groups,
+    List<Domain.Ordered> keys,
+    int keyLimbBits,
+    Plan.@Nullable Descent descent,
+    List<Cube> rounds,
+    @Nullable Stock stock) {}

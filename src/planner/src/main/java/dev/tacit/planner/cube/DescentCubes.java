@@ -2,25 +2,21 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
-import dev.tacit.protocol.table.DataType;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * Turns MIN or MAX into the rounds of a {@link Plan.Descent}. Descending on a value's rank within
- * its group, not on its digits, makes the rounds follow the number of values and not their width.
+ * Turns an order statistic into the rounds of a {@link Plan.Descent}. Descending on a value's rank
+ * within its group, not on its digits, makes the rounds follow the number of values and not their
+ * width.
  */
 final class DescentCubes {
   /** Many groups get a smaller radix, to keep a round's results to about this many. */
@@ -91,7 +87,7 @@ final class DescentCubes {
     List<Map.Entry<Measure.Role, Sums>> measures =
         new ArrayList<>(List.of(Map.entry(Measure.Role.AGGREGATE, keptCounts)));
     if (round == rounds - 1) {
-      groups.keyMeasure(cells, counts).ifPresent(measures::add);
+      measures.addAll(groups.keyMeasures(cells));
       measures.add(
           Map.entry(
               Measure.Role.VALUE,
@@ -99,37 +95,16 @@ final class DescentCubes {
                   cells.length,
                   i -> requireNonNull(values.code(cells[i])).multiply(keptCounts.get(i)))));
     }
-    if (round == 0) {
-      return new Cube(dimensions, condition, groups.count() * radix, result, measures);
-    }
-    List<Condition> parts = new ArrayList<>(((Condition.And) condition).parts());
-    parts.add(
-        new Condition.Compare(
-            new Atom(dimensions.size(), Comparison.IN, Atom.DESCENT, groups.count())));
-    return new Cube(
-        Stream.concat(dimensions.stream(), Stream.of(nodes(round, below * radix))).toList(),
-        new Condition.And(parts),
-        groups.count() * radix,
-        result,
-        measures);
+    Cube cube = Cube.ofSums(dimensions, condition, groups.count() * radix, result, measures);
+    return round == 0 ? cube : cube.and(nodes(round, below * radix), Comparison.IN, groups.count());
   }
 
   /** The node of the round before that each cell lies under. */
   private Coded nodes(int round, long ranksPerNode) {
     long perGroup = (long) Math.pow(radix, round);
-    Interned nodes = new Interned(DataType.BIGINT);
-    for (int i = 0; i < cells.length; i++) {
-      nodes.append(
-          BigInteger.valueOf(groups.ofCell()[cells[i]] * perGroup + ranks[i] / ranksPerNode));
-    }
-    return new Coded(
-        new Domain.Range(
-            DataType.BIGINT,
-            BigDecimal.ZERO,
-            BigDecimal.ONE,
-            BigInteger.valueOf(groups.count() * perGroup),
-            false),
-        nodes.cells(),
-        nodes.distinct().stream().map(BigInteger.class::cast).toList());
+    return Coded.numbers(
+        IntStream.range(0, cells.length)
+            .mapToLong(i -> groups.ofCell()[cells[i]] * perGroup + ranks[i] / ranksPerNode),
+        groups.count() * perGroup);
   }
 }

@@ -1,8 +1,13 @@
 package dev.tacit.planner.cube;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.planner.PlannerOptions;
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.DataType;
@@ -10,6 +15,8 @@ import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
@@ -18,6 +25,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,11 +44,85 @@ final class Domains {
     this.options = options;
   }
 
-  /** For a column that is only tested for equality. */
-  Coded unordered(Interned column) {
-    if (!column.type().equals(DataType.TEXT)) {
+  /** For a dimension, by what its secrets need and its table's policy allows. */
+  Coded compared(CubeQuery query, int dimension, Interned column) {
+    List<Atom> atoms = query.condition().atomsOn(dimension).toList();
+    Optional<String> unpublished = query.unpublished(dimension);
+    Expr value = query.dimensions().get(dimension);
+    if (column.type().equals(DataType.TEXT)
+        && atoms.stream().allMatch(atom -> atom.comparison().list())) {
+      return hashed(column, unpublished.isPresent() ? -1 : options.hashTableBytes());
+    }
+    if (unpublished.isPresent()) {
+      return (value.is(Builtin.TUPLE) ? Optional.<Coded>empty() : ofType(column))
+          .orElseThrow(() -> Guard.needsValues(unpublished.get()));
+    }
+    if (!value.is(Builtin.TUPLE)) {
       return ordered(column);
     }
+    // With another secret condition to narrow the rows, the client can apply a wide test itself.
+    boolean narrowed =
+        value.args().size() > 1
+            && query.condition().atoms().anyMatch(atom -> atom.dimension() != dimension);
+    return tuples(
+        column, value.args(), narrowed ? Limits.NARROWED_TEST_POINTS : Limits.TEST_POINTS);
+  }
+
+  /** The product of the columns' domains, which does not show which combinations exist. */
+  private Coded tuples(Interned tuples, List<Expr> operands, int limit) {
+    List<Domain.Ordered> parts = new ArrayList<>();
+    for (Expr operand : operands) {
+      Interned part = new Interned(operand.type());
+      tuples
+          .distinct()
+          .forEach(tuple -> part.append(((List<?>) requireNonNull(tuple)).get(parts.size())));
+      parts.add((Domain.Ordered) ordered(part, Integer.MAX_VALUE, 1).domain());
+    }
+    Domain.Product product = new Domain.Product(parts);
+    if (product.size().compareTo(BigInteger.valueOf(limit)) > 0) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A secret condition reads "
+              + product.size()
+              + " combinations of values, and the limit is "
+              + limit
+              + ". Put its constants alone on one side of a comparison, or make them PUBLIC(...).");
+    }
+    return coded(tuples, product, product::code);
+  }
+
+  /** Every value that the column's type allows, which says nothing of those that it has. */
+  private static Optional<Coded> ofType(Interned column) {
+    DataType type = column.type();
+    if (type.equals(DataType.TEXT) || type.precision() > DataType.MAX_PRECISION) {
+      return Optional.empty();
+    }
+    BigDecimal step =
+        type.equals(DataType.DATE)
+            ? BigDecimal.valueOf(Values.MICROS_PER_DAY)
+            : BigDecimal.ONE.movePointLeft(type.scale());
+    BigDecimal greatest =
+        type.temporal()
+            ? Values.ordinal(LocalDate.of(10_000, 1, 1))
+            : BigDecimal.ONE.movePointRight(type.integerDigits());
+    BigDecimal least =
+        type.temporal()
+            ? Values.ordinal(LocalDate.of(0, 1, 1))
+            : type.numeric() ? greatest.negate() : BigDecimal.ZERO;
+    Domain.Range range =
+        new Domain.Range(
+            type,
+            least,
+            step,
+            greatest.subtract(least).divideToIntegralValue(step).toBigInteger().add(BigInteger.ONE),
+            true);
+    return present(column).allMatch(value -> range.code(value) != null)
+        ? Optional.of(coded(column, range, range::code))
+        : Optional.empty();
+  }
+
+  /** For text that is only tested for equality. A table of up to that size goes into the plan. */
+  private static Coded hashed(Interned column, long tableBytes) {
     List<Object> values = present(column).toList();
     byte[] salt = new byte[16];
     RANDOM.nextBytes(salt);
@@ -50,7 +132,7 @@ final class Domains {
             HexFormat.of().formatHex(salt),
             null,
             nullable(column));
-    if ((long) values.size() * bare.width() * 4 / 3 > options.hashTableBytes()) {
+    if ((long) values.size() * bare.width() * 4 / 3 > tableBytes) {
       return coded(column, bare, bare::code);
     }
     List<Map.Entry<Object, byte[]>> hashes =
@@ -70,12 +152,19 @@ final class Domains {
 
   /** For a column whose order or values the client needs. */
   Coded ordered(Interned column) {
+    return ordered(column, options.numberDictionarySize(), 4);
+  }
+
+  /**
+   * Lists up to {@code listed} numbers, if their range is over {@code spread} times their count.
+   */
+  private static Coded ordered(Interned column, int listed, int spread) {
     boolean text = column.type().equals(DataType.TEXT);
     if (!text) {
       Domain.Range range = range(column);
       int distinct = column.distinct().size();
-      if (distinct > options.numberDictionarySize()
-          || range.size().compareTo(BigInteger.valueOf(4L * distinct + 16)) <= 0) {
+      if (distinct > listed
+          || range.size().compareTo(BigInteger.valueOf((long) spread * distinct + 16)) <= 0) {
         return coded(column, range, value -> range.rank(value, false));
       }
     }

@@ -3,6 +3,7 @@ package dev.tacit.planner.cube;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Call;
+import dev.tacit.planner.algebra.Library;
 import dev.tacit.planner.algebra.LikePattern;
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.planner.algebra.Typing;
@@ -12,9 +13,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** Writes SQL that DuckDB computes exactly as PostgreSQL would, and says when there is none. */
+/** Writes SQL that DuckDB computes exactly as PostgreSQL would, for what {@link Exact} admits. */
 final class DuckDbWriter extends SqlWriter {
   /** DuckDB computes wider decimals in 128 bits only if an operand is already that wide. */
   static final int NARROW_DIGITS = 18;
@@ -23,42 +23,6 @@ final class DuckDbWriter extends SqlWriter {
 
   DuckDbWriter(Function<TableInfo, String> relations) {
     this.relations = relations;
-  }
-
-  /** Whether DuckDB gets the exact value of an expression, on every row, without failing. */
-  static boolean exact(Expr expression) {
-    return exact(expression.walk());
-  }
-
-  static boolean exact(Stream<Expr> nodes) {
-    return nodes.allMatch(
-        node ->
-            node.type().precision() <= DataType.MAX_PRECISION
-                && !(node instanceof Expr.Secretive)
-                && (!(node instanceof Call call) || exactCall(call)));
-  }
-
-  private static boolean exactCall(Call call) {
-    DataType source = call.args().get(0).type();
-    return switch (call.builtin()) {
-      case DIVIDE, MOD ->
-          call.args().get(1) instanceof Expr.Literal divisor
-              && divisor.value() instanceof BigDecimal number
-              && number.signum() != 0;
-      case CAST ->
-          call.type().numeric()
-              ? source.numeric()
-                  && source.integerDigits()
-                          + (call.type().kind() == DataType.Kind.INTEGER
-                                  || source.scale() > call.type().scale()
-                              ? 1
-                              : 0)
-                      <= call.type().integerDigits()
-              : call.type().temporal() && source.temporal();
-      default ->
-          !call.builtin().comparison()
-              || Typing.common(call.args()).precision() <= DataType.MAX_PRECISION;
-    };
   }
 
   @Override
@@ -113,7 +77,10 @@ final class DuckDbWriter extends SqlWriter {
               + " AS BIGINT) * 1000000))";
       case YEAR, MONTH, DAY, HOUR, MINUTE, CAST ->
           cast(call.builtin() == Builtin.CAST ? args.get(0) : call(call, args), call.type());
-      default -> call(call, args);
+      default ->
+          Library.of(call.builtin())
+              .map(function -> cast(function.duckDb().formatted(args.toArray()), call.type()))
+              .orElseGet(() -> call(call, args));
     };
   }
 

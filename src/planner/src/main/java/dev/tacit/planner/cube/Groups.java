@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube;
 
+import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Domain;
@@ -10,12 +11,11 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,57 +28,117 @@ import org.jspecify.annotations.Nullable;
 final class Groups {
   private static final int ALWAYS_DIRECT = 16;
 
+  /** A lookup of a group's own key is free if the group's number is that key modulo this. */
+  private static final int ALIGNMENT = 1 << 13;
+
+  /** With its count, a limb of a key fits one plaintext modulus of 28 bits. */
+  private static final int LIMB_AND_COUNT_BITS = 26;
+
+  private static final int MIN_LIMB_BITS = 8;
+
+  private final Sums counts;
   private final int[] ofCell;
+  private final int existing;
   private final int count;
+  private final int keyBits;
+  private final int limbBits;
   private final @Nullable List<BigInteger> hiddenKeys;
 
-  Groups(List<Coded> keys, int cells) {
+  /**
+   * Numbers the groups.
+   *
+   * @param keys all of them
+   * @param named those that the client gets
+   * @param anchor a large dimension that is a named key too, or null
+   */
+  Groups(List<Interned> keys, List<Coded> named, @Nullable Coded anchor, Sums counts, int cells) {
+    this.counts = counts;
     int[] found = new int[cells];
     int distinct = 1;
-    for (Coded key : keys) {
-      Map<Long, Integer> numbers = new HashMap<>();
-      for (int cell = 0; cell < cells; cell++) {
-        found[cell] =
-            numbers.computeIfAbsent(
-                (long) found[cell] * key.distinct() + key.identity(cell), pair -> numbers.size());
-      }
-      distinct = Math.max(1, numbers.size());
-      if (distinct > Limits.GROUPS) {
-        throw new TacitException(
-            ErrorCode.LIMIT_EXCEEDED,
-            "The query has over "
-                + Limits.GROUPS
-                + " groups before its secret conditions apply. Group by fewer or coarser keys, or"
-                + " add a PUBLIC(...) condition.");
-      }
+    for (Interned key : keys) {
+      distinct = Math.max(1, key.refine(found));
     }
-    List<BigInteger> codes = new ArrayList<>();
+    existing = distinct;
+    if (distinct > Limits.GROUPS) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query has "
+              + distinct
+              + " groups before its secret conditions apply, and the limit is "
+              + Limits.GROUPS
+              + ". Group by fewer or coarser keys, or add a PUBLIC(...) condition.");
+    }
+    List<Integer> firstCells = new ArrayList<>();
     for (int cell = 0; cell < cells; cell++) {
-      if (found[cell] == codes.size()) {
-        codes.add(code(keys, cell));
+      if (found[cell] == firstCells.size()) {
+        firstCells.add(cell);
       }
     }
-
+    List<BigInteger> codes = firstCells.stream().map(cell -> code(named, cell)).toList();
     BigInteger combinations =
-        keys.stream()
-            .map(key -> ((Domain.Ordered) key.domain()).extent())
-            .reduce(BigInteger.ONE, BigInteger::multiply);
-    if (combinations.compareTo(
-            BigInteger.valueOf(Math.min(Limits.GROUPS, Math.max(ALWAYS_DIRECT, 2 * distinct))))
-        <= 0) {
+        new Domain.Product(named.stream().map(key -> (Domain.Ordered) key.domain()).toList())
+            .size();
+    keyBits = Math.max(1, combinations.subtract(BigInteger.ONE).bitLength());
+    int[] place;
+    if (named.size() == keys.size()
+        && (anchor == null || keys.size() == 1)
+        && combinations.compareTo(
+                BigInteger.valueOf(Math.min(Limits.GROUPS, Math.max(ALWAYS_DIRECT, 2 * distinct))))
+            <= 0) {
       count = combinations.intValueExact();
-      ofCell = Arrays.stream(found).map(group -> codes.get(group).intValueExact()).toArray();
+      place = codes.stream().mapToInt(BigInteger::intValueExact).toArray();
       hiddenKeys = null;
     } else {
-      List<Integer> place = new ArrayList<>(IntStream.range(0, distinct).boxed().toList());
-      Collections.shuffle(place, new SecureRandom());
-      count = distinct;
-      ofCell = Arrays.stream(found).map(place::get).toArray();
-      hiddenKeys = new ArrayList<>(Collections.nCopies(distinct, BigInteger.ZERO));
+      place = shuffled(firstCells, anchor);
+      count = Arrays.stream(place).max().orElse(0) + 1;
+      hiddenKeys = new ArrayList<>(Collections.nCopies(count, BigInteger.ZERO));
       for (int group = 0; group < codes.size(); group++) {
-        hiddenKeys.set(place.get(group), codes.get(group));
+        hiddenKeys.set(place[group], codes.get(group));
       }
     }
+    ofCell = Arrays.stream(found).map(group -> place[group]).toArray();
+    int countBits = Long.SIZE - Long.numberOfLeadingZeros((long) counts.bound(ofCell, count));
+    limbBits = Math.max(MIN_LIMB_BITS, LIMB_AND_COUNT_BITS - countBits);
+  }
+
+  /** Random numbers for the groups, which agree with the anchor's codes if that wastes few. */
+  private static int[] shuffled(List<Integer> firstCells, @Nullable Coded anchor) {
+    int period = 1;
+    List<List<Integer>> classes = List.of(IntStream.range(0, firstCells.size()).boxed().toList());
+    if (anchor != null) {
+      int aligned = ALIGNMENT * Powers.cover(anchor.domain().size().longValue() + 1, ALIGNMENT);
+      List<List<Integer>> byCode =
+          Stream.<List<Integer>>generate(ArrayList::new).limit(aligned).toList();
+      classes
+          .get(0)
+          .forEach(
+              group ->
+                  byCode
+                      .get(
+                          Objects.requireNonNullElse(
+                                  anchor.code(firstCells.get(group)), anchor.domain().size())
+                              .intValue())
+                      .add(group));
+      if ((long) aligned * longest(byCode)
+          <= Math.min(Limits.GROUPS, 2L * Math.max(ALIGNMENT, firstCells.size()))) {
+        period = aligned;
+        classes = byCode;
+      }
+    }
+    int[] place = new int[firstCells.size()];
+    List<Integer> turns = new ArrayList<>(IntStream.range(0, longest(classes)).boxed().toList());
+    SecureRandom random = new SecureRandom();
+    for (int code = 0; code < period; code++) {
+      Collections.shuffle(turns, random);
+      for (int i = 0; i < classes.get(code).size(); i++) {
+        place[classes.get(code).get(i)] = turns.get(i) * period + code;
+      }
+    }
+    return place;
+  }
+
+  private static int longest(List<List<Integer>> classes) {
+    return classes.stream().mapToInt(List::size).max().orElse(0);
   }
 
   private static BigInteger code(List<Coded> keys, int cell) {
@@ -92,6 +152,11 @@ final class Groups {
     return code;
   }
 
+  /** How many have a row. */
+  int existing() {
+    return existing;
+  }
+
   int count() {
     return count;
   }
@@ -100,15 +165,29 @@ final class Groups {
     return ofCell;
   }
 
-  /** The measure that carries the keys of the given cells, if they are hidden. */
-  Optional<Map.Entry<Measure.Role, Sums>> keyMeasure(int[] cells, Sums counts) {
-    return Optional.ofNullable(hiddenKeys)
-        .map(
-            keys ->
+  int limbBits() {
+    return limbBits;
+  }
+
+  /** The measures that carry the keys of the given cells, if they are hidden. */
+  List<Map.Entry<Measure.Role, Sums>> keyMeasures(int[] cells) {
+    List<BigInteger> keys = hiddenKeys;
+    if (keys == null) {
+      return List.of();
+    }
+    BigInteger mask = BigInteger.ONE.shiftLeft(limbBits).subtract(BigInteger.ONE);
+    return IntStream.range(0, Powers.cover(keyBits, limbBits))
+        .mapToObj(
+            limb ->
                 Map.entry(
                     Measure.Role.KEY,
                     Sums.of(
                         cells.length,
-                        i -> keys.get(ofCell[cells[i]]).multiply(counts.get(cells[i])))));
+                        i ->
+                            keys.get(ofCell[cells[i]])
+                                .shiftRight(limb * limbBits)
+                                .and(mask)
+                                .multiply(counts.get(cells[i])))))
+        .toList();
   }
 }

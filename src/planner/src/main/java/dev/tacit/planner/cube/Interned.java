@@ -1,13 +1,17 @@
 package dev.tacit.planner.cube;
 
+import dev.tacit.protocol.plan.RowCodec;
 import dev.tacit.protocol.table.DataType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column of cells while it is read: each cell holds the number of a distinct value. */
@@ -49,6 +53,35 @@ final class Interned {
 
   List<@Nullable Object> distinct() {
     return values;
+  }
+
+  /** Splits classes of cells by this column, and returns how many there then are. */
+  int refine(int[] classes) {
+    Map<Long, Integer> refined = new HashMap<>();
+    for (int cell = 0; cell < size; cell++) {
+      classes[cell] =
+          refined.computeIfAbsent(
+              (long) classes[cell] * values.size() + cells[cell], pair -> refined.size());
+    }
+    return refined.size();
+  }
+
+  /** Each cell's place among the distinct values, in that order. */
+  int[] ranks(Comparator<@Nullable Object> order) {
+    List<Integer> sorted =
+        IntStream.range(0, values.size())
+            .boxed()
+            .sorted((a, b) -> order.compare(values.get(a), values.get(b)))
+            .toList();
+    int[] ranks = new int[values.size()];
+    IntStream.range(0, ranks.length).forEach(rank -> ranks[sorted.get(rank)] = rank);
+    return Arrays.stream(cells, 0, size).map(value -> ranks[value]).toArray();
+  }
+
+  /** Each cell's value, as a row holds it. */
+  IntFunction<byte[]> encoded() {
+    List<byte[]> encoded = values.stream().map(RowCodec::encode).toList();
+    return cell -> encoded.get(cells[cell]);
   }
 
   int[] cells() {

@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One exact number for each cell, as an integer over a common power of ten. */
-public final class Sums {
+final class Sums implements Residues {
   private long[] narrow = new long[16];
   // Only the cells that do not fit a long, and null until there is one.
   private @Nullable BigInteger @Nullable [] wide;
@@ -60,6 +60,7 @@ public final class Sums {
     return large == null ? BigInteger.valueOf(narrow[cell]) : large;
   }
 
+  @Override
   public long residue(int cell, long modulus) {
     BigInteger large = wide == null ? null : wide[cell];
     return large == null
@@ -67,6 +68,7 @@ public final class Sums {
         : large.mod(BigInteger.valueOf(modulus)).longValue();
   }
 
+  @Override
   public int scale() {
     return scale;
   }
@@ -82,7 +84,8 @@ public final class Sums {
     return Arrays.stream(totals).max().orElse(0) * (1 + 1e-6);
   }
 
-  long bytes() {
+  @Override
+  public long bytes() {
     return narrow.length * (wide == null ? 8L : 80L);
   }
 }

@@ -11,16 +11,16 @@ record Claim(Expr condition, boolean wanted) {
    * The claims that must all hold for this one to, or if not {@code conjunction}, any one of them.
    */
   Stream<Claim> parts(boolean conjunction) {
-    if (Expressions.is(condition, Builtin.NOT)) {
+    if (condition.is(Builtin.NOT)) {
       return new Claim(condition.args().get(0), !wanted).parts(conjunction);
     }
-    return Expressions.is(condition, conjunction == wanted ? Builtin.AND : Builtin.OR)
+    return condition.is(conjunction == wanted ? Builtin.AND : Builtin.OR)
         ? condition.args().stream().flatMap(arg -> new Claim(arg, wanted).parts(conjunction))
         : Stream.of(this);
   }
 
   boolean connective() {
-    return Expressions.is(condition, Builtin.AND) || Expressions.is(condition, Builtin.OR);
+    return condition.is(Builtin.AND) || condition.is(Builtin.OR);
   }
 
   /** The claims that remain once every AND, OR and NOT is taken apart. */

@@ -179,7 +179,8 @@ final class Comparisons {
       case AT_MOST -> graph.minus(both, order.greater());
       case AT_LEAST -> graph.sum(List.of(order.greater(), order.equal()));
       case LESS -> graph.minus(both, graph.sum(List.of(order.greater(), order.equal())));
-      case LIKE, NOT_LIKE -> throw new IllegalArgumentException("a pattern is not an order");
+      case LIKE, NOT_LIKE, PASSES, FAILS ->
+          throw new IllegalArgumentException(comparison + " is not an order");
     };
   }
 

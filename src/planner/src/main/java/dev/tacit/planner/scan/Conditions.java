@@ -150,13 +150,13 @@ final class Conditions {
         .walk()
         .anyMatch(
             part ->
-                Expressions.is(part, Builtin.SQRT)
-                    || ((Expressions.is(part, Builtin.DIVIDE) || Expressions.is(part, Builtin.MOD))
+                part.is(Builtin.SQRT)
+                    || ((part.is(Builtin.DIVIDE) || part.is(Builtin.MOD))
                         && !part.args().get(1).constant()))) {
       return false;
     }
-    return Expressions.is(atom.condition(), Builtin.IS_TRUE)
-        || Expressions.is(atom.condition(), Builtin.IS_NULL)
+    return atom.condition().is(Builtin.IS_TRUE)
+        || atom.condition().is(Builtin.IS_NULL)
         || atom.condition().args().stream().distinct().count() < atom.condition().args().size()
         || Choice.within(atom.condition()).isPresent();
   }
@@ -175,8 +175,7 @@ final class Conditions {
   /** The mask of a claim that is stored as it is. */
   private Optional<Wire> plane(Claim claim) {
     Expr condition = claim.condition();
-    if (Expressions.is(condition, Builtin.IS_NULL)
-        && condition.args().get(0) instanceof ColumnRef column) {
+    if (condition.is(Builtin.IS_NULL) && condition.args().get(0) instanceof ColumnRef column) {
       return Optional.of(claim.wanted() ? graph.not(stored.known(column)) : stored.known(column));
     }
     return condition instanceof ColumnRef flag
@@ -200,11 +199,11 @@ final class Conditions {
 
   /** IS TRUE and IS NULL, which are never unknown. */
   private Optional<Wire> definite(Claim claim) {
-    if (Expressions.is(claim.condition(), Builtin.IS_TRUE)) {
+    if (claim.condition().is(Builtin.IS_TRUE)) {
       Wire holds = mask(new Claim(claim.condition().args().get(0), true));
       return Optional.of(claim.wanted() ? holds : graph.not(holds));
     }
-    return Expressions.is(claim.condition(), Builtin.IS_NULL)
+    return claim.condition().is(Builtin.IS_NULL)
         ? known(claim.condition().args().get(0))
             .map(known -> claim.wanted() ? graph.not(known) : known)
         : Optional.empty();

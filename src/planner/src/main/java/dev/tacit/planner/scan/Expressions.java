@@ -8,7 +8,6 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,16 +25,6 @@ public final class Expressions {
         .filter(ColumnRef.class::isInstance)
         .map(ColumnRef.class::cast)
         .collect(Collectors.toCollection(LinkedHashSet::new));
-  }
-
-  public static Set<Integer> sources(Expr expression) {
-    return columns(expression).stream()
-        .map(ColumnRef::source)
-        .collect(Collectors.toCollection(TreeSet::new));
-  }
-
-  static boolean is(Expr expression, Builtin builtin) {
-    return expression instanceof Expr.Call call && call.builtin() == builtin;
   }
 
   /** Whether it only ever rises, or only ever falls, with a column of that many bits. */

@@ -28,7 +28,7 @@ public sealed interface GroupKey permits KeyColumn, GroupKey.Computed {
 
     @Override
     public String name() {
-      return (Expressions.is(expression, Builtin.YEAR) ? "the year of " : "a condition on ")
+      return (expression.is(Builtin.YEAR) ? "the year of " : "a condition on ")
           + Expressions.columns(expression).stream()
               .map(Expr.ColumnRef::name)
               .collect(Collectors.joining(" and "));

@@ -51,7 +51,7 @@ final class Grouping {
         int at = axes.size();
         stored.digits(column).forEach(digit -> axes.add(at, Cell.each(digit.positions())));
       } else if (!parts.containsAll(Expressions.columns(part))) {
-        axes.add(Cell.each(Expressions.is(part, Builtin.YEAR) ? years(part) : truths(part)));
+        axes.add(Cell.each(part.is(Builtin.YEAR) ? years(part) : truths(part)));
       }
     }
   }
@@ -71,9 +71,9 @@ final class Grouping {
 
   private Stream<Expr> parts(Expr expression) {
     Set<ColumnRef> columns = Expressions.columns(expression);
-    boolean ours = Expressions.sources(expression).equals(Set.of(source));
+    boolean ours = expression.sources().equals(Set.of(source));
     boolean year =
-        Expressions.is(expression, Builtin.YEAR)
+        expression.is(Builtin.YEAR)
             && expression.args().get(0) instanceof ColumnRef date
             && date.type().equals(DataType.DATE)
             && sources.bits(columns) <= MAX_DATE_BITS;

@@ -19,7 +19,13 @@ public final class ScanLimits {
   static double seconds(Ring ring, Circuit circuit, int chunks, int chunksPerBlock) {
     return chunks == 0
         ? 0
-        : new Costs(ring).seconds(circuit, Powers.cover(chunks, chunksPerBlock), chunksPerBlock, 1);
+        : new Costs(ring)
+            .seconds(
+                circuit,
+                Powers.cover(chunks, chunksPerBlock),
+                chunksPerBlock,
+                1,
+                circuit.operands());
   }
 
   /** Checks one of {@code count} similar scans. */

@@ -63,7 +63,7 @@ final class Sources {
 
   /** The one source that a condition reads; the first, if it reads none. */
   int of(Expr condition) {
-    Set<Integer> read = Expressions.sources(condition);
+    Set<Integer> read = condition.sources();
     if (read.size() > 1) {
       throw unsupported("A condition on two tables inside an aggregate");
     }

@@ -39,9 +39,7 @@ final class StepPlanner {
     this.keys = requireNonNull(block.groupBy());
     this.sources = new Sources(block, shapes);
     this.rings = rings;
-    block.where().stream()
-        .filter(condition -> Expressions.sources(condition).size() > 1)
-        .forEach(across::add);
+    block.where().stream().filter(condition -> condition.sources().size() > 1).forEach(across::add);
   }
 
   /** One aggregate for counts and sums, or one for each branch of the argument of MIN or MAX. */

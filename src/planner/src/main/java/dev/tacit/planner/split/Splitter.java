@@ -5,33 +5,44 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.ComparedTypes;
 import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Expr.Aggregation;
+import dev.tacit.planner.algebra.Order;
+import dev.tacit.planner.sql.Parsed;
 import dev.tacit.planner.sql.Resolved;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.TableInfo;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Splits a query into steps and a finish. It never looks at the value of a secret. */
+/**
+ * Splits a query into steps and a finish. It never looks at the value of a secret.
+ *
+ * <p>A block is local when it reads the rows of steps and no stored table. Every method here makes
+ * something local, and adds the steps that this takes.
+ */
 public final class Splitter {
-  private final Block aggregation;
-  private final boolean encrypted;
-  private final List<Expr> stepKeys = new ArrayList<>();
-  private final Parts parts = new Parts();
+  final Reach reach;
+  final Steps steps;
 
-  private Splitter(Block aggregation) {
-    this.aggregation = aggregation;
+  private final boolean wideTestsOnClient;
+  private final Map<Expr, Expr> subqueries = new HashMap<>();
+  private final Map<Integer, Block.Source> known = new HashMap<>();
+  private boolean hasFallback;
+
+  private Splitter(Block query, boolean wideTestsOnClient) {
     Map<Boolean, List<TableInfo>> kinds =
-        aggregation
-            .tables()
-            .collect(Collectors.partitioningBy(table -> table.encryption() != null));
+        query.tables().collect(Collectors.partitioningBy(table -> table.encryption() != null));
     List<TableInfo> readable = kinds.getOrDefault(false, List.of());
-    this.encrypted = !kinds.getOrDefault(true, List.of()).isEmpty();
-    if (encrypted && !readable.isEmpty()) {
+    this.reach = kinds.getOrDefault(true, List.of()).isEmpty() ? Reach.PUBLIC : Reach.ENCRYPTED;
+    this.steps = new Steps(query);
+    this.wideTestsOnClient = wideTestsOnClient;
+    if (reach == Reach.ENCRYPTED && !readable.isEmpty()) {
       throw new TacitException(
           ErrorCode.UNSUPPORTED,
           "A query cannot read both public and encrypted tables. Load "
@@ -41,88 +52,108 @@ public final class Splitter {
   }
 
   public static Query split(Resolved resolved) {
-    return new Splitter(resolved.aggregation()).query(resolved);
+    return split(resolved, false);
   }
 
-  private Query query(Resolved resolved) {
-    List<Expr> groupBy = requireNonNull(aggregation.groupBy());
-    List<Expr> keys = groupBy.stream().map(this::key).toList();
-    if (!keys.isEmpty() || aggregation.outputs().isEmpty()) {
-      // The count tells which groups exist, and the service needs it first.
-      parts.rowCount();
-    }
-    List<Expr> aggregates = new ArrayList<>();
-    for (Expr output :
-        aggregation.outputs().subList(groupBy.size(), aggregation.outputs().size())) {
-      if (((Aggregation) output).distinct()) {
-        throw new TacitException(
-            ErrorCode.UNSUPPORTED,
-            "DISTINCT inside an aggregate is not supported. Add its column to GROUP BY and count"
-                + " the rows of the answer.");
-      }
-      aggregates.add(parts.rewrite((Aggregation) output));
-    }
-
-    List<Step> steps = new ArrayList<>();
-    List<Aggregation> additive =
-        parts.all().stream().filter(part -> !part.kind().extreme()).toList();
-    if (!additive.isEmpty()) {
-      steps.add(step(additive));
-    }
-    parts.all().stream()
-        .filter(part -> part.kind().extreme())
-        .forEach(part -> steps.add(step(List.of(part))));
-
-    ComparedTypes comparedTypes =
-        ComparedTypes.in(
-            Stream.concat(
-                aggregation.walk(),
-                resolved.stages().stream()
-                    .flatMap(stage -> stage.expressions().stream())
-                    .flatMap(Expr::walk)));
-    return new Query(
-        steps,
-        resolved.tables(),
-        keys,
-        aggregates,
-        resolved.stages(),
-        resolved.columns(),
-        comparedTypes,
-        encrypted);
+  private static Query split(Resolved resolved, boolean wideTestsOnClient) {
+    return Parsed.guarded(
+        () -> {
+          Splitter splitter = new Splitter(resolved.block(), wideTestsOnClient);
+          Block finish = splitter.local(resolved.block(), true, null);
+          return new Query(
+              splitter.steps.all(),
+              splitter.steps.feeds(),
+              finish,
+              resolved.tables(),
+              resolved.columns(),
+              ComparedTypes.in(resolved.block().walk()),
+              splitter.reach == Reach.ENCRYPTED,
+              splitter.hasFallback ? () -> split(resolved, true) : null);
+        });
   }
 
   /**
-   * A public table is grouped by a key's largest parts that hold no secret; the client does the
-   * rest.
+   * A local block with the same rows.
+   *
+   * @param answer whether they go into the answer, and so are held to the row cap
+   * @param top if it is not null, the rows past these may be left out
    */
-  private Expr key(Expr key) {
-    if (key.constant()) {
-      return key;
+  Block local(Block block, boolean answer, @Nullable Order top) {
+    if (block.groupBy() != null) {
+      return Retrievals.distinct(this, block, answer, top)
+          .orElseGet(() -> new Aggregates(this, block).local());
     }
-    if (!encrypted && key.holdsSecret() && !(key instanceof Expr.Subquery)) {
-      return key.map(this::key);
+    if (!Retrievals.readsRows(block.from())) {
+      return above(block, answer, top);
     }
-    if (!stepKeys.contains(key)) {
-      stepKeys.add(key);
+    List<Block> variants = Variants.of(block, reach);
+    if (!variants.equals(List.of(block))) {
+      List<Block> locals = variants.stream().map(variant -> local(variant, answer, top)).toList();
+      return Block.over(new Block.United(steps.newSource(), locals), block.outputs());
     }
-    return new Expr.Field(stepKeys.indexOf(key), key.type());
+    return Retrievals.rows(this, block, answer, top);
   }
 
-  private Step step(List<Aggregation> aggregates) {
-    Block block = aggregation.aggregate(stepKeys, aggregates);
-    if (!encrypted) {
-      SecretPlacement.check(block);
+  /** A block that only works on the results of others. */
+  private Block above(Block block, boolean answer, @Nullable Order top) {
+    boolean passesOn =
+        block.where().isEmpty()
+            && block.from() instanceof Block.Derived derived
+            && block.equals(Block.over(derived, derived.block().outputs()));
+    Block.Source from =
+        block
+            .from()
+            .factors()
+            .map(factor -> local(factor, answer, passesOn ? top : null))
+            .reduce(Block.Joined::cross)
+            .orElseThrow();
+    return new Block(from, local(block.where()), local(block.outputs()), null);
+  }
+
+  Block.Source local(Block.Source source, boolean answer, @Nullable Order top) {
+    Order own =
+        source instanceof Block.Sorted sorted && sorted.order().limit() != null
+            ? new Order(
+                sorted.order().keys(),
+                0,
+                Math.min(Integer.MAX_VALUE, sorted.order().offset() + sorted.order().limit()))
+            : top;
+    return remember(source.map(UnaryOperator.identity(), block -> local(block, answer, own)));
+  }
+
+  List<Expr> local(List<Expr> expressions) {
+    return expressions.stream().map(this::local).toList();
+  }
+
+  Expr local(Expr expression) {
+    if (!(expression instanceof Expr.Subquery subquery)) {
+      return expression.map(this::local);
     }
-    TemplateWriter writer = new TemplateWriter();
-    return new Step(
-        writer.select(block),
-        writer.parameters(),
-        stepKeys.stream().map(writer::expression).toList(),
-        aggregates.stream()
-            .map(
-                part ->
-                    new Step.Part(parts.all().indexOf(part), part.kind(), writer.expression(part)))
-            .toList(),
-        block);
+    if (!subqueries.containsKey(subquery)) {
+      Expr local = subquery.on(local(subquery.block(), false, null)).map(this::local);
+      subqueries.put(subquery, local);
+    }
+    return requireNonNull(subqueries.get(subquery));
+  }
+
+  /** Notes a local source whose rows a later step's feed may read. */
+  Block.Source remember(Block.Source source) {
+    if (source instanceof Block.Leaf leaf && !leaf.correlated()) {
+      known.put(leaf.id(), leaf);
+    }
+    return source;
+  }
+
+  /** The cross product of those local sources, if all are known by now. */
+  Optional<Block.Source> known(Set<Integer> sources) {
+    return known.keySet().containsAll(sources)
+        ? sources.stream().map(known::get).reduce(Block.Joined::cross)
+        : Optional.empty();
+  }
+
+  /** Decides where a test on several values runs, in a block that has other secret conditions. */
+  boolean keepsWideTest() {
+    hasFallback |= !wideTestsOnClient;
+    return wideTestsOnClient;
   }
 }

@@ -1,27 +1,64 @@
 package dev.tacit.planner.split;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Order;
+import dev.tacit.protocol.table.DataType;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One template for the service. Its rows are the group keys and then the parts.
+ * One template for the service. Its rows are the keys and then the parts.
  *
  * @param parameters those of the template, from {@code $1} on
- * @param keys the SQL of each group key
+ * @param keys the group keys, or the columns of the rows
+ * @param parts counts and sums, or order statistics of one value; none if it returns rows
  * @param block what the template says
- * @param parts the aggregates: counts and sums, or one MIN or MAX
+ * @param unnamedKey a last group key, whose values the client does not get
+ * @param rows null if it aggregates
+ * @param provisional whether the client has conditions left to apply to its rows
  */
 public record Step(
-    String template, List<Parameter> parameters, List<String> keys, List<Part> parts, Block block) {
-  /** A comparison with a secret, and the SQL of what is compared. */
-  public record Parameter(Expr.Match match, String operand) {}
+    String template,
+    List<Parameter> parameters,
+    List<Key> keys,
+    List<Part> parts,
+    Block block,
+    @Nullable String unnamedKey,
+    @Nullable Rows rows,
+    boolean provisional) {
+  /** A comparison with a secret, and the SQL of each value that is compared. */
+  public record Parameter(Expr.Match match, List<String> operands) {}
+
+  /** A value that comes back as it is. */
+  public record Key(DataType type, String sql) {}
+
+  /** An aggregate that the service computes. */
+  public record Part(Expr.Aggregation aggregate, String sql) {
+    public AggregateKind kind() {
+      return aggregate.kind();
+    }
+  }
 
   /**
-   * An aggregate that the service computes.
+   * How a step returns rows.
    *
-   * @param index its place among the parts of all steps
+   * @param top with its limit, the first rows to return; null for all, up to the row cap
    */
-  public record Part(int index, AggregateKind kind, String sql) {}
+  public record Rows(boolean distinct, @Nullable Order top) {}
+
+  /** The most rows that it returns; empty if it aggregates. */
+  public Optional<Integer> rowCap(int maxRows) {
+    return Optional.ofNullable(rows)
+        .map(
+            wanted -> wanted.top == null ? maxRows : requireNonNull(wanted.top.limit()).intValue());
+  }
+
+  public boolean ranked() {
+    return !parts.isEmpty() && !parts.get(0).kind().additive();
+  }
 }

@@ -1,18 +1,89 @@
 package dev.tacit.planner.split;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Writes the SQL that the service sees. Secrets become {@code $n}, numbered as they appear. */
+/**
+ * Writes the SQL that the service sees. Secrets become {@code $n} and sources {@code tn}, both
+ * numbered as they appear, so that steps which ask the same are written the same.
+ */
 final class TemplateWriter extends SqlWriter {
   private final List<Step.Parameter> parameters = new ArrayList<>();
+  private final Map<Integer, Integer> aliases = new HashMap<>();
 
-  List<Step.Parameter> parameters() {
-    return parameters;
+  private TemplateWriter(Block block) {
+    block.from().parts().forEach(leaf -> alias(leaf.id()));
+  }
+
+  /** A step that aggregates. With {@code unnamed}, the last key is left out of its rows. */
+  static Step aggregate(
+      Block block, List<Expr.Aggregation> parts, boolean unnamed, boolean provisional) {
+    TemplateWriter writer = new TemplateWriter(block);
+    List<Expr> keys = requireNonNull(block.groupBy());
+    int named = keys.size() - (unnamed ? 1 : 0);
+    Block written = block;
+    if (unnamed) {
+      Block all = Block.over(new Block.Derived(0, block), block.outputs());
+      written =
+          all.select(
+              IntStream.range(0, all.outputs().size())
+                  .filter(i -> i != named)
+                  .mapToObj(all.outputs()::get)
+                  .toList());
+    }
+    return new Step(
+        writer.select(written),
+        List.copyOf(writer.parameters),
+        writer.keys(keys.subList(0, named)),
+        parts.stream()
+            .map(
+                part ->
+                    new Step.Part(
+                        part,
+                        part.kind().percentile()
+                            ? "a percentile of " + writer.expression(part.args().get(0))
+                            : writer.expression(part)))
+            .toList(),
+        block,
+        unnamed ? writer.expression(keys.get(named)) : null,
+        null,
+        provisional);
+  }
+
+  static Step rows(Block block, Step.Rows rows, boolean provisional) {
+    TemplateWriter writer = new TemplateWriter(block);
+    String select = writer.select(block);
+    return new Step(
+        (rows.distinct() ? select.replaceFirst("SELECT", "SELECT DISTINCT") : select)
+            + (rows.top() == null ? "" : rows.top().sql()),
+        List.copyOf(writer.parameters),
+        writer.keys(block.outputs()),
+        List.of(),
+        block,
+        null,
+        rows,
+        provisional);
+  }
+
+  private List<Step.Key> keys(List<Expr> keys) {
+    return keys.stream().map(key -> new Step.Key(key.type(), expression(key))).toList();
+  }
+
+  @Override
+  protected int alias(int source) {
+    return aliases.computeIfAbsent(source, id -> aliases.size() + 1);
   }
 
   @Override
@@ -26,9 +97,17 @@ final class TemplateWriter extends SqlWriter {
       // Only a step on encrypted tables can hold a secret that is not compared.
       return "?";
     }
-    String operand = operand(match.operand());
-    parameters.add(new Step.Parameter(match, operand));
+    List<String> operands =
+        match.comparison().test()
+            ? match.operand().args().stream().map(this::expression).toList()
+            : List.of(operand(match.operand()));
+    parameters.add(new Step.Parameter(match, operands));
     String parameter = "$" + parameters.size();
+    if (match.comparison().test()) {
+      return Stream.concat(Stream.of(parameter), operands.stream())
+          .collect(Collectors.joining(", ", "PASSES(", ")"));
+    }
+    String operand = operands.get(0);
     if (match.comparison().list()) {
       return match.length() == 1
           ? operand + (match.comparison() == Comparison.IN ? " = " : " <> ") + parameter

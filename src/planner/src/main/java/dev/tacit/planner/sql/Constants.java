@@ -46,6 +46,8 @@ final class Constants {
               : typed.tag.startsWith("TIMESTAMP") ? DataType.TIMESTAMP : null;
       if (type != null) {
         return new Literal(Conversions.parse(typed.getValue(), type), type);
+      } else if (typed.tag.equals("DECIMAL")) {
+        return Typing.literal(Conversions.parse(typed.getValue(), Typing.QUOTIENT), Kind.DECIMAL);
       }
     } else if (literal instanceof SqlCharStringLiteral text) {
       return bound(text.getValueAs(String.class));

@@ -4,9 +4,12 @@ import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Block.Joined;
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Conjuncts;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.Order;
 import dev.tacit.planner.algebra.Position;
+import dev.tacit.planner.algebra.Statistics;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -17,7 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -25,7 +30,9 @@ import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -79,45 +86,72 @@ final class Flattener {
           concat(input.where(), conjuncts(expression(filter.getCondition(), input.outputs()))));
     } else if (rel instanceof Project project) {
       Block input = rows(project.getInput());
-      return new Block(
-          input.from(), input.where(), expressions(project.getProjects(), input.outputs()), null);
+      project.getVariablesSet().forEach(variable -> outerRows.put(variable, input.outputs()));
+      return input.select(expressions(project.getProjects(), input.outputs()));
     } else if (rel instanceof Join join) {
       return join(join);
     } else if (rel instanceof Aggregate aggregate) {
-      Block inner = aggregation(aggregate);
-      if (inner.outputs().stream()
-          .anyMatch(output -> output instanceof Expr.Aggregation a && a.kind().derived())) {
-        throw unsupported(
-            "AVG, VAR, STDDEV, COVAR and CORR run only in the outermost aggregation. Use SUM and"
-                + " COUNT in the subquery.");
-      }
-      return derive(inner);
+      return aggregation(aggregate);
+    } else if (rel instanceof Sort sort) {
+      Block input = rows(sort.getInput());
+      return Block.over(new Block.Sorted(++sources, input, order(sort)), input.outputs());
+    } else if (rel instanceof Union union) {
+      Block all =
+          start.locate(
+              () -> Unions.of(union.getInputs().stream().map(this::rows).toList(), ++sources));
+      return union.all ? all : derive(all.aggregate(all.outputs(), List.of()));
+    } else if (rel instanceof org.apache.calcite.rel.core.Values one
+        && one.getTuples().size() == 1) {
+      return new Block(new Block.Unit(++sources), List.of(), List.of(Typing.integer(0)), null);
     }
     throw unsupported("This kind of FROM item is not supported. Use tables, joins and subqueries.");
   }
 
-  Block aggregation(Aggregate aggregate) {
+  private static Order order(Sort sort) {
+    return new Order(
+        sort.getCollation().getFieldCollations().stream()
+            .map(
+                key ->
+                    new Order.Key(
+                        key.getFieldIndex(),
+                        key.direction.isDescending(),
+                        key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+            .toList(),
+        sort.offset == null ? 0 : RexLiteral.intValue(sort.offset),
+        sort.fetch == null ? null : (long) RexLiteral.intValue(sort.fetch));
+  }
+
+  private Block aggregation(Aggregate aggregate) {
     if (aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
       throw unsupported("Grouping sets are not supported. Run a query for each.");
     }
     Block input = rows(aggregate.getInput());
-    List<Expr> calls = new ArrayList<>();
+    List<Expr> keys = aggregate.getGroupSet().asList().stream().map(input.outputs()::get).toList();
+    int id = ++sources;
+    List<Expr> parts = new ArrayList<>();
+    Function<Expr.Aggregation, Expr> column =
+        part -> {
+          if (!parts.contains(part)) {
+            parts.add(part);
+          }
+          return ColumnRef.to(id, keys.size() + parts.indexOf(part), part);
+        };
+    List<Expr> outputs = new ArrayList<>();
+    keys.forEach(key -> outputs.add(ColumnRef.to(id, outputs.size(), key)));
     for (AggregateCall call : aggregate.getAggCallList()) {
       List<Expr> args = call.getArgList().stream().map(input.outputs()::get).toList();
       AggregateKind kind = ((Aggregator) call.getAggregation()).aggregate();
-      boolean everyRow =
-          kind == AggregateKind.COUNT && !call.isDistinct() && !args.get(0).nullable();
-      calls.add(
+      outputs.add(
           position(call.getParserPosition())
               .locate(
                   () ->
-                      Typing.aggregation(
-                          kind,
-                          everyRow ? List.of() : args,
-                          call.isDistinct() && !kind.extreme())));
+                      Statistics.expand(
+                          Typing.aggregation(kind, args, call.isDistinct()), column)));
     }
-    return input.aggregate(
-        aggregate.getGroupSet().asList().stream().map(input.outputs()::get).toList(), calls);
+    if (keys.isEmpty() && parts.isEmpty()) {
+      parts.add(Typing.rowCount());
+    }
+    return new Block(new Block.Derived(id, input.aggregate(keys, parts)), List.of(), outputs, null);
   }
 
   private Block join(Join join) {
@@ -130,6 +164,7 @@ final class Flattener {
     right = join.getJoinType().generatesNullsOnRight() ? padded(right) : right;
     List<Expr> outputs = concat(left.outputs(), right.outputs());
     List<Expr> where = concat(left.where(), right.where());
+    join.getVariablesSet().forEach(variable -> outerRows.put(variable, outputs));
     List<Expr> on = conjuncts(expression(join.getCondition(), outputs));
     return switch (join.getJoinType()) {
       case INNER ->
@@ -171,25 +206,14 @@ final class Flattener {
   }
 
   private Block derive(Block inner) {
-    int id = ++sources;
-    List<Expr> columns = new ArrayList<>();
-    for (Expr output : inner.outputs()) {
-      columns.add(
-          new ColumnRef(
-              id,
-              "c" + (columns.size() + 1),
-              output.type(),
-              output.nullable(),
-              Typing.bigint(output)));
-    }
-    return new Block(new Block.Derived(id, inner), List.of(), columns, null);
+    return Block.over(new Block.Derived(++sources, inner), inner.outputs());
   }
 
-  List<Expr> expressions(List<RexNode> nodes, List<Expr> row) {
+  private List<Expr> expressions(List<RexNode> nodes, List<Expr> row) {
     return nodes.stream().map(node -> expression(node, row)).toList();
   }
 
-  Expr expression(RexNode node, List<Expr> row) {
+  private Expr expression(RexNode node, List<Expr> row) {
     Expr expression = translate(node, row);
     if (size(expression, MAX_EXPRESSION_NODES) > MAX_EXPRESSION_NODES) {
       throw start.error(
@@ -217,8 +241,8 @@ final class Flattener {
       List<Expr> outer = outerRows.get(variable.id);
       if (outer == null || outer.size() != variable.getType().getFieldCount()) {
         throw unsupported(
-            "A subquery may use the outer query's columns only when it stands in WHERE. Move it"
-                + " there, or use a join.");
+            "A subquery cannot use the outer query's columns in this place. Move it to WHERE or"
+                + " SELECT, or use a join.");
       }
       return outer.get(access.getField().getIndex());
     } else if (node instanceof RexSubQuery subquery) {
@@ -249,15 +273,10 @@ final class Flattener {
     Block block = rows(subquery.rel);
     List<Expr> args = expressions(subquery.getOperands(), row);
     if (subquery.getKind() == SqlKind.EXISTS) {
-      return new Expr.Subquery(
-          Expr.Subquery.Use.EXISTS,
-          args,
-          new Block(block.from(), block.where(), List.of(Typing.integer(1)), null),
-          DataType.BOOLEAN);
+      return Expr.Subquery.exists(block);
     }
     if (subquery.getKind() == SqlKind.SCALAR_QUERY) {
-      return new Expr.Subquery(
-          Expr.Subquery.Use.SCALAR, args, block, block.outputs().get(0).type());
+      return scalar(block);
     }
     List<Expr> sides =
         start.locate(() -> Typing.call(Builtin.EQUAL, args.get(0), block.outputs().get(0))).args();
@@ -273,6 +292,23 @@ final class Flattener {
         DataType.BOOLEAN);
   }
 
+  /** Arithmetic on a total moves out of its subquery, with any secret or quotient in it. */
+  private static Expr scalar(Block block) {
+    if (block.where().isEmpty()
+        && block.from() instanceof Block.Derived derived
+        && derived.block().total()) {
+      Expr value = block.outputs().get(0);
+      if (value.sources().contains(derived.id()) && !value.holdsSubquery()) {
+        return value.replace(
+            part ->
+                part instanceof ColumnRef column && column.source() == derived.id()
+                    ? Expr.Subquery.scalar(block.select(List.of(column)))
+                    : null);
+      }
+    }
+    return Expr.Subquery.scalar(block);
+  }
+
   private List<Expr> conjuncts(Expr condition) {
     if (!condition.type().equals(DataType.BOOLEAN)) {
       throw start.error(
@@ -281,9 +317,7 @@ final class Flattener {
               + condition.type()
               + ". Compare the value with something.");
     }
-    return condition instanceof Expr.Call call && call.builtin() == Builtin.AND
-        ? call.args().stream().flatMap(arg -> conjuncts(arg).stream()).toList()
-        : List.of(condition);
+    return Conjuncts.of(condition);
   }
 
   private static List<Expr> concat(List<Expr> a, List<Expr> b) {

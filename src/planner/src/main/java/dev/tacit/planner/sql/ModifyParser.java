@@ -91,7 +91,7 @@ public final class ModifyParser {
   }
 
   private RowChange resolve(Snapshot snapshot) {
-    Block rows = select.rows(snapshot);
+    Block rows = select.resolve(snapshot).block();
     List<Secret> secrets = ComparedTypes.in(rows.walk()).bind(select.secrets());
     TableInfo info = ((Block.Stored) rows.from()).table();
     Map<String, Expr> assignments = new LinkedHashMap<>();

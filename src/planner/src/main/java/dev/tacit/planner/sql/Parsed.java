@@ -1,6 +1,5 @@
 package dev.tacit.planner.sql;
 
-import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -39,18 +38,13 @@ public final class Parsed {
     return guarded(() -> tree.toSqlString(CalciteSqlDialect.DEFAULT).getSql());
   }
 
-  /** Resolves the names, and separates the aggregation from what follows it. */
+  /** Resolves the names, and makes relational algebra. */
   public Resolved resolve(Snapshot snapshot) {
     return guarded(() -> new Resolver(snapshot).resolve(tree));
   }
 
-  /** Resolves a SELECT that does not aggregate. */
-  Block rows(Snapshot snapshot) {
-    return guarded(() -> new Resolver(snapshot).rows(tree));
-  }
-
   /** Calcite bounds neither its parser's depth nor its validator's. */
-  static <T> T guarded(Supplier<T> work) {
+  public static <T> T guarded(Supplier<T> work) {
     try {
       return work.get();
     } catch (StackOverflowError e) {

@@ -119,7 +119,7 @@ final class QueryRewriter {
 
   private SqlNode subquery(SqlNode node) {
     if (node instanceof SqlOrderBy ordered && (ordered.fetch != null || ordered.offset != null)) {
-      throw ScalarRewriter.unsupported(node, "LIMIT or OFFSET in a subquery");
+      return query(node);
     }
     droppedOrder = node instanceof SqlOrderBy ? node : droppedOrder;
     return query(node instanceof SqlOrderBy ordered ? ordered.query : node);
@@ -141,11 +141,10 @@ final class QueryRewriter {
       return from(ordered.query);
     } else if (query instanceof SqlWith with) {
       return from(with.body);
-    } else if (query instanceof SqlSelect select && select.getFrom() != null) {
-      return select.getFrom();
     }
-    throw ScalarRewriter.unsupported(
-        query, query instanceof SqlSelect ? "SELECT without FROM" : query.getKind().toString());
+    return query instanceof SqlSelect select && select.getFrom() != null
+        ? select.getFrom()
+        : SqlNodeList.EMPTY;
   }
 
   private SqlNode body(SqlNode node, ScalarRewriter scalars) {
@@ -155,11 +154,22 @@ final class QueryRewriter {
           .createCall(with.getParserPosition(), items, body(with.body, scalars));
     }
 
-    SqlSelect select = SqlNode.clone((SqlSelect) node);
+    if (node.getKind() == SqlKind.UNION) {
+      return replace(replace((SqlCall) node, 0, this::subquery), 1, this::subquery);
+    }
+    if (node instanceof SqlOrderBy) {
+      return subquery(node);
+    }
+    if (!(node instanceof SqlSelect original)) {
+      throw ScalarRewriter.unsupported(node, node.getKind().toString());
+    }
+    SqlSelect select = SqlNode.clone(original);
     if (select.getQualify() != null || !select.getWindowList().isEmpty()) {
       throw ScalarRewriter.unsupported(node, "A window");
     }
-    select.setFrom(source(from(select)));
+    if (select.getFrom() != null) {
+      select.setFrom(source(select.getFrom()));
+    }
     // WHERE comes before the group keys are known, so that it never shares their secrets.
     if (select.getWhere() != null) {
       select.setWhere(scalars.condition(select.getWhere(), context));
@@ -236,7 +246,10 @@ final class QueryRewriter {
         && (join.getJoinType() == JoinType.COMMA || followsComma(join.getLeft()));
   }
 
-  /** LIMIT and OFFSET are applied on the client, so a bound one can become a literal. */
+  /**
+   * LIMIT and OFFSET are no secrets: on rows they are the public cap. A bound one becomes a
+   * literal.
+   */
   private @Nullable SqlNode count(@Nullable SqlNode node) {
     if (node == null) {
       return null;

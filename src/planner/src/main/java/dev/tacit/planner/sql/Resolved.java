@@ -6,10 +6,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A query as one aggregation and the stages that follow it.
+ * A query as relational algebra.
  *
- * @param aggregation its outputs are the group keys and then the aggregates
  * @param tables the version of each table that it reads
  */
-public record Resolved(
-    Block aggregation, List<Stage> stages, List<Column> columns, Map<String, Long> tables) {}
+public record Resolved(Block block, List<Column> columns, Map<String, Long> tables) {}

@@ -3,12 +3,15 @@ package dev.tacit.planner.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Position;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
@@ -56,6 +59,8 @@ final class Resolver {
           SqlOperatorTables.of(Aggregator.ALL.values()),
           SqlOperatorTables.of(
               SqlStdOperatorTable.EXISTS,
+              SqlStdOperatorTable.UNION,
+              SqlStdOperatorTable.UNION_ALL,
               SqlStdOperatorTable.IN,
               SqlStdOperatorTable.COALESCE,
               SqlStdOperatorTable.IS_NOT_NULL,
@@ -90,12 +95,19 @@ final class Resolver {
   }
 
   Resolved resolve(SqlNode tree) {
-    Position start = Parser.position(tree);
-    return new Stager(new Flattener(start), start).stage(convert(tree));
-  }
-
-  Block rows(SqlNode tree) {
-    return new Flattener(Parser.position(tree)).rows(convert(tree).project());
+    RelRoot root = convert(tree);
+    Flattener flattener = new Flattener(Parser.position(tree));
+    Block rows = flattener.rows(root.rel);
+    List<Expr> outputs =
+        root.fields.stream().map(field -> rows.outputs().get(field.getKey())).toList();
+    List<Column> columns = new ArrayList<>();
+    for (int i = 0; i < outputs.size(); i++) {
+      String name = root.validatedRowType.getFieldNames().get(i);
+      columns.add(
+          new Column(
+              name.startsWith("EXPR$") ? "column" + (i + 1) : name, outputs.get(i).type(), true));
+    }
+    return new Resolved(rows.select(outputs), columns, flattener.tables());
   }
 
   private RelRoot convert(SqlNode tree) {

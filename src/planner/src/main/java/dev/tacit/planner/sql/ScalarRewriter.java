@@ -2,7 +2,6 @@ package dev.tacit.planner.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.LikePattern;
@@ -14,7 +13,6 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -25,13 +23,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
-import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -109,7 +105,7 @@ final class ScalarRewriter {
         : Optional.empty();
   }
 
-  private Term rewrite(SqlNode node, Context context) {
+  Term rewrite(SqlNode node, Context context) {
     query.countNode();
     for (Map.Entry<SqlNode, Term> key : groupKeys.entrySet()) {
       if (key.getKey().equalsDeep(node, Litmus.IGNORE)) {
@@ -187,7 +183,9 @@ final class ScalarRewriter {
       case PLUS_PREFIX -> rewrite(call.operand(0), context);
       case CASE -> choice((SqlCase) call, context);
       case CAST -> cast(call, call.operand(0), context);
-      case FILTER -> filtered(call, context);
+      case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
+          negateIf(
+              call.getKind() == SqlKind.IS_DISTINCT_FROM, call, same(call, context.toCondition()));
       case OVER -> throw unsupported(call, "A window function");
       default -> function(call, context);
     };
@@ -196,10 +194,6 @@ final class ScalarRewriter {
   private Term function(SqlCall call, Context context) {
     String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
     int count = call.operandCount();
-    Optional<AggregateKind> aggregate = Aggregator.named(name);
-    if (aggregate.isPresent() && count == aggregate.get().arity()) {
-      return aggregate(aggregate.get(), call, null, context);
-    }
     return switch (name + "/" + count) {
       case "PUBLIC/1" -> rewrite(call.operand(0), Context.PUBLIC);
       case "SECRET/1" -> rewrite(call.operand(0), context.toCondition());
@@ -213,100 +207,32 @@ final class ScalarRewriter {
         }
         throw unsupported(call, "An array");
       }
-      case "||/2" -> strict(Builtin.CONCAT, call, context);
-      case "CHAR_LENGTH/1", "CHARACTER_LENGTH/1" -> strict(Builtin.LENGTH, call, context);
-      case "ABS/1",
-          "SQRT/1",
-          "LENGTH/1",
-          "MOD/2",
-          "ADD_MONTHS/2",
-          "ADD_SECONDS/2",
-          "EPOCH_DAY/1",
-          "YEAR/1",
-          "MONTH/1",
-          "DAY/1",
-          "HOUR/1",
-          "MINUTE/1" ->
-          strict(Builtin.valueOf(name), call, context);
-      case "NULLIF/2" -> {
-        // The second argument is compared, so it is secret, but for the zero that guards a
-        // division.
-        boolean zero =
-            call.operand(1) instanceof SqlNumericLiteral number
-                && number.getValueAs(BigDecimal.class).signum() == 0;
-        yield apply(
-            Builtin.NULLIF,
-            call,
-            rewrite(call.operand(0), context),
-            rewrite(call.operand(1), zero ? context : context.toCondition()));
-      }
-      case "ROUND/1" ->
-          apply(
-              Builtin.ROUND,
-              call,
-              rewrite(call.operand(0), context),
-              new Constant(Typing.integer(0), false, call));
-      case "ROUND/2" -> structural(Builtin.ROUND, call, context);
-      case "SUBSTRING/2", "SUBSTRING/3", "SUBSTR/2", "SUBSTR/3" ->
-          structural(Builtin.SUBSTRING, call, context);
-      case "EXTRACT/2" -> {
-        String unit = ((SqlIntervalQualifier) call.operand(0)).timeUnitRange.name();
-        if (!List.of("YEAR", "MONTH", "DAY", "HOUR", "MINUTE").contains(unit)) {
-          throw unsupported(call, "EXTRACT of this unit");
-        }
-        yield apply(Builtin.valueOf(unit), call, rewrite(call.operand(1), context));
-      }
       default -> {
-        if (name.equals("COALESCE") && count > 0) {
-          yield strict(Builtin.COALESCE, call, context);
+        if (name.equals("PASSES")
+            && count > 0
+            && rewrite(call.operand(0), context) instanceof Terms.Parameter test) {
+          Tree tuple = terms.tuple(call, operands(call, context).subList(1, count));
+          yield terms.match(tuple, Comparison.PASSES, List.of(test), null, 1);
         }
-        throw unsupported(
-            call, name + " with " + count + (count == 1 ? " argument" : " arguments"));
+        yield new AggregateRewriter(
+                new ScalarRewriter(query, terms, from), terms, context, query.template())
+            .rewrite(call)
+            .orElseGet(() -> new FunctionRewriter(this, terms, call, context).rewrite(name));
       }
     };
   }
 
-  private Term aggregate(
-      AggregateKind kind, SqlCall call, @Nullable SqlNode filter, Context context) {
-    // Inside an aggregate, a repeat of a group key is an expression of its own.
-    ScalarRewriter inner = new ScalarRewriter(query, terms, from);
-    List<Term> arguments =
-        call.getOperandList().stream()
-            .map(operand -> inner.aggregated(kind, call, operand, context))
-            .toList();
-    if (filter != null) {
-      Term kept = new Tree(inner.condition(filter, context));
-      Term otherwise = new Constant(Typing.NULL, false, call);
-      arguments =
-          arguments.stream().map(arg -> apply(Builtin.CASE, call, kept, arg, otherwise)).toList();
-    }
-    return new Tree(
-        requireNonNull(Aggregator.ALL.get(kind))
-            .createCall(
-                call.getFunctionQuantifier(),
-                call.getParserPosition(),
-                arguments.stream().map(terms::node).toList()));
-  }
-
-  private Term aggregated(AggregateKind kind, SqlCall call, SqlNode operand, Context context) {
-    boolean star = operand instanceof SqlIdentifier name && name.isStar();
-    if (star && (kind != AggregateKind.COUNT || ((SqlIdentifier) operand).names.size() > 1)) {
-      throw unsupported(call, "An aggregate of a whole row, other than COUNT(*),");
-    }
-    return star || (kind == AggregateKind.COUNT && operand instanceof SqlNumericLiteral)
-        ? new Constant(Typing.integer(1), false, call)
-        : rewrite(operand, context);
-  }
-
-  private Term filtered(SqlCall call, Context context) {
-    if (call.operand(0) instanceof SqlCall inner) {
-      Optional<AggregateKind> kind =
-          Aggregator.named(inner.getOperator().getName().toUpperCase(Locale.ROOT));
-      if (kind.isPresent() && inner.operandCount() == kind.get().arity()) {
-        return aggregate(kind.get(), inner, call.operand(1), context);
-      }
-    }
-    throw unsupported(call, "FILTER on this function");
+  /** Equality under which NULL is a value like any other. */
+  private Term same(SqlCall call, Context context) {
+    Term equal = apply(Builtin.IS_TRUE, call, strict(Builtin.EQUAL, call, context));
+    Term bothNull =
+        terms.connect(
+            Builtin.AND,
+            call,
+            operands(call, context).stream()
+                .map(side -> apply(Builtin.IS_NULL, call, side))
+                .toList());
+    return terms.connect(Builtin.OR, call, List.of(equal, bothNull));
   }
 
   private Term between(SqlCall call, Context context) {
@@ -439,23 +365,13 @@ final class ScalarRewriter {
         call, rewrite(value, context), Parser.position(spec).locate(() -> Constants.type(spec)));
   }
 
-  private Term cast(SqlCall call, Term value, DataType type) {
+  Term cast(SqlCall call, Term value, DataType type) {
     return terms.apply(
         "CAST " + type + type.precision(),
         type.equals(DataType.BOOLEAN),
         call,
         List.of(value),
         args -> Typing.cast(args.get(0), type));
-  }
-
-  /** A call whose arguments after the first are positions, which stay in the template. */
-  private Term structural(Builtin builtin, SqlCall call, Context context) {
-    return terms.apply(
-        builtin,
-        call,
-        IntStream.range(0, call.operandCount())
-            .mapToObj(i -> rewrite(call.operand(i), i == 0 ? context : context.toOutput()))
-            .toList());
   }
 
   private Term strict(Builtin builtin, SqlCall call, Context context) {

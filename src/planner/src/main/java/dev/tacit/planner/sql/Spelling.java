@@ -10,7 +10,8 @@ final class Spelling {
   private static final Pattern TOKEN =
       Pattern.compile(
           """
-          (?<escaped>\\b[eE]') | '[^']*+' | "[^"]*+" | --.*+ | /\\*(?s:.*?)(?:\\*/|\\z)
+          (?<escaped>\\b[eE]')
+          | (?i:\\binterval\\s*+'\\s*+(?<amount>[+-]?\\d++)\\s*+(?<unit>year|month|week|day|hour|minute|second)s?\\s*+') | '[^']*+' | "[^"]*+" | --.*+ | /\\*(?s:.*?)(?:\\*/|\\z)
           | ::\\s*+(?<type>[A-Za-z]\\w*+(?i:\\s+precision|\\s+varying)?(?:\\s*+\\([\\d\\s,]*+\\))?)
           | (?<point>\\b\\d++\\.)(?!\\w)
           """,
@@ -33,9 +34,11 @@ final class Spelling {
       // 2. for an integer.
       token.appendReplacement(
           respelled,
-          token.group("type") != null
-              ? "[CAST(NULL AS ${type})]"
-              : token.group("point") != null ? "${point}0" : "$0");
+          token.group("unit") != null
+              ? "INTERVAL '${amount}' ${unit}"
+              : token.group("type") != null
+                  ? "[CAST(NULL AS ${type})]"
+                  : token.group("point") != null ? "${point}0" : "$0");
     }
     return token.appendTail(respelled).toString();
   }

@@ -51,7 +51,7 @@ final class Terms {
   }
 
   Term apply(Builtin builtin, SqlNode origin, List<Term> args) {
-    Optional<Comparison> comparison = comparison(builtin);
+    Optional<Comparison> comparison = Optional.ofNullable(builtin.withSecret());
     for (int side = 0; comparison.isPresent() && side < 2; side++) {
       Term other = args.get(1 - side);
       if (other instanceof Parameter || (args.get(side) instanceof Tree && hidden(other))) {
@@ -113,6 +113,16 @@ final class Terms {
         items.stream()
             .map(item -> apply(Builtin.EQUAL, origin, List.of(operand.get(), item)))
             .toList());
+  }
+
+  Tree tuple(SqlNode origin, List<Term> values) {
+    return new Tree(
+        Carrier.call(
+            "TUPLE",
+            true,
+            origin,
+            values.stream().map(this::node).toList(),
+            args -> Typing.call(Builtin.TUPLE, args)));
   }
 
   /** AND or OR. */
@@ -223,17 +233,5 @@ final class Terms {
             pattern,
             Parser.position(items.isEmpty() ? fallback : constants.get(0).origin)));
     return secrets.size() - 1;
-  }
-
-  private static Optional<Comparison> comparison(Builtin builtin) {
-    return switch (builtin) {
-      case EQUAL -> Optional.of(Comparison.IN);
-      case NOT_EQUAL -> Optional.of(Comparison.NOT_IN);
-      case LESS -> Optional.of(Comparison.LESS);
-      case AT_MOST -> Optional.of(Comparison.AT_MOST);
-      case GREATER -> Optional.of(Comparison.GREATER);
-      case AT_LEAST -> Optional.of(Comparison.AT_LEAST);
-      default -> Optional.empty();
-    };
   }
 }

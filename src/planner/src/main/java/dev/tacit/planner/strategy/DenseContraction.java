@@ -5,17 +5,18 @@ import dev.tacit.planner.circuit.CircuitBuilder;
 import dev.tacit.planner.circuit.CircuitBuilder.Wire;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.planner.cube.Cube;
-import dev.tacit.planner.cube.Sums;
+import dev.tacit.planner.cube.Residues;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Ring;
-import dev.tacit.protocol.plan.Axis;
 import dev.tacit.protocol.plan.Input;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -36,6 +37,9 @@ final class DenseContraction implements Design {
   private final Tiling tiling;
   private final int maxParts;
   private final Supplier<Buckets> blocks;
+  private final Supplier<Integer> usedTiles = Suppliers.memoize(this::countTiles);
+  private final IntUnaryOperator outerPoint;
+  private final IntUnaryOperator innerPoint;
 
   /** A grid of slots, and how many tiles and blocks of it cover the cube. */
   record Tiling(int height, int groups, int width, int rows, int columns, int blocks) {
@@ -62,6 +66,8 @@ final class DenseContraction implements Design {
     this.form = form;
     this.tiling = tiling;
     this.maxParts = maxParts;
+    this.outerPoint = cube.positions(form.outer());
+    this.innerPoint = cube.positions(form.inner());
     this.blocks =
         Suppliers.memoize(
             () ->
@@ -101,8 +107,7 @@ final class DenseContraction implements Design {
   }
 
   @Override
-  public CircuitBuilder build(int measures) {
-    CircuitBuilder circuit = new CircuitBuilder(ring);
+  public List<Wire> totals(CircuitBuilder circuit, int measures) {
     int terms = form.terms().size();
     List<Wire> inner =
         circuit.inputs(
@@ -128,10 +133,9 @@ final class DenseContraction implements Design {
                   : List.of(circuit.settle(contracted), outer.get(term * tiling.rows + row)));
         }
       }
-      results.add(outer.isEmpty() ? pairs.get(0) : circuit.product(pairs));
+      results.add(circuit.total(outer.isEmpty() ? pairs.get(0) : circuit.product(pairs)));
     }
-    circuit.outputs(results, 1);
-    return circuit;
+    return results;
   }
 
   private List<Input.Window> windows(int firstTabulation, int stretches, int period, int run) {
@@ -150,45 +154,48 @@ final class DenseContraction implements Design {
 
   @Override
   public double usedOperands(int measures) {
-    return measures * Math.min(operands(1), (double) cube.cells() / tiling.blocks);
+    return (double) measures * usedTiles.get() / tiling.blocks;
   }
 
   @Override
-  public Operands chunk(int block, int index, List<Sums> measures, long modulus) {
-    int[] cells = blocks.get().cells(block);
-    int[] outer = points(form.outer(), cells);
-    int[] inner = points(form.inner(), cells);
-    int[] tiles = new int[cells.length];
-    int[] slots = new int[cells.length];
-    Arrays.parallelSetAll(
-        tiles, i -> outer[i] / tiling.height * tiling.columns + inner[i] / tiling.width);
-    Arrays.parallelSetAll(
-        slots,
-        i ->
-            (outer[i] % tiling.height * tiling.groups + cube.group(cells[i]) % tiling.groups)
-                    * tiling.width
-                + inner[i] % tiling.width);
-    return Operands.of(
-        operands(measures.size()),
-        sink -> {
-          for (int measure = 0; measure < measures.size(); measure++) {
-            Sums sums = measures.get(measure);
-            int first = operands(measure);
-            for (int i = 0; i < cells.length; i++) {
-              sink.put(first + tiles[i], slots[i], sums.residue(cells[i], modulus));
-            }
-          }
-        });
+  public double entries(int measures) {
+    return (double) measures * cube.cells() / tiling.blocks;
   }
 
-  private int[] points(List<Axis> axes, int[] cells) {
-    int[] points = new int[cells.length];
-    for (Axis axis : axes) {
-      IntUnaryOperator position = cube.positions(axis);
-      for (int i = 0; i < cells.length; i++) {
-        points[i] = points[i] * axis.extent() + position.applyAsInt(cells[i]);
+  @Override
+  public Consumer<Operands.Sink> chunk(
+      int block, int index, List<Residues> measures, long modulus) {
+    int[] cells = blocks.get().cells(block);
+    int[] tiles = Arrays.stream(cells).parallel().map(this::tile).toArray();
+    int[] slots = Arrays.stream(cells).parallel().map(this::slot).toArray();
+    return sink -> {
+      for (int measure = 0; measure < measures.size(); measure++) {
+        Residues sums = measures.get(measure);
+        int first = operands(measure);
+        for (int i = 0; i < cells.length; i++) {
+          sink.put(first + tiles[i], slots[i], sums.residue(cells[i], modulus));
+        }
       }
+    };
+  }
+
+  private int tile(int cell) {
+    return outerPoint.applyAsInt(cell) / tiling.height * tiling.columns
+        + innerPoint.applyAsInt(cell) / tiling.width;
+  }
+
+  private int slot(int cell) {
+    return (outerPoint.applyAsInt(cell) % tiling.height * tiling.groups
+                + cube.group(cell) % tiling.groups)
+            * tiling.width
+        + innerPoint.applyAsInt(cell) % tiling.width;
+  }
+
+  private int countTiles() {
+    BitSet used = new BitSet();
+    for (int cell = 0; cell < cube.cells(); cell++) {
+      used.set(cube.group(cell) / tiling.groups * operands(1) + tile(cell));
     }
-    return points;
+    return used.cardinality();
   }
 }

@@ -24,6 +24,9 @@ final class DenseSearch {
   private static final int MAX_DIGIT_TESTS = 64;
   private static final int MAX_TILES = 1 << 18;
 
+  /** Of all blocks together, the empty ones included. */
+  private static final int MAX_ALL_TILES = 1 << 22;
+
   /** More parts make a smaller request, and fewer make less noise. */
   private static final List<Integer> PACKINGS = List.of(64, 4, 1);
 
@@ -34,10 +37,15 @@ final class DenseSearch {
   private final Ring ring;
   private final Set<Rule> rules;
   private final Costs costs;
+  private final Occupancy occupancy;
+  private final double perBlock;
 
   private record Choice(Bilinear form, Tiling tiling, double cost) {}
 
-  DenseSearch(Cube cube, Ring ring, Set<Rule> rules) {
+  /** {@code perBlock} is the seconds that each block will cost besides. */
+  DenseSearch(Cube cube, Ring ring, Set<Rule> rules, double perBlock) {
+    this.occupancy = new Occupancy(cube);
+    this.perBlock = perBlock;
     this.cube = cube;
     this.ring = ring;
     this.rules = rules;
@@ -89,7 +97,9 @@ final class DenseSearch {
   }
 
   private Stream<Bilinear> cuts(Formula formula) {
-    List<Axis> axes = formula.axes();
+    // Longest first, since a group may span little of such an axis.
+    List<Axis> axes =
+        formula.axes().stream().sorted(Comparator.comparingInt(Axis::extent).reversed()).toList();
     return IntStream.range(0, axes.size() > MAX_CUT_AXES ? 1 : Math.max(1, (1 << axes.size()) - 1))
         .boxed()
         .flatMap(
@@ -106,7 +116,7 @@ final class DenseSearch {
                       && (double) Tabulation.points(outer)
                               * Tabulation.points(inner)
                               * cube.groups()
-                          <= (double) MAX_TILES * ring.slots();
+                          <= (double) MAX_ALL_TILES * ring.slots();
               return small ? Bilinear.of(formula, outer, inner).stream() : Stream.empty();
             });
   }
@@ -127,7 +137,8 @@ final class DenseSearch {
         .filter(
             t ->
                 (double) t.rows() * t.columns() * form.terms().size() * cube.facts().size()
-                    <= MAX_TILES);
+                        <= MAX_TILES
+                    && (double) t.rows() * t.columns() * t.blocks() <= MAX_ALL_TILES);
   }
 
   private double cost(Bilinear form, Tiling tiling, int maxParts) {
@@ -137,13 +148,22 @@ final class DenseSearch {
     double stretches = terms * tiling.columns();
     double packed = Math.ceil(stretches / tiling.parts(ring, maxParts));
     double perInput = costs.input(LEVEL) + ring.inputBytes(LEVEL) * Costs.SECONDS_PER_BYTE;
-    double tiles =
-        Math.min(
-            outputs * tiling.rows() * tiling.columns(),
-            (double) cube.cells() * cube.facts().size());
+    double spanned =
+        (double) tiling.blocks()
+            * tiling.rows()
+            * occupancy.of(form.outer(), tiling.rows(), tiling.groups())
+            * tiling.columns()
+            * occupancy.of(form.inner(), tiling.columns(), tiling.groups());
+    // Cells that fall at random leave some of those empty.
+    double tiles = cube.facts().size() * spanned * -Math.expm1(-cube.cells() / spanned);
+    double encoding =
+        1
+            - (1 - Pricing.CACHED_ENCODING)
+                * Pricing.cachedShare(tiles * ring.polynomialMemory(LEVEL));
     return (packed + (linear ? 0 : terms * tiling.rows())) * perInput
         + (stretches - packed) * costs.keySwitch(LEVEL)
-        + tiles * (terms * costs.multiplyAdd(LEVEL) + Pricing.CACHED_ENCODING * costs.encode(LEVEL))
+        + tiles * (terms * costs.multiplyAdd(LEVEL) + encoding * costs.encode(LEVEL))
+        + tiling.blocks() * perBlock
         + (linear
             ? 0
             : outputs

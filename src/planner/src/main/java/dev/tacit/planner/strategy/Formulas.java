@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** Turns a cube's condition into a formula, with each dimension either whole or in digits. */
 final class Formulas {
@@ -35,7 +34,7 @@ final class Formulas {
   static Optional<Formula> of(
       Cube cube, Map<Integer, Digits> digits, Set<Rule> rules, int maxDigitTests) {
     boolean tabulable =
-        IntStream.range(0, cube.dimensions().size())
+        cube.condition().dimensions().stream()
             .allMatch(d -> digits.containsKey(d) || extent(cube, d) <= Limits.TABULATION_POINTS);
     long tests =
         digits.entrySet().stream()
@@ -55,11 +54,10 @@ final class Formulas {
     return domain.size().doubleValue() + (domain.nullable() ? 1 : 0);
   }
 
-  /** A pattern picks values at will, so only a table of them all can express it. */
   static boolean divisible(Cube cube, int dimension) {
     List<Atom> atoms = cube.condition().atomsOn(dimension).toList();
     return !atoms.isEmpty()
-        && atoms.stream().noneMatch(atom -> atom.comparison().pattern())
+        && atoms.stream().noneMatch(atom -> atom.comparison().arbitrary())
         && extent(cube, dimension) > 3;
   }
 
@@ -71,6 +69,8 @@ final class Formulas {
           : cut.holds(compare.atom());
     } else if (condition instanceof Condition.IsTrue flag) {
       return new Formula.Flag(whole(flag.dimension()));
+    } else if (condition instanceof Condition.Not not) {
+      return new Formula.Minus(Formula.one(), formula(not.part()));
     } else if (condition instanceof Condition.Or or) {
       return gather(or.parts().stream().map(this::formula).toList(), Formula.Any::new);
     }

@@ -11,17 +11,18 @@ import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Axis;
 import dev.tacit.protocol.plan.Input;
+import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * HADES's elementwise mapping on one axis: each cell gets its own entry of an encrypted table.
@@ -43,14 +44,10 @@ final class Lookups {
   // Of page * period + j, in order.
   private final int[] diagonals;
 
-  /**
-   * What a cell reads.
-   *
-   * @param axis null for a table of one entry
-   */
-  record Kind(@Nullable Axis axis, Reading reading) {
+  /** What a cell reads. A digit has one axis, and a table without axes has one entry. */
+  record Kind(List<Axis> axes, Reading reading) {
     int entries() {
-      return axis == null ? 1 : reading == Reading.WHOLE ? axis.extent() : axis.radix();
+      return reading == Reading.WHOLE ? (int) Tabulation.points(axes) : axes.get(0).radix();
     }
   }
 
@@ -63,8 +60,7 @@ final class Lookups {
   }
 
   Lookups(Cube cube, Ring ring, Seating seating, Kind kind, int maxBabySteps, int firstOperand) {
-    this.positions =
-        Suppliers.memoize(() -> kind.axis == null ? cell -> 0 : cube.positions(kind.axis));
+    this.positions = Suppliers.memoize(() -> cube.positions(kind.axes));
     this.ring = ring;
     this.seating = seating;
     this.kind = kind;
@@ -100,12 +96,26 @@ final class Lookups {
         .toList();
   }
 
-  Wire read(CircuitBuilder circuit, List<Wire> pages) {
+  /** {@code offset} is added to the number of each operand. */
+  Wire read(CircuitBuilder circuit, List<Wire> pages, int offset) {
     NavigableMap<Integer, List<Integer>> byGiantStep = new TreeMap<>();
     for (int i = 0; i < diagonals.length; i++) {
       byGiantStep.computeIfAbsent(giantStep(diagonals[i]), step -> new ArrayList<>()).add(i);
     }
-    return gather(circuit, pages, byGiantStep, 0, period);
+    return gather(
+        circuit,
+        used ->
+            circuit.dot(
+                used.stream()
+                    .map(
+                        i ->
+                            circuit.rotate(
+                                pages.get(diagonals[i] / period), diagonals[i] % babySteps))
+                    .toList(),
+                used.stream().map(i -> offset + firstOperand + i).toList()),
+        byGiantStep,
+        0,
+        period);
   }
 
   /**
@@ -114,22 +124,17 @@ final class Lookups {
    */
   private Wire gather(
       CircuitBuilder circuit,
-      List<Wire> pages,
+      Function<List<Integer>, Wire> masked,
       NavigableMap<Integer, List<Integer>> steps,
       int from,
       int span) {
     if (span == babySteps) {
-      List<Integer> used = requireNonNull(steps.get(from));
-      return circuit.dot(
-          used.stream()
-              .map(i -> circuit.rotate(pages.get(diagonals[i] / period), diagonals[i] % babySteps))
-              .toList(),
-          used.stream().map(i -> firstOperand + i).toList());
+      return masked.apply(requireNonNull(steps.get(from)));
     }
     int half = span / 2;
     return Stream.of(0, half)
         .filter(offset -> !steps.subMap(from + offset, from + offset + half).isEmpty())
-        .map(offset -> circuit.rotate(gather(circuit, pages, steps, from + offset, half), offset))
+        .map(offset -> circuit.rotate(gather(circuit, masked, steps, from + offset, half), offset))
         .reduce(circuit::add)
         .orElseThrow();
   }

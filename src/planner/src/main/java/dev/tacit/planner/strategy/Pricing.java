@@ -3,14 +3,14 @@ package dev.tacit.planner.strategy;
 import dev.tacit.planner.circuit.CircuitBuilder;
 import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.circuit.Noise;
-import dev.tacit.planner.cube.Coded;
 import dev.tacit.planner.cube.Cube;
-import dev.tacit.planner.cube.Sums;
+import dev.tacit.planner.cube.Residues;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Round;
@@ -31,15 +31,16 @@ final class Pricing {
   /** Encoding that the cache keeps is paid once; this is its weight against the time of one run. */
   static final double CACHED_ENCODING = 0.25;
 
-  private static final double CACHEABLE_BYTES = 1e9;
-
   /** Wider moduli need fewer runs, and narrower ones fewer levels. */
   private static final List<Integer> MODULUS_BITS = List.of(32, 28, 24, 20);
 
   private static final int MAX_MODULI = 64;
+  private static final int ENTRY_BYTES = Integer.BYTES + Long.BYTES;
+  private static final double CHUNK_BYTES = 600e6;
   private static final Map<Map.Entry<Ring, Integer>, List<Long>> MODULI = new ConcurrentHashMap<>();
 
-  private final Cube cube;
+  private final List<Cube.Fact> facts;
+  private final List<Domain> dimensions;
   private final Design design;
   private final Ring ring;
   private final Costs costs;
@@ -53,15 +54,21 @@ final class Pricing {
    */
   record Offer(Scheduled scheduled, double cost, @Nullable String excess) {}
 
-  Pricing(Cube cube, Design design) {
-    this.cube = cube;
+  Pricing(List<Cube.Fact> facts, List<Domain> dimensions, Design design) {
+    this.facts = facts;
+    this.dimensions = dimensions;
     this.design = design;
     this.ring = design.ring();
     this.costs = new Costs(ring);
   }
 
+  /** The share of so many bytes of encoded operands that the service can keep. */
+  static double cachedShare(double bytes) {
+    return Math.min(1, Limits.CACHE_BYTES / Math.max(1, bytes));
+  }
+
   int depth() {
-    return builder(cube.facts().size()).depth();
+    return builder(facts.size()).depth();
   }
 
   /** One offer for each width of modulus with which the sums and the noise fit. */
@@ -92,12 +99,12 @@ final class Pricing {
 
   private Optional<Offer> offer(List<Long> available) {
     List<Measure> measures = new ArrayList<>();
-    for (Cube.Fact fact : cube.facts()) {
+    for (Cube.Fact fact : facts) {
       OptionalInt needed = needed(fact.bound(), available);
-      if (needed.isEmpty()) {
+      if (needed.isEmpty() || (fact.role().modular() && needed.getAsInt() > 1)) {
         return Optional.empty();
       }
-      measures.add(new Measure(fact.role(), fact.sums().scale(), needed.getAsInt()));
+      measures.add(new Measure(fact.role(), fact.values().scale(), needed.getAsInt()));
     }
     List<Long> moduli =
         available.subList(0, measures.stream().mapToInt(Measure::moduli).max().orElseThrow());
@@ -117,8 +124,8 @@ final class Pricing {
     double seconds = 0;
     double plaintexts = 0;
     for (int i = 0; i < moduli.size(); i++) {
-      List<Sums> sums =
-          Round.measuresAt(measures, i).stream().map(m -> cube.facts().get(m).sums()).toList();
+      List<Residues> sums =
+          Round.measuresAt(measures, i).stream().map(m -> facts.get(m).values()).toList();
       Circuit circuit = circuit(sums.size(), top, moduli.get(i));
       programs.add(new Compiled(design, circuit, sums));
       double used = design.usedOperands(sums.size());
@@ -127,11 +134,12 @@ final class Pricing {
               circuit,
               design.layout().blocks(),
               design.chunksPerBlock(),
-              used / circuit.operands());
-      plaintexts += used * design.layout().blocks() * design.chunksPerBlock();
+              used / circuit.operands(),
+              design.repeatedOperands(sums.size()));
+      plaintexts += design.plaintexts(sums.size());
     }
     double encoding = plaintexts * costs.encode(top);
-    boolean cached = plaintexts * ring.polynomialMemory(top) <= CACHEABLE_BYTES;
+    double cached = cachedShare(plaintexts * ring.polynomialMemory(top));
     Circuit first = programs.get(0).circuit();
     Round round =
         new Round(
@@ -140,21 +148,25 @@ final class Pricing {
             depth(),
             moduli,
             first.keys(),
-            cube.dimensions().stream().map(Coded::domain).toList(),
+            dimensions,
             design.tabulations(),
             builder(measures.size()).inputsAt(top),
             design.layout(),
             measures,
-            seconds + (cached ? 0 : encoding));
+            seconds + (1 - cached) * encoding);
     double cost =
         round.cpuSeconds()
-            + (cached ? CACHED_ENCODING * encoding : 0)
+            + cached * CACHED_ENCODING * encoding
             + (round.requestBytes(ring) + round.replyBytes(ring)) * Costs.SECONDS_PER_BYTE;
     String excess =
         Stream.of(
                 excess("seconds of CPU", round.cpuSeconds(), Limits.CPU_SECONDS),
                 excess(
                     "MB of working memory", costs.memory(first) / 1e6, Limits.WORKING_MEMORY / 1e6),
+                excess(
+                    "MB of heap for one chunk",
+                    design.entries(measures.size()) * ENTRY_BYTES / 1e6,
+                    CHUNK_BYTES / 1e6),
                 excess("MB of request", round.requestBytes(ring) / 1e6, Limits.REQUEST_BYTES / 1e6),
                 excess("MB of reply", round.replyBytes(ring) / 1e6, Limits.REPLY_BYTES / 1e6),
                 excess("MB of keys", round.keyBytes(ring) / 1e6, Limits.KEY_BYTES / 1e6))
@@ -173,7 +185,13 @@ final class Pricing {
   }
 
   private CircuitBuilder builder(int measures) {
-    return circuits.computeIfAbsent(measures, design::build);
+    return circuits.computeIfAbsent(
+        measures,
+        count -> {
+          CircuitBuilder circuit = new CircuitBuilder(ring);
+          circuit.outputs(design.totals(circuit, count), design.layout().fold());
+          return circuit;
+        });
   }
 
   private Circuit circuit(int measures, int top, long modulus) {
@@ -185,9 +203,9 @@ final class Pricing {
     private final Design design;
     private final Layout layout;
     private final Circuit circuit;
-    private final List<Sums> measures;
+    private final List<Residues> measures;
 
-    Compiled(Design design, Circuit circuit, List<Sums> measures) {
+    Compiled(Design design, Circuit circuit, List<Residues> measures) {
       this.design = design;
       this.layout = design.layout();
       this.circuit = circuit;
@@ -216,7 +234,8 @@ final class Pricing {
 
     @Override
     public Operands chunk(int block, int index) {
-      return design.chunk(block, index, measures, circuit.modulus());
+      return Operands.of(
+          circuit.operands(), design.chunk(block, index, measures, circuit.modulus()));
     }
   }
 }

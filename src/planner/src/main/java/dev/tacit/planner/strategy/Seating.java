@@ -5,6 +5,7 @@ import dev.tacit.planner.cube.Cube;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Axis;
+import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each cell of a sparse scan a chunk and a slot. A slot serves one group in every chunk of
@@ -25,7 +25,7 @@ final class Seating {
   private static final double SLACK = 1.15;
 
   /** Seating by value leaves seats free, or the last cells would land far from their values. */
-  private static final double ROOM_BY_VALUE = 1.5;
+  private static final double ROOM_BY_VALUE = 1.25;
 
   private final Layout layout;
   private final int chunksPerBlock;
@@ -39,16 +39,16 @@ final class Seating {
   }
 
   /**
-   * If there is a {@code byValue} axis, a cell sits at or just before the slot of its position on
-   * it.
+   * If there are {@code byValue} axes, a cell sits at or just before the slot of its point on them.
    */
-  Seating(Cube cube, Ring ring, @Nullable Axis byValue) {
+  Seating(Cube cube, Ring ring, List<Axis> byValue) {
     int slots = ring.slots();
+    int points = (int) Tabulation.points(byValue);
+    int period = Lookups.period(points, ring);
+    double room = byValue.isEmpty() ? 1 : ROOM_BY_VALUE * Math.max(1, (double) period / points);
     Buckets groups = new Buckets(cube.cells(), cube.groups(), cube::group);
     long[] seats =
-        IntStream.range(0, cube.groups())
-            .mapToLong(g -> (long) (groups.size(g) * (byValue == null ? 1 : ROOM_BY_VALUE)))
-            .toArray();
+        IntStream.range(0, cube.groups()).mapToLong(g -> (long) (groups.size(g) * room)).toArray();
     Shape shape = shape(seats, slots);
     List<Integer> widths =
         widths(seats, (long) shape.chunks * (slots / shape.columns)).boxed().toList();
@@ -64,8 +64,7 @@ final class Seating {
     slot = new int[cube.cells()];
 
     int[] chunk = new int[cube.cells()];
-    IntUnaryOperator wanted = byValue == null ? cell -> 0 : cube.positions(byValue);
-    int period = byValue == null ? 1 : Lookups.period(byValue.extent(), ring);
+    IntUnaryOperator wanted = cube.positions(byValue);
     for (int group = 0, first = 0; group < cube.groups(); first += widths.get(group++)) {
       // A lane is one slot of one block, through all its chunks.
       NavigableSet<Long> free = new TreeSet<>();
@@ -75,7 +74,7 @@ final class Seating {
         int column = first + i % width;
         lanes[i] =
             column / shape.columns * slots + i / width * shape.columns + column % shape.columns;
-        if (byValue != null) {
+        if (!byValue.isEmpty()) {
           free.add((long) (lanes[i] % period) << Integer.SIZE | i);
         }
       }
@@ -83,7 +82,7 @@ final class Seating {
       int next = 0;
       for (int cell : groups.cells(group)) {
         int lane =
-            byValue == null
+            byValue.isEmpty()
                 ? next++ % lanes.length
                 : nearest(free, wanted.applyAsInt(cell) % period, taken);
         slot[cell] = lanes[lane] % slots;
@@ -91,6 +90,14 @@ final class Seating {
       }
     }
     chunks = new Buckets(cube.cells(), shape.total(), cell -> chunk[cell]);
+  }
+
+  /** One chunk to a block, with cell i in seat {@code seats[i]}, counted on through the blocks. */
+  Seating(Layout layout, int[] seats, int slots) {
+    this.layout = layout;
+    chunksPerBlock = 1;
+    slot = Arrays.stream(seats).map(seat -> seat % slots).toArray();
+    chunks = new Buckets(seats.length, layout.blocks(), cell -> seats[cell] / slots);
   }
 
   private int nearest(NavigableSet<Long> free, int position, int[] taken) {

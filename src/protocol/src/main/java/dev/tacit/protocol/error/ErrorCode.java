@@ -11,8 +11,6 @@ public enum ErrorCode {
   INVALID_PARAMETER(400),
   /** Valid SQL that Tacit cannot run exactly and privately. */
   UNSUPPORTED(400),
-  /** A literal that would have to be shown to the server. */
-  CANNOT_HIDE(400),
   /** Division by zero, or a value that does not fit its type. */
   ARITHMETIC(400),
   BAD_FILE(400),

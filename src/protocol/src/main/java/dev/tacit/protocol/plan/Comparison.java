@@ -9,7 +9,10 @@ public enum Comparison {
   IN("IN"),
   NOT_IN("NOT IN"),
   LIKE("LIKE"),
-  NOT_LIKE("NOT LIKE");
+  NOT_LIKE("NOT LIKE"),
+  /** The secret is a condition that the client evaluates, and it is true of a tuple of values. */
+  PASSES("PASSES"),
+  FAILS("NOT PASSES");
 
   private final String sql;
 
@@ -32,6 +35,8 @@ public enum Comparison {
       case NOT_IN -> IN;
       case LIKE -> NOT_LIKE;
       case NOT_LIKE -> LIKE;
+      case PASSES -> FAILS;
+      case FAILS -> PASSES;
     };
   }
 
@@ -56,6 +61,15 @@ public enum Comparison {
 
   public boolean list() {
     return this == IN || this == NOT_IN;
+  }
+
+  public boolean test() {
+    return this == PASSES || this == FAILS;
+  }
+
+  /** Whether it picks values at will, so that only a table of them all can express it. */
+  public boolean arbitrary() {
+    return pattern() || test();
   }
 
   public boolean pattern() {

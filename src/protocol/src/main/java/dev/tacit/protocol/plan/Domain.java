@@ -1,6 +1,7 @@
 package dev.tacit.protocol.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tacit.protocol.table.DataType;
@@ -50,6 +51,12 @@ public sealed interface Domain {
   /** Evenly spaced values, given by their {@link Values#ordinal}. */
   record Range(DataType type, BigDecimal min, BigDecimal step, BigInteger size, boolean nullable)
       implements Ordered {
+    /** The numbers from 0, each its own code. */
+    public static Range ofCodes(long size) {
+      return new Range(
+          DataType.BIGINT, BigDecimal.ZERO, BigDecimal.ONE, BigInteger.valueOf(size), false);
+    }
+
     @Override
     public Object value(BigInteger code) {
       return Values.fromOrdinal(min.add(step.multiply(new BigDecimal(code))), type);
@@ -66,6 +73,49 @@ public sealed interface Domain {
           .add(inclusive ? BigInteger.ONE : BigInteger.ZERO)
           .max(BigInteger.ZERO)
           .min(size);
+    }
+  }
+
+  /** Every combination of some columns' values, NULLs included. The first column is highest. */
+  record Product(List<Ordered> parts) implements Domain {
+    @Override
+    public DataType type() {
+      return DataType.BOOLEAN;
+    }
+
+    @Override
+    public BigInteger size() {
+      return parts.stream().map(Ordered::extent).reduce(BigInteger.ONE, BigInteger::multiply);
+    }
+
+    @Override
+    public boolean nullable() {
+      return false;
+    }
+
+    @Override
+    public BigInteger code(Object tuple) {
+      BigInteger code = BigInteger.ZERO;
+      for (int i = 0; i < parts.size(); i++) {
+        Object value = ((List<?>) tuple).get(i);
+        code =
+            code.multiply(parts.get(i).extent())
+                .add(
+                    value == null ? parts.get(i).size() : requireNonNull(parts.get(i).code(value)));
+      }
+      return code;
+    }
+
+    public List<@Nullable Object> tuple(BigInteger code) {
+      @Nullable Object[] values = new Object[parts.size()];
+      BigInteger rest = code;
+      for (int i = values.length - 1; i >= 0; i--) {
+        Ordered part = parts.get(i);
+        BigInteger[] split = rest.divideAndRemainder(part.extent());
+        values[i] = split[1].equals(part.size()) ? null : part.value(split[1]);
+        rest = split[0];
+      }
+      return Arrays.asList(values);
     }
   }
 

@@ -11,11 +11,25 @@ public record Measure(Role role, int scale, int moduli) {
   public enum Role {
     /** The template's next COUNT or SUM; in a descent, the count. */
     AGGREGATE,
-    /** The group's key times its count, so that a group without a match keeps its key hidden. */
+    /**
+     * A limb of the group's key times its count, lowest first, so that a group without a match
+     * keeps its key hidden.
+     */
     KEY,
     /** The value that a descent has reached, times its count. */
     VALUE,
     /** The matching rows on which an aggregate's arithmetic fails. */
-    FAULTS
+    FAULTS,
+    /**
+     * A power sum of a {@link Retrieval}'s sketch. It has meaning modulo the first modulus only.
+     */
+    SYNDROME,
+    /** A word of a fetched row. */
+    WORD;
+
+    /** Whether the first modulus must hold it alone. */
+    public boolean modular() {
+      return this == SYNDROME || this == WORD;
+    }
   }
 }

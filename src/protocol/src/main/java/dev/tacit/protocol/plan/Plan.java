@@ -8,22 +8,25 @@ import org.jspecify.annotations.Nullable;
  * template and the tables, never on a constant.
  *
  * @param keys the domains of the group keys. Their codes combine, first key highest, into one
- *     number: the {@link Measure.Role#KEY} measure if there is one, and otherwise the group's index
+ *     number: the {@link Measure.Role#KEY} measures if there are any, and otherwise the group's
+ *     index
  */
 public record Plan(
     int version,
     String id,
     int groups,
     List<Domain.Ordered> keys,
+    int keyLimbBits,
     @Nullable Descent descent,
+    @Nullable Retrieval retrieval,
     List<Round> rounds) {
   public static final int VERSION = 1;
 
   /**
-   * How MIN or MAX is found. A group's distinct values are ranked, and each round counts the
-   * matches by the next digit of the rank: result {@code group * radix + digit}. The client picks a
-   * digit, and next asks for the node {@code node * radix + digit}, starting from the group's
-   * index.
+   * How an order statistic is found. A group's distinct values are ranked, and each round counts
+   * the matches by the next digit of the rank: result {@code group * radix + digit}. The client
+   * picks a digit, and next asks for the node {@code node * radix + digit}, starting from the
+   * group's index.
    */
   public record Descent(int radix, Domain.Ordered values) {}
 }

@@ -1,10 +1,13 @@
 package dev.tacit.protocol.plan;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks for the plan of a template.
  *
  * @param tables the version of each table that the template reads
+ * @param rowCap for a template that returns rows, the most that it may; null if it aggregates
  */
-public record PlanRequest(int version, String template, Map<String, Long> tables) {}
+public record PlanRequest(
+    int version, String template, Map<String, Long> tables, @Nullable Integer rowCap) {}

@@ -1,0 +1,142 @@
+package dev.tacit.sdk.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.OrderStatistic;
+import dev.tacit.planner.split.Step;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Domain;
+import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.Plan;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs every round of a step that aggregates. Nothing here fails or branches on a decrypted value
+ * until {@link #rows}.
+ */
+final class GroupsRun {
+  private final Step step;
+  private final Plan plan;
+  private final List<OrderStatistic> statistics;
+  private final Reply first;
+  private final int radix;
+  // By statistic and then by place.
+  private final List<List<Found>> found = new ArrayList<>();
+
+  /** A descent's last reply, and the result in it that stands for each group. */
+  private record Found(Reply reply, List<Integer> results) {}
+
+  GroupsRun(Step step, Rounds rounds, List<OrderStatistic> statistics) {
+    this.step = step;
+    this.plan = rounds.plan();
+    this.statistics = statistics;
+    this.radix = plan.descent() == null ? 1 : plan.descent().radix();
+    this.first = rounds.first();
+    for (int i = 0; i < statistics.size(); i++) {
+      OrderStatistic statistic = statistics.get(i);
+      found.add(
+          IntStream.range(0, OrderStatistic.places(step.parts().get(i).kind()))
+              .mapToObj(
+                  which ->
+                      descend(
+                          rounds,
+                          IntStream.range(0, plan.groups())
+                              .mapToLong(g -> statistic.place(which, count(g)))
+                              .toArray()))
+              .toList());
+    }
+  }
+
+  private long count(int group) {
+    return IntStream.range(0, radix).mapToLong(digit -> first.count(group * radix + digit)).sum();
+  }
+
+  /** Finds each group's value at its place. A group without a match goes on all the same. */
+  private Found descend(Rounds rounds, long[] places) {
+    int[] results = new int[places.length];
+    BigInteger[] nodes =
+        IntStream.range(0, places.length).mapToObj(BigInteger::valueOf).toArray(BigInteger[]::new);
+    Reply reply = first;
+    for (int index = 0; index < plan.rounds().size(); index++) {
+      reply = index == 0 ? first : rounds.run(index, List.of(nodes), List.of());
+      for (int group = 0; group < places.length; group++) {
+        Reply.Child child = reply.child(group * radix, radix, places[group]);
+        places[group] = child.place();
+        results[group] = group * radix + child.digit();
+        nodes[group] =
+            nodes[group].multiply(BigInteger.valueOf(radix)).add(BigInteger.valueOf(child.digit()));
+      }
+    }
+    return new Found(reply, Arrays.stream(results).boxed().toList());
+  }
+
+  /** The groups that have a match. Counts and sums without keys always have their row. */
+  List<List<@Nullable Object>> rows() {
+    boolean always = !step.ranked() && step.block().total();
+    Domain.Product keys = new Domain.Product(plan.keys());
+    Reply reply = step.ranked() ? found.get(0).get(0).reply : first;
+    List<Integer> limbs = reply.measures(Measure.Role.KEY);
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (int group = 0; group < plan.groups(); group++) {
+      if (always || count(group) != 0) {
+        int result = step.ranked() ? found.get(0).get(0).results.get(group) : group;
+        BigInteger key = limbs.isEmpty() ? BigInteger.valueOf(group) : BigInteger.ZERO;
+        for (int limb = 0; limb < limbs.size(); limb++) {
+          key =
+              key.add(perRow(reply, limbs.get(limb), result).shiftLeft(limb * plan.keyLimbBits()));
+        }
+        List<@Nullable Object> row = new ArrayList<>(keys.tuple(key));
+        row.addAll(step.ranked() ? statistics(group) : totals(group));
+        rows.add(row);
+      }
+    }
+    return rows;
+  }
+
+  private List<@Nullable Object> totals(int group) {
+    if (first.measures(Measure.Role.FAULTS).stream()
+        .anyMatch(measure -> first.integer(measure, group).signum() != 0)) {
+      throw new TacitException(
+          ErrorCode.ARITHMETIC,
+          "Division by zero, or a value out of range, in an aggregate of a matching row. Guard it"
+              + " with NULLIF or a condition.");
+    }
+    return first.measures(Measure.Role.AGGREGATE).stream()
+        .<@Nullable Object>map(measure -> first.decimal(measure, group))
+        .toList();
+  }
+
+  private List<@Nullable Object> statistics(int group) {
+    Domain.Ordered domain = requireNonNull(plan.descent()).values();
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int i = 0; i < statistics.size(); i++) {
+      List<Object> atPlaces =
+          found.get(i).stream()
+              .map(
+                  at ->
+                      domain.value(
+                          perRow(
+                              at.reply,
+                              at.reply.measures(Measure.Role.VALUE).get(0),
+                              at.results.get(group))))
+              .toList();
+      values.add(statistics.get(i).value(atPlaces, count(group)));
+    }
+    return values;
+  }
+
+  private static BigInteger perRow(Reply reply, int measure, int result) {
+    BigInteger[] quotient =
+        reply.integer(measure, result).divideAndRemainder(reply.integer(0, result));
+    if (quotient[1].signum() != 0 || quotient[0].signum() < 0) {
+      throw Deferred.contradiction();
+    }
+    return quotient[0];
+  }
+}

@@ -1,0 +1,39 @@
+package dev.tacit.sdk.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.protocol.plan.Atom;
+import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.plan.Round;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the rounds of one plan with one step's secrets. */
+record Rounds(Plan plan, List<Secret> parameters, Backend backend, Activity activity) {
+  /**
+   * {@code chosen} and {@code high} are the codes of what the client chose after the round before.
+   */
+  Reply run(int index, List<BigInteger> chosen, List<BigInteger> high) {
+    activity.checkWanted();
+    Round round = plan.rounds().get(index);
+    Map<Integer, Secret> choices =
+        Map.of(Atom.CHOSEN, Secret.ofCodes(chosen), Atom.CHOSEN_HIGH, Secret.ofCodes(high));
+    List<int[]> inputs =
+        Tabulator.inputs(
+            round,
+            backend.ring(round.ring()).orElseThrow(),
+            atom ->
+                atom.chosen()
+                    ? requireNonNull(choices.get(atom.parameter()))
+                    : parameters.get(atom.parameter() - 1));
+    Reply reply = new Reply(round, backend.exchange(plan, index, inputs, activity));
+    activity.roundEnded();
+    return reply;
+  }
+
+  Reply first() {
+    return run(0, List.of(), List.of());
+  }
+}

@@ -1,0 +1,126 @@
+package dev.tacit.sdk.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.split.Step;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Retrieval;
+import dev.tacit.protocol.plan.RowCodec;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs every round of a {@link Retrieval}. If the matches cannot be located, or are too many, the
+ * fetch still runs, and picks nothing.
+ */
+final class RowsRun {
+  private final Step step;
+  private final Retrieval retrieval;
+  private final int[] buckets;
+  private final Reply fetched;
+
+  RowsRun(Step step, Rounds rounds, int maxRows, Deferred deferred) {
+    this.step = step;
+    this.retrieval = requireNonNull(rounds.plan().retrieval());
+    int cap = step.rowCap(maxRows).orElseThrow();
+    int fetch = rounds.plan().rounds().size() - 1;
+    BigInteger stretch = BigInteger.ZERO;
+    long place = cap - 1L;
+    for (int index = 0; index < fetch - 1; index++) {
+      Reply.Child child =
+          rounds.run(index, List.of(stretch), List.of()).child(0, retrieval.radix(), place);
+      place = child.place();
+      stretch =
+          stretch
+              .multiply(BigInteger.valueOf(retrieval.radix()))
+              .add(BigInteger.valueOf(child.digit()));
+    }
+    Reply located = rounds.run(fetch - 1, List.of(stretch), List.of());
+    int[] positions = deferred.attempt(() -> positions(located, cap), new int[0]);
+    buckets = deferred.attempt(() -> Cuckoo.place(retrieval, positions), new int[0]);
+
+    int all = retrieval.fetchBuckets();
+    int lowDigits =
+        rounds.plan().rounds().get(fetch).dimensions().get(0).size().intValueExact() / all;
+    List<BigInteger> low = new ArrayList<>();
+    List<BigInteger> high = new ArrayList<>();
+    for (int i = 0; i < buckets.length; i++) {
+      long stripe = positions[i] / retrieval.width();
+      low.add(BigInteger.valueOf(stripe % lowDigits * all + buckets[i]));
+      high.add(BigInteger.valueOf(stripe / lowDigits * all + buckets[i]));
+    }
+    fetched = rounds.run(fetch, low, high);
+  }
+
+  /** Those of the rows to fetch, in order. */
+  private int[] positions(Reply located, int cap) {
+    Step.Rows wanted = requireNonNull(step.rows());
+    int[] matches;
+    if (retrieval.buckets() == 0) {
+      matches =
+          IntStream.range(0, retrieval.rows())
+              .filter(position -> located.count(position) != 0)
+              .toArray();
+    } else {
+      // Measure 0 counts cells. Those are rows, but for DISTINCT, where only decoding tells.
+      long cells = IntStream.range(0, retrieval.buckets()).mapToLong(located::count).sum();
+      boolean mayBeTooMany = wanted.top() == null && cells > cap;
+      if (mayBeTooMany && !wanted.distinct()) {
+        throw tooMany(cap);
+      }
+      matches =
+          Sketch.positions(retrieval, located)
+              .orElseThrow(() -> mayBeTooMany ? tooMany(cap) : Deferred.contradiction());
+    }
+    if (wanted.top() == null && matches.length > cap) {
+      throw tooMany(cap);
+    }
+    return Arrays.stream(matches).limit(cap).toArray();
+  }
+
+  private TacitException tooMany(int cap) {
+    return new TacitException(
+        ErrorCode.LIMIT_EXCEEDED,
+        step.provisional()
+            ? "More than "
+                + cap
+                + " rows pass the conditions that the service applies, and the client applies the"
+                + " rest. Narrow the query, or raise --max-rows."
+            : "More than "
+                + cap
+                + " rows match. Add a LIMIT (in an order that holds no hidden constant), or raise"
+                + " --max-rows.");
+  }
+
+  List<List<@Nullable Object>> rows() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (int bucket : buckets) {
+      ByteBuffer bytes = ByteBuffer.allocate(retrieval.words() * Retrieval.WORD_BYTES);
+      for (int word = 0; word < retrieval.words(); word++) {
+        long value = fetched.count(word * retrieval.fetchBuckets() + bucket);
+        for (int i = Retrieval.WORD_BYTES - 1; i >= 0; i--) {
+          bytes.put((byte) (value >> (i * Byte.SIZE)));
+        }
+      }
+      byte status = bytes.flip().get();
+      if (status != RowCodec.SOUND) {
+        throw status != RowCodec.FAULTY
+            ? Deferred.contradiction()
+            : new TacitException(
+                ErrorCode.ARITHMETIC,
+                "Division by zero, or a value out of range, in an output of a matching row. Guard"
+                    + " it with NULLIF or a condition.");
+      }
+      List<@Nullable Object> row = new ArrayList<>();
+      step.keys().forEach(key -> row.add(RowCodec.decode(bytes, key.type())));
+      rows.add(row);
+    }
+    return rows;
+  }
+}

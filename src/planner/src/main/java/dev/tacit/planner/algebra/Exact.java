@@ -1,0 +1,59 @@
+package dev.tacit.planner.algebra;
+
+import dev.tacit.planner.algebra.Expr.Call;
+import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
+import java.util.stream.Stream;
+
+/** Says what the service's database computes exactly, on every row, without failing. */
+public final class Exact {
+  private Exact() {}
+
+  public static boolean inDatabase(Expr expression) {
+    return inDatabase(expression.walk());
+  }
+
+  public static boolean inDatabase(Stream<Expr> nodes) {
+    return nodes.allMatch(
+        node ->
+            node.type().precision() <= DataType.MAX_PRECISION
+                && !(node instanceof Expr.Secretive)
+                && (!(node instanceof Call call) || exact(call))
+                && (!(node instanceof Expr.Aggregation aggregate)
+                    || aggregate.kind().additive()
+                    || aggregate.kind().extreme()));
+  }
+
+  /**
+   * Whether the service can compute it at all. Outside subqueries, Java does what DuckDB cannot.
+   */
+  public static boolean onService(Expr expression) {
+    return expression instanceof Expr.Subquery
+        ? inDatabase(expression)
+        : !(expression instanceof Expr.Secretive)
+            && expression.args().stream().allMatch(Exact::onService);
+  }
+
+  private static boolean exact(Call call) {
+    return switch (call.builtin()) {
+      case TUPLE -> false;
+      case DIVIDE, MOD ->
+          call.args().get(1) instanceof Expr.Literal divisor
+              && divisor.value() instanceof BigDecimal number
+              && number.signum() != 0;
+      case CAST -> widens(call.args().get(0).type(), call.type());
+      default ->
+          !call.builtin().comparison()
+              || Typing.common(call.args()).precision() <= DataType.MAX_PRECISION;
+    };
+  }
+
+  private static boolean widens(DataType source, DataType target) {
+    if (!target.numeric()) {
+      return target.temporal() && source.temporal();
+    }
+    boolean mayCarry = target.kind() == DataType.Kind.INTEGER || source.scale() > target.scale();
+    return source.numeric()
+        && source.integerDigits() + (mayCarry ? 1 : 0) <= target.integerDigits();
+  }
+}

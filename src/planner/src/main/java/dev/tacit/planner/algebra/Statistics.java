@@ -1,0 +1,89 @@
+package dev.tacit.planner.algebra;
+
+import static dev.tacit.planner.algebra.Builtin.DIVIDE;
+import static dev.tacit.planner.algebra.Builtin.MULTIPLY;
+import static dev.tacit.planner.algebra.Builtin.SUBTRACT;
+import static dev.tacit.planner.algebra.Typing.call;
+
+import dev.tacit.planner.algebra.Expr.Aggregation;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Writes averages, variances and correlations as arithmetic on exact counts and sums. */
+public final class Statistics {
+  private static final Expr ZERO = Typing.integer(0);
+  private static final Expr ONE = Typing.integer(1);
+
+  private final Aggregation aggregate;
+  private final Function<Aggregation, Expr> parts;
+
+  private Statistics(Aggregation aggregate, Function<Aggregation, Expr> parts) {
+    this.aggregate = aggregate;
+    this.parts = parts;
+  }
+
+  /** {@code parts} gives the value of each aggregate that is not derived. */
+  public static Expr expand(Aggregation aggregate, Function<Aggregation, Expr> parts) {
+    return aggregate.kind().derived()
+        ? new Statistics(aggregate, parts).expand()
+        : parts.apply(aggregate);
+  }
+
+  private Expr expand() {
+    Expr x = aggregate.args().get(0);
+    // A variance is the covariance of a value with itself.
+    Expr y = aggregate.args().get(aggregate.args().size() - 1);
+    return switch (aggregate.kind()) {
+      case VAR_POP, COVAR_POP -> covariance(x, y, ZERO);
+      case VAR_SAMP, COVAR_SAMP -> covariance(x, y, ONE);
+      case STDDEV_POP -> call(Builtin.SQRT, covariance(x, y, ZERO));
+      case STDDEV_SAMP -> call(Builtin.SQRT, covariance(x, y, ONE));
+      case CORR -> {
+        Expr spreads = call(MULTIPLY, spread(x, x), spread(y, y));
+        yield whenMoreThan(spreads, ZERO, call(DIVIDE, spread(x, y), call(Builtin.SQRT, spreads)));
+      }
+      // With no rows the sum is NULL, so nothing is divided by zero.
+      default -> call(DIVIDE, decimal(sum(x)), count());
+    };
+  }
+
+  /** {@code spent} is the degrees of freedom that the means take: one for a sample. */
+  private Expr covariance(Expr x, Expr y, Expr spent) {
+    Expr divisor = call(MULTIPLY, count(), call(SUBTRACT, count(), spent));
+    return whenMoreThan(count(), spent, call(DIVIDE, decimal(spread(x, y)), divisor));
+  }
+
+  /** n * sum(xy) - sum(x) * sum(y), which is n * n times the covariance. It is exact. */
+  private Expr spread(Expr x, Expr y) {
+    return call(SUBTRACT, call(MULTIPLY, count(), sum(x, y)), call(MULTIPLY, sum(x), sum(y)));
+  }
+
+  private Expr count() {
+    Expr first = aggregate.args().get(0);
+    return part(AggregateKind.COUNT, first, List.of(first));
+  }
+
+  private Expr sum(Expr... factors) {
+    return part(
+        AggregateKind.SUM,
+        Stream.of(factors).reduce((a, b) -> call(MULTIPLY, a, b)).orElseThrow(),
+        List.of(factors));
+  }
+
+  /** Over the rows where no argument is NULL. A NULL factor drops its row by itself. */
+  private Expr part(AggregateKind kind, Expr value, List<Expr> factors) {
+    List<Expr> others =
+        aggregate.args().stream().filter(arg -> arg.nullable() && !factors.contains(arg)).toList();
+    return parts.apply(
+        Typing.aggregation(kind, List.of(Typing.unlessNull(others, value)), aggregate.distinct()));
+  }
+
+  private static Expr whenMoreThan(Expr count, Expr floor, Expr result) {
+    return call(Builtin.CASE, call(Builtin.GREATER, count, floor), result, Typing.NULL);
+  }
+
+  private static Expr decimal(Expr value) {
+    return Typing.cast(value, Typing.ANY_DECIMAL);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.tacit.planner.algebra;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
+/** PostgreSQL's text functions, which count code points. */
+final class Text {
+  private Text() {}
+
+  static String map(String text, IntUnaryOperator change) {
+    int[] changed = text.codePoints().map(change).toArray();
+    return new String(changed, 0, changed.length);
+  }
+
+  static String trimStart(String text, String characters) {
+    int start = 0;
+    while (start < text.length() && characters.indexOf(text.codePointAt(start)) >= 0) {
+      start = text.offsetByCodePoints(start, 1);
+    }
+    return text.substring(start);
+  }
+
+  static String trimEnd(String text, String characters) {
+    int end = text.length();
+    while (end > 0 && characters.indexOf(text.codePointBefore(end)) >= 0) {
+      end = text.offsetByCodePoints(end, -1);
+    }
+    return text.substring(0, end);
+  }
+
+  /** A negative count keeps all but that many. */
+  static String left(String text, int count) {
+    return text.substring(0, text.offsetByCodePoints(0, kept(text, count)));
+  }
+
+  static String right(String text, int count) {
+    return text.substring(text.offsetByCodePoints(text.length(), -kept(text, count)));
+  }
+
+  private static int kept(String text, int count) {
+    int length = text.codePointCount(0, text.length());
+    return count < 0 ? Math.max(0, length + count) : Math.min(length, count);
+  }
+
+  /** A negative number counts from the end. */
+  static String part(String text, String separator, int number) {
+    List<String> parts =
+        separator.isEmpty() ? List.of(text) : Splitter.on(separator).splitToList(text);
+    int index = number < 0 ? parts.size() + number : number - 1;
+    return index >= 0 && index < parts.size() ? parts.get(index) : "";
+  }
+
+  /** From 1, or 0 if it is not there. */
+  static int position(String text, String sought) {
+    int index = text.indexOf(sought);
+    return index < 0 ? 0 : text.codePointCount(0, index) + 1;
+  }
+}

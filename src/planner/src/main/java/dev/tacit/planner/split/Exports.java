@@ -1,0 +1,60 @@
+package dev.tacit.planner.split;
+
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Exact;
+import dev.tacit.planner.algebra.Expr;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The values that the service computes for an expression which the client must finish: its largest
+ * parts that read only the service's sources and hold no secret.
+ */
+final class Exports {
+  private final Reach reach;
+  private final Set<Integer> remote;
+  private final int source;
+  private final List<Expr> values = new ArrayList<>();
+
+  /** The values become the columns of {@code source}. */
+  Exports(Reach reach, Set<Integer> remote, int source) {
+    this.reach = reach;
+    this.remote = remote;
+    this.source = source;
+  }
+
+  List<Expr> values() {
+    return List.copyOf(values);
+  }
+
+  /** The expression, on those columns. */
+  Expr export(Expr expression) {
+    return export(expression, false);
+  }
+
+  /** Under a guard that the service cannot see, it computes only what cannot fail. */
+  private Expr export(Expr expression, boolean guarded) {
+    return expression.replace(
+        part -> {
+          Set<Integer> read = part.sources();
+          if (Collections.disjoint(read, remote)) {
+            return part;
+          }
+          if (remote.containsAll(read)
+              && !(part instanceof Expr.Aggregation)
+              && reach.has(part)
+              && (!guarded || reach == Reach.ENCRYPTED || Exact.inDatabase(part))) {
+            if (!values.contains(part)) {
+              values.add(part);
+            }
+            return Expr.ColumnRef.to(source, values.indexOf(part), part);
+          }
+          boolean guards =
+              Stream.of(Builtin.CASE, Builtin.COALESCE, Builtin.AND, Builtin.OR).anyMatch(part::is);
+          return guards && !guarded ? part.map(arg -> export(arg, true)) : null;
+        });
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tacit.planner.split;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Position;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.protocol.plan.Limits;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The steps and feeds of a query while it is split. What is asked for twice runs once. */
+final class Steps {
+  private final List<Step> steps = new ArrayList<>();
+  private final Map<List<?>, Integer> numbers = new HashMap<>();
+  private final List<Feed> feeds = new ArrayList<>();
+  private int sources;
+
+  Steps(Block query) {
+    sources = query.leaves().mapToInt(Block.Leaf::id).max().orElse(0);
+  }
+
+  int newSource() {
+    return ++sources;
+  }
+
+  /** Returns the step's number. */
+  int add(Step step) {
+    List<?> identity =
+        List.of(
+            step.template(),
+            secrets(step.block().walk()),
+            step.parts().stream().map(Step.Part::sql).toList(),
+            step.parts().stream()
+                .filter(part -> part.kind().percentile())
+                .map(part -> List.of(part.kind(), part.aggregate().args().subList(1, 3)))
+                .toList(),
+            step.provisional());
+    if (numbers.putIfAbsent(identity, steps.size()) == null) {
+      steps.add(step);
+    }
+    if (steps.size() > Limits.STEPS) {
+      throw tooMany();
+    }
+    return requireNonNull(numbers.get(identity));
+  }
+
+  static TacitException tooMany() {
+    return new TacitException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "The query needs over "
+            + Limits.STEPS
+            + " steps. Use fewer subqueries, CASE conditions and order statistics, or make a"
+            + " condition PUBLIC(...).");
+  }
+
+  private static List<Integer> secrets(Stream<Expr> nodes) {
+    return nodes
+        .filter(Expr.Secretive.class::isInstance)
+        .map(secret -> ((Expr.Secretive) secret).secret())
+        .toList();
+  }
+
+  /** A comparison with a feed. Feeds count down from -1, apart from the statement's own secrets. */
+  Expr compare(Expr operand, Comparison comparison, Feed feed) {
+    if (!feeds.contains(feed)) {
+      feeds.add(feed);
+    }
+    return new Expr.Match(operand, comparison, ~feeds.indexOf(feed), 1, Position.START);
+  }
+
+  List<Step> all() {
+    return List.copyOf(steps);
+  }
+
+  List<Feed> feeds() {
+    return List.copyOf(feeds);
+  }
+}

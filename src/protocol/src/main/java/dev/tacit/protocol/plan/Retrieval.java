@@ -1,0 +1,35 @@
+package dev.tacit.protocol.plan;
+
+/**
+ * How a plan returns rows. The service puts the template's rows in order, breaking ties at random,
+ * and a row's position is its place in that order. The rounds are, in turn:
+ *
+ * <ol>
+ *   <li>Under a LIMIT, a descent to the stretch of {@code leaf} positions that holds the last row
+ *       wanted. Each round counts matches by the next digit of the stretch's number.
+ *   <li>One that locates the matches up to there. With {@code buckets} of 0 it counts each
+ *       position. Otherwise measure j of a bucket is the sum of (stripe + 1)^j over its matches.
+ *   <li>A fetch. Each of {@code tables} tables holds every row in one of its {@code width} buckets,
+ *       and the client picks one stripe of each bucket. Result {@code word * tables * width +
+ *       bucket} is that word of the picked row.
+ * </ol>
+ *
+ * @param seed decides the {@link Stripes}; it is no secret
+ * @param words the length of a row, padded to the longest
+ */
+public record Retrieval(
+    int rows, int radix, int leaf, int buckets, int tables, int width, int words, long seed) {
+  public static final int WORD_BYTES = 3;
+
+  public Stripes sketch() {
+    return new Stripes(seed, -1, buckets);
+  }
+
+  public Stripes table(int number) {
+    return new Stripes(seed, number, width);
+  }
+
+  public int fetchBuckets() {
+    return tables * width;
+  }
+}
