@@ -20,6 +20,8 @@ type StoredPlane struct {
 	Tag    uint64 `json:"tag"`
 	// Label names the chunk in an error.
 	Label string `json:"label"`
+	// Pattern is set for a plane that is computed and not read.
+	Pattern *Pattern `json:"pattern"`
 }
 
 // NewStoredChunk takes the JSON of a StoredPlane for each operand. A plane is read when a run needs
@@ -30,7 +32,7 @@ func NewStoredChunk(c *circuit.Circuit, data []byte) (*Chunk, error) {
 		return nil, errors.New("the chunk does not fit its circuit")
 	}
 	for _, node := range c.Nodes {
-		if node.Op == circuit.Plane {
+		if node.Op == circuit.Plane && chunk.planes[node.Value].Pattern == nil {
 			plane := chunk.planes[node.Value]
 			prefetch(plane.File, plane.Offset, codec.PlaneSize(c.Space.Ring, node.Level))
 		}
@@ -41,6 +43,9 @@ func NewStoredChunk(c *circuit.Circuit, data []byte) (*Chunk, error) {
 var readBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func (r *Run) readPlane(level int, plane StoredPlane) (value, error) {
+	if plane.Pattern != nil {
+		return r.patternPlane(level, *plane.Pattern)
+	}
 	s, buffer := r.circuit.Space, readBuffers.Get().(*[]byte)
 	defer readBuffers.Put(buffer)
 	size := codec.PlaneSize(s.Ring, level)

@@ -43,13 +43,13 @@ public final class EncryptedBenchmark {
             new EncryptedLineitem(launcher, scratch.resolve("small"), random);
         EncryptedLineitem whole =
             new EncryptedLineitem(launcher, scratch.resolve("large"), random)) {
-      Load smallLoad = tenth.load(scale / 10);
-      Load largeLoad = whole.load(scale);
-      small = tenth.serve(smallLoad, 2);
+      Load smallLoad = tenth.load(scale / 10, List.of());
+      Load largeLoad = whole.load(scale, List.of());
+      small = tenth.serve(smallLoad, 2, QUERIES);
       // The runs that are stated in U come right after its first timing.
       unitBefore = baselines.unitSeconds();
-      large = whole.serve(largeLoad, 2);
-      oneThread = whole.serve(largeLoad, 1);
+      large = whole.serve(largeLoad, 2, QUERIES);
+      oneThread = whole.serve(largeLoad, 1, QUERIES);
       unitAfter = baselines.unitSeconds();
     }
     encryption = baselines.encryption(RING);

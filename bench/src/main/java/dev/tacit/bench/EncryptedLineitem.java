@@ -55,7 +55,8 @@ final class EncryptedLineitem implements AutoCloseable {
     this.plain = new PlainDatabase();
   }
 
-  Load load(double scale) throws IOException, SQLException {
+  /** Loads the table, and then runs the statements. */
+  Load load(double scale, List<String> statements) throws IOException, SQLException {
     System.err.printf(Locale.ROOT, "Loading %s at scale factor %.4f%n", TABLE, scale);
     Path file = Tpch.generate(TABLE, scale, directory);
     Tpch.load(TABLE, file, plain);
@@ -64,6 +65,7 @@ final class EncryptedLineitem implements AutoCloseable {
       long start = System.nanoTime();
       long rows = owner.loadEncrypted(TABLE, file, Tpch.ENCRYPTED_LINEITEM).rows();
       double seconds = (System.nanoTime() - start) / 1e9;
+      statements.forEach(owner::execute);
       Map<String, Long> sizes = service.blobBytes();
       return new Load(
           rows,
@@ -77,13 +79,13 @@ final class EncryptedLineitem implements AutoCloseable {
   }
 
   /** Runs the queries in a new service process. */
-  Serving serve(Load load, int threads) throws IOException, SQLException {
+  Serving serve(Load load, int threads, List<String> names) throws IOException, SQLException {
     try (ServiceProcess service =
             new ServiceProcess(launcher, directory, "--threads", Integer.toString(threads));
         TacitClient owner = service.connect("owner")) {
       Trials trials = new Trials(service, owner, plain);
       Map<String, Series> queries = new HashMap<>();
-      for (String query : QUERIES) {
+      for (String query : names) {
         System.err.printf(Locale.ROOT, "%s on %,d rows, --threads %d%n", query, load.rows, threads);
         queries.put(
             query,

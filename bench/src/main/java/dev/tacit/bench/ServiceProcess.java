@@ -25,11 +25,13 @@ import java.util.stream.Stream;
 final class ServiceProcess implements AutoCloseable {
   private static final Pattern READY = Pattern.compile("ready at (\\S+)");
 
+  private final Path launcher;
   private final Path scratch;
   private final Process process;
   private final URI uri;
 
   ServiceProcess(Path launcher, Path scratch, String... options) throws IOException {
+    this.launcher = launcher;
     this.scratch = scratch;
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -63,6 +65,28 @@ final class ServiceProcess implements AutoCloseable {
   /** A client with a keyring of its own. */
   TacitClient connect(String user) throws IOException {
     return TacitClient.connect(uri, token(), scratch.resolve(user));
+  }
+
+  /** Runs a file of statements through {@code tacit sql}, with that user's keyring. */
+  void runScript(String user, Path script) throws IOException {
+    ProcessBuilder command =
+        new ProcessBuilder(launcher.toString(), "sql")
+            .redirectInput(script.toFile())
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "TACIT_URL",
+                uri.toString(),
+                "TACIT_TOKEN",
+                token(),
+                "TACIT_HOME",
+                scratch.resolve(user).toString()));
+    if (command.start().onExit().join().exitValue() != 0) {
+      throw new IOException("A statement of " + script + " failed");
+    }
   }
 
   /** The current manifest of an encrypted table. */

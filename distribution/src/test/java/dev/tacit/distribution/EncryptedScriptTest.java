@@ -1,11 +1,10 @@
 package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tacit.planner.change.Change;
-import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.file.FileOptions;
 import java.io.IOException;
@@ -19,8 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the {@link SqlScript} cases, in order, on interpreted encrypted tables. */
 class EncryptedScriptTest {
-  /** Marks a case that an encrypted table must refuse. */
-  private static final String PUBLIC_ONLY = "-- public only";
+  /** Marks a case that may need the client to fetch the rows of an encrypted table. */
+  private static final String LISTED = "-- with a row cap";
 
   @TempDir Path directory;
 
@@ -28,7 +27,7 @@ class EncryptedScriptTest {
 
   @TestFactory
   Stream<DynamicTest> scripts() throws IOException {
-    return SqlScript.read("tables", "answers", "faults", "encrypted").stream()
+    return SqlScript.read("tables", "answers", "composed", "faults", "encrypted").stream()
         .map(
             script ->
                 DynamicTest.dynamicTest(
@@ -41,11 +40,10 @@ class EncryptedScriptTest {
                             FileOptions.DEFAULT,
                             LoadMode.REPLACE,
                             Map.of());
-                      } else if (script.sql().contains(PUBLIC_ONLY)) {
-                        assertThat(
-                                catchThrowableOfType(TacitException.class, () -> run(script.sql())))
-                            .extracting(TacitException::code)
-                            .isIn(ErrorCode.UNSUPPORTED, ErrorCode.LIMIT_EXCEEDED);
+                      } else if (script.sql().contains(LISTED)) {
+                        store.maxRows = Limits.DEFAULT_ROWS;
+                        script.check(this::run);
+                        store.maxRows = null;
                       } else {
                         script.check(this::run);
                         assertThat(store.scans).noneMatch(scan -> scan.template().contains("hush"));

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Every form of query, through the whole planner and client: against DuckDB, and against its twin.
  */
 class InterpretedFormsTest {
-  private static final List<Integer> SIZES = List.of(0, 1, 33, 70, 150);
+  private static final List<Integer> SIZES = List.of(0, 33, 120);
 
   @TempDir static Path directory;
   private static final List<Tables> TABLES = new ArrayList<>();

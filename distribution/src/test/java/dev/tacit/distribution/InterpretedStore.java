@@ -9,9 +9,10 @@ import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.Places;
 import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.Encryption;
@@ -34,6 +35,7 @@ import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.TableKeys;
 import dev.tacit.sdk.vault.Vault;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,6 +48,8 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Encrypted tables without HTTP or encryption: the real client and planner, and the interpreter.
@@ -69,28 +73,39 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
   private final Random salt = new Random(1);
   private long version;
 
-  /** Stands in for the public side, of which only the catalog is used. */
+  /** The public tables, if there are any. */
+  InterpretedService publicSide;
+
+  Integer maxRows;
+
   private final Backend catalog =
       new Backend() {
         @Override
         public Snapshot snapshot(Activity activity) {
-          return InterpretedStore.this.snapshot(activity);
+          return new Snapshot(
+              Stream.concat(
+                      InterpretedStore.this.snapshot(activity).tables().stream(),
+                      Stream.ofNullable(publicSide)
+                          .flatMap(side -> side.snapshot(activity).tables().stream()))
+                  .toList());
         }
 
         @Override
         public Plan plan(PlanRequest request, Activity activity) {
-          throw new AssertionError("a public plan was requested");
+          onRequest.accept("plan " + request);
+          return publicSide.plan(request, activity);
         }
 
         @Override
         public Optional<Ring> ring(String name) {
-          return Optional.empty();
+          return publicSide.ring(name);
         }
 
         @Override
         public List<List<long[]>> exchange(
             Plan plan, int round, List<int[]> inputs, Activity activity) {
-          throw new AssertionError("a public round was run");
+          onRequest.accept("round " + round);
+          return publicSide.exchange(plan, round, inputs, activity);
         }
       };
 
@@ -111,7 +126,7 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
   QueryResult query(String sql, Object... arguments) {
     scans.clear();
     return new QueryRunner(catalog, new ScanRunner(vault))
-        .run(sql, Arrays.asList(arguments), Limits.DEFAULT_ROWS, new Activity());
+        .run(sql, Arrays.asList(arguments), maxRows, new Activity());
   }
 
   Manifest manifest(String table) {
@@ -201,14 +216,22 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
                         request.planes().stream()
                             .map(
                                 plane ->
-                                    plane(
-                                        manifest
-                                            .shape()
-                                            .stored(plane.column())
-                                            .tag(chunk, plane.column(), plane.index()),
-                                        blobs
-                                            .get(manifest.chunks().get(chunk).get(plane.column()))
-                                            .get(plane.index())))
+                                    Places.pattern(plane, (long) chunk * RING.slots())
+                                        .map(InterpretedStore::plane)
+                                        .orElseGet(
+                                            () ->
+                                                plane(
+                                                    manifest
+                                                        .shape()
+                                                        .stored(plane.column())
+                                                        .tag(chunk, plane.column(), plane.index()),
+                                                    blobs
+                                                        .get(
+                                                            manifest
+                                                                .chunks()
+                                                                .get(chunk)
+                                                                .get(plane.column()))
+                                                        .get(plane.index()))))
                             .toList();
                     return Operands.of(
                         planes.size(),
@@ -330,6 +353,25 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
                   .toArray();
             })
         .toList();
+  }
+
+  @Override
+  public List<long[]> decrypt(int parts, List<byte[]> replies) {
+    return replies.stream().map(InterpretedStore::numbers).toList();
+  }
+
+  private static long[] plane(Places.Pattern pattern) {
+    return LongStream.range(pattern.first(), pattern.first() + RING.slots())
+        .map(
+            place ->
+                pattern.least() == 0
+                    ? BigInteger.valueOf(1 + place % Places.PERIOD)
+                        .modPow(
+                            BigInteger.valueOf(pattern.power()),
+                            BigInteger.valueOf(TableRings.modulus(RING)))
+                        .longValue()
+                    : (place >> pattern.shift()) % 8 >= pattern.least() ? 1 : 0)
+        .toArray();
   }
 
   private static long[] plane(long tag, byte[] bytes) {

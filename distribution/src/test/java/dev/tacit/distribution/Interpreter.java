@@ -2,30 +2,36 @@ package dev.tacit.distribution;
 
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Runs circuits on plain integers modulo t, slot for slot as the engine does on ciphertexts. */
 final class Interpreter {
+  private static final Map<List<Long>, Map<Integer, long[]>> MONOMIALS = new ConcurrentHashMap<>();
+
   private final Circuit circuit;
   private final long t;
   private final int slots;
   // The value of X in each slot.
   private final long[] roots;
-  private final Map<Integer, long[]> monomials = new HashMap<>();
+  private final Map<Integer, long[]> monomials;
 
   private Interpreter(Ring ring, Circuit circuit) {
     this.circuit = circuit;
     this.t = circuit.modulus();
     this.slots = ring.slots();
+    this.monomials =
+        MONOMIALS.computeIfAbsent(List.of(t, (long) slots), key -> new ConcurrentHashMap<>());
     long root =
         LongStream.iterate(2, g -> g + 1)
             .map(g -> power(g, (t - 1) / (2L * slots)))
@@ -67,10 +73,21 @@ final class Interpreter {
     for (int i = 0; i < inputs.size(); i++) {
       values[circuit.inputs().get(i).node()] = pack(inputs.get(i), circuit.inputs().get(i).parts());
     }
-    // What follows a total is computed after every chunk, and is right after the last.
-    for (Operands chunk : chunks) {
+    BitSet perChunk = new BitSet();
+    BitSet last = new BitSet();
+    for (int i = 0; i < values.length; i++) {
+      Node node = circuit.nodes().get(i);
+      perChunk.set(i, node.op() == Op.DOT || node.op() == Op.PLANE || node.op() == Op.EACH);
+      for (int arg : node.args()) {
+        perChunk.set(i, perChunk.get(i) || perChunk.get(arg));
+        last.set(i, last.get(i) || last.get(arg) || circuit.nodes().get(arg).op().sums());
+      }
+    }
+    for (int chunk = 0; chunk < chunks.size(); chunk++) {
       for (int i = 0; i < values.length; i++) {
-        values[i] = apply(circuit.nodes().get(i), values[i], values, chunk);
+        if (last.get(i) ? chunk == chunks.size() - 1 : chunk == 0 || perChunk.get(i)) {
+          values[i] = apply(circuit.nodes().get(i), values[i], values, chunks.get(chunk));
+        }
       }
     }
     return circuit.outputs().stream()
@@ -102,10 +119,13 @@ final class Interpreter {
       }
       case PRODUCT ->
           each(
-              s ->
-                  IntStream.range(0, args.size() / 2)
-                      .mapToLong(i -> times(args.get(2 * i)[s], args.get(2 * i + 1)[s]))
-                      .sum());
+              s -> {
+                long sum = 0;
+                for (int i = 0; i < args.size(); i += 2) {
+                  sum += times(args.get(i)[s], args.get(i + 1)[s]);
+                }
+                return sum;
+              });
       case DOT -> {
         long[] sum = new long[slots];
         for (int i = 0; i < args.size(); i++) {
@@ -160,12 +180,16 @@ final class Interpreter {
 
   private long[] each(IntToLongFunction slot) {
     long[] values = new long[slots];
-    Arrays.setAll(values, s -> Math.floorMod(slot.applyAsLong(s), t));
+    for (int s = 0; s < slots; s++) {
+      long value = slot.applyAsLong(s);
+      // A division is slow, and most values need none.
+      values[s] = value >= 0 && value < t ? value : Math.floorMod(value, t);
+    }
     return values;
   }
 
   private long times(long a, long b) {
-    return Long.remainderUnsigned(a * b, t);
+    return a == 0 || b == 0 ? 0 : Long.remainderUnsigned(a * b, t);
   }
 
   private long power(long base, long exponent) {

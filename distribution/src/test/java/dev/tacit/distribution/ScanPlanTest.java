@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.tacit.planner.scan.Aggregate;
+import dev.tacit.planner.scan.DepthRule;
 import dev.tacit.planner.scan.Scan;
 import dev.tacit.planner.scan.ScanPlanner;
-import dev.tacit.planner.split.Query;
-import dev.tacit.planner.split.Splitter;
 import dev.tacit.planner.sql.Parsed;
+import dev.tacit.planner.sql.Resolved;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableRings;
@@ -22,6 +21,8 @@ import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Snapshot;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,17 +59,50 @@ class ScanPlanTest {
             column("g", DataType.TEXT, 4, Role.FILTER),
             column("small", DataType.TEXT, 10, Role.FILTER),
             column("large", DataType.TEXT, 11, Role.FILTER),
-            column("sorted", DataType.TEXT, 14, Role.SEARCH)));
+            column("sorted", DataType.TEXT, 14, Role.SEARCH)),
+        Map.of());
   }
 
   private static List<Scan> plan(String sql, TableShape table) {
-    Query query =
-        Splitter.split(Parsed.query(sql, List.of()).resolve(new Snapshot(List.of(table.info(1)))));
-    return ScanPlanner.plan(query, Map.of("t", table), name -> Ring.builtIn(name).orElseThrow())
-        .stream()
-        .flatMap(List::stream)
-        .flatMap(Aggregate::scans)
+    return plan(sql, table, EnumSet.allOf(DepthRule.class));
+  }
+
+  private static List<Scan> plan(String sql, TableShape table, Set<DepthRule> rules) {
+    Resolved query = Parsed.query(sql, List.of()).resolve(new Snapshot(List.of(table.info(1))));
+    return new ScanPlanner(
+            query,
+            Map.of("t", table),
+            List.of(),
+            null,
+            name -> Ring.builtIn(name).orElseThrow(),
+            rules)
+        .plan()
+        .scans()
         .toList();
+  }
+
+  /** The depth of the deepest scan with no rule, without each rule in turn, and with all. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT y.g, SUM(x.n) FROM t x JOIN t y ON x.k = y.k WHERE x.d < '2020-01-01' AND x.n = 1 AND x.g = 'a' AND x.small = 'b' AND y.n < 3 GROUP BY 1 | 11, 11, 7, 5
+          SELECT SUM(x.n * x.n) FROM t x JOIN t y ON x.k = y.k JOIN t z ON x.g = z.g WHERE x.a < 5 AND x.b < 5 AND y.n = 1 AND z.n = 2 | 9, 9, 9, 7
+          SELECT SUM(x.n) FROM t x JOIN t y ON x.k = y.k AND x.g = y.g WHERE x.a < 1 | 8, 7, 7, 6
+          SELECT SUM(x.n) FROM t x JOIN t y ON x.k = y.k WHERE x.a < 1 OR x.b < 1 OR x.c < 1 | 10, 10, 10, 7
+          """)
+  void theDepthRulesMakeJoinsShallower(String sql, String depths) {
+    List<Integer> found = new ArrayList<>();
+    List<Set<DepthRule>> choices = new ArrayList<>(List.of(Set.of(), EnumSet.allOf(DepthRule.class)));
+Stream.of(DepthRule.values()).forEach(rule -> choices.add(choices.size() - 1, EnumSet.complementOf(EnumSet.of(rule))));
+for (Set<DepthRule> rules : choices) {
+      TacitException refusal =
+          catchThrowableOfType(TacitException.class, () -> plan(sql, table(100, 128, 1), rules));
+      found.add(Integer.parseInt(refusal.getMessage().replaceFirst(".*depth = (\\d+).*", "$1")));
+    }
+    assertThat(found).hasToString("[" + depths + "]");
   }
 
   @ParameterizedTest
@@ -87,6 +121,7 @@ class ScanPlanTest {
         "large IN ('x', 'y')",
         "sorted BETWEEN 'x' AND 'y'",
         "sorted LIKE 'x'",
+        "large LIKE 'x'",
         "a < b",
         "n < a",
         "a IN (1, 2)",
@@ -133,16 +168,10 @@ class ScanPlanTest {
   }
 
   @Test
-  void largeTextTakesRangesAndPatternsOnlyOnRequest() {
-    for (String use :
-        List.of(
-            "COUNT(*) FROM t WHERE large LIKE 'x'",
-            "COUNT(*) FROM t WHERE large < 'x'",
-            "MIN(large) FROM t")) {
-      assertThatThrownBy(() -> plan("SELECT " + use, table(100, 128, 7)))
-          .hasMessageContaining(
-              "ALTER TABLE \"t\" ALTER COLUMN \"large\" SET ROLES (FILTER, SEARCH)");
-    }
+  void theExtremesOfLargeTextNeedItSorted() {
+    assertThatThrownBy(() -> plan("SELECT MIN(large) FROM t", table(100, 128, 7)))
+        .hasMessageEndingWith(
+            "ALTER TABLE \"t\" ALTER COLUMN \"large\" SET ROLES (FILTER, SEARCH)");
   }
 
   @ParameterizedTest

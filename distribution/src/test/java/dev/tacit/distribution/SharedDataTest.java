@@ -3,7 +3,6 @@ package dev.tacit.distribution;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.LoadOptions;
@@ -16,10 +15,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,17 +30,6 @@ class SharedDataTest {
   private static final Path SHARED =
       Path.of(System.getProperty("tacit.root")).resolveSibling("shared");
   private static final JsonMapper JSON = JsonMapper.builder().build();
-
-  private static final Map<String, LoadOptions> FLAGS =
-      Map.of(
-          "airports",
-          LoadOptions.DEFAULT.nullText("NA"),
-          "weather",
-          LoadOptions.DEFAULT.nullText("NA"),
-          "readmissions",
-          LoadOptions.DEFAULT.dateFormat("%m/%d/%Y"));
-  private static final Set<String> RETURN_ROWS =
-      Set.of("lower-case-like", "not-over-null", "unicode-round-trip");
 
   @TempDir static Path directory;
   private static LiveService live;
@@ -68,10 +53,12 @@ class SharedDataTest {
   @TestFactory
   Stream<DynamicTest> realQueriesAnswerAsDuckDbDoes() throws IOException, SQLException {
     List<String> queries = new ArrayList<>();
-    for (Map.Entry<String, JsonNode> table :
-        JSON.readTree(SHARED.resolve("real/data/schema.json")).properties()) {
-      load(table.getKey(), table.getValue());
-      queries.addAll(Files.readAllLines(SHARED.resolve("real/queries/" + table.getKey() + ".sql")));
+    Datasets real = new Datasets(SHARED.resolve("real"));
+    for (String table : real.tables()) {
+      long rows = live.client.loadPublic(table, real.file(table), real.options(table)).rows();
+      real.load(table, reference);
+      assertThat(reference.query("SELECT COUNT(*) FROM " + table)).containsExactly(List.of(rows));
+      queries.addAll(real.queries(table));
     }
     assertThat(queries).hasSize(28);
     return queries.stream()
@@ -86,31 +73,6 @@ class SharedDataTest {
                           .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
                           .isTrue();
                     }));
-  }
-
-  /** Tacit finds the types by itself, and DuckDB is given them. */
-  private static void load(String table, JsonNode schema) throws SQLException {
-    Path file = SHARED.resolve("real/data/" + table + ".csv");
-    long rows =
-        live.client.loadPublic(table, file, FLAGS.getOrDefault(table, LoadOptions.DEFAULT)).rows();
-    String columns =
-        schema.get("columns").properties().stream()
-            .map(c -> SqlWriter.quote(c.getKey()) + ": " + SqlWriter.quote(c.getValue().asString()))
-            .collect(Collectors.joining(", "));
-    String formats =
-        Stream.of("dateformat", "timestampformat")
-            .filter(schema::has)
-            .map(name -> ", " + name + " = " + SqlWriter.quote(schema.get(name).asString()))
-            .collect(Collectors.joining());
-    reference.execute(
-        "CREATE TABLE %s AS FROM read_csv(%s, header = true, columns = {%s}, nullstr = %s%s)"
-            .formatted(
-                table,
-                SqlWriter.quote(file.toString()),
-                columns,
-                schema.get("nullstr").toString().replace('"', '\''),
-                formats));
-    assertThat(reference.query("SELECT COUNT(*) FROM " + table)).containsExactly(List.of(rows));
   }
 
   @TestFactory
@@ -134,10 +96,8 @@ class SharedDataTest {
                     () -> {
                       checkCase(
                           name, (table, file) -> live.client.loadPublic(table, file, replace));
-                      if (!RETURN_ROWS.contains(name)) {
-                        checkCase(
-                            name, (table, file) -> live.client.loadEncrypted(table, file, replace));
-                      }
+                      checkCase(
+                          name, (table, file) -> live.client.loadEncrypted(table, file, replace));
                     }));
   }
 

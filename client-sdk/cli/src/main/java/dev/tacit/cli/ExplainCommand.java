@@ -1,10 +1,10 @@
 package dev.tacit.cli;
 
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.TacitClient;
 import java.io.PrintWriter;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,7 +20,7 @@ public final class ExplainCommand implements Runnable {
       names = "--max-rows",
       paramLabel = "N",
       description = "The cap on a table's rows, for a query without LIMIT (default: 1000).")
-  private int maxRows = Limits.DEFAULT_ROWS;
+  private @Nullable Integer maxRows;
 
   @Parameters(paramLabel = "SQL")
   private String sql = "";
@@ -33,13 +33,15 @@ public final class ExplainCommand implements Runnable {
   public void run() {
     PrintWriter out = terminal.out();
     try (TacitClient client = terminal.connect()) {
-      client.setMaxRows(maxRows);
+      if (maxRows != null) {
+        client.setMaxRows(maxRows);
+      }
       Explanation explanation = client.explain(sql);
       for (int i = 0; i < explanation.steps().size(); i++) {
         Explanation.Step step = explanation.steps().get(i);
         out.printf(
             "Step %d of %d%n  Template: %s%n", i + 1, explanation.steps().size(), step.template());
-        if (!explanation.encrypted()) {
+        if (step.planBytes() > 0) {
           out.println("  Plan: " + Sizes.bytes(step.planBytes()) + ", downloaded once");
         }
         for (int round = 0; round < step.rounds().size(); round++) {

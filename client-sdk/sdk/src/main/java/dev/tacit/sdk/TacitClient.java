@@ -6,7 +6,6 @@ import com.google.common.base.Throwables;
 import dev.tacit.planner.change.Change;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
@@ -62,7 +61,7 @@ public final class TacitClient implements AutoCloseable {
             return thread;
           });
 
-  private volatile int maxRows = Limits.DEFAULT_ROWS;
+  private volatile @Nullable Integer maxRows;
 
   private TacitClient(Api api, Path home, @Nullable String passphrase) {
     this.api = api;
@@ -97,6 +96,8 @@ public final class TacitClient implements AutoCloseable {
   /**
    * Sets the row cap of later queries that return a table's rows and have no LIMIT; it starts at
    * 1,000. The service sees the cap, the reply's size follows it, and more matches are an error.
+   * Setting it also lets a query that no scan of an encrypted table can do fetch up to that many of
+   * its rows.
    */
   public void setMaxRows(int rows) {
     if (rows < 0) {

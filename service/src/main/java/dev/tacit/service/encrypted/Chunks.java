@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.bridge.eval.StoredPlane;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.Places;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
@@ -40,6 +41,10 @@ public final class Chunks {
   }
 
   public boolean has(ScanRequest.Plane plane) {
+    return stores(plane) || Places.pattern(plane, 0).isPresent();
+  }
+
+  private boolean stores(ScanRequest.Plane plane) {
     return plane.column() >= 0
         && plane.column() <= shape.columns().size()
         && plane.index() >= 0
@@ -51,17 +56,28 @@ public final class Chunks {
     return planes.stream()
         .map(
             plane ->
-                new StoredPlane(
-                    files.computeIfAbsent(plane.column(), column -> file(chunk, column)).toString(),
-                    offset(plane.index()),
-                    shape.stored(plane.column()).tag(chunk, plane.column(), plane.index()),
-                    label(chunk, plane.column())))
+                Places.pattern(plane, (long) chunk * ring.slots())
+                    .map(StoredPlane::of)
+                    .orElseGet(
+                        () ->
+                            new StoredPlane(
+                                files
+                                    .computeIfAbsent(plane.column(), column -> file(chunk, column))
+                                    .toString(),
+                                offset(plane.index()),
+                                shape
+                                    .stored(plane.column())
+                                    .tag(chunk, plane.column(), plane.index()),
+                                label(chunk, plane.column()),
+                                null)))
         .toList();
   }
 
   /** The planes that give a column's values back, each cut after its first limb. */
   List<byte[]> readable(int chunk, int column) throws IOException {
-    if (chunk < 0 || chunk >= manifest.chunks().size() || !has(new ScanRequest.Plane(column, 0))) {
+    if (chunk < 0
+        || chunk >= manifest.chunks().size()
+        || !stores(new ScanRequest.Plane(column, 0))) {
       throw notFound();
     }
     List<byte[]> planes = new ArrayList<>();
@@ -77,7 +93,7 @@ public final class Chunks {
 
   Path dictionary(int column) {
     String id =
-        has(new ScanRequest.Plane(column, 0))
+        stores(new ScanRequest.Plane(column, 0))
             ? manifest.dictionaries().get(shape.stored(column).name())
             : null;
     if (id == null) {

@@ -1,5 +1,6 @@
 package dev.tacit.service.table;
 
+import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
@@ -175,6 +176,18 @@ public class Tables {
   }
 
   void drop(Tenant tenant, String name) {
+    List<TableInfo> views =
+        new Snapshot(catalog.list(tenant).stream().map(StoredTable::info).toList()).viewsOf(name);
+    if (!views.isEmpty()) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "Materialized views hold rows of "
+              + name
+              + ". Run: "
+              + views.stream()
+                  .map(view -> "DROP MATERIALIZED VIEW " + SqlWriter.name(view.name()))
+                  .collect(Collectors.joining("; ")));
+    }
     boolean dropped = false;
     while (!dropped) {
       dropped = commit(tenant, name, get(tenant, name), null);

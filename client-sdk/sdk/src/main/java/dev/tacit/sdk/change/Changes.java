@@ -9,6 +9,7 @@ import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.ChangeListener;
@@ -45,28 +46,75 @@ public final class Changes {
             return new Modification(transaction.open(change.table()), resolved).run(transaction);
           } else if (change instanceof Change.Create create) {
             create(transaction, create);
-          } else if (change instanceof Change.AlterColumn alter) {
-            alter(transaction, alter);
-          } else if (change instanceof Change.AlterTable alter) {
-            rebuild(transaction, alter);
-          } else if (change instanceof Change.Vacuum) {
-            rebuild(transaction, new Change.AlterTable(change.table(), null, null));
-          } else if (!((Change.Drop) change).ifExists()
-              || transaction.snapshot.find(change.table()).isPresent()) {
-            vault.store.drop(change.table());
+          } else if (change instanceof Change.CreateView create) {
+            if (isAbsent(transaction, create.table(), create.ifAbsent())) {
+              new ViewBuild(
+                      create.table(),
+                      create.definition(),
+                      create.depth(),
+                      create.security(),
+                      UnaryOperator.identity())
+                  .run(transaction, activity);
+            }
+          } else if (change instanceof Change.Drop drop) {
+            drop(vault, transaction.snapshot, drop);
+          } else {
+            maintain(transaction, change, activity);
           }
           return 0L;
         });
   }
 
-  private static void create(Transaction transaction, Change.Create create) {
-    Optional<TableInfo> existing = transaction.snapshot.find(create.table());
-    if (existing.isPresent() && !create.ifAbsent()) {
+  /** ALTER, VACUUM and REFRESH. On a view, each builds it again. */
+  private static void maintain(Transaction transaction, Change change, Activity activity) {
+    StoredRows base = transaction.open(change.table());
+    Change.AlterTable settings =
+        change instanceof Change.AlterTable alter
+            ? alter
+            : new Change.AlterTable(change.table(), null, null);
+    UnaryOperator<ColumnShape> reshape =
+        change instanceof Change.AlterColumn alter
+            ? reshaping(base.table.shape, alter)
+            : UnaryOperator.identity();
+    if (base.table.definition != null || change instanceof Change.Refresh) {
+      ViewBuild.of(base.table)
+          .with(settings.depth(), settings.security(), reshape)
+          .run(transaction, activity);
+    } else if (change instanceof Change.AlterColumn alter) {
+      transaction.commit(
+          Draft.on(base, Set.of(base.table.shape.indexOf(alter.column())), reshape),
+          Edit.NONE,
+          Rows.NONE,
+          base.table.manifest.batches());
+    } else {
+      rebuild(transaction, base, settings);
+    }
+  }
+
+  private static void drop(Vault vault, Snapshot snapshot, Change.Drop drop) {
+    Optional<TableInfo> table = snapshot.find(drop.table());
+    if (drop.view() && table.filter(found -> !found.view()).isPresent()) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          drop.table() + " is a table, and not a materialized view. Use DROP TABLE.");
+    }
+    if (!drop.ifExists() || table.isPresent()) {
+      vault.store.drop(drop.table());
+    }
+  }
+
+  private static boolean isAbsent(Transaction transaction, String name, boolean mayExist) {
+    boolean exists = transaction.snapshot.find(name).isPresent();
+    if (exists && !mayExist) {
       throw new TacitException(
           ErrorCode.TABLE_EXISTS,
-          "Table " + create.table() + " exists. Drop it first, or choose another name.");
+          "Table " + name + " exists. Drop it first, or choose another name.");
     }
-    if (existing.isEmpty()) {
+    return !exists;
+  }
+
+  private static void create(Transaction transaction, Change.Create create) {
+    if (isAbsent(transaction, create.table(), create.ifAbsent())) {
       Draft draft =
           new Draft(
               create.table(),
@@ -129,38 +177,24 @@ public final class Changes {
     return insert.rows().size();
   }
 
-  private static void alter(Transaction transaction, Change.AlterColumn alter) {
-    StoredRows base = transaction.open(alter.table());
-    int index = base.table.shape.indexOf(alter.column());
-    ColumnShape old = base.table.shape.stored(index);
-    ColumnShape changed =
-        alter.roles() != null
-            ? old.withRoles(alter.roles())
-            : new ColumnShape(old.column(), old.bits(), old.roles(), alter.domain());
-    transaction.commit(
-        Draft.on(base, Set.of(index), column -> column.equals(old) ? changed : column),
-        Edit.NONE,
-        Rows.NONE,
-        base.table.manifest.batches());
+  private static UnaryOperator<ColumnShape> reshaping(TableShape table, Change.AlterColumn alter) {
+    String name = table.column(alter.column()).name();
+    return old ->
+        !old.name().equals(name)
+            ? old
+            : alter.roles() != null
+                ? old.withRoles(alter.roles())
+                : new ColumnShape(old.column(), old.bits(), old.roles(), alter.domain());
   }
 
   /**
    * Writes the live rows as a new table, which drops deleted rows and narrows the codings to what
    * is left.
    */
-  private static void rebuild(Transaction transaction, Change.AlterTable alter) {
-    StoredRows old = transaction.open(alter.table());
+  private static void rebuild(Transaction transaction, StoredRows old, Change.AlterTable alter) {
     OpenTable table = old.table;
-    int security = TableRings.security(table.key.ring());
     int depth = Objects.requireNonNullElse(alter.depth(), table.shape.encryption().depth());
-    boolean sameRing =
-        (alter.security() == null || alter.security() == security)
-            && (depth == table.shape.encryption().depth()
-                || TableRings.choose(security, depth).equals(table.key.ring()));
-    TableKey key =
-        sameRing
-            ? table.key
-            : transaction.newKey(Objects.requireNonNullElse(alter.security(), security), depth);
+    TableKey key = transaction.key(table, alter.security(), depth);
     Draft draft =
         new Draft(
             table.shape.name(),

@@ -64,7 +64,7 @@ final class ChunkWriter {
             sendPending();
           }
         });
-    if (!pending.isEmpty()) {
+    if (!pending.isEmpty() || (draft.view() && chunks.isEmpty())) {
       sendPending();
     }
     return chunks;

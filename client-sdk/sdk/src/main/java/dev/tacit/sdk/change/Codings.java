@@ -103,6 +103,13 @@ final class Codings {
     return grown;
   }
 
+  /** A precision that follows the values would show the service how large they are. */
+  static DataType publicType(DataType type) {
+    return type.kind() == DataType.Kind.INTEGER
+        ? DataType.BIGINT
+        : type.numeric() ? DataType.decimal(DataType.MAX_PRECISION, type.scale()) : type;
+  }
+
   static TacitException tooMuchText(Column column) {
     return new TacitException(
         ErrorCode.LIMIT_EXCEEDED,

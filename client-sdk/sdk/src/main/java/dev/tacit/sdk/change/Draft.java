@@ -1,5 +1,6 @@
 package dev.tacit.sdk.change;
 
+import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableShape;
@@ -10,6 +11,7 @@ import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.ChangeEstimate;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.Dictionary;
+import dev.tacit.sdk.vault.Manifests;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,6 +35,8 @@ final class Draft {
   final List<Coding> codings;
   private final List<Profile> profiles;
   private long addedRows;
+  private Map<String, Long> sources = Map.of();
+  private @Nullable String definition;
 
   /** A text column has its dictionary if its values or codes may change. */
   Draft(String name, @Nullable StoredRows base, List<Coding> codings) {
@@ -56,6 +60,14 @@ final class Draft {
    */
   static Draft on(StoredRows base, Set<Integer> changing, UnaryOperator<ColumnShape> reshape) {
     TableShape shape = base.table.shape;
+    if (base.table.definition != null) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          shape.name()
+              + " is a materialized view, and follows its tables. Change "
+              + String.join(" or ", new TreeSet<>(shape.sources().keySet()))
+              + ".");
+    }
     Set<String> grids =
         changing.stream()
             .map(column -> reshape.apply(shape.stored(column)).grid())
@@ -73,6 +85,20 @@ final class Draft {
                       .withShape(reshaped);
                 })
             .toList());
+  }
+
+  /** Makes it a materialized view of those versions of tables. */
+  void define(String sql, Map<String, Long> tables) {
+    definition = sql;
+    sources = tables;
+  }
+
+  boolean view() {
+    return definition != null;
+  }
+
+  Manifests.Sealed sealed() {
+    return new Manifests.Sealed(codings.stream().map(Coding::facts).toList(), definition);
   }
 
   /** Makes room for a value. */
@@ -96,12 +122,15 @@ final class Draft {
     Collections.copy(codings, Codings.grow(codings, profiles, domains));
   }
 
-  TableShape shape(Encryption encryption) {
+  /** A view has whole chunks, since its count of rows follows from the stored values. */
+  TableShape shape(Encryption encryption, Ring ring) {
+    long rows = (base == null ? 0 : base.table.shape.rows()) + addedRows;
     return new TableShape(
         name,
-        (base == null ? 0 : base.table.shape.rows()) + addedRows,
+        view() ? (long) ring.slots() * Math.max(1, Powers.cover(rows, ring.slots())) : rows,
         encryption,
-        codings.stream().map(Coding::shape).toList());
+        codings.stream().map(Coding::shape).toList(),
+        sources);
   }
 
   /** The columns that are written again in every chunk. */
@@ -128,7 +157,7 @@ final class Draft {
   }
 
   ChangeEstimate estimate(Encryption encryption, Ring ring, Edit edit) {
-    TableShape shape = shape(encryption);
+    TableShape shape = shape(encryption, ring);
     Set<Integer> rewritten = rewritten(edit);
     long planeBytes = shape.chunks(ring) * ring.planeBytes(encryption.depth());
     long upload = 0;

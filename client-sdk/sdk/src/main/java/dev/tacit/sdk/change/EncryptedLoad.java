@@ -180,7 +180,7 @@ public record EncryptedLoad(
       return shape;
     }
     Coding coding = stored.outline(stored.shape.indexOf(shape.name()));
-    DataType wide = publicType(old.widen(read));
+    DataType wide = Codings.publicType(old.widen(read));
     boolean fits =
         !wide.numeric() || coding.extremes().allMatch(value -> Profile.digitsFit(value, wide));
     if (coding.facts().declared() != null || !fits) {
@@ -211,7 +211,10 @@ public record EncryptedLoad(
                 .map(
                     column ->
                         Codings.blank(
-                            new Column(column.name(), publicType(column.type()), column.nullable()),
+                            new Column(
+                                column.name(),
+                                Codings.publicType(column.type()),
+                                column.nullable()),
                             rolesOf(column),
                             null,
                             null))
@@ -238,13 +241,6 @@ public record EncryptedLoad(
         : Stream.concat(
                 named.stream(), Codings.blank(column, null, null, null).shape().roles().stream())
             .collect(Collectors.toSet());
-  }
-
-  /** A precision read from the file would show the service how large the values are. */
-  private static DataType publicType(DataType type) {
-    return type.kind() == DataType.Kind.INTEGER
-        ? DataType.BIGINT
-        : type.numeric() ? DataType.decimal(DataType.MAX_PRECISION, type.scale()) : type;
   }
 
   private static Rows rows(TableFile opened, Draft draft) {

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.change;
 
+import com.google.common.collect.FluentIterable;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.OpenTable;
 import java.util.ArrayList;
@@ -56,14 +57,15 @@ final class StoredRows {
 
   /** The rows that have not been deleted. */
   Rows liveRows(Set<Integer> columns) {
+    return live(columns)::forEach;
+  }
+
+  /** The same. Each pass over them fetches the chunks again. */
+  Iterable<List<@Nullable Object>> live(Set<Integer> columns) {
     Set<Integer> read = new HashSet<>(columns);
     read.add(live());
-    return sink ->
-        IntStream.range(0, table.chunks())
-            .forEach(
-                chunk ->
-                    chunk(chunk, read).stream()
-                        .filter(row -> Objects.equals(row.get(live()), true))
-                        .forEach(sink));
+    return FluentIterable.from(IntStream.range(0, table.chunks()).boxed().toList())
+        .transformAndConcat(chunk -> chunk(chunk, read))
+        .filter(row -> Objects.equals(row.get(live()), true));
   }
 }

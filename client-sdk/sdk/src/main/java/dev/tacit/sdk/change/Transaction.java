@@ -2,8 +2,10 @@ package dev.tacit.sdk.change;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.Commit;
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -13,7 +15,6 @@ import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.ChangeEstimate;
 import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.query.Activity;
-import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.Manifests;
 import dev.tacit.sdk.vault.OpenTable;
@@ -33,6 +34,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt at a change, against one snapshot. It takes effect in its last request, or not at
@@ -45,32 +47,76 @@ final class Transaction implements AutoCloseable {
   private final Vault vault;
   private final ChangeListener listener;
   private final Activity activity;
+  private final List<TableInfo> staleViews;
   private final List<Store.Reader> readers = new ArrayList<>();
 
-  private Transaction(Vault vault, ChangeListener listener, Activity activity) {
+  private Transaction(
+      Vault vault, ChangeListener listener, Activity activity, List<TableInfo> staleViews) {
+    this.staleViews = staleViews;
     this.vault = vault;
     this.listener = listener;
     this.activity = activity;
     this.snapshot = vault.store.snapshot(activity);
   }
 
-  /** Starts again when another change got in first. */
+  /**
+   * Starts again when another change got in first. Afterwards it builds the views of what changed.
+   */
   static <T> T run(
       Vault vault, ChangeListener listener, Activity activity, Function<Transaction, T> work) {
     for (int attempt = 1; ; attempt++) {
-      try (Transaction transaction = new Transaction(vault, listener, activity)) {
+      List<TableInfo> staleViews = new ArrayList<>();
+      try (Transaction transaction = new Transaction(vault, listener, activity, staleViews)) {
         return work.apply(transaction);
       } catch (TacitException e) {
         if (e.code() != ErrorCode.STALE_PLAN || attempt == ATTEMPTS) {
           throw e;
         }
         listener.note("Another change to the table came first, so this one starts again.");
+      } finally {
+        staleViews.forEach(view -> refresh(vault, view.name(), listener, activity));
       }
+    }
+  }
+
+  /** The change stands whatever happens here, and no query reads a view that is behind. */
+  private static void refresh(
+      Vault vault, String view, ChangeListener listener, Activity activity) {
+    listener.note("Building the view " + view + " again.");
+    try {
+      run(
+          vault,
+          listener,
+          activity,
+          transaction -> {
+            ViewBuild.of(transaction.open(view).table).run(transaction, activity);
+            return true;
+          });
+    } catch (TacitException e) {
+      listener.note(
+          "The change is made, but the view "
+              + view
+              + " is behind and goes unused. "
+              + e.getMessage()
+              + " Then run: REFRESH MATERIALIZED VIEW "
+              + SqlWriter.name(view));
     }
   }
 
   TableKey newKey(int security, int depth) {
     return vault.keys.forNew(security, depth);
+  }
+
+  /**
+   * The key of a table, if that suits the depth and the security, which may be null for its own.
+   */
+  TableKey key(OpenTable table, @Nullable Integer security, int depth) {
+    int own = TableRings.security(table.key.ring());
+    boolean sameRing =
+        (security == null || security == own)
+            && (depth == table.shape.encryption().depth()
+                || TableRings.choose(own, depth).equals(table.key.ring()));
+    return sameRing ? table.key : newKey(Objects.requireNonNullElse(security, own), depth);
   }
 
   StoredRows open(String name) {
@@ -85,7 +131,7 @@ final class Transaction implements AutoCloseable {
 
   /** Settles a draft, and returns what writing it would upload. */
   ChangeEstimate plan(Draft draft, Encryption encryption, Ring ring, Edit edit) {
-    draft.settle(domains(draft, draft.shape(encryption)));
+    draft.settle(domains(draft, draft.shape(encryption, ring)));
     ChangeEstimate estimate = draft.estimate(encryption, ring, edit);
     listener.planned(estimate);
     return estimate;
@@ -95,7 +141,7 @@ final class Transaction implements AutoCloseable {
       Draft draft, TableKey key, int depth, Edit edit, Rows appended, List<String> batches) {
     Encryption encryption = new Encryption(key.id(), key.ring().name(), depth);
     long bytes = plan(draft, encryption, key.ring(), edit).uploadBytes();
-    TableShape shape = draft.shape(encryption);
+    TableShape shape = draft.shape(encryption, key.ring());
     if (snapshot.tables().stream()
         .noneMatch(
             table -> table.encryption() != null && table.encryption().keyId().equals(key.id()))) {
@@ -137,16 +183,11 @@ final class Transaction implements AutoCloseable {
       activity.checkWanted();
       upload.commit(
           new Commit(
-              Manifests.seal(
-                  key.seal(),
-                  shape,
-                  chunks,
-                  dictionaries,
-                  batches,
-                  draft.codings.stream().map(Coding::facts).toList()),
+              Manifests.seal(key.seal(), shape, chunks, dictionaries, batches, draft.sealed()),
               snapshot.find(draft.name).map(TableInfo::version).orElse(null),
               shape.peerVersions(snapshot.tables())));
     }
+    staleViews.addAll(snapshot.viewsOf(draft.name));
   }
 
   /**

@@ -92,6 +92,11 @@ final class EngineKey implements TableKey, AutoCloseable {
   }
 
   @Override
+  public List<long[]> decrypt(int parts, List<byte[]> replies) {
+    return key.decrypt(modulus, parts, replies);
+  }
+
+  @Override
   public List<long[]> decryptSums(int[] parts, List<byte[]> replies) {
     return key.decryptSums(modulus, parts, replies);
   }

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * Holds back a failure that depends on a secret or a result. If a request failed to follow, the
  * service would learn of it.
  */
-final class Deferred {
+public final class Deferred {
   private @Nullable TacitException first;
 
   /** The result of {@code work}, or {@code otherwise} if it fails. */
-  <T> T attempt(Supplier<T> work, T otherwise) {
+  public <T> T attempt(Supplier<T> work, T otherwise) {
     try {
       return work.get();
     } catch (RuntimeException e) {
@@ -41,7 +41,7 @@ final class Deferred {
     }
   }
 
-  static TacitException contradiction() {
+  public static TacitException contradiction() {
     return new TacitException(
         ErrorCode.BAD_REPLY, "The service's reply contradicts itself. Check the service.");
   }

@@ -5,70 +5,31 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.split.Feed;
 import dev.tacit.planner.split.Query;
 import dev.tacit.planner.split.Step;
-import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Formula;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.Retrieval;
 import dev.tacit.protocol.plan.Round;
-import dev.tacit.protocol.wire.Json;
-import dev.tacit.sdk.Explanation;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Says what a query would send, cost and disclose. */
+/** Says what a step on public tables discloses to the client. */
 final class Explainer {
   private final Query query;
   private final Step step;
   private final Plan plan;
   private final Set<String> learned = new LinkedHashSet<>();
 
-  private Explainer(Query query, Step step, Plan plan) {
+  Explainer(Query query, Step step, Plan plan) {
     this.query = query;
     this.step = step;
     this.plan = plan;
   }
 
-  static Explanation explain(Query query, List<Plan> plans, Backend backend, int maxRows) {
-    List<Explanation.Step> steps = new ArrayList<>();
-    Map<String, Long> keys = new HashMap<>();
-    for (int i = 0; i < plans.size(); i++) {
-      Step step = query.steps().get(i);
-      Plan plan = plans.get(i);
-      List<Explanation.Round> rounds = new ArrayList<>();
-      for (Round round : PublicRun.schedule(step, plan)) {
-        Ring ring = backend.ring(round.ring()).orElseThrow();
-        round.keys().forEach(purpose -> keys.put(ring.name() + purpose, ring.keyBytes(purpose)));
-        rounds.add(
-            new Explanation.Round(
-                round.measures().get(0).role() == Measure.Role.WORD
-                    ? "fetch"
-                    : round.strategy().name().toLowerCase(Locale.ROOT),
-                ring.name(),
-                round.depth(),
-                round.moduli().size(),
-                round.cpuSeconds(),
-                round.requestBytes(ring),
-                round.replyBytes(ring)));
-      }
-      steps.add(
-          new Explanation.Step(
-              step.template(),
-              rounds,
-              Json.write(plan).length,
-              new Explainer(query, step, plan).disclosures(maxRows)));
-    }
-    return new Explanation(steps, keys.values().stream().mapToLong(Long::longValue).sum(), false);
-  }
-
-  private List<String> disclosures(int maxRows) {
+  List<String> disclosures(int maxRows) {
     Retrieval retrieval = plan.retrieval();
     if (retrieval == null) {
       groups();
@@ -99,7 +60,7 @@ final class Explainer {
     for (int i = 0; i < step.parameters().size(); i++) {
       String parameter = "$" + (i + 1);
       query
-          .feed(step.parameters().get(i).match())
+          .feed(step.parameters().get(i).match().secret())
           .map(Feed::steps)
           .filter(read -> !read.isEmpty())
           .ifPresent(

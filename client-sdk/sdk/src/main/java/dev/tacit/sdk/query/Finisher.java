@@ -26,15 +26,15 @@ import org.jspecify.annotations.Nullable;
  * Evaluates local blocks: those that read only the rows of steps. That gives the answer, and the
  * feeds of later steps.
  */
-final class Finisher {
-  private final List<Secret> secrets;
-  private final IntFunction<List<List<@Nullable Object>>> steps;
+public final class Finisher {
+  private final IntFunction<Secret> secrets;
+  private final IntFunction<Iterable<List<@Nullable Object>>> steps;
   private final Activity activity;
   private final Evaluator evaluator;
   // The current row of each source, by its number.
   private final Map<Integer, @Nullable List<@Nullable Object>> current = new HashMap<>();
   private final IdentityHashMap<Block, List<JoinOrder.Stop>> orders = new IdentityHashMap<>();
-  private final IdentityHashMap<Block.Leaf, List<List<@Nullable Object>>> fixedRows =
+  private final IdentityHashMap<Block.Leaf, Iterable<List<@Nullable Object>>> fixedRows =
       new IdentityHashMap<>();
   private final IdentityHashMap<JoinOrder.Stop, Map<List<?>, List<List<@Nullable Object>>>>
       indexes = new IdentityHashMap<>();
@@ -47,8 +47,14 @@ final class Finisher {
   /** A subquery's one column. */
   private record Column(List<@Nullable Object> values, Set<@Nullable Object> members) {}
 
-  Finisher(
-      List<Secret> secrets, IntFunction<List<List<@Nullable Object>>> steps, Activity activity) {
+  /**
+   * {@code steps} gives the rows of a step by its number, or of a stored table by that of its
+   * source.
+   */
+  public Finisher(
+      IntFunction<Secret> secrets,
+      IntFunction<Iterable<List<@Nullable Object>>> steps,
+      Activity activity) {
     this.secrets = secrets;
     this.steps = steps;
     this.activity = activity;
@@ -65,7 +71,7 @@ final class Finisher {
     return value(expression);
   }
 
-  List<List<@Nullable Object>> rows(Block block) {
+  public List<List<@Nullable Object>> rows(Block block) {
     return rows(block, Long.MAX_VALUE);
   }
 
@@ -147,11 +153,11 @@ final class Finisher {
     }
   }
 
-  private List<List<@Nullable Object>> candidates(JoinOrder.Stop stop) {
+  private Iterable<List<@Nullable Object>> candidates(JoinOrder.Stop stop) {
     if (stop.correlated()) {
       return rowsOf(stop.source());
     }
-    List<List<@Nullable Object>> rows = fixedRows.get(stop.source());
+    Iterable<List<@Nullable Object>> rows = fixedRows.get(stop.source());
     if (rows == null) {
       rows = rowsOf(stop.source());
       fixedRows.put(stop.source(), rows);
@@ -175,7 +181,10 @@ final class Finisher {
     return Grouper.identity(evaluator.evaluateAll(expressions, List.of()));
   }
 
-  private List<List<@Nullable Object>> rowsOf(Block.Leaf source) {
+  private Iterable<List<@Nullable Object>> rowsOf(Block.Leaf source) {
+    if (source instanceof Block.Stored) {
+      return steps.apply(source.id());
+    }
     if (source instanceof Block.Fetched fetched) {
       return steps.apply(fetched.step());
     }

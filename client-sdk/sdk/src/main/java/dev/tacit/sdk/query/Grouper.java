@@ -26,7 +26,7 @@ final class Grouper {
   private final Evaluator constants;
   private final Map<List<?>, Group> groups = new HashMap<>();
 
-  /** For each aggregate, its arguments that are not NULL. */
+  /** For each aggregate, its arguments that are not NULL, or only their total. */
   private record Group(List<@Nullable Object> keys, List<List<Object>> values) {}
 
   Grouper(Block block, Evaluator evaluator, Evaluator constants) {
@@ -56,11 +56,24 @@ final class Grouper {
   void add() {
     Group group = group();
     for (int i = 0; i < aggregates.size(); i++) {
-      Object value = evaluator.evaluate(aggregates.get(i).args().get(0), List.of());
-      if (value != null) {
-        group.values.get(i).add(value);
+      Expr.Aggregation aggregate = aggregates.get(i);
+      Object value =
+          aggregate.args().isEmpty()
+              ? BigDecimal.ONE
+              : evaluator.evaluate(aggregate.args().get(0), List.of());
+      List<Object> values = group.values.get(i);
+      if (value != null && totals(aggregate)) {
+        BigDecimal added =
+            aggregate.kind() == AggregateKind.COUNT ? BigDecimal.ONE : (BigDecimal) value;
+        values.add(values.isEmpty() ? added : added.add((BigDecimal) values.remove(0)));
+      } else if (value != null) {
+        values.add(value);
       }
     }
+  }
+
+  private static boolean totals(Expr.Aggregation aggregate) {
+    return aggregate.kind().additive() && !aggregate.distinct();
   }
 
   private Group group() {
@@ -94,7 +107,9 @@ final class Grouper {
             ? given.stream().filter(value -> seen.add(identity(value))).toList()
             : given;
     if (aggregate.kind() == AggregateKind.COUNT) {
-      return BigDecimal.valueOf(values.size());
+      return totals(aggregate) && !values.isEmpty()
+          ? values.get(0)
+          : BigDecimal.valueOf(values.size());
     }
     if (aggregate.kind() == AggregateKind.SUM) {
       return values.stream().map(BigDecimal.class::cast).reduce(BigDecimal::add).orElse(null);

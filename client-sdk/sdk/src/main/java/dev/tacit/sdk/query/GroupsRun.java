@@ -66,7 +66,7 @@ final class GroupsRun {
     for (int index = 0; index < plan.rounds().size(); index++) {
       reply = index == 0 ? first : rounds.run(index, List.of(nodes), List.of());
       for (int group = 0; group < places.length; group++) {
-        Reply.Child child = reply.child(group * radix, radix, places[group]);
+        Child child = reply.child(group * radix, radix, places[group]);
         places[group] = child.place();
         results[group] = group * radix + child.digit();
         nodes[group] =

@@ -7,6 +7,7 @@ import dev.tacit.planner.split.Query;
 import dev.tacit.planner.split.Splitter;
 import dev.tacit.planner.split.Step;
 import dev.tacit.planner.sql.Parsed;
+import dev.tacit.planner.sql.Resolved;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
@@ -22,9 +23,14 @@ import dev.tacit.sdk.scan.ScanRunner;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a statement through its steps: split, plan, exchange and finish. It is thread-safe. */
@@ -44,14 +50,20 @@ public final class QueryRunner {
           .maximumWeight(PLAN_CACHE_BYTES)
           .<PlanRequest, Plan>weigher((request, plan) -> Json.write(plan).length)
           .build();
-  private volatile @Nullable View view;
+  private volatile @Nullable Catalog catalog;
 
-  /** A snapshot, with the statements split against it, by shape. */
-  private record View(Snapshot snapshot, Instant expiry, Cache<String, Query> queries) {}
+  /**
+   * A snapshot, with the statements resolved against it and those on public tables split, by shape.
+   */
+  private record Catalog(
+      Snapshot snapshot,
+      Instant expiry,
+      Cache<String, Resolved> resolved,
+      Cache<String, Query> queries) {}
 
+  /** It makes its requests, and the supplier does what comes after the last. */
   private interface Work<T> {
-    /** On encrypted tables there are no {@code plans}: the client plans the scans itself. */
-    T apply(Query query, List<Plan> plans, List<Secret> secrets);
+    Supplier<T> apply(Query query, List<StepRun> steps, List<Secret> secrets);
   }
 
   public QueryRunner(Backend backend, ScanRunner scans) {
@@ -61,152 +73,180 @@ public final class QueryRunner {
 
   /** Makes the next statement read the catalog again. */
   public void forgetCatalog() {
-    view = null;
+    catalog = null;
   }
 
-  /** {@code maxRows} is the cap on a table's rows, for a query without a LIMIT. */
-  public QueryResult run(String sql, List<?> arguments, int maxRows, Activity activity) {
+  /**
+   * {@code maxRows} is the cap on a table's rows for a query without a LIMIT, or null for the
+   * default.
+   */
+  public QueryResult run(
+      String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity) {
     return attempt(
         sql,
         arguments,
         maxRows,
         activity,
-        (query, planned, secrets) -> {
+        (query, steps, secrets) -> {
+          Supplier<List<List<@Nullable Object>>> answer =
+              new QueryRun(query, secrets, activity).exchange(steps);
           List<QueryResult.Column> columns =
               query.columns().stream()
                   .map(c -> new QueryResult.Column(c.name(), c.type().kind()))
                   .toList();
-          List<Row> rows =
-              answer(query, planned, secrets, maxRows, activity).stream()
-                  .map(values -> new Row(columns, values))
-                  .toList();
-          return new QueryResult(columns, rows, query.limited(), activity.stats());
+          return () ->
+              new QueryResult(
+                  columns,
+                  answer.get().stream().map(values -> new Row(columns, values)).toList(),
+                  query.limited(),
+                  activity.stats());
         });
   }
 
-  public Explanation explain(String sql, List<?> arguments, int maxRows) {
-    Activity activity = new Activity();
+  public Explanation explain(String sql, List<?> arguments, @Nullable Integer maxRows) {
     forgetCatalog();
     return attempt(
         sql,
         arguments,
         maxRows,
-        activity,
-        (query, planned, secrets) ->
-            query.encrypted()
-                ? scans.explain(query, activity)
-                : Explainer.explain(query, planned, backend, maxRows));
-  }
-
-  private List<List<@Nullable Object>> answer(
-      Query query, List<Plan> planned, List<Secret> secrets, int maxRows, Activity activity) {
-    if (query.encrypted()) {
-      List<StepRows> steps = scans.run(query, secrets, activity);
-      return new Finisher(secrets, step -> steps.get(step).rows(), activity).rows(query.finish());
-    }
-    activity.expect(schedule(query, planned).size());
-    return new PublicRun(query, secrets, backend, activity).answer(planned, maxRows);
+        new Activity(),
+        (query, steps, secrets) ->
+            () -> {
+              Map<String, Long> keys = new HashMap<>();
+              List<Explanation.Step> explained =
+                  steps.stream().map(step -> step.explain(keys)).toList();
+              return new Explanation(
+                  explained,
+                  keys.values().stream().mapToLong(Long::longValue).sum(),
+                  query.steps().stream().anyMatch(Step::encrypted));
+            });
   }
 
   /** Starts again when the catalog or a plan turns out stale, which never depends on a secret. */
   private <T> T attempt(
-      String sql, List<?> arguments, int maxRows, Activity activity, Work<T> work) {
+      String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity, Work<T> work) {
     for (int attempt = 1; ; attempt++) {
       Parsed parsed = Parsed.query(sql, arguments);
-      View held = view;
+      Catalog held = catalog;
       boolean fresh = held == null || held.expiry.isBefore(Instant.now());
-      View current = held == null || fresh ? refresh(activity) : held;
-      Query query = null;
+      Catalog current = held == null || fresh ? refresh(activity) : held;
+      Planning planning =
+          new Planning(Objects.requireNonNullElse(maxRows, Limits.DEFAULT_ROWS), activity);
       try {
         String shape = parsed.shape();
-        query = current.queries.get(shape, key -> Splitter.split(parsed.resolve(current.snapshot)));
-        List<Secret> secrets = query.bind(parsed.secrets());
-        List<Plan> planned;
-        try {
-          planned = plan(query, maxRows, activity);
-        } catch (TacitException e) {
-          if (e.code() != ErrorCode.LIMIT_EXCEEDED || query.fallback() == null) {
-            throw e;
+        Resolved resolved = current.resolved.get(shape, key -> parsed.resolve(current.snapshot));
+        List<Secret> secrets = resolved.bind(parsed.secrets());
+        Supplier<T> result;
+        if (resolved.encrypted().isEmpty()) {
+          Query query = current.queries.getIfPresent(shape);
+          if (query == null) {
+            query = planning.fitting(Splitter.split(resolved));
+            current.queries.put(shape, query);
           }
-          query = query.fallback().get();
-          planned = plan(query, maxRows, activity);
-          current.queries.put(shape, query);
+          result = work.apply(query, planning.steps(query, null), secrets);
+        } else {
+          try (ScanRunner.Session session =
+              scans.open(resolved, current.snapshot, maxRows, activity)) {
+            result =
+                work.apply(
+                    session.plan().query(),
+                    planning.steps(session.plan().query(), session),
+                    secrets);
+          }
         }
-        return work.apply(query, planned, secrets);
+        return result.get();
       } catch (TacitException e) {
-        boolean unknownName =
-            e.code() == ErrorCode.UNKNOWN_TABLE || e.code() == ErrorCode.UNKNOWN_COLUMN;
+        boolean outdated =
+            e.code() == ErrorCode.UNKNOWN_TABLE
+                || e.code() == ErrorCode.UNKNOWN_COLUMN
+                || e.code() == ErrorCode.STALE_VIEW;
         if (attempt == ATTEMPTS
             || !(e.code() == ErrorCode.STALE_PLAN
                 || e.code() == ErrorCode.MISSING_KEY
-                || (unknownName && !fresh))) {
+                || (outdated && !fresh))) {
           throw e;
         }
         forgetCatalog();
-        if (query != null) {
-          plans.invalidateAll(requests(query, maxRows));
-        }
+        plans.invalidateAll(planning.requests);
       }
     }
   }
 
-  private View refresh(Activity activity) {
-    View fresh =
-        new View(
+  private Catalog refresh(Activity activity) {
+    Catalog fresh =
+        new Catalog(
             backend.snapshot(activity),
             Instant.now().plus(SNAPSHOT_LIFE),
+            Caffeine.newBuilder().maximumSize(1000).build(),
             Caffeine.newBuilder().maximumSize(1000).build());
-    view = fresh;
+    catalog = fresh;
     return fresh;
   }
 
-  private static List<PlanRequest> requests(Query query, int maxRows) {
-    return query.steps().stream()
-        .filter(step -> !query.encrypted())
-        .map(
-            step ->
-                new PlanRequest(
-                    Plan.VERSION,
-                    step.template(),
-                    query.tables(),
-                    step.rowCap(maxRows).orElse(null)))
-        .toList();
-  }
+  /** Gets the plans of one attempt's steps on public tables. */
+  private final class Planning {
+    private final int maxRows;
+    private final Activity activity;
+    private final Set<PlanRequest> requests = new HashSet<>();
 
-  /** Every step is planned before any runs, so that a refusal comes first. */
-  private List<Plan> plan(Query query, int maxRows, Activity activity) {
-    List<Plan> planned = new ArrayList<>();
-    for (PlanRequest request : requests(query, maxRows)) {
+    Planning(int maxRows, Activity activity) {
+      this.maxRows = maxRows;
+      this.activity = activity;
+    }
+
+    /** The query, or its fallback if the service finds it too large. */
+    Query fitting(Query query) {
+      try {
+        steps(query, null);
+        return query;
+      } catch (TacitException e) {
+        if (e.code() != ErrorCode.LIMIT_EXCEEDED || query.fallback() == null) {
+          throw e;
+        }
+        return query.fallback().get();
+      }
+    }
+
+    /** Every step is planned before any runs, so that a refusal comes first. */
+    List<StepRun> steps(Query query, ScanRunner.@Nullable Session session) {
+      List<StepRun> steps = new ArrayList<>();
+      int rounds = 0;
+      double seconds = 0;
+      double bytes = 0;
+      for (Step step : query.steps()) {
+        if (session != null && step.encrypted()) {
+          steps.add(session.step(steps.size()));
+          continue;
+        }
+        PublicStep planned =
+            new PublicStep(query, step, plan(query, step), maxRows, backend, activity);
+        steps.add(planned);
+        for (Round round : planned.schedule()) {
+          rounds++;
+          seconds += round.cpuSeconds();
+          bytes += round.replyBytes(planned.ring(round));
+        }
+      }
+      requireWithin(rounds, Limits.ROUNDS, "rounds");
+      requireWithin(seconds, Limits.CPU_SECONDS, "seconds of CPU");
+      requireWithin(bytes / 1e6, Limits.REPLY_BYTES / 1e6, "MB of replies");
+      return steps;
+    }
+
+    private Plan plan(Query query, Step step) {
       activity.checkWanted();
-      Step step = query.steps().get(planned.size());
-
+      PlanRequest request =
+          new PlanRequest(
+              Plan.VERSION, step.template(), query.tables(), step.rowCap(maxRows).orElse(null));
+      requests.add(request);
       Plan plan = plans.getIfPresent(request);
       if (plan == null) {
         plan = backend.plan(request, activity);
         PlanCheck.check(plan, step, backend);
         plans.put(request, plan);
       }
-      planned.add(plan);
+      return plan;
     }
-    List<Round> rounds = schedule(query, planned);
-    requireWithin(rounds.size(), Limits.ROUNDS, "rounds");
-    requireWithin(
-        rounds.stream().mapToDouble(Round::cpuSeconds).sum(), Limits.CPU_SECONDS, "seconds of CPU");
-    requireWithin(
-        rounds.stream()
-                .mapToDouble(round -> round.replyBytes(backend.ring(round.ring()).orElseThrow()))
-                .sum()
-            / 1e6,
-        Limits.REPLY_BYTES / 1e6,
-        "MB of replies");
-    return planned;
-  }
-
-  private static List<Round> schedule(Query query, List<Plan> planned) {
-    return IntStream.range(0, planned.size())
-        .boxed()
-        .flatMap(i -> PublicRun.schedule(query.steps().get(i), planned.get(i)).stream())
-        .toList();
   }
 
   private static void requireWithin(double amount, double limit, String unit) {

@@ -53,18 +53,9 @@ final class Reply {
     }
   }
 
-  /** Where a descent goes next, and the place that it then seeks within that child. */
-  record Child(int digit, long place) {}
-
-  /** Among {@code radix} counts from {@code first} on, the one that holds a place; or the last. */
+  /** Among {@code radix} counts from {@code first} on. */
   Child child(int first, int radix, long place) {
-    Child found = new Child(0, place);
-    long before = 0;
-    for (int digit = 0; digit < radix; digit++) {
-      found = before <= place ? new Child(digit, place - before) : found;
-      before += count(first + digit);
-    }
-    return found;
+    return Child.among(digit -> count(first + digit), radix, place);
   }
 
   /** The first measure, which is never negative. */

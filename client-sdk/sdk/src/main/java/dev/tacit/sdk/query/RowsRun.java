@@ -2,6 +2,7 @@ package dev.tacit.sdk.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.planner.circuit.Powers;
 import dev.tacit.planner.split.Step;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -11,8 +12,12 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +38,7 @@ final class RowsRun {
     BigInteger stretch = BigInteger.ZERO;
     long place = cap - 1L;
     for (int index = 0; index < fetch - 1; index++) {
-      Reply.Child child =
+      Child child =
           rounds.run(index, List.of(stretch), List.of()).child(0, retrieval.radix(), place);
       place = child.place();
       stretch =
@@ -75,13 +80,32 @@ final class RowsRun {
         throw tooMany(cap);
       }
       matches =
-          Sketch.positions(retrieval, located)
+          sketched(located)
               .orElseThrow(() -> mayBeTooMany ? tooMany(cap) : Deferred.contradiction());
     }
     if (wanted.top() == null && matches.length > cap) {
       throw tooMany(cap);
     }
     return Arrays.stream(matches).limit(cap).toArray();
+  }
+
+  /** The positions in order; empty if a bucket has more than its sums can tell. */
+  private Optional<int[]> sketched(Reply reply) {
+    PowerSums field = new PowerSums(reply.modulus());
+    long[] stripes =
+        LongStream.rangeClosed(1, Powers.cover(retrieval.rows(), retrieval.buckets())).toArray();
+    Map<Integer, int[]> dealt = new HashMap<>();
+    IntStream.Builder positions = IntStream.builder();
+    for (int bucket = 0; bucket < retrieval.buckets(); bucket++) {
+      Optional<long[]> roots = field.roots(reply.residues(bucket), stripes);
+      if (roots.isEmpty()) {
+        return Optional.empty();
+      }
+      for (long root : roots.get()) {
+        positions.add(dealt.computeIfAbsent((int) root - 1, retrieval.sketch()::positions)[bucket]);
+      }
+    }
+    return Optional.of(positions.build().sorted().toArray());
   }
 
   private TacitException tooMany(int cap) {

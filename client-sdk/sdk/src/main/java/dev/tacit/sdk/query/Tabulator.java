@@ -110,8 +110,9 @@ final class Tabulator {
     Comparison comparison = atom.comparison();
     if (domain instanceof Domain.Product product) {
       return position ->
-          secret.gives(
-              comparison == Comparison.PASSES, product.tuple(BigInteger.valueOf(position)));
+          Objects.equals(
+              secret.passes(product.tuple(BigInteger.valueOf(position))),
+              comparison == Comparison.PASSES);
     } else if (comparison != Comparison.IN && secret.hasNull()) {
       return position -> false;
     } else if (comparison.list()) {

@@ -7,7 +7,6 @@ import dev.tacit.planner.scan.Owner;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Values;
-import dev.tacit.sdk.query.StepRows;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -27,7 +26,7 @@ final class Combiner {
 
   private final Aggregate aggregate;
   private final Owner owner;
-  private final List<Exchanges.Found> found;
+  private final List<Sides.Found> found;
 
   /** One group of each side so far, with the values of their columns. */
   private record Tuple(Owner row, List<Integer> groups) {
@@ -37,26 +36,25 @@ final class Combiner {
     }
   }
 
-  Combiner(Aggregate aggregate, Owner owner, List<Exchanges.Found> found) {
+  Combiner(Aggregate aggregate, Owner owner, List<Sides.Found> found) {
     this.aggregate = aggregate;
     this.owner = owner;
     this.found = found;
   }
 
-  List<StepRows.Group> groups() {
+  /** The keys and then the parts. Several rows may have the same keys. */
+  List<List<@Nullable Object>> rows() {
     List<Tuple> tuples = tuples(0);
     for (int side = 1; side < found.size(); side++) {
       tuples = join(tuples, side);
     }
-    List<StepRows.Group> groups = new ArrayList<>();
+    List<List<@Nullable Object>> rows = new ArrayList<>();
     Expr extreme = aggregate.extreme();
     if (extreme == null && aggregate.keys().isEmpty()) {
-      groups.add(
-          new StepRows.Group(
-              List.of(),
-              aggregate.totals().stream()
-                  .<Object>map(total -> BigDecimal.valueOf(0, total.scale()))
-                  .toList()));
+      rows.add(
+          aggregate.totals().stream()
+              .<@Nullable Object>map(total -> BigDecimal.valueOf(0, total.scale()))
+              .toList());
     }
     for (Tuple tuple : tuples) {
       List<Object> parts =
@@ -64,15 +62,17 @@ final class Combiner {
               ? aggregate.totals().stream().<Object>map(total -> total(total, tuple)).toList()
               : Stream.ofNullable(tuple.row.evaluate(extreme)).toList();
       if (!parts.isEmpty()) {
-        groups.add(new StepRows.Group(evaluate(aggregate.keys(), tuple), parts));
+        List<@Nullable Object> row = evaluate(aggregate.keys(), tuple);
+        row.addAll(parts);
+        rows.add(row);
       }
     }
-    return groups;
+    return rows;
   }
 
   private List<Tuple> tuples(int index) {
     Aggregate.Side side = aggregate.sides().get(index);
-    Exchanges.Found sums = found.get(index);
+    Sides.Found sums = found.get(index);
     List<Tuple> tuples = new ArrayList<>();
     for (int group = 0; group < side.groups(); group++) {
       if (sums.sums[group * sums.width] != 0) {
@@ -150,7 +150,7 @@ final class Combiner {
     for (Aggregate.Term term : total.terms()) {
       BigInteger product = BigInteger.ONE;
       for (int side = 0; side < found.size(); side++) {
-        Exchanges.Found sums = found.get(side);
+        Sides.Found sums = found.get(side);
         int first = tuple.groups.get(side) * sums.width;
         product =
             product.multiply(

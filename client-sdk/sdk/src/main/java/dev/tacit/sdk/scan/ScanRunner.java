@@ -1,139 +1,135 @@
 package dev.tacit.sdk.scan;
 
-import static java.util.Objects.requireNonNull;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Secret;
-import dev.tacit.planner.scan.Aggregate;
-import dev.tacit.planner.scan.Owner;
-import dev.tacit.planner.scan.Scan;
+import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.planner.scan.DepthRule;
+import dev.tacit.planner.scan.ScanPlan;
 import dev.tacit.planner.scan.ScanPlanner;
-import dev.tacit.planner.split.Query;
-import dev.tacit.planner.split.Step;
+import dev.tacit.planner.sql.Parsed;
+import dev.tacit.planner.sql.Resolved;
+import dev.tacit.planner.view.View;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.query.Activity;
-import dev.tacit.sdk.query.StepRows;
-import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.query.StepRun;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.Vault;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs queries on encrypted tables. It plans them itself, so it acts on nothing that the service
- * chose.
+ * Opens a query's encrypted tables and plans it. The client plans, so it acts on nothing that the
+ * service chose.
  */
 public final class ScanRunner {
   private static final long CACHED_NODES = 1_000_000;
 
   private final Vault vault;
-  private final Cache<Query, List<List<Aggregate>>> plans =
+  private final Cache<Key, ScanPlan> plans =
       Caffeine.newBuilder()
-          .weakKeys()
           .maximumWeight(CACHED_NODES)
-          .<Query, List<List<Aggregate>>>weigher(
-              (query, plan) -> scans(plan).mapToInt(scan -> scan.circuit().nodes().size()).sum())
+          .<Key, ScanPlan>weigher(
+              (key, plan) ->
+                  1000 + plan.scans().mapToInt(scan -> scan.circuit().nodes().size()).sum())
           .build();
+
+  private record Key(Resolved query, List<TableInfo> views, @Nullable Integer maxRows) {}
+
+  /** A planned query, whose tables keep their versions until it is closed. */
+  public record Session(
+      ScanPlan plan, Store.Reader reader, Map<String, OpenTable> tables, Activity activity)
+      implements AutoCloseable {
+    public StepRun step(int number) {
+      return new ScanStep(
+          plan.query().steps().get(number),
+          Objects.requireNonNull(plan.steps().get(number)),
+          tables,
+          new Exchanges(reader, tables, activity));
+    }
+
+    @Override
+    public void close() {
+      reader.close();
+    }
+  }
 
   public ScanRunner(Vault vault) {
     this.vault = vault;
   }
 
-  public List<StepRows> run(Query query, List<Secret> secrets, Activity activity) {
-    List<Supplier<StepRows>> steps = new ArrayList<>();
-    Exchanges exchanges;
-    try (Store.Reader reader = vault.read(tables(query), activity)) {
-      Map<String, OpenTable> tables = open(query, reader);
-      List<List<Aggregate>> plan = plan(query, tables);
-      activity.expect((int) scans(plan).filter(scan -> scan.table().rows() > 0).count());
-      Owner owner = owner(query.steps(), tables, secrets);
-      exchanges = new Exchanges(reader, tables, activity);
-      for (int i = 0; i < plan.size(); i++) {
-        Step step = query.steps().get(i);
-        List<Combiner> parts =
-            plan.get(i).stream()
-                .map(
-                    aggregate ->
-                        new Combiner(
-                            aggregate,
-                            owner,
-                            aggregate.sides().stream()
-                                .map(side -> exchanges.run(step, aggregate, side, owner))
-                                .toList()))
-                .toList();
-        steps.add(
-            () -> new StepRows(parts.stream().flatMap(part -> part.groups().stream()).toList()));
-      }
+  /** {@code maxRows} is null if the user gave no row cap. */
+  public Session open(
+      Resolved query, Snapshot snapshot, @Nullable Integer maxRows, Activity activity) {
+    List<TableInfo> named = query.encrypted();
+    named.forEach(table -> requireCurrent(table, snapshot));
+    List<TableInfo> views =
+        snapshot.tables().stream()
+            .filter(
+                view ->
+                    view.view()
+                        && snapshot.isCurrent(view)
+                        && query.tables().keySet().containsAll(view.sources().keySet()))
+            .toList();
+    List<TableInfo> read = Stream.concat(named.stream(), views.stream()).distinct().toList();
+    // Holding a view's tables too makes the service reject a snapshot in which it only seems
+    // current.
+    Stream<TableInfo> behind =
+        named.stream()
+            .flatMap(view -> view.sources().keySet().stream())
+            .flatMap(name -> snapshot.find(name).stream());
+    Store.Reader reader = vault.read(Stream.concat(read.stream(), behind).toList(), activity);
+    try {
+      Map<String, OpenTable> tables = new HashMap<>();
+      read.forEach(table -> tables.put(table.name(), vault.open(reader, table)));
+      return new Session(
+          plans.get(new Key(query, views, maxRows), key -> plan(key, snapshot, tables)),
+          reader,
+          tables,
+          activity);
+    } catch (RuntimeException e) {
+      reader.close();
+      throw e;
     }
-    exchanges.raiseDeferred();
-    return steps.stream().map(Supplier::get).toList();
   }
 
-  public Explanation explain(Query query, Activity activity) {
-    try (Store.Reader reader = vault.read(tables(query), activity)) {
-      return ScanExplainer.explain(query, plan(query, open(query, reader)));
+  private static void requireCurrent(TableInfo table, Snapshot snapshot) {
+    if (!snapshot.isCurrent(table)) {
+      throw new TacitException(
+          ErrorCode.STALE_VIEW,
+          "View "
+              + table.name()
+              + " was built before its tables last changed. Run: REFRESH MATERIALIZED VIEW "
+              + SqlWriter.name(table.name()));
     }
   }
 
-  private static List<TableInfo> tables(Query query) {
-    return query.steps().stream().flatMap(step -> step.block().tables()).distinct().toList();
-  }
-
-  private Map<String, OpenTable> open(Query query, Store.Reader reader) {
-    Map<String, OpenTable> tables = new HashMap<>();
-    tables(query).forEach(table -> tables.put(table.name(), vault.open(reader, table)));
-    return tables;
-  }
-
-  private List<List<Aggregate>> plan(Query query, Map<String, OpenTable> tables) {
-    return plans.get(
-        query,
-        key ->
-            ScanPlanner.plan(
-                query,
-                tables.values().stream()
-                    .collect(Collectors.toMap(table -> table.shape.name(), table -> table.shape)),
-                vault.keys::ring));
-  }
-
-  /**
-   * Fetches the dictionary of every column that the templates name, before any secret is looked at.
-   */
-  private static Owner owner(
-      List<Step> steps, Map<String, OpenTable> tables, List<Secret> secrets) {
-    Map<Expr.ColumnRef, Coding> codings = new HashMap<>();
-    for (Step step : steps) {
-      Map<Integer, String> names =
-          step.block()
-              .from()
-              .parts()
-              .map(Block.Stored.class::cast)
-              .collect(Collectors.toMap(Block.Stored::id, stored -> stored.table().name()));
-      step.block()
-          .walk()
-          .filter(Expr.ColumnRef.class::isInstance)
-          .map(Expr.ColumnRef.class::cast)
-          .forEach(
-              column -> {
-                OpenTable table = requireNonNull(tables.get(names.get(column.source())));
-                codings.computeIfAbsent(
-                    column, key -> table.coding(table.shape.indexOf(column.name())));
-              });
+  private ScanPlan plan(Key key, Snapshot snapshot, Map<String, OpenTable> tables) {
+    List<View> views = new ArrayList<>();
+    for (TableInfo view : key.views) {
+      String definition =
+          Objects.requireNonNull(Objects.requireNonNull(tables.get(view.name())).definition);
+      View.of(view, Parsed.query(definition, List.of()).resolve(snapshot).block())
+          .ifPresent(views::add);
     }
-    return new Owner(column -> requireNonNull(codings.get(column)), secrets);
-  }
-
-  static Stream<Scan> scans(List<List<Aggregate>> plan) {
-    return plan.stream().flatMap(List::stream).flatMap(Aggregate::scans);
+    return new ScanPlanner(
+            key.query,
+            tables.values().stream()
+                .collect(Collectors.toMap(table -> table.shape.name(), table -> table.shape)),
+            views,
+            key.maxRows,
+            vault.keys::ring,
+            EnumSet.allOf(DepthRule.class))
+        .plan();
   }
 }

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.vault;
 
+import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.TableShape;
@@ -15,7 +16,9 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Seals the facts of a table into its manifest. The seal covers every other field too, so the
@@ -25,7 +28,8 @@ public final class Manifests {
   /** More than the JSON of any column's facts. */
   private static final int BYTES_PER_COLUMN = 512;
 
-  private record Sealed(List<Facts> columns) {}
+  /** {@code definition} is the SQL of a materialized view, and null for a table. */
+  public record Sealed(List<Facts> columns, @Nullable String definition) {}
 
   private Manifests() {}
 
@@ -35,11 +39,13 @@ public final class Manifests {
       List<List<String>> chunks,
       Map<String, String> dictionaries,
       List<String> batches,
-      List<Facts> facts) {
+      Sealed content) {
+    int definitionBytes =
+        content.definition == null ? 0 : Powers.atLeast(Json.write(content.definition).length);
     byte[] sealed =
         seal.close(
-            Json.write(new Sealed(facts)),
-            BYTES_PER_COLUMN * facts.size(),
+            Json.write(content),
+            BYTES_PER_COLUMN * content.columns.size() + definitionBytes,
             context(new Manifest(Manifest.FORMAT, shape, chunks, dictionaries, batches, "")));
     return new Manifest(
         Manifest.FORMAT,
@@ -50,7 +56,7 @@ public final class Manifests {
         Base64.getEncoder().encodeToString(sealed));
   }
 
-  static List<Facts> open(Seal seal, Manifest manifest, TableInfo listed) {
+  static Sealed open(Seal seal, Manifest manifest, TableInfo listed) {
     if (manifest.format() != Manifest.FORMAT) {
       throw new TacitException(
           ErrorCode.BAD_REPLY,
@@ -69,13 +75,12 @@ public final class Manifests {
       content = Optional.empty();
     }
     return Json.read(
-            content.orElseThrow(
-                () ->
-                    TableShape.damaged(
-                        "The manifest of " + listed.name(), "it is not what its key sealed")),
-            Sealed.class,
-            ErrorCode.BAD_REPLY)
-        .columns();
+        content.orElseThrow(
+            () ->
+                TableShape.damaged(
+                    "The manifest of " + listed.name(), "it is not what its key sealed")),
+        Sealed.class,
+        ErrorCode.BAD_REPLY);
   }
 
   /**
@@ -109,6 +114,8 @@ public final class Manifests {
               column.domain() == null ? "" : "=" + column.domain(),
               manifest.dictionaries().getOrDefault(column.name(), "")));
     }
+    new TreeMap<>(shape.sources())
+        .forEach((table, version) -> items.add("from " + table + "@" + version));
     items.add(manifest.chunks().size());
     manifest.chunks().forEach(chunk -> items.add(String.join(",", chunk)));
     items.addAll(manifest.batches());

@@ -23,19 +23,24 @@ public final class OpenTable {
   public final Manifest manifest;
   public final TableShape shape;
   public final TableKey key;
+
+  /** The SQL of a materialized view; null for a table. */
+  public final @Nullable String definition;
+
   private final List<Facts> facts;
   private final Store.Reader reader;
   private final Cache<String, Dictionary> dictionaries;
 
   OpenTable(
       Manifest manifest,
-      List<Facts> facts,
+      Manifests.Sealed content,
       TableKey key,
       Store.Reader reader,
       Cache<String, Dictionary> dictionaries) {
     this.manifest = manifest;
     this.shape = manifest.shape();
-    this.facts = facts;
+    this.facts = content.columns();
+    this.definition = content.definition();
     this.key = key;
     this.reader = reader;
     this.dictionaries = dictionaries;

@@ -4,6 +4,7 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Stripes;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,11 +30,12 @@ public final class Planes {
       int column,
       List<@Nullable Object> values) {
     ColumnShape shape = coding.shape();
-    @Nullable BigInteger[] codes = new BigInteger[values.size()];
-    for (int row = 0; row < codes.length; row++) {
+    int[] slots = slotsOfRows(key, chunk);
+    @Nullable BigInteger[] codes = new BigInteger[slots.length];
+    for (int row = 0; row < values.size(); row++) {
       Object value = values.get(row);
-      codes[row] = value == null ? null : coding.code(value);
-      if (codes[row] == null && (value != null || !shape.column().nullable())) {
+      codes[slots[row]] = value == null ? null : coding.code(value);
+      if (codes[slots[row]] == null && (value != null || !shape.column().nullable())) {
         throw new TacitException(
             ErrorCode.BAD_FILE,
             "The values of column "
@@ -79,16 +81,19 @@ public final class Planes {
     ColumnShape shape = coding.shape();
     List<long[]> planes =
         key.decryptPlanes(tags(shape, chunk, column, 0, readable.size()), readable);
-    List<ColumnShape.Slice> words = shape.words();
+    int[] slots = slotsOfRows(key, chunk);
     List<@Nullable Object> values = new ArrayList<>(rows);
     for (int row = 0; row < rows; row++) {
-      BigInteger code = BigInteger.ZERO;
-      for (ColumnShape.Slice word : words) {
-        code = code.or(BigInteger.valueOf(planes.get(word.plane())[row]).shiftLeft(word.shift()));
-      }
-      values.add(shape.column().nullable() && planes.get(0)[row] == 0 ? null : coding.value(code));
+      int slot = slots[row];
+      BigInteger code = shape.code(plane -> planes.get(plane)[slot]);
+      values.add(code == null ? null : coding.value(code));
     }
     return values;
+  }
+
+  /** Shuffled, so that the rows which match a query spread evenly over the buckets of a sketch. */
+  private static int[] slotsOfRows(TableKey key, int chunk) {
+    return new Stripes(key.id().hashCode(), 0, key.ring().slots()).buckets(chunk);
   }
 
   private static long[] tags(ColumnShape shape, int chunk, int column, int first, int end) {

@@ -25,6 +25,9 @@ public interface TableKey {
   /** The inputs of a circuit, from the scalars of each. */
   List<byte[]> encryptScalars(Circuit circuit, List<long[]> scalars);
 
+  /** The values of each reply, part after part. */
+  List<long[]> decrypt(int parts, List<byte[]> replies);
+
   /** For each reply, the sum of the slots of each of its parts. */
   List<long[]> decryptSums(int[] parts, List<byte[]> replies);
 }

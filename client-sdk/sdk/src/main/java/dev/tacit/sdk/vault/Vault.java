@@ -8,7 +8,6 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.query.Activity;
 import java.util.Collection;
-import java.util.List;
 import java.util.stream.Collectors;
 
 /**
@@ -34,7 +33,7 @@ public final class Vault {
           .<String, Dictionary>weigher((id, dictionary) -> 100 + dictionary.values().size())
           .build();
 
-  private record Unsealed(Manifest manifest, List<Facts> facts) {}
+  private record Unsealed(Manifest manifest, Manifests.Sealed content) {}
 
   public Vault(Store store, TableKeys keys) {
     this.store = store;
@@ -58,7 +57,7 @@ public final class Vault {
               Manifest manifest = reader.manifest(listed.name());
               return new Unsealed(manifest, Manifests.open(key.seal(), manifest, listed));
             });
-    return new OpenTable(unsealed.manifest, unsealed.facts, key, reader, dictionaries);
+    return new OpenTable(unsealed.manifest, unsealed.content, key, reader, dictionaries);
   }
 
   private TableKey key(TableInfo table) {

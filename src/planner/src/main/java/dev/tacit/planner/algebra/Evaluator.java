@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Computes expressions exactly, on rows in memory. */
@@ -23,11 +24,15 @@ public final class Evaluator {
 
   private static final int QUOTIENT_DIGITS = 16;
 
-  private final List<Secret> secrets;
+  private final IntFunction<Secret> secrets;
 
   private final Function<Expr, @Nullable Object> context;
 
   public Evaluator(List<Secret> secrets) {
+    this(secrets::get);
+  }
+
+  public Evaluator(IntFunction<Secret> secrets) {
     this(
         secrets,
         unbound -> {
@@ -36,7 +41,7 @@ public final class Evaluator {
   }
 
   /** {@code context} gives the values of columns and subqueries. */
-  public Evaluator(List<Secret> secrets, Function<Expr, @Nullable Object> context) {
+  public Evaluator(IntFunction<Secret> secrets, Function<Expr, @Nullable Object> context) {
     this.secrets = secrets;
     this.context = context;
   }
@@ -57,9 +62,12 @@ public final class Evaluator {
     } else if (expression instanceof Expr.Literal literal) {
       return literal.value();
     } else if (expression instanceof Expr.Hidden hidden) {
-      return secrets.get(hidden.secret()).value();
+      return secrets.apply(hidden.secret()).value();
     } else if (expression instanceof Expr.Match match) {
-      return secrets.get(match.secret()).test(match.comparison(), evaluate(match.operand(), row));
+      Secret secret = secrets.apply(match.secret());
+      return match.comparison().test()
+          ? secret.passes(evaluateAll(match.operand().args(), row))
+          : secret.test(match.comparison(), evaluate(match.operand(), row));
     }
     if (!(expression instanceof Call call)) {
       return context.apply(expression);

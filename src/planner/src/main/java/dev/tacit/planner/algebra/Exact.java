@@ -18,6 +18,8 @@ public final class Exact {
         node ->
             node.type().precision() <= DataType.MAX_PRECISION
                 && !(node instanceof Expr.Secretive)
+                && !(node instanceof Expr.Subquery subquery
+                    && subquery.block().tables().anyMatch(table -> table.encryption() != null))
                 && (!(node instanceof Call call) || exact(call))
                 && (!(node instanceof Expr.Aggregation aggregate)
                     || aggregate.kind().additive()
@@ -32,6 +34,16 @@ public final class Exact {
         ? inDatabase(expression)
         : !(expression instanceof Expr.Secretive)
             && expression.args().stream().allMatch(Exact::onService);
+  }
+
+  /** Whether it can be computed on any row without failing. */
+  public static boolean safe(Expr expression) {
+    return expression
+        .walk()
+        .noneMatch(
+            node ->
+                node instanceof Call call
+                    && (call.is(Builtin.SQRT) || (!call.builtin().comparison() && !exact(call))));
   }
 
   private static boolean exact(Call call) {

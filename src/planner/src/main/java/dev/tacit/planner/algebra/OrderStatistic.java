@@ -13,7 +13,6 @@ public final class OrderStatistic {
   private final @Nullable BigDecimal fraction;
   private final boolean descending;
 
-  /** Fails if a percentile's fraction is not from 0 to 1. */
   public OrderStatistic(Expr.Aggregation aggregate, Evaluator constants) {
     kind = aggregate.kind();
     List<Expr> args = aggregate.args();
@@ -21,6 +20,11 @@ public final class OrderStatistic {
         kind.extreme() ? BigDecimal.ZERO : (BigDecimal) constants.evaluate(args.get(1), List.of());
     descending =
         kind.extreme() ? kind == AggregateKind.MAX : constants.holds(args.get(2), List.of());
+  }
+
+  /** Fails if a percentile's fraction is not from 0 to 1. */
+  public static void check(Expr.Aggregation percentile, Evaluator constants) {
+    BigDecimal fraction = new OrderStatistic(percentile, constants).fraction;
     if (fraction != null && (fraction.signum() < 0 || fraction.compareTo(BigDecimal.ONE) > 0)) {
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER,

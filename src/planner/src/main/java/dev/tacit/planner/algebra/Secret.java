@@ -47,9 +47,9 @@ public final class Secret {
     return new Secret(List.of(), null, Position.START, test);
   }
 
-  /** Whether the secret's condition gives that result on a tuple. */
-  public boolean gives(boolean result, List<@Nullable Object> tuple) {
-    return Objects.equals(requireNonNull(test).apply(tuple), result);
+  /** The secret's condition on a tuple; null is SQL's unknown. */
+  public @Nullable Boolean passes(List<@Nullable Object> tuple) {
+    return requireNonNull(test).apply(tuple);
   }
 
   /** A secret that is a list of codes. */

@@ -35,7 +35,7 @@ public abstract class SqlWriter {
     return select(block, false);
   }
 
-  private String select(Block block, boolean nameOutputs) {
+  protected final String select(Block block, boolean nameOutputs) {
     List<Expr> keys = block.groupBy();
     if (keys != null && block.outputs().stream().anyMatch(Expr::holdsSubquery)) {
       return select(belowAggregation(block, keys), nameOutputs);

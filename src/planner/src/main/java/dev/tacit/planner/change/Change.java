@@ -39,8 +39,25 @@ public sealed interface Change {
       @Override String table, String column, @Nullable Set<Role> roles, @Nullable String domain)
       implements Change {}
 
-  /** DROP TABLE. */
-  record Drop(@Override String table, boolean ifExists) implements Change {}
+  /** DROP TABLE, or DROP MATERIALIZED VIEW. */
+  record Drop(@Override String table, boolean ifExists, boolean view) implements Change {}
+
+  /** CREATE MATERIALIZED VIEW. A setting that is not given is null. */
+  record CreateView(
+      @Override String table,
+      boolean ifAbsent,
+      String definition,
+      @Nullable Integer depth,
+      @Nullable Integer security)
+      implements Change {
+    @Override
+    public String toString() {
+      return "CreateView[table=" + table + "]";
+    }
+  }
+
+  /** REFRESH MATERIALIZED VIEW. */
+  record Refresh(@Override String table) implements Change {}
 
   /** VACUUM. */
   record Vacuum(@Override String table) implements Change {}

@@ -16,7 +16,7 @@ final class ChangeParser {
 
   static Optional<Change> parse(String sql, List<?> arguments) {
     Tokens tokens = new Tokens(sql);
-    if (!tokens.at("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP", "VACUUM")) {
+    if (!tokens.at("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH")) {
       return Optional.empty();
     }
     if (sql.length() > Limits.SQL_CHARACTERS) {

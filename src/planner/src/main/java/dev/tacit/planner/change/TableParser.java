@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Parses CREATE, ALTER, DROP and VACUUM. */
+/** Parses CREATE, ALTER, DROP, REFRESH and VACUUM. */
 final class TableParser {
   private static final String DEPTH = "depth";
   private static final String SECURITY = "security";
@@ -28,6 +28,7 @@ final class TableParser {
           case "CREATE" -> create();
           case "ALTER" -> alter();
           case "DROP" -> drop();
+          case "REFRESH" -> refresh();
           default -> vacuum();
         };
     tokens.end();
@@ -36,6 +37,9 @@ final class TableParser {
 
   private Change create() {
     tokens.take("ENCRYPTED");
+    if (tokens.take("MATERIALIZED", "VIEW")) {
+      return createView();
+    }
     tokens.expect("TABLE");
     boolean ifAbsent = tokens.take("IF", "NOT", "EXISTS");
     String table = tokens.name("a table");
@@ -65,8 +69,32 @@ final class TableParser {
         table, ifAbsent, List.copyOf(specs), settings.get(DEPTH), settings.get(SECURITY));
   }
 
+  private Change createView() {
+    boolean ifAbsent = tokens.take("IF", "NOT", "EXISTS");
+    String view = tokens.name("a view");
+    Map<String, Integer> settings = tokens.take("WITH") ? settings() : Map.of();
+    tokens.expect("AS");
+    return new Change.CreateView(
+        view, ifAbsent, tokens.rest(), settings.get(DEPTH), settings.get(SECURITY));
+  }
+
+  private Change refresh() {
+    tokens.expect("MATERIALIZED");
+    tokens.expect("VIEW");
+    return new Change.Refresh(tokens.name("a view"));
+  }
+
+  /** Takes TABLE or MATERIALIZED VIEW, and says whether it was the second. */
+  private boolean view() {
+    boolean view = tokens.take("MATERIALIZED", "VIEW");
+    if (!view) {
+      tokens.expect("TABLE");
+    }
+    return view;
+  }
+
   private Change alter() {
-    tokens.expect("TABLE");
+    view();
     String table = tokens.name("a table");
     if (tokens.take("SET")) {
       Map<String, Integer> settings = settings();
@@ -92,9 +120,9 @@ final class TableParser {
   }
 
   private Change drop() {
-    tokens.expect("TABLE");
+    boolean view = view();
     boolean ifExists = tokens.take("IF", "EXISTS");
-    return new Change.Drop(tokens.name("a table"), ifExists);
+    return new Change.Drop(tokens.name("a table"), ifExists, view);
   }
 
   private Change vacuum() {

@@ -117,6 +117,16 @@ final class Tokens {
     return Integer.parseInt(next());
   }
 
+  /**
+   * Takes the text up to the end, with blanks in place of what came before, so that positions in it
+   * stay right.
+   */
+  String rest() {
+    String rest = sql.substring(0, start).replaceAll("[^\r\n]", " ") + sql.substring(start);
+    read(sql.length());
+    return rest;
+  }
+
   void end() {
     take(";");
     if (!at(Kind.END)) {

@@ -147,16 +147,14 @@ public final class Costs {
       Phase own =
           node.op().sums()
               ? Phase.FINAL
-              : EnumSet.of(Op.DOT, Op.PLANE, Op.EACH).contains(node.op())
+              : node.op() == Op.DOT || node.op() == Op.PLANE || node.op() == Op.EACH
                   ? node.op() == Op.DOT && node.operands().get(0) >= repeated
                       ? Phase.PER_BLOCK
                       : Phase.PER_CHUNK
                   : Phase.SHARED;
-      phases.add(
-          node.args().stream()
-              .map(phases::get)
-              .reduce(own, BinaryOperator.maxBy(Comparator.naturalOrder())));
-    }
-    return phases;
+      for (int arg : node.args()) { own = phases.get(arg).compareTo(own) > 0 ? phases.get(arg) : own; }
+phases.add(own);
+}
+return phases;
   }
 }

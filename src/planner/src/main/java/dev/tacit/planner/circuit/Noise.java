@@ -151,7 +151,9 @@ public final class Noise {
   }
 
   private static double product(List<Long> primes) {
-    return primes.stream().mapToDouble(Long::doubleValue).reduce(1, (a, b) -> a * b);
+    double product = 1;
+for (long prime : primes) { product *= (double) prime; }
+return product;
   }
 
   /**

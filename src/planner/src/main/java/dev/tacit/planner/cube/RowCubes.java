@@ -35,7 +35,6 @@ final class RowCubes {
   private static final int TABLES = 4;
 
   private static final int MIN_WIDTH = 64;
-  private static final double FAILURE = 0x1p-64;
 
   private final Template.Rows wanted;
   private final RowOrder order;
@@ -83,7 +82,7 @@ final class RowCubes {
     int leaf = descents == 0 ? 1 : Powers.cover(rows, LongMath.pow(radix, descents));
     int matches = cap + leaf - 1;
     int buckets = Powers.atLeast(Powers.cover(matches, LOAD));
-    int syndromes = 2 * fullest(matches, buckets) + 2;
+    int syndromes = 2 * Powers.fullest(matches, buckets) + 2;
     // A count of cells cannot tell a descent how many distinct rows it has passed.
     boolean direct =
         rows <= Math.max(oneReply, buckets * syndromes) || (wanted.distinct() && wanted.limited());
@@ -121,17 +120,6 @@ final class RowCubes {
         direct ? counts(rows, position -> position) : sketch(retrieval.sketch(), syndromes);
     rounds.add(direct || descents == 0 ? located : under(located, leaf, Comparison.AT_MOST));
     return new Cubes(1, List.of(), 0, null, rounds, new Stock(retrieval, encoded));
-  }
-
-  /** The load that no bucket passes but with probability {@link #FAILURE}, by Chernoff's bound. */
-  private static int fullest(int matches, int buckets) {
-    double mean = (double) matches / buckets;
-    int load = (int) Math.ceil(mean);
-    while (load < matches
-        && buckets * Math.exp(-mean) * Math.pow(Math.E * mean / (load + 1), load + 1.0) > FAILURE) {
-      load++;
-    }
-    return load;
   }
 
   private Cube counts(int groups, IntUnaryOperator groupOfPosition) {

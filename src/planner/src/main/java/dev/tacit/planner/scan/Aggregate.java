@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param across the conditions on more than one table
  * @param totals the step's counts and sums; none for MIN or MAX
- * @param extreme what MIN or MAX is taken of
+ * @param extreme what MIN, MAX or percentiles are taken of
  */
 public record Aggregate(
     List<Side> sides,

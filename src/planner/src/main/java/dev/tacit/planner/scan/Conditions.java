@@ -85,6 +85,11 @@ final class Conditions {
   }
 
   private Wire any(Claim disjunction) {
+    return graph.not(graph.product(misses(disjunction)));
+  }
+
+  /** Masks whose product is 1 where no branch of an OR holds. */
+  List<Wire> misses(Claim disjunction) {
     List<Wire> misses = new ArrayList<>();
     byColumns(disjunction.parts(false))
         .forEach(
@@ -107,7 +112,7 @@ final class Conditions {
                 }
               }
             });
-    return graph.not(graph.product(misses));
+    return misses;
   }
 
   private static Map<Set<ColumnRef>, List<Claim>> byColumns(Stream<Claim> claims) {
@@ -293,8 +298,11 @@ final class Conditions {
 
   private Wire table(Claim claim) {
     Set<ColumnRef> columns = Expressions.columns(claim.condition());
+    if (columns.size() == 1 && !stored.searchable(columns.iterator().next())) {
+      return Runs.of(stored, columns.iterator().next(), claim);
+    }
     if (stored.bits(columns) <= TruthTable.MAX_BITS
-        && (columns.size() == 1 || columns.stream().allMatch(stored::searchable))) {
+        && columns.stream().allMatch(stored::searchable)) {
       return TruthTable.of(stored, columns, claim::holds);
     }
     List<Expr> sides = claim.condition().args();

@@ -17,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -25,6 +27,9 @@ import java.util.stream.Stream;
  */
 final class Contraction {
   static final int MAX_RESULTS = 1 << 19;
+
+  /** In place of a fold: each result is a sum over all slots, which must not wrap. */
+  static final int SUMS = 0;
 
   /** The totals of one scan; further results take further scans. */
   private static final long TOTALS_BYTES = 850_000_000;
@@ -39,7 +44,7 @@ final class Contraction {
   private static final int WANTED_FOLD = 64;
 
   /** Noise grows with the chunks of a block. */
-  private static final int MAX_CHUNKS_PER_BLOCK = 256;
+  static final int MAX_CHUNKS_PER_BLOCK = 256;
 
   private static final List<Emitter.Thrift> THRIFTS =
       List.of(
@@ -53,6 +58,7 @@ final class Contraction {
   private final Ring ring;
   private final long modulus;
   private final int chunks;
+  private final Set<DepthRule> rules;
 
   /** No arrangement fits the table's depth. */
   static final class TooDeep extends RuntimeException {
@@ -66,7 +72,8 @@ final class Contraction {
     }
   }
 
-  Contraction(StoredColumns stored, Ring ring) {
+  Contraction(StoredColumns stored, Ring ring, Set<DepthRule> rules) {
+    this.rules = rules;
     this.graph = stored.graph;
     this.table = stored.table;
     this.ring = ring;
@@ -74,8 +81,11 @@ final class Contraction {
     this.chunks = table.chunks(ring);
   }
 
-  /** Result i is the sum over the live rows of the masks and the cell at position i of the axes. */
-  List<Scan> scans(List<Wire> masks, List<List<Cell>> axes) {
+  /**
+   * Result i is the sum over the live rows of the masks and the cell at position i of the axes.
+   * With a {@code fold}, it is such a sum for each bucket of that many slots, and may wrap.
+   */
+  List<Scan> scans(List<Wire> masks, List<List<Cell>> axes, int fold) {
     int count = (int) Cell.count(axes);
     int page =
         (int)
@@ -84,6 +94,8 @@ final class Contraction {
                 Long.highestOneBit(TOTALS_BYTES / (3 * ring.polynomialMemory(1))));
     Map<Arrangement, Levels> options = new LinkedHashMap<>();
     Arrangement.all(Stream.concat(Stream.of(graph.live), masks.stream()).toList(), axes, page)
+        .stream()
+        .limit(rules.contains(DepthRule.LATE_INJECTION) ? Long.MAX_VALUE : 1)
         .forEach(
             option ->
                 options.put(option, new Levels(roots(option.results(graph, axes, 0, page)), 1)));
@@ -104,7 +116,7 @@ final class Contraction {
         scans.add(
             ranked.stream()
                 .map(results)
-                .flatMap(some -> scanInMemory(some).stream())
+                .flatMap(some -> scanInMemory(some, fold).stream())
                 .findFirst()
                 .orElseThrow(
                     () ->
@@ -133,11 +145,11 @@ final class Contraction {
    * Keeps less and less until the scan fits in memory. With one chunk, a kept scalar would serve no
    * other.
    */
-  private Optional<Scan> scanInMemory(List<Arrangement.Result> results) {
+  private Optional<Scan> scanInMemory(List<Arrangement.Result> results, int fold) {
     Optional<Scan> scan = Optional.empty();
     for (Emitter.Thrift thrift : THRIFTS) {
       if (chunks > 1 || thrift.scalarBytes() == 0) {
-        scan = scan(results, thrift);
+        scan = scan(results, thrift, fold);
         if (scan.stream()
             .allMatch(found -> new Costs(ring).memory(found.circuit()) <= Limits.SCAN_MEMORY)) {
           break;
@@ -148,7 +160,7 @@ final class Contraction {
   }
 
   /** Spare levels at the bottom leave more room for noise. */
-  private Optional<Scan> scan(List<Arrangement.Result> results, Emitter.Thrift thrift) {
+  private Optional<Scan> scan(List<Arrangement.Result> results, Emitter.Thrift thrift, int fold) {
     long largest = results.stream().mapToLong(Arrangement.Result::bound).max().orElseThrow();
     int perBlock =
         (int)
@@ -161,15 +173,21 @@ final class Contraction {
       Map<Arrangement.Result, Integer> totals = new LinkedHashMap<>();
       results.forEach(result -> totals.put(result, emitter.total(result.left(), result.right())));
       double foldLimit = Noise.foldLimit(ring, modulus, emitter.nodes.nodes(), perBlock);
-      if (foldLimit
-          >= (levels.top == depth ? 1 : Math.min(WANTED_FOLD, Powers.atLeast(results.size())))) {
+      int wanted =
+          fold != SUMS
+              ? fold
+              : levels.top == depth ? 1 : Math.min(WANTED_FOLD, Powers.atLeast(results.size()));
+      if (foldLimit >= wanted) {
+        int maxFold =
+            Integer.highestOneBit((int) Math.min(foldLimit, Math.min(MAX_FOLD, ring.rowLength())));
         return Optional.of(
             pack(
                 emitter,
                 totals,
                 perBlock,
-                Integer.highestOneBit(
-                    (int) Math.min(foldLimit, Math.min(MAX_FOLD, ring.rowLength()))),
+                fold == SUMS
+                    ? (largestLeft, left) -> foldOfSums(largestLeft, left, perBlock, maxFold)
+                    : (largestLeft, left) -> fold,
                 levels.top));
       }
     }
@@ -181,7 +199,7 @@ final class Contraction {
       Emitter emitter,
       Map<Arrangement.Result, Integer> totals,
       int perBlock,
-      int maxFold,
+      BiFunction<Long, Integer, Integer> folds,
       int depth) {
     List<Arrangement.Result> sorted =
         totals.keySet().stream()
@@ -190,14 +208,7 @@ final class Contraction {
     List<Circuit.Port> ports = new ArrayList<>();
     List<List<Integer>> outputs = new ArrayList<>();
     for (int first = 0; first < sorted.size(); ) {
-      long rowsPerSlot = (modulus - 1) / sorted.get(first).bound();
-      int fold =
-          (int)
-              Math.min(
-                  Math.min(maxFold, Powers.atLeast(sorted.size() - first)),
-                  rowsPerSlot >= table.rows()
-                      ? maxFold
-                      : Long.highestOneBit(rowsPerSlot / perBlock));
+      int fold = folds.apply(sorted.get(first).bound(), sorted.size() - first);
       List<Arrangement.Result> packed =
           sorted.subList(first, Math.min(sorted.size(), first + fold));
       ports.add(emitter.nodes.pack(packed.stream().map(totals::get).toList(), fold));
@@ -221,6 +232,15 @@ final class Contraction {
         emitter.scalars.contents,
         outputs,
         depth,
-        ScanLimits.seconds(ring, circuit, chunks, perBlock));
+        ScanLimits.seconds(ring, circuit, chunks, perBlock),
+        1);
+  }
+
+  private int foldOfSums(long bound, int count, int perBlock, int maxFold) {
+    long rowsPerSlot = (modulus - 1) / bound;
+    return (int)
+        Math.min(
+            Math.min(maxFold, Powers.atLeast(count)),
+            rowsPerSlot >= table.rows() ? maxFold : Long.highestOneBit(rowsPerSlot / perBlock));
   }
 }

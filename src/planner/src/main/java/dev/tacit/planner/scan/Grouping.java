@@ -61,10 +61,10 @@ final class Grouping {
   }
 
   /** Refuses too many before any is built. */
-  int groups(int resultsPerGroup) {
+  int groups(int resultsPerGroup, int limit) {
     ScanLimits.require(
         Cell.count(axes) * resultsPerGroup,
-        Contraction.MAX_RESULTS,
+        limit,
         "encrypted sums, some for every code that its groups could have");
     return (int) Cell.count(axes);
   }

@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,21 +19,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Owner {
   private final Function<ColumnRef, Codebook> codebooks;
-  private final List<Secret> secrets;
+  private final IntFunction<Secret> secrets;
+  private final Map<Claim, List<BigInteger>> edges;
   private final Map<Expr, @Nullable Object> row;
   private final List<BigInteger> prefixes;
 
-  public Owner(Function<ColumnRef, Codebook> codebooks, List<Secret> secrets) {
-    this(codebooks, secrets, Map.of(), List.of());
+  public Owner(Function<ColumnRef, Codebook> codebooks, IntFunction<Secret> secrets) {
+    this(codebooks, secrets, new HashMap<>(), Map.of(), List.of());
   }
 
   private Owner(
       Function<ColumnRef, Codebook> codebooks,
-      List<Secret> secrets,
+      IntFunction<Secret> secrets,
+      Map<Claim, List<BigInteger>> edges,
       Map<Expr, @Nullable Object> row,
       List<BigInteger> prefixes) {
     this.codebooks = codebooks;
     this.secrets = secrets;
+    this.edges = edges;
     this.row = row;
     this.prefixes = prefixes;
   }
@@ -41,12 +46,17 @@ public final class Owner {
   }
 
   Secret secret(int number) {
-    return secrets.get(number);
+    return secrets.apply(number);
+  }
+
+  /** Those of a claim's {@link Runs}, which take a pass over a dictionary to find. */
+  List<BigInteger> edges(Claim claim, Supplier<List<BigInteger>> find) {
+    return edges.computeIfAbsent(claim, key -> find.get());
   }
 
   /** With the digits that a descent has chosen so far, for each group. */
   public Owner withPrefixes(List<BigInteger> chosen) {
-    return new Owner(codebooks, secrets, row, chosen);
+    return new Owner(codebooks, secrets, edges, row, chosen);
   }
 
   BigInteger prefix(int group) {
@@ -73,14 +83,14 @@ public final class Owner {
   Owner assuming(Expr expression, @Nullable Object value) {
     Map<Expr, @Nullable Object> extended = new HashMap<>(row);
     extended.put(expression, value);
-    return new Owner(codebooks, secrets, extended, prefixes);
+    return new Owner(codebooks, secrets, edges, extended, prefixes);
   }
 
   /** On a row that also has the other's columns. */
   public Owner joining(Owner other) {
     Map<Expr, @Nullable Object> extended = new HashMap<>(row);
     extended.putAll(other.row);
-    return new Owner(codebooks, secrets, extended, prefixes);
+    return new Owner(codebooks, secrets, edges, extended, prefixes);
   }
 
   /**

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the scalar in each part of each input; null where a part is spare
  * @param outputs the result that each part of each output adds to; spare parts come last
  * @param depth the levels that it uses
+ * @param sign -1 if its outputs are taken from the results, and not added
  */
 public record Scan(
     TableShape table,
@@ -23,9 +24,15 @@ public record Scan(
     List<List<@Nullable Scalar>> inputs,
     List<List<Integer>> outputs,
     int depth,
-    double cpuSeconds) {
+    double cpuSeconds,
+    int sign) {
   /** One scalar of a family. */
   public record Scalar(Family family, int index) {}
+
+  Scan subtracted() {
+    return new Scan(
+        table, ring, circuit, planes, chunksPerBlock, inputs, outputs, depth, cpuSeconds, -sign);
+  }
 
   public ScanRequest request(String template) {
     return new ScanRequest(

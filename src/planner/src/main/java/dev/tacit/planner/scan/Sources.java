@@ -23,22 +23,12 @@ final class Sources {
   private final Map<Integer, Conditions> conditions = new HashMap<>();
 
   Sources(Block block, Function<String, TableShape> shapes) {
-    add(block.from(), shapes);
-    if (block.walk().anyMatch(Expr.Subquery.class::isInstance)) {
-      throw unsupported("A subquery");
-    }
-  }
-
-  private void add(Block.Source source, Function<String, TableShape> shapes) {
-    if (source instanceof Block.Stored table) {
-      stored.put(table.id(), new StoredColumns(shapes.apply(table.table().name())));
-    } else if (source instanceof Block.Joined join && join.kind() == Block.Joined.Kind.CROSS) {
-      add(join.left(), shapes);
-      add(join.right(), shapes);
-    } else {
-      throw unsupported(
-          source instanceof Block.Joined ? "An outer join" : "A subquery that aggregates");
-    }
+    block
+        .from()
+        .parts()
+        .map(Block.Stored.class::cast)
+        .forEach(
+            table -> stored.put(table.id(), new StoredColumns(shapes.apply(table.table().name()))));
   }
 
   List<Integer> numbers() {
@@ -65,16 +55,11 @@ final class Sources {
   int of(Expr condition) {
     Set<Integer> read = condition.sources();
     if (read.size() > 1) {
-      throw unsupported("A condition on two tables inside an aggregate");
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "An aggregate has a condition on two encrypted tables, and each is scanned by itself."
+              + " Move it to WHERE.");
     }
     return read.stream().findFirst().orElse(stored.firstKey());
-  }
-
-  private static TacitException unsupported(String what) {
-    return new TacitException(
-        ErrorCode.UNSUPPORTED,
-        what
-            + " is not supported on encrypted tables. Use an inner join, or run the parts as"
-            + " separate queries.");
   }
 }

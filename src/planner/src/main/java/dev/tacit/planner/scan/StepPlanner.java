@@ -8,47 +8,92 @@ import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.Typing;
-import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.table.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Plans one step on encrypted tables, from their public shapes alone. */
 final class StepPlanner {
-  /** The digits that one round of MIN or MAX settles. */
+  /** The digits that one round of a descent settles. */
   private static final int DESCENT_DIGITS = 2;
 
   private static final int MAX_BRANCHES = 32;
 
+  /**
+   * So many sums for each slot take minutes. Those of a descent cost more, for the secret prefix of
+   * each group.
+   */
+  private static final int LISTABLE_PER_SLOT = 4;
+
+  /** Binds only on a tiny test ring. */
+  private static final int MIN_LISTABLE = 1 << 11;
+
+  private static final int DESCENT_WEIGHT = 4;
+
   private final Block block;
   private final List<Expr> keys;
   private final Sources sources;
-  private final Function<TableShape, Ring> rings;
+  private final Setting setting;
   private final List<Expr> across = new ArrayList<>();
 
-  StepPlanner(Block block, Function<String, TableShape> shapes, Function<TableShape, Ring> rings) {
+  StepPlanner(Block block, Setting setting) {
     this.block = block;
     this.keys = requireNonNull(block.groupBy());
-    this.sources = new Sources(block, shapes);
-    this.rings = rings;
+    this.sources = new Sources(block, setting::shape);
+    this.setting = setting;
     block.where().stream().filter(condition -> condition.sources().size() > 1).forEach(across::add);
   }
 
-  /** One aggregate for counts and sums, or one for each branch of the argument of MIN or MAX. */
-  List<Aggregate> plan() {
+  StepPlan plan() {
+    // What no one table is to blame for falls on one that has a condition, since only that can be
+    // listed.
+    int suspect =
+        sources.numbers().stream()
+            .filter(this::filtered)
+            .findFirst()
+            .orElse(sources.numbers().get(0));
+    return new StepPlan.Aggregates(Unfit.blaming(suspect, this::branches));
+  }
+
+  private boolean filtered(int source) {
+    return block.where().stream().anyMatch(condition -> condition.sources().equals(Set.of(source)));
+  }
+
+  /**
+   * Refuses too many groups. Where the matching rows could be fetched instead, far fewer are too
+   * many.
+   */
+  private int groups(int source, Grouping grouping, int resultsPerGroup, int weight) {
+    TableShape table = sources.stored(source).table;
+    boolean listable =
+        (filtered(source) || setting.givenRows() > table.rows()) && !setting.listed().contains(source) && table.rows() <= Limits.ROWS;
+    return Unfit.blaming(
+        source,
+        () ->
+            grouping.groups(
+                resultsPerGroup,
+                listable
+                    ? Math.max(
+                        MIN_LISTABLE, LISTABLE_PER_SLOT * setting.ring(table).slots() / weight)
+                    : Contraction.MAX_RESULTS));
+  }
+
+  private List<Aggregate> branches() {
     List<Expr.Aggregation> parts =
         block.outputs().stream().skip(keys.size()).map(Expr.Aggregation.class::cast).toList();
     List<Expr> where =
         block.where().stream().filter(condition -> !across.contains(condition)).toList();
-    if (parts.get(0).kind().extreme()) {
+    if (!parts.get(0).kind().additive()) {
       List<Aggregate> branches = new ArrayList<>();
       addExtremes(parts.get(0).args().get(0), where, branches);
       return branches;
@@ -98,7 +143,16 @@ final class StepPlanner {
       addExtremes(choice.get().otherwise(), and(where, Typing.call(Builtin.NOT, taken)), branches);
     } else if (!(value instanceof Expr.Literal literal && literal.value() == null)) {
       ScanLimits.require(branches.size() + 1, MAX_BRANCHES, "cases of MIN or MAX");
-      columns.forEach(column -> sources.stored(column).requireSearchable(column));
+      for (ColumnRef column : columns) {
+        if (!sources.stored(column).searchable(column)) {
+          throw new Unfit(
+              column.source(),
+              sources
+                  .stored(column)
+                  .missing(
+                      column, Role.SEARCH, "MIN or MAX of text with over 1,024 distinct values"));
+        }
+      }
       if (descended == null && sources.bits(columns) > TruthTable.MAX_BITS) {
         throw new TacitException(
             ErrorCode.UNSUPPORTED,
@@ -137,9 +191,8 @@ final class StepPlanner {
 
   private Aggregate.Side sums(
       int source, List<Expr> where, List<ColumnRef> extraKeys, List<Cell> measures) {
-    StoredColumns stored = sources.stored(source);
     Grouping grouping = grouping(source, extraKeys);
-    int groups = grouping.groups(measures.size());
+    int groups = groups(source, grouping, measures.size(), 1);
     List<List<Cell>> axes = new ArrayList<>(grouping.axes);
     axes.add(measures);
     return new Aggregate.Side(
@@ -148,7 +201,13 @@ final class StepPlanner {
         groups,
         List.of(
             new Aggregate.Pass(
-                contraction(stored).scans(masks(source, where), axes), measures.size(), 0)),
+                Unfit.blaming(
+                    source,
+                    () ->
+                        new Filtered(sources, source, where, setting)
+                            .scans(List.of(), axes, Contraction.SUMS)),
+                measures.size(),
+                0)),
         null);
   }
 
@@ -160,8 +219,15 @@ final class StepPlanner {
     StoredColumns stored = sources.stored(column);
     Grouping grouping = grouping(column.source(), List.of());
     List<Digit> digits = stored.digits(column);
-    int groups = grouping.groups(digits.size() << (DESCENT_DIGITS * ColumnShape.DIGIT_BITS));
-    List<Wire> masks = masks(column.source(), where);
+    int groups =
+        groups(
+            column.source(),
+            grouping,
+            digits.size() << (DESCENT_DIGITS * ColumnShape.DIGIT_BITS),
+            DESCENT_WEIGHT);
+    Filtered filtered =
+        Unfit.blaming(
+            column.source(), () -> new Filtered(sources, column.source(), where, setting));
     List<Aggregate.Pass> rounds = new ArrayList<>();
     for (int end = digits.size(); end > 0; end -= DESCENT_DIGITS) {
       List<Digit> settled = digits.subList(end, digits.size());
@@ -183,7 +249,7 @@ final class StepPlanner {
       counted.forEach(digit -> axes.add(1, Cell.each(digit.exactly())));
       rounds.add(
           new Aggregate.Pass(
-              contraction(stored).scans(masks, axes),
+              filtered.scans(List.of(), axes, Contraction.SUMS),
               (int) Cell.count(axes) / groups,
               counted.get(0).slice().shift()));
     }
@@ -199,19 +265,5 @@ final class StepPlanner {
         Stream.concat(
             across.stream().flatMap(condition -> Expressions.columns(condition).stream()),
             extra.stream()));
-  }
-
-  private List<Wire> masks(int source, List<Expr> where) {
-    return sources
-        .conditions(source)
-        .factors(
-            where.stream()
-                .filter(condition -> sources.of(condition) == source)
-                .map(condition -> new Claim(condition, true))
-                .toList());
-  }
-
-  private Contraction contraction(StoredColumns stored) {
-    return new Contraction(stored, rings.apply(stored.table));
   }
 }

@@ -34,7 +34,7 @@ final class StoredColumns {
   }
 
   ColumnShape shape(ColumnRef column) {
-    return table.stored(table.indexOf(column.name()));
+    return table.column(column.name());
   }
 
   int bits(Collection<ColumnRef> columns) {
@@ -128,11 +128,15 @@ final class StoredColumns {
     return new Limb(graph.sum(set), digit.slice().shift() + bit, 1);
   }
 
-  /** Whether a column may meet an arbitrary function of its values. */
+  /** The planes that give a column's values back. */
+  List<Wire> readable(ColumnRef column) {
+    return IntStream.range(0, shape(column).readablePlanes())
+        .mapToObj(index -> plane(column, index))
+        .toList();
+  }
+
   boolean searchable(ColumnRef column) {
-    return !shape(column).text()
-        || shape(column).roles().contains(Role.SEARCH)
-        || shape(column).bits() <= ColumnShape.SMALL_TEXT_BITS;
+    return shape(column).searchable();
   }
 
   void requireSearchable(ColumnRef column) {

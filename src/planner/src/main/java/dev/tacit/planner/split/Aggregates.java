@@ -8,6 +8,7 @@ import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Aggregation;
 import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.encrypted.ColumnShape;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,7 +57,10 @@ final class Aggregates {
 
   Block local() {
     List<Block> variants =
-        Variants.of(block, splitter.reach).stream().flatMap(this::byKeyCases).toList();
+        Variants.of(block, splitter.reach()).stream()
+            .map(new Preparation(splitter)::of)
+            .flatMap(this::byKeyCases)
+            .toList();
     variants.forEach(variant -> addPieces(variant, variants.size() == 1));
     Block united =
         Block.over(new Block.United(splitter.steps.newSource(), pieces), block.outputs());
@@ -114,7 +118,8 @@ final class Aggregates {
   }
 
   private boolean splits(Block variant) {
-    return splitter.reach == Reach.PUBLIC && variant.from().factors().allMatch(splitter.reach::has);
+    return splitter.reach() == Reach.PUBLIC
+        && variant.from().factors().allMatch(splitter.reach()::has);
   }
 
   private void addPieces(Block variant, boolean alone) {
@@ -131,7 +136,8 @@ final class Aggregates {
       for (Cases.Case one : cases) {
         Aggregation part = one.values().isEmpty() ? aggregate : with(aggregate, one.value());
         Cut own = cut.apply(one.conditions());
-        Method method = method(part, own, alone && cases.size() == 1 && own.keepsGroups(keys));
+        Method method =
+            method(part, own, keys, alone && cases.size() == 1 && own.keepsGroups(keys));
         if (method == Method.COUNT_GROUPS || (method == Method.RANK && part.kind().percentile())) {
           answered.add(i);
         }
@@ -176,7 +182,7 @@ final class Aggregates {
   }
 
   /** With {@code whole}, each group of the query is one group of one step. */
-  private Method method(Aggregation part, Cut cut, boolean whole) {
+  private Method method(Aggregation part, Cut cut, List<Expr> keys, boolean whole) {
     AggregateKind kind = part.kind();
     if (kind.additive() && !part.distinct()) {
       Parts trial = new Parts((index, aggregate) -> aggregate);
@@ -188,20 +194,38 @@ final class Aggregates {
     if (!cut.onService(part.args().get(0))) {
       return Method.HISTOGRAM;
     }
-    boolean direct = whole && splitter.reach == Reach.PUBLIC;
-    if (kind.extreme() || (direct && kind.percentile())) {
+    boolean direct = whole && splitter.reach() == Reach.PUBLIC;
+    if (kind.extreme()
+        || (kind.percentile() && (direct || (whole && descends(part.args().get(0), cut, keys))))) {
       return Method.RANK;
     }
     return direct && kind == AggregateKind.COUNT ? Method.COUNT_GROUPS : Method.HISTOGRAM;
   }
 
+  /** Whether one encrypted table can count a value by its digits, in just the query's groups. */
+  private static boolean descends(Expr value, Cut cut, List<Expr> keys) {
+    return cut.complete()
+        && cut.remote.size() == 1
+        && !keys.contains(value)
+        && keys.stream().allMatch(key -> key.constant() || key instanceof Expr.ColumnRef)
+        && cut.shape(value).filter(ColumnShape::ordered).isPresent();
+  }
+
   private @Nullable Object subject(Method method, Aggregation part, int index) {
     return switch (method) {
       case ADD -> null;
-      case RANK -> splitter.reach == Reach.PUBLIC ? part.args().get(0) : part;
+      case RANK -> byRank(part) ? part.args().get(0) : part;
       case COUNT_GROUPS -> part.args().get(0);
       case HISTOGRAM -> index;
     };
+  }
+
+  /**
+   * On an encrypted table, MIN and MAX take more kinds of argument than a percentile, and need no
+   * ranks.
+   */
+  private boolean byRank(Aggregation part) {
+    return splitter.reach() == Reach.PUBLIC || part.kind().percentile();
   }
 
   private Block piece(Method method, Cut cut, List<Expr> keys, Map<Integer, Aggregation> parts) {
@@ -231,7 +255,7 @@ final class Aggregates {
     if (method == Method.RANK) {
       parts.forEach((index, part) -> results.put(index, fetch.part(all.indexOf(part), part)));
       List<Aggregation> asked =
-          splitter.reach == Reach.PUBLIC
+          byRank(all.get(0))
               ? List.of(Typing.aggregation(AggregateKind.RANKED, List.of(value), false))
               : all;
       return fetch.aggregate(List.of(), asked, all, row(exported, results));

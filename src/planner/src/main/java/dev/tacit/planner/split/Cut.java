@@ -4,6 +4,7 @@ import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Conjuncts;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.protocol.encrypted.ColumnShape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -15,6 +16,13 @@ import java.util.function.Predicate;
 
 /** One block's sources and conditions, divided between the service and the client. */
 final class Cut {
+  /**
+   * Past these, grouping by the tested columns costs less than a test, or fetching more rows does.
+   */
+  private static final int GROUP_TEST_BITS = 8;
+
+  private static final int ROW_TEST_BITS = 12;
+
   final List<Block.Source> remote = new ArrayList<>();
   final List<Block.Source> local = new ArrayList<>();
   final Set<Integer> remoteIds = new HashSet<>();
@@ -33,7 +41,7 @@ final class Cut {
     this.splitter = splitter;
     this.placement = new Placement(splitter, remoteIds);
     for (Block.Source factor : block.from().factors().toList()) {
-      boolean reached = splitter.reach.has(factor);
+      boolean reached = splitter.reach().has(factor);
       (reached ? remote : local).add(reached ? factor : splitter.local(factor, false, null));
       factor.parts().forEach(leaf -> (reached ? remoteIds : localIds).add(leaf.id()));
     }
@@ -44,12 +52,62 @@ final class Cut {
             condition ->
                 (!remote.isEmpty() && remoteIds.containsAll(condition.sources()) ? own : residual)
                     .add(condition));
-    if (splitter.reach == Reach.ENCRYPTED) {
-      where.addAll(own);
+    if (splitter.reach() == Reach.ENCRYPTED) {
+      int bits = block.groupBy() == null ? ROW_TEST_BITS : GROUP_TEST_BITS;
+      own.forEach(condition -> mask(condition, bits));
+      if (block.groupBy() == null) {
+        narrow();
+      }
     } else {
       place(own);
       narrow();
     }
+  }
+
+  /**
+   * A condition with a subquery becomes a test of a narrow column, or else its columns become keys.
+   */
+  private void mask(Expr condition, int testBits) {
+    if (condition.holdsSubquery() && testable(condition, testBits)) {
+      where.add(placement.test(condition, splitter::local));
+    } else {
+      boolean masked =
+          !condition.holdsSubquery()
+              && (!splitter.storage.lists(remote.get(0))
+                  || splitter
+                      .storage
+                      .masks()
+                      .test(splitter.storage.shape(remote.get(0)), condition));
+      (masked ? where : residual).add(condition);
+    }
+  }
+
+  /**
+   * On an encrypted table, a test takes a secret scalar for each combination of its columns' codes.
+   */
+  private boolean testable(Expr condition, int bits) {
+    List<Expr.ColumnRef> columns =
+        placement.operands(condition).stream()
+            .flatMap(Expr::walk)
+            .filter(Expr.ColumnRef.class::isInstance)
+            .map(Expr.ColumnRef.class::cast)
+            .distinct()
+            .toList();
+    List<ColumnShape> shapes = columns.stream().flatMap(column -> shape(column).stream()).toList();
+    return columns.stream().map(Expr.ColumnRef::source).distinct().count() == 1
+        && shapes.stream().allMatch(shape -> shape.filters() && shape.searchable())
+        && shapes.stream().mapToInt(ColumnShape::bits).sum() <= bits;
+  }
+
+  /** Empty unless the value is a column of an encrypted table that the step reads. */
+  Optional<ColumnShape> shape(Expr value) {
+    return value instanceof Expr.ColumnRef column
+        ? remote.stream()
+            .filter(
+                source -> source instanceof Block.Stored stored && stored.id() == column.source())
+            .findFirst()
+            .map(source -> splitter.storage.shape(source).column(column.name()))
+        : Optional.empty();
   }
 
   private void place(List<Expr> conditions) {
@@ -57,7 +115,8 @@ final class Cut {
     // With no other secret condition, leaving one to the client would send it every row.
     boolean narrowed =
         simplified.stream()
-            .anyMatch(c -> !splitter.reach.has(c) && !placement.wide(c) && !c.sources().isEmpty());
+            .anyMatch(
+                c -> !splitter.reach().has(c) && !placement.wide(c) && !c.sources().isEmpty());
     for (int i = 0; i < conditions.size(); i++) {
       if (narrowed && placement.wide(simplified.get(i)) && splitter.keepsWideTest()) {
         residual.add(conditions.get(i));
@@ -80,7 +139,8 @@ final class Cut {
       Optional<Block.Source> rows = splitter.known(others);
       if (rows.isPresent()
           && (unfiltered || localIds.containsAll(others))
-          && placement.operands(condition).size() == 1) {
+          && placement.operands(condition).size() == 1
+          && (splitter.reach() == Reach.PUBLIC || testable(condition, ROW_TEST_BITS))) {
         List<Expr> filters =
             residual.stream().filter(other -> others.containsAll(other.sources())).toList();
         where.add(
@@ -100,7 +160,9 @@ final class Cut {
   }
 
   boolean onService(Expr value) {
-    return !remote.isEmpty() && remoteIds.containsAll(value.sources()) && splitter.reach.has(value);
+    return !remote.isEmpty()
+        && remoteIds.containsAll(value.sources())
+        && splitter.reach().has(value);
   }
 
   /** Whether each of the block's groups is one group of a step, and never several merged. */

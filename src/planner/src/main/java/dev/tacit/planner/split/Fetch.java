@@ -5,6 +5,7 @@ import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Typing;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -23,7 +24,7 @@ final class Fetch {
     this.splitter = splitter;
     this.cut = cut;
     this.id = splitter.steps.newSource();
-    this.exports = new Exports(splitter.reach, cut.remoteIds, id);
+    this.exports = new Exports(splitter.reach(), cut.remoteIds, id);
     this.residual = export(cut.residual);
   }
 
@@ -91,8 +92,13 @@ final class Fetch {
   private Step step(
       List<Expr> unnamed, List<Expr.Aggregation> asked, List<Expr.Aggregation> parts) {
     List<Expr> keys = Stream.concat(exports.values().stream(), unnamed.stream()).toList();
+    Block block = remote().aggregate(keys, asked);
+    Optional<Block> rolledUp = splitter.storage.views().rolledUp(block);
     return TemplateWriter.aggregate(
-        remote().aggregate(keys, asked), parts, !unnamed.isEmpty(), cut.provisional());
+        rolledUp.orElse(block),
+        rolledUp.map(Block::aggregates).orElse(parts),
+        !unnamed.isEmpty(),
+        cut.provisional());
   }
 
   private Block remote() {

@@ -1,9 +1,6 @@
 package dev.tacit.planner.split;
 
 import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.ComparedTypes;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Secret;
 import dev.tacit.protocol.table.Column;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps in an order in which each one's feeds read only earlier ones
  * @param finish the answer, from the rows of the steps
- * @param encrypted whether its tables are
+ * @param tables the version of each public table that it reads
  * @param fallback what to run if the service finds a test too wide
  */
 public record Query(
@@ -26,17 +23,10 @@ public record Query(
     Block finish,
     Map<String, Long> tables,
     List<Column> columns,
-    ComparedTypes comparedTypes,
-    boolean encrypted,
     @Nullable Supplier<Query> fallback) {
-  /** Converts the secrets to their columns' types. A bad one fails here, before any request. */
-  public List<Secret> bind(List<Secret> secrets) {
-    return comparedTypes.bind(secrets);
-  }
-
-  /** The feed that a step's comparison reads, unless it reads a constant of the statement. */
-  public Optional<Feed> feed(Expr.Match match) {
-    return match.secret() < 0 ? Optional.of(feeds.get(~match.secret())) : Optional.empty();
+  /** The feed of a secret's number, unless that is a constant of the statement. */
+  public Optional<Feed> feed(int secret) {
+    return secret < 0 ? Optional.of(feeds.get(~secret)) : Optional.empty();
   }
 
   /** Whether the answer has a LIMIT. */

@@ -3,7 +3,12 @@ package dev.tacit.planner.split;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.protocol.table.TableInfo;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a step can compute, on one kind of table. */
 enum Reach {
@@ -12,16 +17,47 @@ enum Reach {
   /** Any expression on stored tables; the scan planner refuses those that it cannot run. */
   ENCRYPTED;
 
+  /**
+   * Where both kinds of table are joined, that of the aggregated columns, or else of the largest
+   * table.
+   */
+  static Reach of(Block block) {
+    if (tables(block.from()).allMatch(table -> table.encryption() == null)) {
+      return PUBLIC;
+    }
+    Set<Integer> aggregated =
+        block.aggregates().stream()
+            .flatMap(aggregate -> aggregate.sources().stream())
+            .collect(Collectors.toSet());
+    return block
+        .from()
+        .parts()
+        .filter(Block.Stored.class::isInstance)
+        .map(Block.Stored.class::cast)
+        .max(
+            Comparator.<Block.Stored, Boolean>comparing(table -> aggregated.contains(table.id()))
+                .thenComparing(
+                    table -> aggregated.contains(table.id()) && table.table().encryption() != null)
+                .thenComparingLong(table -> table.table().rows()))
+        .map(table -> table.table().encryption() == null ? PUBLIC : ENCRYPTED)
+        .orElse(ENCRYPTED);
+  }
+
+  private static Stream<TableInfo> tables(Block.Source source) {
+    return new Block(source, List.of(), List.of(), null).tables();
+  }
+
   boolean has(Expr expression) {
     return this == ENCRYPTED ? !expression.holdsSubquery() : Exact.onService(expression);
   }
 
   boolean has(Block.Source source) {
     if (this == ENCRYPTED) {
-      return source instanceof Block.Stored || source instanceof Block.Joined;
+      return source instanceof Block.Stored;
     }
     return Exact.inDatabase(source.walk())
         && !source.correlated()
-        && new Block(source, List.of(), List.of(), null).tables().findAny().isPresent();
+        && tables(source).findAny().isPresent()
+        && tables(source).allMatch(table -> table.encryption() == null);
   }
 }

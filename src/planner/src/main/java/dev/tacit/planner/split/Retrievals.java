@@ -3,8 +3,6 @@ package dev.tacit.planner.split;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Order;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,18 +28,12 @@ final class Retrievals {
   }
 
   static Block rows(Splitter splitter, Block block, boolean answer, @Nullable Order top) {
-    if (splitter.reach == Reach.ENCRYPTED) {
-      throw new TacitException(
-          ErrorCode.UNSUPPORTED,
-          "The query returns rows, and only aggregates run on encrypted tables. Use COUNT, SUM,"
-              + " AVG, MIN or MAX, with GROUP BY if needed.");
-    }
     Cut cut = new Cut(splitter, block);
     Fetch fetch = new Fetch(splitter, cut);
     List<Expr> outputs = fetch.export(block.outputs());
     Order pushed = top == null || !cut.complete() ? null : push(top, outputs, fetch).orElse(null);
-    if (answer || pushed != null) {
-      return fetch.rows(new Step.Rows(false, pushed), outputs);
+    if (answer || pushed != null || cut.remote.stream().anyMatch(splitter.storage::lists)) {
+      return fetch.rows(new Step.Rows(false, pushed, answer), outputs);
     }
     // A subquery's rows have no cap, so they come as groups.
     return fetch.counted(true, count -> outputs);
@@ -51,13 +43,13 @@ final class Retrievals {
   static Optional<Block> distinct(
       Splitter splitter, Block block, boolean answer, @Nullable Order top) {
     if (!answer
-        || splitter.reach == Reach.ENCRYPTED
+        || splitter.reach() == Reach.ENCRYPTED
         || !block.aggregates().isEmpty()
         || !readsRows(block.from())
         || block.tables().anyMatch(table -> table.policy().aggregatesOnly())
-        || !block.from().factors().allMatch(splitter.reach::has)
+        || !block.from().factors().allMatch(splitter.reach()::has)
         || !block.outputs().stream()
-            .allMatch(output -> output.constant() || splitter.reach.has(output))) {
+            .allMatch(output -> output.constant() || splitter.reach().has(output))) {
       return Optional.empty();
     }
     Cut cut = new Cut(splitter, block);
@@ -67,7 +59,7 @@ final class Retrievals {
     boolean plain =
         outputs.stream().allMatch(output -> output.constant() || output instanceof Expr.ColumnRef);
     return cut.complete() && plain && (top == null || pushed != null)
-        ? Optional.of(fetch.rows(new Step.Rows(true, pushed), outputs))
+        ? Optional.of(fetch.rows(new Step.Rows(true, pushed, true), outputs))
         : Optional.empty();
   }
 

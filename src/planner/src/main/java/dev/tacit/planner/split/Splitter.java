@@ -3,21 +3,17 @@ package dev.tacit.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.ComparedTypes;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Order;
 import dev.tacit.planner.sql.Parsed;
 import dev.tacit.planner.sql.Resolved;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.table.TableInfo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,49 +23,50 @@ import org.jspecify.annotations.Nullable;
  * something local, and adds the steps that this takes.
  */
 public final class Splitter {
-  final Reach reach;
   final Steps steps;
+  final Storage storage;
 
   private final boolean wideTestsOnClient;
   private final Map<Expr, Expr> subqueries = new HashMap<>();
   private final Map<Integer, Block.Source> known = new HashMap<>();
+  private Reach reach = Reach.PUBLIC;
   private boolean hasFallback;
 
-  private Splitter(Block query, boolean wideTestsOnClient) {
-    Map<Boolean, List<TableInfo>> kinds =
-        query.tables().collect(Collectors.partitioningBy(table -> table.encryption() != null));
-    List<TableInfo> readable = kinds.getOrDefault(false, List.of());
-    this.reach = kinds.getOrDefault(true, List.of()).isEmpty() ? Reach.PUBLIC : Reach.ENCRYPTED;
+  private Splitter(Block query, Storage storage, boolean wideTestsOnClient) {
     this.steps = new Steps(query);
+    this.storage = storage;
     this.wideTestsOnClient = wideTestsOnClient;
-    if (reach == Reach.ENCRYPTED && !readable.isEmpty()) {
-      throw new TacitException(
-          ErrorCode.UNSUPPORTED,
-          "A query cannot read both public and encrypted tables. Load "
-              + readable.get(0).name()
-              + " with --encrypted too.");
-    }
   }
 
+  /** For a query on public tables alone. */
   public static Query split(Resolved resolved) {
-    return split(resolved, false);
+    return split(resolved, Storage.NONE, false);
   }
 
-  private static Query split(Resolved resolved, boolean wideTestsOnClient) {
+  public static Query split(Resolved resolved, Storage storage) {
+    return split(resolved, storage, false);
+  }
+
+  private static Query split(Resolved resolved, Storage storage, boolean wideTestsOnClient) {
     return Parsed.guarded(
         () -> {
-          Splitter splitter = new Splitter(resolved.block(), wideTestsOnClient);
+          Splitter splitter = new Splitter(resolved.block(), storage, wideTestsOnClient);
           Block finish = splitter.local(resolved.block(), true, null);
+          Map<String, Long> readable = new TreeMap<>(resolved.tables());
+          readable.keySet().removeAll(storage.shapes().keySet());
           return new Query(
               splitter.steps.all(),
               splitter.steps.feeds(),
               finish,
-              resolved.tables(),
+              readable,
               resolved.columns(),
-              ComparedTypes.in(resolved.block().walk()),
-              splitter.reach == Reach.ENCRYPTED,
-              splitter.hasFallback ? () -> split(resolved, true) : null);
+              splitter.hasFallback ? () -> split(resolved, storage, true) : null);
         });
+  }
+
+  /** That of the block which is being split. */
+  Reach reach() {
+    return reach;
   }
 
   /**
@@ -79,6 +76,14 @@ public final class Splitter {
    * @param top if it is not null, the rows past these may be left out
    */
   Block local(Block block, boolean answer, @Nullable Order top) {
+    Reach outer = reach;
+    reach = Reach.of(block);
+    Block local = divide(block, answer, top);
+    reach = outer;
+    return local;
+  }
+
+  private Block divide(Block block, boolean answer, @Nullable Order top) {
     if (block.groupBy() != null) {
       return Retrievals.distinct(this, block, answer, top)
           .orElseGet(() -> new Aggregates(this, block).local());
@@ -91,7 +96,10 @@ public final class Splitter {
       List<Block> locals = variants.stream().map(variant -> local(variant, answer, top)).toList();
       return Block.over(new Block.United(steps.newSource(), locals), block.outputs());
     }
-    return Retrievals.rows(this, block, answer, top);
+    Block prepared = new Preparation(this).of(block);
+    return Retrievals.readsRows(prepared.from())
+        ? Retrievals.rows(this, prepared, answer, top)
+        : above(prepared, answer, null);
   }
 
   /** A block that only works on the results of others. */

@@ -48,14 +48,19 @@ public record Step(
    * How a step returns rows.
    *
    * @param top with its limit, the first rows to return; null for all, up to the row cap
+   * @param answer whether they go into the answer
    */
-  public record Rows(boolean distinct, @Nullable Order top) {}
+  public record Rows(boolean distinct, @Nullable Order top, boolean answer) {}
 
   /** The most rows that it returns; empty if it aggregates. */
   public Optional<Integer> rowCap(int maxRows) {
     return Optional.ofNullable(rows)
         .map(
             wanted -> wanted.top == null ? maxRows : requireNonNull(wanted.top.limit()).intValue());
+  }
+
+  public boolean encrypted() {
+    return block.tables().anyMatch(table -> table.encryption() != null);
   }
 
   public boolean ranked() {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The steps and feeds of a query while it is split. What is asked for twice runs once. */
@@ -41,7 +42,8 @@ final class Steps {
                 .filter(part -> part.kind().percentile())
                 .map(part -> List.of(part.kind(), part.aggregate().args().subList(1, 3)))
                 .toList(),
-            step.provisional());
+            step.provisional(),
+            Optional.ofNullable(step.rows()).map(Step.Rows::answer));
     if (numbers.putIfAbsent(identity, steps.size()) == null) {
       steps.add(step);
     }
@@ -69,10 +71,19 @@ final class Steps {
 
   /** A comparison with a feed. Feeds count down from -1, apart from the statement's own secrets. */
   Expr compare(Expr operand, Comparison comparison, Feed feed) {
+    return new Expr.Match(operand, comparison, number(feed), 1, Position.START);
+  }
+
+  /** A local value as a secret. */
+  Expr hide(Expr value) {
+    return new Expr.Hidden(number(new Feed(value, null)), value.type(), Position.START);
+  }
+
+  private int number(Feed feed) {
     if (!feeds.contains(feed)) {
       feeds.add(feed);
     }
-    return new Expr.Match(operand, comparison, ~feeds.indexOf(feed), 1, Position.START);
+    return ~feeds.indexOf(feed);
   }
 
   List<Step> all() {

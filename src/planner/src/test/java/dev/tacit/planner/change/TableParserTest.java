@@ -1,5 +1,6 @@
 package dev.tacit.planner.change;
 
+import java.util.UUID;
 import static dev.tacit.planner.change.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -90,8 +91,8 @@ class TableParserTest {
         .isEqualTo(new Change.AlterColumn("t", "c", Set.of(Role.SUM), null));
     assertThat(parse("alter table t alter \"C\" set domain d;"))
         .isEqualTo(new Change.AlterColumn("t", "C", null, "d"));
-    assertThat(parse("DROP TABLE IF EXISTS t")).isEqualTo(new Change.Drop("t", true));
-    assertThat(parse("DROP TABLE if")).isEqualTo(new Change.Drop("if", false));
+    assertThat(parse("DROP TABLE IF EXISTS t")).isEqualTo(new Change.Drop("t", true, false));
+    assertThat(parse("DROP TABLE if")).isEqualTo(new Change.Drop("if", false, false));
     assertThat(parse("VACUUM FULL t -- now")).isEqualTo(new Change.Vacuum("t"));
     assertThat(parse("VACUUM \"full\"")).isEqualTo(new Change.Vacuum("full"));
   }

@@ -7,6 +7,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,11 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
     return !text() || (roles.contains(Role.SEARCH) && domain == null);
   }
 
+  /** Whether it may meet an arbitrary function of its values. */
+  public boolean searchable() {
+    return !text() || roles.contains(Role.SEARCH) || bits <= SMALL_TEXT_BITS;
+  }
+
   /** Columns of one table and grid count in the same step, so their digits can be compared. */
   public String grid() {
     DataType type = column.type();
@@ -90,6 +96,15 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
   /** The planes that give the values back, which come first. */
   public int readablePlanes() {
     return (column.nullable() ? 1 : 0) + words().size();
+  }
+
+  /** The code that a row's readable planes give, or null for NULL. */
+  public @Nullable BigInteger code(IntToLongFunction plane) {
+    BigInteger code = BigInteger.ZERO;
+    for (Slice word : words()) {
+      code = code.or(BigInteger.valueOf(plane.applyAsLong(word.plane())).shiftLeft(word.shift()));
+    }
+    return column.nullable() && plane.applyAsLong(0) == 0 ? null : code;
   }
 
   public List<Slice> digits() {

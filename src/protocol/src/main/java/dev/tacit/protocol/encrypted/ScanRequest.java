@@ -20,7 +20,7 @@ public record ScanRequest(
     int chunksPerBlock) {
   public static final int VERSION = 1;
 
-  /** A plane of a column, both by position. */
+  /** A plane of a column, both by position; or one of the {@link Places}. */
   public record Plane(int column, int index) {}
 
   public int blocks(int chunks) {

@@ -15,10 +15,24 @@ import java.util.stream.IntStream;
 /**
  * All that the service learns about an encrypted table, and all that its circuits depend on.
  *
- * @param rows deleted ones included; every chunk but the last is full
+ * @param rows deleted ones included; every chunk but the last is full, and so is that of a view
+ * @param sources as in {@link TableInfo}
  */
-public record TableShape(String name, long rows, Encryption encryption, List<ColumnShape> columns) {
+public record TableShape(
+    String name,
+    long rows,
+    Encryption encryption,
+    List<ColumnShape> columns,
+    Map<String, Long> sources) {
   public static final int MAX_COLUMNS = 1000;
+
+  public TableShape {
+    sources = Objects.requireNonNullElse(sources, Map.of());
+  }
+
+  public ColumnShape column(String name) {
+    return stored(indexOf(name));
+  }
 
   public int chunks(Ring ring) {
     return Math.toIntExact((rows + ring.slots() - 1) / ring.slots());
@@ -87,7 +101,8 @@ public record TableShape(String name, long rows, Encryption encryption, List<Col
         columns.stream().map(ColumnShape::column).toList(),
         encryption,
         domains,
-        Policy.OPEN);
+        Policy.OPEN,
+        sources);
   }
 
   public static TacitException damaged(String label, String how) {

@@ -26,6 +26,7 @@ public enum ErrorCode {
   FORBIDDEN(403),
   NOT_FOUND(404),
   TABLE_EXISTS(409),
+  STALE_VIEW(409),
   /** A table changed or the plan left the cache; planning again resolves it. */
   STALE_PLAN(409),
   MISSING_KEY(409),

@@ -7,6 +7,7 @@ public final class Limits {
   public static final int GROUPS = 1 << 20;
   public static final int ROWS = 1 << 16;
   public static final int DEFAULT_ROWS = 1000;
+  public static final int LISTED_ROWS = 4096;
   public static final int STEPS = 64;
   public static final int ROUNDS = 128;
   public static final int TEST_POINTS = 1 << 20;

@@ -3,6 +3,7 @@ package dev.tacit.protocol.table;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param encryption null for a public table
  * @param domains those that the columns of an encrypted table share
  * @param policy open for an encrypted table, and where the JSON has none
+ * @param sources for a materialized view, the version of each table that it was built from
  */
 public record TableInfo(
     String name,
@@ -22,15 +24,22 @@ public record TableInfo(
     List<Column> columns,
     @Nullable Encryption encryption,
     List<String> domains,
-    Policy policy) {
+    Policy policy,
+    Map<String, Long> sources) {
   public TableInfo {
     domains = Objects.requireNonNullElse(domains, List.of());
     policy = Objects.requireNonNullElse(policy, Policy.OPEN);
+    sources = Objects.requireNonNullElse(sources, Map.of());
   }
 
   /** A public table with an open policy. */
   public TableInfo(String name, long version, long rows, List<Column> columns) {
-    this(name, version, rows, columns, null, List.of(), Policy.OPEN);
+    this(name, version, rows, columns, null, List.of(), Policy.OPEN, Map.of());
+  }
+
+  /** Whether it is a materialized view. */
+  public boolean view() {
+    return !sources.isEmpty();
   }
 
   /** This version with another policy, which may name only its columns. */
@@ -39,7 +48,7 @@ public record TableInfo(
       throw Policy.notForEncrypted();
     }
     Policy.checkNames(changed.unpublished(), columns);
-    return new TableInfo(name, version, rows, columns, null, domains, changed.on(columns));
+    return new TableInfo(name, version, rows, columns, null, domains, changed.on(columns), sources);
   }
 
   /** Refuses a name that no table may have. */

@@ -1,0 +1,157 @@
+package dev.tacit.bench;
+
+import dev.tacit.bridge.Engine;
+import dev.tacit.distribution.Datasets;
+import dev.tacit.distribution.PlainDatabase;
+import dev.tacit.distribution.Remedy;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.TacitClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * A folder of {@link Datasets} on encrypted tables. Queries that are refused run last, each after
+ * the remedy that its refusal gives.
+ */
+public final class RealBenchmark {
+  private final ServiceProcess service;
+  private final PlainDatabase plain;
+  private final List<Answered> answered = new ArrayList<>();
+  private final Map<String, TacitException> refusals = new LinkedHashMap<>();
+  private final Map<String, String> queries = new LinkedHashMap<>();
+
+  /** The remedy is empty if the query needed none. */
+  private record Answered(String name, Series series, String remedy) {}
+
+  private RealBenchmark(ServiceProcess service, PlainDatabase plain) {
+    this.service = service;
+    this.plain = plain;
+  }
+
+  public static void main(String[] args) throws IOException, SQLException {
+    if (args.length != 1 || !Files.isRegularFile(Path.of(args[0], "data", "schema.json"))) {
+      System.err.println(
+          "Give a folder that has data/schema.json, data/NAME.csv and queries/NAME.sql: bench/run"
+              + " real FOLDER");
+      System.exit(2);
+    }
+    Path root = Path.of(Objects.requireNonNull(System.getProperty("tacit.root")));
+    Baselines baselines = new Baselines(root);
+    int status;
+    try (Scratch scratch = new Scratch();
+        PlainDatabase plain = new PlainDatabase();
+        ServiceProcess service = new ServiceProcess(root.resolve("tacit"), scratch.directory())) {
+      RealBenchmark benchmark = new RealBenchmark(service, plain);
+      benchmark.load(new Datasets(Path.of(args[0])));
+      double before = baselines.unitSeconds();
+      benchmark.run();
+      status = benchmark.report(before, baselines.unitSeconds());
+    }
+    System.exit(status);
+  }
+
+  private void load(Datasets datasets) throws IOException, SQLException {
+    try (TacitClient owner = service.connect("owner")) {
+      for (String table : datasets.tables()) {
+        System.err.println("Loading " + table);
+        owner.loadEncrypted(table, datasets.file(table), datasets.options(table));
+        datasets.load(table, plain);
+        List<String> texts = datasets.queries(table);
+        IntStream.range(0, texts.size())
+            .forEach(i -> queries.put(table + " " + (i + 1), texts.get(i)));
+      }
+    }
+  }
+
+  private void run() throws IOException, SQLException {
+    try (TacitClient owner = service.connect("owner")) {
+      for (String name : queries.keySet()) {
+        measure(name, owner, "");
+      }
+    }
+    for (String name : List.copyOf(refusals.keySet())) {
+      try (TacitClient owner = service.connect("owner")) {
+        Optional<String> remedy =
+            Remedy.apply(
+                Objects.requireNonNull(refusals.get(name)), owner::execute, owner::setMaxRows);
+        if (remedy.isPresent()) {
+          refusals.remove(name);
+          measure(name, owner, remedy.get());
+        }
+      }
+    }
+  }
+
+  private void measure(String name, TacitClient owner, String remedy) throws SQLException {
+    try {
+      Series series =
+          new Trials(service, owner, plain)
+              .series(() -> Objects.requireNonNull(queries.get(name)), 0, 1);
+      System.err.printf(
+          Locale.ROOT,
+          "%s: first %.1f s, then %.1f s%n",
+          name,
+          series.first().seconds(),
+          series.seconds());
+      answered.add(new Answered(name, series, remedy));
+    } catch (TacitException e) {
+      System.err.println(name + ": " + e.getMessage());
+      refusals.put(name, e);
+    }
+  }
+
+  private int report(double before, double after) {
+    double unit = (before + after) / 2;
+    System.out.printf(
+        Locale.ROOT,
+        "%n%d cores, %s kernels. Every answer equals DuckDB's.%nU is %.1f ms: %.1f before the"
+            + " queries and %.1f after. CPU is both sides'.%n%nQuery               First s  Repeat"
+            + " s  Repeat U  Rounds  Remedy%n",
+        Runtime.getRuntime().availableProcessors(),
+        Engine.kernels(),
+        1e3 * unit,
+        1e3 * before,
+        1e3 * after);
+    for (Answered result : answered) {
+      Series series = result.series;
+      System.out.printf(
+          Locale.ROOT,
+          "%-18s %8.1f %9.1f %,9.0f %7d  %s%n",
+          result.name,
+          series.first().seconds(),
+          series.seconds(),
+          series.median(Series.Run::cpu) / unit,
+          series.first().stats().rounds(),
+          result.remedy);
+    }
+    refusals.forEach(
+        (name, refusal) -> System.out.println(name + " is refused: " + refusal.getMessage()));
+    List<Series> direct =
+        answered.stream().filter(result -> result.remedy.isEmpty()).map(Answered::series).toList();
+    System.out.printf(
+        Locale.ROOT,
+        "%nWithout a remedy, the median first run took %.1f s, and the median repeat %.1f s.%n%n",
+        Series.medianOf(direct.stream().mapToDouble(series -> series.first().seconds())),
+        Series.medianOf(direct.stream().mapToDouble(Series::seconds)));
+    Targets targets = new Targets();
+    targets.atLeast("Exact after a plain load", 100.0 * direct.size() / queries.size(), 80, "%");
+    targets.atLeast("Exact after a remedy at most", answered.size(), queries.size(), "");
+    targets.atMost(
+        "Median CPU of a repeat",
+        Series.medianOf(direct.stream().mapToDouble(series -> series.median(Series.Run::cpu)))
+            / unit,
+        300,
+        "U");
+    return targets.exitStatus();
+  }
+}

@@ -1,0 +1,178 @@
+package dev.tacit.sdk.change;
+
+import com.google.common.collect.Lists;
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.sql.Parsed;
+import dev.tacit.planner.sql.Resolved;
+import dev.tacit.planner.view.View;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.query.Finisher;
+import dev.tacit.sdk.vault.OpenTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a materialized view whole: the owner fetches the columns that its definition names, runs
+ * it, and uploads the result as a table. The requests depend on no value.
+ *
+ * @param depth null for that of the first table; so too {@code security}
+ * @param reshape gives a column its roles, from those that suit its type
+ */
+record ViewBuild(
+    String name,
+    String definition,
+    @Nullable Integer depth,
+    @Nullable Integer security,
+    UnaryOperator<ColumnShape> reshape) {
+  /** Builds an existing view again, with its parameters and roles. */
+  static ViewBuild of(OpenTable view) {
+    if (view.definition == null) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          view.shape.name() + " is a table, and not a materialized view. Name a view.");
+    }
+    int security = TableRings.security(view.key.ring());
+    return new ViewBuild(
+        view.shape.name(),
+        view.definition,
+        view.shape.encryption().depth(),
+        security,
+        fresh ->
+            view.shape.columns().stream()
+                .filter(
+                    old ->
+                        old.name().equals(fresh.name())
+                            && old.column().type().sameFamily(fresh.column().type()))
+                .map(
+                    old -> new ColumnShape(fresh.column(), fresh.bits(), old.roles(), old.domain()))
+                .findFirst()
+                .orElse(fresh));
+  }
+
+  ViewBuild with(
+      @Nullable Integer newDepth, @Nullable Integer newSecurity, UnaryOperator<ColumnShape> then) {
+    return new ViewBuild(
+        name,
+        definition,
+        newDepth == null ? depth : newDepth,
+        newSecurity == null ? security : newSecurity,
+        column -> then.apply(reshape.apply(column)));
+  }
+
+  void run(Transaction transaction, Activity activity) {
+    Resolved resolved = Parsed.query(definition, List.of()).resolve(transaction.snapshot);
+    check(resolved);
+    Map<String, StoredRows> tables = new TreeMap<>();
+    resolved.tables().keySet().forEach(table -> tables.put(table, transaction.open(table)));
+    Draft draft =
+        new Draft(
+            name,
+            null,
+            resolved.columns().stream()
+                .map(
+                    column ->
+                        Codings.blank(
+                            new Column(column.name(), Codings.publicType(column.type()), false),
+                            null,
+                            null,
+                            null))
+                .map(coding -> coding.withShape(reshape.apply(coding.shape())))
+                .toList());
+    draft.define(definition, resolved.tables());
+    List<List<@Nullable Object>> result = evaluate(resolved.block(), tables, activity);
+    Rows rows = sink -> result.forEach(row -> sink.accept(new ArrayList<>(row)));
+    draft.admit(rows);
+    OpenTable first = tables.values().iterator().next().table;
+    int levels = Objects.requireNonNullElse(depth, first.shape.encryption().depth());
+    transaction.commit(
+        draft, transaction.key(first, security, levels), levels, Edit.NONE, rows, List.of());
+  }
+
+  private void check(Resolved resolved) {
+    Block block = resolved.block();
+    require(
+        block.tables().findAny().isPresent()
+            && block.tables().allMatch(table -> table.encryption() != null && !table.view()),
+        "reads encrypted tables, and no other view or public table. Name such tables.");
+    require(
+        block.walk().noneMatch(Expr.Secretive.class::isInstance),
+        "holds no secret constant, since the service sees which queries use it. Leave the constant"
+            + " to the queries, or write PUBLIC(...).");
+    require(
+        block.outputs().stream().allMatch(View::storable),
+        "stores exact numbers, and no quotient, average or root. Store the SUM and the COUNT.");
+    require(
+        resolved.columns().stream()
+                .map(column -> column.name().toLowerCase(Locale.ROOT))
+                .distinct()
+                .count()
+            == resolved.columns().size(),
+        "needs a different name for each column. Name them with AS.");
+  }
+
+  private static void require(boolean condition, String rule) {
+    if (!condition) {
+      throw new TacitException(ErrorCode.INVALID_QUERY, "A materialized view " + rule);
+    }
+  }
+
+  /** A definition that reads one table once streams it. */
+  private static List<List<@Nullable Object>> evaluate(
+      Block block, Map<String, StoredRows> tables, Activity activity) {
+    Map<Integer, StoredRows> sources = new HashMap<>();
+    block
+        .leaves()
+        .forEach(
+            leaf -> {
+              if (leaf instanceof Block.Stored stored) {
+                sources.put(stored.id(), Objects.requireNonNull(tables.get(stored.table().name())));
+              }
+            });
+    Map<StoredRows, Set<Integer>> read = new HashMap<>();
+    tables.values().forEach(table -> read.put(table, new HashSet<>()));
+    Block positional =
+        block.map(
+            value ->
+                value.replace(
+                    part -> {
+                      if (!(part instanceof Expr.ColumnRef column)
+                          || !sources.containsKey(column.source())) {
+                        return null;
+                      }
+                      StoredRows table = Objects.requireNonNull(sources.get(column.source()));
+                      int index = table.table.shape.indexOf(column.name());
+                      Objects.requireNonNull(read.get(table)).add(index);
+                      return Expr.ColumnRef.to(column.source(), index, column);
+                    }));
+    Map<StoredRows, Iterable<List<@Nullable Object>>> rows = new HashMap<>();
+    for (StoredRows table : tables.values()) {
+      Iterable<List<@Nullable Object>> live = table.live(Objects.requireNonNull(read.get(table)));
+      rows.put(
+          table,
+          sources.size() == 1 && block.walk().noneMatch(Expr.Subquery.class::isInstance)
+              ? live
+              : Lists.newArrayList(live));
+    }
+    return new Finisher(
+            List.<Secret>of()::get,
+            source -> Objects.requireNonNull(rows.get(sources.get(source))),
+            activity)
+        .rows(positional);
+  }
+}

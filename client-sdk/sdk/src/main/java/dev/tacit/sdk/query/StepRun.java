@@ -1,0 +1,23 @@
+package dev.tacit.sdk.query;
+
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.sdk.Explanation;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One planned step, on either kind of table. */
+public interface StepRun {
+  /** Its encrypted exchanges, and in {@code keys} the size of each evaluation key that it needs. */
+  Explanation.Step explain(Map<String, Long> keys);
+
+  int rounds();
+
+  /**
+   * Makes every request. No secret and no decrypted value may fail this or change a request: such a
+   * failure goes to {@code deferred}, or waits for the rows to be asked for.
+   */
+  Supplier<List<List<@Nullable Object>>> exchange(IntFunction<Secret> secrets, Deferred deferred);
+}

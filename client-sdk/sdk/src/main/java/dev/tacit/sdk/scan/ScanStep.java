@@ -1,0 +1,164 @@
+package dev.tacit.sdk.scan;
+
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Evaluator;
+import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.OrderStatistic;
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.scan.Aggregate;
+import dev.tacit.planner.scan.GroupKey;
+import dev.tacit.planner.scan.Owner;
+import dev.tacit.planner.scan.RowScan;
+import dev.tacit.planner.scan.Scan;
+import dev.tacit.planner.scan.StepPlan;
+import dev.tacit.planner.split.Step;
+import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.query.Deferred;
+import dev.tacit.sdk.query.StepRun;
+import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.OpenTable;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A step on encrypted tables. */
+record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchanges exchanges)
+    implements StepRun {
+  private Stream<Scan> scans() {
+    return plan.scans().filter(scan -> scan.table().rows() > 0);
+  }
+
+  /** Each place of a percentile descends by itself. */
+  private int descents() {
+    return step.ranked()
+        ? step.parts().stream().mapToInt(part -> OrderStatistic.places(part.kind())).sum()
+        : 1;
+  }
+
+  @Override
+  public int rounds() {
+    return descents() * (int) scans().count();
+  }
+
+  @Override
+  public Supplier<List<List<@Nullable Object>>> exchange(
+      IntFunction<Secret> secrets, Deferred deferred) {
+    Owner owner = owner(secrets);
+    if (plan instanceof RowScan rows) {
+      return new RowFetch(step, rows, exchanges, owner, deferred)::rows;
+    }
+    List<Aggregate> branches = ((StepPlan.Aggregates) plan).branches();
+    Sides sides = new Sides(step, exchanges, owner, deferred);
+    if (step.parts().get(0).kind().percentile()) {
+      return sides.percentiles(branches.get(0), new Evaluator(secrets));
+    }
+    List<Combiner> parts = branches.stream().map(sides::combined).toList();
+    return () -> parts.stream().flatMap(part -> part.rows().stream()).toList();
+  }
+
+  /** Fetches the dictionary of every column that the template names, whatever the secrets. */
+  private Owner owner(IntFunction<Secret> secrets) {
+    Map<ColumnRef, Coding> codings = new HashMap<>();
+    step.block()
+        .walk()
+        .filter(ColumnRef.class::isInstance)
+        .map(ColumnRef.class::cast)
+        .forEach(
+            column -> {
+              OpenTable table = table(column.source());
+              codings.computeIfAbsent(
+                  column, key -> table.coding(table.shape.indexOf(column.name())));
+            });
+    return new Owner(column -> Objects.requireNonNull(codings.get(column)), secrets);
+  }
+
+  private OpenTable table(int source) {
+    return step.block()
+        .from()
+        .parts()
+        .filter(leaf -> leaf.id() == source)
+        .map(leaf -> tables.get(((Block.Stored) leaf).table().name()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Override
+  public Explanation.Step explain(Map<String, Long> keys) {
+    scans()
+        .forEach(
+            scan ->
+                scan.circuit()
+                    .keys()
+                    .forEach(
+                        purpose ->
+                            keys.put(
+                                scan.table().encryption().keyId() + purpose,
+                                scan.ring().keyBytes(purpose))));
+    List<Explanation.Round> rounds = scans().map(this::round).toList();
+    return new Explanation.Step(
+        step.template(),
+        Collections.nCopies(descents(), rounds).stream().flatMap(List::stream).toList(),
+        0,
+        plan instanceof RowScan rows
+            ? List.of(describe(rows))
+            : ((StepPlan.Aggregates) plan)
+                .branches().stream()
+                    .flatMap(aggregate -> aggregate.sides().stream())
+                    .map(this::describe)
+                    .distinct()
+                    .toList());
+  }
+
+  private Explanation.Round round(Scan scan) {
+    ScanRequest request = scan.request(step.template());
+    return new Explanation.Round(
+        "scan of " + name(scan.table()),
+        scan.ring().name(),
+        scan.depth(),
+        1,
+        scan.cpuSeconds(),
+        Json.write(request).length + request.inputBytes(scan.ring()),
+        request.replyBytes(scan.ring(), scan.table().chunks(scan.ring())));
+  }
+
+  private static String name(TableShape table) {
+    return (table.sources().isEmpty() ? "" : "materialized view ") + table.name();
+  }
+
+  private String describe(RowScan rows) {
+    return "up to "
+        + rows.cap()
+        + " matching rows of "
+        + name(rows.table())
+        + (Objects.requireNonNull(step.rows()).answer() && !step.provisional()
+            ? ""
+            : ", from which it finishes the query itself");
+  }
+
+  private String describe(Aggregate.Side side) {
+    return (side.descended() == null
+            ? "counts and sums"
+            : "counts by the digits of " + side.descended().name())
+        + " over the matching rows of "
+        + name(table(side.source()).shape)
+        + (side.keys().isEmpty()
+            ? ""
+            : side.keys().stream()
+                .map(GroupKey::name)
+                .collect(
+                    Collectors.joining(
+                        ", ",
+                        ", for each of the " + side.groups() + " possible groups of (",
+                        ")")));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.view.Suggestion;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.plan.Limits;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Says what would make a query run when no scan can do a source's part of it. */
+final class Remedies {
+  private Remedies() {}
+
+  /** The refusal's message, and then a statement or an option that gets around it. */
+  static String after(Unfit unfit, Block query, TableShape table, Setting setting) {
+    String message = Objects.requireNonNull(unfit.refusal.getMessage());
+    if (message.contains("Run: ")) {
+      return message;
+    }
+    return message
+        + blocks(query)
+            .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source))
+            .findFirst()
+            .filter(block -> keyBits(block, setting) <= TruthTable.MAX_BITS)
+            .flatMap(Suggestion::of)
+            .map(statement -> " Run: " + statement)
+            .orElse(
+                table.rows() > Limits.ROWS
+                    ? ""
+                    : " Or have the client fetch the matching rows and finish, with --max-rows "
+                        + table.rows());
+  }
+
+  private static Stream<Block> blocks(Block query) {
+    return Stream.of(
+            Stream.of(query),
+            query.leaves().flatMap(leaf -> leaf.blocks().stream()),
+            query
+                .walk()
+                .filter(Expr.Subquery.class::isInstance)
+                .map(subquery -> ((Expr.Subquery) subquery).block()))
+        .flatMap(blocks -> blocks);
+  }
+
+  /** A view does not make the columns that a block groups by any narrower. */
+  private static int keyBits(Block block, Setting setting) {
+    Map<Integer, TableShape> shapes = new HashMap<>();
+    block
+        .from()
+        .parts()
+        .forEach(
+            leaf -> {
+              if (leaf instanceof Block.Stored stored && stored.table().encryption() != null) {
+                shapes.put(stored.id(), setting.shape(stored.table().name()));
+              }
+            });
+    return Stream.concat(
+            Objects.<List<Expr>>requireNonNullElse(block.groupBy(), List.of()).stream(),
+            block.aggregates().stream()
+                .filter(Expr.Aggregation::distinct)
+                .map(aggregate -> aggregate.args().get(0)))
+        .filter(Expr.ColumnRef.class::isInstance)
+        .map(Expr.ColumnRef.class::cast)
+        .distinct()
+        .flatMap(
+            column ->
+                Stream.ofNullable(shapes.get(column.source()))
+                    .map(table -> table.column(column.name())))
+        .mapToInt(ColumnShape::bits)
+        .sum();
+  }
+}

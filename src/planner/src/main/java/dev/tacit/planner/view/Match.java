@@ -1,0 +1,126 @@
+package dev.tacit.planner.view;
+
+import dev.tacit.planner.algebra.AggregateKind;
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.table.Column;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view laid over some of a block's sources. It holds no secret, so no constant decides whether it
+ * fits.
+ */
+final class Match {
+  /**
+   * A view's number follows from that of a source which it replaces, so it is the same in every
+   * split.
+   */
+  private static final int VIEW_NUMBERS = 1 << 20;
+
+  private final View view;
+  private final Block block;
+  private final Set<Integer> replaced;
+  private final int id;
+  private final List<Expr> applied;
+  // A column that the view's conditions make equal to another stands for both.
+  private final Map<Expr, Expr> equal = new HashMap<>();
+  private final Map<Expr, Column> columns = new HashMap<>();
+
+  /** {@code sources} has the block's source for each of the view's. */
+  Match(View view, Block block, List<Integer> sources) {
+    this.view = view;
+    this.block = block;
+    this.replaced = Set.copyOf(sources);
+    this.id = VIEW_NUMBERS + sources.get(0);
+    List<Integer> own = view.sources().stream().map(Block.Stored::id).toList();
+    UnaryOperator<Expr> moved =
+        value ->
+            Canonical.of(
+                Canonical.rename(
+                    value, source -> source < 0 ? source : sources.get(own.indexOf(source))));
+    applied = view.where().stream().map(moved).toList();
+    for (Expr condition : applied) {
+      if (condition.is(Builtin.EQUAL)
+          && condition.args().stream().allMatch(Expr.ColumnRef.class::isInstance)
+          && condition.args().get(0).type().equals(condition.args().get(1).type())) {
+        Expr first = representative(condition.args().get(0));
+        Expr second = representative(condition.args().get(1));
+        if (!first.equals(second)) {
+          equal.put(first, second);
+        }
+      }
+    }
+    view.columns().forEach((value, column) -> columns.putIfAbsent(key(moved.apply(value)), column));
+  }
+
+  private Expr representative(Expr column) {
+    Expr next = equal.get(column);
+    return next == null ? column : representative(next);
+  }
+
+  private Expr key(Expr value) {
+    return Canonical.of(
+        value.replace(part -> part instanceof Expr.ColumnRef ? representative(part) : null));
+  }
+
+  /** The block on the view, if the view has every row and value that it needs. */
+  Optional<Block> rewritten() {
+    if (!block.where().stream().map(Canonical::of).toList().containsAll(applied)) {
+      return Optional.empty();
+    }
+    Block rest =
+        block.withWhere(
+            block.where().stream()
+                .filter(condition -> !applied.contains(Canonical.of(condition)))
+                .toList());
+    if (view.rollup() && !rest.aggregates().stream().allMatch(this::rollsUp)) {
+      return Optional.empty();
+    }
+    Block mapped = rest.withFrom(new Block.Unit(0)).map(value -> value.replace(this::onView));
+    Block.Source from =
+        block
+            .from()
+            .factors()
+            .filter(
+                factor ->
+                    !(factor instanceof Block.Stored stored && replaced.contains(stored.id())))
+            .reduce(new Block.Stored(id, view.table()), Block.Joined::cross);
+    return Collections.disjoint(mapped.outerSources(), replaced)
+        ? Optional.of(mapped.withFrom(from))
+        : Optional.empty();
+  }
+
+  /** An extreme of a key needs no column of its own, but a count or a sum of one does. */
+  private boolean rollsUp(Expr.Aggregation aggregate) {
+    return aggregate.kind().extreme()
+        || (aggregate.kind().additive()
+            && !aggregate.distinct()
+            && columns.containsKey(key(aggregate)));
+  }
+
+  private @Nullable Expr onView(Expr value) {
+    Column column = value.constant() || value.holdsSecret() ? null : columns.get(key(value));
+    if (column == null) {
+      return null;
+    }
+    Expr stored =
+        new Expr.ColumnRef(
+            id, column.name(), value.type(), column.nullable(), Typing.bigint(value));
+    return value instanceof Expr.Aggregation aggregate
+        ? new Expr.Aggregation(
+            aggregate.kind().additive() ? AggregateKind.SUM : aggregate.kind(),
+            List.of(stored),
+            false,
+            aggregate.type())
+        : stored;
+  }
+}
