@@ -95,6 +95,9 @@ class EncryptedRowsTest {
     assertThat(
             afterItsRemedy("SELECT name FROM t WHERE id > 5 ORDER BY team, name LIMIT 1", "SEARCH"))
         .containsExactly("name10032");
+    store.change("ALTER TABLE t ALTER name SET DOMAIN names");
+    assertThatThrownBy(() -> store.query("SELECT name FROM t ORDER BY name LIMIT 1"))
+        .hasMessageEndingWith("raise --max-rows.");
   }
 
   @Test
@@ -126,6 +129,8 @@ class EncryptedRowsTest {
     assertThatThrownBy(() -> store.query("SELECT COUNT(DISTINCT pay) FROM t"))
         .isInstanceOf(TacitException.class);
     assertThat(store.scans).isEmpty();
+    assertThatThrownBy(() -> store.query("SELECT pay / 2, COUNT(*) FROM t GROUP BY 1"))
+        .hasMessageEndingWith("--max-rows 100");
     assertThat(afterItsRemedy("SELECT COUNT(DISTINCT pay) FROM t", "--max-rows 100"))
         .containsExactly(100L);
   }

@@ -88,16 +88,18 @@ class ScanPlanTest {
       quoteCharacter = '`',
       textBlock =
           """
-          SELECT y.g, SUM(x.n) FROM t x JOIN t y ON x.k = y.k WHERE x.d < '2020-01-01' AND x.n = 1 AND x.g = 'a' AND x.small = 'b' AND y.n < 3 GROUP BY 1 | 11, 11, 7, 5
-          SELECT SUM(x.n * x.n) FROM t x JOIN t y ON x.k = y.k JOIN t z ON x.g = z.g WHERE x.a < 5 AND x.b < 5 AND y.n = 1 AND z.n = 2 | 9, 9, 9, 7
-          SELECT SUM(x.n) FROM t x JOIN t y ON x.k = y.k AND x.g = y.g WHERE x.a < 1 | 8, 7, 7, 6
-          SELECT SUM(x.n) FROM t x JOIN t y ON x.k = y.k WHERE x.a < 1 OR x.b < 1 OR x.c < 1 | 10, 10, 10, 7
+          SELECT y.g, SUM(x.n) FROM t x JOIN t y ON x.k = y.k WHERE x.d < '2020-01-01' AND x.n = 1 AND x.g = 'a' AND x.small = 'b' AND y.n < 3 GROUP BY 1 | 11, 7, 9, 7, 5
+          SELECT SUM(x.n * x.n) FROM t x JOIN t y ON x.k = y.k JOIN t z ON x.g = z.g WHERE x.a < 5 AND x.b < 5 AND y.n = 1 AND z.n = 2 | 9, 9, 7, 9, 7
+          SELECT SUM(x.n) FROM t x JOIN t y ON x.k = y.k AND x.g = y.g WHERE x.a < 1 | 8, 8, 6, 8, 6
+          SELECT SUM(x.n) FROM t x JOIN t y ON x.k = y.k WHERE x.a < 1 OR x.b < 1 OR x.c < 1 | 10, 9, 8, 10, 7
           """)
   void theDepthRulesMakeJoinsShallower(String sql, String depths) {
     List<Integer> found = new ArrayList<>();
-    List<Set<DepthRule>> choices = new ArrayList<>(List.of(Set.of(), EnumSet.allOf(DepthRule.class)));
-Stream.of(DepthRule.values()).forEach(rule -> choices.add(choices.size() - 1, EnumSet.complementOf(EnumSet.of(rule))));
-for (Set<DepthRule> rules : choices) {
+    List<Set<DepthRule>> choices =
+        new ArrayList<>(List.of(Set.of(), EnumSet.allOf(DepthRule.class)));
+    Stream.of(DepthRule.values())
+        .forEach(rule -> choices.add(choices.size() - 1, EnumSet.complementOf(EnumSet.of(rule))));
+    for (Set<DepthRule> rules : choices) {
       TacitException refusal =
           catchThrowableOfType(TacitException.class, () -> plan(sql, table(100, 128, 1), rules));
       found.add(Integer.parseInt(refusal.getMessage().replaceFirst(".*depth = (\\d+).*", "$1")));
@@ -160,8 +162,8 @@ for (Set<DepthRule> rules : choices) {
 
   @Test
   void aScanThatWouldNotFitInMemoryReadsItsPlanesAgain() {
-    String sql = TWO_WIDE_RANGES.replace("GROUP", "AND c > 5 AND a <> c GROUP");
-    assertThat(plan(sql, table(100, 128, 9)).get(0).planes())
+    String sql = TWO_WIDE_RANGES.replace("GROUP", "AND c > 5 AND a <> c AND b < c GROUP");
+    assertThat(plan(sql, table(100, 128, 10)).get(0).planes())
         .matches(planes -> Set.copyOf(planes).size() < planes.size() * 0.7);
     assertThat(plan(TWO_WIDE_RANGES, table(100, 128, 7)).get(0).planes())
         .matches(planes -> Set.copyOf(planes).size() >= planes.size() - 1);

@@ -65,7 +65,7 @@ class SqlScriptTest {
     if (!script.refused()) {
       assertThat(service.templates)
           .as(script.sql())
-          .noneMatch(template -> template.contains("hush"));
+          .noneMatch(template -> template.contains("hush") || template.contains("987654321"));
     }
   }
 
@@ -115,6 +115,18 @@ n,d,at,s,b
         .hasMessageContaining("not a valid");
     assertThatThrownBy(() -> service.query("SELECT COUNT(*) FROM bound WHERE n = ?", new int[0]))
         .hasMessageContaining("cannot be bound");
+  }
+
+  @Test
+  void aTestMeetsOnlyTheValuesThatRowsHave() throws IOException {
+    service.load("gaps", "x\n-1\n1\n2\n4\n");
+    assertThat(
+            service
+                .query("SELECT COUNT(*) FROM gaps WHERE 10 / x > 2 AND 10 / (x - 3) < 0")
+                .rows()
+                .get(0)
+                .get(0))
+        .isEqualTo(2L);
   }
 
   @Test

@@ -121,6 +121,12 @@ class ViewTest {
     check("SELECT SUM(d.tens) FROM f JOIN d ON f.small = d.small", "f", "d");
     check("SELECT COUNT(*) FROM f WHERE small IN (SELECT small FROM d)", "f", "d");
     check("SELECT MEDIAN(small) FROM f", "f");
+    store.change(
+        "CREATE MATERIALIZED VIEW nothing AS SELECT COUNT(*) AS n FROM d WHERE d.small <> d.small");
+    assertThat(
+            LiveService.rows(
+                store.query("SELECT MAX(1), COUNT(*) FROM d WHERE d.small <> d.small")))
+        .hasToString("[[null, 0]]");
   }
 
   @Test
@@ -177,6 +183,7 @@ class ViewTest {
           CREATE MATERIALIZED VIEW v AS SELECT n FROM rolled                   | no other view
           CREATE MATERIALIZED VIEW v AS SELECT nothing FROM f                  | column 38
           CREATE MATERIALIZED VIEW rolled AS SELECT small FROM f               | Drop it first
+          CREATE MATERIALIZED VIEW v AS SELECT tens / small AS q FROM f        | nothing that can fail
           DELETE FROM rolled WHERE n = 1                                       | Change f.
           REFRESH MATERIALIZED VIEW f                                          | Name a view
           DROP MATERIALIZED VIEW f                                             | Use DROP TABLE

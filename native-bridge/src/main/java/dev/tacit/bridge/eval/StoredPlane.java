@@ -1,6 +1,5 @@
 package dev.tacit.bridge.eval;
 
-import java.util.regex.Pattern;
 import dev.tacit.protocol.encrypted.Places;
 import org.jspecify.annotations.Nullable;
 

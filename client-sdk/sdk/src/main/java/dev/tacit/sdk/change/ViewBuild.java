@@ -2,6 +2,7 @@ package dev.tacit.sdk.change;
 
 import com.google.common.collect.Lists;
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.planner.sql.Parsed;
@@ -117,6 +118,11 @@ record ViewBuild(
     require(
         block.outputs().stream().allMatch(View::storable),
         "stores exact numbers, and no quotient, average or root. Store the SUM and the COUNT.");
+    require(
+        Exact.safe(block.walk()),
+        "holds nothing that can fail on a value, since the service would see that it was not built."
+            + " Leave divisions by columns, narrowing casts and subqueries that may give several"
+            + " rows to the queries.");
     require(
         resolved.columns().stream()
                 .map(column -> column.name().toLowerCase(Locale.ROOT))

@@ -38,12 +38,21 @@ public final class Exact {
 
   /** Whether it can be computed on any row without failing. */
   public static boolean safe(Expr expression) {
-    return expression
-        .walk()
-        .noneMatch(
-            node ->
-                node instanceof Call call
-                    && (call.is(Builtin.SQRT) || (!call.builtin().comparison() && !exact(call))));
+    return safe(expression.walk());
+  }
+
+  public static boolean safe(Stream<Expr> nodes) {
+    return nodes.noneMatch(Exact::mayFail);
+  }
+
+  private static boolean mayFail(Expr node) {
+    if (node instanceof Expr.Subquery subquery) {
+      return subquery.use() == Expr.Subquery.Use.SCALAR
+          && !subquery.block().total()
+          && !(subquery.block().from() instanceof Block.Derived derived && derived.block().total());
+    }
+    return node instanceof Call call
+        && (call.is(Builtin.SQRT) || (!call.builtin().comparison() && !exact(call)));
   }
 
   private static boolean exact(Call call) {

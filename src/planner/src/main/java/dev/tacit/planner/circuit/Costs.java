@@ -5,10 +5,7 @@ import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.function.BinaryOperator;
 
 /** Estimates CPU seconds and memory, from the passes over one limb that each operation makes. */
 public final class Costs {
@@ -152,9 +149,11 @@ public final class Costs {
                       ? Phase.PER_BLOCK
                       : Phase.PER_CHUNK
                   : Phase.SHARED;
-      for (int arg : node.args()) { own = phases.get(arg).compareTo(own) > 0 ? phases.get(arg) : own; }
-phases.add(own);
-}
-return phases;
+      for (int arg : node.args()) {
+        own = phases.get(arg).compareTo(own) > 0 ? phases.get(arg) : own;
+      }
+      phases.add(own);
+    }
+    return phases;
   }
 }

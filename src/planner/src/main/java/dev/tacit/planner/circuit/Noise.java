@@ -152,8 +152,10 @@ public final class Noise {
 
   private static double product(List<Long> primes) {
     double product = 1;
-for (long prime : primes) { product *= (double) prime; }
-return product;
+    for (long prime : primes) {
+      product *= (double) prime;
+    }
+    return product;
   }
 
   /**

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,10 @@ final class Domains {
         column, value.args(), narrowed ? Limits.NARROWED_TEST_POINTS : Limits.TEST_POINTS);
   }
 
-  /** The product of the columns' domains, which does not show which combinations exist. */
+  /**
+   * The product of the columns' domains, which does not show which combinations exist. Each has
+   * just its column's values, since a test could fail on another.
+   */
   private Coded tuples(Interned tuples, List<Expr> operands, int limit) {
     List<Domain.Ordered> parts = new ArrayList<>();
     for (Expr operand : operands) {
@@ -76,7 +80,7 @@ final class Domains {
       tuples
           .distinct()
           .forEach(tuple -> part.append(((List<?>) requireNonNull(tuple)).get(parts.size())));
-      parts.add((Domain.Ordered) ordered(part, Integer.MAX_VALUE, 1).domain());
+      parts.add((Domain.Ordered) ordered(part, Integer.MAX_VALUE, distinct -> distinct).domain());
     }
     Domain.Product product = new Domain.Product(parts);
     if (product.size().compareTo(BigInteger.valueOf(limit)) > 0) {
@@ -152,19 +156,20 @@ final class Domains {
 
   /** For a column whose order or values the client needs. */
   Coded ordered(Interned column) {
-    return ordered(column, options.numberDictionarySize(), 4);
+    return ordered(column, options.numberDictionarySize(), distinct -> 4 * distinct + 16);
   }
 
   /**
-   * Lists up to {@code listed} numbers, if their range is over {@code spread} times their count.
+   * Lists up to {@code listed} numbers, if their range is longer than {@code longest} of their
+   * count.
    */
-  private static Coded ordered(Interned column, int listed, int spread) {
+  private static Coded ordered(Interned column, int listed, LongUnaryOperator longest) {
     boolean text = column.type().equals(DataType.TEXT);
     if (!text) {
       Domain.Range range = range(column);
-      int distinct = column.distinct().size();
+      long distinct = present(column).count();
       if (distinct > listed
-          || range.size().compareTo(BigInteger.valueOf((long) spread * distinct + 16)) <= 0) {
+          || range.size().compareTo(BigInteger.valueOf(longest.applyAsLong(distinct))) <= 0) {
         return coded(column, range, value -> range.rank(value, false));
       }
     }

@@ -90,8 +90,8 @@ final class Guard {
         ErrorCode.FORBIDDEN,
         "The values of "
             + column
-            + " are unpublished, and the query needs them. It can be joined, counted, summed, and"
-            + " compared with = or IN, or as a number or time with a range; a pattern must be"
-            + " PUBLIC(...).");
+            + " are unpublished, and the query needs them. It can be joined to a public table,"
+            + " counted, summed, and compared with = or IN, or as a number or time with a range; a"
+            + " pattern must be PUBLIC(...).");
   }
 }

@@ -31,8 +31,8 @@ final class Contraction {
   /** In place of a fold: each result is a sum over all slots, which must not wrap. */
   static final int SUMS = 0;
 
-  /** The totals of one scan; further results take further scans. */
-  private static final long TOTALS_BYTES = 850_000_000;
+  /** The totals of one scan; further results take further scans, which compute the masks again. */
+  private static final long TOTALS_BYTES = 1_700_000_000;
 
   /** Binds only on a tiny test ring, where memory would let one scan hold every total. */
   private static final long TOTALS_PER_SLOT = 32;

@@ -26,7 +26,9 @@ final class Remedies {
         + blocks(query)
             .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source))
             .findFirst()
-            .filter(block -> keyBits(block, setting) <= TruthTable.MAX_BITS)
+            .filter(
+                block ->
+                    table.rows() > Limits.ROWS || keyBits(block, setting) <= TruthTable.MAX_BITS)
             .flatMap(Suggestion::of)
             .map(statement -> " Run: " + statement)
             .orElse(
@@ -47,7 +49,7 @@ final class Remedies {
         .flatMap(blocks -> blocks);
   }
 
-  /** A view does not make the columns that a block groups by any narrower. */
+  /** A view may not make the keys that a block groups by any narrower than their columns. */
   private static int keyBits(Block block, Setting setting) {
     Map<Integer, TableShape> shapes = new HashMap<>();
     block
@@ -64,8 +66,7 @@ final class Remedies {
             block.aggregates().stream()
                 .filter(Expr.Aggregation::distinct)
                 .map(aggregate -> aggregate.args().get(0)))
-        .filter(Expr.ColumnRef.class::isInstance)
-        .map(Expr.ColumnRef.class::cast)
+        .flatMap(key -> Expressions.columns(key).stream())
         .distinct()
         .flatMap(
             column ->

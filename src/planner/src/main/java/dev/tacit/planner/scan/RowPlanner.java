@@ -244,11 +244,11 @@ final class RowPlanner {
             + maxRows
             + " rows match and tie up to a key of the ORDER BY that the service cannot sort by. ";
     return problem
-        + (key instanceof ColumnRef column
+        + (key instanceof ColumnRef column && stored.shape(column).domain() == null
             ? stored
                 .missing(
                     column, stored.shape(column).text() ? Role.SEARCH : Role.FILTER, "ORDER BY")
                 .getMessage()
-            : "Order by a column, store the value in a materialized view, or raise --max-rows.");
+            : "Order by a column outside a domain, or raise --max-rows.");
   }
 }

@@ -53,7 +53,8 @@ public final class ScanPlanner {
       Function<String, Ring> rings,
       Set<DepthRule> rules) {
     this.resolved = resolved;
-    this.setting = new Setting(shapes, rings, rules, listed.keySet(), Objects.requireNonNullElse(maxRows, 0));
+    this.setting =
+        new Setting(shapes, rings, rules, listed.keySet(), Objects.requireNonNullElse(maxRows, 0));
     this.views = new Views(views);
     this.maxRows = maxRows;
   }
@@ -96,7 +97,12 @@ public final class ScanPlanner {
                 i,
                 step(
                     query.steps().get(i),
-                    new Setting(assumed, setting.rings(), setting.rules(), setting.listed(), setting.givenRows())));
+                    new Setting(
+                        assumed,
+                        setting.rings(),
+                        setting.rules(),
+                        setting.listed(),
+                        setting.givenRows())));
           }
         }
         if (!assumed.equals(shapes)) {

@@ -20,7 +20,8 @@ record Setting(
     Map<String, TableShape> shapes,
     Function<String, Ring> rings,
     Set<DepthRule> rules,
-    Set<Integer> listed, int givenRows) {
+    Set<Integer> listed,
+    int givenRows) {
   TableShape shape(String table) {
     return Objects.requireNonNull(shapes.get(table));
   }

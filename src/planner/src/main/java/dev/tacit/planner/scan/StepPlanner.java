@@ -76,7 +76,9 @@ final class StepPlanner {
   private int groups(int source, Grouping grouping, int resultsPerGroup, int weight) {
     TableShape table = sources.stored(source).table;
     boolean listable =
-        (filtered(source) || setting.givenRows() > table.rows()) && !setting.listed().contains(source) && table.rows() <= Limits.ROWS;
+        (filtered(source) || setting.givenRows() > table.rows())
+            && !setting.listed().contains(source)
+            && table.rows() <= Limits.ROWS;
     return Unfit.blaming(
         source,
         () ->

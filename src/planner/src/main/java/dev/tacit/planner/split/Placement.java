@@ -49,7 +49,8 @@ final class Placement {
       return condition.map(arg -> simplify(arg, inner));
     }
     List<Cases.Case> cases = Cases.of(List.of(condition));
-    if (cases.size() > 1) {
+    // A CASE may be what keeps a division from failing, and its cases would be tested unguarded.
+    if (cases.size() > 1 && Exact.safe(condition)) {
       return simplify(
           Typing.call(Builtin.OR, cases.stream().map(Placement::guarded).toList()), truthOnly);
     }

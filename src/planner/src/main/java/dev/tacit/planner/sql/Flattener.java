@@ -19,8 +19,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -140,6 +142,13 @@ final class Flattener {
     keys.forEach(key -> outputs.add(ColumnRef.to(id, outputs.size(), key)));
     for (AggregateCall call : aggregate.getAggCallList()) {
       List<Expr> args = call.getArgList().stream().map(input.outputs()::get).toList();
+      Set<Integer> read =
+          args.stream().flatMap(arg -> arg.sources().stream()).collect(Collectors.toSet());
+      if (!read.isEmpty() && input.from().parts().noneMatch(leaf -> read.contains(leaf.id()))) {
+        throw unsupported(
+            "An aggregate in a subquery reads only the outer query's columns. Move it to the outer"
+                + " query.");
+      }
       AggregateKind kind = ((Aggregator) call.getAggregation()).aggregate();
       outputs.add(
           position(call.getParserPosition())

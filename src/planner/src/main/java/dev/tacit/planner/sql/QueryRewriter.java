@@ -180,18 +180,27 @@ final class QueryRewriter {
               select.getGroup(),
               key -> key instanceof SqlNumericLiteral ? key : scalars.groupKey(key, context)));
     }
-    select.setSelectList(map(select.getSelectList(), item -> output(item, scalars)));
+    select.setSelectList(
+        map(select.getSelectList(), item -> output(item, select.getFrom() == null, scalars)));
     if (select.getHaving() != null) {
       select.setHaving(scalars.condition(select.getHaving(), context));
     }
     return select;
   }
 
-  private SqlNode output(SqlNode item, ScalarRewriter scalars) {
+  /**
+   * A number that is a whole output is hidden, since an outer query may compare a column with it.
+   */
+  private SqlNode output(SqlNode item, boolean withoutFrom, ScalarRewriter scalars) {
+    UnaryOperator<SqlNode> rewrite =
+        node ->
+            scalars.value(
+                node,
+                withoutFrom || node instanceof SqlNumericLiteral ? context.toCondition() : context);
     if (item.getKind() == SqlKind.AS) {
-      return replace((SqlCall) item, 0, value -> scalars.value(value, context));
+      return replace((SqlCall) item, 0, rewrite);
     }
-    SqlNode value = scalars.value(item, context);
+    SqlNode value = rewrite.apply(item);
     // PostgreSQL names an aggregate's output after its function, and a USING column's after itself.
     String name =
         item instanceof SqlIdentifier column && column.isSimple() && value instanceof SqlCall

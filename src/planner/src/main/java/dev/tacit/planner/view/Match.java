@@ -99,9 +99,12 @@ final class Match {
         : Optional.empty();
   }
 
-  /** An extreme of a key needs no column of its own, but a count or a sum of one does. */
+  /**
+   * An extreme of a key needs no column of its own, but a count or a sum of one does. One of a
+   * constant would be wrong on a rollup without keys, which has a row even for no input.
+   */
   private boolean rollsUp(Expr.Aggregation aggregate) {
-    return aggregate.kind().extreme()
+    return (aggregate.kind().extreme() && !aggregate.args().get(0).constant())
         || (aggregate.kind().additive()
             && !aggregate.distinct()
             && columns.containsKey(key(aggregate)));

@@ -1,6 +1,5 @@
 package dev.tacit.planner.change;
 
-import java.util.UUID;
 import static dev.tacit.planner.change.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -20,7 +20,7 @@ public final class Limits {
   public static final long KEY_BYTES = 200_000_000;
   public static final long WORKING_MEMORY = 1_200_000_000;
   public static final long CACHE_BYTES = 2_000_000_000;
-  public static final long SCAN_MEMORY = 2_200_000_000L;
+  public static final long SCAN_MEMORY = 3_400_000_000L;
   public static final long SEALED_BYTES = 1 << 28;
   public static final int CPU_SECONDS = 1800;
 
