@@ -200,8 +200,7 @@ class CommandLineTest {
     assertThat(tacit("", "explain", "SELECT SUM(amount) FROM e WHERE city = 'Oslo'").out)
         .contains("scan of e, depth 2", "no stored value")
         .doesNotContain("Oslo");
-    assertThat(tacit("", "sql", "SELECT COUNT(*) FROM e, t").err)
-        .contains("both public and encrypted");
+    assertThat(tacit("", "sql", "SELECT COUNT(*) FROM e, t").status).isZero();
     assertThat(tacit("", "load", "--public", "p", file, "--depth", "3").err)
         .contains("for encrypted tables");
     assertThat(tacit("", "load", "--encrypted", "p", file, "--filter", "town").err)

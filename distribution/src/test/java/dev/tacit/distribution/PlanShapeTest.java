@@ -68,11 +68,11 @@ class PlanShapeTest {
     return service.planned.get(service.planned.size() - 1).rounds().get(0);
   }
 
-  private static PlannerOptions without(Rule rule, Strategy strategy) {
+  private static PlannerOptions without(Rule rule, Strategy strategy, Rule... others) {
     return new PlannerOptions(
         PlannerOptions.DEFAULT.rings(),
         Set.of(strategy),
-        EnumSet.complementOf(EnumSet.of(rule)),
+        EnumSet.complementOf(EnumSet.of(rule, others)),
         4096,
         Limits.DICTIONARY_BYTES,
         256);
@@ -105,7 +105,8 @@ class PlanShapeTest {
         count("c = 1 AND c + c = 1 AND c * c = 1 AND -c = 1 AND ABS(c) = 1 AND c - c = 1");
     assertThat(plan(sparse, chain).depth())
         .isEqualTo(5)
-        .isLessThan(plan(without(Rule.BALANCE_BY_DEPTH, Strategy.SPARSE), chain).depth());
+        .isLessThan(
+            plan(without(Rule.BALANCE_BY_DEPTH, Strategy.SPARSE, Rule.JOIN_AXES), chain).depth());
     String pattern = count("name LIKE 'x%' AND c = 1");
     assertThat(plan(sparse, pattern).cpuSeconds())
         .isLessThan(plan(without(Rule.SEAT_BY_VALUE, Strategy.SPARSE), pattern).cpuSeconds() / 3);

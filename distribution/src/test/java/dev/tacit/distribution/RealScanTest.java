@@ -199,7 +199,7 @@ class RealScanTest {
 
   @Test
   void manyGroupsTakeSeveralScans() throws SQLException {
-    load("many", "SELECT i % 1500 AS k FROM range(4000) r(i)", LoadOptions.DEFAULT);
+    load("many", "SELECT i % 2500 AS k FROM range(4000) r(i)", LoadOptions.DEFAULT);
     assertThat(
             live.client.explain("SELECT k, COUNT(*) FROM many GROUP BY k").steps().get(0).rounds())
         .hasSize(2);
