@@ -1,6 +1,7 @@
 package dev.tacit.distribution;
 
 import dev.tacit.cli.ExplainCommand;
+import dev.tacit.cli.KeysCommand;
 import dev.tacit.cli.LoadCommand;
 import dev.tacit.cli.PolicyCommand;
 import dev.tacit.cli.SqlCommand;
@@ -39,6 +40,7 @@ public final class Main {
             .addSubcommand(new PolicyCommand(terminal))
             .addSubcommand(new SqlCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))
+            .addSubcommand(new KeysCommand(terminal))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setOut(terminal.out())

@@ -18,6 +18,7 @@ import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.HttpStore;
+import dev.tacit.sdk.key.Protection;
 import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.vault.Store;
@@ -166,7 +167,7 @@ class RealScanTest {
             .filter(found -> found.name().equals("blocks"))
             .findFirst()
             .orElseThrow();
-    try (TableKeyring keys = new TableKeyring(live.home(), null)) {
+    try (TableKeyring keys = new TableKeyring(live.home(), Protection.NONE)) {
       Vault vault = new Vault(new HttpStore(new Api(live.service.uri(), live.token)), keys);
       try (Store.Reader reader = vault.read(List.of(table), new Activity())) {
         TableKey key = vault.open(reader, table).key;

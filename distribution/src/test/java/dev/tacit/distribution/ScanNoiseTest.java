@@ -85,6 +85,6 @@ class ScanNoiseTest {
 
   private static byte[] secret(LiveService live) throws IOException {
     byte[] file = Files.readAllBytes(live.tableKey());
-    return Arrays.copyOfRange(file, "TCIK".length() + 2, file.length);
+    return Arrays.copyOfRange(file, "TCIK".length() + 2 + 16, file.length);
   }
 }

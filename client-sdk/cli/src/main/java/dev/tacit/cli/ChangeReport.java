@@ -4,6 +4,7 @@ import dev.tacit.protocol.table.Role;
 import dev.tacit.sdk.ChangeEstimate;
 import dev.tacit.sdk.ChangeListener;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** Prints what a change to an encrypted table will cost, and then its progress. */
@@ -31,6 +32,18 @@ public final class ChangeReport implements ChangeListener {
 
   static ChangeReport ofStatement(Terminal terminal) {
     return new ChangeReport(terminal, false);
+  }
+
+  @Override
+  public void rotationPlanned(List<String> tables, long uploadBytes) {
+    terminal
+        .err()
+        .println(
+            "To encrypt again: "
+                + Sizes.count(tables.size(), "table")
+                + ", with "
+                + Sizes.bytes(uploadBytes)
+                + " to upload in all");
   }
 
   @Override

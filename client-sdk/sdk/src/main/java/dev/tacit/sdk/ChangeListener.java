@@ -1,8 +1,13 @@
 package dev.tacit.sdk;
 
+import java.util.List;
+
 /** Follows a load or another change to an encrypted table. It may be called from any thread. */
 public interface ChangeListener {
   ChangeListener NONE = new ChangeListener() {};
+
+  /** Called once as a rotation of keys starts. Each of its tables is then a change of its own. */
+  default void rotationPlanned(List<String> tables, long uploadBytes) {}
 
   /** Called before anything is encrypted or uploaded. */
   default void planned(ChangeEstimate estimate) {}

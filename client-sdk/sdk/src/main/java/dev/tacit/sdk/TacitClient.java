@@ -10,6 +10,7 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.change.Changes;
+import dev.tacit.sdk.change.Rotation;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.EncryptedBackend;
 import dev.tacit.sdk.http.Environment;
@@ -63,10 +64,10 @@ public final class TacitClient implements AutoCloseable {
 
   private volatile @Nullable Integer maxRows;
 
-  private TacitClient(Api api, Path home, @Nullable String passphrase) {
+  private TacitClient(Api api, Path home, KeyProtection protection) {
     this.api = api;
-    this.keyring = new Keyring(home, passphrase);
-    this.tableKeys = new TableKeyring(home, passphrase);
+    this.keyring = new Keyring(home, protection.protection);
+    this.tableKeys = new TableKeyring(home, protection.protection);
     this.vault = new Vault(new HttpStore(api), tableKeys);
     this.runner = new QueryRunner(new EncryptedBackend(api, keyring), new ScanRunner(vault));
   }
@@ -81,7 +82,7 @@ public final class TacitClient implements AutoCloseable {
   /** As {@link #connect()}, with the given variables. */
   public static TacitClient connect(Map<String, String> variables) {
     Environment environment = new Environment(variables);
-    return new TacitClient(environment.api(), environment.home(), environment.passphrase());
+    return new TacitClient(environment.api(), environment.home(), KeyProtection.of(environment));
   }
 
   /**
@@ -90,7 +91,13 @@ public final class TacitClient implements AutoCloseable {
    * @param home the directory for the keyring
    */
   public static TacitClient connect(URI service, String token, Path home) {
-    return new TacitClient(new Api(service, token.strip()), home, null);
+    return connect(service, token, home, KeyProtection.NONE);
+  }
+
+  /** The same, with a keyring under a passphrase or a key store. */
+  public static TacitClient connect(
+      URI service, String token, Path home, KeyProtection protection) {
+    return new TacitClient(new Api(service, token.strip()), home, protection);
   }
 
   /**
@@ -164,32 +171,31 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public LoadResult loadEncrypted(String table, Path file, LoadOptions options) {
-    Activity activity = new Activity();
-    // On the client's own thread, so that closing the client waits for the upload to be withdrawn.
-    CompletableFuture<LoadResult> load =
-        start(
-            new CompletableFuture<>(),
-            activity,
-            () ->
-                change(
-                    () ->
-                        options
-                            .encrypted(table, file)
-                            .run(vault, options.dryRun, options.listener, activity)));
-    try {
-      return load.get();
-    } catch (InterruptedException e) {
-      activity.cancel();
-      Thread.currentThread().interrupt();
-      throw new TacitException(
-          ErrorCode.CANCELLED, "The load was interrupted. It is made whole or not at all.", e);
-    } catch (CancellationException e) {
-      throw new TacitException(
-          ErrorCode.CANCELLED, "The client was closed. The load is made whole or not at all.", e);
-    } catch (ExecutionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw new IllegalStateException(e);
-    }
+    return await(
+        "The load is made whole or not at all.",
+        activity ->
+            change(
+                () ->
+                    options
+                        .encrypted(table, file)
+                        .run(vault, options.dryRun, options.listener, activity)));
+  }
+
+  /**
+   * Makes new keys, and encrypts every table and view of this keyring again under them. They can be
+   * read and changed meanwhile, by this client too. After a failure or a crash, the next call
+   * finishes the same rotation.
+   */
+  public RotationResult rotateKeys(ChangeListener listener) {
+    return await(
+        "Rotate again to finish.",
+        activity -> {
+          try {
+            return new Rotation(vault, tableKeys, listener, activity).run();
+          } finally {
+            runner.forgetCatalog();
+          }
+        });
   }
 
   /**
@@ -268,6 +274,25 @@ public final class TacitClient implements AutoCloseable {
                   activity.stats());
             })
         .orElseGet(() -> runner.run(sql, arguments, maxRows, activity));
+  }
+
+  /** On the client's own thread, so that closing the client waits for an upload to be withdrawn. */
+  private <T> T await(String ifCutShort, Function<Activity, T> work) {
+    Activity activity = new Activity();
+    CompletableFuture<T> result =
+        start(new CompletableFuture<>(), activity, () -> work.apply(activity));
+    try {
+      return result.get();
+    } catch (InterruptedException e) {
+      activity.cancel();
+      Thread.currentThread().interrupt();
+      throw new TacitException(ErrorCode.CANCELLED, "The call was interrupted. " + ifCutShort, e);
+    } catch (CancellationException e) {
+      throw new TacitException(ErrorCode.CANCELLED, "The client was closed. " + ifCutShort, e);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
   }
 
   private <T> T change(Supplier<T> work) {

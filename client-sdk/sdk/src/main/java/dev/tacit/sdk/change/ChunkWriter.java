@@ -8,6 +8,7 @@ import dev.tacit.sdk.vault.TableKey;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,10 @@ final class ChunkWriter {
       for (int chunk = 0; chunk < kept; chunk++) {
         List<String> blobs = new ArrayList<>(base.table.manifest.chunks().get(chunk));
         List<List<@Nullable Object>> rows = base.chunk(chunk, read);
+        if (draft.view()) {
+          // The padding that ends a view has no values to encode.
+          rows.removeIf(row -> !Objects.equals(row.get(base.live()), true));
+        }
         rows.forEach(edit.apply());
         rewritten.forEach(column -> blobs.set(column, send(column, rows)));
         chunks.add(blobs);

@@ -37,6 +37,7 @@ final class Draft {
   private long addedRows;
   private Map<String, Long> sources = Map.of();
   private @Nullable String definition;
+  private List<Long> sameRowsAs = List.of();
 
   /** A text column has its dictionary if its values or codes may change. */
   Draft(String name, @Nullable StoredRows base, List<Coding> codings) {
@@ -87,6 +88,23 @@ final class Draft {
             .toList());
   }
 
+  /**
+   * A table or view as it stands, deleted rows and bit widths too, to be written under another key.
+   *
+   * @param sameRowsAs the versions that it will stand in for
+   */
+  static Draft copy(StoredRows base, Map<String, Long> sources, List<Long> sameRowsAs) {
+    Draft draft =
+        new Draft(
+            base.table.shape.name(),
+            base,
+            IntStream.range(0, base.live()).mapToObj(base::coding).toList());
+    draft.definition = base.table.definition;
+    draft.sources = sources;
+    draft.sameRowsAs = sameRowsAs;
+    return draft;
+  }
+
   /** Makes it a materialized view of those versions of tables. */
   void define(String sql, Map<String, Long> tables) {
     definition = sql;
@@ -98,7 +116,8 @@ final class Draft {
   }
 
   Manifests.Sealed sealed() {
-    return new Manifests.Sealed(codings.stream().map(Coding::facts).toList(), definition);
+    return new Manifests.Sealed(
+        codings.stream().map(Coding::facts).toList(), definition, sameRowsAs);
   }
 
   /** Makes room for a value. */

@@ -30,10 +30,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BinaryOperator;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,40 +45,84 @@ import org.jspecify.annotations.Nullable;
 final class Transaction implements AutoCloseable {
   private static final int ATTEMPTS = 8;
 
+  /** Changes also wait for each other, for an instant that is not worth a note. */
+  private static final int QUIET_POLLS = 25;
+
+  private static final BinaryOperator<Dictionary> LONGER =
+      BinaryOperator.maxBy(Comparator.comparingInt(dictionary -> dictionary.values().size()));
+
   final Snapshot snapshot;
   private final Vault vault;
   private final ChangeListener listener;
   private final Activity activity;
-  private final List<TableInfo> staleViews;
+  private final List<TableInfo> staleViews = new ArrayList<>();
   private final List<Store.Reader> readers = new ArrayList<>();
+  private BooleanSupplier keyIsRetired = () -> false;
 
-  private Transaction(
-      Vault vault, ChangeListener listener, Activity activity, List<TableInfo> staleViews) {
-    this.staleViews = staleViews;
+  Transaction(Vault vault, ChangeListener listener, Activity activity) {
     this.vault = vault;
     this.listener = listener;
     this.activity = activity;
     this.snapshot = vault.store.snapshot(activity);
   }
 
-  /**
-   * Starts again when another change got in first. Afterwards it builds the views of what changed.
-   */
+  /** Runs a change in its turn, and afterwards builds the views of what changed. */
   static <T> T run(
       Vault vault, ChangeListener listener, Activity activity, Function<Transaction, T> work) {
+    List<TableInfo> staleViews = new ArrayList<>();
+    try {
+      return retry(
+          listener,
+          () -> {
+            awaitTurn(vault, listener, activity);
+            try (Transaction transaction = new Transaction(vault, listener, activity)) {
+              try {
+                return work.apply(transaction);
+              } finally {
+                staleViews.addAll(transaction.staleViews);
+              }
+            }
+          });
+    } finally {
+      staleViews.forEach(view -> refresh(vault, view.name(), listener, activity));
+    }
+  }
+
+  /** Runs work that changes no row, and so leaves the views as they are. */
+  static <T> T runKeepingRows(
+      Vault vault, ChangeListener listener, Activity activity, Function<Transaction, T> work) {
+    return retry(
+        listener,
+        () -> {
+          try (Transaction transaction = new Transaction(vault, listener, activity)) {
+            return work.apply(transaction);
+          }
+        });
+  }
+
+  /** Starts again when another change got in first. */
+  private static <T> T retry(ChangeListener listener, Supplier<T> work) {
     for (int attempt = 1; ; attempt++) {
-      List<TableInfo> staleViews = new ArrayList<>();
-      try (Transaction transaction = new Transaction(vault, listener, activity, staleViews)) {
-        return work.apply(transaction);
+      try {
+        return work.get();
       } catch (TacitException e) {
         if (e.code() != ErrorCode.STALE_PLAN || attempt == ATTEMPTS) {
           throw e;
         }
         listener.note("Another change to the table came first, so this one starts again.");
-      } finally {
-        staleViews.forEach(view -> refresh(vault, view.name(), listener, activity));
       }
     }
+  }
+
+  private static void awaitTurn(Vault vault, ChangeListener listener, Activity activity) {
+    AtomicInteger polls = new AtomicInteger();
+    vault.keys.awaitTurn(
+        () -> {
+          activity.checkWanted();
+          if (polls.incrementAndGet() == QUIET_POLLS) {
+            listener.note("Waiting while a rotation of keys encrypts one table again.");
+          }
+        });
   }
 
   /** The change stands whatever happens here, and no query reads a view that is behind. */
@@ -104,7 +150,9 @@ final class Transaction implements AutoCloseable {
   }
 
   TableKey newKey(int security, int depth) {
-    return vault.keys.forNew(security, depth);
+    TableKey key = vault.keys.forNew(security, depth);
+    keyIsRetired = () -> !vault.keys.forNew(security, depth).id().equals(key.id());
+    return key;
   }
 
   /**
@@ -150,8 +198,8 @@ final class Transaction implements AutoCloseable {
               + draft.name
               + " is "
               + key.location()
-              + ". Copy that file to a safe place now: nobody can read the table without it."
-              + " Another machine needs only that file, in its TACIT_HOME/keys.");
+              + ". Copy that file to a safe place now, or run `tacit keys export FILE`: nobody can"
+              + " read the table without it.");
     }
     try (Store.Upload upload = vault.store.upload(activity);
         Sender sender =
@@ -181,6 +229,10 @@ final class Transaction implements AutoCloseable {
               });
       sender.flush();
       activity.checkWanted();
+      // A rotation that has finished meanwhile would never come back for this table.
+      if (keyIsRetired.getAsBoolean()) {
+        throw TableInfo.changed(draft.name);
+      }
       upload.commit(
           new Commit(
               Manifests.seal(key.seal(), shape, chunks, dictionaries, batches, draft.sealed()),
@@ -202,28 +254,39 @@ final class Transaction implements AutoCloseable {
             .filter(Objects::nonNull)
             .collect(Collectors.toSet());
     Map<String, Dictionary> longest = new HashMap<>();
-    Stream<OpenTable> own = draft.base == null ? Stream.empty() : Stream.of(draft.base.table);
-    Stream.concat(
-            own,
-            shape.peers(snapshot.tables()).stream()
-                .filter(peer -> peer.domains().stream().anyMatch(wanted::contains))
-                .map(this::open))
-        .forEach(
-            table -> {
-              for (int column = 0; column < table.shape.columns().size(); column++) {
-                String domain = table.shape.stored(column).domain();
-                if (domain != null
-                    && wanted.contains(domain)
-                    && table.shape.stored(column).text()) {
-                  longest.merge(
-                      domain,
-                      requireNonNull(table.coding(column).dictionary()),
-                      BinaryOperator.maxBy(
-                          Comparator.comparingInt(dictionary -> dictionary.values().size())));
-                }
-              }
-            });
+    shape.peers(snapshot.tables()).stream()
+        .filter(peer -> peer.domains().stream().anyMatch(wanted::contains))
+        .forEach(peer -> collect(open(peer), wanted, longest, LONGER));
+    if (draft.base != null) {
+      OpenTable own = draft.base.table;
+      collect(
+          own,
+          wanted,
+          longest,
+          own.key.id().equals(shape.encryption().keyId()) ? LONGER : Transaction::arriving);
+    }
     return longest;
+  }
+
+  /**
+   * A table that comes from another key keeps its codes and widths, unless the tables under this
+   * one have given a code to another value.
+   */
+  private static Dictionary arriving(Dictionary theirs, Dictionary own) {
+    return theirs.continues(own) || own.continues(theirs) ? own : theirs;
+  }
+
+  private static void collect(
+      OpenTable table,
+      Set<String> wanted,
+      Map<String, Dictionary> domains,
+      BinaryOperator<Dictionary> choose) {
+    for (int column = 0; column < table.shape.columns().size(); column++) {
+      String domain = table.shape.stored(column).domain();
+      if (domain != null && wanted.contains(domain) && table.shape.stored(column).text()) {
+        domains.merge(domain, requireNonNull(table.coding(column).dictionary()), choose);
+      }
+    }
   }
 
   private OpenTable open(TableInfo table) {

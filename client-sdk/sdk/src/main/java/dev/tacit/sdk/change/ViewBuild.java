@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a materialized view whole: the owner fetches the columns that its definition names, runs
- * it, and uploads the result as a table. The requests depend on no value.
+ * it, and uploads the result as a table. What it fetches depends on no value, but the bit widths
+ * and the number of chunks that it uploads follow the result.
  *
  * @param depth null for that of the first table; so too {@code security}
  * @param reshape gives a column its roles, from those that suit its type

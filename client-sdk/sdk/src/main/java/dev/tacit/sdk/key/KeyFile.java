@@ -1,79 +1,131 @@
 package dev.tacit.sdk.key;
 
+import dev.tacit.bridge.secret.SecretKey;
+import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
+import dev.tacit.protocol.wire.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
-import javax.crypto.Cipher;
-import javax.crypto.SecretKeyFactory;
-import javax.crypto.spec.GCMParameterSpec;
-import javax.crypto.spec.PBEKeySpec;
-import javax.crypto.spec.SecretKeySpec;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The envelope of a secret key on disk: plain, or under a passphrase (PBKDF2 and AES-256-GCM). */
-final class KeyFile {
-  private static final byte[] PLAIN = {'T', 'C', 'I', 'K', 1, 0};
-  private static final byte[] SEALED = {'T', 'C', 'I', 'K', 1, 1};
-  private static final int SALT_BYTES = 16;
-  private static final int NONCE_BYTES = 12;
-  private static final int ITERATIONS = 600_000;
+/**
+ * One secret key on disk. The file is complete in itself, so a copy of it is a backup.
+ *
+ * @param tableKeyId null for a query key, of which a ring has one
+ */
+record KeyFile(Path directory, Ring ring, @Nullable String tableKeyId) {
+  private static final Pattern NAME =
+      Pattern.compile("(?:query-(.+)|table-(.+)-([0-9a-f]{32}))\\.key");
 
-  private KeyFile() {}
+  /** Empty for any other file. */
+  static Optional<KeyFile> named(Path directory, String name) {
+    Matcher parts = NAME.matcher(name);
+    return !parts.matches()
+        ? Optional.empty()
+        : Ring.builtIn(parts.group(parts.group(1) == null ? 2 : 1))
+            .map(ring -> new KeyFile(directory, ring, parts.group(3)));
+  }
 
-  static byte[] wrap(byte[] key, @Nullable String passphrase) {
-    if (passphrase == null) {
-      return ByteBuffer.allocate(PLAIN.length + key.length).put(PLAIN).put(key).array();
-    }
-    byte[] header = new byte[SEALED.length + SALT_BYTES + NONCE_BYTES];
-    new SecureRandom().nextBytes(header);
-    System.arraycopy(SEALED, 0, header, 0, SEALED.length);
+  Path path() {
+    return directory.resolve(
+        (forTables() ? "table-" + ring.name() + "-" + tableKeyId : "query-" + ring.name())
+            + ".key");
+  }
+
+  boolean forTables() {
+    return tableKeyId != null;
+  }
+
+  boolean exists() {
+    return Files.exists(path());
+  }
+
+  String id() {
+    return tableKeyId != null ? tableKeyId : read(KeyFile::label);
+  }
+
+  /** Empty if the file cannot be read as a key's. */
+  Optional<Protection.Kind> protection() {
     try {
-      byte[] sealed = cipher(Cipher.ENCRYPT_MODE, header, passphrase).doFinal(key);
-      return ByteBuffer.allocate(header.length + sealed.length).put(header).put(sealed).array();
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
+      return Optional.of(read(Envelope.KEY::kind));
+    } catch (TacitException e) {
+      return Optional.empty();
     }
   }
 
-  static byte[] unwrap(byte[] file, @Nullable String passphrase) {
-    int headerBytes = SEALED.length + SALT_BYTES + NONCE_BYTES;
-    byte[] marker = Arrays.copyOf(file, PLAIN.length);
-    if (file.length < headerBytes
-        || !(Arrays.equals(marker, PLAIN) || Arrays.equals(marker, SEALED))) {
-      throw new TacitException(
-          ErrorCode.CONFIGURATION, "It is damaged, or of a format that this build does not read.");
-    }
-    if (Arrays.equals(marker, PLAIN)) {
-      return Arrays.copyOfRange(file, PLAIN.length, file.length);
-    }
-    try {
-      if (passphrase != null) {
-        return cipher(Cipher.DECRYPT_MODE, Arrays.copyOf(file, headerBytes), passphrase)
-            .doFinal(file, headerBytes, file.length - headerBytes);
+  SecretKey open(Protection protection) {
+    SecretKey key = read(file -> unwrap(file, protection));
+    if (forTables() && !key.id().equals(tableKeyId)) {
+      try (key) {
+        throw new TacitException(
+            ErrorCode.WRONG_KEY,
+            path()
+                + " holds key "
+                + key.id()
+                + ". Rename it to "
+                + new KeyFile(directory, ring, key.id()).path()
+                + ".");
       }
-    } catch (GeneralSecurityException e) {
-      throw new TacitException(
-          ErrorCode.CONFIGURATION, "TACIT_PASSPHRASE is wrong, or the file is damaged.", e);
     }
-    throw new TacitException(ErrorCode.CONFIGURATION, "It has a passphrase; set TACIT_PASSPHRASE.");
+    return key;
   }
 
-  private static Cipher cipher(int mode, byte[] header, String passphrase)
-      throws GeneralSecurityException {
-    byte[] salt = Arrays.copyOfRange(header, SEALED.length, SEALED.length + SALT_BYTES);
-    byte[] key =
-        SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
-            .generateSecret(new PBEKeySpec(passphrase.toCharArray(), salt, ITERATIONS, 256))
-            .getEncoded();
-    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
-    cipher.init(
-        mode,
-        new SecretKeySpec(key, "AES"),
-        new GCMParameterSpec(128, header, SEALED.length + SALT_BYTES, NONCE_BYTES));
-    cipher.updateAAD(header);
-    return cipher;
+  private SecretKey unwrap(byte[] file, Protection protection) {
+    byte[] secret = Envelope.KEY.open(file, protection);
+    try {
+      SecretKey key = SecretKey.importSecret(ring, secret);
+      if (!key.id().equals(label(file))) {
+        key.close();
+        throw new TacitException(ErrorCode.CONFIGURATION, "It is damaged.");
+      }
+      return key;
+    } finally {
+      Arrays.fill(secret, (byte) 0);
+    }
+  }
+
+  private static String label(byte[] file) {
+    return HexFormat.of().formatHex(Envelope.KEY.label(file));
+  }
+
+  /** Durable when it returns. It never replaces a file. */
+  void create(SecretKey key, Protection protection) throws IOException {
+    PrivateFiles.createIfAbsent(path(), content(key, protection));
+  }
+
+  static byte[] content(SecretKey key, Protection protection) {
+    byte[] secret = key.exportSecret();
+    try {
+      return Envelope.KEY.close(HexFormat.of().parseHex(key.id()), secret, protection);
+    } finally {
+      Arrays.fill(secret, (byte) 0);
+    }
+  }
+
+  private <T> T read(Function<byte[], T> reader) {
+    try {
+      return reader.apply(Files.readAllBytes(path()));
+    } catch (IOException | TacitException e) {
+      throw new TacitException(
+          forTables() ? ErrorCode.WRONG_KEY : ErrorCode.CONFIGURATION,
+          "Cannot open the key file "
+              + path()
+              + ". "
+              + (e instanceof TacitException ? e.getMessage() : e + ".")
+              + (forTables()
+                  ? " Keep the file: tables cannot be read without it. If it is damaged, restore"
+                      + " it from a backup."
+                  : " This key protects no stored data, so you may also delete the file to get a"
+                      + " new one."),
+          e);
+    }
   }
 }

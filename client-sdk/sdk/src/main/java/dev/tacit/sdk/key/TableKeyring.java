@@ -1,36 +1,32 @@
 package dev.tacit.sdk.key;
 
-import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Encryption;
-import dev.tacit.protocol.wire.PrivateFiles;
+import dev.tacit.sdk.vault.RotatingKeys;
 import dev.tacit.sdk.vault.TableKey;
-import dev.tacit.sdk.vault.TableKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of encrypted tables, in files named for their ring and id. Nothing else can open those
- * tables.
+ * The keys of encrypted tables. Nothing else can open those tables. Only opened keys are held in
+ * memory, so a key that another process makes or retires takes effect at once.
  */
-public final class TableKeyring implements TableKeys, AutoCloseable {
-  private final Path directory;
-  private final @Nullable String passphrase;
-  private final Map<Path, EngineKey> keys = new HashMap<>();
+public final class TableKeyring implements RotatingKeys, AutoCloseable {
+  private static final String WRITERS = ".writers";
 
-  public TableKeyring(Path home, @Nullable String passphrase) {
-    this.directory = home.toAbsolutePath().resolve("keys");
-    this.passphrase = passphrase;
+  private final KeyDirectory directory;
+  private final Map<KeyFile, EngineKey> keys = new HashMap<>();
+
+  public TableKeyring(Path home, Protection protection) {
+    this.directory = new KeyDirectory(home, protection);
   }
 
   @Override
@@ -39,105 +35,118 @@ public final class TableKeyring implements TableKeys, AutoCloseable {
       throw new TacitException(
           ErrorCode.BAD_REPLY, "Table " + table + " names no valid key. Check the service.");
     }
-    Ring ring = ring(encryption.ring());
-    Path file = file(ring, encryption.keyId());
-    if (!keys.containsKey(file) && !Files.exists(file)) {
-      throw wrongKey(table, encryption, "and there is no " + file);
+    KeyFile file = new KeyFile(directory.path, ring(encryption.ring()), encryption.keyId());
+    if (!keys.containsKey(file) && !file.exists()) {
+      throw new TacitException(
+          ErrorCode.WRONG_KEY,
+          "Table "
+              + table
+              + " is encrypted under key "
+              + encryption.keyId()
+              + ", and there is no "
+              + file.path()
+              + ". Run `tacit keys export` on the keyring that loaded or rotated the table and"
+              + " `tacit keys import` here, or set TACIT_HOME to that keyring.");
     }
-    TableKey key = open(ring, file);
-    if (!key.id().equals(encryption.keyId())) {
-      throw wrongKey(table, encryption, "but " + file + " holds key " + key.id());
-    }
-    return key;
+    return open(file);
   }
 
-  private static TacitException wrongKey(String table, Encryption encryption, String problem) {
-    return new TacitException(
-        ErrorCode.WRONG_KEY,
-        "Table "
-            + table
-            + " is encrypted under key "
-            + encryption.keyId()
-            + ", "
-            + problem
-            + ". Copy that file from the keyring that loaded the table, or set TACIT_HOME to that"
-            + " keyring.");
+  @Override
+  public TableKey forNew(int security, int depth) {
+    return current(TableRings.choose(security, depth));
+  }
+
+  @Override
+  public TableKey current(Ring ring) {
+    KeyState state = directory.state();
+    return open(
+        directory
+            .current(state, ring)
+            .filter(file -> isRecorded(state, file) || !Files.isWritable(directory.path))
+            .orElseGet(() -> directory.locked(() -> settle(ring))));
+  }
+
+  private KeyFile settle(Ring ring) throws IOException {
+    KeyState state = directory.state();
+    Optional<KeyFile> found = directory.current(state, ring);
+    if (found.isEmpty()) {
+      return directory.createCurrent(ring);
+    }
+    if (!isRecorded(state, found.get())) {
+      directory.record(state.withCurrent(ring.name(), found.get().id()));
+    }
+    return found.get();
+  }
+
+  private static boolean isRecorded(KeyState state, KeyFile file) {
+    return file.id().equals(state.current().get(file.ring().name()));
+  }
+
+  @Override
+  public boolean holds(Encryption encryption) {
+    return directory.tableKeys().stream().anyMatch(file -> file.id().equals(encryption.keyId()));
+  }
+
+  @Override
+  public boolean isRetired(Encryption encryption) {
+    return directory.state().retired().contains(encryption.keyId());
   }
 
   /**
-   * The oldest key of the ring, so that a key copied in later does not split new tables from the
-   * others.
+   * Retiring the old keys is the one step that begins a rotation. The new ones follow, so no crash
+   * leaves a key that is never used.
    */
   @Override
-  public synchronized TableKey forNew(int security, int depth) {
-    Ring ring = TableRings.choose(security, depth);
-    try {
-      PrivateFiles.createDirectories(directory);
-      try (Stream<Path> files = Files.list(directory)) {
-        Optional<Path> oldest =
-            files
-                .filter(
-                    file ->
-                        file.getFileName()
-                            .toString()
-                            .matches("table-" + ring.name() + "-[0-9a-f]{32}\\.key"))
-                .min(
-                    Comparator.<Path>comparingLong(file -> file.toFile().lastModified())
-                        .thenComparing(Comparator.naturalOrder()));
-        Path file = oldest.isPresent() ? oldest.get() : create(ring);
-        TableKey key = open(ring, file);
-        if (!file.equals(file(ring, key.id()))) {
-          throw new TacitException(
-              ErrorCode.WRONG_KEY,
-              file + " holds key " + key.id() + ". Rename it to " + file(ring, key.id()) + ".");
-        }
-        return key;
-      }
-    } catch (IOException e) {
-      throw new TacitException(
-          ErrorCode.CONFIGURATION,
-          "Cannot keep a key in "
-              + directory
-              + " ("
-              + e
-              + "). Set TACIT_HOME to a writable directory.",
-          e);
-    }
-  }
-
-  private Path create(Ring ring) throws IOException {
-    try (SecretKey fresh = SecretKey.generate(ring)) {
-      Path file = file(ring, fresh.id());
-      PrivateFiles.createIfAbsent(file, KeyFile.wrap(fresh.exportSecret(), passphrase));
-      return file;
-    }
-  }
-
-  private TableKey open(Ring ring, Path file) {
-    return keys.computeIfAbsent(
-        file,
-        path -> {
-          try {
-            return new EngineKey(
-                SecretKey.importSecret(ring, KeyFile.unwrap(Files.readAllBytes(file), passphrase)),
-                ring,
-                file);
-          } catch (IOException | TacitException e) {
-            throw new TacitException(
-                ErrorCode.WRONG_KEY,
-                "Cannot open the key file "
-                    + file
-                    + ". "
-                    + (e instanceof TacitException ? e.getMessage() : e + ".")
-                    + " Keep the file: tables cannot be read without it. If it is damaged, restore"
-                    + " it from a backup.",
-                e);
+  public Begun beginRotation() {
+    return directory.locked(
+        () -> {
+          KeyState state = directory.state();
+          boolean resumed = state.rotating();
+          List<KeyFile> tableKeys = directory.tableKeys();
+          directory.requireOwnProtection();
+          if (!resumed) {
+            directory.replaceQueryKeys();
+            state = state.retiring(tableKeys.stream().map(KeyFile::id).toList()).begun();
+            directory.record(state);
           }
+          for (Ring ring : tableKeys.stream().map(KeyFile::ring).distinct().toList()) {
+            settle(ring);
+          }
+          return new Begun(state.rotations(), resumed);
         });
   }
 
-  private Path file(Ring ring, String id) {
-    return directory.resolve("table-" + ring.name() + "-" + id + ".key");
+  @Override
+  public void finishRotation(Begun rotation) {
+    directory.locked(
+        () -> {
+          KeyState state = directory.state();
+          if (state.rotating() && state.rotations() == rotation.number()) {
+            directory.record(state.finished());
+          }
+          return state;
+        });
+  }
+
+  @Override
+  public void withoutWriters(Runnable waiting, Runnable work) {
+    try (LockFile unused = LockFile.acquire(directory.path, WRITERS, waiting)) {
+      work.run();
+    } catch (IOException e) {
+      throw directory.unusable(e);
+    }
+  }
+
+  @Override
+  public void awaitTurn(Runnable waiting) {
+    if (Files.isWritable(directory.path.resolve(WRITERS))) {
+      withoutWriters(waiting, () -> {});
+    }
+  }
+
+  private synchronized TableKey open(KeyFile file) {
+    return keys.computeIfAbsent(
+        file, absent -> new EngineKey(file.open(directory.protection), file.ring(), file.path()));
   }
 
   @Override

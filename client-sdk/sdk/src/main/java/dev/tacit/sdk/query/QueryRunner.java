@@ -159,7 +159,8 @@ public final class QueryRunner {
         boolean outdated =
             e.code() == ErrorCode.UNKNOWN_TABLE
                 || e.code() == ErrorCode.UNKNOWN_COLUMN
-                || e.code() == ErrorCode.STALE_VIEW;
+                || e.code() == ErrorCode.STALE_VIEW
+                || e.code() == ErrorCode.WRONG_KEY;
         if (attempt == ATTEMPTS
             || !(e.code() == ErrorCode.STALE_PLAN
                 || e.code() == ErrorCode.MISSING_KEY

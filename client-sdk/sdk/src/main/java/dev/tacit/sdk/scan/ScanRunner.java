@@ -72,14 +72,14 @@ public final class ScanRunner {
   public Session open(
       Resolved query, Snapshot snapshot, @Nullable Integer maxRows, Activity activity) {
     List<TableInfo> named = query.encrypted();
-    named.forEach(table -> requireCurrent(table, snapshot));
+    named.forEach(table -> requireCurrent(table, snapshot, activity));
     List<TableInfo> views =
         snapshot.tables().stream()
             .filter(
                 view ->
                     view.view()
-                        && snapshot.isCurrent(view)
-                        && query.tables().keySet().containsAll(view.sources().keySet()))
+                        && query.tables().keySet().containsAll(view.sources().keySet())
+                        && vault.isCurrent(view, snapshot, activity))
             .toList();
     List<TableInfo> read = Stream.concat(named.stream(), views.stream()).distinct().toList();
     // Holding a view's tables too makes the service reject a snapshot in which it only seems
@@ -103,8 +103,8 @@ public final class ScanRunner {
     }
   }
 
-  private static void requireCurrent(TableInfo table, Snapshot snapshot) {
-    if (!snapshot.isCurrent(table)) {
+  private void requireCurrent(TableInfo table, Snapshot snapshot, Activity activity) {
+    if (!vault.isCurrent(table, snapshot, activity)) {
       throw new TacitException(
           ErrorCode.STALE_VIEW,
           "View "

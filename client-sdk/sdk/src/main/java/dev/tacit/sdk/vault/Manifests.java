@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -28,8 +29,20 @@ public final class Manifests {
   /** More than the JSON of any column's facts. */
   private static final int BYTES_PER_COLUMN = 512;
 
-  /** {@code definition} is the SQL of a materialized view, and null for a table. */
-  public record Sealed(List<Facts> columns, @Nullable String definition) {}
+  /** More than the JSON of a version. */
+  private static final int BYTES_PER_VERSION = 24;
+
+  /**
+   * What only the owner can read.
+   *
+   * @param definition the SQL of a materialized view, and null for a table
+   * @param sameRowsAs the earlier versions from which it differs only by rotations of its key
+   */
+  public record Sealed(List<Facts> columns, @Nullable String definition, List<Long> sameRowsAs) {
+    public Sealed {
+      sameRowsAs = Objects.requireNonNullElse(sameRowsAs, List.of());
+    }
+  }
 
   private Manifests() {}
 
@@ -45,7 +58,9 @@ public final class Manifests {
     byte[] sealed =
         seal.close(
             Json.write(content),
-            BYTES_PER_COLUMN * content.columns.size() + definitionBytes,
+            BYTES_PER_COLUMN * content.columns.size()
+                + definitionBytes
+                + BYTES_PER_VERSION * content.sameRowsAs.size(),
             context(new Manifest(Manifest.FORMAT, shape, chunks, dictionaries, batches, "")));
     return new Manifest(
         Manifest.FORMAT,

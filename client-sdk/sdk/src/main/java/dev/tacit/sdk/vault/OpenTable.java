@@ -27,6 +27,9 @@ public final class OpenTable {
   /** The SQL of a materialized view; null for a table. */
   public final @Nullable String definition;
 
+  /** The earlier versions from which it differs only by rotations of its key. */
+  public final List<Long> sameRowsAs;
+
   private final List<Facts> facts;
   private final Store.Reader reader;
   private final Cache<String, Dictionary> dictionaries;
@@ -41,6 +44,7 @@ public final class OpenTable {
     this.shape = manifest.shape();
     this.facts = content.columns();
     this.definition = content.definition();
+    this.sameRowsAs = content.sameRowsAs();
     this.key = key;
     this.reader = reader;
     this.dictionaries = dictionaries;

@@ -86,7 +86,8 @@ public final class Planes {
     for (int row = 0; row < rows; row++) {
       int slot = slots[row];
       BigInteger code = shape.code(plane -> planes.get(plane)[slot]);
-      values.add(code == null ? null : coding.value(code));
+      // The padding of an empty view has a code, and no value.
+      values.add(code == null || coding.facts().empty() ? null : coding.value(code));
     }
     return values;
   }

@@ -5,9 +5,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.query.Activity;
 import java.util.Collection;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /**
@@ -58,6 +60,34 @@ public final class Vault {
               return new Unsealed(manifest, Manifests.open(key.seal(), manifest, listed));
             });
     return new OpenTable(unsealed.manifest, unsealed.content, key, reader, dictionaries);
+  }
+
+  /**
+   * Whether a view was built from the rows that its tables have now. Any other table is current. A
+   * rotation gives a table a new version with the same rows, which leaves its views current.
+   */
+  public boolean isCurrent(TableInfo view, Snapshot snapshot, Activity activity) {
+    return view.sources().entrySet().stream()
+        .allMatch(
+            source ->
+                snapshot
+                    .find(source.getKey())
+                    .filter(table -> hasRowsOf(table, source.getValue(), activity))
+                    .isPresent());
+  }
+
+  /** Whether a table has the rows that it had at that version. Its key vouches for that. */
+  public boolean hasRowsOf(TableInfo table, long version, Activity activity) {
+    if (table.version() == version || table.encryption() == null) {
+      return table.version() == version;
+    }
+    Unsealed known = manifests.getIfPresent(table);
+    if (known != null) {
+      return known.content.sameRowsAs().contains(version);
+    }
+    try (Store.Reader reader = read(List.of(table), activity)) {
+      return open(reader, table).sameRowsAs.contains(version);
+    }
   }
 
   private TableKey key(TableInfo table) {

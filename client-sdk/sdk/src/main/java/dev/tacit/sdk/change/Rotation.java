@@ -1,0 +1,213 @@
+package dev.tacit.sdk.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.RotationResult;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.RotatingKeys;
+import dev.tacit.sdk.vault.Vault;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Moves every table and view from the retired keys to the current ones, each in one commit. What is
+ * left to do is read from the catalog, so a rerun goes on from wherever a crash left it.
+ */
+public final class Rotation {
+  /** Faults of one table, which need not hold up the others. */
+  private static final Set<ErrorCode> LOCAL =
+      Set.of(
+          ErrorCode.DAMAGED_CHUNK,
+          ErrorCode.WRONG_KEY,
+          ErrorCode.LIMIT_EXCEEDED,
+          ErrorCode.STALE_PLAN);
+
+  private final Vault vault;
+  private final RotatingKeys keys;
+  private final ChangeListener listener;
+  private final Activity activity;
+  private final List<String> rotated = new ArrayList<>();
+  private final Map<String, TacitException> failed = new LinkedHashMap<>();
+
+  /** {@code keys} are those of the vault. */
+  public Rotation(Vault vault, RotatingKeys keys, ChangeListener listener, Activity activity) {
+    this.vault = vault;
+    this.keys = keys;
+    this.listener = listener;
+    this.activity = activity;
+  }
+
+  public RotationResult run() {
+    // A service that is out of reach begins nothing.
+    List<TableInfo> tables = encrypted();
+    RotatingKeys.Begun rotation = keys.beginRotation();
+    try {
+      if (rotation.resumed()) {
+        listener.note("An earlier rotation is unfinished, so this finishes it.");
+      }
+      List<String> pending = pending(tables);
+      listener.rotationPlanned(pending, pending.stream().mapToLong(this::cost).sum());
+      // A table that was being made as the rotation began can still arrive under an old key.
+      do {
+        for (int i = 0; i < pending.size(); i++) {
+          listener.note(
+              "Encrypting "
+                  + pending.get(i)
+                  + " again ("
+                  + (i + 1)
+                  + " of "
+                  + pending.size()
+                  + ").");
+          rotate(pending.get(i));
+        }
+        tables = encrypted();
+        pending = pending(tables);
+      } while (!pending.isEmpty());
+    } catch (TacitException e) {
+      throw unfinished(requireNonNull(e.getMessage()), e);
+    }
+    if (!failed.isEmpty()) {
+      throw unfinished(
+          failed.entrySet().stream()
+              .map(table -> table.getKey() + " keeps its old key. " + table.getValue().getMessage())
+              .collect(Collectors.joining(" ")),
+          failed.values().iterator().next());
+    }
+    keys.finishRotation(rotation);
+    return new RotationResult(
+        rotation.resumed(),
+        List.copyOf(rotated),
+        tables.stream().filter(table -> !holds(table)).map(TableInfo::name).toList());
+  }
+
+  private static TacitException unfinished(String problem, TacitException cause) {
+    return new TacitException(
+        cause.code(),
+        problem + " The rotation is unfinished, and loses nothing. Run `tacit keys rotate` again.",
+        cause);
+  }
+
+  /** Views last, so that they can name the new versions of their tables. */
+  private List<TableInfo> encrypted() {
+    return vault.store.snapshot(activity).tables().stream()
+        .filter(table -> table.encryption() != null)
+        .sorted(Comparator.comparing(TableInfo::view).thenComparing(TableInfo::name))
+        .toList();
+  }
+
+  private List<String> pending(List<TableInfo> tables) {
+    return tables.stream()
+        .filter(table -> isPending(table) && !failed.containsKey(table.name()))
+        .map(TableInfo::name)
+        .toList();
+  }
+
+  private boolean isPending(TableInfo table) {
+    return holds(table) && keys.isRetired(requireNonNull(table.encryption()));
+  }
+
+  private boolean holds(TableInfo table) {
+    return table.encryption() != null && keys.holds(table.encryption());
+  }
+
+  private long cost(String name) {
+    try {
+      return Transaction.runKeepingRows(
+          vault,
+          listener,
+          activity,
+          transaction -> {
+            if (transaction.snapshot.find(name).filter(this::isPending).isEmpty()) {
+              return 0L;
+            }
+            StoredRows old = transaction.open(name);
+            return Draft.copy(old, old.table.shape.sources(), List.of())
+                .estimate(old.table.shape.encryption(), old.table.key.ring(), everyColumn(old))
+                .uploadBytes();
+          });
+    } catch (TacitException e) {
+      if (!LOCAL.contains(e.code())) {
+        throw e;
+      }
+      // Its own turn reports it.
+      return 0;
+    }
+  }
+
+  /**
+   * A steady writer would win every race against the rewriting of a whole table, so after one loss
+   * the writers wait.
+   */
+  private void rotate(String name) {
+    try {
+      try (Transaction transaction = new Transaction(vault, listener, activity)) {
+        rewrite(transaction, name);
+      } catch (TacitException e) {
+        if (e.code() != ErrorCode.STALE_PLAN) {
+          throw e;
+        }
+        listener.note("A change came first, so " + name + " starts again while changes wait.");
+        keys.withoutWriters(
+            activity::checkWanted,
+            () ->
+                Transaction.runKeepingRows(
+                    vault, listener, activity, again -> rewrite(again, name)));
+      }
+    } catch (TacitException e) {
+      if (!LOCAL.contains(e.code())) {
+        throw e;
+      }
+      failed.put(name, e);
+    }
+  }
+
+  /** Returns false if the table was dropped, replaced or rotated meanwhile. */
+  private boolean rewrite(Transaction transaction, String name) {
+    TableInfo listed = transaction.snapshot.find(name).filter(this::isPending).orElse(null);
+    if (listed == null) {
+      return false;
+    }
+    StoredRows old = transaction.open(name);
+    OpenTable table = old.table;
+    List<Long> sameRows = new ArrayList<>(table.sameRowsAs);
+    sameRows.add(listed.version());
+    transaction.commit(
+        Draft.copy(old, sources(transaction, listed), sameRows),
+        keys.current(table.key.ring()),
+        table.shape.encryption().depth(),
+        everyColumn(old),
+        Rows.NONE,
+        table.manifest.batches());
+    rotated.add(name);
+    return true;
+  }
+
+  /** The versions that a view was built from, under the numbers that rotation has given them. */
+  private Map<String, Long> sources(Transaction transaction, TableInfo view) {
+    Map<String, Long> sources = new TreeMap<>(view.sources());
+    sources.replaceAll(
+        (name, version) ->
+            transaction
+                .snapshot
+                .find(name)
+                .filter(table -> holds(table) && vault.hasRowsOf(table, version, activity))
+                .map(TableInfo::version)
+                .orElse(version));
+    return sources;
+  }
+
+  private static Edit everyColumn(StoredRows table) {
+    return new Edit(Set.of(), table.allColumns(), row -> {});
+  }
+}
