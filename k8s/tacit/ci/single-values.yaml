@@ -1,0 +1,3 @@
+# One replica on a volume of its own.
+adminToken:
+  existingSecret: tacit
