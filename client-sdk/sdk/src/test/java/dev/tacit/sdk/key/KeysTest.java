@@ -232,7 +232,8 @@ class KeysTest {
     admin("a").export(before, secret, List.of());
     assertRefused(() -> admin("a").export(before, secret, List.of()), "exists");
     assertRefused(() -> plain("a").exportTo(after, ""), "empty passphrase");
-    assertRefused(() -> admin("a").export(after, secret, List.of(first.id(), "nope")), "tacit keys list");
+    assertRefused(
+        () -> admin("a").export(after, secret, List.of(first.id(), "nope")), "tacit keys list");
     KeyInfo second = plain("a").create(128, 7);
     assertThat(admin("a").export(after, secret, List.of(second.id()))).containsExactly(second);
 
