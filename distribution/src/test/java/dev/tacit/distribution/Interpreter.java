@@ -106,8 +106,7 @@ final class Interpreter {
       case ROTATE -> rotate(args.get(0), node.value());
       case SHIFT -> shift(args.get(0), node.value());
       case NEGATE -> each(s -> -args.get(0)[s]);
-      case ACCUMULATE ->
-          each(s -> times(args.get(0)[s], args.get(1)[s]) + (previous == null ? 0 : previous[s]));
+      case ACCUMULATE -> each(s -> products(args, s) + (previous == null ? 0 : previous[s]));
       case PLANE -> {
         long[] plane = new long[slots];
         for (int entry = chunk.starts()[node.value()];
@@ -117,15 +116,7 @@ final class Interpreter {
         }
         yield plane;
       }
-      case PRODUCT ->
-          each(
-              s -> {
-                long sum = 0;
-                for (int i = 0; i < args.size(); i += 2) {
-                  sum += times(args.get(i)[s], args.get(i + 1)[s]);
-                }
-                return sum;
-              });
+      case PRODUCT -> each(s -> products(args, s));
       case DOT -> {
         long[] sum = new long[slots];
         for (int i = 0; i < args.size(); i++) {
@@ -138,6 +129,14 @@ final class Interpreter {
         yield each(s -> sum[s]);
       }
     };
+  }
+
+  private long products(List<long[]> pairs, int slot) {
+    long sum = 0;
+    for (int i = 0; i < pairs.size(); i += 2) {
+      sum += times(pairs.get(i)[slot], pairs.get(i + 1)[slot]);
+    }
+    return sum;
   }
 
   private long[] pack(int[] values, int parts) {

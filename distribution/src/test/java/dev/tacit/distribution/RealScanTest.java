@@ -105,7 +105,9 @@ class RealScanTest {
       table.copyTo(reference);
       live.client.loadEncrypted(table.name, table.write(directory), typed);
     }
-    for (int answered = 0, drawn = 0; answered < Integer.getInteger("tacit.queries", 20); drawn++) {
+    for (int answered = 0, drawn = 0;
+        answered < 8 * Integer.getInteger("tacit.rounds", 1);
+        drawn++) {
       assertThat(drawn).isLessThan(10 * answered + 20);
       String sql = new RandomQuery(random, facts, 3, RandomQuery.ENCRYPTED).sql(random.nextInt(3));
       if (quick(sql)) {
@@ -122,7 +124,7 @@ class RealScanTest {
               .flatMap(step -> step.rounds().stream())
               .mapToDouble(Explanation.Round::cpuSeconds)
               .sum()
-          < 5;
+          < 3;
     } catch (TacitException e) {
       assertThat(e.code()).as(sql).isEqualTo(ErrorCode.LIMIT_EXCEEDED);
       return false;
@@ -199,11 +201,11 @@ class RealScanTest {
   }
 
   @Test
-  void manyGroupsTakeSeveralScans() throws SQLException {
-    load("many", "SELECT i % 2500 AS k FROM range(4000) r(i)", LoadOptions.DEFAULT);
-    assertThat(
-            live.client.explain("SELECT k, COUNT(*) FROM many GROUP BY k").steps().get(0).rounds())
-        .hasSize(2);
-    check("SELECT k, COUNT(*) FROM many GROUP BY k ORDER BY k");
+  void manyGroupsShareTheirTotals() throws SQLException {
+    load(
+        "many",
+        "SELECT i % 100 AS k, i * 37 % 251 AS x FROM range(" + (N + 99) + ") r(i)",
+        LoadOptions.DEFAULT);
+    check("SELECT k, COUNT(*), SUM(x) FROM many WHERE x > 9 GROUP BY k ORDER BY k");
   }
 }

@@ -10,6 +10,7 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.LoadOptions;
@@ -19,39 +20,75 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The planner's noise bound for scans, against the noise of real replies. */
 class ScanNoiseTest {
-  @TempDir Path directory;
+  @TempDir static Path directory;
+  private static LiveService live;
 
+  @BeforeAll
+  static void start() throws IOException {
+    live = new LiveService(directory);
+  }
+
+  @AfterEach
+  void drop() {
+    live.client.execute("DROP TABLE IF EXISTS t");
+  }
+
+  @AfterAll
+  static void stop() {
+    live.close();
+  }
+
+  /** Many groups share their totals, which adds the noise of the sides' rotations. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {
-        "128 | 7 | a BETWEEN 100000000000 AND 900000000000 AND b > 300000000000 AND b <"
-            + " 1000000000000",
-        "128 | 5 | s LIKE '%7%'",
-        "128 | 8 | a < b AND s <> 'v1' OR k = 1",
-        "192 | 4 | k <> 1 AND s = 'v7'",
-        "192 | 6 | k > 0",
-        "256 | 7 | a > 100000000000"
-      })
-  void realNoiseStaysUnderTheBound(int security, int depth, String condition) throws Exception {
+      quoteCharacter = '`',
+      textBlock =
+          """
+          128 | 7 | k | a,b,k | a BETWEEN 100000000000 AND 900000000000 AND b > 300000000000 AND b < 1000000000000
+          128 | 5 | k | k,s   | s LIKE '%7%'
+          128 | 5 | s | k,s   | k > 0
+          128 | 8 | k | c,k   | c < k OR k = 1
+          192 | 4 | k | k,s   | k <> 1 AND s = 'v7'
+          192 | 6 | k | k     | k > 0
+          256 | 7 | k | c,k   | c > 100
+          """)
+  void realNoiseStaysUnderTheBound(
+      int security, int depth, String key, String filters, String condition) throws Exception {
     Path file = directory.resolve("t.csv");
-    try (LiveService live = new LiveService(directory);
-        WireRecorder wire = new WireRecorder(live.service.uri());
+    try (WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = live.connect(wire.uri());
         PlainDatabase reference = new PlainDatabase()) {
       reference.execute(
           "CREATE TABLE t AS SELECT i * 7777777777 % (1::BIGINT << 40) AS a, i * 2654435761 %"
-              + " (1::BIGINT << 40) AS b, i % 4 AS k, 'v' || i % 200 AS s FROM range(3000) r(i)");
+              + " (1::BIGINT << 40) AS b, i * i % 40009 AS c, i % 4 AS k, 'v' || i % 200 AS s FROM"
+              + " range(3000) r(i)");
       reference.execute("COPY t TO " + SqlWriter.quote(file.toString()));
-      live.client.loadEncrypted("t", file, LoadOptions.DEFAULT.security(security).depth(depth));
+      live.client.loadEncrypted(
+          "t",
+          file,
+          LoadOptions.DEFAULT
+              .security(security)
+              .depth(depth)
+              .role(Role.FILTER, List.of(filters.split(",", -1)))
+              .role(Role.SUM, List.of("c")));
       String sql =
-          "SELECT k, SUM(a), COUNT(*) FROM t WHERE " + condition + " GROUP BY k ORDER BY k";
+          "SELECT "
+              + key
+              + ", SUM(c), COUNT(*) FROM t WHERE "
+              + condition
+              + " GROUP BY 1 ORDER BY 1";
+      String keyId = live.client.tables().get(0).encryption().keyId();
       assertThat(PlainDatabase.matches(reference.query(sql), client.query(sql))).isTrue();
 
       WireRecorder.Exchange exchange =
@@ -69,11 +106,13 @@ class ScanNoiseTest {
           ring.primes().get(0)
                   / 2.0
                   * fold
+                  / ScanPlanTest.bundle(circuit)
                   / Noise.foldLimit(ring, circuit.modulus(), circuit.nodes(), 1)
               + rounding;
-      try (SecretKey key = SecretKey.importSecret(ring, secret(live))) {
+      assertThat(key.equals("k") || ScanPlanTest.bundle(circuit) > 1).isTrue();
+      try (SecretKey secret = SecretKey.importSecret(ring, secret(ring, keyId))) {
         long[] phase =
-            key.phase(
+            secret.phase(
                 circuit.modulus(),
                 fold,
                 Bundle.read(exchange.response().getBytes(StandardCharsets.ISO_8859_1)).get(0));
@@ -83,8 +122,9 @@ class ScanNoiseTest {
     }
   }
 
-  private static byte[] secret(LiveService live) throws IOException {
-    byte[] file = Files.readAllBytes(live.tableKey());
+  private static byte[] secret(Ring ring, String id) throws IOException {
+    byte[] file =
+        Files.readAllBytes(live.home().resolve("keys/table-" + ring.name() + "-" + id + ".key"));
     return Arrays.copyOfRange(file, "TCIK".length() + 2 + 16, file.length);
   }
 }

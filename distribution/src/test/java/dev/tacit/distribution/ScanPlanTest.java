@@ -9,6 +9,8 @@ import dev.tacit.planner.scan.Scan;
 import dev.tacit.planner.scan.ScanPlanner;
 import dev.tacit.planner.sql.Parsed;
 import dev.tacit.planner.sql.Resolved;
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableRings;
@@ -23,6 +25,7 @@ import dev.tacit.protocol.table.Snapshot;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -141,9 +144,10 @@ class ScanPlanTest {
 
   @Test
   void aRefusalGivesTheLeastDepthThatRuns() {
+    String sql = TWO_WIDE_RANGES.replace("GROUP", "AND c > 5 AND a <> c GROUP");
+    Set<Integer> remedies = new HashSet<>();
     for (int depth = 1; depth <= TableRings.DEFAULT_DEPTH; depth++) {
       TableShape shallow = table(100, 128, depth);
-      String sql = TWO_WIDE_RANGES.replace("GROUP", "AND c > 5 AND a <> c GROUP");
       String refusal =
           catchThrowableOfType(TacitException.class, () -> plan(sql, shallow)).getMessage();
       Matcher remedy =
@@ -151,13 +155,15 @@ class ScanPlanTest {
                   "has depth " + depth + ". Run: ALTER TABLE \"t\" SET \\(depth = (\\d+)\\)")
               .matcher(refusal);
       assertThat(remedy.find()).as(refusal).isTrue();
-      int needed = Integer.parseInt(remedy.group(1));
+      remedies.add(Integer.parseInt(remedy.group(1)));
+    }
+    for (int needed : remedies) {
       assertThat(plan(sql, table(100, 128, needed))).isNotEmpty();
       assertThatThrownBy(() -> plan(sql, table(100, 128, needed - 1)))
           .hasMessageContaining("needs depth " + needed);
-      assertThatThrownBy(() -> plan(sql, table(100, 256, 7)))
-          .hasMessageContaining("which no parameters of its security have");
     }
+    assertThatThrownBy(() -> plan(sql, table(100, 256, 7)))
+        .hasMessageContaining("which no parameters of its security have");
   }
 
   @Test
@@ -167,6 +173,26 @@ class ScanPlanTest {
         .matches(planes -> Set.copyOf(planes).size() < planes.size() * 0.7);
     assertThat(plan(TWO_WIDE_RANGES, table(100, 128, 7)).get(0).planes())
         .matches(planes -> Set.copyOf(planes).size() >= planes.size() - 1);
+  }
+
+  /** The results that share each total. */
+  static int bundle(Circuit circuit) {
+    return circuit.nodes().stream()
+            .filter(node -> node.op() == Op.ACCUMULATE)
+            .findFirst()
+            .orElseThrow()
+            .args()
+            .size()
+        / 2;
+  }
+
+  /** Bundles save work once a scan, and cost some in every chunk. */
+  @ParameterizedTest
+  @CsvSource({"d, 16384, 4, 1", "k, 600572, 1, 1", "small, 2000000, 1, 1"})
+  void manyResultsOfFewChunksShareTheirTotals(String key, long rows, int bundle, int scans) {
+    assertThat(plan("SELECT " + key + ", COUNT(*) FROM t GROUP BY 1", table(rows, 128, 7)))
+        .hasSize(scans)
+        .allMatch(scan -> bundle(scan.circuit()) == bundle);
   }
 
   @Test

@@ -84,8 +84,10 @@ record Exchanges(Store.Reader reader, Map<String, OpenTable> tables, Activity ac
           for (int i = 0; i < replies.size(); i++) {
             List<Integer> results = scan.outputs().get(i % outputs);
             for (int part = 0; part < results.size(); part++) {
-              // A reply holds under 2^25 values, each under 2^25, so this cannot overflow.
-              sums[results.get(part)] += scan.sign() * parts.get(i)[part];
+              if (results.get(part) != Scan.SPARE) {
+                // A reply holds under 2^25 values, each under 2^25, so this cannot overflow.
+                sums[results.get(part)] += scan.sign() * parts.get(i)[part];
+              }
             }
           }
         });
@@ -112,9 +114,11 @@ record Exchanges(Store.Reader reader, Map<String, OpenTable> tables, Activity ac
             for (int at = 0; at < results.size() * buckets; at++) {
               long[] bucket = blocks.get(i / outputs)[at % buckets];
               int result = results.get(at / buckets);
-              bucket[result] =
-                  Math.floorMod(
-                      bucket[result] + scan.sign() * slots.get(i)[at], scan.circuit().modulus());
+              if (result != Scan.SPARE) {
+                bucket[result] =
+                    Math.floorMod(
+                        bucket[result] + scan.sign() * slots.get(i)[at], scan.circuit().modulus());
+              }
             }
           }
         });

@@ -9,6 +9,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The nodes of a circuit in the making, by number. A repeated operation is added once. */
 public final class NodeList {
@@ -48,7 +50,7 @@ public final class NodeList {
   public int unpack(int packed, int part, int parts) {
     int rest = packed;
     for (int power = 1; power < parts; power *= 2) {
-      int flipped = apply(Op.ROTATE, ring.rowLength() / (2 * power), rest);
+      int flipped = flip(rest, power);
       rest =
           (part & power) == 0
               ? apply(Op.ADD, 0, rest, flipped)
@@ -65,20 +67,60 @@ public final class NodeList {
     return new Circuit.Port(pack(values, 0, 1, fold), fold);
   }
 
+  /**
+   * The pairs whose products add up to the first rounds of packing each left times the right. A
+   * rotation of a product is the product of the rotations, so those rounds can work on the factors,
+   * which many products share. {@link #pack} does the other rounds, as if for {@code fold / bundle}
+   * values; left j of its value i is then part i + j * fold / bundle.
+   */
+  public List<Integer> bundle(List<Integer> lefts, int right, int bundle, int fold) {
+    List<Integer> rights = new ArrayList<>(List.of(right));
+    for (int power = fold / 2; power >= fold / bundle; power /= 2) {
+      for (int turned : List.copyOf(rights)) {
+        rights.add(flip(turned, power));
+      }
+    }
+    List<Integer> merged = merge(lefts, 0, 1, bundle, fold);
+    return IntStream.range(0, bundle)
+        .boxed()
+        .flatMap(i -> Stream.of(merged.get(i), rights.get(i)))
+        .toList();
+  }
+
+  /** As packing, but the two halves of each round stay apart, for each meets its own right side. */
+  private List<Integer> merge(List<Integer> lefts, int first, int step, int bundle, int fold) {
+    if (step == bundle) {
+      return List.of(lefts.get(first));
+    }
+    int power = step * fold / bundle;
+    List<Integer> even = merge(lefts, first, 2 * step, bundle, fold);
+    if (first + step >= lefts.size()) {
+      return Stream.concat(even.stream(), even.stream().map(node -> flip(node, power))).toList();
+    }
+    List<Integer> odd = merge(lefts, first + step, 2 * step, bundle, fold);
+    List<Integer> halves = new ArrayList<>();
+    for (int i = 0; i < even.size(); i++) {
+      int shifted = apply(Op.SHIFT, power, odd.get(i));
+      halves.add(i, apply(Op.ADD, 0, even.get(i), shifted));
+      halves.add(flip(apply(Op.SUB, 0, even.get(i), shifted), power));
+    }
+    return halves;
+  }
+
+  /** The rotation that negates X^power. */
+  private int flip(int node, int power) {
+    return apply(Op.ROTATE, ring.rowLength() / (2 * power), node);
+  }
+
   private int pack(List<Integer> values, int first, int power, int fold) {
     if (power == fold) {
       return values.get(first);
     }
-    int distance = ring.rowLength() / (2 * power);
     int even = pack(values, first, 2 * power, fold);
     if (first + power >= values.size()) {
-      return apply(Op.ADD, 0, even, apply(Op.ROTATE, distance, even));
+      return apply(Op.ADD, 0, even, flip(even, power));
     }
     int odd = apply(Op.SHIFT, power, pack(values, first + power, 2 * power, fold));
-    return apply(
-        Op.ADD,
-        0,
-        apply(Op.ADD, 0, even, odd),
-        apply(Op.ROTATE, distance, apply(Op.SUB, 0, even, odd)));
+    return apply(Op.ADD, 0, apply(Op.ADD, 0, even, odd), flip(apply(Op.SUB, 0, even, odd), power));
   }
 }

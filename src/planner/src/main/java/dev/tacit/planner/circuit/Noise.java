@@ -93,8 +93,7 @@ public final class Noise {
    * The most totals of a scan that may share an output, or less than 1 if they would not decrypt at
    * all. Packing multiplies a coefficient's noise by that number.
    *
-   * @param nodes those before the packing, where a total has one product and a rotation only
-   *     unpacks
+   * @param nodes those before the packing, where a value meets its own rotation only to unpack
    */
   public static double foldLimit(Ring ring, long modulus, List<Node> nodes, int chunks) {
     Noise noise = new Noise(ring, modulus);
@@ -103,7 +102,10 @@ public final class Noise {
     for (Node node : nodes) {
       List<Bound> args = node.args().stream().map(bounds::get).toList();
       // Unpacking adds a value's noise at two different roots, and those are independent.
-      boolean unpacks = args.size() == 2 && nodes.get(node.args().get(1)).op() == Op.ROTATE;
+      boolean unpacks =
+          (node.op() == Op.ADD || node.op() == Op.SUB)
+              && nodes.get(node.args().get(1)).op() == Op.ROTATE
+              && nodes.get(node.args().get(1)).args().equals(node.args().subList(0, 1));
       Bound bound =
           unpacks
               ? new Bound(
@@ -131,15 +133,18 @@ public final class Noise {
       case ADD, SUB, SHIFT, NEGATE, EACH -> sum;
       case ROTATE -> sum.plus(keySwitch(node.level()));
       case DOT -> sum.times(gaussian(t / Math.sqrt(12)).peak);
-      case PRODUCT ->
-          IntStream.range(0, args.size() / 2)
-              .mapToObj(i -> args.get(2 * i).times(args.get(2 * i + 1)))
-              .reduce(keySwitch(node.level()), Bound::plus);
+      case PRODUCT -> products(args).plus(keySwitch(node.level()));
       case RESCALE -> sum.times(1.0 / ring.primes().get(node.level() + 1)).plus(rounding());
       case LOWER -> sum.times(t / ring.primes().get(node.level() + 1)).plus(rounding());
-      case ACCUMULATE -> args.get(0).times(args.get(1)).times(chunks).plus(keySwitch(node.level()));
+      case ACCUMULATE -> products(args).times(chunks).plus(keySwitch(node.level()));
       case TOTAL -> sum.times(chunks);
     };
+  }
+
+  private static Bound products(List<Bound> pairs) {
+    return IntStream.range(0, pairs.size() / 2)
+        .mapToObj(i -> pairs.get(2 * i).times(pairs.get(2 * i + 1)))
+        .reduce(new Bound(0, 0), Bound::plus);
   }
 
   private Bound gaussian(double rms) {

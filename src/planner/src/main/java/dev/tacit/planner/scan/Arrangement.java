@@ -21,20 +21,8 @@ record Arrangement(int split, List<Wire> leftMasks, List<Wire> rightMasks, boole
   /** A result: the sum of left times right, of which each term is at most {@code bound}. */
   record Result(int index, Wire left, Wire right, long bound) {}
 
-  /**
-   * The ways worth trying for pages of that many results. The first has all masks meet the keys.
-   */
-  static List<Arrangement> all(List<Wire> masks, List<List<Cell>> axes, int page) {
-    int split =
-        IntStream.rangeClosed(0, axes.size())
-            .boxed()
-            .min(
-                Comparator.comparingDouble(
-                    at -> {
-                      double right = Cell.count(axes.subList(at, axes.size()));
-                      return Math.ceil(page / right) + Math.min(right, page);
-                    }))
-            .orElseThrow();
+  /** The ways worth trying at a split. The first has all masks meet the keys. */
+  static List<Arrangement> all(List<Wire> masks, List<List<Cell>> axes, int split) {
     return Stream.of(false, true)
         .flatMap(
             joint ->

@@ -9,8 +9,10 @@ import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -30,12 +33,6 @@ final class Contraction {
 
   /** In place of a fold: each result is a sum over all slots, which must not wrap. */
   static final int SUMS = 0;
-
-  /** The totals of one scan; further results take further scans, which compute the masks again. */
-  private static final long TOTALS_BYTES = 1_700_000_000;
-
-  /** Binds only on a tiny test ring, where memory would let one scan hold every total. */
-  private static final long TOTALS_PER_SLOT = 32;
 
   /** Each doubling of the totals that share an output takes a rotation key. */
   private static final int MAX_FOLD = 1024;
@@ -86,15 +83,24 @@ final class Contraction {
    * With a {@code fold}, it is such a sum for each bucket of that many slots, and may wrap.
    */
   List<Scan> scans(List<Wire> masks, List<List<Cell>> axes, int fold) {
+    for (Paging paging : Paging.bundled(ring, axes, Math.max(1, chunks))) {
+      try {
+        return scans(masks, axes, fold, paging);
+      } catch (TooDeep | TacitException unfit) {
+        // Bundles take more room for noise, memory and reply, so only the plain way may refuse.
+      }
+    }
+    return scans(masks, axes, fold, Paging.plain(ring, axes));
+  }
+
+  private List<Scan> scans(List<Wire> masks, List<List<Cell>> axes, int fold, Paging paging) {
     int count = (int) Cell.count(axes);
-    int page =
-        (int)
-            Math.min(
-                Math.min(count, TOTALS_PER_SLOT * ring.slots()),
-                Long.highestOneBit(TOTALS_BYTES / (3 * ring.polynomialMemory(1))));
+    int page = paging.page();
     Map<Arrangement, Levels> options = new LinkedHashMap<>();
-    Arrangement.all(Stream.concat(Stream.of(graph.live), masks.stream()).toList(), axes, page)
+    Arrangement.all(
+            Stream.concat(Stream.of(graph.live), masks.stream()).toList(), axes, paging.split())
         .stream()
+        .filter(option -> paging.bundle() == 1 || option.split() == paging.split())
         .limit(rules.contains(DepthRule.LATE_INJECTION) ? Long.MAX_VALUE : 1)
         .forEach(
             option ->
@@ -116,7 +122,7 @@ final class Contraction {
         scans.add(
             ranked.stream()
                 .map(results)
-                .flatMap(some -> scanInMemory(some, fold).stream())
+                .flatMap(some -> scanInMemory(some, fold, paging).stream())
                 .findFirst()
                 .orElseThrow(
                     () ->
@@ -145,11 +151,14 @@ final class Contraction {
    * Keeps less and less until the scan fits in memory. With one chunk, a kept scalar would serve no
    * other.
    */
-  private Optional<Scan> scanInMemory(List<Arrangement.Result> results, int fold) {
+  private Optional<Scan> scanInMemory(List<Arrangement.Result> results, int fold, Paging paging) {
     Optional<Scan> scan = Optional.empty();
     for (Emitter.Thrift thrift : THRIFTS) {
       if (chunks > 1 || thrift.scalarBytes() == 0) {
-        scan = scan(results, thrift, fold);
+        scan =
+            paging.bundle() == 1
+                ? scan(results, thrift, fold)
+                : bundled(results, thrift, fold, paging);
         if (scan.stream()
             .allMatch(found -> new Costs(ring).memory(found.circuit()) <= Limits.SCAN_MEMORY)) {
           break;
@@ -161,25 +170,23 @@ final class Contraction {
 
   /** Spare levels at the bottom leave more room for noise. */
   private Optional<Scan> scan(List<Arrangement.Result> results, Emitter.Thrift thrift, int fold) {
-    long largest = results.stream().mapToLong(Arrangement.Result::bound).max().orElseThrow();
-    int perBlock =
-        (int)
-            Math.max(1, Math.min(Math.min(chunks, MAX_CHUNKS_PER_BLOCK), (modulus - 1) / largest));
+    int perBlock = perBlock(largest(results));
     int depth = table.encryption().depth();
     for (Levels levels = new Levels(roots(results), 1);
         levels.top <= depth;
         levels = new Levels(roots(results), levels.bottom + 1)) {
       Emitter emitter = new Emitter(ring, modulus, graph, levels, thrift);
       Map<Arrangement.Result, Integer> totals = new LinkedHashMap<>();
-      results.forEach(result -> totals.put(result, emitter.total(result.left(), result.right())));
+      results.forEach(
+          result ->
+              totals.put(result, emitter.total(List.of(result.left()), result.right(), 1, 1)));
       double foldLimit = Noise.foldLimit(ring, modulus, emitter.nodes.nodes(), perBlock);
       int wanted =
           fold != SUMS
               ? fold
               : levels.top == depth ? 1 : Math.min(WANTED_FOLD, Powers.atLeast(results.size()));
       if (foldLimit >= wanted) {
-        int maxFold =
-            Integer.highestOneBit((int) Math.min(foldLimit, Math.min(MAX_FOLD, ring.rowLength())));
+        int maxFold = maxFold(foldLimit);
         return Optional.of(
             pack(
                 emitter,
@@ -192,6 +199,81 @@ final class Contraction {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * The sides' rotations depend on the fold, so all outputs have one. Noise does not, so a first
+   * try gives the fold that it allows.
+   */
+  private Optional<Scan> bundled(
+      List<Arrangement.Result> results, Emitter.Thrift thrift, int wanted, Paging paging) {
+    Levels levels = new Levels(roots(results), 1);
+    int bundle = paging.bundle();
+    int perBlock = perBlock(largest(results));
+    Map<Integer, List<Arrangement.Result>> grouped =
+        results.stream()
+            .collect(
+                Collectors.groupingBy(
+                    result -> paging.total(result.index()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    List<List<Arrangement.Result>> bundles = List.copyOf(grouped.values());
+    int parts = bundle * bundles.size();
+    int least = wanted == SUMS ? Math.min(maxFold(WANTED_FOLD), Powers.atLeast(parts)) : wanted;
+    int fold =
+        wanted == SUMS ? foldOfSums(largest(results), parts, perBlock, maxFold(MAX_FOLD)) : wanted;
+    while (fold >= Math.max(least, bundle) && levels.top <= table.encryption().depth()) {
+      Emitter emitter = new Emitter(ring, modulus, graph, levels, thrift);
+      List<Integer> totals = new ArrayList<>();
+      for (List<Arrangement.Result> members : bundles) {
+        totals.add(
+            emitter.total(
+                members.stream().map(Arrangement.Result::left).toList(),
+                members.get(0).right(),
+                bundle,
+                fold));
+      }
+      int allowed =
+          bundle * maxFold(Noise.foldLimit(ring, modulus, emitter.nodes.nodes(), perBlock));
+      if (fold <= allowed) {
+        List<Circuit.Port> ports = new ArrayList<>();
+        List<List<Integer>> outputs = new ArrayList<>();
+        int rest = fold / bundle;
+        for (int first = 0; first < totals.size(); first += rest) {
+          int end = Math.min(totals.size(), first + rest);
+          ports.add(
+              new Circuit.Port(emitter.nodes.pack(totals.subList(first, end), rest).node(), fold));
+          outputs.add(parts(bundles.subList(first, end), rest, fold));
+        }
+        return Optional.of(assemble(emitter, ports, outputs, perBlock, levels.top));
+      }
+      fold = allowed;
+    }
+    return Optional.empty();
+  }
+
+  /** The members of a bundle lie {@code stride} parts apart. */
+  private static List<Integer> parts(List<List<Arrangement.Result>> bundles, int stride, int fold) {
+    List<Integer> parts = new ArrayList<>(Collections.nCopies(fold, Scan.SPARE));
+    for (int i = 0; i < bundles.size(); i++) {
+      for (int member = 0; member < bundles.get(i).size(); member++) {
+        parts.set(i + member * stride, bundles.get(i).get(member).index());
+      }
+    }
+    return parts;
+  }
+
+  private static long largest(List<Arrangement.Result> results) {
+    return results.stream().mapToLong(Arrangement.Result::bound).max().orElseThrow();
+  }
+
+  private int perBlock(long largest) {
+    return (int)
+        Math.max(1, Math.min(Math.min(chunks, MAX_CHUNKS_PER_BLOCK), (modulus - 1) / largest));
+  }
+
+  private int maxFold(double limit) {
+    return Integer.highestOneBit((int) Math.min(limit, Math.min(MAX_FOLD, ring.rowLength())));
   }
 
   /** Large totals go first and few to an output, since packing adds their slots together. */
@@ -215,6 +297,15 @@ final class Contraction {
       outputs.add(packed.stream().map(Arrangement.Result::index).toList());
       first += fold;
     }
+    return assemble(emitter, ports, outputs, perBlock, depth);
+  }
+
+  private Scan assemble(
+      Emitter emitter,
+      List<Circuit.Port> ports,
+      List<List<Integer>> outputs,
+      int perBlock,
+      int depth) {
     Circuit circuit =
         new Circuit(
             Circuit.VERSION,

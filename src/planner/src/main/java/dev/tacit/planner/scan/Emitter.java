@@ -58,12 +58,13 @@ final class Emitter {
     }
   }
 
-  /** The sum over the chunks of a product. */
-  int total(Wire left, Wire right) {
+  /** The sum over the chunks of each left times the right, as a {@link NodeList#bundle}. */
+  int total(List<Wire> lefts, Wire right, int bundle, int fold) {
+    List<Integer> factors = lefts.stream().map(left -> at(left, levels.bottom)).toList();
     return nodes.add(
         Op.ACCUMULATE,
         levels.bottom,
-        List.of(at(left, levels.bottom), at(right, levels.bottom)),
+        nodes.bundle(factors, at(right, levels.bottom), bundle, fold),
         0);
   }
 

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * One encrypted exchange on one table.
  *
  * @param inputs the scalar in each part of each input; null where a part is spare
- * @param outputs the result that each part of each output adds to; spare parts come last
+ * @param outputs the result that each part of each output adds to, or {@link #SPARE}; spare parts
+ *     at the end may be left out
  * @param depth the levels that it uses
  * @param sign -1 if its outputs are taken from the results, and not added
  */
@@ -26,6 +27,8 @@ public record Scan(
     int depth,
     double cpuSeconds,
     int sign) {
+  public static final int SPARE = -1;
+
   /** One scalar of a family. */
   public record Scalar(Family family, int index) {}
 
