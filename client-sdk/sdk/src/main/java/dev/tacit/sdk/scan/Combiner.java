@@ -62,7 +62,7 @@ final class Combiner {
               ? aggregate.totals().stream().<Object>map(total -> total(total, tuple)).toList()
               : Stream.ofNullable(tuple.row.evaluate(extreme)).toList();
       if (!parts.isEmpty()) {
-        List<@Nullable Object> row = evaluate(aggregate.keys(), tuple);
+        List<@Nullable Object> row = tuple.row.values(aggregate.keys());
         row.addAll(parts);
         rows.add(row);
       }
@@ -114,12 +114,12 @@ final class Combiner {
         .forEach(
             tuple ->
                 index
-                    .computeIfAbsent(evaluate(theirs, tuple), key -> new ArrayList<>())
+                    .computeIfAbsent(tuple.row.values(theirs), key -> new ArrayList<>())
                     .add(tuple));
     List<Tuple> joined = new ArrayList<>();
     long tried = 0;
     for (Tuple tuple : left) {
-      List<Tuple> matches = index.getOrDefault(evaluate(ours, tuple), List.of());
+      List<Tuple> matches = index.getOrDefault(tuple.row.values(ours), List.of());
       tried += matches.size();
       if (tried > MAX_JOINED) {
         throw new TacitException(
@@ -137,12 +137,6 @@ final class Combiner {
           .forEach(joined::add);
     }
     return joined;
-  }
-
-  private static List<@Nullable Object> evaluate(List<Expr> expressions, Tuple tuple) {
-    List<@Nullable Object> values = new ArrayList<>();
-    expressions.forEach(expression -> values.add(tuple.row.evaluate(expression)));
-    return values;
   }
 
   private BigDecimal total(Aggregate.Total total, Tuple tuple) {

@@ -1,6 +1,5 @@
 package dev.tacit.sdk.scan;
 
-import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.Order;
 import dev.tacit.planner.scan.Owner;
@@ -56,7 +55,7 @@ final class RowFetch {
         }
       }
     }
-    return first(rows).stream().map(row -> values(row, step.block().outputs())).toList();
+    return first(rows).stream().map(row -> row.values(step.block().outputs())).toList();
   }
 
   /** An output may fail on a row that only ties with the last. */
@@ -77,12 +76,6 @@ final class RowFetch {
     return top.apply(keyed).stream()
         .map(values -> rows.get((Integer) Objects.requireNonNull(values.get(step.keys().size()))))
         .toList();
-  }
-
-  private static List<@Nullable Object> values(Owner row, List<Expr> expressions) {
-    List<@Nullable Object> values = new ArrayList<>();
-    expressions.forEach(expression -> values.add(row.evaluate(expression)));
-    return values;
   }
 
   /**

@@ -58,13 +58,7 @@ final class RowCubes {
     this.cap = Math.max(1, Math.min(wanted.cap(), rows));
     this.radix = options.descentRadix();
     if (cap > Limits.ROWS) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The query may return "
-              + cap
-              + " rows, and the limit is "
-              + Limits.ROWS
-              + ". Lower its LIMIT or --max-rows.");
+      throw Limits.tooManyRows(cap);
     }
   }
 

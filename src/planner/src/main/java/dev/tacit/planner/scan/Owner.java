@@ -5,6 +5,7 @@ import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.Secret;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +99,13 @@ public final class Owner {
    */
   public @Nullable Object evaluate(Expr expression) {
     return new Evaluator(secrets).evaluate(bind(expression), List.of());
+  }
+
+  /** As {@link #evaluate}, into a list that may grow. */
+  public List<@Nullable Object> values(List<Expr> expressions) {
+    List<@Nullable Object> values = new ArrayList<>();
+    expressions.forEach(expression -> values.add(evaluate(expression)));
+    return values;
   }
 
   private Expr bind(Expr expression) {

@@ -8,8 +8,6 @@ import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Places;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Role;
 import java.util.ArrayList;
@@ -77,13 +75,7 @@ final class RowPlanner {
     }
     cap = Math.min(cap, stored.table.rows());
     if (Math.min(cap, top == null ? cap : Objects.requireNonNull(top.limit())) > Limits.ROWS) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The query may return "
-              + cap
-              + " rows, and the limit is "
-              + Limits.ROWS
-              + ". Lower its LIMIT or --max-rows.");
+      throw Limits.tooManyRows(cap);
     }
     List<Digit> key = numbered();
     List<Aggregate.Pass> descent = descent(key);

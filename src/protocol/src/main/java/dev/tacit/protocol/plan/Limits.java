@@ -1,5 +1,8 @@
 package dev.tacit.protocol.plan;
 
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+
 /** The stated limits. The planner refuses to pass them, and the client refuses a plan that does. */
 public final class Limits {
   public static final int SQL_CHARACTERS = 1 << 20;
@@ -25,4 +28,15 @@ public final class Limits {
   public static final int CPU_SECONDS = 1800;
 
   private Limits() {}
+
+  /** The refusal of a row cap above {@link #ROWS}. */
+  public static TacitException tooManyRows(long cap) {
+    return new TacitException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "The query may return "
+            + cap
+            + " rows, and the limit is "
+            + ROWS
+            + ". Lower its LIMIT or --max-rows.");
+  }
 }
