@@ -10,11 +10,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Puts each wire at the lowest level that its readers allow, where its work is cheapest. */
 final class Levels {
@@ -29,8 +26,10 @@ final class Levels {
   Levels(List<Wire> roots, int bottom) {
     this.bottom = bottom;
     this.top = bottom + roots.stream().mapToInt(root -> root.depth).max().orElse(0);
-    NavigableSet<Wire> readersFirst = new TreeSet<>(Comparator.comparingInt(wire -> -wire.id));
-    roots.forEach(root -> collect(root, readersFirst));
+    Set<Wire> seen = new HashSet<>();
+    roots.forEach(root -> collect(root, seen));
+    List<Wire> readersFirst =
+        seen.stream().sorted(Comparator.comparingInt(wire -> -wire.id)).toList();
     roots.forEach(root -> need(root, bottom));
     for (Wire wire : readersFirst) {
       if (wire.depth > 0 && wire.form instanceof Wire.Sum sum) {
@@ -39,7 +38,9 @@ final class Levels {
             .forEach(
                 term -> {
                   need(term.left(), of(wire) + (term.right() == null ? 0 : 1));
-                  Stream.ofNullable(term.right()).forEach(right -> need(right, of(wire) + 1));
+                  if (term.right() != null) {
+                    need(term.right(), of(wire) + 1);
+                  }
                 });
       } else if (wire.form instanceof Wire.Lookup lookup) {
         families.merge(lookup.family(), of(wire) + 1, Math::max);

@@ -15,6 +15,7 @@ final class Wire {
   final int depth;
 
   final Form form;
+  private final List<Wire> operands;
 
   sealed interface Form {}
 
@@ -34,6 +35,7 @@ final class Wire {
     this.id = id;
     this.depth = depth;
     this.form = form;
+    this.operands = operandsOf(form);
   }
 
   boolean isZero() {
@@ -41,6 +43,10 @@ final class Wire {
   }
 
   List<Wire> operands() {
+    return operands;
+  }
+
+  private static List<Wire> operandsOf(Form form) {
     if (form instanceof Lookup lookup) {
       return lookup.basis;
     }

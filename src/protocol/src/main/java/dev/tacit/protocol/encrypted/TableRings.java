@@ -3,7 +3,9 @@ package dev.tacit.protocol.encrypted;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -17,11 +19,15 @@ public final class TableRings {
   /** Leaves 22 bits to each prime, so that noise does not build up, and holds a word. */
   private static final int MODULUS_BITS = ColumnShape.WORD_BITS + 1;
 
+  /** By the logarithm of the degree. Finding one is a search for a prime. */
+  private static final Map<Integer, Long> MODULI = new ConcurrentHashMap<>();
+
   private TableRings() {}
 
   /** The plaintext modulus of every table on that ring. */
   public static long modulus(Ring ring) {
-    return ring.plaintextModuli(MODULUS_BITS).findFirst().orElseThrow();
+    return MODULI.computeIfAbsent(
+        ring.logDegree(), degree -> ring.plaintextModuli(MODULUS_BITS).findFirst().orElseThrow());
   }
 
   /** The smallest ring of that security and depth, if there is one. */
