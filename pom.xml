@@ -157,7 +157,8 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <configuration>
-            <argLine>-Xmx3g --enable-native-access=ALL-UNNAMED</argLine>
+            <!-- The forks keep every core busy, and the optimizing compiler would take a third of their time. -->
+            <argLine>-Xmx3g -Xmn512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m --enable-native-access=ALL-UNNAMED</argLine>
             <!-- The interpreted tests use one core each. -->
             <forkCount>2</forkCount>
             <systemPropertyVariables>

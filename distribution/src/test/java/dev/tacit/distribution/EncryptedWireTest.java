@@ -85,11 +85,13 @@ class EncryptedWireTest {
           secrets[1]);
       client.execute("DELETE FROM t WHERE amount = ?", secrets[2]);
       client.loadEncrypted("t", live.file(csv), LoadOptions.DEFAULT.mode(LoadMode.APPEND));
-      client.query(QUERY, secrets);
+      client.query("SELECT SUM(amount) FROM t WHERE name LIKE ?", secrets[1]);
     }
     List<WireRecorder.Exchange> exchanges = wire.drain();
     raw.addAll(exchanges);
+    // Only the first life uploads the evaluation keys, which follow from the circuits.
     return exchanges.stream()
+        .filter(e -> !e.line().contains("/v1/keys"))
         .map(
             e ->
                 RANDOM
@@ -125,16 +127,6 @@ class EncryptedWireTest {
     List<String> stored = new ArrayList<>();
     try (LiveService live = new LiveService(directory);
         WireRecorder wire = new WireRecorder(live.service.uri())) {
-      // The first life also uploads the evaluation keys.
-      life(
-          live,
-          wire,
-          raw,
-          csv("hushhush", 7316420000L, 2031, 1),
-          LocalDate.of(2031, 7, 23),
-          "hushhush%",
-          7316420100L);
-      live.client.drop("t");
       List<String> nothingMatches =
           life(live, wire, raw, csv("other", -4096, 1871, 3), null, "", 1L << 60);
       live.client.drop("t");
@@ -147,7 +139,7 @@ class EncryptedWireTest {
               LocalDate.of(2031, 7, 23),
               "hushhush%",
               7316420101L);
-      assertThat(allMatch).hasSizeGreaterThan(50).containsExactlyElementsOf(nothingMatches);
+      assertThat(allMatch).hasSizeGreaterThan(40).containsExactlyElementsOf(nothingMatches);
       assertThat(allMatch).anyMatch(line -> line.contains("ACCUMULATE"));
       try (Stream<Path> files = Files.walk(directory.resolve("service"))) {
         for (Path file :

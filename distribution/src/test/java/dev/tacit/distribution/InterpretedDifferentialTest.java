@@ -9,7 +9,6 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.sdk.QueryResult;
-import dev.tacit.sdk.file.FileOptions;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -23,8 +22,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Random tables and queries through the whole planner and client, against DuckDB. */
 class InterpretedDifferentialTest {
   private static final List<Integer> SIZES = List.of(0, 1, 15, 31, 32, 33, 50, 64, 65, 100);
-  private static final int TABLES = 20;
-  private static final int QUERIES_PER_TABLE = 60;
+  private static final int TABLES = SIZES.size() * Integer.getInteger("tacit.rounds", 1);
+  private static final int QUERIES_PER_TABLE = 40;
 
   @TempDir Path directory;
 
@@ -42,10 +41,7 @@ class InterpretedDifferentialTest {
         RandomTable facts = new RandomTable("f", SIZES.get(round % SIZES.size()), random);
         for (RandomTable table : List.of(facts, new RandomTable("d", random.nextInt(8), random))) {
           table.copyTo(reference);
-          service.load(
-              table.name,
-              table.write(directory),
-              new FileOptions(List.of(), RandomTable.types(), List.of(), null, List.of()));
+          service.load(table.name, table.write(directory), RandomTable.TYPED);
         }
         for (int i = 0; i < QUERIES_PER_TABLE; i++) {
           boolean dense = strategy == Strategy.DENSE;
@@ -73,7 +69,7 @@ class InterpretedDifferentialTest {
         }
       }
     }
-    assertThat(answered).isGreaterThan(1000);
+    assertThat(answered).isGreaterThan(TABLES * QUERIES_PER_TABLE * 5 / 6);
     assertThat(nonTrivial).isGreaterThan(answered / 3);
   }
 

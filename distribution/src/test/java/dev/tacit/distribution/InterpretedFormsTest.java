@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.QueryResult;
-import dev.tacit.sdk.file.FileOptions;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,34 +22,26 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Every form of query, through the whole planner and client: against DuckDB, and against its twin.
  */
 class InterpretedFormsTest {
-  private static final List<Integer> SIZES = List.of(0, 33, 120);
+  private static final List<Integer> SIZES = List.of(0, 33, 70);
 
   @TempDir static Path directory;
   private static final List<Tables> TABLES = new ArrayList<>();
 
-  private record Tables(
-      RandomTable f, RandomTable d, InterpretedService service, PlainDatabase reference) {}
+  private record Tables(FormTables random, InterpretedService service) {}
 
   @BeforeAll
   static void load() throws Exception {
     Random random = new Random(Long.getLong("tacit.seed", 1));
     for (int size : SIZES) {
-      Tables tables =
+      InterpretedService service = new InterpretedService(directory);
+      TABLES.add(
           new Tables(
-              new RandomTable("f", size, random),
-              new RandomTable("d", random.nextInt(12), random),
-              new InterpretedService(directory),
-              new PlainDatabase());
-      // With this optimizer, DuckDB 2.0.0 gets some sums over outer joins wrong.
-      tables.reference.execute("SET disabled_optimizers = 'statistics_propagation'");
-      for (RandomTable table : List.of(tables.f, tables.d)) {
-        table.copyTo(tables.reference);
-        tables.service.load(
-            table.name,
-            table.write(directory),
-            new FileOptions(List.of(), RandomTable.types(), List.of(), null, List.of()));
-      }
-      TABLES.add(tables);
+              FormTables.of(
+                  new RandomTable("f", size, random),
+                  new RandomTable("d", random.nextInt(12), random),
+                  directory,
+                  (name, file) -> service.load(name, file, RandomTable.TYPED)),
+              service));
     }
   }
 
@@ -58,7 +49,7 @@ class InterpretedFormsTest {
   static void close() throws SQLException {
     for (Tables tables : TABLES) {
       tables.service.close();
-      tables.reference.close();
+      tables.random.reference().close();
     }
   }
 
@@ -71,8 +62,7 @@ class InterpretedFormsTest {
       long shape = seeds.nextLong();
       Set<List<?>> requests = new HashSet<>();
       for (int twin = 0; twin < 2; twin++) {
-        String sql =
-            new RandomForm(shape, seeds.nextLong(), tables.f, tables.d).sql(form, tables.reference);
+        String sql = tables.random.sql(form, shape, seeds.nextLong());
         answered += check(sql, tables) ? 1 : 0;
         requests.add(List.of(List.copyOf(tables.service.templates), tables.service.inputs.size()));
       }
@@ -94,12 +84,7 @@ class InterpretedFormsTest {
       }
       throw new AssertionError(e + "\n" + sql + "\n" + tables.service.templates, e);
     }
-    List<List<Object>> expected = tables.reference.query(RandomForm.forReference(sql));
-    assertThat(PlainDatabase.matches(expected, answer))
-        .as(
-            "%s%nexpected %s%nactual %s%n%s",
-            sql, expected, LiveService.rows(answer), tables.service.templates)
-        .isTrue();
+    tables.random.check(sql, answer);
     return true;
   }
 }

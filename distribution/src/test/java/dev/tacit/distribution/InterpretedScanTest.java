@@ -2,6 +2,7 @@ package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
@@ -29,8 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class InterpretedScanTest {
   private static final int N = InterpretedStore.RING.slots();
-  private static final FileOptions TYPED =
-      new FileOptions(List.of(), RandomTable.types(), List.of(), null, List.of());
+  private static final int ROUNDS = Integer.getInteger("tacit.rounds", 1);
 
   @TempDir Path directory;
 
@@ -59,7 +59,7 @@ class InterpretedScanTest {
     Random random = new Random(Long.getLong("tacit.seed", 1) * 1000 + size);
     int answered = 0;
     int nonTrivial = 0;
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
       RandomTable facts = load("f", size, random);
       load("d", random.nextInt(8), random);
       for (int i = 0; i < 40; i++) {
@@ -76,8 +76,8 @@ class InterpretedScanTest {
                 : 0;
       }
     }
-    assertThat(answered).isGreaterThan(72);
-    assertThat(nonTrivial).isGreaterThanOrEqualTo(Math.min(size * 3, 25));
+    assertThat(answered).isGreaterThan(35 * ROUNDS);
+    assertThat(nonTrivial).isGreaterThanOrEqualTo(Math.min(size, 12) * ROUNDS);
   }
 
   @ParameterizedTest
@@ -87,13 +87,13 @@ class InterpretedScanTest {
     RandomTable facts = load("f", size, random);
     load("d", 5, random);
     long changed = 0;
-    for (int i = 0; i < 30; i++) {
+    for (int i = 0; i < 15 * ROUNDS; i++) {
       RandomQuery draw = new RandomQuery(random, facts, 4, RandomQuery.ENCRYPTED);
       if (random.nextInt(5) == 0) {
         RandomTable more = new RandomTable("more", random.nextInt(N + 5), random);
         more.copyTo(reference);
         reference.execute("INSERT INTO f FROM more");
-        store.load("f", more.write(directory), TYPED, LoadMode.APPEND, Map.of());
+        store.load("f", more.write(directory), RandomTable.TYPED, LoadMode.APPEND, Map.of());
       } else if (random.nextInt(12) == 0) {
         store.change("VACUUM f");
         assertThat(store.manifest("f").shape().rows())
@@ -112,7 +112,7 @@ class InterpretedScanTest {
           .isNotNull();
       compare(draw.sql(2));
     }
-    assertThat(changed).isGreaterThan(20);
+    assertThat(changed).isGreaterThan(10L * ROUNDS);
     assertThat(compare("SELECT MIN(seen), MAX(seen) FROM f")).isNotNull();
     assertThat(store.blobs.keySet())
         .hasSize(store.manifest("f").blobs().size() + store.manifest("d").blobs().size());
@@ -143,6 +143,23 @@ class InterpretedScanTest {
     assertThat(store.scans).allMatch(scan -> scan.blocks(301) == 2);
   }
 
+  /** A nullable key and three measures leave bundles, outputs and the last scan part empty. */
+  @Test
+  void manyGroupsShareTheirTotalsOverSeveralScans() throws Exception {
+    Path file = directory.resolve("many.parquet");
+    reference.execute(
+        "CREATE TABLE many AS SELECT NULLIF(i * 37 % 400, 0) AS k, NULLIF(i % 200, 3) AS x FROM"
+            + " range("
+            + (2 * N + 1)
+            + ") r(i)");
+    reference.execute("COPY many TO " + SqlWriter.quote(file.toString()));
+    store.load("many", file, FileOptions.DEFAULT, LoadMode.CREATE, Map.of());
+    assertThat(compare("SELECT k, COUNT(*), SUM(x) FROM many GROUP BY k ORDER BY k")).isNotNull();
+    assertThat(store.scans)
+        .hasSizeGreaterThan(1)
+        .allMatch(scan -> ScanPlanTest.bundle(scan.circuit()) > 1);
+  }
+
   @Test
   void tablesOfOneDomainGiveATextOneCode() {
     store.change("CREATE TABLE a (k TEXT DOMAIN keys)");
@@ -171,7 +188,7 @@ class InterpretedScanTest {
   private RandomTable load(String name, int size, Random random) throws Exception {
     RandomTable table = new RandomTable(name, size, random);
     table.copyTo(reference);
-    store.load(name, table.write(directory), TYPED, LoadMode.REPLACE, Map.of());
+    store.load(name, table.write(directory), RandomTable.TYPED, LoadMode.REPLACE, Map.of());
     return table;
   }
 

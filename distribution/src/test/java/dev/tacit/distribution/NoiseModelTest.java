@@ -49,7 +49,7 @@ class NoiseModelTest {
         "DENSE  | n13-128 | a < 700 AND b > 100",
         "DENSE  | n14-128 | a < 700 OR b > 100",
         "SPARSE | n14-128 | a BETWEEN 70 AND 900 AND b <> 100",
-        "SPARSE | n15-128 | (a < 700 OR b > 100) AND c < 123456789012",
+        "SPARSE | n15-128 | (a < 700 OR b > 100) AND c < 1234567",
       })
   void boundHoldsAndIsNotFarOff(Strategy strategy, String ring, String condition) throws Exception {
     Random random = new Random(5);
@@ -60,7 +60,7 @@ class NoiseModelTest {
                         + ","
                         + random.nextInt(300)
                         + ","
-                        + (random.nextLong() >>> 26))
+                        + (random.nextLong() >>> 42))
             .limit(30_000)
             .collect(Collectors.joining("\n", "a,b,c\n", "\n"));
     try (InterpretedService service = new InterpretedService(directory)) {

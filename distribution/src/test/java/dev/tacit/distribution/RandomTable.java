@@ -2,6 +2,7 @@ package dev.tacit.distribution;
 
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sdk.file.FileOptions;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -66,6 +67,8 @@ final class RandomTable {
           new Field("tag", "VARCHAR", r -> WORDS.get(r.nextInt(WORDS.size()))),
           new Field("label", "VARCHAR", r -> WORDS.get(r.nextInt(WORDS.size())) + r.nextInt(30)));
 
+  static final FileOptions TYPED = new FileOptions(List.of(), types(), List.of(), null, List.of());
+
   final String name;
   final List<List<String>> rows = new ArrayList<>();
 
@@ -86,7 +89,7 @@ final class RandomTable {
     }
   }
 
-  static Map<String, String> types() {
+  private static Map<String, String> types() {
     return FIELDS.stream().collect(Collectors.toMap(Field::name, Field::type));
   }
 

@@ -11,7 +11,6 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.sdk.QueryResult;
-import dev.tacit.sdk.file.FileOptions;
 import dev.tacit.sdk.query.Activity;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,8 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * exact.
  */
 class ViewTest {
-  private static final FileOptions TYPED =
-      new FileOptions(List.of(), RandomTable.types(), List.of(), null, List.of());
+
   private static final Map<String, String> VIEWS =
       Map.of(
           "joined",
@@ -58,7 +56,7 @@ class ViewTest {
     facts = new RandomTable("f", 40, random);
     for (RandomTable table : List.of(facts, new RandomTable("d", 6, random))) {
       table.copyTo(reference);
-      store.load(table.name, table.write(directory), TYPED, LoadMode.CREATE, Map.of());
+      store.load(table.name, table.write(directory), RandomTable.TYPED, LoadMode.CREATE, Map.of());
     }
     VIEWS.forEach((name, sql) -> store.change("CREATE MATERIALIZED VIEW " + name + " AS " + sql));
   }
@@ -102,11 +100,11 @@ class ViewTest {
     RandomTable more = new RandomTable("more", 35, random);
     more.copyTo(reference);
     reference.execute("INSERT INTO f FROM more; DELETE FROM d WHERE small = 1");
-    store.load("f", more.write(directory), TYPED, LoadMode.APPEND, Map.of());
+    store.load("f", more.write(directory), RandomTable.TYPED, LoadMode.APPEND, Map.of());
     store.change("DELETE FROM d WHERE small = 1");
     store.change("VACUUM d");
     checkBoth();
-    store.load("f", more.write(directory), TYPED, LoadMode.REPLACE, Map.of());
+    store.load("f", more.write(directory), RandomTable.TYPED, LoadMode.REPLACE, Map.of());
     reference.execute("CREATE OR REPLACE TABLE f AS FROM more");
     checkBoth();
     assertThat(store.manifest("rolled").shape().rows() % InterpretedStore.RING.slots()).isZero();
