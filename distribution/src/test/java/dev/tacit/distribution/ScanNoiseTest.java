@@ -91,8 +91,9 @@ class ScanNoiseTest {
       String keyId = live.client.tables().get(0).encryption().keyId();
       assertThat(PlainDatabase.matches(reference.query(sql), client.query(sql))).isTrue();
 
-      WireRecorder.Exchange exchange =
-          wire.drain().stream().filter(e -> e.line().contains("/scans")).findFirst().orElseThrow();
+      List<WireRecorder.Exchange> exchanges =
+          wire.drain().stream().dropWhile(e -> !e.line().contains("/scans")).toList();
+      WireRecorder.Exchange exchange = exchanges.get(0);
       Circuit circuit =
           Json.read(
                   Bundle.read(exchange.request().getBytes(StandardCharsets.ISO_8859_1)).get(0),
@@ -100,6 +101,13 @@ class ScanNoiseTest {
                   ErrorCode.BAD_REQUEST)
               .circuit();
       Ring ring = TableRings.choose(security, depth);
+      // A scan that outlasts the first wait has its reply in a later exchange.
+      String reply =
+          exchanges.stream()
+              .map(WireRecorder.Exchange::response)
+              .filter(response -> response.length() >= ring.replyBytes())
+              .findFirst()
+              .orElseThrow();
       int fold = circuit.outputs().get(0).parts();
       double rounding = 22 * circuit.modulus() * Math.sqrt(ring.slots() / 18.0);
       double bound =
@@ -115,7 +123,7 @@ class ScanNoiseTest {
             secret.phase(
                 circuit.modulus(),
                 fold,
-                Bundle.read(exchange.response().getBytes(StandardCharsets.ISO_8859_1)).get(0));
+                Bundle.read(reply.getBytes(StandardCharsets.ISO_8859_1)).get(0));
         assertThat((double) Arrays.stream(phase).map(Math::abs).max().orElseThrow())
             .isBetween((double) circuit.modulus(), bound);
       }
