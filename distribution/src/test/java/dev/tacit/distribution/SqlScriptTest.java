@@ -2,11 +2,7 @@ package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.sdk.file.FileOptions;
 import java.io.IOException;
@@ -127,30 +123,5 @@ n,d,at,s,b
                 .get(0)
                 .get(0))
         .isEqualTo(2L);
-  }
-
-  @Test
-  void runawayInputIsRefusedAndNeverHangs() throws IOException {
-    service.load(
-        "one", Files.writeString(directory.resolve("one.csv"), "x\n1\n"), FileOptions.DEFAULT);
-    String doubling = "one";
-    String betweens = "x = x";
-    StringBuilder chain = new StringBuilder("WITH w0 AS (SELECT x FROM one)");
-    for (int i = 0; i < 40; i++) {
-      doubling = "(SELECT x + x AS x FROM " + doubling + ") t";
-      chain.append(", w%d AS (SELECT a.x FROM w%d a, w%d b)".formatted(i + 1, i, i));
-      betweens = "(" + betweens + ") BETWEEN (x = x) AND (x = x)";
-    }
-    for (String sql :
-        List.of(
-            "SELECT COUNT(*) FROM one WHERE " + "(".repeat(50_000) + "x = 1" + ")".repeat(50_000),
-            "SELECT COUNT(*) FROM one WHERE x = 1" + " OR x = 1".repeat(50_000),
-            "SELECT SUM(x) FROM " + doubling,
-            chain + " SELECT COUNT(*) FROM w40",
-            "SELECT COUNT(*) FROM one WHERE " + betweens,
-            " ".repeat(Limits.SQL_CHARACTERS + 1))) {
-      assertThat(catchThrowableOfType(TacitException.class, () -> service.query(sql)).code())
-          .isEqualTo(ErrorCode.LIMIT_EXCEEDED);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tacit.planner;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.planner.cube.Cubes;
 import dev.tacit.planner.cube.Stock;
@@ -19,6 +20,10 @@ import java.util.stream.Stream;
 public record PreparedPlan(Plan plan, List<List<Program>> programs, long bytes) {
   /** Plans the cubes of one template. */
   public static PreparedPlan of(Cubes cubes, PlannerOptions options) {
+    return Deadline.within(Deadline.CIRCUITS, () -> prepare(cubes, options));
+  }
+
+  private static PreparedPlan prepare(Cubes cubes, PlannerOptions options) {
     Stock stock = cubes.stock();
     List<Scheduled> rounds =
         Stream.concat(

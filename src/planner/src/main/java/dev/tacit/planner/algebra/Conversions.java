@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /** Converts values between types. No message repeats a value, since it may be a secret. */
 public final class Conversions {
-  private static final int MAX_DIGITS = 1000;
+
   private static final Pattern TIMESTAMP =
       Pattern.compile(
           "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:[ T](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)"
@@ -61,7 +61,7 @@ public final class Conversions {
     try {
       return switch (type.kind()) {
         case TEXT -> given;
-        case INTEGER, DECIMAL -> bounded(new BigDecimal(text));
+        case INTEGER, DECIMAL -> number(text);
         case DATE -> timestamp(text, false).toLocalDate();
         case TIMESTAMP -> timestamp(text, true);
         case BOOLEAN ->
@@ -84,12 +84,18 @@ public final class Conversions {
 
   /** Refuses a number so large or small that arithmetic on it would not end. */
   public static BigDecimal bounded(BigDecimal number) {
-    if (number.precision() > MAX_DIGITS || Math.abs((long) number.scale()) > MAX_DIGITS) {
-      throw new TacitException(
-          ErrorCode.INVALID_PARAMETER,
-          "The number has over " + MAX_DIGITS + " digits. Use a shorter one.");
-    }
+    SqlLimit.WRITTEN_DIGITS.require(digits(number));
     return number;
+  }
+
+  static long digits(BigDecimal number) {
+    return Math.max(number.precision(), Math.abs((long) number.scale()));
+  }
+
+  private static BigDecimal number(String text) {
+    // Reading takes time quadratic in the digits. Half of the text leaves room for its other marks.
+    SqlLimit.WRITTEN_DIGITS.require(text.length() / 2);
+    return bounded(new BigDecimal(text));
   }
 
   private static LocalDateTime timestamp(String text, boolean toUtc) {

@@ -170,7 +170,7 @@ public final class Evaluator {
       case LIKE ->
           new LikePattern((String) b, LikePattern.DEFAULT_ESCAPE, false).matches((String) a);
       case NOT -> !(Boolean) a;
-      case CONCAT -> (String) a + b;
+      case CONCAT -> Text.concat((String) a, (String) b);
       case CAST -> Conversions.cast(a, call.type());
       case ADD_MONTHS -> Values.timestamp(a).plusMonths(number(b).longValueExact());
       case ADD_SECONDS -> Values.timestamp(a).plusSeconds(number(b).longValueExact());
@@ -195,7 +195,9 @@ public final class Evaluator {
   }
 
   private static BigDecimal number(Object value) {
-    return (BigDecimal) value;
+    BigDecimal number = (BigDecimal) value;
+    SqlLimit.COMPUTED_DIGITS.require(Conversions.digits(number));
+    return number;
   }
 
   /** Keeps the digits that PostgreSQL keeps: 16 or more, counted in its base of 10,000. */

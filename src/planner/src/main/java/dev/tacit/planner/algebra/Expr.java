@@ -25,11 +25,13 @@ public sealed interface Expr {
 
   /** This expression and all below it, those of subqueries included. */
   default Stream<Expr> walk() {
+    Deadline.check();
     return Stream.concat(Stream.of(this), args().stream().flatMap(Expr::walk));
   }
 
   /** Replaces the topmost parts for which {@code change} is not null, in subqueries too. */
   default Expr replace(Function<Expr, @Nullable Expr> change) {
+    Deadline.check();
     Expr changed = change.apply(this);
     if (changed != null) {
       return changed;

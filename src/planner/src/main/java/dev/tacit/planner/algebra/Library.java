@@ -111,10 +111,7 @@ public final class Library {
     text(
         Builtin.REPLACE,
         "replace(%s, %s, %s)",
-        args ->
-            string(args, 1).isEmpty()
-                ? string(args, 0)
-                : string(args, 0).replace(string(args, 1), string(args, 2)),
+        args -> Text.replace(string(args, 0), string(args, 1), string(args, 2)),
         Takes.TEXT,
         Takes.TEXT);
     text(

@@ -126,6 +126,7 @@ public abstract class SqlWriter {
   }
 
   public final String expression(Expr expression) {
+    Deadline.check();
     if (expression instanceof Expr.ColumnRef column) {
       return "t" + alias(column.source()) + "." + name(column.name());
     } else if (expression instanceof Expr.Literal literal) {

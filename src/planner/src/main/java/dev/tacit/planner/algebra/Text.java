@@ -13,6 +13,23 @@ final class Text {
     return new String(changed, 0, changed.length);
   }
 
+  static String concat(String a, String b) {
+    SqlLimit.COMPUTED_TEXT.require((long) a.length() + b.length());
+    return a + b;
+  }
+
+  static String replace(String text, String sought, String replacement) {
+    if (sought.isEmpty()) {
+      return text;
+    }
+    long added = replacement.length() - (long) sought.length();
+    if (added > 0) {
+      long matches = (text.length() - text.replace(sought, "").length()) / sought.length();
+      SqlLimit.COMPUTED_TEXT.require(text.length() + matches * added);
+    }
+    return text.replace(sought, replacement);
+  }
+
   static String trimStart(String text, String characters) {
     int start = 0;
     while (start < text.length() && characters.indexOf(text.codePointAt(start)) >= 0) {

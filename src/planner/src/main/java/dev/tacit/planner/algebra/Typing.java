@@ -56,6 +56,7 @@ public final class Typing {
   }
 
   public static Expr call(Builtin builtin, List<Expr> given) {
+    Deadline.check();
     if ((builtin == Builtin.ADD || builtin == Builtin.SUBTRACT)
         && given.get(0).type().equals(DataType.DATE)) {
       return days(builtin, given.get(0), given.get(1));
@@ -330,7 +331,10 @@ public final class Typing {
         };
     if (type.precision() > 50 * QUOTIENT.precision()) {
       throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED, "The result could have too many digits. Use fewer factors.");
+          ErrorCode.LIMIT_EXCEEDED,
+          "The result could have over "
+              + 50 * QUOTIENT.precision()
+              + " digits. Use fewer factors.");
     }
     return type;
   }

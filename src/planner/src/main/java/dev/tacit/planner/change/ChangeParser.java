@@ -1,12 +1,11 @@
 package dev.tacit.planner.change;
 
+import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.change.Tokens.Kind;
 import dev.tacit.planner.sql.InsertParser;
 import dev.tacit.planner.sql.ModifyParser;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,15 +18,10 @@ final class ChangeParser {
     if (!tokens.at("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH")) {
       return Optional.empty();
     }
-    if (sql.length() > Limits.SQL_CHARACTERS) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The SQL has over "
-              + Limits.SQL_CHARACTERS
-              + " characters. Split it into several statements, or use `tacit load`.");
-    }
+    SqlLimit.CHARACTERS.require(sql.length());
     if (tokens.at("INSERT")) {
-      return Optional.of(InsertParser.parse(sql, pieces(sql, tokens), arguments));
+      refuseInsertClauses(tokens);
+      return Optional.of(InsertParser.parse(sql, arguments));
     }
     if (tokens.at("UPDATE", "DELETE")) {
       refuseForeignClauses(tokens);
@@ -42,15 +36,8 @@ final class ChangeParser {
     return Optional.of(change);
   }
 
-  /** The text between the commas that no parenthesis encloses: about a row each. */
-  private static List<String> pieces(String sql, Tokens tokens) {
-    List<String> pieces = new ArrayList<>();
-    int start = 0;
+  private static void refuseInsertClauses(Tokens tokens) {
     while (!tokens.at(Kind.END)) {
-      if (tokens.at(",")) {
-        pieces.add(sql.substring(start, tokens.offset()));
-        start = tokens.offset();
-      }
       int offset = tokens.offset();
       if (tokens.take("ON", "CONFLICT")) {
         throw tokens.error(
@@ -62,8 +49,6 @@ final class ChangeParser {
       refuseReturning(tokens);
       skip(tokens);
     }
-    pieces.add(sql.substring(start));
-    return pieces;
   }
 
   /** To Calcite these clauses of PostgreSQL's are syntax errors, or even aliases. */

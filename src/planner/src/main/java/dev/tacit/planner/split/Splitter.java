@@ -3,9 +3,9 @@ package dev.tacit.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Order;
-import dev.tacit.planner.sql.Parsed;
 import dev.tacit.planner.sql.Resolved;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +48,8 @@ public final class Splitter {
   }
 
   private static Query split(Resolved resolved, Storage storage, boolean wideTestsOnClient) {
-    return Parsed.guarded(
+    return Deadline.within(
+        Deadline.STATEMENT,
         () -> {
           Splitter splitter = new Splitter(resolved.block(), storage, wideTestsOnClient);
           Block finish = splitter.local(resolved.block(), true, null);

@@ -1,5 +1,6 @@
 package dev.tacit.planner.sql;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Position;
 import java.util.List;
@@ -50,6 +51,7 @@ final class Carrier extends SqlSpecialOperator {
 
   @Override
   public RelDataType inferReturnType(SqlOperatorBinding binding) {
+    Deadline.check();
     RelDataTypeFactory types = binding.getTypeFactory();
     return types.createTypeWithNullability(types.createSqlType(typeName), true);
   }
@@ -67,6 +69,7 @@ final class Carrier extends SqlSpecialOperator {
 
   @Override
   public void unparse(SqlWriter writer, SqlCall call, int leftPrecedence, int rightPrecedence) {
+    Deadline.check();
     SqlWriter.Frame frame = writer.startList(getName() + "(", ")");
     for (SqlNode operand : call.getOperandList()) {
       writer.sep(",");

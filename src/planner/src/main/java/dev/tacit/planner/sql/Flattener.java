@@ -5,10 +5,12 @@ import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Block.Joined;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Conjuncts;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.Order;
 import dev.tacit.planner.algebra.Position;
+import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.algebra.Statistics;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.error.ErrorCode;
@@ -52,13 +54,11 @@ import org.apache.calcite.sql.type.SqlTypeName;
  * on a cube to the top.
  */
 final class Flattener {
-  /** Inlining projections can grow an expression exponentially. */
-  private static final int MAX_EXPRESSION_NODES = 50_000;
-
   private final Position start;
   private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
   private final Map<String, Long> tables = new TreeMap<>();
   private int sources;
+  private int scans;
 
   Flattener(Position start) {
     this.start = start;
@@ -70,7 +70,9 @@ final class Flattener {
 
   /** The rows of a relation, as a block that does not aggregate. */
   Block rows(RelNode rel) {
+    Deadline.check();
     if (rel instanceof TableScan scan) {
+      SqlLimit.TABLES.require(++scans);
       TableInfo table = scan.getTable().unwrapOrThrow(Resolver.CatalogTable.class).info();
       tables.put(table.name(), table.version());
       int id = ++sources;
@@ -99,14 +101,21 @@ final class Flattener {
       return Block.over(new Block.Sorted(++sources, input, order(sort)), input.outputs());
     } else if (rel instanceof Union union) {
       Block all =
-          start.locate(
-              () -> Unions.of(union.getInputs().stream().map(this::rows).toList(), ++sources));
+          start.locate(() -> Unions.of(branches(union).map(this::rows).toList(), ++sources));
       return union.all ? all : derive(all.aggregate(all.outputs(), List.of()));
     } else if (rel instanceof org.apache.calcite.rel.core.Values one
         && one.getTuples().size() == 1) {
       return new Block(new Block.Unit(++sources), List.of(), List.of(Typing.integer(0)), null);
     }
     throw unsupported("This kind of FROM item is not supported. Use tables, joins and subqueries.");
+  }
+
+  /** A chain of UNION ALL is one source, so that its template is no deeper than the query. */
+  private static Stream<RelNode> branches(Union union) {
+    return union.getInputs().stream()
+        .flatMap(
+            input ->
+                input instanceof Union inner && inner.all ? branches(inner) : Stream.of(input));
   }
 
   private static Order order(Sort sort) {
@@ -223,23 +232,10 @@ final class Flattener {
   }
 
   private Expr expression(RexNode node, List<Expr> row) {
+    Deadline.check();
     Expr expression = translate(node, row);
-    if (size(expression, MAX_EXPRESSION_NODES) > MAX_EXPRESSION_NODES) {
-      throw start.error(
-          ErrorCode.LIMIT_EXCEEDED,
-          "An expression has over "
-              + MAX_EXPRESSION_NODES
-              + " parts once its subqueries are inlined. Simplify it.");
-    }
-    return expression;
-  }
-
-  private static int size(Expr expression, int budget) {
-    int size = 1;
-    for (Expr arg : expression.args()) {
-      size += size > budget ? 0 : size(arg, budget - size);
-    }
-    return size;
+    // Typing walks its arguments, so each is bounded before the next is built on it.
+    return node instanceof RexInputRef ? expression : Growth.bounded(expression);
   }
 
   private Expr translate(RexNode node, List<Expr> row) {
@@ -260,7 +256,7 @@ final class Flattener {
       return new Expr.Literal(literal.getValueAs(Boolean.class), DataType.BOOLEAN);
     } else if (node instanceof RexCall call) {
       List<Expr> args =
-          call.getOperands().stream().map(operand -> translate(operand, row)).toList();
+          call.getOperands().stream().map(operand -> expression(operand, row)).toList();
       // Calcite itself writes only what JOIN ... USING needs.
       return call.getOperator() instanceof Carrier carrier
           ? carrier.build(args)

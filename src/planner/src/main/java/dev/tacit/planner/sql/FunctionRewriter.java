@@ -3,6 +3,7 @@ package dev.tacit.planner.sql;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Library;
+import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.planner.sql.ScalarRewriter.Context;
 import dev.tacit.planner.sql.Terms.Constant;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
@@ -94,6 +96,9 @@ final class FunctionRewriter {
   }
 
   private Optional<Term> variadic(String name) {
+    if (Set.of("GREATEST", "LEAST", "CONCAT").contains(name)) {
+      SqlLimit.ARGUMENTS.require(call.operandCount());
+    }
     return switch (call.operandCount() == 0 ? "" : name) {
       case "COALESCE" -> Optional.of(apply(Builtin.COALESCE, all()));
       case "GREATEST" ->

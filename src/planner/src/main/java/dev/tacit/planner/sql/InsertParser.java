@@ -15,9 +15,8 @@ import org.apache.calcite.sql.SqlNode;
 public final class InsertParser {
   private InsertParser() {}
 
-  /** {@code pieces} is the SQL cut between its rows, so that no chain of operators spans two. */
-  public static Change.Insert parse(String sql, List<String> pieces, List<?> arguments) {
-    return Parsed.guarded(() -> read((SqlInsert) Parser.statement(sql, pieces), arguments));
+  public static Change.Insert parse(String sql, List<?> arguments) {
+    return Parsed.guarded(() -> read((SqlInsert) Parser.statement(sql), arguments));
   }
 
   private static Change.Insert read(SqlInsert insert, List<?> arguments) {

@@ -51,8 +51,7 @@ public final class ModifyParser {
   }
 
   private static ModifyParser read(String sql, List<?> arguments) {
-    return Parsed.guarded(
-        () -> new ModifyParser(asUpdate(Parser.statement(sql, List.of(sql))), arguments));
+    return Parsed.guarded(() -> new ModifyParser(asUpdate(Parser.statement(sql)), arguments));
   }
 
   private static SqlUpdate asUpdate(SqlNode statement) {

@@ -1,8 +1,7 @@
 package dev.tacit.planner.sql;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Secret;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Snapshot;
 import java.util.List;
 import java.util.function.Supplier;
@@ -43,14 +42,7 @@ public final class Parsed {
     return guarded(() -> new Resolver(snapshot).resolve(tree));
   }
 
-  /** Calcite bounds neither its parser's depth nor its validator's. */
-  public static <T> T guarded(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (StackOverflowError e) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The query is nested too deeply. Flatten it, and use IN for long chains of OR.");
-    }
+  static <T> T guarded(Supplier<T> work) {
+    return Deadline.within(Deadline.STATEMENT, work);
   }
 }

@@ -2,11 +2,13 @@ package dev.tacit.planner.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Position;
+import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
-import java.util.List;
+import java.io.IOException;
+import java.io.Reader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
@@ -18,6 +20,7 @@ import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.util.SourceStringReader;
 import org.jspecify.annotations.Nullable;
 
 /** Calcite's parser, set to PostgreSQL's habits. */
@@ -33,18 +36,11 @@ final class Parser {
   private static final Pattern SHOWABLE =
       Pattern.compile("^Encountered \"([A-Za-z_]\\w*|[(),.*<>=;]+)[ \"]");
 
-  /** Calcite's parser takes time quadratic in a chain of operators. */
-  private static final int MAX_OPERATORS = 5000;
-
-  private static final Pattern OPERATOR =
-      Pattern.compile(
-          "'[^']*+'|\"[^\"]*+\"|--.*+|([-+*/%<>=|:]|\\b(?i:AND|OR|NOT|IS|IN|LIKE|UNION|JOIN)\\b)");
-
   private Parser() {}
 
   /** Parses a query. */
   static SqlNode parse(String sql) {
-    SqlNode statement = statement(sql, List.of(sql));
+    SqlNode statement = statement(sql);
     if (!statement.isA(SqlKind.QUERY)) {
       throw position(statement)
           .error(
@@ -55,31 +51,10 @@ final class Parser {
     return statement;
   }
 
-  /** Parses any statement. {@code pieces} is its text, cut where no chain of operators runs. */
-  static SqlNode statement(String sql, List<String> pieces) {
-    if (sql.length() > Limits.SQL_CHARACTERS
-        || pieces.stream().mapToLong(Parser::operators).map(count -> count * count).sum()
-            > (long) MAX_OPERATORS * MAX_OPERATORS) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The SQL has over "
-              + Limits.SQL_CHARACTERS
-              + " characters or "
-              + MAX_OPERATORS
-              + " operators. Shorten it, and use IN for long chains of OR.");
-    }
-    SqlNodeList statements;
-    try {
-      statements =
-          sql.isBlank()
-              ? SqlNodeList.EMPTY
-              : SqlParser.create(Spelling.respell(sql), CONFIG).parseStmtList();
-    } catch (SqlParseException e) {
-      if (e.getCause() instanceof StackOverflowError overflow) {
-        throw overflow;
-      }
-      throw position(e.getPos()).error(ErrorCode.SYNTAX_ERROR, describe(e));
-    }
+  /** Parses any statement. */
+  static SqlNode statement(String sql) {
+    SqlLimit.CHARACTERS.require(sql.length());
+    SqlNodeList statements = sql.isBlank() ? SqlNodeList.EMPTY : statements(Spelling.respell(sql));
     if (statements.size() != 1) {
       throw new Position(1, 1)
           .error(
@@ -89,8 +64,35 @@ final class Parser {
     return requireNonNull(statements.get(0));
   }
 
-  private static long operators(String sql) {
-    return OPERATOR.matcher(sql).results().filter(match -> match.group(1) != null).count();
+  private static SqlNodeList statements(String sql) {
+    TextLimits.check(sql);
+    // The parser has no hook but its reader, which it comes to every few thousand characters.
+    Reader timed =
+        new SourceStringReader(sql) {
+          @Override
+          public int read(char[] buffer, int offset, int length) throws IOException {
+            Deadline.check();
+            return super.read(buffer, offset, length);
+          }
+        };
+    try {
+      return SqlParser.create(timed, CONFIG).parseStmtList();
+    } catch (SqlParseException e) {
+      rethrowLimit(e);
+      throw position(e.getPos()).error(ErrorCode.SYNTAX_ERROR, describe(e));
+    }
+  }
+
+  /** Calcite wraps whatever is thrown inside it. */
+  static void rethrowLimit(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof StackOverflowError) {
+        throw SqlLimit.NESTING.exceeded();
+      } else if (cause instanceof TacitException known
+          && known.code() == ErrorCode.LIMIT_EXCEEDED) {
+        throw known;
+      }
+    }
   }
 
   static Position position(SqlNode node) {

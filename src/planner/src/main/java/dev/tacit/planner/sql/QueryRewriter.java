@@ -1,6 +1,8 @@
 package dev.tacit.planner.sql;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.sql.ScalarRewriter.Context;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -35,15 +37,17 @@ final class QueryRewriter {
   static final Set<SqlKind> DIRECTIONS =
       Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
-  private static final int MAX_NODES = 200_000;
-
   private final Terms terms = new Terms();
+  private final GrantedNames names = new GrantedNames();
   private final @Nullable List<?> arguments;
   // That of the SELECT being rewritten: inside a condition, a subquery's outputs are part of it.
   private Context context;
   private @Nullable SqlNode droppedOrder;
   private int parameters;
   private int nodes;
+  private int depth;
+  private int queryDepth;
+  private int queries;
 
   /** With null arguments, rewrites a template: its literals are public and it has {@code $n}. */
   QueryRewriter(@Nullable List<?> arguments) {
@@ -85,12 +89,19 @@ final class QueryRewriter {
   }
 
   /** BETWEEN and CASE copy their operand, so nesting them grows a short query exponentially. */
-  void countNode() {
-    if (++nodes > MAX_NODES) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The query has over " + MAX_NODES + " parts once it is expanded. Simplify it.");
-    }
+  void enterNode() {
+    Deadline.check();
+    SqlLimit.PARTS.require(++nodes);
+    SqlLimit.NESTING.require(++depth);
+  }
+
+  void leaveNode() {
+    depth--;
+  }
+
+  SqlIdentifier column(SqlIdentifier name) {
+    name.names.forEach(terms::count);
+    return names.column(name);
   }
 
   boolean template() {
@@ -126,6 +137,15 @@ final class QueryRewriter {
   }
 
   private SqlNode query(SqlNode node) {
+    SqlLimit.SUBQUERIES.require(++queries);
+    SqlLimit.SUBQUERY_NESTING.require(++queryDepth);
+    SqlLimit.JOINED_TABLES.require(GrantedNames.items(from(node)).size());
+    SqlNode rewritten = names.within(from(node), () -> clauses(node));
+    queryDepth--;
+    return rewritten;
+  }
+
+  private SqlNode clauses(SqlNode node) {
     ScalarRewriter scalars = new ScalarRewriter(this, terms, from(node));
     if (node instanceof SqlOrderBy ordered) {
       SqlNode body = body(ordered.query, scalars);
@@ -149,6 +169,7 @@ final class QueryRewriter {
 
   private SqlNode body(SqlNode node, ScalarRewriter scalars) {
     if (node instanceof SqlWith with) {
+      SqlLimit.SUBQUERIES.require(with.withList.size());
       SqlNodeList items = map(with.withList, item -> replace((SqlCall) item, 2, this::subquery));
       return with.getOperator()
           .createCall(with.getParserPosition(), items, body(with.body, scalars));
@@ -221,9 +242,9 @@ final class QueryRewriter {
       return replace((SqlCall) item, 0, inner -> orderItem(inner, scalars));
     }
     // A number is an ordinal, and a bare name is an output before it is a column.
-    return item instanceof SqlNumericLiteral || item instanceof SqlIdentifier
-        ? item
-        : scalars.value(item, context);
+    return item instanceof SqlIdentifier name
+        ? column(name)
+        : item instanceof SqlNumericLiteral ? item : scalars.value(item, context);
   }
 
   private SqlNode source(SqlNode node) {
@@ -247,7 +268,7 @@ final class QueryRewriter {
     if (node.getKind() == SqlKind.AS) {
       return replace((SqlCall) node, 0, this::source);
     }
-    return node instanceof SqlIdentifier ? node : subquery(node);
+    return node instanceof SqlIdentifier name ? GrantedNames.table(name) : subquery(node);
   }
 
   private static boolean followsComma(SqlNode left) {
@@ -284,6 +305,7 @@ final class QueryRewriter {
   }
 
   private static SqlNodeList map(SqlNodeList list, UnaryOperator<SqlNode> rewrite) {
+    SqlLimit.COLUMNS.require(list.size());
     return new SqlNodeList(list.stream().map(rewrite).toList(), list.getParserPosition());
   }
 }

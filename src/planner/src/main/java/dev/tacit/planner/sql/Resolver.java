@@ -3,8 +3,10 @@ package dev.tacit.planner.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Position;
+import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
@@ -13,6 +15,8 @@ import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -21,7 +25,6 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
@@ -34,6 +37,7 @@ import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -43,12 +47,15 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has Calcite validate a rewritten tree against the catalog and turn it into relational algebra.
@@ -86,7 +93,6 @@ final class Resolver {
 
   private static final MetadataHandlerProvider METADATA =
       new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
-  private static final int MAX_SELECTS = 1000;
 
   private final Snapshot snapshot;
 
@@ -107,7 +113,7 @@ final class Resolver {
           new Column(
               name.startsWith("EXPR$") ? "column" + (i + 1) : name, outputs.get(i).type(), true));
     }
-    return new Resolved(rows.select(outputs), columns, flattener.tables());
+    return new Resolved(Growth.bounded(rows.select(outputs)), columns, flattener.tables());
   }
 
   private RelRoot convert(SqlNode tree) {
@@ -131,6 +137,7 @@ final class Resolver {
     } catch (CalciteContextException e) {
       throw explain(e);
     } catch (RuntimeException | AssertionError e) {
+      Parser.rethrowLimit(e);
       throw e instanceof TacitException known
           ? known
           : new TacitException(
@@ -207,6 +214,36 @@ final class Resolver {
     }
 
     @Override
+    public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+      Deadline.check();
+      return super.deriveType(scope, node);
+    }
+
+    @Override
+    protected void validateFrom(SqlNode from, RelDataType target, SqlValidatorScope scope) {
+      Deadline.check();
+      super.validateFrom(from, target, scope);
+      if (from instanceof SqlJoin) {
+        SqlLimit.JOINED_COLUMNS.require(
+            requireNonNull(getNamespace(from)).getRowType().getFieldCount());
+      }
+    }
+
+    /** A star adds its columns here, so stars in nested subqueries double them. */
+    @Override
+    protected void addToSelectList(
+        List<SqlNode> list,
+        Set<String> aliases,
+        List<Map.Entry<String, RelDataType>> fields,
+        SqlNode column,
+        SelectScope scope,
+        boolean includeSystemVars) {
+      Deadline.check();
+      SqlLimit.COLUMNS.require(list.size() + 1L);
+      super.addToSelectList(list, aliases, fields, column, scope, includeSystemVars);
+    }
+
+    @Override
     protected void validateOrderList(SqlSelect select) {
       SqlShuttle qualify =
           new SqlShuttle() {
@@ -254,19 +291,28 @@ final class Resolver {
   /** Each use of a WITH item is converted again, so a chain of them can grow exponentially. */
   private static final class Converter extends SqlToRelConverter {
     private int selects;
+    private int depth;
 
     Converter(SqlValidator validator, CalciteCatalogReader catalog, RelOptCluster cluster) {
       super(null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERSION);
     }
 
     @Override
-    public RelNode convertSelect(SqlSelect select, boolean top) {
-      if (++selects > MAX_SELECTS) {
-        throw new TacitException(
-            ErrorCode.LIMIT_EXCEEDED,
-            "The query has over " + MAX_SELECTS + " subqueries once it is expanded. Simplify it.");
-      }
-      return super.convertSelect(select, top);
+    protected RelRoot convertQueryRecursive(
+        SqlNode query, boolean top, @Nullable RelDataType rowType) {
+      Deadline.check();
+      SqlLimit.SUBQUERIES.require(++selects);
+      SqlLimit.SUBQUERY_NESTING.require(++depth);
+      RelRoot root = super.convertQueryRecursive(query, top, rowType);
+      depth--;
+      return root;
+    }
+
+    @Override
+    protected void convertFrom(
+        Blackboard board, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+      Deadline.check();
+      super.convertFrom(board, from, fieldNames);
     }
   }
 

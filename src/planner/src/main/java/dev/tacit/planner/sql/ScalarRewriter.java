@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.LikePattern;
+import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.planner.sql.Terms.Constant;
 import dev.tacit.planner.sql.Terms.Term;
@@ -13,8 +14,11 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,6 +51,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScalarRewriter {
   private static final Pattern PARAMETER = Pattern.compile("\\$([1-9][0-9]{0,5})");
+
+  private static final int SHORT_CHAIN = 32;
 
   private final QueryRewriter query;
   private final Terms terms;
@@ -106,7 +112,13 @@ final class ScalarRewriter {
   }
 
   Term rewrite(SqlNode node, Context context) {
-    query.countNode();
+    query.enterNode();
+    Term term = term(node, context);
+    query.leaveNode();
+    return term;
+  }
+
+  private Term term(SqlNode node, Context context) {
     for (Map.Entry<SqlNode, Term> key : groupKeys.entrySet()) {
       if (key.getKey().equalsDeep(node, Litmus.IGNORE)) {
         return key.getValue();
@@ -126,7 +138,7 @@ final class ScalarRewriter {
           ? new Terms.Parameter(Integer.parseInt(parameter.group(1)), 1)
           : UsingColumns.expand(from, name)
               .map(qualified -> rewrite(qualified, context))
-              .orElse(new Tree(node));
+              .orElseGet(() -> new Tree(query.column(name)));
     } else if (node.isA(SqlKind.QUERY)) {
       return new Tree(query.subquery(node, context));
     } else if (node instanceof SqlCall call) {
@@ -145,7 +157,10 @@ final class ScalarRewriter {
   private Term call(SqlCall call, Context context) {
     return switch (call.getKind()) {
       case AND, OR ->
-          terms.connect(Builtin.valueOf(call.getKind().name()), call, operands(call, context));
+          terms.connect(
+              Builtin.valueOf(call.getKind().name()),
+              call,
+              links(call).stream().map(link -> rewrite(link, context)).toList());
       case NOT -> apply(Builtin.NOT, call, rewrite(call.operand(0), context));
       case EQUALS -> strict(Builtin.EQUAL, call, context.toCondition());
       case NOT_EQUALS -> strict(Builtin.NOT_EQUAL, call, context.toCondition());
@@ -191,6 +206,21 @@ final class ScalarRewriter {
     };
   }
 
+  /**
+   * The operands of an AND or OR. A long chain becomes one call, so that it is not deep; a short
+   * one keeps its shape, since a part of it may be a group key.
+   */
+  private static List<SqlNode> links(SqlCall call) {
+    Deque<SqlNode> links = new ArrayDeque<>();
+    SqlNode left = call;
+    while (left instanceof SqlCall chain && chain.getKind() == call.getKind()) {
+      links.push(chain.operand(1));
+      left = chain.operand(0);
+    }
+    links.push(left);
+    return links.size() > SHORT_CHAIN ? List.copyOf(links) : call.getOperandList();
+  }
+
   private Term function(SqlCall call, Context context) {
     String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
     int count = call.operandCount();
@@ -200,7 +230,9 @@ final class ScalarRewriter {
       case "ITEM/2" -> {
         if (call.operand(1) instanceof SqlNumericLiteral length
             && rewrite(call.operand(0), context) instanceof Terms.Parameter list) {
-          yield new Terms.Parameter(list.number(), Math.max(1, length.intValue(false)));
+          long items = (long) length.getValueAs(BigDecimal.class).doubleValue();
+          SqlLimit.LIST_ITEMS.require(items);
+          yield new Terms.Parameter(list.number(), (int) Math.max(1, items));
         }
         if (call.operand(1) instanceof SqlCall target && target.getKind() == SqlKind.CAST) {
           yield cast(target, call.operand(0), context);
@@ -269,6 +301,7 @@ final class ScalarRewriter {
     for (SqlNode item : list) {
       if (item instanceof SqlDynamicParam parameter
           && query.argument(parameter) instanceof Collection<?> values) {
+        SqlLimit.LIST_ITEMS.require((long) items.size() + values.size());
         values.forEach(value -> items.add(bound(value, item, context)));
       } else {
         items.add(rewrite(requireNonNull(item), context));

@@ -12,6 +12,7 @@ final class Spelling {
           """
           (?<escaped>\\b[eE]')
           | (?i:\\binterval\\s*+'\\s*+(?<amount>[+-]?\\d++)\\s*+(?<unit>year|month|week|day|hour|minute|second)s?\\s*+') | '[^']*+' | "[^"]*+" | --.*+ | /\\*(?s:.*?)(?:\\*/|\\z)
+          | (?<slashes>//)
           | ::\\s*+(?<type>[A-Za-z]\\w*+(?i:\\s+precision|\\s+varying)?(?:\\s*+\\([\\d\\s,]*+\\))?)
           | (?<point>\\b\\d++\\.)(?!\\w)
           """,
@@ -30,7 +31,10 @@ final class Spelling {
                 "An E'...' string is not supported. Write the characters themselves in plain"
                     + " quotes.");
       }
-      // Calcite applies :: to everything on its left, but a subscript to one operand; and it takes
+      if (token.group("slashes") != null) {
+// Calcite would drop the rest of the line as a comment.
+throw Position.of(sql, token.start()).error(ErrorCode.SYNTAX_ERROR, "Syntax error near //. Divide with /, and start a comment with --."); }
+// Calcite applies :: to everything on its left, but a subscript to one operand; and it takes
       // 2. for an integer.
       token.appendReplacement(
           respelled,

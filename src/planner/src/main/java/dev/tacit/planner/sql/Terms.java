@@ -3,17 +3,20 @@ package dev.tacit.planner.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Literal;
 import dev.tacit.planner.algebra.LikePattern;
 import dev.tacit.planner.algebra.Position;
 import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,6 +31,7 @@ final class Terms {
   private static final int SHORTEST_LIST = 8;
 
   private final List<Secret> secrets = new ArrayList<>();
+  private long characters;
 
   /** A rewritten expression. */
   sealed interface Term {}
@@ -48,6 +52,15 @@ final class Terms {
 
   List<Secret> secrets() {
     return secrets;
+  }
+
+  /** Counts a name or a constant, of which the rewrite can make many copies. */
+  void count(@Nullable Object value) {
+    characters +=
+        value instanceof String text
+            ? text.length()
+            : value instanceof BigDecimal number ? number.precision() : 0;
+    SqlLimit.EXPANDED_CHARACTERS.require(characters);
   }
 
   Term apply(Builtin builtin, SqlNode origin, List<Term> args) {
@@ -81,6 +94,7 @@ final class Terms {
         Parser.position(origin)
             .locate(
                 () -> {
+                  Deadline.check();
                   Expr call =
                       build.apply(
                           args.stream().<Expr>map(arg -> ((Constant) arg).literal).toList());
@@ -89,6 +103,7 @@ final class Terms {
                       : Typing.literal(
                           Evaluator.PUBLIC.evaluate(call, List.of()), call.type().kind());
                 });
+    count(folded.value());
     return new Constant(folded, args.stream().anyMatch(Terms::hidden), origin);
   }
 
@@ -191,6 +206,7 @@ final class Terms {
     }
     DataType type = constant.literal.type();
     boolean condition = type.equals(DataType.BOOLEAN);
+    count(constant.literal.value());
     if (!constant.hidden) {
       // Calcite compares names without regard to case.
       return Carrier.call(

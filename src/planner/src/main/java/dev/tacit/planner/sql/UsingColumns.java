@@ -8,7 +8,6 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /** Says what the bare name of a USING column means. Calcite knows that in some clauses only. */
 final class UsingColumns {
@@ -38,7 +37,7 @@ final class UsingColumns {
   private static Optional<SqlNode> side(SqlNode source, SqlIdentifier name) {
     return source instanceof SqlJoin
         ? expand(source, name)
-        : Optional.ofNullable(SqlValidatorUtil.alias(source))
+        : Optional.ofNullable(GrantedNames.alias(source))
             .map(
                 alias ->
                     new SqlIdentifier(List.of(alias, name.getSimple()), name.getParserPosition()));

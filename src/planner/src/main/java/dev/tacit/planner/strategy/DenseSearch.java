@@ -1,6 +1,7 @@
 package dev.tacit.planner.strategy;
 
 import dev.tacit.planner.PlannerOptions.Rule;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.planner.cube.Cube;
@@ -122,6 +123,7 @@ final class DenseSearch {
   }
 
   private Stream<Tiling> tilings(Bilinear form) {
+    Deadline.check();
     List<Tiling> tilings = new ArrayList<>();
     int slots = ring.slots();
     int outerPoints = (int) Tabulation.points(form.outer());

@@ -2,6 +2,7 @@ package dev.tacit.planner.strategy;
 
 import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.PlannerOptions.Rule;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.cube.Coded;
 import dev.tacit.planner.cube.Cube;
@@ -153,6 +154,7 @@ public final class RoundPlanner {
   }
 
   private void consider(Pricing pricing) {
+    Deadline.check();
     leastDepth = Math.min(leastDepth, pricing.depth());
     pricing
         .offers()

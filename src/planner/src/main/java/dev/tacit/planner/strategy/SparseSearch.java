@@ -1,6 +1,7 @@
 package dev.tacit.planner.strategy;
 
 import dev.tacit.planner.PlannerOptions.Rule;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.planner.cube.Cube;
@@ -53,6 +54,7 @@ final class SparseSearch {
     List<Design> designs = new ArrayList<>();
     for (Formula formula : formulas(cube, ring, rules)) {
       for (Arrangement way : arrangements(formula, ring, rules)) {
+        Deadline.check();
         Seating seating =
             seatings.computeIfAbsent(way.byValue, axes -> new Seating(cube, ring, axes));
         int fold =
