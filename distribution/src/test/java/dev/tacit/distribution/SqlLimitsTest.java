@@ -29,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runaway SQL ends in a refusal that names its limit, and large but sane SQL runs. */
 class SqlLimitsTest {
@@ -40,7 +41,8 @@ class SqlLimitsTest {
   @BeforeAll
   static void start() throws SQLException, IOException {
     service = new InterpretedService(directory);
-    service.load("one", "x,s\n1,a\n"); service.load("wide", chain("c#", ",", 200) + "\n" + chain("#", ",", 200) + "\n");
+    service.load("one", "x,s\n1,a\n");
+    service.load("wide", chain("c#", ",", 200) + "\n" + chain("#", ",", 200) + "\n");
   }
 
   @AfterAll
@@ -95,9 +97,9 @@ class SqlLimitsTest {
         past(SqlLimit.SUBQUERIES, with("SELECT a.x, a.s FROM w^ a, w^ b", 40)),
         past(SqlLimit.JOINED_TABLES, "SELECT COUNT(*) FROM " + chain("one t#", ", ", 5000)),
         past(SqlLimit.JOINED_COLUMNS, "SELECT COUNT(*) FROM " + chain("wide t#", ", ", 64)),
-past(SqlLimit.NAME_PARTS, WHERE + chain("x", ".", 10_000)),
-past(SqlLimit.NESTING, WHERE + "s = " + nest("UPPER(@)", "s", 190)),
-past(SqlLimit.TABLES, with("SELECT a.x, a.s FROM w^ a, w^ b, w^ c, w^ d, w^ e", 4)),
+        past(SqlLimit.NAME_PARTS, WHERE + chain("x", ".", 10_000)),
+        past(SqlLimit.NESTING, WHERE + "s = " + nest("UPPER(@)", "s", 190)),
+        past(SqlLimit.TABLES, with("SELECT a.x, a.s FROM w^ a, w^ b, w^ c, w^ d, w^ e", 4)),
         past(SqlLimit.COLUMNS, "SELECT " + chain("x", ", ", 2000) + " FROM one"),
         past(SqlLimit.COLUMNS, nest("SELECT *, * FROM (@) t", "SELECT x FROM one", 40)),
         past(SqlLimit.ARGUMENTS, WHERE + "x = GREATEST(" + chain("x", ", ", 2000) + ")"),
@@ -109,6 +111,7 @@ past(SqlLimit.TABLES, with("SELECT a.x, a.s FROM w^ a, w^ b, w^ c, w^ d, w^ e", 
         past(
             SqlLimit.EXPANDED_CHARACTERS,
             WHERE + "'" + digits + "' IN (" + chain("s", ", ", 1000) + ")"),
+        past(SqlLimit.EXPRESSION_PARTS, WHERE + "x = " + nest("NULLIF(@, x + 1)", "x", 40)),
         past(SqlLimit.WRITTEN_DIGITS, WHERE + "x = " + digits),
         past(SqlLimit.WRITTEN_DIGITS, WHERE + "x = DECIMAL '" + digits + "'"),
         past(SqlLimit.WRITTEN_DIGITS, WHERE + "x = CAST('" + digits + "' AS DECIMAL)"),
@@ -153,7 +156,8 @@ past(SqlLimit.TABLES, with("SELECT a.x, a.s FROM w^ a, w^ b, w^ c, w^ d, w^ e", 
         WHERE + chain("x = #", " OR ", 100),
         WHERE + "x IN (" + chain("#", ", ", 5000) + ")",
         WHERE + chain("x", " + ", 190) + " > x",
-        WHERE + nest("(@)", "x = 1", 190), WHERE + nest("UPPER(@)", "s", 24) + " <> s",
+        WHERE + nest("(@)", "x = 1", 190),
+        WHERE + nest("UPPER(@)", "s", 24) + " <> s",
         WHERE + "x = CASE " + chain("WHEN x = PUBLIC(#) THEN x", " ", 250) + " END",
         "SELECT COUNT(*) FROM " + nest("(SELECT DISTINCT x FROM @) t", "one", 30),
         "SELECT COUNT(*) FROM (" + chain("SELECT x FROM one", " UNION ALL ", 60) + ") t",
@@ -164,6 +168,36 @@ past(SqlLimit.TABLES, with("SELECT a.x, a.s FROM w^ a, w^ b, w^ c, w^ d, w^ e", 
   @MethodSource
   void sane(String sql) {
     assertThat(service.query(sql).rows().get(0).get(0)).isEqualTo(sql.contains("UNION") ? 60L : 1L);
+  }
+
+  /** A function that the database expands as a macro would double at each level. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "LOWER(@)",
+        "TRIM(@)",
+        "LEFT(@, 5)",
+        "RIGHT(@, 5)",
+        "SUBSTRING(@, 1, 5)",
+        "COALESCE(@, s)",
+        "@ || s"
+      })
+  void nestedFunctionsDoNotDouble(String call) {
+    assertThat(
+            service.query(WHERE + "LENGTH(" + nest(call, "s", 32) + ") >= x").rows().get(0).get(0))
+        .isEqualTo(1L);
+  }
+
+  @Test
+  void upperKeepsBothFormsOfTheSharpS() throws IOException, SQLException {
+    service.load("sharp", "s,wanted\nstraße,STRAßE\nß0ß1ẞ0ẞ1ßẞ,ß0ß1ẞ0ẞ1ßẞ\n");
+    assertThat(
+            service
+                .query("SELECT COUNT(*) FROM sharp WHERE UPPER(UPPER(s)) = wanted")
+                .rows()
+                .get(0)
+                .get(0))
+        .isEqualTo(2L);
   }
 
   @Test

@@ -93,10 +93,11 @@ public final class Library {
     start(Builtin.START_OF_SECOND, "second", t -> t.truncatedTo(ChronoUnit.SECONDS));
 
     text(Builtin.LOWER, "lower(%s)", args -> Text.map(string(args, 0), Character::toLowerCase));
-    // DuckDB alone makes a capital of the sharp s.
+    // DuckDB alone makes a capital of the sharp s, so both forms pass through it tagged. Splitting
+    // the text instead takes a macro and a lambda, whose nesting DuckDB binds in exponential time.
     text(
         Builtin.UPPER,
-        "array_to_string(list_transform(string_split(%s, 'ß'), lambda piece: upper(piece)), 'ß')",
+        "replace(replace(upper(replace(replace(%s, 'ẞ', 'ẞ0'), 'ß', 'ẞ1')), 'ẞ1', 'ß'), 'ẞ0', 'ẞ')",
         args -> Text.map(string(args, 0), Character::toUpperCase));
     text(
         Builtin.LTRIM,

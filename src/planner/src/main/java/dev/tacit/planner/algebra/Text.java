@@ -24,7 +24,7 @@ final class Text {
     }
     long added = replacement.length() - (long) sought.length();
     if (added > 0) {
-      long matches = (text.length() - text.replace(sought, "").length()) / sought.length();
+      long matches = ((long) text.length() - text.replace(sought, "").length()) / sought.length();
       SqlLimit.COMPUTED_TEXT.require(text.length() + matches * added);
     }
     return text.replace(sought, replacement);

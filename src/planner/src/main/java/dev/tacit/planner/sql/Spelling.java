@@ -32,9 +32,13 @@ final class Spelling {
                     + " quotes.");
       }
       if (token.group("slashes") != null) {
-// Calcite would drop the rest of the line as a comment.
-throw Position.of(sql, token.start()).error(ErrorCode.SYNTAX_ERROR, "Syntax error near //. Divide with /, and start a comment with --."); }
-// Calcite applies :: to everything on its left, but a subscript to one operand; and it takes
+        // Calcite would drop the rest of the line as a comment.
+        throw Position.of(sql, token.start())
+            .error(
+                ErrorCode.SYNTAX_ERROR,
+                "Syntax error near //. Divide with /, and start a comment with --.");
+      }
+      // Calcite applies :: to everything on its left, but a subscript to one operand; and it takes
       // 2. for an integer.
       token.appendReplacement(
           respelled,
