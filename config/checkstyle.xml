@@ -23,6 +23,11 @@
     <module name="SimplifyBooleanReturn"/>
     <module name="StringLiteralEquality"/>
     <module name="UnusedLocalVariable"/>
+    <!-- That name is how Error Prone is told that a result is ignored on purpose. -->
+    <module name="SuppressionXpathSingleFilter">
+      <property name="checks" value="UnusedLocalVariable"/>
+      <property name="query" value="//VARIABLE_DEF[./IDENT[@text='unused']]"/>
+    </module>
     <module name="UpperEll"/>
     <module name="PackageName"/>
     <module name="TypeName"/>

@@ -1,11 +1,5 @@
 <configuration>
-  <!-- Standard output is for results. -->
-  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
-    <target>System.err</target>
-    <encoder>
-      <pattern>%d{ISO8601,UTC} %level %logger{0}: %msg%n</pattern>
-    </encoder>
-  </appender>
+  <include resource="logback-${TACIT_LOG_FORMAT:-text}.xml" optional="true"/>
   <!-- The launcher explains a failed start in a line; Spring's own report would bury it. -->
   <logger name="org.springframework.boot" level="OFF"/>
   <logger name="org.flywaydb" level="ERROR"/>
@@ -13,6 +7,10 @@
   <logger name="org.apache.calcite" level="OFF"/>
   <logger name="org.springdoc" level="ERROR"/>
   <logger name="org.springframework.web" level="ERROR"/>
+  <!-- The service logs a failure of its catalog itself, once and in a line. -->
+  <logger name="com.zaxxer.hikari" level="OFF"/>
+  <logger name="org.springframework.jdbc" level="OFF"/>
+  <logger name="org.springframework.transaction" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -1,7 +1,9 @@
 package dev.tacit.distribution;
 
+import dev.tacit.cli.AdminCommand;
 import dev.tacit.cli.ExplainCommand;
 import dev.tacit.cli.KeysCommand;
+import dev.tacit.cli.LinkCommand;
 import dev.tacit.cli.LoadCommand;
 import dev.tacit.cli.PolicyCommand;
 import dev.tacit.cli.SqlCommand;
@@ -41,6 +43,8 @@ public final class Main {
             .addSubcommand(new SqlCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))
             .addSubcommand(new KeysCommand(terminal))
+            .addSubcommand(new LinkCommand(terminal))
+            .addSubcommand(new AdminCommand(terminal))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setOut(terminal.out())

@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tacit.bridge.Engine;
 import dev.tacit.cli.Terminal;
+import dev.tacit.planner.PlannerOptions;
 import dev.tacit.sdk.http.Environment;
 import dev.tacit.service.ServiceSettings;
+import dev.tacit.service.Setting;
 import dev.tacit.service.TacitService;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,7 +40,8 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--address",
       paramLabel = "IP",
-      description = "Default: 127.0.0.1. Put TLS in front of any other.")
+      description =
+          "Default: 127.0.0.1. Give any other TLS, with TACIT_TLS_CERTIFICATE and TACIT_TLS_KEY.")
   private String address = "127.0.0.1";
 
   ServeCommand(Terminal terminal) {
@@ -51,20 +56,16 @@ final class ServeCommand implements Callable<Integer> {
           "--port is from 0 to 65535, and --threads from 1 to 1024.");
     }
     Environment environment = new Environment(terminal.variables());
-    ServiceSettings defaults =
-        ServiceSettings.local(
-            dataDirectory != null
-                ? dataDirectory
-                : environment.userHome().resolve(".local/share/tacit"));
     ServiceSettings settings =
         new ServiceSettings(
-            defaults.dataDirectory(),
+            dataDirectory != null
+                ? dataDirectory
+                : environment.userHome().resolve(".local/share/tacit"),
             address,
             port,
             threads,
-            environment.variable("TACIT_ADMIN_TOKEN").orElse(null),
-            defaults.cacheBytes(),
-            defaults.planner());
+            terminal.variables(),
+            PlannerOptions.DEFAULT);
     TacitService service = TacitService.start(settings);
     URI uri = service.uri();
     Runtime.getRuntime()
@@ -74,25 +75,26 @@ final class ServeCommand implements Callable<Integer> {
                   environment.withdraw(uri);
                   service.close();
                 }));
+    // A line of plain text would break a stream of JSON logs.
+    Consumer<String> say =
+        settings.text(Setting.LOG_FORMAT).filter("json"::equals).isPresent()
+            ? LoggerFactory.getLogger(ServeCommand.class)::info
+            : terminal.err()::println;
     if (!environment.announce(uri, settings.tokenFile())) {
-      terminal
-          .err()
-          .println(
-              "Cannot write to "
-                  + environment.home()
-                  + ", so local clients need TACIT_URL and TACIT_TOKEN.");
+      say.accept(
+          "Cannot write to "
+              + environment.home()
+              + ", so local clients need TACIT_URL and TACIT_TOKEN.");
     }
-    terminal
-        .err()
-        .println(
-            "Tacit is ready at "
-                + uri
-                + " with "
-                + Engine.kernels()
-                + " kernels. "
-                + (settings.token() == null
-                    ? "The admin token is in " + settings.tokenFile()
-                    : "The admin token is TACIT_ADMIN_TOKEN."));
+    say.accept(
+        "Tacit is ready at "
+            + uri
+            + " with "
+            + Engine.kernels()
+            + " kernels. "
+            + (settings.text(Setting.ADMIN_TOKEN).isEmpty()
+                ? "The admin token is in " + settings.tokenFile()
+                : "The admin token is TACIT_ADMIN_TOKEN."));
     Thread.currentThread().join();
     return 0;
   }

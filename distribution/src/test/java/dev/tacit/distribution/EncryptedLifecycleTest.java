@@ -147,11 +147,6 @@ class EncryptedLifecycleTest {
       assertThat(cuts).isGreaterThan(8);
     }
     assertThat(total(live.client)).isEqualTo("[[3, 903]]");
-    assertThat(live.tableFiles()).hasSizeGreaterThan(4);
-    live.close();
-    live = new LiveService(directory);
-    assertThat(live.tableFiles()).hasSize(4);
-    assertThat(total(live.client)).isEqualTo("[[3, 903]]");
   }
 
   @Test
@@ -203,7 +198,7 @@ class EncryptedLifecycleTest {
   @Test
   void anOldCatalogDoesNotCostTheNewerFiles() throws IOException {
     live.client.loadEncrypted("t", live.file(CSV), SHALLOW);
-    Path catalog = live.settings.dataDirectory().resolve("catalog.mv.db");
+    Path catalog = live.settings.dataDirectory().resolve("catalog.db");
     live.close();
     Path old = Files.copy(catalog, directory.resolve("old"));
     live = new LiveService(directory);

@@ -15,7 +15,6 @@ import dev.tacit.sdk.vault.TableKey;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Several keys for the interpreter, each with its own seal. None reads another's planes. */
 final class InterpretedKeyring implements RotatingKeys {
@@ -23,7 +22,7 @@ final class InterpretedKeyring implements RotatingKeys {
   final List<String> ids = new ArrayList<>();
 
   /** The key of every plane that it has encrypted. */
-  final Map<byte[], String> planes = new IdentityHashMap<>();
+  final IdentityHashMap<byte[], String> planes = new IdentityHashMap<>();
 
   boolean rotating;
   boolean writersWait;

@@ -32,6 +32,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -70,7 +71,7 @@ final class InterpretedService implements Backend, AutoCloseable {
 
   InterpretedService(Path directory) throws SQLException {
     this.directory = directory;
-    this.database = new Database(directory, directory.resolve("spill"), 1);
+    this.database = new Database(directory, directory.resolve("spill"), 1, Duration.ofMinutes(10));
   }
 
   void load(String name, Path file, FileOptions fileOptions) {

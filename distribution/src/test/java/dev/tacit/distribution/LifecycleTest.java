@@ -83,7 +83,7 @@ class LifecycleTest {
   void tablesKeysAndTheTokenSurviveARestart() throws IOException {
     int port;
     TacitClient analyst;
-    Path orphan = directory.resolve("service/blobs/default/tables/killed-load.parquet");
+    Path orphan = directory.resolve("service/blobs/.drafts/killed-load");
     try (LiveService live = new LiveService(directory)) {
       live.load("t", "x\n1\n2\n");
       port = live.service.uri().getPort();

@@ -1,17 +1,22 @@
 package dev.tacit.distribution;
 
+import dev.tacit.protocol.admin.AccessRole;
+import dev.tacit.protocol.admin.TokenRequest;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
+import dev.tacit.sdk.TacitAdmin;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.service.ServiceSettings;
+import dev.tacit.service.Setting;
 import dev.tacit.service.TacitService;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -31,7 +36,10 @@ final class LiveService implements AutoCloseable {
     this.directory = directory;
     settings = adjust.apply(ServiceSettings.local(directory.resolve("service")));
     service = TacitService.start(settings);
-    token = Files.readString(settings.tokenFile()).strip();
+    token =
+        settings.text(Setting.ADMIN_TOKEN).isPresent()
+            ? settings.text(Setting.ADMIN_TOKEN).get()
+            : Files.readString(settings.tokenFile()).strip();
     client = connect(service.uri());
   }
 
@@ -56,7 +64,38 @@ final class LiveService implements AutoCloseable {
   }
 
   TacitClient connect(URI uri) {
-    return TacitClient.connect(uri, token, home());
+    return TacitClient.connect(variables(uri, token));
+  }
+
+  TacitClient connect(String bearer) {
+    return TacitClient.connect(variables(service.uri(), bearer));
+  }
+
+  TacitAdmin admin(String bearer) {
+    return TacitAdmin.connect(variables(service.uri(), bearer));
+  }
+
+  /** With no retries, so that a test sees each failure. */
+  Map<String, String> variables(URI uri, String bearer) {
+    return Map.of(
+        "TACIT_URL",
+        uri.toString(),
+        "TACIT_TOKEN",
+        bearer,
+        "TACIT_HOME",
+        home().toString(),
+        "TACIT_RETRY_SECONDS",
+        "0");
+  }
+
+  /** Makes a token, and its tenant if that is new. */
+  String token(String tenant, AccessRole role) {
+    admin(token).createTenant(tenant);
+    return admin(token).createToken(tenant, new TokenRequest(role.name(), role, null)).secret();
+  }
+
+  Rest rest(String bearer) {
+    return new Rest(service.uri(), bearer);
   }
 
   /** Loads CSV text in place of any table of that name. */

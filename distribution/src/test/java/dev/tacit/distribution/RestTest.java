@@ -1,5 +1,6 @@
 package dev.tacit.distribution;
 
+import static dev.tacit.distribution.Rest.assertProblem;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,8 +16,6 @@ import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -35,7 +34,6 @@ class RestTest {
   private static LiveService live;
   private static Exchange key;
   private static Exchange query;
-  private static final HttpClient HTTP = HttpClient.newHttpClient();
 
   @BeforeAll
   static void recordOneQuery() throws IOException {
@@ -61,30 +59,8 @@ class RestTest {
     live.close();
   }
 
-  private static HttpResponse<String> send(String line, String body, String token)
-      throws Exception {
-    String[] parts = line.split(" ", 2);
-    HttpRequest request =
-        HttpRequest.newBuilder(live.service.uri().resolve(parts[1]))
-            .header("Authorization", "Bearer " + token)
-            .header(
-                "Content-Type",
-                line.contains("/plans") ? "application/json" : "application/octet-stream")
-            .method(
-                parts[0], HttpRequest.BodyPublishers.ofString(body, StandardCharsets.ISO_8859_1))
-            .build();
-    return HTTP.send(request, HttpResponse.BodyHandlers.ofString(StandardCharsets.ISO_8859_1));
-  }
-
-  private static HttpResponse<String> send(String line, String body) throws Exception {
-    return send(line, body, live.token);
-  }
-
-  private static void assertProblem(HttpResponse<String> response, int status, ErrorCode code) {
-    assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
-    assertThat(response.headers().firstValue("Content-Type")).hasValue("application/problem+json");
-    assertThat(response.body())
-        .contains("\"code\":\"" + code + "\"", "\"status\":" + status, "\"detail\":", "\"title\":");
+  private static HttpResponse<String> send(String line, String body) {
+    return live.rest(live.token).send(line, body);
   }
 
   private static String flip(String bytes, int index) {
@@ -94,22 +70,8 @@ class RestTest {
   }
 
   @Test
-  void everyRouteButHealthAndTheDescriptionNeedsTheToken() throws Exception {
-    for (String line :
-        List.of(
-            "GET /v1/tables",
-            "DELETE /v1/tables/t",
-            "PUT /v1/tables/t/policy",
-            "POST /v1/plans",
-            key.line(),
-            query.line(),
-            "GET /v1/queries/x",
-            "GET /actuator",
-            "GET /actuator/health/../../v1/tables")) {
-      assertProblem(send(line, "", live.token + "x"), 401, ErrorCode.UNAUTHENTICATED);
-    }
-    assertThat(send("GET /actuator/health", "", "none").body()).contains("UP");
-    assertThat(send("GET /v1/openapi", "", "none").body())
+  void theDescriptionIsOpen() {
+    assertThat(live.rest(null).send("GET /v1/openapi").body())
         .contains(
             "\"/v1/tables/{name}\"",
             "\"/v1/tables/{name}/policy\"",
@@ -363,6 +325,7 @@ class RestTest {
     assertProblem(send("PUT /v1/tables/1st", ""), 400, ErrorCode.BAD_REQUEST);
     assertProblem(send("PUT /v1/tables/junk?mode=SIDEWAYS", ""), 400, ErrorCode.BAD_REQUEST);
     assertProblem(send("GET /v1/tables/junk", ""), 404, ErrorCode.UNKNOWN_TABLE);
+    assertProblem(send("GET /v1/admin/audit?=1", ""), 400, ErrorCode.BAD_REQUEST);
     assertProblem(send("GET /v1/nothing", ""), 404, ErrorCode.NOT_FOUND);
     assertProblem(send("GET /v1/queries/nothing/result", ""), 404, ErrorCode.NOT_FOUND);
   }

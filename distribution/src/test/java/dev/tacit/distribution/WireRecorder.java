@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A proxy on loopback that records all that passes between a client and the service. */
@@ -23,7 +24,8 @@ final class WireRecorder implements AutoCloseable {
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final HttpServer server;
-  private final URI service;
+  private final List<URI> replicas;
+  private int turn;
   private final List<Exchange> exchanges = new CopyOnWriteArrayList<>();
 
   /** Replaces the client's wait for a result, so that a test does not depend on timing. */
@@ -31,6 +33,9 @@ final class WireRecorder implements AutoCloseable {
 
   /** The requests that pass; later ones lose their connection, as if the client were killed. */
   final AtomicInteger requestsLeft = new AtomicInteger(Integer.MAX_VALUE);
+
+  /** Which requests reach the service, and then lose their reply. */
+  volatile Predicate<String> loseReply = path -> false;
 
   /** Gets each request's path before the service does. */
   volatile Consumer<String> before = path -> {};
@@ -41,9 +46,10 @@ final class WireRecorder implements AutoCloseable {
     /** Everything but the bytes of ciphertexts and keys, which stand for their size. */
     String shape() {
       boolean opaque = line.contains("/queries") || line.startsWith("PUT");
+      // The key is random, and of one length.
       return line
           + " "
-          + headers
+          + headers.toString().replaceFirst("(?<=Idempotency-key=\\[)[0-9a-f-]{36}", "")
           + " "
           + (opaque ? request.length() : request)
           + " -> "
@@ -53,8 +59,9 @@ final class WireRecorder implements AutoCloseable {
     }
   }
 
-  WireRecorder(URI service) throws IOException {
-    this.service = service;
+  /** With several replicas, each request goes to the next. */
+  WireRecorder(URI... replicas) throws IOException {
+    this.replicas = List.of(replicas);
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::forward);
     server.start();
@@ -81,9 +88,11 @@ final class WireRecorder implements AutoCloseable {
       before.accept(path);
       HttpRequest.Builder request =
           HttpRequest.newBuilder(
-                  service.resolve(path.replaceFirst("wait=\\d+", "wait=" + waitMillis)))
+                  replicas
+                      .get(turn++ % replicas.size())
+                      .resolve(path.replaceFirst("wait=\\d+", "wait=" + waitMillis)))
               .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(body));
-      Stream.of("Authorization", "Content-Type")
+      Stream.of("Authorization", "Content-Type", "Idempotency-Key")
           .filter(exchange.getRequestHeaders()::containsKey)
           .forEach(name -> request.header(name, exchange.getRequestHeaders().getFirst(name)));
       HttpResponse<byte[]> response =
@@ -95,6 +104,9 @@ final class WireRecorder implements AutoCloseable {
               new String(body, StandardCharsets.ISO_8859_1),
               response.statusCode(),
               new String(response.body(), StandardCharsets.ISO_8859_1)));
+      if (loseReply.test(path)) {
+        return;
+      }
       response
           .headers()
           .firstValue("Content-Type")

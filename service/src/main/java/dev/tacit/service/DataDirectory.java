@@ -12,6 +12,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.springframework.util.FileSystemUtils;
 
 /** Holds a data directory for one service, and checks its format version. */
 final class DataDirectory implements AutoCloseable {
@@ -23,10 +24,13 @@ final class DataDirectory implements AutoCloseable {
     this.lock = lock;
   }
 
-  static DataDirectory open(Path directory) {
+  static DataDirectory open(ServiceSettings settings) {
+    Path directory = settings.dataDirectory();
     try {
       Path marker = directory.resolve("format");
-      PrivateFiles.createIfAbsent(marker, (FORMAT + "\n").getBytes(UTF_8));
+      if (!Files.exists(marker)) {
+        PrivateFiles.createIfAbsent(marker, (FORMAT + "\n").getBytes(UTF_8));
+      }
       String format = Files.readString(marker).strip();
       if (!format.equals(FORMAT)) {
         throw new TacitException(
@@ -47,6 +51,8 @@ final class DataDirectory implements AutoCloseable {
             ErrorCode.CONFIGURATION,
             "Another service is using " + directory + ". Stop it, or choose another --data-dir.");
       }
+      FileSystemUtils.deleteRecursively(settings.scratch());
+      Files.createDirectories(settings.scratch());
       return new DataDirectory(channel);
     } catch (IOException e) {
       throw new TacitException(

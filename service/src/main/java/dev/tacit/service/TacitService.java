@@ -1,10 +1,11 @@
 package dev.tacit.service;
 
+import com.google.common.base.Throwables;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.service.access.AdminToken;
 import java.net.BindException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -28,26 +29,20 @@ public final class TacitService implements AutoCloseable {
 
   /** Returns once the service accepts requests. */
   public static TacitService start(ServiceSettings settings) {
-    DataDirectory directory = DataDirectory.open(settings.dataDirectory());
+    settings.check();
+    DataDirectory directory = DataDirectory.open(settings);
     try {
-      AdminToken token = AdminToken.of(settings);
-      CatalogFile.compact(settings.dataDirectory());
+
       // Two threads that both start the logging framework make it warn.
       LoggerFactory.getILoggerFactory();
       CompletableFuture<Void> warm = CompletableFuture.runAsync(() -> WarmUp.run(settings));
       ConfigurableApplicationContext context =
           new SpringApplicationBuilder(Wiring.class)
               .initializers(
-                  (ConfigurableApplicationContext created) -> {
-                    created.getBeanFactory().registerSingleton("settings", settings);
-                    created.getBeanFactory().registerSingleton("adminToken", token);
-                  })
+                  (ConfigurableApplicationContext created) ->
+                      created.getBeanFactory().registerSingleton("settings", settings))
               .registerShutdownHook(false)
-              .run(
-                  "--spring.config.location=classpath:/tacit-service.properties",
-                  "--server.address=" + settings.address(),
-                  "--server.port=" + settings.port(),
-                  "--spring.datasource.url=" + CatalogFile.url(settings.dataDirectory()));
+              .run(arguments(settings));
       try {
         warm.join();
       } catch (CompletionException e) {
@@ -57,8 +52,37 @@ public final class TacitService implements AutoCloseable {
       return new TacitService(context, directory, settings);
     } catch (RuntimeException e) {
       directory.close();
-      throw e instanceof TacitException ? e : startFailure(e, settings);
+      throw Throwables.getCausalChain(e).stream()
+          .filter(TacitException.class::isInstance)
+          .map(TacitException.class::cast)
+          .findFirst()
+          .orElseGet(() -> startFailure(e, settings));
     }
+  }
+
+  private static String[] arguments(ServiceSettings settings) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "--spring.config.location=classpath:/tacit-service.properties",
+                "--server.address=" + settings.address(),
+                "--server.port=" + settings.port()));
+    if (settings.duration(Setting.DRAIN_SECONDS).isZero()) {
+      arguments.add("--server.shutdown=immediate");
+    }
+    settings
+        .text(Setting.TLS_CERTIFICATE)
+        .ifPresent(
+            certificate ->
+                arguments.addAll(
+                    List.of(
+                        "--server.ssl.bundle=tacit",
+                        "--spring.ssl.bundle.pem.tacit.keystore.certificate=file:" + certificate,
+                        "--spring.ssl.bundle.pem.tacit.keystore.private-key=file:"
+                            + settings.text(Setting.TLS_KEY).orElseThrow(),
+                        "--spring.ssl.bundle.pem.tacit.keystore.verify-keys=true",
+                        "--spring.ssl.bundle.pem.tacit.reload-on-update=true")));
+    return arguments.toArray(String[]::new);
   }
 
   private static TacitException startFailure(RuntimeException e, ServiceSettings settings) {
@@ -69,7 +93,7 @@ public final class TacitService implements AutoCloseable {
                 + settings.address()
                 + ":"
                 + settings.port()
-            : "Check the data directory " + settings.dataDirectory();
+            : "Check the data directory " + settings.dataDirectory() + ", and the TACIT_ variables";
     return new TacitException(
         ErrorCode.CONFIGURATION,
         "The service cannot start: " + cause.getMessage() + ". " + remedy + ".",
@@ -81,7 +105,7 @@ public final class TacitService implements AutoCloseable {
     String host =
         List.of("0.0.0.0", "::").contains(settings.address()) ? "127.0.0.1" : settings.address();
     return URI.create(
-        "http://"
+        (settings.text(Setting.TLS_CERTIFICATE).isPresent() ? "https://" : "http://")
             + (host.contains(":") ? "[" + host + "]" : host)
             + ":"
             + context.getEnvironment().getRequiredProperty("local.server.port"));

@@ -2,20 +2,32 @@ package dev.tacit.service;
 
 import dev.tacit.runtime.blob.BlobStore;
 import dev.tacit.runtime.blob.DirectoryBlobStore;
+import dev.tacit.runtime.blob.S3BlobStore;
+import dev.tacit.runtime.blob.S3Location;
 import dev.tacit.runtime.execute.Executor;
 import dev.tacit.runtime.execute.InProcessExecutor;
+import dev.tacit.service.store.Records;
 import dev.tacit.service.table.Database;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.swagger.v3.oas.annotations.OpenAPIDefinition;
 import io.swagger.v3.oas.annotations.enums.SecuritySchemeType;
 import io.swagger.v3.oas.annotations.info.Info;
 import io.swagger.v3.oas.annotations.security.SecurityRequirement;
 import io.swagger.v3.oas.annotations.security.SecurityScheme;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
 
-/** Chooses the embedded implementation of each seam. */
+/** Chooses the implementation of each seam, by the settings. */
 @SpringBootApplication(proxyBeanMethods = false)
 @OpenAPIDefinition(
     info =
@@ -28,21 +40,78 @@ import org.springframework.context.annotation.Bean;
     security = @SecurityRequirement(name = "token"))
 @SecurityScheme(name = "token", type = SecuritySchemeType.HTTP, scheme = "bearer")
 class Wiring {
+  private static final Pattern S3 =
+      Pattern.compile("s3://([a-z0-9][a-z0-9.-]{2,62})((?:/[\\w.-]+)*)/?");
+
   @Bean
-  BlobStore blobStore(ServiceSettings settings) throws IOException {
-    return new DirectoryBlobStore(settings.dataDirectory().resolve("blobs"));
+  Records records(ServiceSettings settings) {
+    return Records.open(settings);
   }
 
   @Bean
-  Database database(ServiceSettings settings) throws SQLException {
+  BlobStore blobStore(ServiceSettings settings) {
+    String storage =
+        settings.text(Setting.STORAGE).orElse(settings.dataDirectory().resolve("blobs").toString());
+    try {
+      return storage.contains("://")
+          ? new S3BlobStore(
+              location(storage, settings),
+              settings.dataDirectory().resolve("cache"),
+              settings.bytes(Setting.DISK_CACHE_MB))
+          : new DirectoryBlobStore(Path.of(storage));
+    } catch (IOException e) {
+      throw Setting.STORAGE.wrong("Give a directory that can be written: " + e);
+    }
+  }
+
+  private static S3Location location(String storage, ServiceSettings settings) {
+    Matcher parts = S3.matcher(storage);
+    if (!parts.matches()) {
+      throw Setting.STORAGE.wrong("Give a directory, or s3://BUCKET/PREFIX.");
+    }
+    Optional<String> endpoint = settings.text(Setting.S3_ENDPOINT);
+    if (!endpoint.map(url -> url.matches("https?://[\\w.:\\[\\]-]+(/[\\w/.-]*)?")).orElse(true)) {
+      throw Setting.S3_ENDPOINT.wrong("Give one like https://HOST:PORT.");
+    }
+    return new S3Location(
+        parts.group(1),
+        (parts.group(2) + "/").substring(1),
+        endpoint.map(URI::create).orElse(null),
+        settings.text(Setting.S3_REGION).orElse("us-east-1"),
+        settings.text(Setting.S3_ACCESS_KEY).orElse(null),
+        settings.text(Setting.S3_SECRET_KEY).orElse(null));
+  }
+
+  @Bean
+  Database database(ServiceSettings settings, BlobStore blobs) throws SQLException {
     return new Database(
-        settings.dataDirectory().resolve("blobs"),
-        settings.dataDirectory().resolve("spill"),
-        settings.threads());
+        blobs.directory(),
+        settings.scratch(),
+        settings.threads(),
+        settings.duration(Setting.PLAN_SECONDS));
   }
 
   @Bean
   Executor circuitExecutor(ServiceSettings settings) {
-    return new InProcessExecutor(settings.cacheBytes());
+    return new InProcessExecutor(settings.bytes(Setting.CUBE_CACHE_MB));
+  }
+
+  /** The JVM's own gauges leave out the engine and DuckDB. */
+  @Bean
+  MeterBinder residentMemory() {
+    return meters ->
+        Gauge.builder("process.resident.memory.bytes", Wiring::residentBytes).register(meters);
+  }
+
+  private static double residentBytes() {
+    try (Stream<String> lines = Files.lines(Path.of("/proc/self/status"))) {
+      return lines
+          .filter(line -> line.startsWith("VmRSS:"))
+          .mapToDouble(line -> 1024.0 * Long.parseLong(line.replaceAll("\\D", "")))
+          .findFirst()
+          .orElse(Double.NaN);
+    } catch (IOException e) {
+      return Double.NaN;
+    }
   }
 }

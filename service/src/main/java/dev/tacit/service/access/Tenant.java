@@ -5,6 +5,8 @@ public record Tenant(String id) {
   /** The tenant of the admin token. */
   public static final Tenant DEFAULT = new Tenant("default");
 
-  /** The request attribute that holds the caller's tenant. */
-  public static final String ATTRIBUTE = "tacit.tenant";
+  /** A name is also a folder, and the first part of a granted table's name in SQL. */
+  public static boolean validName(String name) {
+    return name.matches("[a-z][a-z0-9_]{0,62}");
+  }
 }

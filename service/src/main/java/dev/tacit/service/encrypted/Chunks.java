@@ -10,15 +10,16 @@ import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.runtime.blob.BlobStore;
+import dev.tacit.runtime.blob.BlobFile;
+import dev.tacit.runtime.execute.StoredScan;
 import dev.tacit.service.access.Tenant;
+import dev.tacit.service.store.Blobs;
 import dev.tacit.service.table.StoredTable;
-import dev.tacit.service.table.TableFiles;
+import dev.tacit.service.table.Uploads;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,11 +29,11 @@ import java.util.Map;
 public final class Chunks {
   public final TableShape shape;
   public final Ring ring;
-  private final BlobStore blobs;
+  private final Blobs blobs;
   private final Tenant tenant;
   private final Manifest manifest;
 
-  public Chunks(BlobStore blobs, Tenant tenant, StoredTable table) {
+  public Chunks(Blobs blobs, Tenant tenant, StoredTable table) {
     this.blobs = blobs;
     this.tenant = tenant;
     this.manifest = requireNonNull(table.manifest());
@@ -51,26 +52,30 @@ public final class Chunks {
         && plane.index() < shape.stored(plane.column()).planes();
   }
 
-  public List<StoredPlane> locate(int chunk, List<ScanRequest.Plane> planes) {
-    Map<Integer, Path> files = new HashMap<>();
-    return planes.stream()
-        .map(
-            plane ->
-                Places.pattern(plane, (long) chunk * ring.slots())
-                    .map(StoredPlane::of)
-                    .orElseGet(
-                        () ->
-                            new StoredPlane(
-                                files
-                                    .computeIfAbsent(plane.column(), column -> file(chunk, column))
-                                    .toString(),
-                                offset(plane.index()),
-                                shape
-                                    .stored(plane.column())
-                                    .tag(chunk, plane.column(), plane.index()),
-                                label(chunk, plane.column()),
-                                null)))
-        .toList();
+  public StoredScan.Operands open(int chunk, List<ScanRequest.Plane> planes) {
+    Map<Integer, BlobFile> files = new HashMap<>();
+    try {
+      List<StoredPlane> located =
+          planes.stream().map(plane -> locate(chunk, plane, files)).toList();
+      return new StoredScan.Operands(located, List.copyOf(files.values()));
+    } catch (RuntimeException e) {
+      files.values().forEach(BlobFile::close);
+      throw e;
+    }
+  }
+
+  private StoredPlane locate(int chunk, ScanRequest.Plane plane, Map<Integer, BlobFile> files) {
+    int column = plane.column();
+    return Places.pattern(plane, (long) chunk * ring.slots())
+        .map(StoredPlane::of)
+        .orElseGet(
+            () ->
+                new StoredPlane(
+                    files.computeIfAbsent(column, absent -> file(chunk, column)).path().toString(),
+                    offset(plane.index()),
+                    shape.stored(column).tag(chunk, column, plane.index()),
+                    label(chunk, column),
+                    null));
   }
 
   /** The planes that give a column's values back, each cut after its first limb. */
@@ -81,7 +86,8 @@ public final class Chunks {
       throw notFound();
     }
     List<byte[]> planes = new ArrayList<>();
-    try (SeekableByteChannel channel = Files.newByteChannel(file(chunk, column))) {
+    try (BlobFile file = file(chunk, column);
+        SeekableByteChannel channel = Files.newByteChannel(file.path())) {
       for (int plane = 0; plane < shape.stored(column).readablePlanes(); plane++) {
         planes.add(
             Channels.newInputStream(channel.position(offset(plane)))
@@ -91,7 +97,7 @@ public final class Chunks {
     return planes;
   }
 
-  Path dictionary(int column) {
+  byte[] dictionary(int column) throws IOException {
     String id =
         stores(new ScanRequest.Plane(column, 0))
             ? manifest.dictionaries().get(shape.stored(column).name())
@@ -99,7 +105,9 @@ public final class Chunks {
     if (id == null) {
       throw notFound();
     }
-    return file(id, shape.dictionaryLabel(column, id));
+    try (BlobFile file = file(id, shape.dictionaryLabel(column, id))) {
+      return Files.readAllBytes(file.path());
+    }
   }
 
   private long offset(int plane) {
@@ -110,13 +118,13 @@ public final class Chunks {
     return shape.label(chunk, column, manifest.chunks().get(chunk).get(column));
   }
 
-  private Path file(int chunk, int column) {
+  private BlobFile file(int chunk, int column) {
     return file(manifest.chunks().get(chunk).get(column), label(chunk, column));
   }
 
-  private Path file(String id, String label) {
+  private BlobFile file(String id, String label) {
     return blobs
-        .file(TableFiles.encrypted(tenant, id))
+        .open(Uploads.blob(tenant, id))
         .orElseThrow(() -> TableShape.damaged(label, "its file is missing"));
   }
 

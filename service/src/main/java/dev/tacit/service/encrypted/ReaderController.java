@@ -9,24 +9,22 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.wire.Bundle;
-import dev.tacit.runtime.blob.BlobStore;
-import dev.tacit.service.access.Tenant;
-import dev.tacit.service.table.TableFiles;
+import dev.tacit.service.access.Caller;
+import dev.tacit.service.store.Blobs;
 import dev.tacit.service.web.Bodies;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
@@ -35,9 +33,9 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/v1/readers")
 class ReaderController {
   private final Readers readers;
-  private final BlobStore blobs;
+  private final Blobs blobs;
 
-  ReaderController(Readers readers, BlobStore blobs) {
+  ReaderController(Readers readers, Blobs blobs) {
     this.readers = readers;
     this.blobs = blobs;
   }
@@ -47,61 +45,59 @@ class ReaderController {
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
       content = @Content(schema = @Schema(implementation = Versions.class)))
-  Opened openReader(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, InputStream body) {
+  Opened openReader(@AuthenticationPrincipal Caller caller, InputStream body) {
     Versions versions = Bodies.json(body, Limits.SQL_CHARACTERS, "a reader", Versions.class);
     if (versions.tables() == null) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST, "A reader has tables, each with its version. Send them.");
     }
-    return new Opened(readers.open(tenant, versions.tables()));
+    return new Opened(readers.open(caller.tenant(), versions.tables()));
   }
 
   @GetMapping("/{reader}/tables/{table}")
   @Operation(summary = "Get a table's manifest")
   Manifest readManifest(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @PathVariable String reader,
       @PathVariable String table) {
-    try (TableFiles.Hold hold = readers.hold(tenant, reader, table)) {
-      return requireNonNull(hold.table().manifest());
-    }
+    return requireNonNull(readers.find(caller.tenant(), reader, table).manifest());
   }
 
   @GetMapping("/{reader}/tables/{table}/columns/{column}/dictionary")
   @Operation(summary = "Get a text column's sealed dictionary")
   ResponseEntity<byte[]> readDictionary(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @PathVariable String reader,
       @PathVariable String table,
       @PathVariable int column)
       throws IOException {
-    try (TableFiles.Hold hold = readers.hold(tenant, reader, table)) {
-      return ResponseEntity.ok()
-          .contentType(MediaType.APPLICATION_OCTET_STREAM)
-          .body(Files.readAllBytes(new Chunks(blobs, tenant, hold.table()).dictionary(column)));
-    }
+    return ResponseEntity.ok()
+        .contentType(MediaType.APPLICATION_OCTET_STREAM)
+        .body(chunks(caller, reader, table).dictionary(column));
   }
 
   @GetMapping("/{reader}/tables/{table}/columns/{column}/chunks/{chunk}")
   @Operation(summary = "Get the ciphertexts of a column's values in one chunk, to rewrite them")
   ResponseEntity<byte[]> readChunk(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @PathVariable String reader,
       @PathVariable String table,
       @PathVariable int column,
       @PathVariable int chunk)
       throws IOException {
-    try (TableFiles.Hold hold = readers.hold(tenant, reader, table)) {
-      return ResponseEntity.ok()
-          .contentType(MediaType.parseMediaType(Bundle.MEDIA_TYPE))
-          .body(Bundle.write(new Chunks(blobs, tenant, hold.table()).readable(chunk, column)));
-    }
+    return ResponseEntity.ok()
+        .contentType(MediaType.parseMediaType(Bundle.MEDIA_TYPE))
+        .body(Bundle.write(chunks(caller, reader, table).readable(chunk, column)));
   }
 
   @DeleteMapping("/{reader}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Let go of the versions")
-  void closeReader(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, @PathVariable String reader) {
-    readers.close(tenant, reader);
+  void closeReader(@AuthenticationPrincipal Caller caller, @PathVariable String reader) {
+    readers.close(caller.tenant(), reader);
+  }
+
+  private Chunks chunks(Caller caller, String reader, String table) {
+    return new Chunks(blobs, caller.tenant(), readers.find(caller.tenant(), reader, table));
   }
 }

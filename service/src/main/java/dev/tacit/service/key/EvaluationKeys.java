@@ -4,100 +4,166 @@ import dev.tacit.bridge.eval.EvaluationKey;
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
-import dev.tacit.runtime.blob.BlobStore;
+import dev.tacit.service.ServiceSettings;
+import dev.tacit.service.Setting;
+import dev.tacit.service.store.Blobs;
+import dev.tacit.service.store.Collector;
+import dev.tacit.service.store.Leases;
 import dev.tacit.service.web.Lru;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Stores evaluation keys, and keeps the recently used ones expanded. */
 @Component
 public class EvaluationKeys implements AutoCloseable {
-  /**
-   * In bytes as uploaded; at least one plan's keys must fit. Expanded, they take 2.7 times that.
-   */
-  private static final long CACHE_BYTES = Limits.KEY_BYTES;
+  /** A client makes and uploads a key again when it is missing. */
+  private static final Duration IDLE = Duration.ofDays(30);
 
-  private final BlobStore blobs;
-  private final Lru<String, Expanded> cache =
-      new Lru<>(CACHE_BYTES, Expanded::bytes, expanded -> expanded.key.close());
+  /** About how much larger a key is in the engine than on the wire. */
+  private static final int EXPANSION = 3;
 
-  private record Expanded(EvaluationKey key, long bytes) {}
+  private final Blobs blobs;
+  private final Leases leases;
+  private final Collector collector;
+  private final Lru<String, Expanded> cache;
 
-  EvaluationKeys(BlobStore blobs) {
-    this.blobs = blobs;
+  /** A key that stays in the engine until the cache and every user have let go of it. */
+  private record Expanded(EvaluationKey key, long bytes, AtomicInteger holders) {
+    Expanded hold() {
+      holders.incrementAndGet();
+      return this;
+    }
+
+    void release() {
+      if (holders.decrementAndGet() == 0) {
+        key.close();
+      }
+    }
   }
 
-  List<KeyPurpose> list(KeySet set) throws IOException {
-    return blobs.list(set.folder()).stream()
-        .map(blob -> KeyPurpose.parse(blob.substring(set.folder().length() + 1)))
-        .toList();
+  EvaluationKeys(
+      Blobs blobs,
+      Leases leases,
+      Collector collector,
+      ServiceSettings settings,
+      MeterRegistry meters) {
+    this.blobs = blobs;
+    this.leases = leases;
+    this.collector = collector;
+    this.cache =
+        new Lru<>(settings.bytes(Setting.KEY_CACHE_MB), Expanded::bytes, Expanded::release);
+    meters.gauge("tacit.cache.bytes", Tags.of("cache", "keys"), cache, Lru::weight);
+  }
+
+  List<KeyPurpose> list(KeySet set) {
+    return leases.extend(set.lease(), IDLE)
+        ? blobs.staged(set.lease()).keySet().stream()
+            .sorted()
+            .map(blob -> KeyPurpose.parse(blob.substring(set.folder().length())))
+            .toList()
+        : List.of();
+  }
+
+  /** Refuses a query before it waits for its turn, if it lacks a key. */
+  public void require(KeySet set, List<KeyPurpose> purposes) {
+    List<KeyPurpose> held = list(set);
+    for (KeyPurpose purpose : purposes) {
+      if (!held.contains(purpose)) {
+        throw missing(set, purpose);
+      }
+    }
   }
 
   /** Stores a key once the engine has accepted it. */
-  void put(KeySet set, KeyPurpose purpose, byte[] bytes) throws IOException {
+  void put(KeySet set, KeyPurpose purpose, byte[] bytes) {
     Expanded expanded = expand(set, purpose, bytes);
-    blobs.put(set.blob(purpose), new ByteArrayInputStream(bytes));
-    synchronized (this) {
-      cache.put(set.blob(purpose), expanded);
+    try {
+      if (!leases.extend(set.lease(), IDLE)) {
+        leases.grant(set.lease(), IDLE);
+      }
+      blobs.stage(set.lease(), set.blob(purpose), new ByteArrayInputStream(bytes));
+      keep(set.blob(purpose), expanded);
+    } finally {
+      expanded.release();
     }
   }
 
-  synchronized void delete(KeySet set) throws IOException {
-    for (String blob : blobs.list(set.folder())) {
-      Expanded cached = cache.get(blob);
-      cache.removeIf(expanded -> expanded.equals(cached));
-      blobs.delete(blob);
+  void delete(KeySet set) {
+    for (String blob : blobs.staged(set.lease()).keySet()) {
+      blobs.discard(blob);
+      synchronized (cache) {
+        cache.remove(blob);
+      }
     }
+    leases.end(set.lease());
+    collector.collectNow();
   }
 
   /** Calls {@code work} with keys that stay open until it returns. */
-  public synchronized <T> T using(
-      KeySet set, List<KeyPurpose> purposes, Function<List<EvaluationKey>, T> work)
-      throws IOException {
-    List<EvaluationKey> keys = new ArrayList<>();
-    for (KeyPurpose purpose : purposes) {
-      Expanded expanded = cache.get(set.blob(purpose));
-      if (expanded == null) {
-        expanded = load(set, purpose);
-        cache.put(set.blob(purpose), expanded);
-      }
-      keys.add(expanded.key);
+  public <T> T using(KeySet set, List<KeyPurpose> purposes, Function<List<EvaluationKey>, T> work) {
+    List<Expanded> held = new ArrayList<>();
+    try {
+      purposes.forEach(purpose -> held.add(hold(set, purpose)));
+      return work.apply(held.stream().map(Expanded::key).toList());
+    } finally {
+      held.forEach(Expanded::release);
     }
-    return work.apply(keys);
   }
 
-  private Expanded load(KeySet set, KeyPurpose purpose) throws IOException {
-    TacitException missing =
-        new TacitException(
-            ErrorCode.MISSING_KEY,
-            "The service has no "
-                + purpose
-                + " key for "
-                + set.id()
-                + ". Upload the keys that the plan lists.");
-    Path file = blobs.file(set.blob(purpose)).orElseThrow(() -> missing);
+  private Expanded hold(KeySet set, KeyPurpose purpose) {
+    String blob = set.blob(purpose);
+    synchronized (cache) {
+      Expanded cached = cache.get(blob);
+      if (cached != null) {
+        return cached.hold();
+      }
+    }
+    byte[] bytes = blobs.read(blob).orElseGet(() -> new byte[0]);
     try {
-      return expand(set, purpose, Files.readAllBytes(file));
+      Expanded expanded = expand(set, purpose, bytes);
+      keep(blob, expanded);
+      return expanded;
     } catch (TacitException damaged) {
-      // The client can make the key again, and does so once it is missing.
-      blobs.delete(set.blob(purpose));
-      throw missing;
+      blobs.discard(blob);
+      collector.collectNow();
+      throw missing(set, purpose);
+    }
+  }
+
+  private void keep(String blob, Expanded expanded) {
+    synchronized (cache) {
+      cache.put(blob, expanded.hold());
     }
   }
 
   private static Expanded expand(KeySet set, KeyPurpose purpose, byte[] bytes) {
-    return new Expanded(new EvaluationKey(set.ring(), set.id(), purpose, bytes), bytes.length);
+    return new Expanded(
+        new EvaluationKey(set.ring(), set.id(), purpose, bytes),
+        (long) EXPANSION * bytes.length,
+        new AtomicInteger(1));
+  }
+
+  private static TacitException missing(KeySet set, KeyPurpose purpose) {
+    return new TacitException(
+        ErrorCode.MISSING_KEY,
+        "The service has no "
+            + purpose
+            + " key for "
+            + set.id()
+            + ". Upload the keys that the plan lists.");
   }
 
   @Override
-  public synchronized void close() {
-    cache.removeIf(expanded -> true);
+  public void close() {
+    synchronized (cache) {
+      cache.removeIf(expanded -> true);
+    }
   }
 }

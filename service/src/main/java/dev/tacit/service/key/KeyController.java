@@ -5,19 +5,18 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.KeyList;
-import dev.tacit.service.access.Tenant;
+import dev.tacit.service.access.Caller;
 import dev.tacit.service.web.Bodies;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
-import java.io.IOException;
 import java.io.InputStream;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
-import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
@@ -34,11 +33,10 @@ class KeyController {
   @GetMapping
   @Operation(summary = "List the evaluation keys held for a secret key")
   KeyList listKeys(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @PathVariable String ring,
-      @PathVariable String keyId)
-      throws IOException {
-    return new KeyList(keys.list(set(tenant, ring, keyId)));
+      @PathVariable String keyId) {
+    return new KeyList(keys.list(set(caller, ring, keyId)));
   }
 
   @PutMapping("/{name}")
@@ -48,13 +46,12 @@ class KeyController {
       required = true,
       content = @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE))
   void uploadKey(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @PathVariable String ring,
       @PathVariable String keyId,
       @PathVariable String name,
-      InputStream body)
-      throws IOException {
-    KeySet set = set(tenant, ring, keyId);
+      InputStream body) {
+    KeySet set = set(caller, ring, keyId);
     KeyPurpose purpose = KeyPurpose.parse(name);
     keys.put(set, purpose, Bodies.read(body, set.ring().keyBytes(purpose), "this key"));
   }
@@ -63,16 +60,15 @@ class KeyController {
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Delete the evaluation keys of a secret key")
   void deleteKeys(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @PathVariable String ring,
-      @PathVariable String keyId)
-      throws IOException {
-    keys.delete(set(tenant, ring, keyId));
+      @PathVariable String keyId) {
+    keys.delete(set(caller, ring, keyId));
   }
 
-  private static KeySet set(Tenant tenant, String ring, String keyId) {
+  private static KeySet set(Caller caller, String ring, String keyId) {
     return new KeySet(
-        tenant,
+        caller,
         Ring.builtIn(ring)
             .orElseThrow(
                 () ->

@@ -4,15 +4,17 @@ import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.service.access.Tenant;
-import java.util.regex.Pattern;
+import dev.tacit.service.access.Caller;
+import dev.tacit.service.store.Ids;
+import dev.tacit.service.store.Lease;
 
-/** Names the evaluation keys of one secret key. */
-public record KeySet(Tenant tenant, Ring ring, String id) {
-  private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
-
+/**
+ * Names the evaluation keys of one secret key. Each identity has its own, so that none can spoil
+ * another's.
+ */
+public record KeySet(Caller owner, Ring ring, String id) {
   public KeySet {
-    if (!ID.matcher(id).matches()) {
+    if (!Ids.valid(id)) {
       throw new TacitException(
           ErrorCode.BAD_KEY,
           "Not a key id. Give the 32 lower-case hexadecimal digits from the key's header.");
@@ -20,10 +22,14 @@ public record KeySet(Tenant tenant, Ring ring, String id) {
   }
 
   String folder() {
-    return tenant.id() + "/keys/" + ring.name() + "/" + id;
+    return owner.tenant().id() + "/keys/" + owner.id() + "/" + ring.name() + "/" + id + "/";
   }
 
   String blob(KeyPurpose purpose) {
-    return folder() + "/" + purpose;
+    return folder() + purpose;
+  }
+
+  Lease lease() {
+    return new Lease(owner.tenant(), Lease.Kind.KEYS, Ids.of(folder()));
   }
 }

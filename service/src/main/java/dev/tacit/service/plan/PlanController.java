@@ -5,15 +5,15 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
-import dev.tacit.service.access.Tenant;
+import dev.tacit.service.access.Caller;
 import dev.tacit.service.web.Bodies;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.io.InputStream;
 import org.springframework.http.MediaType;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -29,7 +29,7 @@ class PlanController {
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
       content = @Content(schema = @Schema(implementation = PlanRequest.class)))
-  Plan planTemplate(@RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, InputStream body) {
+  Plan planTemplate(@AuthenticationPrincipal Caller caller, InputStream body) {
     PlanRequest request =
         Bodies.json(body, 4L * Limits.SQL_CHARACTERS, "a plan request", PlanRequest.class);
     if (request.version() != Plan.VERSION
@@ -41,6 +41,6 @@ class PlanController {
               + Plan.VERSION
               + ", a template and tables. Send all three.");
     }
-    return plans.plan(tenant, request);
+    return plans.plan(caller.tenant(), request);
   }
 }

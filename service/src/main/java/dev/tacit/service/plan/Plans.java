@@ -2,140 +2,232 @@ package dev.tacit.service.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.PreparedPlan;
 import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
 import dev.tacit.planner.sql.Parsed;
+import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.runtime.execute.Executor;
 import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.access.Tenant;
+import dev.tacit.service.store.Blobs;
+import dev.tacit.service.store.Chores;
+import dev.tacit.service.store.Outages;
+import dev.tacit.service.store.Records;
+import dev.tacit.service.store.Replica;
 import dev.tacit.service.table.Database;
 import dev.tacit.service.table.StoredTable;
+import dev.tacit.service.table.TableChanges;
+import dev.tacit.service.table.TableFiles;
 import dev.tacit.service.table.Tables;
 import dev.tacit.service.web.Lru;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
 /**
  * Builds the cube and plan of a template, and caches them until a table changes or memory is
- * needed.
+ * needed. A cube holds secret shuffles, so only the replica that built a plan can run it.
  */
 @Component
 public class Plans implements AutoCloseable {
   private static final long CACHE_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
-  /** Also bounds how many plans there are, which {@link #find} scans. */
+  /** Also bounds how many plans there are, which {@link #held} scans. */
   private static final long MIN_PLAN_BYTES = CACHE_BYTES / 1000;
 
   private final Tables tables;
+  private final Blobs blobs;
   private final Database database;
-  private final PlannerOptions options;
+  private final Records records;
+  private final Replica replica;
+  private final ServiceSettings settings;
   private final Lru<Key, Cached> cache;
-  // A cube takes all cores and much of the heap while it is built, so one is built at a time.
-  private final Object building = new Object();
+  private final CubeTurns turns = new CubeTurns();
+  private final Queue<String> evicted = new ConcurrentLinkedQueue<>();
 
   private record Key(Tenant tenant, PlanRequest request) {}
 
-  private record Cached(Key key, PreparedPlan prepared) {}
+  private record Cached(Key key, PreparedPlan prepared, Outline outline) {}
 
-  Plans(Tables tables, Database database, Executor executor, ServiceSettings settings) {
+  Plans(
+      Tables tables,
+      Blobs blobs,
+      Database database,
+      Records records,
+      Replica replica,
+      Executor executor,
+      ServiceSettings settings,
+      Chores chores,
+      MeterRegistry meters) {
     this.tables = tables;
+    this.blobs = blobs;
     this.database = database;
-    this.options = settings.planner();
+    this.records = records;
+    this.replica = replica;
+    this.settings = settings;
     this.cache =
         new Lru<>(
             CACHE_BYTES,
-            cached -> Math.max(MIN_PLAN_BYTES, cached.prepared.bytes()),
-            cached -> cached.prepared.programs().forEach(executor::forget));
+            cached ->
+                Math.max(
+                    MIN_PLAN_BYTES,
+                    cached.prepared.bytes() + 2L * cached.key.request.template().length()),
+            cached -> {
+              cached.prepared.programs().forEach(executor::forget);
+              evicted.add(cached.prepared.plan().id());
+            });
+    meters.gauge("tacit.cache.bytes", Tags.of("cache", "plans"), cache, Lru::weight);
+    chores.every(
+        Duration.ofSeconds(5),
+        "withdraw plans",
+        () -> {
+          for (String id = evicted.peek(); id != null; id = evicted.peek()) {
+            records.update("DELETE FROM plans WHERE id = ?", id);
+            evicted.remove();
+          }
+        });
   }
 
   Plan plan(Tenant tenant, PlanRequest request) {
     Key key = new Key(tenant, request);
     List<StoredTable> pinned = tables.pinned(tenant, request.tables());
     pinned.forEach(table -> table.info().requirePublic());
-    return cached(key).orElseGet(() -> build(key, pinned)).plan();
-  }
-
-  /** A plan whose tables are unchanged. */
-  public PreparedPlan find(Tenant tenant, String id) {
-    Cached found;
-    synchronized (cache) {
-      found =
-          cache
-              .find(
-                  cached ->
-                      cached.key.tenant.equals(tenant) && cached.prepared.plan().id().equals(id))
-              .orElseThrow(
-                  () ->
-                      new TacitException(
-                          ErrorCode.STALE_PLAN,
-                          "The service does not hold this plan. Plan the template again."));
+    Cached plan = cached(key).orElseGet(() -> build(key, pinned));
+    if (settings.shared()) {
+      // Every time, since the row goes if this replica's lease lapses in an outage.
+      records.update(
+          "INSERT INTO plans VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+          plan.prepared.plan().id(),
+          tenant.id(),
+          Records.json(plan.outline),
+          replica.id());
     }
-    tables.pinned(tenant, found.key.request.tables());
-    return found.prepared;
+    return plan.prepared.plan();
   }
 
-  private Optional<PreparedPlan> cached(Key key) {
+  /** A plan that some replica holds, and whose tables are unchanged. */
+  public Outline outline(Tenant tenant, String id) {
+    Outline outline =
+        held(tenant, id)
+            .map(Cached::outline)
+            .or(
+                () ->
+                    !id.matches("[\\w-]{1,64}")
+                        ? Optional.empty()
+                        : records
+                            .find(
+                                "SELECT outline FROM plans WHERE id = ? AND tenant = ? AND replica"
+                                    + " <> ?",
+                                (row, n) -> Records.parse(row.getString(1), Outline.class),
+                                id,
+                                tenant.id(),
+                                replica.id())
+                            .filter(remote -> replica.lives(remote.replica())))
+            .orElseThrow(Plans::gone);
+    tables.pinned(tenant, outline.request().tables());
+    return outline;
+  }
+
+  /** The programs of a round of a plan that this replica holds. */
+  public List<Program> programs(Tenant tenant, String id, int round) {
+    return held(tenant, id).orElseThrow(Plans::gone).prepared.programs().get(round);
+  }
+
+  private Optional<Cached> held(Tenant tenant, String id) {
     synchronized (cache) {
-      return Optional.ofNullable(cache.get(key)).map(Cached::prepared);
+      return cache.find(
+          cached -> cached.key.tenant.equals(tenant) && cached.prepared.plan().id().equals(id));
     }
   }
 
-  private PreparedPlan build(Key key, List<StoredTable> pinned) {
+  private static TacitException gone() {
+    return new TacitException(
+        ErrorCode.STALE_PLAN, "The service does not hold this plan. Plan the template again.");
+  }
+
+  private Optional<Cached> cached(Key key) {
+    synchronized (cache) {
+      return Optional.ofNullable(cache.get(key));
+    }
+  }
+
+  private Cached build(Key key, List<StoredTable> pinned) {
     CubeQuery query =
         new CubeQuery(
             Parsed.template(key.request.template())
                 .resolve(new Snapshot(pinned.stream().map(StoredTable::info).toList())),
             key.request.rowCap());
-    synchronized (building) {
-      PreparedPlan prepared =
-          cached(key).orElseGet(() -> PreparedPlan.of(cubes(key, query, pinned), options));
-      synchronized (cache) {
-        if (cache.get(key) == null) {
-          cache.put(key, new Cached(key, prepared));
-        }
-      }
-      return prepared;
-    }
+    return turns.take(
+        key.tenant,
+        () ->
+            cached(key)
+                .orElseGet(
+                    () -> {
+                      PreparedPlan prepared =
+                          PreparedPlan.of(cubes(key, query, pinned), settings.planner());
+                      Cached built =
+                          new Cached(
+                              key, prepared, Outline.of(replica.id(), key.request, prepared));
+                      synchronized (cache) {
+                        cache.put(key, built);
+                      }
+                      return built;
+                    }));
   }
 
   private Cubes cubes(Key key, CubeQuery query, List<StoredTable> pinned) {
-    try {
+    try (TableFiles files = new TableFiles(blobs)) {
       Map<TableInfo, String> relations =
-          pinned.stream().distinct().collect(Collectors.toMap(StoredTable::info, tables::relation));
+          pinned.stream().distinct().collect(Collectors.toMap(StoredTable::info, files::relation));
       return database.run(
           statement ->
               CubeReader.read(
-                  query, statement, table -> requireNonNull(relations.get(table)), options));
+                  query,
+                  statement,
+                  table -> requireNonNull(relations.get(table)),
+                  settings.planner()));
     } catch (SQLException | TacitException e) {
       // A table that was replaced meanwhile has lost its files.
       tables.pinned(key.tenant, key.request.tables());
-      throw e instanceof TacitException known
-          ? known
-          : new TacitException(
-              ErrorCode.INVALID_QUERY,
-              "The query's plaintext part failed: "
-                  + String.valueOf(e.getMessage()).lines().findFirst().orElse("")
-                  + ". Narrow or correct it.",
-              e);
+      throw e instanceof TacitException known ? known : failure(e, pinned);
     }
   }
 
+  private static TacitException failure(Exception e, List<StoredTable> pinned) {
+    String message = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+    if (Outages.isFull(e) || message.startsWith("IO Error")) {
+      return Outages.of(e);
+    }
+    // After the kind of error, DuckDB may quote a value that a policy withholds.
+    boolean open = pinned.stream().allMatch(table -> table.info().policy().equals(Policy.OPEN));
+    return new TacitException(
+        ErrorCode.INVALID_QUERY,
+        "The query's plaintext part failed: "
+            + (open ? message : message.replaceFirst(":.*", ""))
+            + ". Narrow or correct it.",
+        e);
+  }
+
   @EventListener
-  void forget(Tables.Superseded table) {
+  void forget(TableChanges.Superseded table) {
     synchronized (cache) {
       cache.removeIf(
           cached ->

@@ -2,6 +2,7 @@ package dev.tacit.service.query;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Bundle;
@@ -9,91 +10,99 @@ import dev.tacit.protocol.wire.Problem;
 import dev.tacit.protocol.wire.QueryStatus;
 import dev.tacit.protocol.wire.QueryStatus.State;
 import dev.tacit.runtime.execute.Executor;
-import dev.tacit.service.access.Tenant;
 import dev.tacit.service.web.Problems;
 import java.time.Duration;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
-/** One submitted round, from its wait in the queue to its result. */
+/**
+ * A job that this replica holds, from its wait in the queue until its outcome is delivered or
+ * stored.
+ */
 final class Job {
-  private final String id = UUID.randomUUID().toString();
-  private final Tenant tenant;
-  private final long bytes;
-  private final Executor.Execution execution;
+  final Ticket ticket;
+  final long arrived = System.nanoTime();
+
+  /** Whether it has a row in the catalog. It changes only under the job's lock. */
+  volatile boolean stored;
+
+  volatile boolean started;
+  volatile double progress;
+
+  /**
+   * Set when it goes to another replica, or was ended there; its outcome here then counts for
+   * nothing.
+   */
+  volatile boolean handedOver;
+
+  /** When storing its outcome may be tried next, by {@link System#nanoTime}. */
+  volatile long retryAt = arrived;
+
+  private final Supplier<byte[]> body;
   private final CompletableFuture<byte[]> outcome = new CompletableFuture<>();
-  private volatile boolean started;
-  private volatile double progress;
 
-  /** {@code bytes} is about the memory that its request and reply take. */
-  Job(Tenant tenant, long bytes, Executor.Execution execution) {
-    this.tenant = tenant;
-    this.bytes = bytes;
-    this.execution = execution;
+  Job(Ticket ticket, Supplier<byte[]> body) {
+    this.ticket = ticket;
+    this.body = body;
   }
 
-  String id() {
-    return id;
+  byte[] body() {
+    return body.get();
   }
 
-  Tenant tenant() {
-    return tenant;
-  }
-
-  long bytes() {
-    return bytes;
-  }
-
-  void run() {
-    started = true;
-    try (execution) {
-      if (!outcome.isDone()) {
-        outcome.complete(Bundle.write(execution.run(share -> progress = share)));
-      }
+  void run(Supplier<Executor.Execution> open) {
+    try (Executor.Execution execution = open.get()) {
+      // Closing an execution stops the engine before its next operation.
+      var unused =
+          outcome.whenComplete(
+              (result, failure) -> {
+                if (failure != null) {
+                  execution.close();
+                }
+              });
+      outcome.complete(Bundle.write(execution.run(share -> progress = share)));
     } catch (RuntimeException | OutOfMemoryError e) {
-      outcome.completeExceptionally(Problems.describe(e));
+      if (!ended()) {
+        fail(Problems.describe(e));
+      }
     }
   }
 
-  /** Stops the engine before its next operation. A finished job keeps its result. */
-  void cancel() {
-    outcome.completeExceptionally(
-        new TacitException(
-            ErrorCode.CANCELLED, "The query was cancelled. Submit it again to run it."));
-    execution.close();
+  /** A job that has ended keeps its outcome. */
+  void fail(TacitException failure) {
+    outcome.completeExceptionally(failure);
+  }
+
+  boolean ended() {
+    return outcome.isDone();
   }
 
   /** The status once the job has ended or the time is up. */
   QueryStatus await(Duration patience) {
     try {
-      outcome.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-      return new QueryStatus(id, State.SUCCEEDED, 1, null);
+      Uninterruptibles.getUninterruptibly(outcome, patience);
+      return new QueryStatus(ticket.id(), State.SUCCEEDED, 1, null);
     } catch (ExecutionException e) {
       TacitException cause = (TacitException) requireNonNull(e.getCause());
       return new QueryStatus(
-          id,
+          ticket.id(),
           cause.code() == ErrorCode.CANCELLED ? State.CANCELLED : State.FAILED,
           progress,
           new Problem(cause.code().name(), cause.getMessage()));
-    } catch (TimeoutException | InterruptedException e) {
-      if (e instanceof InterruptedException) {
-        Thread.currentThread().interrupt();
-      }
-      return new QueryStatus(id, started ? State.RUNNING : State.QUEUED, progress, null);
+    } catch (TimeoutException e) {
+      return new QueryStatus(ticket.id(), started ? State.RUNNING : State.QUEUED, progress, null);
     }
   }
 
+  /** Of a job that has succeeded. */
   byte[] result() {
-    QueryStatus status = await(Duration.ZERO);
-    if (status.state() == State.SUCCEEDED) {
-      return outcome.join();
-    }
-    throw status.error() != null
-        ? status.error().toException()
-        : new TacitException(
-            ErrorCode.NOT_FINISHED, "The query has not finished. Ask for its status until it has.");
+    return outcome.join();
+  }
+
+  static TacitException cancelled() {
+    return new TacitException(
+        ErrorCode.CANCELLED, "The query was cancelled. Submit it again to run it.");
   }
 }

@@ -1,36 +1,28 @@
 package dev.tacit.service.query;
 
-import dev.tacit.planner.PreparedPlan;
-import dev.tacit.protocol.circuit.Program;
-import dev.tacit.protocol.circuit.Ring;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
-import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.QueryStatus;
-import dev.tacit.runtime.execute.Executor;
-import dev.tacit.service.access.Tenant;
-import dev.tacit.service.key.EvaluationKeys;
-import dev.tacit.service.key.KeySet;
-import dev.tacit.service.plan.Plans;
+import dev.tacit.service.ServiceSettings;
+import dev.tacit.service.Setting;
+import dev.tacit.service.access.Caller;
 import dev.tacit.service.web.Bodies;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -38,21 +30,16 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/v1/queries")
 class QueryController {
-  private static final long MAX_WAIT_MILLIS = 30_000;
+  private final RoundWork rounds;
+  private final ScanWork scans;
+  private final Jobs jobs;
+  private final Duration longest;
 
-  private final Plans plans;
-  private final EvaluationKeys keys;
-  private final Executor executor;
-  private final ScanJobs scans;
-  private final JobQueue jobs;
-
-  QueryController(
-      Plans plans, EvaluationKeys keys, Executor executor, ScanJobs scans, JobQueue jobs) {
-    this.plans = plans;
-    this.keys = keys;
-    this.executor = executor;
+  QueryController(RoundWork rounds, ScanWork scans, Jobs jobs, ServiceSettings settings) {
+    this.rounds = rounds;
     this.scans = scans;
     this.jobs = jobs;
+    this.longest = settings.duration(Setting.DEADLINE_SECONDS);
   }
 
   @PostMapping
@@ -60,7 +47,10 @@ class QueryController {
       summary = "Submit one round of a plan, and wait up to `wait` milliseconds for its result")
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
-      content = @Content(mediaType = Bundle.MEDIA_TYPE))
+      content = {
+        @Content(mediaType = Bundle.MEDIA_TYPE),
+        @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE)
+      })
   @ApiResponse(
       responseCode = "200",
       description = "The result",
@@ -70,14 +60,22 @@ class QueryController {
       description = "Not finished yet; Location names the query",
       content = @Content(schema = @Schema(implementation = QueryStatus.class)))
   ResponseEntity<?> submitQuery(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @RequestParam String plan,
       @RequestParam(defaultValue = "0") int round,
       @RequestParam String key,
       @RequestParam(defaultValue = "1000") long wait,
-      InputStream body)
-      throws IOException {
-    return submit(prepare(tenant, plans.find(tenant, plan), round, key, body), wait);
+      @RequestParam(required = false) @Nullable Long deadline,
+      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
+      InputStream body) {
+    Submission submission = Submission.of(caller, idempotencyKey, wait, deadline, longest);
+    Ticket.Target target = new Ticket.Target(plan, round, key, null);
+    byte[] inputs =
+        Bodies.read(body, Bundle.size(Bundle.MAX_ITEMS, Limits.REQUEST_BYTES), "a round");
+    String digest = Submission.digest(target.toString(), inputs);
+    return answer(
+        jobs.submit(
+            submission, digest, inputs, () -> rounds.offer(submission, target, digest, inputs)));
   }
 
   @PostMapping("/scans")
@@ -86,7 +84,10 @@ class QueryController {
           "Submit a scan of an encrypted table, and wait up to `wait` milliseconds for its result")
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
-      content = @Content(mediaType = Bundle.MEDIA_TYPE))
+      content = {
+        @Content(mediaType = Bundle.MEDIA_TYPE),
+        @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE)
+      })
   @ApiResponse(
       responseCode = "200",
       description = "The result",
@@ -96,40 +97,27 @@ class QueryController {
       description = "Not finished yet; Location names the query",
       content = @Content(schema = @Schema(implementation = QueryStatus.class)))
   ResponseEntity<?> submitScan(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @RequestParam String reader,
       @RequestParam(defaultValue = "1000") long wait,
-      InputStream body)
-      throws IOException {
-    return submit(
-        scans.prepare(
-            tenant,
-            reader,
-            Bodies.read(body, ScanJobs.CIRCUIT_BYTES + Limits.REQUEST_BYTES, "a scan")),
-        wait);
-  }
-
-  private ResponseEntity<?> submit(Job job, long wait) {
-    jobs.submit(job);
-    QueryStatus status = job.await(patience(wait));
-    if (status.state() == QueryStatus.State.QUEUED || status.state() == QueryStatus.State.RUNNING) {
-      return ResponseEntity.accepted()
-          .location(URI.create("/v1/queries/" + job.id()))
-          .contentType(MediaType.APPLICATION_JSON)
-          .body(status);
-    }
-    jobs.forget(job);
-    return result(job);
+      @RequestParam(required = false) @Nullable Long deadline,
+      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
+      InputStream body) {
+    Submission submission = Submission.of(caller, idempotencyKey, wait, deadline, longest);
+    byte[] scan = Bodies.read(body, ScanWork.CIRCUIT_BYTES + Limits.REQUEST_BYTES, "a scan");
+    String digest = Submission.digest(reader, scan);
+    return answer(
+        jobs.submit(submission, digest, scan, () -> scans.offer(submission, reader, digest, scan)));
   }
 
   @GetMapping("/{id}")
   @Operation(
       summary = "Get a query's state and progress, waiting up to `wait` milliseconds for it to end")
   QueryStatus queryStatus(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant,
+      @AuthenticationPrincipal Caller caller,
       @PathVariable String id,
       @RequestParam(defaultValue = "0") long wait) {
-    return find(tenant, id).await(patience(wait));
+    return jobs.await(caller, id, Submission.patience(wait)).status();
   }
 
   @GetMapping("/{id}/result")
@@ -139,62 +127,28 @@ class QueryController {
       description = "The result",
       content = @Content(mediaType = Bundle.MEDIA_TYPE))
   ResponseEntity<byte[]> queryResult(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, @PathVariable String id) {
-    return result(find(tenant, id));
+      @AuthenticationPrincipal Caller caller, @PathVariable String id) {
+    return result(jobs.await(caller, id, Duration.ZERO));
   }
 
   @DeleteMapping("/{id}")
   @Operation(summary = "Cancel a query")
-  QueryStatus cancelQuery(
-      @RequestAttribute(Tenant.ATTRIBUTE) Tenant tenant, @PathVariable String id) {
-    Job job = find(tenant, id);
-    job.cancel();
-    return job.await(Duration.ZERO);
+  QueryStatus cancelQuery(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+    return jobs.cancel(caller, id);
   }
 
-  private Job prepare(
-      Tenant tenant, PreparedPlan prepared, int index, String keyId, InputStream body)
-      throws IOException {
-    if (index < 0 || index >= prepared.programs().size()) {
-      throw new TacitException(
-          ErrorCode.BAD_REQUEST,
-          "The plan has no such round. Give one from 0 to "
-              + (prepared.programs().size() - 1)
-              + ".");
-    }
-    Round round = prepared.plan().rounds().get(index);
-    List<Program> programs = prepared.programs().get(index);
-    Ring ring = programs.get(0).ring();
-    int count = round.moduli().size() * round.inputs().size();
-    List<byte[]> inputs =
-        Bundle.read(
-            Bodies.read(body, Bundle.size(count, round.requestBytes(ring)), "this round"), count);
-    Executor.Execution execution =
-        keys.using(
-            new KeySet(tenant, ring, keyId),
-            round.keys(),
-            held -> executor.prepare(programs, held, inputs));
-    // Expanded, an input takes about three times its size on the wire.
-    return new Job(tenant, 3 * round.requestBytes(ring) + round.replyBytes(ring), execution);
+  private static ResponseEntity<?> answer(Jobs.Sighting job) {
+    return job.ended()
+        ? result(job)
+        : ResponseEntity.accepted()
+            .location(URI.create("/v1/queries/" + job.status().id()))
+            .contentType(MediaType.APPLICATION_JSON)
+            .body(job.status());
   }
 
-  private Job find(Tenant tenant, String id) {
-    return jobs.find(tenant, id)
-        .orElseThrow(
-            () ->
-                new TacitException(
-                    ErrorCode.NOT_FOUND,
-                    "There is no such query; a result lasts ten minutes, and not over a restart."
-                        + " Submit it again."));
-  }
-
-  private static ResponseEntity<byte[]> result(Job job) {
+  private static ResponseEntity<byte[]> result(Jobs.Sighting job) {
     return ResponseEntity.ok()
         .contentType(MediaType.parseMediaType(Bundle.MEDIA_TYPE))
         .body(job.result());
-  }
-
-  private static Duration patience(long millis) {
-    return Duration.ofMillis(Math.max(0, Math.min(MAX_WAIT_MILLIS, millis)));
   }
 }

@@ -1,41 +1,49 @@
 package dev.tacit.service.table;
 
 import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.service.Setting;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 
 /** DuckDB, confined to the service's own files. It holds no data; tables are Parquet files. */
 public final class Database implements AutoCloseable {
-  private static final int TIMEOUT_SECONDS = 600;
-
   private final DuckDBConnection root;
+  private final Duration timeout;
 
   /** Work on one statement. */
   public interface Work<T> {
     T run(Statement statement) throws SQLException;
   }
 
-  public Database(Path files, Path spill, int threads) throws SQLException {
+  public Database(Path files, Path scratch, int threads, Duration timeout) throws SQLException {
+    this.timeout = timeout;
     root = DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class);
     try (Statement statement = root.createStatement()) {
       for (String setting :
           List.of(
               "threads = " + threads,
               "memory_limit = '1GB'",
-              "temp_directory = " + SqlWriter.quote(spill.toString()),
+              "temp_directory = " + SqlWriter.quote(scratch.resolve("spill").toString()),
               "preserve_insertion_order = false",
               // Over an outer join, DuckDB 2.0.0 can infer a wrong range for a sum and act on it.
               "disabled_optimizers = 'statistics_propagation'",
               "autoinstall_known_extensions = false",
               "autoload_known_extensions = false",
-              "allowed_directories = [" + SqlWriter.quote(files.toString()) + "]",
+              "allowed_directories = ["
+                  + SqlWriter.quote(files.toString())
+                  + ", "
+                  + SqlWriter.quote(scratch.toString())
+                  + "]",
               "enable_external_access = false",
               "lock_configuration = true")) {
         statement.execute("SET " + setting);
@@ -44,10 +52,23 @@ public final class Database implements AutoCloseable {
   }
 
   public <T> T run(Work<T> work) throws SQLException {
+    long start = System.nanoTime();
     try (Connection connection = root.duplicate();
         Statement statement = connection.createStatement()) {
-      statement.setQueryTimeout(TIMEOUT_SECONDS);
+      statement.setQueryTimeout((int) timeout.toSeconds());
       return work.run(statement);
+    } catch (SQLException e) {
+      if (System.nanoTime() - start < timeout.toNanos()) {
+        throw e;
+      }
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The plaintext work passed the limit of "
+              + timeout.toSeconds()
+              + " seconds ("
+              + Setting.PLAN_SECONDS.variable()
+              + "). Narrow the query, or give its joins conditions.",
+          e);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tacit.service.web;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -16,19 +17,61 @@ public final class Bodies {
 
   public static byte[] read(InputStream body, long limit, String what) {
     try {
-      byte[] bytes = body.readNBytes(Math.toIntExact(limit + 1));
-      if (bytes.length > limit) {
-        throw new TacitException(
-            ErrorCode.TOO_LARGE,
-            "The body is over the "
-                + limit
-                + " bytes that "
-                + what
-                + " takes. Send it as a Tacit client makes it.");
-      }
-      return bytes;
+      return bounded(body, limit, what).readAllBytes();
     } catch (IOException e) {
-      throw new TacitException(ErrorCode.BAD_REQUEST, "The body ended early. Send it again.", e);
+      throw endedEarly();
     }
+  }
+
+  /**
+   * A body whose own failures are refusals, so that an IOException while storing it is the
+   * storage's.
+   */
+  public static InputStream bounded(InputStream body, long limit, String what) {
+    return new FilterInputStream(body) {
+      private long count;
+
+      @Override
+      public int read() {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int length) {
+        int read;
+        try {
+          read = in.read(into, offset, length);
+        } catch (IOException e) {
+          throw endedEarly();
+        }
+        count += Math.max(0, read);
+        if (count > limit) {
+          throw tooLarge(limit, what);
+        }
+        return read;
+      }
+    };
+  }
+
+  public static TacitException tooLarge(long limit, String what) {
+    return new TacitException(
+        ErrorCode.TOO_LARGE,
+        "The body is over the limit of "
+            + limit
+            + " bytes for "
+            + what
+            + ". Send less at a time, as a Tacit client does.");
+  }
+
+  /** Refuses a body that parsed, unless it has what the route needs. */
+  public static void require(boolean whole, String remedy) {
+    if (!whole) {
+      throw new TacitException(ErrorCode.BAD_REQUEST, remedy);
+    }
+  }
+
+  static TacitException endedEarly() {
+    return new TacitException(ErrorCode.BAD_REQUEST, "The body ended early. Send it again.");
   }
 }

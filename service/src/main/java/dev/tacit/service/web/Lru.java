@@ -4,6 +4,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -18,7 +19,7 @@ public final class Lru<K, V> {
   private final long budget;
   private final ToLongFunction<V> weigher;
   private final Consumer<V> onRemoval;
-  private long weight;
+  private final AtomicLong weight = new AtomicLong();
 
   public Lru(long budget, ToLongFunction<V> weigher, Consumer<V> onRemoval) {
     this.budget = budget;
@@ -38,11 +39,20 @@ public final class Lru<K, V> {
   }
 
   public void put(K key, V value) {
-    V replaced = entries.get(key);
-    removeIf(old -> old.equals(replaced));
-    weight += weigher.applyAsLong(value);
-    removeIf(old -> weight > budget);
+    remove(key);
+    weight.addAndGet(weigher.applyAsLong(value));
+    removeIf(old -> weight() > budget);
     entries.put(key, value);
+  }
+
+  public void remove(K key) {
+    V value = entries.get(key);
+    removeIf(old -> old.equals(value));
+  }
+
+  /** Any thread may ask. */
+  public long weight() {
+    return weight.get();
   }
 
   /** Visits the entries from the least recently used on. */
@@ -51,7 +61,7 @@ public final class Lru<K, V> {
       V value = values.next();
       if (doomed.test(value)) {
         values.remove();
-        weight -= weigher.applyAsLong(value);
+        weight.addAndGet(-weigher.applyAsLong(value));
         onRemoval.accept(value);
       }
     }

@@ -2,6 +2,9 @@ package dev.tacit.service.web;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.service.store.Outages;
+import java.io.IOException;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -11,6 +14,7 @@ import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.context.request.WebRequest;
@@ -27,12 +31,31 @@ public class Problems extends ResponseEntityExceptionHandler {
     if (failure instanceof TacitException known && known.code() != ErrorCode.INTERNAL) {
       return known;
     }
+    if (failure instanceof Busy) {
+      return new TacitException(ErrorCode.BUSY, String.valueOf(failure.getMessage()));
+    }
+    if (failure instanceof InvalidParameterException
+        || failure instanceof RequestRejectedException) {
+      return malformed();
+    }
+    if (Outages.concern(failure)) {
+      return Outages.of(failure);
+    }
     if (DisconnectedClientHelper.isClientDisconnectedException(failure)) {
-      return new TacitException(ErrorCode.BAD_REQUEST, "The body ended early. Send it again.");
+      return Bodies.endedEarly();
+    }
+    if (failure instanceof IOException) {
+      return Outages.of(failure);
     }
     LOG.error("A request failed", failure);
     return new TacitException(
         ErrorCode.INTERNAL, "The service failed on this request. See its log.");
+  }
+
+  public static TacitException malformed() {
+    return new TacitException(
+        ErrorCode.BAD_REQUEST,
+        "The method, the URL or a header has a form that no route takes. Check the names in it.");
   }
 
   @ExceptionHandler
@@ -45,10 +68,12 @@ public class Problems extends ResponseEntityExceptionHandler {
     ResponseEntity.BodyBuilder response =
         ResponseEntity.status(known.code().httpStatus())
             .contentType(MediaType.APPLICATION_PROBLEM_JSON);
-    return (known.code() == ErrorCode.BUSY
-            ? response.header(HttpHeaders.RETRY_AFTER, "1")
-            : response)
-        .body(problem);
+    if (known.code() == ErrorCode.BUSY || known.code() == ErrorCode.UNAVAILABLE) {
+      response.header(
+          HttpHeaders.RETRY_AFTER,
+          Long.toString(failure instanceof Busy busy ? busy.seconds() : 1));
+    }
+    return response.body(problem);
   }
 
   @Override

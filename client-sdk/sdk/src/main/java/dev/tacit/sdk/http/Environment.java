@@ -10,10 +10,11 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The TACIT_ variables, and the note through which a client finds a local {@code tacit serve}. */
 public final class Environment {
@@ -40,12 +41,19 @@ public final class Environment {
     return userHome().resolve(".tacit");
   }
 
-  public @Nullable String passphrase() {
-    return variable("TACIT_PASSPHRASE").orElse(null);
-  }
-
   public Optional<String> variable(String name) {
     return Optional.ofNullable(variables.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  /** How long a request is repeated through an outage. */
+  Duration retryTime() {
+    String seconds = variable("TACIT_RETRY_SECONDS").orElse("30");
+    if (!seconds.matches("\\d{1,6}")) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "TACIT_RETRY_SECONDS is not usable. Give a whole number up to 999999.");
+    }
+    return Duration.ofSeconds(Long.parseLong(seconds));
   }
 
   public Api api() {
@@ -61,21 +69,28 @@ public final class Environment {
                         "No service was found. Start one with `tacit serve`, or set TACIT_URL and"
                             + " TACIT_TOKEN."));
     // The local token goes to the local service alone.
-    String token =
-        variable("TACIT_TOKEN")
+    Optional<String> given = variable("TACIT_TOKEN");
+    Optional<Path> file =
+        variable("TACIT_TOKEN_FILE")
+            .map(Path::of)
             .or(
                 () ->
                     local
                         .filter(service -> service.url.equals(url))
-                        .flatMap(service -> text(Path.of(service.tokenFile))))
-            .orElseThrow(
-                () ->
-                    new TacitException(
-                        ErrorCode.CONFIGURATION,
-                        "There is no token for the service. Set TACIT_TOKEN to the contents of its"
-                            + " admin.token."));
+                        .map(service -> Path.of(service.tokenFile)));
+    // A file is read for each request, since an identity provider's tokens are short-lived.
+    Supplier<String> token =
+        () ->
+            given
+                .or(() -> file.flatMap(Environment::text))
+                .orElseThrow(
+                    () ->
+                        new TacitException(
+                            ErrorCode.CONFIGURATION,
+                            "There is no token for the service. Set TACIT_TOKEN to one, or"
+                                + " TACIT_TOKEN_FILE to a readable file such as its admin.token."));
     try {
-      return new Api(URI.create(url), token.strip());
+      return new Api(new Transport(URI.create(url), token, this));
     } catch (IllegalArgumentException e) {
       throw new TacitException(
           ErrorCode.CONFIGURATION, "TACIT_URL is not a URL. Give one like http://127.0.0.1:8080.");

@@ -16,7 +16,7 @@ import java.util.Locale;
 public final class ScanLimits {
   private ScanLimits() {}
 
-  static double seconds(Ring ring, Circuit circuit, int chunks, int chunksPerBlock) {
+  public static double seconds(Ring ring, Circuit circuit, int chunks, int chunksPerBlock) {
     return chunks == 0
         ? 0
         : new Costs(ring)

@@ -22,23 +22,30 @@ public enum ErrorCode {
   /** A NULL in a NOT NULL column, or a value outside a declared range. */
   CONSTRAINT(400),
   UNAUTHENTICATED(401),
-  /** A plan that a table's policy refuses. */
+  /** The caller's role, a grant or a table's policy does not allow it. */
   FORBIDDEN(403),
   NOT_FOUND(404),
   TABLE_EXISTS(409),
   STALE_VIEW(409),
+  /** The copy of a linked table is older than its rule allows. */
+  STALE_SOURCE(409),
   /** A table changed or the plan left the cache; planning again resolves it. */
   STALE_PLAN(409),
   MISSING_KEY(409),
   NOT_FINISHED(409),
   CANCELLED(409),
+  DEADLINE_EXCEEDED(409),
+  /** A linked table's database cannot be read. */
+  SOURCE_FAILED(424),
   TOO_LARGE(413),
   /** Past a stated limit on depth, memory, work, groups, rows or bytes. */
   LIMIT_EXCEEDED(422),
   BUSY(429),
   /** The service sent something that the client will not act on. */
   BAD_REPLY(502),
+  /** The service, its catalog or its storage cannot be reached; a repeat may work. */
   UNAVAILABLE(503),
+  STORAGE_FULL(507),
   /** The keyring lacks the key of an encrypted table. */
   WRONG_KEY(403),
   /** Stored ciphertexts or sealed metadata fail their checks. */

@@ -14,7 +14,7 @@ public final class Bundle {
   private static final int VERSION = 1;
   private static final int HEADER_BYTES = 3 * Integer.BYTES;
 
-  private static final int MAX_ITEMS = 1 << 16;
+  public static final int MAX_ITEMS = 1 << 16;
 
   private Bundle() {}
 

@@ -1,21 +1,27 @@
 package dev.tacit.runtime.blob;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Instant;
 import java.util.Optional;
 
 /** Immutable files by name. A name is a path of plain segments that begins with the tenant. */
-public interface BlobStore {
-  /** Stores the content durably and whole, or not at all. */
-  void put(String name, InputStream content) throws IOException;
+public interface BlobStore extends Closeable {
+  /** Stores the content durably and whole, or not at all, and returns its size. */
+  long put(String name, InputStream content) throws IOException;
 
-  /** The blob as a file of this machine, which lasts until the blob is deleted. */
-  Optional<Path> file(String name);
+  Optional<BlobFile> open(String name) throws IOException;
 
-  /** The names under a prefix, itself made of whole segments. */
-  List<String> list(String prefix) throws IOException;
+  /** Asks the store itself, and no cache. */
+  boolean exists(String name) throws IOException;
 
   void delete(String name) throws IOException;
+
+  /** The directory that holds every file that {@link #open} gives. */
+  Path directory();
+
+  /** Removes what interrupted writes left, if they have not advanced since that time. */
+  void removeDrafts(Instant idleSince) throws IOException;
 }

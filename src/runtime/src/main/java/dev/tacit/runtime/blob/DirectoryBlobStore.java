@@ -8,60 +8,88 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A blob store in a local directory, which one process uses at a time. */
+/** A blob store in a directory, which several processes may share. */
 public final class DirectoryBlobStore implements BlobStore {
   private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*(/\\w[\\w.-]*)*");
+
+  /** Left free, so that a catalog on the same disk can still record a query or a drop. */
+  private static final long RESERVE_BYTES = 64_000_000;
 
   private final Path root;
   private final Path drafts;
 
-  /** Opens the directory and removes what interrupted writes left in it. */
   public DirectoryBlobStore(Path root) throws IOException {
-    this.root = root.toAbsolutePath();
+    this.root = root.toAbsolutePath().normalize();
     this.drafts = Files.createDirectories(this.root.resolve(".drafts"));
-    for (Path draft : filesUnder(drafts)) {
-      Files.delete(draft);
-    }
   }
 
   @Override
-  public void put(String name, InputStream content) throws IOException {
+  public long put(String name, InputStream content) throws IOException {
     Path target = resolve(name);
     Path draft = drafts.resolve(UUID.randomUUID().toString());
     try {
-      Files.copy(content, draft);
+      long bytes = Files.copy(content, draft);
+      if (drafts.toFile().getUsableSpace() < RESERVE_BYTES) {
+        throw new IOException("No space left on device, but for its reserve");
+      }
       sync(draft);
-      Path directory = Files.createDirectories(requireNonNull(target.getParent()));
+      Path directory = create(requireNonNull(target.getParent()));
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
       sync(directory);
+      return bytes;
     } finally {
       Files.deleteIfExists(draft);
     }
   }
 
   @Override
-  public Optional<Path> file(String name) {
-    return Optional.of(resolve(name)).filter(Files::isRegularFile);
+  public Optional<BlobFile> open(String name) throws IOException {
+    return exists(name) ? Optional.of(new BlobFile(resolve(name), () -> {})) : Optional.empty();
   }
 
   @Override
-  public List<String> list(String prefix) throws IOException {
-    return filesUnder(resolve(prefix)).stream()
-        .map(file -> root.relativize(file).toString())
-        .sorted()
-        .toList();
+  public boolean exists(String name) throws IOException {
+    if (Files.isRegularFile(resolve(name))) {
+      return true;
+    }
+    if (!Files.isDirectory(drafts)) {
+      // A volume that has gone away says nothing about the blob.
+      throw new IOException(root + " is not there");
+    }
+    return false;
   }
 
   @Override
   public void delete(String name) throws IOException {
-    Files.deleteIfExists(resolve(name));
+    if (exists(name)) {
+      Files.deleteIfExists(resolve(name));
+    }
   }
+
+  @Override
+  public Path directory() {
+    return root;
+  }
+
+  @Override
+  public void removeDrafts(Instant idleSince) throws IOException {
+    try (Stream<Path> files = Files.list(drafts)) {
+      for (Path draft : files.toList()) {
+        if (draft.toFile().lastModified() <= idleSince.toEpochMilli()) {
+          Files.deleteIfExists(draft);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {}
 
   private Path resolve(String name) {
     if (!NAME.matcher(name).matches()) {
@@ -70,13 +98,14 @@ public final class DirectoryBlobStore implements BlobStore {
     return root.resolve(name);
   }
 
-  private static List<Path> filesUnder(Path directory) throws IOException {
+  /** A new directory lasts through a power cut only once its parent is synced. */
+  private static Path create(Path directory) throws IOException {
     if (!Files.isDirectory(directory)) {
-      return List.of();
+      Path parent = create(requireNonNull(directory.getParent()));
+      Files.createDirectories(directory);
+      sync(parent);
     }
-    try (Stream<Path> files = Files.walk(directory)) {
-      return files.filter(Files::isRegularFile).toList();
-    }
+    return directory;
   }
 
   private static void sync(Path path) throws IOException {

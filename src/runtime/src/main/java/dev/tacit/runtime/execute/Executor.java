@@ -8,7 +8,7 @@ import java.util.function.DoubleConsumer;
 /** Runs programs on ciphertexts. */
 public interface Executor {
   /**
-   * Checks the keys and inputs, so that bad ones are refused before the query waits for its turn.
+   * Checks the keys and inputs, and takes them into the engine.
    *
    * @param inputs those of each program in turn
    */

@@ -10,7 +10,6 @@ import dev.tacit.protocol.plan.Limits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongConsumer;
@@ -24,7 +23,6 @@ public final class InProcessExecutor implements Executor {
   private static final long MEMORY_LIMIT = Limits.WORKING_MEMORY * 3 / 2;
 
   private final ChunkCache cache;
-  private final Semaphore scanMemory = StoredExecution.budget();
 
   /** Keeps up to {@code cacheBytes} of encoded chunks between queries. */
   public InProcessExecutor(long cacheBytes) {
@@ -52,7 +50,7 @@ public final class InProcessExecutor implements Executor {
 
   @Override
   public Execution prepare(StoredScan scan, List<EvaluationKey> keys, List<byte[]> inputs) {
-    return new StoredExecution(scan, scanMemory, keys, inputs);
+    return new StoredExecution(scan, keys, inputs);
   }
 
   @Override

@@ -9,7 +9,6 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.function.DoubleConsumer;
 
 /** Streams the chunks of an encrypted table through the engine. */
@@ -17,22 +16,26 @@ final class StoredExecution implements Executor.Execution {
   /** The cores wait for each other only at the end of a batch, where progress is reported. */
   private static final int BATCH_CHUNKS = 4;
 
-  private static final int MEGABYTE = 1_000_000;
-
   /** The planner's limit is an estimate; the engine's is the backstop. */
   private static final long MEMORY_LIMIT = Limits.SCAN_MEMORY * 5 / 4;
 
   private final StoredScan scan;
-  private final Semaphore megabytes;
+
   private final LoadedCircuit circuit;
   private final Run run;
-  private final List<LoadedChunk> opened = new ArrayList<>();
+  private final List<Opened> opened = new ArrayList<>();
   private volatile boolean closed;
 
-  StoredExecution(
-      StoredScan scan, Semaphore megabytes, List<EvaluationKey> keys, List<byte[]> inputs) {
+  private record Opened(LoadedChunk chunk, StoredScan.Operands operands) {
+    void close() {
+      chunk.close();
+      operands.close();
+    }
+  }
+
+  StoredExecution(StoredScan scan, List<EvaluationKey> keys, List<byte[]> inputs) {
     this.scan = scan;
-    this.megabytes = megabytes;
+
     this.circuit = new LoadedCircuit(scan.ring(), scan.circuit());
     try {
       this.run = new Run(circuit, keys, inputs, MEMORY_LIMIT);
@@ -42,15 +45,9 @@ final class StoredExecution implements Executor.Execution {
     }
   }
 
-  /** The memory that the scans of one process share. */
-  static Semaphore budget() {
-    return new Semaphore((int) (Limits.SCAN_MEMORY / MEGABYTE), true);
-  }
-
   @Override
   public List<byte[]> run(DoubleConsumer progress) {
-    int needed = (int) (Math.min(scan.memory(), Limits.SCAN_MEMORY) / MEGABYTE);
-    megabytes.acquireUninterruptibly(needed);
+
     try (run) {
       List<byte[]> replies = new ArrayList<>();
       for (int next = 0; next < scan.chunks(); ) {
@@ -67,8 +64,7 @@ final class StoredExecution implements Executor.Execution {
     } catch (RuntimeException e) {
       throw closed ? new TacitException(ErrorCode.CANCELLED, "The query was cancelled.", e) : e;
     } finally {
-      opened.forEach(LoadedChunk::close);
-      megabytes.release(needed);
+      opened.forEach(Opened::close);
     }
   }
 
@@ -77,12 +73,22 @@ final class StoredExecution implements Executor.Execution {
     for (int chunk = first + opened.size();
         chunk < Math.min(scan.chunks(), end + BATCH_CHUNKS);
         chunk++) {
-      opened.add(LoadedChunk.stored(circuit, scan.planes().apply(chunk)));
+      opened.add(open(chunk));
     }
-    List<LoadedChunk> batch = opened.subList(0, end - first);
-    run.add(batch);
-    batch.forEach(LoadedChunk::close);
+    List<Opened> batch = opened.subList(0, end - first);
+    run.add(batch.stream().map(Opened::chunk).toList());
+    batch.forEach(Opened::close);
     batch.clear();
+  }
+
+  private Opened open(int chunk) {
+    StoredScan.Operands operands = scan.operands().apply(chunk);
+    try {
+      return new Opened(LoadedChunk.stored(circuit, operands.planes()), operands);
+    } catch (RuntimeException e) {
+      operands.close();
+      throw e;
+    }
   }
 
   @Override

@@ -28,8 +28,8 @@ class DirectoryBlobStoreTest {
                     "tenant/a",
                     new SequenceInputStream(new ByteArrayInputStream(new byte[100_000]), closed)))
         .isInstanceOf(IOException.class);
-    assertThat(store.file("tenant/a").orElseThrow()).hasBinaryContent(new byte[] {1});
-    assertThat(store.list("tenant")).containsExactly("tenant/a");
+    assertThat(store.open("tenant/a").orElseThrow().path()).hasBinaryContent(new byte[] {1});
+
     assertThat(directory.resolve(".drafts")).isEmptyDirectory();
   }
 
@@ -37,6 +37,6 @@ class DirectoryBlobStoreTest {
   @ValueSource(strings = {"", "/a", "../a", "a/../b", "a//b", ".drafts/a"})
   void namesCannotLeaveTheDirectory(String name) throws IOException {
     BlobStore store = new DirectoryBlobStore(directory);
-    assertThatThrownBy(() -> store.file(name)).isInstanceOf(IllegalArgumentException.class);
+    assertThatThrownBy(() -> store.open(name)).isInstanceOf(IllegalArgumentException.class);
   }
 }

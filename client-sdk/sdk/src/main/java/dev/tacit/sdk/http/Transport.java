@@ -1,0 +1,272 @@
+package dev.tacit.sdk.http;
+
+import com.google.common.net.InetAddresses;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.wire.Json;
+import dev.tacit.protocol.wire.Problem;
+import dev.tacit.sdk.query.Activity;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
+
+/** Sends requests to one service, and repeats those that meet a full queue or a short outage. */
+final class Transport {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration REPLY_TIMEOUT = Duration.ofMinutes(30);
+  private static final int MAX_REPLY_BYTES = (int) (Limits.SEALED_BYTES + Limits.REPLY_BYTES);
+  private static final long FIRST_PAUSE_MILLIS = 100;
+  private static final long LONGEST_PAUSE_MILLIS = 2000;
+
+  /** A full queue is worth a longer wait than an outage. */
+  private static final int BUSY_FACTOR = 10;
+
+  private final HttpClient http;
+  private final String base;
+  private final Supplier<String> token;
+  private final Duration patience;
+
+  /**
+   * Until the service has answered once, a failure to connect more likely means a wrong address.
+   */
+  private volatile boolean reached;
+
+  /** When a request whose fate is unknown may be sent again. */
+  enum Repeat {
+    /** A repeat has no further effect. */
+    ALWAYS,
+    /** Only if it was refused, or never sent. */
+    IF_UNDONE,
+    /** The service does without it, so it is not worth a wait. */
+    BRIEFLY
+  }
+
+  /** A path under {@code /v1}, and a body with its type. */
+  record Request(
+      String method,
+      String path,
+      Map<String, String> headers,
+      HttpRequest.BodyPublisher body,
+      Repeat repeat) {
+    static Request of(String method, String path) {
+      return new Request(
+          method, path, Map.of(), HttpRequest.BodyPublishers.noBody(), Repeat.ALWAYS);
+    }
+
+    Request with(String type, HttpRequest.BodyPublisher content) {
+      return new Request(method, path, headers, content, repeat).header("Content-Type", type);
+    }
+
+    Request with(String type, byte[] content) {
+      return with(type, HttpRequest.BodyPublishers.ofByteArray(content));
+    }
+
+    Request json(Object value) {
+      return with("application/json", Json.write(value));
+    }
+
+    Request header(String name, String value) {
+      Map<String, String> more = new HashMap<>(headers);
+      more.put(name, value);
+      return new Request(method, path, more, body, repeat);
+    }
+
+    Request repeated(Repeat when) {
+      return new Request(method, path, headers, body, when);
+    }
+  }
+
+  static final class Reply {
+    final int status;
+    final byte[] body;
+    private final HttpHeaders headers;
+
+    private Reply(int status, byte[] body, HttpHeaders headers) {
+      this.status = status;
+      this.body = body;
+      this.headers = headers;
+    }
+
+    <T> T json(Class<T> type) {
+      return Json.read(body, type, ErrorCode.BAD_REPLY);
+    }
+
+    private long retryAfterMillis() {
+      return headers
+          .firstValue("Retry-After")
+          .filter(seconds -> seconds.matches("\\d{1,3}"))
+          .map(seconds -> 1000 * Long.parseLong(seconds))
+          .orElse(0L);
+    }
+  }
+
+  Transport(URI service, Supplier<String> token, Environment environment) {
+    if (service.getHost() == null
+        || !List.of("http", "https").contains(String.valueOf(service.getScheme()))
+        || service.getUserInfo() != null) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "The service's address is not an HTTP URL. Give one like http://127.0.0.1:8080.");
+    }
+    if (service.getScheme().equals("http")
+        && !isLoopback(service.getHost())
+        && !environment.variable("TACIT_ALLOW_HTTP").orElse("").equals("true")) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "Plain HTTP to "
+              + service.getHost()
+              + " would show the token and the templates to the network. Use https, or set"
+              + " TACIT_ALLOW_HTTP=true.");
+    }
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT);
+    environment.variable("TACIT_CA_FILE").map(Trust::only).ifPresent(builder::sslContext);
+    this.http = builder.build();
+    this.base = service.toString().replaceFirst("/+$", "");
+    this.token = token;
+    this.patience = environment.retryTime();
+    // A missing or malformed token is refused before any work.
+    bearer();
+  }
+
+  /** Looks no name up, since the answer could change before the connection is made. */
+  private static boolean isLoopback(String host) {
+    return host.equalsIgnoreCase("localhost")
+        || (InetAddresses.isUriInetAddress(host)
+            && InetAddresses.forUriString(host).isLoopbackAddress());
+  }
+
+  Reply send(Request request, Activity activity) {
+    long failingSince = 0;
+    for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      TacitException failure;
+      boolean repeatable;
+      long asked = 0;
+      try {
+        Reply reply = exchange(request, activity);
+        if (reply.status < 300) {
+          return reply;
+        }
+        failure = refusal(reply);
+        repeatable =
+            failure.code() == ErrorCode.BUSY
+                || (failure.code() == ErrorCode.UNAVAILABLE && request.repeat == Repeat.ALWAYS);
+        asked = reply.retryAfterMillis();
+      } catch (IOException e) {
+        activity.checkWanted();
+        failure = unreachable(e);
+        repeatable =
+            reached
+                && (request.repeat == Repeat.ALWAYS
+                    || (request.repeat == Repeat.IF_UNDONE && e instanceof ConnectException));
+      }
+      failingSince = pause == FIRST_PAUSE_MILLIS ? System.nanoTime() : failingSince;
+      Duration limit =
+          request.repeat == Repeat.BRIEFLY
+              ? Duration.ofSeconds(1)
+              : patience.multipliedBy(failure.code() == ErrorCode.BUSY ? BUSY_FACTOR : 1);
+      if (!repeatable || System.nanoTime() - failingSince >= limit.toNanos()) {
+        throw failure;
+      }
+      // At random, so that clients that were refused together do not come back together.
+      rest(asked + ThreadLocalRandom.current().nextLong(pause / 2, pause), activity);
+    }
+  }
+
+  private Reply exchange(Request request, Activity activity) throws IOException {
+    HttpRequest.Builder builder =
+        HttpRequest.newBuilder(URI.create(base + "/v1" + request.path))
+            .timeout(REPLY_TIMEOUT)
+            .header("Authorization", bearer())
+            .method(request.method, request.body);
+    request.headers.forEach(builder::header);
+    try {
+      HttpResponse<InputStream> response =
+          http.send(builder.build(), HttpResponse.BodyHandlers.ofInputStream());
+      reached = true;
+      try (InputStream stream = response.body()) {
+        Reply reply =
+            new Reply(
+                response.statusCode(), stream.readNBytes(MAX_REPLY_BYTES), response.headers());
+        activity.transferred(request.body.contentLength(), reply.body.length);
+        return reply;
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  private String bearer() {
+    String text = token.get().strip();
+    if (!text.chars().allMatch(c -> c > ' ' && c <= '~')) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "The token has a space or a character that no token has. Copy it again.");
+    }
+    return "Bearer " + text;
+  }
+
+  private TacitException refusal(Reply reply) {
+    if (reply
+        .headers
+        .firstValue("Content-Type")
+        .orElse("")
+        .startsWith("application/problem+json")) {
+      return reply.json(Problem.class).toException();
+    }
+    return new TacitException(
+        reply.status >= 500
+            ? ErrorCode.UNAVAILABLE
+            : reply.status == 429 ? ErrorCode.BUSY : ErrorCode.BAD_REPLY,
+        base
+            + " answered with HTTP "
+            + reply.status
+            + " and not as Tacit does. Check the URL and its scheme, and any name in the request.");
+  }
+
+  private TacitException unreachable(IOException e) {
+    return new TacitException(
+        ErrorCode.UNAVAILABLE,
+        "Cannot reach the service at "
+            + base
+            + " ("
+            + e
+            + "). "
+            + (e instanceof SSLException
+                ? "Check that it speaks TLS under that name, and set TACIT_CA_FILE if a private"
+                    + " authority signed its certificate."
+                : "Start it with `tacit serve`, or set TACIT_URL."),
+        e);
+  }
+
+  private static void rest(long millis, Activity activity) {
+    try {
+      for (long left = millis; left > 0; left -= FIRST_PAUSE_MILLIS) {
+        activity.checkWanted();
+        Thread.sleep(Math.min(left, FIRST_PAUSE_MILLIS));
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  private static TacitException interrupted(InterruptedException e) {
+    Thread.currentThread().interrupt();
+    return new TacitException(ErrorCode.CANCELLED, "The request was interrupted.", e);
+  }
+}

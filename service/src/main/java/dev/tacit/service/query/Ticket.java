@@ -1,0 +1,45 @@
+package dev.tacit.service.query;
+
+import dev.tacit.service.access.Caller;
+import dev.tacit.service.access.Tenant;
+import dev.tacit.service.store.Lease;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that any replica needs to run a job, beside the body of its request.
+ *
+ * @param lease holds the job's row, blobs and table version
+ * @param digest of the request, to tell a repeat from another use of one idempotency key
+ */
+record Ticket(
+    int format,
+    String id,
+    Lease lease,
+    Caller caller,
+    Target target,
+    String digest,
+    Cost cost,
+    long deadline) {
+  static final int FORMAT = 1;
+
+  /** A round of a plan under a key, or else a scan of a table. */
+  record Target(@Nullable String plan, int round, @Nullable String key, @Nullable String table) {
+    boolean scan() {
+      return table != null;
+    }
+  }
+
+  /**
+   * The estimates by which a job is admitted: its request and reply, the engine's memory, and its
+   * work.
+   */
+  record Cost(long heap, long memory, double cpuSeconds) {}
+
+  Tenant tenant() {
+    return caller.tenant();
+  }
+
+  String blob(String part) {
+    return tenant().id() + "/jobs/" + lease.id() + "." + part;
+  }
+}

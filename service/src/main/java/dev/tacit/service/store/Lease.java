@@ -1,0 +1,19 @@
+package dev.tacit.service.store;
+
+import dev.tacit.service.access.Tenant;
+
+/** Holds blobs or table versions until it is ended or expires, whichever replica made it. */
+public record Lease(Tenant tenant, Kind kind, String id) {
+  /** What a lease is for. */
+  public enum Kind {
+    UPLOAD,
+    READER,
+    JOB,
+    KEYS,
+    REPLICA
+  }
+
+  public static Lease fresh(Tenant tenant, Kind kind) {
+    return new Lease(tenant, kind, Ids.random());
+  }
+}

@@ -1,0 +1,210 @@
+package dev.tacit.service.table;
+
+import com.google.common.base.Throwables;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
+import com.google.common.io.ByteStreams;
+import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.service.ServiceSettings;
+import dev.tacit.service.Setting;
+import dev.tacit.service.store.Ids;
+import dev.tacit.service.store.Outages;
+import dev.tacit.service.web.Bodies;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.PGCopyInputStream;
+
+/** The rows of a PostgreSQL table at one moment, in a scratch file. */
+final class SourceExtract implements AutoCloseable {
+  private final Path csv;
+  private final Path parquet;
+  private final List<Field> fields = new ArrayList<>();
+  private String sha256 = "";
+
+  /** A column's name, how PostgreSQL is to spell it, and its type in DuckDB. */
+  private record Field(String name, String expression, String type) {}
+
+  private SourceExtract(Path scratch) {
+    String name = Ids.random();
+    this.csv = scratch.resolve(name + ".csv");
+    this.parquet = scratch.resolve(name + ".parquet");
+  }
+
+  static SourceExtract read(Source source, String relation, ServiceSettings settings) {
+    SourceExtract extract = new SourceExtract(settings.scratch());
+    try (Connection connection = source.connect()) {
+      extract.copy(connection, relation, settings.bytes(Setting.FILE_MB));
+      return extract;
+    } catch (SQLException | IOException | RuntimeException e) {
+      extract.close();
+      throw e instanceof RuntimeException known ? known : failure(e);
+    }
+  }
+
+  /** Of the names, the types and the rows. */
+  String sha256() {
+    return sha256;
+  }
+
+  <T> T asParquet(Database database, Function<InputStream, T> use) {
+    String columns =
+        fields.stream()
+            .map(field -> SqlWriter.quote(field.name) + ": " + SqlWriter.quote(field.type))
+            .collect(Collectors.joining(", ", "{", "}"));
+    try {
+      database.run(
+          statement ->
+              statement.execute(
+                  "COPY (FROM read_csv("
+                      + SqlWriter.quote(csv.toString())
+                      + ", columns = "
+                      + columns
+                      + ", auto_detect = false, header = false, delim = ',', quote = '\"', escape ="
+                      + " '\"', new_line = '\\n"
+                      + "', nullstr = '\\N', allow_quoted_nulls = false, hive_partitioning = false,"
+                      + " parallel = false)) TO "
+                      + SqlWriter.quote(parquet.toString())));
+      try (InputStream content = Files.newInputStream(parquet)) {
+        return use.apply(content);
+      }
+    } catch (SQLException | IOException e) {
+      if (e instanceof IOException || Outages.isFull(e)) {
+        throw Outages.of(e);
+      }
+      // DuckDB's own message would quote the row.
+      throw new TacitException(
+          ErrorCode.BAD_FILE,
+          "The source has a value that Tacit does not store: a number past 38 digits, NaN, an"
+              + " infinity, a year outside 1 to 9999 or a row over 2 MB. Link a view that leaves it"
+              + " out.");
+    }
+  }
+
+  private void copy(Connection connection, String relation, long limit)
+      throws SQLException, IOException {
+    String table = resolve(connection, relation);
+    try (Statement statement = connection.createStatement()) {
+      // The same rows must give the same bytes.
+      statement.execute(
+          "SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0; SET"
+              + " LOCAL extra_float_digits = 1; SET LOCAL TimeZone = 'UTC'");
+      Map<String, String> types = new LinkedHashMap<>();
+      try (ResultSet none = statement.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
+        for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
+          types.put(none.getMetaData().getColumnName(i), none.getMetaData().getColumnTypeName(i));
+        }
+      }
+      Bodies.require(
+          !types.isEmpty()
+              && types.keySet().stream().map(Catalog::lookupName).distinct().count()
+                  == types.size(),
+          "The source has no columns, or two whose names differ only in case. Link a view that"
+              + " renames them.");
+      for (Map.Entry<String, String> column : types.entrySet()) {
+        fields.add(field(statement, table, column.getKey(), column.getValue()));
+      }
+    }
+    String select =
+        fields.stream()
+            .map(Field::expression)
+            .collect(Collectors.joining(", ", "SELECT ", " FROM " + table));
+    HashingInputStream rows =
+        new HashingInputStream(
+            Hashing.sha256(),
+            ByteStreams.limit(
+                new PGCopyInputStream(
+                    connection.unwrap(PGConnection.class),
+                    "COPY (" + select + ") TO STDOUT (FORMAT csv, NULL '\\N', FORCE_QUOTE *)"),
+                limit + 1));
+    if (Files.copy(rows, csv) > limit) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The source is over the limit of "
+              + limit
+              + " bytes as CSV ("
+              + Setting.FILE_MB.variable()
+              + "). Link a view with fewer rows or columns.");
+    }
+    sha256 = Ids.sha256(fields + " " + rows.hash());
+  }
+
+  /** PostgreSQL itself parses the name and quotes it, so it cannot become SQL. */
+  private static String resolve(Connection connection, String relation) throws SQLException {
+    try (PreparedStatement lookup =
+        connection.prepareStatement("SELECT CAST(CAST(CAST(? AS text) AS regclass) AS text)")) {
+      lookup.setString(1, relation);
+      try (ResultSet row = lookup.executeQuery()) {
+        row.next();
+        return row.getString(1);
+      }
+    }
+  }
+
+  private static Field field(Statement statement, String table, String name, String type)
+      throws SQLException {
+    String column = SqlWriter.name(name);
+    return switch (type) {
+      case "int2", "int4", "int8", "smallserial", "serial", "bigserial" ->
+          new Field(name, column, "BIGINT");
+      case "bool" -> new Field(name, column + "::text", "BOOLEAN");
+      case "date" -> new Field(name, column, "DATE");
+      case "timestamp", "timestamptz" -> new Field(name, column + "::timestamp", "TIMESTAMP");
+      case "numeric", "float4", "float8" -> {
+        // Through text, a float keeps the digits that PostgreSQL prints.
+        String number = column + "::text::numeric";
+        try (ResultSet row =
+            statement.executeQuery("SELECT max(scale(" + number + ")) FROM " + table)) {
+          row.next();
+          yield new Field(
+              name, number, "DECIMAL(" + DataType.MAX_PRECISION + ", " + row.getInt(1) + ")");
+        }
+      }
+      default -> new Field(name, column + "::text", "VARCHAR");
+    };
+  }
+
+  private static TacitException failure(Exception e) {
+    Optional<SQLException> refusal =
+        Throwables.getCausalChain(e).stream()
+            .filter(SQLException.class::isInstance)
+            .map(SQLException.class::cast)
+            .findFirst();
+    return refusal
+        .map(
+            cause ->
+                new TacitException(
+                    ErrorCode.SOURCE_FAILED,
+                    "Cannot read the source: "
+                        + String.valueOf(cause.getMessage()).lines().findFirst().orElse("")
+                        + " (SQLSTATE "
+                        + cause.getSQLState()
+                        + "). Check the relation's name, and that the database is up and lets the"
+                        + " service's user read it.",
+                    e))
+        .orElseGet(() -> Outages.of(e));
+  }
+
+  @Override
+  public void close() {
+    csv.toFile().delete();
+    parquet.toFile().delete();
+  }
+}

@@ -1,0 +1,6 @@
+package dev.tacit.protocol.admin;
+
+import java.util.List;
+
+/** The tenants of a service. */
+public record TenantList(List<String> tenants) {}
