@@ -234,7 +234,7 @@ class AccessTest {
             "setPolicy",
             "{\"aggregatesOnly\":true,\"unpublished\":[]}",
             "grantTable",
-            "{\"rows\":false}",
+            "{\"rows\":false,\"published\":[]}",
             "createToken",
             "{\"name\":\"x\",\"role\":\"ADMIN\"}");
     List<String> reads =
@@ -392,6 +392,23 @@ class AccessTest {
     run(live.token, 0, "admin", "tenant", "initech", "--remove");
     assertProblem(live.rest(boss).send("GET /v1/tables"), 401, ErrorCode.UNAUTHENTICATED);
     run(live.token, 1, "admin", "tenant", "initech");
+    assertThat(run(live.token, 0, "admin", "audit", "--tenant", "initech")).contains("token:dana");
+    run(live.token, 1, "admin", "token", "late", "--role", "admin", "--tenant", "initech");
+  }
+
+  @Test
+  void aMissingOrMisspeltMemberLoosensNothing() {
+    Rest admin = live.rest(ACME.get("ADMIN"));
+    for (String terms :
+        List.of(
+            "{\"rows\":false}", "{\"published\":[]}", "{\"rows\":false,\"publish\":[\"city\"]}")) {
+      assertProblem(
+          admin.send("PUT /v1/admin/grants/sales/rival", terms), 400, ErrorCode.BAD_REQUEST);
+    }
+    assertProblem(
+        admin.send("POST /v1/admin/tokens", "{\"name\":\"x\",\"role\":\"ANALYST\",\"day\":1}"),
+        400,
+        ErrorCode.BAD_REQUEST);
   }
 
   @Test

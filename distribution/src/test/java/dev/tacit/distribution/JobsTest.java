@@ -170,6 +170,28 @@ class JobsTest {
   }
 
   @Test
+  void anUploadMakesOneChangeAndRefusesAnother() throws IOException {
+    try (WireRecorder wire = new WireRecorder(live.service.uri());
+        TacitClient client = live.connect(wire.uri())) {
+      List<HttpResponse<String>> others = new CopyOnWriteArrayList<>();
+      wire.before =
+          path ->
+              wire.drain().stream()
+                  .filter(last -> last.line().matches(".*/(load|commit)"))
+                  .forEach(
+                      last ->
+                          others.add(
+                              rest.send(
+                                  last.line(), last.request().replace("\"first_", "\"second_"))));
+      client.loadPublic("first_public", live.file("x\n1\n"));
+      client.loadEncrypted("first_encrypted", live.file("x\n1\n"), LoadOptions.DEFAULT.depth(2));
+      assertThat(others)
+          .hasSize(2)
+          .allSatisfy(other -> assertThat(other.body()).contains("Begin a new upload"));
+    }
+  }
+
+  @Test
   void jobsResultsReadersAndUploadsOutlastARestartAndThenExpire() throws Exception {
     List<Path> files = live.tableFiles();
     String done = rest.queue(reader, scans.brief().request(), "");

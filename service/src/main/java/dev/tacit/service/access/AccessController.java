@@ -77,7 +77,7 @@ class AccessController {
     return tokens.create(
         caller,
         managed(caller, tenant),
-        Bodies.json(body, 4096, "a token request", TokenRequest.class));
+        Bodies.exactJson(body, 4096, "a token request", TokenRequest.class, "name", "role"));
   }
 
   @DeleteMapping("/tokens/{id}")
@@ -108,6 +108,6 @@ class AccessController {
           ErrorCode.FORBIDDEN,
           "Only the service's admin token manages another tenant. Use it, or name no tenant.");
     }
-    return tenants.get(tenant);
+    return tenants.presentOrRemoved(tenant);
   }
 }

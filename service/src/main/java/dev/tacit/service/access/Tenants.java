@@ -37,6 +37,16 @@ public class Tenants {
     return find(name).orElseThrow(Tenants::unknown);
   }
 
+  /** A removed tenant's audit log can still be read; {@link #change} refuses to change it. */
+  Tenant presentOrRemoved(String name) {
+    return Optional.of(name)
+        .filter(Tenant::validName)
+        .flatMap(
+            id ->
+                records.find("SELECT id FROM tenants WHERE id = ?", (row, n) -> new Tenant(id), id))
+        .orElseThrow(Tenants::unknown);
+  }
+
   void create(Caller caller, String name) {
     Bodies.require(
         Tenant.validName(name),

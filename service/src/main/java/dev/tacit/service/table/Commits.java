@@ -41,6 +41,7 @@ class Commits {
         .commit(
             caller,
             upload,
+            commit,
             "commit",
             commit.manifest().shape().name(),
             (current, version) -> next(upload, commit, ring, current, version))

@@ -46,7 +46,13 @@ class GrantController {
         caller,
         table,
         tenant,
-        Bodies.json(body, TableController.POLICY_BYTES, "a grant's terms", Grant.Terms.class));
+        Bodies.exactJson(
+            body,
+            TableController.POLICY_BYTES,
+            "a grant's terms",
+            Grant.Terms.class,
+            "rows",
+            "published"));
   }
 
   @DeleteMapping("/{table}/{tenant}")

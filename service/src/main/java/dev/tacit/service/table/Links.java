@@ -121,6 +121,7 @@ class Links {
                     .commit(
                         caller,
                         upload,
+                        link,
                         "link",
                         name,
                         (current, version) -> {

@@ -12,7 +12,6 @@ import dev.tacit.protocol.wire.LoadRequest;
 import dev.tacit.service.access.Caller;
 import dev.tacit.service.store.Blobs;
 import dev.tacit.service.store.Lease;
-import dev.tacit.service.store.Leases;
 import dev.tacit.service.web.Bodies;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -28,15 +27,14 @@ import org.springframework.stereotype.Component;
 class PublicLoads {
   private final Uploads uploads;
   private final TableChanges changes;
-  private final Leases leases;
+
   private final Blobs blobs;
   private final Database database;
 
-  PublicLoads(
-      Uploads uploads, TableChanges changes, Leases leases, Blobs blobs, Database database) {
+  PublicLoads(Uploads uploads, TableChanges changes, Blobs blobs, Database database) {
     this.uploads = uploads;
     this.changes = changes;
-    this.leases = leases;
+
     this.blobs = blobs;
     this.database = database;
   }
@@ -61,14 +59,15 @@ class PublicLoads {
     String batch = request.batchId();
     TableInfo.checkName(name);
     TableInfo.checkBatch(batch);
-    return leases
-        .outcome(upload, LoadReceipt.class)
+    return changes
+        .earlier(upload, request)
         .orElseGet(
             () -> {
               File file = store(upload, parquet);
               return changes.commit(
                   caller,
                   upload,
+                  request,
                   request.mode().name().toLowerCase(Locale.ROOT),
                   name,
                   (current, version) ->

@@ -13,8 +13,10 @@ import dev.tacit.service.access.Tenant;
 import dev.tacit.service.access.Tenants;
 import dev.tacit.service.store.Blobs;
 import dev.tacit.service.store.Collector;
+import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Lease;
 import dev.tacit.service.store.Leases;
+import dev.tacit.service.store.Records;
 import dev.tacit.service.web.Bodies;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +43,9 @@ public class TableChanges {
 
   /** Published on this replica when a version of a table stops being the current one. */
   public record Superseded(Tenant tenant, long version) {}
+
+  /** The outcome of an upload, and a digest of the request that it answers. */
+  private record Settled(String request, LoadReceipt receipt) {}
 
   /** Makes a table's next version while no other change of the tenant runs. */
   interface Successor {
@@ -74,14 +79,20 @@ public class TableChanges {
    * @param upload null if the version has no new blobs
    */
   LoadReceipt commit(
-      Caller caller, @Nullable Lease upload, String action, String name, Successor successor) {
-    return commit(caller, upload, action, name, successor, () -> {});
+      Caller caller,
+      @Nullable Lease upload,
+      Object request,
+      String action,
+      String name,
+      Successor successor) {
+    return commit(caller, upload, request, action, name, successor, () -> {});
   }
 
   /** The same, with one more step in its transaction. */
   LoadReceipt commit(
       Caller caller,
       @Nullable Lease upload,
+      Object request,
       String action,
       String name,
       Successor successor,
@@ -92,8 +103,7 @@ public class TableChanges {
             caller.tenant(),
             version -> {
               Optional<LoadReceipt> earlier =
-                  Optional.ofNullable(upload)
-                      .flatMap(lease -> leases.outcome(lease, LoadReceipt.class));
+                  Optional.ofNullable(upload).flatMap(lease -> earlier(lease, request));
               if (earlier.isPresent()) {
                 return earlier.get();
               }
@@ -109,7 +119,7 @@ public class TableChanges {
               }
               then.run();
               if (upload != null) {
-                leases.settle(upload, made);
+                leases.settle(upload, new Settled(digest(request), made));
               }
               return made;
             });
@@ -117,11 +127,27 @@ public class TableChanges {
     return receipt;
   }
 
+  /**
+   * The receipt of an upload that has committed. Another request must not be taken for a repeat.
+   */
+  Optional<LoadReceipt> earlier(Lease upload, Object request) {
+    Optional<Settled> settled = leases.outcome(upload, Settled.class);
+    Bodies.require(
+        settled.map(first -> first.request.equals(digest(request))).orElse(true),
+        "The upload has made another change, and makes only one. Begin a new upload.");
+    return settled.map(Settled::receipt);
+  }
+
+  private static String digest(Object request) {
+    return Ids.sha256(Records.json(request));
+  }
+
   /** Replaces a table's policy; with a version, only if that is still the current one. */
   TableInfo setPolicy(Caller caller, String name, @Nullable Long expected, Policy policy) {
     return commit(
             caller,
             null,
+            policy,
             "set-policy",
             name,
             (current, version) -> {

@@ -6,6 +6,10 @@ import dev.tacit.protocol.wire.Json;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 
 /** Reads request bodies, never past the size that the route allows. */
 public final class Bodies {
@@ -13,6 +17,29 @@ public final class Bodies {
 
   public static <T> T json(InputStream body, long limit, String what, Class<T> type) {
     return Json.read(read(body, limit, what), type, ErrorCode.BAD_REQUEST);
+  }
+
+  /**
+   * Refuses a member that the record lacks, and the lack of a required one: a typo must not loosen
+   * a restriction.
+   */
+  public static <T extends Record> T exactJson(
+      InputStream body, long limit, String what, Class<T> type, String... required) {
+    byte[] json = read(body, limit, what);
+    Map<?, ?> members = Json.read(json, Map.class, ErrorCode.BAD_REQUEST);
+    List<String> known =
+        Arrays.stream(type.getRecordComponents()).map(RecordComponent::getName).toList();
+    require(
+        members.keySet().stream().map(String::valueOf).allMatch(known::contains)
+            && Arrays.stream(required).allMatch(members::containsKey),
+        "The members of "
+            + what
+            + " are "
+            + known
+            + ". Send no others, and at least "
+            + List.of(required)
+            + ".");
+    return Json.read(json, type, ErrorCode.BAD_REQUEST);
   }
 
   public static byte[] read(InputStream body, long limit, String what) {

@@ -113,7 +113,6 @@ class PublicLoadsTest {
                   collector,
                   audit,
                   event -> {}),
-              leases,
               blobs,
               database);
       BiConsumer<LoadMode, byte[]> load =

@@ -157,7 +157,7 @@ final class Resolver {
           cause.replaceFirst("^Object", "Table")
               + ". "
               + (names.isEmpty()
-                  ? "There are no tables yet; make one with `tacit load`."
+                  ? "There are no tables yet; make one with `tacit load`, or ask for a grant."
                   : "Use one of " + String.join(", ", names) + ", or make it with `tacit load`."));
     }
     if (cause.matches("Column '.*' not found.*|Unknown (identifier|field) .*")) {
