@@ -6,6 +6,11 @@
   <module name="FileLength">
     <property name="max" value="500"/>
   </module>
+  <!-- That name is how Error Prone is told that a result is ignored on purpose. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="'unused'"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
@@ -23,11 +28,6 @@
     <module name="SimplifyBooleanReturn"/>
     <module name="StringLiteralEquality"/>
     <module name="UnusedLocalVariable"/>
-    <!-- That name is how Error Prone is told that a result is ignored on purpose. -->
-    <module name="SuppressionXpathSingleFilter">
-      <property name="checks" value="UnusedLocalVariable"/>
-      <property name="query" value="//VARIABLE_DEF[./IDENT[@text='unused']]"/>
-    </module>
     <module name="UpperEll"/>
     <module name="PackageName"/>
     <module name="TypeName"/>

@@ -31,6 +31,10 @@ public final class CrashDrill {
   private static final List<String> TABLES = List.of("open", "sealed");
   private static final int IDLE_SECONDS = 120;
 
+  /** A killed scan keeps its table's files until a minute past its deadline. */
+  private static final Map<String, String> SHORT_LEASES =
+      Map.of("TACIT_IDLE_SECONDS", "" + IDLE_SECONDS, "TACIT_DEADLINE_SECONDS", "60");
+
   private enum Work {
     LOAD,
     APPEND,
@@ -69,7 +73,7 @@ public final class CrashDrill {
                 scratch.directory(),
                 scratch.directory().resolve("data"),
                 DrillService.SHORT_LIVED,
-                Map.of("TACIT_IDLE_SECONDS", "" + IDLE_SECONDS))) {
+                SHORT_LEASES)) {
       CrashDrill drill = new CrashDrill(service, scratch.directory(), 1);
       for (int run = 0; run < runs; run++) {
         System.err.println("Run " + (run + 1) + ": " + drill.run(run));

@@ -221,22 +221,7 @@ class AccessTest {
             "tenant",
             "acme");
     String pinned = "\"tables\":{\"e\":" + table.version() + "}";
-    Map<String, String> bodies =
-        Map.of(
-            "submitScan",
-            scans.brief().request(),
-            "submitQuery",
-            round.request(),
-            "openReader",
-            "{" + pinned + "}",
-            "planTemplate",
-            "{\"version\":1,\"template\":\"SELECT COUNT(*) FROM e\"," + pinned + "}",
-            "setPolicy",
-            "{\"aggregatesOnly\":true,\"unpublished\":[]}",
-            "grantTable",
-            "{\"rows\":false,\"published\":[]}",
-            "createToken",
-            "{\"name\":\"x\",\"role\":\"ADMIN\"}");
+    Map<String, String> bodies = bodies(scans, round, pinned);
     List<String> reads =
         List.of(
             "GET /v1/tables",
@@ -433,6 +418,25 @@ class AccessTest {
           .findFirst()
           .orElseThrow();
     }
+  }
+
+  private static Map<String, String> bodies(
+      Scans scans, WireRecorder.Exchange round, String pinned) {
+    return Map.of(
+        "submitScan",
+        scans.brief().request(),
+        "submitQuery",
+        round.request(),
+        "openReader",
+        "{" + pinned + "}",
+        "planTemplate",
+        "{\"version\":1,\"template\":\"SELECT COUNT(*) FROM e\"," + pinned + "}",
+        "setPolicy",
+        "{\"aggregatesOnly\":true,\"unpublished\":[]}",
+        "grantTable",
+        "{\"rows\":false,\"published\":[]}",
+        "createToken",
+        "{\"name\":\"x\",\"role\":\"ADMIN\"}");
   }
 
   private static void assertRefused(ErrorCode code, Runnable call) {
