@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class EncryptedFormsWireTest {
   private static final Pattern RANDOM =
-      Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+      Pattern.compile("(?<=readers/|reader=|\"id\":\")[0-9a-f]{32}");
 
   @TempDir static Path directory;
   private static LiveService live;
