@@ -24,6 +24,8 @@
     <module>service</module>
     <module>client-sdk/sdk</module>
     <module>client-sdk/cli</module>
+    <module>client-sdk/jdbc</module>
+    <module>client-sdk/gateway</module>
     <module>distribution</module>
     <module>bench</module>
   </modules>
@@ -69,6 +71,16 @@
       <dependency>
         <groupId>dev.tacit</groupId>
         <artifactId>tacit-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tacit</groupId>
+        <artifactId>tacit-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tacit</groupId>
+        <artifactId>tacit-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,6 +23,14 @@
       <artifactId>tacit-cli</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tacit</groupId>
+      <artifactId>tacit-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tacit</groupId>
+      <artifactId>tacit-gateway</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
     </dependency>
@@ -34,6 +42,11 @@
     <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -22,6 +22,7 @@
 
   <properties>
     <skipTests>false</skipTests>
+    <skipEngineTests>${skipTests}</skipEngineTests>
   </properties>
 
   <build>
@@ -56,7 +57,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <skip>${skipTests}</skip>
+              <skip>${skipEngineTests}</skip>
               <arguments>
                 <argument>test</argument>
               </arguments>
