@@ -32,6 +32,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <jline.version>4.6.0</jline.version>
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
     <tacit.root>${maven.multiModuleProjectDirectory}</tacit.root>
   </properties>
@@ -122,6 +123,16 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-reader</artifactId>
+        <version>${jline.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal-jni</artifactId>
+        <version>${jline.version}</version>
       </dependency>
       <dependency>
         <groupId>io.trino.tpch</groupId>

@@ -43,6 +43,7 @@ launch() {
   [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
   [[ -f $archive ]] && java+=("-XX:SharedArchiveFile=$archive")
   [[ -t 0 && -t 2 ]] && java+=(-Dtacit.interactive=true)
+  [[ -t 1 ]] && java+=(-Dtacit.screen=true)
   read -r -a extra <<<"${TACIT_JAVA_OPTS:-}"
   exec "${java[@]}" "-Dtacit.root=$root" ${extra[@]+"${extra[@]}"} -cp "$(class_path):$root/bench/target/bench.jar" "$@"
 }

@@ -200,7 +200,7 @@ public final class AdminCommand {
         .out()
         .println(
             Arrays.stream(fields)
-                .map(field -> field.toString().replaceAll("\\p{Cc}", " "))
+                .map(field -> InertWriter.line(field.toString()))
                 .collect(Collectors.joining("\t")));
   }
 

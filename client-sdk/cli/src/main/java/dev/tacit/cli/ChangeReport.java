@@ -9,8 +9,6 @@ import java.util.stream.Collectors;
 
 /** Prints what a change to an encrypted table will cost, and then its progress. */
 public final class ChangeReport implements ChangeListener {
-  private static final int BAR = 30;
-
   /**
    * Where nobody is watching, progress is a few lines, and none for an upload smaller than this.
    */
@@ -20,6 +18,7 @@ public final class ChangeReport implements ChangeListener {
   private final boolean perColumn;
   private long total;
   private int shownSteps;
+  private boolean uploading;
 
   private ChangeReport(Terminal terminal, boolean perColumn) {
     this.terminal = terminal;
@@ -94,23 +93,21 @@ public final class ChangeReport implements ChangeListener {
 
   @Override
   public synchronized void uploaded(long bytes) {
-    int filled = (int) (BAR * bytes / Math.max(1, total));
-    String bar =
-        "["
-            + "#".repeat(filled)
-            + " ".repeat(BAR - filled)
-            + "] "
-            + Sizes.bytes(bytes)
-            + " of "
-            + Sizes.bytes(total);
+    int filled = (int) Math.min(StatusLine.BAR, StatusLine.BAR * bytes / Math.max(1, total));
+    String bar = StatusLine.bar(filled) + " " + Sizes.bytes(bytes) + " of " + Sizes.bytes(total);
     int steps = terminal.interactive() ? filled : filled / 3;
-    if (terminal.interactive() && shownSteps < BAR) {
-      terminal.err().print("\r" + bar + (filled == BAR ? "  " + System.lineSeparator() : "  "));
-      terminal.err().flush();
-    } else if (steps > shownSteps && total >= QUIET_BYTES) {
+    if (terminal.interactive() && filled < StatusLine.BAR) {
+      terminal.status().show(bar);
+    } else if (steps > shownSteps && (terminal.interactive() || total >= QUIET_BYTES)) {
       terminal.err().println(bar);
     }
+    uploading = filled < StatusLine.BAR;
     shownSteps = steps;
+  }
+
+  /** Whether its own bar shows the progress. */
+  synchronized boolean isUploading() {
+    return uploading;
   }
 
   @Override

@@ -12,12 +12,14 @@ import dev.tacit.sdk.Row;
 import java.io.PrintWriter;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to print an answer. */
@@ -26,25 +28,44 @@ public enum Format {
   CSV,
   JSON;
 
+  /** CSV and JSON are exact; a table spells out control characters. */
   public void print(QueryResult result, PrintWriter out) {
-    List<String> names = result.columns().stream().map(QueryResult.Column::name).toList();
+    print(result.columns(), result.rows().stream().map(Row::values).toList(), result.stats(), out);
+  }
+
+  /** For rows that no query gave. */
+  void print(List<QueryResult.Column> columns, List<? extends List<?>> rows, PrintWriter out) {
+    print(columns, rows, null, out);
+  }
+
+  private void print(
+      List<QueryResult.Column> columns,
+      List<? extends List<?>> rows,
+      QueryResult.@Nullable Stats stats,
+      PrintWriter out) {
+    List<String> names = columns.stream().map(QueryResult.Column::name).toList();
+    Stream<List<?>> lines = Stream.concat(Stream.of(names), rows.stream());
     switch (this) {
-      case TABLE -> table(result, names, out);
+      case TABLE -> table(columns, lines, out);
       case CSV ->
-          Stream.concat(Stream.of(names), result.rows().stream().map(Row::values))
-              .forEach(
-                  row ->
-                      out.println(row.stream().map(Format::csv).collect(Collectors.joining(","))));
+          lines.forEach(
+              row -> out.println(row.stream().map(Format::csv).collect(Collectors.joining(","))));
       case JSON -> {
-        List<List<Object>> rows =
-            result.rows().stream()
+        Map<String, Object> answer = new LinkedHashMap<>();
+        answer.put("columns", names);
+        answer.put(
+            "rows",
+            rows.stream()
                 .map(
                     row ->
-                        row.values().stream()
-                            .map(v -> v instanceof Temporal ? Values.text(v) : v)
+                        row.stream()
+                            .<Object>map(v -> v instanceof Temporal ? Values.text(v) : v)
                             .toList())
-                .toList();
-        json(new Answer(names, rows, result.stats()), out);
+                .toList());
+        if (stats != null) {
+          answer.put("stats", stats);
+        }
+        json(answer, out);
       }
     }
     out.flush();
@@ -54,14 +75,12 @@ public enum Format {
     if (this == JSON) {
       json(
           Map.of("error", new Failure(failure.code(), String.valueOf(failure.getMessage()))),
-          terminal.out());
-      terminal.out().flush();
+          terminal.data());
+      terminal.data().flush();
     } else {
       terminal.report(failure);
     }
   }
-
-  private record Answer(List<String> columns, List<List<Object>> rows, QueryResult.Stats stats) {}
 
   private record Failure(ErrorCode code, String message) {}
 
@@ -79,20 +98,17 @@ public enum Format {
     return quoted ? '"' + text.replace("\"", "\"\"") + '"' : text;
   }
 
-  private static void table(QueryResult result, List<String> names, PrintWriter out) {
-    // Control characters in a provider's data must not drive the analyst's terminal.
+  private static void table(
+      List<QueryResult.Column> columns, Stream<List<?>> rows, PrintWriter out) {
     List<List<String>> lines =
-        Stream.concat(Stream.of(names), result.rows().stream().map(Row::values))
-            .map(
+        rows.map(
                 row ->
                     row.stream()
-                        .map(
-                            v ->
-                                v == null ? "NULL" : Values.text(v).replaceAll("\\p{Cc}", "\uFFFD"))
+                        .map(v -> v == null ? "NULL" : InertWriter.line(Values.text(v)))
                         .toList())
             .toList();
     int[] widths =
-        IntStream.range(0, names.size())
+        IntStream.range(0, columns.size())
             .map(i -> lines.stream().mapToInt(line -> width(line.get(i))).max().orElse(0))
             .toArray();
     for (int line = 0; line < lines.size(); line++) {
@@ -100,7 +116,7 @@ public enum Format {
       for (int i = 0; i < widths.length; i++) {
         String cell = lines.get(line).get(i);
         String padding = " ".repeat(widths[i] - width(cell));
-        DataType.Kind type = result.columns().get(i).type();
+        DataType.Kind type = columns.get(i).type();
         text.add(
             type == DataType.Kind.INTEGER || type == DataType.Kind.DECIMAL
                 ? padding + cell
@@ -113,7 +129,8 @@ public enum Format {
     }
   }
 
+  /** In a terminal's cells, of which a Chinese character takes two. */
   private static int width(String text) {
-    return text.codePointCount(0, text.length());
+    return text.codePoints().map(c -> Math.max(0, WCWidth.wcwidth(c))).sum();
   }
 }

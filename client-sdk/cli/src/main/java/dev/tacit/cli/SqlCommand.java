@@ -1,37 +1,23 @@
 package dev.tacit.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.primitives.Ints;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
-import dev.tacit.sdk.QueryResult;
-import dev.tacit.sdk.RunningQuery;
-import dev.tacit.sdk.TacitClient;
-import java.io.IOException;
-import java.io.StringReader;
-import java.util.Optional;
+import picocli.CommandLine.Mixin;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-
+import java.util.Optional;
+import java.io.StringReader;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.protocol.error.TacitException;
 /** {@code tacit sql}. */
 @Command(
     name = "sql",
-    description = "Run a statement, or with none, the ;-ended statements on standard input.")
+    description =
+        "Run a statement; with none, open a shell, or run the ;-ended statements that are piped in.")
 public final class SqlCommand implements Callable<Integer> {
   private final Terminal terminal;
 
-  @Option(
-      names = "--format",
-      paramLabel = "table|csv|json",
-      description = "How to print answers (default: table).")
-  private Format format = Format.TABLE;
+  @Mixin private FormatOption output = new FormatOption();
 
   @Option(
       names = "--max-rows",
@@ -40,6 +26,11 @@ public final class SqlCommand implements Callable<Integer> {
           "Fail if an answer without LIMIT has more rows (default: 1000 for a table's rows, no"
               + " limit on groups).")
   private @Nullable Long maxRows;
+
+  @Option(
+      names = "--no-history",
+      description = "Neither read nor write the shell's history file, as with TACIT_HISTORY=off.")
+  private boolean noHistory;
 
   @Parameters(arity = "0..1", paramLabel = "SQL")
   private @Nullable String sql;
@@ -50,72 +41,25 @@ public final class SqlCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    boolean shell = sql == null && terminal.interactive();
-    Consumer<Boolean> prompt =
-        continued -> {
-          if (shell) {
-            terminal.err().print(continued ? "   ... " : "tacit> ");
-            terminal.err().flush();
-          }
-        };
-    boolean failed = false;
+    boolean succeeded = true;
     try (TacitClient client = terminal.connect()) {
-      if (maxRows != null) {
-        client.setMaxRows(Ints.saturatedCast(maxRows));
-      }
-      // Ctrl-C ends the process, and closing the client cancels its query on the service.
+      Session session = new Session(client, terminal, output.format, maxRows);
+      // A signal ends the process, and closing the client cancels its query on the service.
       Thread cancel = new Thread(client::close);
       Runtime.getRuntime().addShutdownHook(cancel);
-      Statements statements =
-          new Statements(sql == null ? terminal.in() : new StringReader(sql), prompt);
-      prompt.accept(false);
-      for (Optional<String> next = statements.next(); next.isPresent(); next = statements.next()) {
-        failed |= !run(client, next.get());
+      if (sql == null && terminal.interactive()) {
+        new Shell(client, session, terminal)
+            .run(noHistory ? Optional.empty() : HistoryFile.prepare(terminal));
+      } else {
+        succeeded = session.runAll(sql == null ? terminal.in() : new StringReader(sql));
       }
       Runtime.getRuntime().removeShutdownHook(cancel);
     } catch (TacitException e) {
-      format.print(e, terminal);
+      output.format.print(e, terminal);
       return 1;
     } catch (CancellationException e) {
       return 1;
     }
-    return failed ? 1 : 0;
-  }
-
-  private boolean run(TacitClient client, String statement) {
-    try {
-      QueryResult result =
-          await(client.executeAsync(ChangeReport.ofStatement(terminal), statement));
-      if (maxRows != null && !result.limited() && result.rows().size() > maxRows) {
-        throw new TacitException(
-            ErrorCode.LIMIT_EXCEEDED,
-            "The answer has more than "
-                + Sizes.count(maxRows, "row")
-                + ". Add a LIMIT, or raise --max-rows.");
-      }
-      format.print(result, terminal.out());
-      if (format == Format.TABLE) {
-        terminal.err().println(Sizes.summary(result));
-      }
-      return true;
-    } catch (TacitException e) {
-      format.print(e, terminal);
-      return false;
-    }
-  }
-
-  private static QueryResult await(RunningQuery query) {
-    try {
-      return query.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof TacitException known
-          ? known
-          : new TacitException(
-              ErrorCode.INTERNAL,
-              "The client failed ("
-                  + requireNonNull(e.getCause()).getClass().getName()
-                  + "). Please report the statement's form.",
-              e);
-    }
+    return succeeded ? 0 : 1;
   }
 }

@@ -1,0 +1,162 @@
+package dev.tacit.cli;
+
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import dev.tacit.protocol.error.ErrorCode;
+import java.util.concurrent.ExecutionException;
+import java.io.IOException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tacit.sdk.QueryResult;
+import java.io.Reader;
+import dev.tacit.sdk.RunningQuery;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.protocol.error.TacitException;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.TimeoutException;
+import java.util.function.DoubleSupplier;
+
+/** Runs statements one after another, and prints their progress, answers and errors. */
+final class Session {
+  private static final long TICK_MILLIS = 100;
+
+  /** A quicker statement shows no progress. */
+  private static final double QUIET_SECONDS = 0.5;
+
+  private final TacitClient client;
+  private final Terminal terminal;
+  private final Format format;
+  private final @Nullable Long maxRows;
+  private volatile boolean interrupted;
+
+  Session(TacitClient client, Terminal terminal, Format format, @Nullable Long maxRows) {
+    this.client = client;
+    this.terminal = terminal;
+    this.format = format;
+    this.maxRows = maxRows;
+    if (maxRows != null) {
+      client.setMaxRows(Ints.saturatedCast(maxRows));
+    }
+  }
+
+  /** Cancels what is running and skips what would follow, until {@link #resume}. */
+  void interrupt() {
+    interrupted = true;
+  }
+
+  void resume() {
+    interrupted = false;
+  }
+
+  /** Runs each statement as it arrives, and returns whether all succeeded. */
+  boolean runAll(Reader in) throws IOException {
+    boolean succeeded = true;
+    while (!interrupted) {
+      Optional<String> statement = Statements.next(in);
+      if (statement.isEmpty()) {
+        break;
+      }
+      succeeded &= attempt(() -> run(statement.get()));
+    }
+    return succeeded;
+  }
+
+  /** Prints something about the tables, or why they cannot be had. */
+  void withTables(BiConsumer<Tables, Format> print) {
+    attempt(
+        () ->
+            print.accept(
+                await(CompletableFuture.supplyAsync(() -> Tables.of(client)), () -> 0, () -> false),
+                format));
+  }
+
+  private boolean attempt(Runnable work) {
+    try {
+      work.run();
+      return true;
+    } catch (TacitException e) {
+      format.print(e, terminal);
+      return false;
+    }
+  }
+
+  private void run(String statement) {
+    ChangeReport report = ChangeReport.ofStatement(terminal);
+    RunningQuery running = client.executeAsync(report, statement);
+    QueryResult result = await(running, running::progress, report::isUploading);
+    if (maxRows != null && !result.limited() && result.rows().size() > maxRows) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The answer has more than "
+              + Sizes.count(maxRows, "row")
+              + ". Add a LIMIT, or raise --max-rows.");
+    }
+    format.print(result, terminal.data());
+    if (format == Format.TABLE || terminal.interactive()) {
+      terminal.err().println(Sizes.summary(result));
+    }
+  }
+
+  private <T> T await(CompletableFuture<T> work, DoubleSupplier progress, BooleanSupplier drawn) {
+    long started = System.nanoTime();
+    try {
+      while (!finishes(work)) {
+        if (interrupted && work.cancel(true)) {
+          // This covers the echo of Ctrl-C.
+          terminal.status().show("Cancelling");
+          throw new TacitException(
+              ErrorCode.CANCELLED,
+              "The statement was cancelled. A change is made whole or not at all.");
+        }
+        double seconds = (System.nanoTime() - started) / 1e9;
+        if (terminal.interactive() && seconds >= QUIET_SECONDS && !drawn.getAsBoolean()) {
+          draw(progress.getAsDouble(), seconds);
+        }
+      }
+      return work.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof TacitException known
+          ? known
+          : new TacitException(
+              ErrorCode.INTERNAL,
+              "The client failed ("
+                  + requireNonNull(e.getCause()).getClass().getName()
+                  + "). Please report the statement's form.",
+              e);
+    } finally {
+      terminal.status().clear();
+    }
+  }
+
+  /** Waits for a tick at most. */
+  private static boolean finishes(CompletableFuture<?> work) {
+    try {
+      work.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      work.cancel(true);
+    } catch (ExecutionException | TimeoutException e) {
+      return work.isDone();
+    }
+    return true;
+  }
+
+  private void draw(double progress, double seconds) {
+    // The service reports it, and may report anything.
+    double share = progress > 0 ? Math.min(progress, 1) : 0;
+    terminal
+        .status()
+        .show(
+            String.format(
+                Locale.ROOT,
+                "%s %3d%%  %.1f s  Ctrl-C cancels",
+                StatusLine.bar((int) (share * StatusLine.BAR)),
+                (int) (share * 100),
+                seconds));
+  }
+}

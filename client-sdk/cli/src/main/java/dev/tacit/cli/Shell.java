@@ -1,0 +1,131 @@
+package dev.tacit.cli;
+
+import java.util.concurrent.CompletableFuture;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.io.StringReader;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.TacitClient;
+import java.util.concurrent.TimeUnit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Terminal.Signal;
+import org.jline.terminal.TerminalBuilder;
+
+/** {@code tacit sql} on a terminal. */
+final class Shell {
+  private static final String HELP =
+      """
+      A statement ends with ; and may span lines.
+        \\d          list the tables
+        \\d TABLE    describe a table
+        \\q, Ctrl-D  leave
+        Tab         complete a keyword, a table or a column
+        Up, Ctrl-R  recall or search earlier statements; one that begins with a space is not kept
+        Ctrl-C      cancel the running statement, or discard the one being typed\
+      """;
+
+  /** How long Tab waits for the tables before it offers only keywords. */
+  private static final int PATIENCE_SECONDS = 3;
+
+  private final TacitClient client;
+  private final Session session;
+  private final Terminal terminal;
+  private CompletableFuture<List<TableInfo>> tables = CompletableFuture.completedFuture(List.of());
+
+  Shell(TacitClient client, Session session, Terminal terminal) {
+    this.client = client;
+    this.session = session;
+    this.terminal = terminal;
+  }
+
+  void run(Optional<Path> history) throws IOException {
+    try (org.jline.terminal.Terminal console =
+        TerminalBuilder.builder()
+            .system(true)
+            // Standard output holds only answers, and may be a file.
+            .systemOutput(TerminalBuilder.SystemOutput.SysErr)
+            .encoding(UTF_8)
+            // The probe for it would swallow what is typed ahead.
+            .graphemeCluster(false)
+            .dumb(true)
+            .build()) {
+      console.handle(Signal.INT, signal -> session.interrupt());
+      LineReader reader =
+          LineReaderBuilder.builder()
+              .terminal(console)
+              .appName("tacit")
+              .parser(new ShellParser())
+              .completer(new Completions(this::knownTables))
+              .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   ... ")
+              // It would rewrite the ! and \ of SQL.
+              .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+              .option(LineReader.Option.CASE_INSENSITIVE, true)
+              .option(LineReader.Option.COMPLETE_MATCHER_TYPO, false)
+              .option(LineReader.Option.INSERT_TAB, true)
+              .build();
+      history.ifPresent(file -> reader.setVariable(LineReader.HISTORY_FILE, file));
+      terminal
+          .err()
+          .println(
+              "End a statement with ; and type \\? for help. "
+                  + history.map(file -> "History is kept in " + file).orElse("History is off."));
+      boolean staying = true;
+      while (staying) {
+        refreshTables();
+        staying = serve(reader);
+      }
+    }
+  }
+
+  /** Reads and answers one input, and returns false if that was the last. */
+  private boolean serve(LineReader reader) throws IOException {
+    String input;
+    session.resume();
+    try {
+      input = reader.readLine("tacit> ");
+    } catch (UserInterruptException e) {
+      return true;
+    } catch (EndOfFileException e) {
+      return false;
+    }
+    Optional<List<String>> command = ShellParser.command(input);
+    if (command.isEmpty()) {
+      session.runAll(new StringReader(input));
+      return true;
+    }
+    List<String> words = command.get();
+    switch (words.get(0)) {
+      case "\\q", "quit", "exit" -> {
+        return false;
+      }
+      case "\\d", "\\dt" ->
+          session.withTables(
+              (all, format) -> {
+                if (words.size() == 1) {
+                  all.list(format, terminal);
+                } else {
+                  all.describe(words.get(1), format, terminal);
+                }
+              });
+      default -> terminal.err().println(HELP);
+    }
+    return true;
+  }
+
+  /** At each prompt and not at Tab, so that the service sees nothing of the typing. */
+  private void refreshTables() {
+    if (tables.isDone()) {
+      tables = CompletableFuture.supplyAsync(client::tables).exceptionally(failure -> List.of());
+    }
+  }
+
+  private List<TableInfo> knownTables() {
+    return tables.copy().completeOnTimeout(List.of(), PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+  }
+}
