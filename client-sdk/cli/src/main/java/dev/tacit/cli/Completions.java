@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.Set;
-import dev.tacit.planner.split.Splitter;
+import com.google.common.base.Splitter;
 import dev.tacit.planner.algebra.SqlWriter;
 import java.util.stream.Stream;
 import java.util.function.Supplier;
