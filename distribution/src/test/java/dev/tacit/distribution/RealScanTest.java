@@ -1,5 +1,6 @@
 package dev.tacit.distribution;
 
+import dev.tacit.sdk.key.KeyDirectory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.planner.algebra.SqlWriter;
@@ -169,7 +170,7 @@ class RealScanTest {
             .filter(found -> found.name().equals("blocks"))
             .findFirst()
             .orElseThrow();
-    try (TableKeyring keys = new TableKeyring(live.home(), Protection.NONE)) {
+    try (TableKeyring keys = new TableKeyring(new KeyDirectory(live.home(), Protection.NONE))) {
       Vault vault = new Vault(new HttpStore(new Api(live.service.uri(), live.token)), keys);
       try (Store.Reader reader = vault.read(List.of(table), new Activity())) {
         TableKey key = vault.open(reader, table).key;

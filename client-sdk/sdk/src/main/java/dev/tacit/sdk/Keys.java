@@ -45,6 +45,19 @@ public final class Keys {
     return admin.create(TableRings.choose(security, depth));
   }
 
+  /**
+   * Makes the keys for queries on public tables, for a client that may make none itself, and
+   * returns those that were missing.
+   */
+  public List<KeyInfo> createQueryKeys() {
+    return admin.createQueryKeys();
+  }
+
+  /** Fails unless every current key opens. */
+  public void check() {
+    admin.check();
+  }
+
   /** Writes those table keys, or all if none is named, to a new file under a passphrase. */
   public List<KeyInfo> exportTo(Path file, String passphrase, String... ids) {
     return admin.export(file, ofExport(passphrase), List.of(ids));

@@ -1,5 +1,7 @@
 package dev.tacit.sdk;
 
+import java.util.ArrayList;
+import dev.tacit.sdk.key.KeyDirectory;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -52,24 +54,37 @@ public final class TacitClient implements AutoCloseable {
   private final Vault vault;
   private final QueryRunner runner;
   // Changes to one table would only make each other start again.
-  private final Object changing = new Object();
-  private final Map<Activity, CompletableFuture<?>> running = new ConcurrentHashMap<>();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work, "tacit-query");
-            thread.setDaemon(true);
-            return thread;
-          });
-
+  private final Object changing;
+  private final Map<Activity, CompletableFuture<?>> running;
+  private final ExecutorService threads;
   private volatile @Nullable Integer maxRows;
 
-  private TacitClient(Api api, Path home, KeyProtection protection) {
+  private TacitClient(Api api, KeyDirectory keys) {
     this.api = api;
-    this.keyring = new Keyring(home, protection.protection);
-    this.tableKeys = new TableKeyring(home, protection.protection);
+    this.keyring = new Keyring(keys);
+    this.tableKeys = new TableKeyring(keys);
+    this.changing = new Object();
+    this.running = new ConcurrentHashMap<>();
+    this.threads =
+        Executors.newCachedThreadPool(
+            work -> {
+              Thread thread = new Thread(work, "tacit-query");
+              thread.setDaemon(true);
+              return thread;
+            });
     this.vault = new Vault(new HttpStore(api), tableKeys);
     this.runner = new QueryRunner(new EncryptedBackend(api, keyring), new ScanRunner(vault));
+  }
+
+  private TacitClient(TacitClient shared) {
+    this.api = shared.api;
+    this.keyring = shared.keyring;
+    this.tableKeys = shared.tableKeys;
+    this.changing = shared.changing;
+    this.running = shared.running;
+    this.threads = shared.threads;
+    this.vault = shared.vault;
+    this.runner = shared.runner;
   }
 
   /**
@@ -82,7 +97,9 @@ public final class TacitClient implements AutoCloseable {
   /** As {@link #connect()}, with the given variables. */
   public static TacitClient connect(Map<String, String> variables) {
     Environment environment = new Environment(variables);
-    return new TacitClient(environment.api(), environment.home(), KeyProtection.of(environment));
+    KeyDirectory keys =
+        new KeyDirectory(environment.home(), KeyProtection.of(environment).protection);
+    return new TacitClient(environment.api(), environment.createsKeys() ? keys : keys.fixed());
   }
 
   /**
@@ -97,7 +114,7 @@ public final class TacitClient implements AutoCloseable {
   /** The same, with a keyring under a passphrase or a key store. */
   public static TacitClient connect(
       URI service, String token, Path home, KeyProtection protection) {
-    return new TacitClient(new Api(service, token.strip()), home, protection);
+    return new TacitClient(new Api(service, token.strip()), new KeyDirectory(home, protection.protection));
   }
 
   /**
@@ -112,6 +129,13 @@ public final class TacitClient implements AutoCloseable {
           ErrorCode.INVALID_PARAMETER, "The row cap is negative. Give zero or more.");
     }
     maxRows = rows;
+  }
+
+  /** This client with a row cap of its own. All else is shared, so closing either closes both. */
+  public TacitClient withMaxRows(int rows) {
+    TacitClient view = new TacitClient(this);
+    view.setMaxRows(rows);
+    return view;
   }
 
   /** Runs a query. Its constants and {@code arguments}, one for each {@code ?}, stay hidden. */
@@ -147,6 +171,34 @@ public final class TacitClient implements AutoCloseable {
     Activity activity = new Activity();
     return start(
         new RunningQuery(activity), activity, () -> execute(sql, bound, listener, activity));
+  }
+
+  /**
+   * Starts one INSERT for many lists of arguments, as one change: all of the rows are stored, or
+   * none. The answer has a row for each list, with the number of rows that it inserted.
+   */
+  public RunningQuery insertAsync(
+      ChangeListener listener, String sql, List<? extends List<?>> argumentLists) {
+    List<List<?>> lists = argumentLists.stream().<List<?>>map(ArrayList::new).toList();
+    Activity activity = new Activity();
+    return start(
+        new RunningQuery(activity),
+        activity,
+        () -> execute(Change.Insert.batch(sql, lists), lists.size(), listener, activity));
+  }
+
+  /**
+   * Gives a statement's parameters and columns. At most, the service is asked for its tables.
+   * An output that is computed from a parameter takes its type from the sample; a parameter past
+   * the samples counts as NULL.
+   */
+  public Description describe(String sql, @Nullable Object... samples) {
+    return open(runner).describe(sql, list(samples));
+  }
+
+  /** As {@link #explain}, and uploads the evaluation keys, so that the first run need not. */
+  public Explanation prepare(String sql, @Nullable Object... arguments) {
+    return open(runner).prepare(sql, list(arguments), maxRows);
   }
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
@@ -262,18 +314,20 @@ public final class TacitClient implements AutoCloseable {
       String sql, List<?> arguments, ChangeListener listener, Activity activity) {
     WarmUp.start();
     return Change.parse(sql, arguments)
-        .map(
-            parsed -> {
-              List<QueryResult.Column> columns =
-                  List.of(new QueryResult.Column("rows", DataType.Kind.INTEGER));
-              long rows = change(() -> Changes.run(vault, parsed, listener, activity));
-              return new QueryResult(
-                  columns,
-                  List.of(new Row(columns, List.of(BigDecimal.valueOf(rows)))),
-                  false,
-                  activity.stats());
-            })
+        .map(parsed -> execute(parsed, 1, listener, activity))
         .orElseGet(() -> runner.run(sql, arguments, maxRows, activity));
+  }
+
+  /** The answer divides the changed rows among the {@code parts} of a batch, which are alike. */
+  private QueryResult execute(Change parsed, int parts, ChangeListener listener, Activity activity) {
+    List<QueryResult.Column> columns =
+        List.of(new QueryResult.Column("rows", DataType.Kind.INTEGER));
+    long rows = change(() -> Changes.run(vault, parsed, listener, activity));
+    return new QueryResult(
+        columns,
+        Collections.nCopies(parts, new Row(columns, List.of(BigDecimal.valueOf(rows / parts)))),
+        false,
+        activity.stats());
   }
 
   /** On the client's own thread, so that closing the client waits for an upload to be withdrawn. */

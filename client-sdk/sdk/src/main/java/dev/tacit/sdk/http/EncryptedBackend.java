@@ -44,6 +44,13 @@ public final class EncryptedBackend implements Backend {
   }
 
   @Override
+  public void uploadKeys(Round round, Activity activity) {
+    Ring ring = ring(round.ring()).orElseThrow();
+    SecretKey key = keyring.queryKey(ring);
+    uploads.upload(ring, key.id(), round.keys(), key::evaluationKey, activity);
+  }
+
+  @Override
   public List<List<long[]>> exchange(Plan plan, int index, List<int[]> inputs, Activity activity) {
     Round round = plan.rounds().get(index);
     Ring ring = ring(round.ring()).orElseThrow();

@@ -45,6 +45,16 @@ public final class Environment {
     return Optional.ofNullable(variables.get(name)).filter(value -> !value.isEmpty());
   }
 
+  /** Whether a client may make a key that its keyring lacks. */
+  public boolean createsKeys() {
+    String value = variable("TACIT_CREATE_KEYS").orElse("true");
+    if (!value.matches("true|false")) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION, "TACIT_CREATE_KEYS is not usable. Give true or false.");
+    }
+    return value.equals("true");
+  }
+
   /** How long a request is repeated through an outage. */
   Duration retryTime() {
     String seconds = variable("TACIT_RETRY_SECONDS").orElse("30");

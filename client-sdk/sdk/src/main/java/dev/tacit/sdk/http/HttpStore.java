@@ -1,5 +1,6 @@
 package dev.tacit.sdk.http;
 
+import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.Opened;
 import dev.tacit.protocol.encrypted.ScanRequest;
@@ -75,6 +76,11 @@ public final class HttpStore implements Store {
     @Override
     public List<byte[]> chunk(String table, int column, int chunk) {
       return Bundle.read(get(table, "/columns/" + column + "/chunks/" + chunk).body);
+    }
+
+    @Override
+    public void uploadKeys(TableKey key, List<KeyPurpose> needed) {
+      keys.upload(key.ring(), key.id(), needed, key::evaluationKey, activity);
     }
 
     @Override

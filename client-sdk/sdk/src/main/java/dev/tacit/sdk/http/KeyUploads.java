@@ -30,6 +30,20 @@ final class KeyUploads {
       Function<KeyPurpose, byte[]> make,
       Activity activity,
       Supplier<byte[]> request) {
+    upload(ring, keyId, needed, make, activity);
+    try {
+      return request.get();
+    } catch (TacitException e) {
+      if (e.code() == ErrorCode.MISSING_KEY) {
+        synchronized (uploaded) {
+          uploaded.remove(keyId);
+        }
+      }
+      throw e;
+    }
+  }
+
+  void upload(Ring ring, String keyId, List<KeyPurpose> needed, Function<KeyPurpose, byte[]> make, Activity activity) {
     synchronized (uploaded) {
       Set<KeyPurpose> held =
           uploaded.computeIfAbsent(keyId, id -> new HashSet<>(api.keys(ring, id, activity)));
@@ -40,16 +54,6 @@ final class KeyUploads {
           held.add(purpose);
         }
       }
-    }
-    try {
-      return request.get();
-    } catch (TacitException e) {
-      if (e.code() == ErrorCode.MISSING_KEY) {
-        synchronized (uploaded) {
-          uploaded.remove(keyId);
-        }
-      }
-      throw e;
     }
   }
 }

@@ -39,6 +39,31 @@ public final class KeyAdmin {
         });
   }
 
+  /** Returns the keys that were missing. */
+  public List<KeyInfo> createQueryKeys() {
+    return directory.locked(
+        () -> {
+          List<KeyFile> missing =
+              Ring.BUILT_IN.stream()
+                  .map(ring -> new KeyFile(directory.path, ring, null))
+                  .filter(file -> !file.exists())
+                  .toList();
+          for (KeyFile file : missing) {
+            directory.createQueryKey(file);
+          }
+          return describe(missing);
+        });
+  }
+
+  /** Opens every current key, and so fails unless this protection is theirs. */
+  public void check() {
+    for (KeyFile file : directory.files()) {
+      if (describe(List.of(file)).get(0).current()) {
+        file.open(directory.protection).close();
+      }
+    }
+  }
+
   /** {@code ids} is empty for every table key. */
   public List<KeyInfo> export(Path file, Passphrase passphrase, List<String> ids) {
     List<KeyFile> chosen =

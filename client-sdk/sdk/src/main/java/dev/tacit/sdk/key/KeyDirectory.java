@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * The files of a keyring, which several processes may share. Every write is atomic and made under a
  * lock, so reading needs none.
  */
-final class KeyDirectory {
+public final class KeyDirectory {
   static final FileAttribute<Set<PosixFilePermission>> OWNER_ONLY =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
 
@@ -37,15 +37,43 @@ final class KeyDirectory {
 
   final Path path;
   final Protection protection;
+  private final boolean fixed;
 
   /** Work on the files. */
   interface Change<T> {
     T apply() throws IOException;
   }
 
-  KeyDirectory(Path home, Protection protection) {
-    this.path = home.toAbsolutePath().resolve("keys");
+  public KeyDirectory(Path home, Protection protection) {
+    this(home.toAbsolutePath().resolve("keys"), protection, false);
+  }
+
+  private KeyDirectory(Path path, Protection protection, boolean fixed) {
+    this.path = path;
     this.protection = protection;
+    this.fixed = fixed;
+  }
+
+  /** The same keyring, for a client that must never make a key. */
+  public KeyDirectory fixed() {
+    return new KeyDirectory(path, protection, true);
+  }
+
+  /** Comes before the lock is taken, which a read-only keyring does not allow. */
+  void requireMayCreate(String what, String command) {
+    if (fixed) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "This needs %s, and no key may be made here. Run `tacit keys %s` on the keyring."
+              .formatted(what, command));
+    }
+  }
+
+  void createQueryKey(KeyFile file) throws IOException {
+    requireOwnProtection();
+    try (SecretKey fresh = SecretKey.generate(file.ring())) {
+      file.create(fresh, protection);
+    }
   }
 
   /** Table keys first. */

@@ -11,8 +11,8 @@ public final class Keyring implements AutoCloseable {
   private final KeyDirectory directory;
   private final Map<Ring, SecretKey> keys = new HashMap<>();
 
-  public Keyring(Path home, Protection protection) {
-    this.directory = new KeyDirectory(home, protection);
+  public Keyring(KeyDirectory directory) {
+    this.directory = directory;
   }
 
   public synchronized SecretKey queryKey(Ring ring) {
@@ -22,12 +22,10 @@ public final class Keyring implements AutoCloseable {
   private SecretKey load(Ring ring) {
     KeyFile file = new KeyFile(directory.path, ring, null);
     if (!file.exists()) {
+      directory.requireMayCreate("a key for queries on public tables", "create --queries");
       directory.locked(
           () -> {
-            directory.requireOwnProtection();
-            try (SecretKey fresh = SecretKey.generate(ring)) {
-              file.create(fresh, directory.protection);
-            }
+            directory.createQueryKey(file);
             return file;
           });
     }

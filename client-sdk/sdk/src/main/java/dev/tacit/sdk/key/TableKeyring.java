@@ -25,8 +25,8 @@ public final class TableKeyring implements RotatingKeys, AutoCloseable {
   private final KeyDirectory directory;
   private final Map<KeyFile, EngineKey> keys = new HashMap<>();
 
-  public TableKeyring(Path home, Protection protection) {
-    this.directory = new KeyDirectory(home, protection);
+  public TableKeyring(KeyDirectory directory) {
+    this.directory = directory;
   }
 
   @Override
@@ -53,15 +53,24 @@ public final class TableKeyring implements RotatingKeys, AutoCloseable {
 
   @Override
   public TableKey forNew(int security, int depth) {
-    return current(TableRings.choose(security, depth));
+    return current(
+        TableRings.choose(security, depth),
+        "create --security %d --depth %d".formatted(security, depth));
   }
 
   @Override
   public TableKey current(Ring ring) {
+    return current(ring, "rotate");
+  }
+
+  private TableKey current(Ring ring, String remedy) {
     KeyState state = directory.state();
+    Optional<KeyFile> found = directory.current(state, ring);
+    if (found.isEmpty()) {
+      directory.requireMayCreate("a new table key on " + ring.name(), remedy);
+    }
     return open(
-        directory
-            .current(state, ring)
+        found
             .filter(file -> isRecorded(state, file) || !Files.isWritable(directory.path))
             .orElseGet(() -> directory.locked(() -> settle(ring))));
   }
@@ -98,6 +107,7 @@ public final class TableKeyring implements RotatingKeys, AutoCloseable {
    */
   @Override
   public Begun beginRotation() {
+    directory.requireMayCreate("new keys", "rotate");
     return directory.locked(
         () -> {
           KeyState state = directory.state();

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.query;
 
+import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
@@ -15,6 +16,9 @@ public interface Backend {
 
   /** The ring of that name, if the client accepts it. */
   Optional<Ring> ring(String name);
+
+  /** Does ahead of time what the first exchange of the round would. */
+  default void uploadKeys(Round round, Activity activity) {}
 
   /**
    * Runs one round.

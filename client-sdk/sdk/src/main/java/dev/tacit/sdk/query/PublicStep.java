@@ -46,6 +46,11 @@ record PublicStep(
   }
 
   @Override
+  public void uploadKeys() {
+    plan.rounds().forEach(round -> backend.uploadKeys(round, activity));
+  }
+
+  @Override
   public Explanation.Step explain(Map<String, Long> keys) {
     List<Explanation.Round> rounds = new ArrayList<>();
     for (Round round : schedule()) {

@@ -1,5 +1,12 @@
 package dev.tacit.sdk.query;
 
+import java.util.Collections;
+import java.util.function.Consumer;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.sdk.Description;
+import dev.tacit.planner.algebra.SqlLimit;
+import dev.tacit.planner.change.SqlText;
+import dev.tacit.sdk.StatementKind;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tacit.planner.algebra.Secret;
@@ -21,6 +28,8 @@ import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
 import dev.tacit.sdk.scan.ScanRunner;
 import java.time.Duration;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.planner.sql.Signature;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,10 +99,7 @@ public final class QueryRunner {
         (query, steps, secrets) -> {
           Supplier<List<List<@Nullable Object>>> answer =
               new QueryRun(query, secrets, activity).exchange(steps);
-          List<QueryResult.Column> columns =
-              query.columns().stream()
-                  .map(c -> new QueryResult.Column(c.name(), c.type().kind()))
-                  .toList();
+          List<QueryResult.Column> columns = heads(query.columns());
           return () ->
               new QueryResult(
                   columns,
@@ -104,22 +110,71 @@ public final class QueryRunner {
   }
 
   public Explanation explain(String sql, List<?> arguments, @Nullable Integer maxRows) {
+    return explain(sql, arguments, maxRows, step -> {});
+  }
+
+  /** As {@link #explain}, and uploads the evaluation keys. */
+  public Explanation prepare(String sql, List<?> arguments, @Nullable Integer maxRows) {
+    return explain(sql, arguments, maxRows, StepRun::uploadKeys);
+  }
+
+  private Explanation explain(
+      String sql, List<?> arguments, @Nullable Integer maxRows, Consumer<StepRun> first) {
     forgetCatalog();
     return attempt(
         sql,
         arguments,
         maxRows,
         new Activity(),
-        (query, steps, secrets) ->
-            () -> {
-              Map<String, Long> keys = new HashMap<>();
-              List<Explanation.Step> explained =
-                  steps.stream().map(step -> step.explain(keys)).toList();
-              return new Explanation(
-                  explained,
-                  keys.values().stream().mapToLong(Long::longValue).sum(),
-                  query.steps().stream().anyMatch(Step::encrypted));
-            });
+        (query, steps, secrets) -> {
+          steps.forEach(first);
+          return () -> explanation(query, steps);
+        });
+  }
+
+  private static Explanation explanation(Query query, List<StepRun> steps) {
+    Map<String, Long> keys = new HashMap<>();
+    List<Explanation.Step> explained = steps.stream().map(step -> step.explain(keys)).toList();
+    return new Explanation(
+        explained,
+        keys.values().stream().mapToLong(Long::longValue).sum(),
+        query.steps().stream().anyMatch(Step::encrypted));
+  }
+
+  /** A parameter past the samples counts as NULL. */
+  public Description describe(String sql, List<?> samples) {
+    SqlLimit.CHARACTERS.require(sql.length());
+    List<@Nullable Object> arguments = new ArrayList<>(samples);
+    arguments.addAll(Collections.nCopies(Math.max(0, SqlText.marks(sql) - samples.size()), null));
+    Signature signature = signature(sql, arguments);
+    List<DataType.@Nullable Kind> parameters = new ArrayList<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      DataType type = signature.parameters().get(i);
+      parameters.add(type == null ? null : type.kind());
+    }
+    return new Description(
+        StatementKind.of(sql),
+        Collections.unmodifiableList(parameters),
+        heads(signature.columns()));
+  }
+
+  /** It shares the snapshot of the run that follows, so that it adds no request to a query's. */
+  private Signature signature(String sql, List<?> arguments) {
+    Catalog held = catalog;
+    if (held != null && held.expiry.isAfter(Instant.now())) {
+      try {
+        return Signature.of(sql, arguments, held::snapshot);
+      } catch (TacitException e) {
+        if (e.code() != ErrorCode.UNKNOWN_TABLE && e.code() != ErrorCode.UNKNOWN_COLUMN) {
+          throw e;
+        }
+      }
+    }
+    return Signature.of(sql, arguments, () -> refresh(new Activity()).snapshot);
+  }
+
+  private static List<QueryResult.Column> heads(List<Column> columns) {
+    return columns.stream().map(c -> new QueryResult.Column(c.name(), c.type().kind())).toList();
   }
 
   /** Starts again when the catalog or a plan turns out stale, which never depends on a secret. */

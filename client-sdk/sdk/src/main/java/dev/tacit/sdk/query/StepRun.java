@@ -15,6 +15,9 @@ public interface StepRun {
 
   int rounds();
 
+  /** Uploads the evaluation keys that its exchanges will need. */
+  void uploadKeys();
+
   /**
    * Makes every request. No secret and no decrypted value may fail this or change a request: such a
    * failure goes to {@code deferred}, or waits for the rows to be asked for.

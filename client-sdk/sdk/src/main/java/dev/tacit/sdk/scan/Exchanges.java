@@ -177,6 +177,10 @@ record Exchanges(Store.Reader reader, Map<String, OpenTable> tables, Activity ac
     }
   }
 
+  void uploadKeys(Scan scan) {
+    reader.uploadKeys(key(scan), scan.circuit().keys());
+  }
+
   private TableKey key(Scan scan) {
     return Objects.requireNonNull(tables.get(scan.table().name())).key;
   }

@@ -46,6 +46,11 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
   }
 
   @Override
+  public void uploadKeys() {
+    scans().forEach(exchanges::uploadKeys);
+  }
+
+  @Override
   public int rounds() {
     return descents() * (int) scans().count();
   }

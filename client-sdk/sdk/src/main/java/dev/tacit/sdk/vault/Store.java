@@ -1,5 +1,6 @@
 package dev.tacit.sdk.vault;
 
+import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
@@ -27,6 +28,9 @@ public interface Store {
 
     /** The planes that give a column's values back, each cut after its first limb. */
     List<byte[]> chunk(String table, int column, int chunk);
+
+    /** Does ahead of time what the first scan that needs these keys would. */
+    default void uploadKeys(TableKey key, List<KeyPurpose> needed) {}
 
     /** The outputs of each block. */
     List<byte[]> scan(TableKey key, ScanRequest request, List<byte[]> inputs);

@@ -46,7 +46,7 @@ class KeysTest {
   }
 
   private TableKeyring client(String name) {
-    return new TableKeyring(home.resolve(name), Protection.NONE);
+    return new TableKeyring(new KeyDirectory(home.resolve(name), Protection.NONE));
   }
 
   private String currentId(String name) {
@@ -124,7 +124,7 @@ class KeysTest {
   @Test
   void aRotationReplacesQueryKeysAndKeepsTableKeys() {
     plain("a").create(128, 7);
-    try (Keyring queries = new Keyring(home.resolve("a"), Protection.NONE);
+    try (Keyring queries = new Keyring(new KeyDirectory(home.resolve("a"), Protection.NONE));
         TableKeyring tables = client("a")) {
       String old = queries.queryKey(RING).id();
       assertThat(plain("a").list()).extracting(KeyInfo::id).hasSize(2).contains(old);
@@ -154,7 +154,7 @@ class KeysTest {
     KeyInfo key = Keys.open(home, OLD).create(128, 7);
     assertRefused(() -> Keys.open(home, KeyProtection.NONE).create(128, 7), "set TACIT_KEY_STORE");
     assertRefused(() -> Keys.open(home, NEW).create(128, 7), "The key store did not open it");
-    try (Keyring queries = new Keyring(home, Protection.NONE)) {
+    try (Keyring queries = new Keyring(new KeyDirectory(home, Protection.NONE))) {
       assertRefused(() -> queries.queryKey(RING), "set TACIT_KEY_STORE");
     }
     assertThat(Keys.open(home, KeyProtection.NONE).list()).containsExactly(key);

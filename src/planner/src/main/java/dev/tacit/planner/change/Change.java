@@ -69,6 +69,11 @@ public sealed interface Change {
    */
   record Insert(@Override String table, List<String> columns, List<List<Expr.Literal>> rows)
       implements Change {
+    /** Parses an INSERT once for each list of arguments, and gives the rows of all. */
+    public static Insert batch(String sql, List<? extends List<?>> argumentLists) {
+      return ChangeParser.batch(sql, argumentLists);
+    }
+
     @Override
     public String toString() {
       return "Insert[table=" + table + ", columns=" + columns + ", rows=redacted]";

@@ -18,11 +18,10 @@ final class ChangeParser {
     if (!tokens.at("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH")) {
       return Optional.empty();
     }
-    SqlLimit.CHARACTERS.require(sql.length());
     if (tokens.at("INSERT")) {
-      refuseInsertClauses(tokens);
-      return Optional.of(InsertParser.parse(sql, arguments));
+      return Optional.of(batch(sql, List.of(arguments)));
     }
+    SqlLimit.CHARACTERS.require(sql.length());
     if (tokens.at("UPDATE", "DELETE")) {
       refuseForeignClauses(tokens);
       return Optional.of(ModifyParser.parse(sql, arguments));
@@ -34,6 +33,18 @@ final class ChangeParser {
           "This statement takes no parameters. Run it with no value bound.");
     }
     return Optional.of(change);
+  }
+
+  static Change.Insert batch(String sql, List<? extends List<?>> argumentLists) {
+    Tokens tokens = new Tokens(sql);
+    if (!tokens.at("INSERT") || argumentLists.isEmpty()) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "A batch is one INSERT and at least one list of values. Run other statements one by one.");
+    }
+    SqlLimit.CHARACTERS.require(sql.length());
+    refuseInsertClauses(tokens);
+    return InsertParser.parse(sql, argumentLists);
   }
 
   private static void refuseInsertClauses(Tokens tokens) {

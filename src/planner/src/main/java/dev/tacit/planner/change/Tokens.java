@@ -70,6 +70,11 @@ final class Tokens {
     return Arrays.stream(choices).anyMatch(token::equalsIgnoreCase);
   }
 
+  /** The next token as it is written. */
+  String written() {
+    return token;
+  }
+
   /** Takes the next token, without its quotes. */
   String next() {
     String taken = token;

@@ -1,11 +1,18 @@
 package dev.tacit.planner.sql;
 
+import dev.tacit.protocol.table.DataType;
+import java.util.HashMap;
+import java.util.Map;
+import dev.tacit.protocol.table.Snapshot;
+import org.apache.calcite.sql.SqlDynamicParam;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.planner.algebra.Expr.Literal;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.planner.change.Change;
 import dev.tacit.protocol.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import dev.tacit.protocol.table.Column;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlInsert;
 import org.apache.calcite.sql.SqlKind;
@@ -15,8 +22,17 @@ import org.apache.calcite.sql.SqlNode;
 public final class InsertParser {
   private InsertParser() {}
 
-  public static Change.Insert parse(String sql, List<?> arguments) {
-    return Parsed.guarded(() -> read((SqlInsert) Parser.statement(sql), arguments));
+  /** Gives the statement's rows once for each list of arguments, of which there must be one. */
+  public static Change.Insert parse(String sql, List<? extends List<?>> argumentLists) {
+    SqlInsert statement = Parsed.guarded(() -> (SqlInsert) Parser.statement(sql));
+    List<Change.Insert> parts =
+        argumentLists.stream()
+            .map(arguments -> Parsed.guarded(() -> read(statement, arguments)))
+            .toList();
+    return new Change.Insert(
+        parts.get(0).table(),
+        parts.get(0).columns(),
+        parts.stream().flatMap(part -> part.rows().stream()).toList());
   }
 
   private static Change.Insert read(SqlInsert insert, List<?> arguments) {
@@ -45,6 +61,29 @@ public final class InsertParser {
     }
     rewriter.checkArguments();
     return new Change.Insert(table, columns, List.copyOf(rows));
+  }
+
+  /** The type of each {@code ?} that is a whole value. */
+  static Map<Integer, DataType> parameters(String sql, Change.Insert insert, Snapshot snapshot) {
+    TableInfo table =
+        snapshot.find(insert.table()).orElseThrow(() -> TableInfo.unknown(insert.table()));
+    SqlInsert statement = (SqlInsert) Parser.statement(sql);
+    List<Column> targets =
+        insert.columns().isEmpty()
+            ? table.columns()
+            : insert.columns().stream()
+                .map(name -> ModifyParser.column(table, name, Parser.position(statement)))
+                .toList();
+    Map<Integer, DataType> types = new HashMap<>();
+    for (SqlNode row : ((SqlCall) statement.getSource()).getOperandList()) {
+      List<SqlNode> values = ((SqlCall) row).getOperandList();
+      for (int i = 0; i < Math.min(values.size(), targets.size()); i++) {
+        if (values.get(i) instanceof SqlDynamicParam mark) {
+          types.put(mark.getIndex(), targets.get(i).type());
+        }
+      }
+    }
+    return types;
   }
 
   private static Literal value(SqlNode value, QueryRewriter rewriter) {

@@ -1,5 +1,7 @@
 package dev.tacit.planner.sql;
 
+import dev.tacit.protocol.table.DataType;
+import java.util.HashMap;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.ComparedTypes;
 import dev.tacit.planner.algebra.Evaluator;
@@ -48,6 +50,21 @@ public final class ModifyParser {
     // Resolving uses a tree up, so each resolution parses its own.
     return new Change.Modify(
         read(sql, bound).table, snapshot -> read(sql, bound).resolve(snapshot));
+  }
+
+  /** The type of each {@code ?} that is compared with a column or assigned to one. */
+  static Map<Integer, DataType> parameters(String sql, List<?> arguments, Snapshot snapshot) {
+    ModifyParser parser = read(sql, arguments);
+    Block rows = parser.select.resolve(snapshot).block();
+    TableInfo info = ((Block.Stored) rows.from()).table();
+    Map<Integer, DataType> types = new HashMap<>(ComparedTypes.in(rows.walk()).types());
+    for (int i = 0; i < parser.targets.size(); i++) {
+      if (rows.outputs().get(i) instanceof Expr.Hidden value) {
+        types.put(
+            value.secret(), column(info, parser.targets.get(i), parser.positions.get(i)).type());
+      }
+    }
+    return parser.select.marks.types(types);
   }
 
   private static ModifyParser read(String sql, List<?> arguments) {
@@ -104,7 +121,7 @@ public final class ModifyParser {
         rows.where(), Collections.unmodifiableMap(assignments), List.copyOf(secrets));
   }
 
-  private static Column column(TableInfo table, String name, Position position) {
+  static Column column(TableInfo table, String name, Position position) {
     return table.columns().stream()
         .filter(column -> column.name().equalsIgnoreCase(name))
         .findFirst()

@@ -13,7 +13,10 @@ public final class Parsed {
   private final SqlNode tree;
   private final List<Secret> secrets;
 
-  Parsed(SqlNode tree, List<Secret> secrets) {
+  final Marks marks;
+
+  Parsed(SqlNode tree, List<Secret> secrets, Marks marks) {
+    this.marks = marks;
     this.tree = tree;
     this.secrets = secrets;
   }

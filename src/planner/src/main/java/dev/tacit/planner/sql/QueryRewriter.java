@@ -65,7 +65,7 @@ final class QueryRewriter {
               ErrorCode.UNSUPPORTED,
               "A subquery's ORDER BY does not order the answer. Move it to the outer query.");
     }
-    return new Parsed(tree, terms.secrets());
+    return new Parsed(tree, terms.secrets(), terms.marks);
   }
 
   /** The value of an expression, unless it reads a column. */
@@ -284,10 +284,17 @@ final class QueryRewriter {
     if (node == null) {
       return null;
     }
-    Object value =
-        node instanceof SqlDynamicParam parameter
-            ? Constants.bound(argument(parameter)).value()
-            : node instanceof SqlLiteral literal ? literal.getValue() : null;
+    Object value = node instanceof SqlLiteral literal ? literal.getValue() : null;
+    if (node instanceof SqlDynamicParam parameter) {
+      terms.marks.countsRows(parameter);
+      value = Constants.bound(argument(parameter)).value();
+      if (value == null) {
+        // As in PostgreSQL, NULL is the same as no clause.
+        return null;
+      } else if (value instanceof String text && text.matches("\\d{1,18}")) {
+        value = new BigDecimal(text);
+      }
+    }
     if (!(value instanceof BigDecimal count) || count.signum() < 0 || count.scale() > 0) {
       throw Parser.position(node)
           .error(

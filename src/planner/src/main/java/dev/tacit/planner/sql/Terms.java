@@ -31,6 +31,7 @@ final class Terms {
   private static final int SHORTEST_LIST = 8;
 
   private final List<Secret> secrets = new ArrayList<>();
+  final Marks marks = new Marks();
   private long characters;
 
   /** A rewritten expression. */
@@ -243,6 +244,7 @@ final class Terms {
               "A template's list must be one parameter. Make templates with a Tacit client.");
     }
     List<Constant> constants = items.stream().map(Constant.class::cast).toList();
+    constants.forEach(constant -> marks.becameSecret(constant.origin, secrets.size()));
     secrets.add(
         new Secret(
             constants.stream().map(Constant::literal).toList(),

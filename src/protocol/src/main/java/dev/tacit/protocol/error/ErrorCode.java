@@ -60,6 +60,36 @@ public enum ErrorCode {
     this.httpStatus = httpStatus;
   }
 
+  /** The SQLSTATE that PostgreSQL gives such a failure. */
+  public String sqlState() {
+    return switch (this) {
+      case SYNTAX_ERROR -> "42601";
+      case UNKNOWN_TABLE -> "42P01";
+      case UNKNOWN_COLUMN -> "42703";
+      case INVALID_QUERY -> "42000";
+      case INVALID_PARAMETER, BAD_REQUEST -> "22023";
+      case UNSUPPORTED -> "0A000";
+      case ARITHMETIC, BAD_FILE, BAD_CIPHERTEXT, BAD_KEY -> "22000";
+      case CONSTRAINT -> "23000";
+      case UNAUTHENTICATED -> "28000";
+      case FORBIDDEN, WRONG_KEY -> "42501";
+      case NOT_FOUND -> "42704";
+      case TABLE_EXISTS -> "42P07";
+      case MISSING_ROLE, STALE_VIEW, STALE_SOURCE, NOT_FINISHED -> "55000";
+      case STALE_PLAN, MISSING_KEY -> "40001";
+      case CANCELLED, DEADLINE_EXCEEDED -> "57014";
+      case SOURCE_FAILED -> "HV000";
+      case TOO_LARGE, LIMIT_EXCEEDED -> "54000";
+      case BUSY -> "53000";
+      case BAD_REPLY -> "08P01";
+      case UNAVAILABLE -> "08006";
+      case STORAGE_FULL -> "53100";
+      case DAMAGED_CHUNK -> "XX001";
+      case CONFIGURATION -> "F0000";
+      case INTERNAL -> "XX000";
+    };
+  }
+
   public int httpStatus() {
     return httpStatus;
   }

@@ -1,0 +1,33 @@
+package dev.tacit.planner.sql;
+
+import dev.tacit.planner.change.Change;
+import dev.tacit.planner.algebra.ComparedTypes;
+import dev.tacit.protocol.table.DataType;
+import java.util.List;
+import java.util.Map;
+import dev.tacit.protocol.table.Snapshot;
+import java.util.function.Supplier;
+import dev.tacit.protocol.table.Column;
+
+/**
+ * What a statement takes and gives.
+ *
+ * @param parameters by the index of the {@code ?}; it lacks those that no column gives a type
+ * @param columns empty unless it is a query
+ */
+public record Signature(Map<Integer, DataType> parameters, List<Column> columns) {
+  public static Signature of(String sql, List<?> arguments, Supplier<Snapshot> snapshot) {
+    Change change = Change.parse(sql, arguments).orElse(null);
+    if (change instanceof Change.Insert insert) {
+      return new Signature(InsertParser.parameters(sql, insert, snapshot.get()), List.of());
+    } else if (change instanceof Change.Modify) {
+      return new Signature(ModifyParser.parameters(sql, arguments, snapshot.get()), List.of());
+    } else if (change != null) {
+      return new Signature(Map.of(), List.of());
+    }
+    Parsed parsed = Parsed.query(sql, arguments);
+    Resolved resolved = parsed.resolve(snapshot.get());
+    return new Signature(
+        parsed.marks.types(ComparedTypes.in(resolved.block().walk()).types()), resolved.columns());
+  }
+}
