@@ -220,6 +220,32 @@
   </build>
 
   <profiles>
+    <!-- What users download, in packages/target; see docs/packages.md. -->
+    <profile>
+      <id>packages</id>
+      <modules>
+        <module>packages</module>
+      </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-deploy-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>repository</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>deploy</goal>
+                </goals>
+                <configuration>
+                  <altDeploymentRepository>packages::file:${tacit.root}/packages/target/maven</altDeploymentRepository>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->
     <profile>
       <id>checks</id>

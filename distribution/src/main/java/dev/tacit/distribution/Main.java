@@ -1,5 +1,10 @@
 package dev.tacit.distribution;
 
+import dev.tacit.cli.DescribeCommand;
+import dev.tacit.cli.DropCommand;
+import java.util.Objects;
+import dev.tacit.cli.PrepareCommand;
+import dev.tacit.cli.TablesCommand;
 import dev.tacit.cli.AdminCommand;
 import dev.tacit.cli.ExplainCommand;
 import dev.tacit.cli.KeysCommand;
@@ -27,6 +32,12 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean showVersion;
+
   private Main() {}
 
   public static void main(String[] args) {
@@ -35,20 +46,35 @@ public final class Main {
 
   static int run(Terminal terminal, String... args) {
     int status =
+        commands(terminal)
+            .execute(Arrays.stream(args).map(Main::shieldComment).toArray(String[]::new));
+    terminal.out().flush();
+    return status;
+  }
+
+  static CommandLine commands(Terminal terminal) {
+    CommandLine tacit =
         new CommandLine(new Main())
             .addSubcommand(new DemoCommand(terminal))
             .addSubcommand(new ServeCommand(terminal))
             .addSubcommand(new LoadCommand(terminal))
-            .addSubcommand(new PolicyCommand(terminal))
             .addSubcommand(new SqlCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))
-            .addSubcommand(new KeysCommand(terminal))
+            .addSubcommand(new PrepareCommand(terminal))
+            .addSubcommand(new TablesCommand(terminal))
+            .addSubcommand(new DescribeCommand(terminal))
+            .addSubcommand(new DropCommand(terminal))
+            .addSubcommand(new PolicyCommand(terminal))
             .addSubcommand(new LinkCommand(terminal))
+            .addSubcommand(new KeysCommand(terminal))
             .addSubcommand(new AdminCommand(terminal))
+            .addSubcommand(new DoctorCommand(terminal))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setOut(terminal.out())
             .setErr(terminal.err())
+            // The terminal would spell the colours' escape codes out.
+            .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
             .setExecutionExceptionHandler(
                 (failure, command, parsed) -> {
                   if (!(failure instanceof TacitException known)) {
@@ -56,10 +82,17 @@ public final class Main {
                   }
                   terminal.report(known);
                   return 1;
-                })
-            .execute(Arrays.stream(args).map(Main::shieldComment).toArray(String[]::new));
-    terminal.out().flush();
-    return status;
+                });
+    tacit.getCommandSpec().version(version());
+    Examples.addTo(tacit);
+    return tacit;
+  }
+
+  /** The number is in the jar's manifest. */
+  static String version() {
+    return "Tacit "
+        + Objects.requireNonNullElse(
+            Main.class.getPackage().getImplementationVersion(), "(not packaged)");
   }
 
   /** SQL that begins with a comment would be taken for an option. */

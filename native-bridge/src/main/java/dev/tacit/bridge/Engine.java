@@ -63,39 +63,10 @@ public final class Engine {
   }
 
   private static synchronized void load() {
-    if (loaded) {
-      return;
-    }
-    String system =
-        System.getProperty("os.name").toLowerCase(Locale.ROOT).replace("mac os x", "darwin");
-    String processor =
-        System.getProperty("os.arch").replace("x86_64", "amd64").replace("aarch64", "arm64");
-    String platform = system + "-" + processor;
-    try (InputStream library =
-        Engine.class.getResourceAsStream("/native/" + platform + "/tacit.engine")) {
-      if (library == null) {
-        throw new TacitException(
-            ErrorCode.CONFIGURATION,
-            "This jar has no engine for " + platform + ". Build Tacit on such a machine.");
-      }
-      // A private directory keeps other users from swapping the file before it loads.
-      Path directory = Files.createTempDirectory("tacit-engine");
-      Path file = directory.resolve(System.mapLibraryName("tacit"));
-      try {
-        Files.copy(library, file);
-        System.load(file.toString());
-        loaded = true;
-      } finally {
-        Files.deleteIfExists(file);
-        Files.delete(directory);
-      }
-    } catch (IOException | UnsatisfiedLinkError e) {
-      throw new TacitException(
-          ErrorCode.CONFIGURATION,
-          "Cannot load the engine: "
-              + e.getMessage()
-              + ". Set java.io.tmpdir to a writable directory that allows execution.",
-          e);
+    if (!loaded) {
+      EngineLibrary.load(
+          EngineLibrary.platform(System.getProperty("os.name"), System.getProperty("os.arch")));
+      loaded = true;
     }
   }
 

@@ -15,7 +15,7 @@ public final class Sizes {
             : String.format(Locale.ROOT, "%.2f GB", bytes / 1e9);
   }
 
-  static String count(long count, String noun) {
+  public static String count(long count, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 

@@ -1,0 +1,28 @@
+package dev.tacit.bridge;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.tacit.protocol.error.TacitException;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+class EngineLibraryTest {
+  @ParameterizedTest
+  @CsvSource({
+    "Linux, amd64, linux-amd64",
+    "Linux, aarch64, linux-arm64",
+    "Mac OS X, x86_64, darwin-amd64",
+    "Mac OS X, aarch64, darwin-arm64",
+    "Windows Server 2022, amd64, windows-amd64"
+  })
+  void platformsHaveTheNamesThatTheBuildGivesThem(String system, String processor, String name) {
+    assertThat(EngineLibrary.platform(system, processor)).isEqualTo(name);
+  }
+
+  @Test
+  void aPlatformWithoutAnEngineIsPointedToTheGateway() {
+    assertThatThrownBy(() -> EngineLibrary.load("aix-ppc64"))
+        .isInstanceOf(TacitException.class)
+        .hasMessageContainingAll("aix-ppc64", "tacit gateway", "docs/gateway.md");
+  }
+}
