@@ -71,6 +71,11 @@ final class WireRecorder implements AutoCloseable {
     return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
   }
 
+  /** The exchanges since the last {@link #drain}, for a client that is still at work. */
+  List<Exchange> seen() {
+    return List.copyOf(exchanges);
+  }
+
   /** The exchanges since the last call. */
   List<Exchange> drain() {
     List<Exchange> all = List.copyOf(exchanges);

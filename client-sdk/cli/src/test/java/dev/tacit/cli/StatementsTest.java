@@ -14,9 +14,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class StatementsTest {
   private static List<String> split(String text) throws IOException {
-    Statements statements = new Statements(new StringReader(text), continued -> {});
+    Reader in = new StringReader(text);
     List<String> all = new ArrayList<>();
-    for (Optional<String> next = statements.next(); next.isPresent(); next = statements.next()) {
+    for (Optional<String> next = Statements.next(in); next.isPresent(); next = Statements.next(in)) {
       all.add(next.get());
     }
     return all;
@@ -47,9 +47,14 @@ class StatementsTest {
   }
 
   @Test
+  void aSkippedCommentDoesNotHideTheNextOne() throws IOException {
+    assertThat(split("/* a long comment */; -- ;\na")).containsExactly("-- ;\na");
+  }
+
+  @Test
   void aStatementIsReturnedWithoutReadingPastItsEnd() throws IOException {
     Reader input = new StringReader("a;b");
-    assertThat(new Statements(input, continued -> {}).next()).hasValue("a");
+    assertThat(Statements.next(input)).hasValue("a");
     assertThat(input.read()).isEqualTo('b');
   }
 }
