@@ -1,5 +1,6 @@
 package dev.tacit.distribution;
 
+import picocli.CommandLine.Command;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -1,5 +1,7 @@
 package dev.tacit.cli;
 
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import dev.tacit.sdk.TacitClient;
 /** {@code tacit describe}. */

@@ -1,5 +1,8 @@
 package dev.tacit.cli;
 
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
 import java.util.Optional;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.TacitClient;

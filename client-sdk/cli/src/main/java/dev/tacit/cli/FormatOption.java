@@ -1,5 +1,6 @@
 package dev.tacit.cli;
 
+import picocli.CommandLine.Option;
 /** The {@code --format} of the commands that print rows. */
 final class FormatOption {
   @Option(

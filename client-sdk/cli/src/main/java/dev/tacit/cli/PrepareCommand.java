@@ -1,5 +1,8 @@
 package dev.tacit.cli;
 
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
 import dev.tacit.sdk.Explanation;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

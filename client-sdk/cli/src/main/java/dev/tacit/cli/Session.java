@@ -1,5 +1,6 @@
 package dev.tacit.cli;
 
+import com.google.common.primitives.Ints;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,6 @@
 package dev.tacit.cli;
 
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import dev.tacit.sdk.TacitClient;
 /** {@code tacit tables}. */
