@@ -86,7 +86,6 @@ final class Shell {
   /** Reads and answers one input, and returns false if that was the last. */
   private boolean serve(LineReader reader) throws IOException {
     String input;
-    session.resume();
     try {
       input = reader.readLine("tacit> ");
     } catch (UserInterruptException e) {
@@ -94,6 +93,7 @@ final class Shell {
     } catch (EndOfFileException e) {
       return false;
     }
+    session.resume();
     Optional<List<String>> command = ShellParser.command(input);
     if (command.isEmpty()) {
       session.runAll(new StringReader(input));
