@@ -13,7 +13,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -67,7 +66,7 @@ final class RandomTable {
           new Field("tag", "VARCHAR", r -> WORDS.get(r.nextInt(WORDS.size()))),
           new Field("label", "VARCHAR", r -> WORDS.get(r.nextInt(WORDS.size())) + r.nextInt(30)));
 
-  static final FileOptions TYPED = new FileOptions(List.of(), types(), List.of(), null, List.of());
+  static final FileOptions TYPED = typed();
 
   final String name;
   final List<List<String>> rows = new ArrayList<>();
@@ -89,8 +88,12 @@ final class RandomTable {
     }
   }
 
-  private static Map<String, String> types() {
-    return FIELDS.stream().collect(Collectors.toMap(Field::name, Field::type));
+  private static FileOptions typed() {
+    FileOptions options = FileOptions.DEFAULT.with("empty-rows", "keep");
+    for (Field field : FIELDS) {
+      options = options.type(field.name(), field.type());
+    }
+    return options;
   }
 
   Path write(Path directory) throws IOException {

@@ -9,11 +9,9 @@ import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.sdk.file.FileOptions;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How to read a file and what to do with its table. Each method returns a changed copy. */
@@ -35,47 +33,49 @@ public final class LoadOptions {
   private LoadOptions() {}
 
   public LoadOptions mode(LoadMode newMode) {
-    return with(copy -> copy.mode = newMode);
+    return changed(copy -> copy.mode = newMode);
   }
 
   /** Names the load, so that a repeat of it is ignored. */
   public LoadOptions batchId(String id) {
-    return with(copy -> copy.batchId = id);
+    return changed(copy -> copy.batchId = id);
   }
 
   /** Reads and checks the file, and sends none of it. */
   public LoadOptions dryRun() {
-    return with(copy -> copy.dryRun = true);
+    return changed(copy -> copy.dryRun = true);
+  }
+
+  /**
+   * Sets any option of how the file is read, as its flag of {@code tacit load} does: {@code
+   * with("encoding", "windows-1252")}. A repeat of columns, header, type or null adds to it.
+   *
+   * @param flag columns, type, null, date-format, decimal, encoding, delimiter, quote, header,
+   *     skip, skip-last or empty-rows
+   * @throws TacitException with BAD_REQUEST for another flag, or a value that the flag cannot have
+   */
+  public LoadOptions with(String flag, String value) {
+    return reading(file.with(flag, value));
   }
 
   /** Loads only these columns. */
   public LoadOptions columns(List<String> names) {
-    return reading(
-        new FileOptions(names, file.types(), file.nulls(), file.dateFormat(), List.of()));
+    return reading(file.columns(names));
   }
 
   /** Gives a column a SQL type, such as {@code VARCHAR} or {@code DECIMAL(12,2)}. */
   public LoadOptions type(String column, String sqlType) {
-    Map<String, String> types = new LinkedHashMap<>(file.types());
-    types.put(column, sqlType);
-    return reading(
-        new FileOptions(file.columns(), types, file.nulls(), file.dateFormat(), List.of()));
+    return reading(file.type(column, sqlType));
   }
 
   /** Reads this text as NULL, as well as the empty field. */
   public LoadOptions nullText(String text) {
-    return reading(
-        new FileOptions(
-            file.columns(),
-            file.types(),
-            Stream.concat(file.nulls().stream(), Stream.of(text)).toList(),
-            file.dateFormat(),
-            List.of()));
+    return with("null", text);
   }
 
   /** Reads dates with a strptime format, such as {@code %m/%d/%Y}. */
   public LoadOptions dateFormat(String format) {
-    return reading(new FileOptions(file.columns(), file.types(), file.nulls(), format, List.of()));
+    return with("date-format", format);
   }
 
   /**
@@ -83,7 +83,7 @@ public final class LoadOptions {
    * has.
    */
   public LoadOptions policy(Policy restrictions) {
-    return with(copy -> copy.policy = restrictions);
+    return changed(copy -> copy.policy = restrictions);
   }
 
   /**
@@ -93,7 +93,7 @@ public final class LoadOptions {
   public LoadOptions role(Role role, List<String> columns) {
     Map<Role, List<String>> named = new HashMap<>(roles);
     named.put(role, List.copyOf(columns));
-    return with(copy -> copy.roles = Map.copyOf(named));
+    return changed(copy -> copy.roles = Map.copyOf(named));
   }
 
   /**
@@ -101,17 +101,17 @@ public final class LoadOptions {
    * step.
    */
   public LoadOptions depth(int products) {
-    return with(copy -> copy.depth = products);
+    return changed(copy -> copy.depth = products);
   }
 
   /** The bits of security of an encrypted table: 128, the default, 192 or 256. */
   public LoadOptions security(int bits) {
-    return with(copy -> copy.security = bits);
+    return changed(copy -> copy.security = bits);
   }
 
   /** Follows an encrypted load. */
   public LoadOptions listener(ChangeListener follower) {
-    return with(copy -> copy.listener = follower);
+    return changed(copy -> copy.listener = follower);
   }
 
   EncryptedLoad encrypted(String table, Path source) {
@@ -131,10 +131,10 @@ public final class LoadOptions {
   }
 
   private LoadOptions reading(FileOptions options) {
-    return with(copy -> copy.file = options);
+    return changed(copy -> copy.file = options);
   }
 
-  private LoadOptions with(Consumer<LoadOptions> change) {
+  private LoadOptions changed(Consumer<LoadOptions> change) {
     LoadOptions copy = new LoadOptions();
     copy.mode = mode;
     copy.batchId = batchId;

@@ -7,7 +7,6 @@ import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
-import dev.tacit.sdk.file.FileOptions;
 import dev.tacit.sdk.file.ParquetWriter;
 import dev.tacit.sdk.file.TableFile;
 import dev.tacit.sdk.http.Api;
@@ -27,12 +26,7 @@ final class Loader {
   }
 
   private static TableFile open(Path source, LoadOptions options, List<Column> shape) {
-    FileOptions given = options.file;
-    TableFile file =
-        TableFile.open(
-            source,
-            new FileOptions(
-                given.columns(), given.types(), given.nulls(), given.dateFormat(), shape));
+    TableFile file = TableFile.open(source, options.file.appendingTo(shape));
     Policy.checkNames(options.policy.unpublished(), file.columns());
     return file;
   }

@@ -113,11 +113,7 @@ public record EncryptedLoad(
     TableFile opened =
         TableFile.open(
             source,
-            new FileOptions(
-                file.columns(),
-                file.types(),
-                file.nulls(),
-                file.dateFormat(),
+            file.appendingTo(
                 stored.shape.columns().stream()
                     .map(ColumnShape::column)
                     .map(

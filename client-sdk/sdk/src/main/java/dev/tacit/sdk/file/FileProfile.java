@@ -24,8 +24,8 @@ final class FileProfile implements Source.Sink {
   private long nullRows;
 
   FileProfile(Source source, FileOptions options, Consumer<String> notes) {
-    nulls = new NullMarkers(options.nulls());
-    pattern = options.dateFormat() == null ? null : DatePattern.parse(options.dateFormat());
+    nulls = new NullMarkers(options.nulls);
+    pattern = options.datePattern;
     Header header = new Header(source, notes);
     Map<Integer, Target> asked = header.types(options);
     List<Field> selected = header.select(options);
@@ -33,7 +33,7 @@ final class FileProfile implements Source.Sink {
     columns = new ColumnProfile[fields.length];
     for (int i = 0; i < fields.length; i++) {
       Field field = selected.get(i);
-      DataType existing = options.existing().isEmpty() ? null : options.existing().get(i).type();
+      DataType existing = options.existing.isEmpty() ? null : options.existing.get(i).type();
       Kind stored = source.kind(field.index());
       Target target = Target.of(field, existing, asked.get(field.index()), stored);
       boolean storedAsDate = stored == Kind.DATE || stored == Kind.TIMESTAMP;

@@ -57,17 +57,17 @@ final class Header {
   /** The columns to load, in order. For an append they take the table's order and spelling. */
   List<Field> select(FileOptions options) {
     Map<String, Field> chosen =
-        new LinkedHashMap<>(options.columns().isEmpty() ? fields : Map.of());
-    for (String name : options.columns()) {
+        new LinkedHashMap<>(options.columns.isEmpty() ? fields : Map.of());
+    for (String name : options.columns) {
       if (chosen.put(key(name), find(name, "--columns")) != null) {
         throw Refusals.badOption("--columns names \"" + name + "\" twice. Name it once.");
       }
     }
-    if (options.existing().isEmpty()) {
+    if (options.existing.isEmpty()) {
       return List.copyOf(chosen.values());
     }
     List<Field> ordered = new ArrayList<>();
-    for (Column column : options.existing()) {
+    for (Column column : options.existing) {
       Field field = chosen.remove(key(column.name()));
       if (field == null) {
         throw Refusals.badFile(
@@ -87,8 +87,7 @@ final class Header {
   /** The types that {@code --type} asks for, by field index. */
   Map<Integer, Target> types(FileOptions options) {
     Map<Integer, Target> types = new HashMap<>();
-    options
-        .types()
+    options.types
         .forEach(
             (name, type) -> {
               if (types.put(find(name, "--type").index(), Target.parse(type)) != null) {

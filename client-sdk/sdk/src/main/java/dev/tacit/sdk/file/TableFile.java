@@ -28,7 +28,7 @@ public final class TableFile {
     this.file = file;
     stamp = stamp(file);
     source = ParquetSource.recognises(file) ? new ParquetSource(file) : new CsvSource(file);
-    nulls = new NullMarkers(options.nulls());
+    nulls = new NullMarkers(options.nulls);
     FileProfile profile = new FileProfile(source, options, notes::add);
     fields = profile.fields();
     rows = source.scan(fields, profile, notes::add);

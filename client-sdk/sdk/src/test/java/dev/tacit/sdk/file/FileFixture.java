@@ -17,9 +17,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Writes small files and reads them with options given as on the command line. */
@@ -47,21 +45,11 @@ abstract class FileFixture {
   }
 
   TableFile open(Path file, String... flags) {
-    List<String> columns = List.of();
-    Map<String, String> types = new HashMap<>();
-    List<String> nulls = new ArrayList<>();
-    String dateFormat = null;
+    FileOptions options = FileOptions.DEFAULT.appendingTo(existing);
     for (int i = 0; i < flags.length; i += 2) {
-      String value = flags[i + 1];
-      switch (flags[i]) {
-        case "--columns" -> columns = List.of(value.split(","));
-        case "--type" -> types.put(value.split("=", 2)[0], value.split("=", 2)[1]);
-        case "--null" -> nulls.add(value);
-        case "--date-format" -> dateFormat = value;
-        default -> throw new IllegalArgumentException(flags[i]);
-      }
+      options = options.with(flags[i].substring("--".length()), flags[i + 1]);
     }
-    return TableFile.open(file, new FileOptions(columns, types, nulls, dateFormat, existing));
+    return TableFile.open(file, options);
   }
 
   static List<List<Object>> rows(TableFile file) {
