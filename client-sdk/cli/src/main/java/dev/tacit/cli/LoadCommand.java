@@ -10,19 +10,24 @@ import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.TacitClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code tacit load}. */
 @Command(
     name = "load",
-    description = "Create a table from a CSV or Parquet file.",
+    description = "Create a table from a CSV, TSV, .tbl, JSON Lines or Parquet file.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  tacit load --public sales sales.csv",
+      "  tacit load --encrypted pay export.csv --encoding windows-1252",
+      "  xzcat events.jsonl.xz | tacit load --public --append events -"
+    },
     sortOptions = false)
 public final class LoadCommand implements Runnable {
   private final Terminal terminal;
@@ -43,30 +48,7 @@ public final class LoadCommand implements Runnable {
       description = "Read the file and show its types and size; load nothing.")
   private boolean dryRun;
 
-  @Option(
-      names = "--columns",
-      split = ",",
-      paramLabel = "A",
-      description = "Load only these columns.")
-  private List<String> columns = new ArrayList<>();
-
-  @Option(
-      names = "--type",
-      paramLabel = "COLUMN=TYPE",
-      description = "Set a column's type. Repeatable.")
-  private Map<String, String> types = new LinkedHashMap<>();
-
-  @Option(
-      names = "--null",
-      paramLabel = "TEXT",
-      description = "Read this text as NULL. Repeatable.")
-  private List<String> nulls = new ArrayList<>();
-
-  @Option(
-      names = "--date-format",
-      paramLabel = "STRPTIME",
-      description = "How dates are written, such as %%m/%%d/%%Y.")
-  private @Nullable String dateFormat;
+  @Mixin private FileFlags reading = new FileFlags();
 
   @Option(
       names = "--aggregates-only",
@@ -123,7 +105,7 @@ public final class LoadCommand implements Runnable {
   @Parameters(index = "0", paramLabel = "TABLE")
   private String table = "";
 
-  @Parameters(index = "1", paramLabel = "FILE")
+  @Parameters(index = "1", paramLabel = "FILE", description = "The file, perhaps gzipped, or - for standard input.")
   private Path file = Path.of("");
 
   private static final class Kind {
@@ -154,14 +136,21 @@ public final class LoadCommand implements Runnable {
 
   @Override
   public void run() {
+    LoadOptions options = options();
+    try (InputFile input = InputFile.of(file)) {
+      load(input.path(), options);
+    }
+  }
+
+  private void load(Path source, LoadOptions options) {
     // A dry run of a new table asks the service nothing, so it must not need one.
     try (TacitClient client = dryRun && !mode.append ? null : terminal.connect()) {
       LoadResult result =
           !kind.readable
-              ? loadEncrypted(client)
+              ? loadEncrypted(client, source, options.listener(ChangeReport.ofLoad(terminal)))
               : client == null
-                  ? TacitClient.inspect(file, options())
-                  : client.loadPublic(table, file, options());
+                  ? TacitClient.inspect(source, options)
+                  : client.loadPublic(table, source, options);
       result.notes().forEach(note -> terminal.err().println("note: " + note));
       String rows = Sizes.count(result.rows(), "row");
       terminal
@@ -198,15 +187,14 @@ public final class LoadCommand implements Runnable {
     }
   }
 
-  private LoadResult loadEncrypted(@Nullable TacitClient client) {
-    LoadOptions options = options().listener(ChangeReport.ofLoad(terminal));
+  private LoadResult loadEncrypted(@Nullable TacitClient client, Path source, LoadOptions options) {
     if (client == null) {
-      return TacitClient.inspectEncrypted(file, options);
+      return TacitClient.inspectEncrypted(source, options);
     }
     // Ctrl-C ends the process, and closing the client withdraws what it has uploaded.
     Thread cancel = new Thread(client::close);
     Runtime.getRuntime().addShutdownHook(cancel);
-    LoadResult result = client.loadEncrypted(table, file, options);
+    LoadResult result = client.loadEncrypted(table, source, options);
     Runtime.getRuntime().removeShutdownHook(cancel);
     return result;
   }
@@ -218,18 +206,10 @@ public final class LoadCommand implements Runnable {
           "The only layout is digits, for encrypted tables. Leave --layout out.");
     }
     LoadOptions options =
-        LoadOptions.DEFAULT
+        reading.options()
             .mode(mode.append ? LoadMode.APPEND : mode.replace ? LoadMode.REPLACE : LoadMode.CREATE)
-            .columns(columns)
             .policy(new Policy(aggregatesOnly, unpublished));
-    for (Map.Entry<String, String> type : types.entrySet()) {
-      options = options.type(type.getKey(), type.getValue());
-    }
-    for (String text : nulls) {
-      options = options.nullText(text);
-    }
     options = batchId == null ? options : options.batchId(batchId);
-    options = dateFormat == null ? options : options.dateFormat(dateFormat);
     options = filtered == null ? options : options.role(Role.FILTER, filtered);
     options = summed == null ? options : options.role(Role.SUM, summed);
     options = searched == null ? options : options.role(Role.SEARCH, searched);

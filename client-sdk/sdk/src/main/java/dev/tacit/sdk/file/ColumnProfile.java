@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Sees every value of a column in the first pass, then settles how to read it. */
 final class ColumnProfile {
   private static final Pattern FORMATTED_NUMBER =
-      Pattern.compile("[-+(]?\\p{Sc}?\\h?-?\\d[\\d.,'\\h]*[%)\\p{Sc}]?");
+      Pattern.compile("[-+(]?\\p{Sc}?\\h?-?\\d[\\d.,'\\h]*([-%)\\p{Sc}]|\\h\\p{L}{1,3})?");
   private static final Pattern OTHER_DATE =
       Pattern.compile(
           "(?i)(\\d{1,4}[-/.]\\d\\d?[-/.]\\d{2,4}|\\d\\d?[- ][a-z]{3,9}[- ]\\d{2,4}"
@@ -18,7 +18,7 @@ final class ColumnProfile {
 
   private final Field field;
   private final @Nullable Target target;
-  private final NumberProfile numbers;
+  private final NumberReadings numbers;
   private final DateProfile dates;
 
   private boolean sawNull;
@@ -34,17 +34,17 @@ final class ColumnProfile {
 
   private boolean variedWords;
 
-  ColumnProfile(Field field, @Nullable Target target, @Nullable DatePattern pattern) {
+  ColumnProfile(Field field, @Nullable Target target, @Nullable DatePattern pattern, @Nullable DecimalMark mark) {
     this.field = field;
     this.target = target;
-    numbers = new NumberProfile(field, target);
+    numbers = new NumberReadings(field, target, mark);
     dates = new DateProfile(field, pattern);
   }
 
   void add(long position, @Nullable String text) {
     if (text == null) {
       sawNull = true;
-    } else if (text.isEmpty()) {
+    } else if (text.isBlank()) {
       sawEmpty = true;
     } else if (target == null) {
       infer(position, text);
@@ -82,13 +82,20 @@ final class ColumnProfile {
       }
       case INTEGER, DECIMAL -> {
         if (!numbers.add(position, text)) {
-          throw field.badRow(new Cell(position, text), "is not a number", wanted.remedy(field));
+          DecimalMark mark = numbers.given();
+          String problem =
+              mark == DecimalMark.COMMA ? "is not a number with a decimal comma" : "is not a number";
+          throw field.badRow(new Cell(position, text), problem, wanted.remedy(field));
         }
       }
       // A bad date is reported later, when the order of day and month is known.
       case DATE, TIMESTAMP -> dates.add(position, text);
       case TEXT -> {}
     }
+  }
+
+  NumberReadings numbers() {
+    return numbers;
   }
 
   DateProfile dates() {
@@ -104,26 +111,37 @@ final class ColumnProfile {
     return dates.looksLikeDates() && (numberCount < values || dates.matchesPattern());
   }
 
-  ColumnReader settle(@Nullable DateOrder order, Consumer<String> notes) {
+  ColumnReader settle(@Nullable DateOrder order, DecimalChoice decimals, Consumer<String> notes) {
     if (temporal()) {
       Target wanted = target == null ? new Target(Kind.DATE, false, null, null) : target;
       return dates
           .choose(order, wanted.remedy(field))
           .settle(field, target, sawNull || sawEmpty, notes);
     }
-    DataType type = target == null ? inferredType(notes) : targetType(target, notes);
-    boolean nullable = sawNull || (sawEmpty && type.kind() != Kind.TEXT);
-    Column column = new Column(field.name(), type, nullable);
-    DataType rounding = target == null ? null : target.decimal();
-    return ColumnReader.of(column, rounding == null ? type.scale() : rounding.scale());
+    if (target == null ? values > 0 && numberCount == values : target.numeric()) {
+      return settleNumbers(decimals.choose(numbers, notes), notes);
+    }
+    if (target == null) {
+      return ColumnReader.of(column(inferredType(notes)));
+    }
+    return ColumnReader.of(column(target.kind() == Kind.BOOLEAN ? DataType.BOOLEAN : DataType.TEXT));
   }
 
-  private DataType targetType(Target wanted, Consumer<String> notes) {
-    return switch (wanted.kind()) {
-      case BOOLEAN -> DataType.BOOLEAN;
-      case INTEGER, DECIMAL -> numbers.settle(wanted, notes);
-      default -> DataType.TEXT;
-    };
+  private ColumnReader settleNumbers(@Nullable NumberProfile reading, Consumer<String> notes) {
+    if (reading == null) {
+      return ColumnReader.of(column(DataType.TEXT));
+    }
+    if (target == null && 2 * dateCount >= values) {
+      notes.accept("Column " + field + " is numeric because not every value fits --date-format.");
+    }
+    DataType type = target == null ? reading.infer(notes) : reading.settle(target, notes);
+    DataType rounding = target == null ? null : target.decimal();
+    return ColumnReader.numbers(
+        column(type), rounding == null ? type.scale() : rounding.scale(), reading.mark());
+  }
+
+  private Column column(DataType type) {
+    return new Column(field.name(), type, sawNull || (sawEmpty && type.kind() != Kind.TEXT));
   }
 
   private DataType inferredType(Consumer<String> notes) {
@@ -131,12 +149,6 @@ final class ColumnProfile {
       notes.accept(
           "Column " + field + " has no values and is VARCHAR. --type gives it another type.");
       return DataType.TEXT;
-    }
-    if (numberCount == values) {
-      if (2 * dateCount >= values) {
-        notes.accept("Column " + field + " is numeric because not every value fits --date-format.");
-      }
-      return numbers.infer(notes);
     }
     if (booleanCount == values) {
       if (yesOrNo) {
@@ -157,9 +169,9 @@ final class ColumnProfile {
     }
     String remedy;
     if (OTHER_DATE.matcher(word.text()).matches()) {
-      remedy = "If it is a date, give its form with --date-format";
+      remedy = "If it is a date, give its form with --date-format, such as %m/%d/%y or %d-%b-%y";
     } else if (FORMATTED_NUMBER.matcher(word.text()).matches()) {
-      remedy = "If it is a number, write it with a decimal point and no separators or units";
+      remedy = "If it is a number, write it with no unit or brackets, any minus first, and the mark that --decimal names";
     } else if (typed > 0 && (!variedWords || 2 * typed >= values)) {
       remedy = "If it marks a missing value, pass it to --null";
     } else {

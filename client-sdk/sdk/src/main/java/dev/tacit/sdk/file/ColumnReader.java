@@ -10,19 +10,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param places the scale that numbers are rounded to, at most the column's
  */
-record ColumnReader(Column column, int places, @Nullable DatePattern pattern, DateOrder order) {
-  static ColumnReader of(Column column, int places) {
-    return new ColumnReader(column, places, null, DateOrder.MONTH_FIRST);
+record ColumnReader(
+    Column column, int places, DecimalMark mark, @Nullable DatePattern pattern, DateOrder order) {
+  static ColumnReader of(Column column) {
+    return numbers(column, 0, DecimalMark.POINT);
+  }
+
+  static ColumnReader numbers(Column column, int places, DecimalMark mark) {
+    return new ColumnReader(column, places, mark, null, DateOrder.MONTH_FIRST);
   }
 
   static ColumnReader dates(Column column, @Nullable DatePattern pattern, DateOrder order) {
-    return new ColumnReader(column, 0, pattern, order);
+    return new ColumnReader(column, 0, DecimalMark.POINT, pattern, order);
   }
 
   /** The cell's value. The first pass accepted it, so a misfit means that the file has changed. */
   @Nullable Object read(@Nullable String text, NumberScanner number, DateScanner date) {
     DataType type = column.type();
-    if (text == null || (text.isEmpty() && type.kind() != Kind.TEXT)) {
+    if (text == null || (type.kind() != Kind.TEXT && text.isBlank())) {
       return null;
     }
     Object value =
@@ -42,7 +47,7 @@ record ColumnReader(Column column, int places, @Nullable DatePattern pattern, Da
   }
 
   private boolean fits(String text, NumberScanner number) {
-    return number.scan(text) && number.integerDigits() <= column.type().integerDigits();
+    return number.scan(text, mark) && number.integerDigits() <= column.type().integerDigits();
   }
 
   private boolean fits(String text, DateScanner date) {

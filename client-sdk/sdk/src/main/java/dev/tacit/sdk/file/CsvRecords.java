@@ -1,48 +1,52 @@
 package dev.tacit.sdk.file;
 
+import java.io.BufferedReader;
+import java.util.function.Consumer;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.tacit.protocol.error.TacitException;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor over a CSV file's records that refuses bad quoting, invalid UTF-8 and NUL. */
+/** A cursor over a delimited file's records that refuses bad quoting, invalid bytes and NUL. */
 final class CsvRecords implements AutoCloseable {
-  /** Stands in for invalid bytes, so that they are reported with their line and column. */
-  private static final char INVALID = 0xDC00;
+  /** FastCSV needs a quote. No field starts with this one, which is half a surrogate pair. */
+  private static final char NO_QUOTE = 0xDC02;
 
   private static final String QUOTING =
-      "Separate fields with commas, close every quote, and double a quote inside a quoted field.";
+      "Close every quote and double a quote inside a quoted field, or pass --quote none if quotes"
+          + " are plain text in this file.";
 
-  private final Handler handler = new Handler();
+  private final Handler handler;
   private final CsvReader<Handler> reader;
   private final Iterator<Handler> records;
 
-  CsvRecords(Path file) throws IOException {
-    CharsetDecoder utf8 =
-        StandardCharsets.UTF_8
-            .newDecoder()
-            .onMalformedInput(CodingErrorAction.REPLACE)
-            .replaceWith(String.valueOf(INVALID));
-    Reader text = new EndMarkedReader(new InputStreamReader(Files.newInputStream(file), utf8));
+  CsvRecords(TextFile file, CsvDialect dialect) throws IOException {
+    handler = new Handler(file, dialect);
+    BufferedReader text = file.open();
+    try {
+      // By line, since a title need not follow the rules of quoting.
+      long skipped = 0;
+      while (skipped < dialect.skip() && text.readLine() != null) {
+        skipped++;
+      }
+    } catch (IOException e) {
+      text.close();
+      throw e;
+    }
     reader =
         CsvReader.builder()
+            .fieldSeparator(dialect.delimiter())
+            .quoteCharacter(dialect.quoted() ? '"' : NO_QUOTE)
             .skipEmptyLines(false)
             .allowExtraFields(true)
             .allowMissingFields(true)
-            .build(handler, text);
+            .build(handler, new EndMarkedReader(text));
     records = reader.iterator();
   }
 
@@ -55,7 +59,10 @@ final class CsvRecords implements AutoCloseable {
       if (cause instanceof TacitException refusal) {
         throw refusal;
       }
-      throw handler.badField(handler.width, cause.getMessage() + ". " + QUOTING);
+      if (cause instanceof IOException failure) {
+        throw failure;
+      }
+      throw handler.badField(handler.width, Header.tidy(String.valueOf(cause.getMessage())) + ". " + QUOTING);
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
@@ -77,8 +84,32 @@ final class CsvRecords implements AutoCloseable {
     return handler.cells;
   }
 
-  boolean firstQuoted() {
-    return handler.firstQuoted;
+  /** Whether the record holds nothing but delimiters and spaces. */
+  boolean blank() {
+    for (int i = 0; i < handler.width; i++) {
+      if (!blank(handler.cells[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static boolean blank(@Nullable String cell) {
+    return cell == null || cell.isBlank();
+  }
+
+  /** Speaks up where the quotes that were read so far may mean something else. */
+  void noteQuoting(Consumer<String> notes) {
+    if (handler.swallowing > 0) {
+      notes.accept(
+          "A quoted field at line %d holds line breaks and delimiters, and is read as one value. If they are rows, pass --quote none."
+              .formatted(handler.swallowing));
+    }
+    if (handler.quotedEmpty && !handler.bareField) {
+      notes.accept(
+          "Every field is quoted, and \"\" in a text column is read as empty text. For NULL, pass"
+              + " --null \"\".");
+    }
   }
 
   @Override
@@ -89,15 +120,26 @@ final class CsvRecords implements AutoCloseable {
   private static final class Handler extends AbstractBaseCsvCallbackHandler<Handler> {
     private static final int MAX_FIELDS = 16_384;
 
+    private final TextFile file;
+    private final CsvDialect dialect;
     private @Nullable String[] cells = new String[16];
     private long line;
     private int width;
-    private boolean firstQuoted;
     private boolean ended;
+    private boolean quotedEmpty;
+    private boolean bareField;
+
+    /** The first line on which a stray quote may have joined rows; 0 if there is none. */
+    private long swallowing;
+
+    Handler(TextFile file, CsvDialect dialect) {
+      this.file = file;
+      this.dialect = dialect;
+    }
 
     @Override
     protected void handleBegin(long startingLine) {
-      line = startingLine;
+      line = dialect.skip() + startingLine;
       width = 0;
       cells[0] = null;
     }
@@ -118,23 +160,30 @@ final class CsvRecords implements AutoCloseable {
       if (index == cells.length) {
         cells = Arrays.copyOf(cells, 2 * index);
       }
-      if (index == 0) {
-        firstQuoted = quoted;
-      }
-      cells[index] = length == 0 && !quoted ? null : new String(buffer, offset, length);
+      String text = length == 0 && !quoted ? null : new String(buffer, offset, length);
+      cells[index] = text;
       width = index + 1;
+      bareField |= !quoted && !ended;
+      quotedEmpty |= quoted && length == 0;
+      if (quoted && swallowing == 0 && text != null && mayBeRows(text)) {
+        swallowing = line;
+      }
+    }
+
+    /** Files with tabs or bars often have no quoting at all. */
+    private boolean mayBeRows(String text) {
+      String delimiter = dialect.delimiter();
+      return (delimiter.equals(CsvDialect.TAB) || delimiter.equals(CsvDialect.BAR))
+          && text.contains(delimiter)
+          && (text.contains("\n") || text.contains("\r"));
     }
 
     private void onMark(char mark, int index, boolean quoted) {
       if (mark == 0) {
-        throw badField(
-            index,
-            "text cannot hold a NUL character. Remove it, or save the file as CSV in UTF-8 if it"
-                + " is UTF-16 or binary.");
+        throw badField(index, TextFile.NUL);
       }
-      if (mark == INVALID) {
-        throw badField(
-            index, "the bytes are not valid UTF-8. Save the file as uncompressed CSV in UTF-8.");
+      if (mark != EndMarkedReader.END) {
+        throw badField(index, file.invalid());
       }
       if (quoted) {
         throw badField(index, "a quote is never closed. " + QUOTING);

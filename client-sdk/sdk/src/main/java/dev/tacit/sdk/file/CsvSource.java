@@ -1,67 +1,36 @@
 package dev.tacit.sdk.file;
 
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType.Kind;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
+import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.Deque;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-
-/** A comma-separated UTF-8 file whose first line names the columns. */
+import java.util.Objects;
+import java.util.Set;
+import dev.tacit.protocol.error.TacitException;
+/** A file of delimited text: CSV, TSV or TPC-H's .tbl. */
 final class CsvSource implements Source {
-  private static final Pattern OTHER_SEPARATOR = Pattern.compile("[;\t|]");
+  private static final Set<String> TOTALS =
+      Set.of("total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal");
+  private static final int LONGEST_TOTAL = "grand total: ".length();
 
-  private final Path file;
-  private final List<String> names = new ArrayList<>();
+  private final TextFile file;
+  private final FileOptions options;
+  private final CsvLayout layout;
 
-  CsvSource(Path file) {
+  CsvSource(TextFile file, FileOptions options, Consumer<String> notes) throws IOException {
     this.file = file;
-    try (CsvRecords records = new CsvRecords(file)) {
-      moveToHeader(records);
-      for (int i = 0; i < records.width(); i++) {
-        names.add(Objects.requireNonNullElse(records.cells()[i], ""));
-      }
-      refuseOtherDialects(records);
-    } catch (IOException e) {
-      throw Refusals.unreadable(file, e);
-    }
-  }
-
-  private static void moveToHeader(CsvRecords records) throws IOException {
-    do {
-      if (!records.next()) {
-        throw Refusals.badFile("The file is empty. Its first line must name the columns.");
-      }
-    } while (records.width() == 0);
-  }
-
-  /** These would otherwise load without complaint, as one text column or under the wrong names. */
-  private void refuseOtherDialects(CsvRecords header) {
-    String first = names.get(0);
-    if (names.size() == 1 && !header.firstQuoted() && OTHER_SEPARATOR.matcher(first).find()) {
-      throw Refusals.badFile(
-          "The header at line "
-              + header.line()
-              + " has semicolons, tabs or bars and no commas. Save the file with commas between"
-              + " fields, or put the header in double quotes if it names one column.");
-    }
-    long named = names.stream().filter(name -> !name.isBlank()).count();
-    if (first.equals("sep=") || (names.size() > 2 && named < 2)) {
-      throw Refusals.badFile(
-          "The text at line "
-              + header.line()
-              + " looks like a title, not a header. The first line must name the columns: remove"
-              + " the lines above the names.");
-    }
+    this.options = options;
+    layout = CsvLayout.find(file, options, notes);
   }
 
   @Override
   public List<String> names() {
-    return names;
+    return layout.names();
   }
 
   @Override
@@ -70,8 +39,8 @@ final class CsvSource implements Source {
   }
 
   @Override
-  public boolean typed() {
-    return false;
+  public boolean fillsEveryField() {
+    return true;
   }
 
   @Override
@@ -80,43 +49,150 @@ final class CsvSource implements Source {
   }
 
   @Override
+  public boolean holdsNumbers(int field) {
+    return false;
+  }
+
+  @Override
+  public @Nullable DecimalMark usualMark() {
+    return switch (layout.dialect().sign()) {
+      case CsvDialect.COMMA -> DecimalMark.POINT;
+      case CsvDialect.SEMICOLON -> DecimalMark.COMMA;
+      default -> null;
+    };
+  }
+
+  @Override
   public long scan(int[] fields, Sink sink, Consumer<String> notes) {
-    long rows = 0;
-    long skipped = 0;
-    try (CsvRecords records = new CsvRecords(file)) {
-      moveToHeader(records);
+    try (CsvRecords records = new CsvRecords(file, layout.dialect())) {
+      Scan scan = new Scan(sink);
+      scan.read(records);
+      scan.finish(notes);
+      records.noteQuoting(notes);
+      return scan.rows;
+    } catch (IOException e) {
+      throw Refusals.unreadable(file.path(), e);
+    }
+  }
+
+  /** A row that is held back until it is known not to be among the last. */
+  private static final class Held {
+    private final long line;
+    private final @Nullable String[] cells;
+
+    Held(CsvRecords records) {
+      line = records.line();
+      cells = Arrays.copyOf(records.cells(), Math.max(1, records.width()));
+    }
+  }
+
+  /** One read, which passes over the rows that are not data. */
+  private final class Scan {
+    private final Sink sink;
+    private final Deque<Held> held = new ArrayDeque<>();
+    private long rows;
+    private long emptyLines;
+    private long emptyRows;
+    private long totals;
+    private @Nullable Cell lastTotal;
+
+    Scan(Sink sink) {
+      this.sink = sink;
+    }
+
+    void read(CsvRecords records) throws IOException {
+      // With one column, an empty line is how a NULL is written.
+      boolean keepEmpty = Objects.requireNonNullElse(options.keepEmptyRows, layout.width() == 1);
+      int skipLast = Objects.requireNonNullElse(options.skipLast, 0);
+      boolean aboveHeader = layout.headed();
       while (records.next()) {
-        // With one column, an empty line is how a NULL is written.
-        int width = names.size() == 1 ? Math.max(1, records.width()) : records.width();
-        if (width == names.size()) {
-          sink.accept(records.line(), records.cells());
-          rows++;
-        } else if (width == 0) {
-          skipped++;
+        int width = Math.max(1, records.width());
+        boolean row = !aboveHeader && width == layout.width();
+        if (records.blank() && !(row && keepEmpty)) {
+          emptyLines++;
+          emptyRows += row ? 1 : 0;
+        } else if (aboveHeader) {
+          aboveHeader = false;
+        } else if (skipLast == 0) {
+          emit(records.line(), records.cells(), width);
         } else {
-          throw wrongWidth(records.line(), width);
+          held.add(new Held(records));
+          if (held.size() > skipLast) {
+            Held first = held.remove();
+            emit(first.line, first.cells, first.cells.length);
+          }
         }
       }
-    } catch (IOException e) {
-      throw Refusals.unreadable(file, e);
     }
-    if (skipped > 0) {
-      notes.accept("Skipped " + skipped + " empty line(s).");
+
+    private void emit(long line, @Nullable String[] cells, int width) {
+      if (width != layout.width()) {
+        throw wrongWidth(line, width);
+      }
+      for (int i = layout.names().size(); i < width; i++) {
+        if (!CsvRecords.blank(cells[i])) {
+          throw Refusals.badFile(
+              "Bad row at line %d, column %d: the column has a value here, but no name. Name it in the header, or remove the value."
+                  .formatted(line, i + 1));
+        }
+      }
+      String label = totalLabel(cells, width);
+      lastTotal = label == null ? null : new Cell(line, label);
+      totals += label == null ? 0 : 1;
+      sink.accept(line, cells);
+      rows++;
     }
-    return rows;
+
+    void finish(Consumer<String> notes) {
+      // A label that other rows have too is a category.
+      if (lastTotal != null && totals == 1 && rows > 1 && options.skipLast == null) {
+        throw Refusals.badFile(
+            "The last row, at line %d, starts with %s and may add up the others, which would then count twice. Pass --skip-last 1 to leave it out, or --skip-last 0 to load it."
+                .formatted(lastTotal.position(), lastTotal.shown()));
+      }
+      if (emptyLines > 0) {
+        notes.accept(
+            "Skipped "
+                + emptyLines
+                + " empty line(s)."
+                + (emptyRows == 0
+                    ? ""
+                    : " --empty-rows keep loads " + emptyRows + " of them as rows of NULLs."));
+      }
+    }
+  }
+
+  /** The row's first text, if that is a word for a total and a number follows it. */
+  private static @Nullable String totalLabel(@Nullable String[] cells, int width) {
+    for (int i = 0; i < width; i++) {
+      String cell = cells[i];
+      if (cell != null && !cell.isBlank()) {
+        boolean total =
+            cell.length() <= LONGEST_TOTAL
+                && cell.charAt(0) > '9'
+                && TOTALS.contains(cell.replace(':', ' ').strip().toLowerCase(Locale.ROOT))
+                && Arrays.stream(cells, i, width)
+                    .anyMatch(other -> other != null && Look.of(other) == Look.NUMBER);
+        return total ? cell : null;
+      }
+    }
+    return null;
   }
 
   private TacitException wrongWidth(long line, int width) {
-    boolean missing = width < names.size();
+    List<String> names = layout.names();
     return Refusals.badFile(
-        "Bad row at line %d, column %s: the row has %d field(s) and the header has %d. %s."
+        "Bad row at line %d, column %d%s: the row has %d field(s) parted by %s, and the first has %d. %s."
             .formatted(
                 line,
-                missing ? (width + 1) + " (" + names.get(width) + ")" : names.size() + 1,
+                Math.min(width, layout.width()) + 1,
+                width < names.size() ? " (" + Header.tidy(names.get(width)) + ")" : "",
                 width,
-                names.size(),
-                missing
-                    ? "Add the missing fields, or remove the line if it is not data"
-                    : "Quote values that hold commas, and remove any lines above the header"));
+                layout.dialect().name(),
+                layout.width(),
+                width < layout.width()
+                    ? "Add the missing fields, or pass --skip-last N if the last N rows are not data"
+                    : "Quote values that hold the delimiter, pass --skip N if N lines are above"
+                        + " the header, or name another --delimiter"));
   }
 }

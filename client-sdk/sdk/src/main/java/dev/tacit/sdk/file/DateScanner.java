@@ -37,8 +37,67 @@ final class DateScanner {
   private boolean finerThanMicros;
   private int offsetMinutes;
 
-  /** Scans 2021-07-01 or 07/01/2021, parted by - / or a dot, and then an optional time. */
+  /** Scans a date in any built-in form, and then an optional time. */
   boolean scan(String cell) {
+    return scanDigits(cell) || (mayNameMonth() && scanNamed(cell));
+  }
+
+  /** Spares most words and numbers the search for a month's name. */
+  private boolean mayNameMonth() {
+    if (text.length() < "1 May 2021".length()) {
+      return false;
+    }
+    for (int i = 0; i <= "Wednesday, September ".length(); i++) {
+      if (isDigit(i)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Scans 1 Jul 2021, 01-JUL-2021, 2021-Jul-01 or Thursday, July 1st, 2021. */
+  private boolean scanNamed(String cell) {
+    reset(cell);
+    if (find(WEEKDAYS) > 0) {
+      gap();
+    }
+    if (!isDigit(at)) {
+      month = name(MONTHS);
+      gap();
+      ordinalDay();
+      gap();
+      year = digits(4, 4);
+    } else if (isDigit(at + 1) && isDigit(at + 2)) {
+      year = digits(4, 4);
+      gap();
+      month = name(MONTHS);
+      gap();
+      ordinalDay();
+    } else {
+      ordinalDay();
+      gap();
+      month = name(MONTHS);
+      gap();
+      year = digits(4, 4);
+    }
+    return finish();
+  }
+
+  private void ordinalDay() {
+    day = digits(1, 2);
+    boolean unused = take("st") || take("nd") || take("rd") || take("th");
+  }
+
+  /** What parts a named date: a sign, spaces, or both. */
+  private void gap() {
+    int start = at;
+    at += "-/.,".indexOf(peek()) < 0 ? 0 : 1;
+    skipSpaces();
+    require(at > start);
+  }
+
+  /** Scans 2021-07-01 or 07/01/2021, parted by - / or a dot. */
+  private boolean scanDigits(String cell) {
     reset(cell);
     int first = digits(1, 4);
     int firstLength = at;
@@ -118,7 +177,7 @@ final class DateScanner {
   }
 
   private boolean finish() {
-    if (!failed && !hasTime && (take('T') || take(' '))) {
+    if (!failed && !hasTime && (take('T') || take(' ') || take(", "))) {
       hasTime = true;
       hour = digits(1, 2);
       expect(':');
@@ -173,17 +232,25 @@ final class DateScanner {
     return true;
   }
 
-  /** Reads an English name, whole or as three letters, and returns its place from 1. */
   private int name(String[] names) {
+    int place = find(names);
+    require(place > 0);
+    return place;
+  }
+
+  /** Reads an English name, whole or short, and returns its place from 1; 0 if there is none. */
+  private int find(String[] names) {
+    if (failed || !Character.isLetter(peek())) {
+      return 0;
+    }
     for (int i = 0; i < names.length; i++) {
       if (text.regionMatches(true, at, names[i], 0, 3)) {
-        if (!take(names[i])) {
+        if (!take(names[i]) && !take("Sept")) {
           at += 3;
         }
         return i + 1;
       }
     }
-    failed = true;
     return 0;
   }
 
@@ -226,7 +293,8 @@ final class DateScanner {
   }
 
   private void skipSpaces() {
-    while (peek() == ' ') {
+    // Browsers and newer JDKs put a narrow space before AM and PM.
+    while (peek() == ' ' || peek() == '\u202F' || peek() == '\u00A0') {
       at++;
     }
   }

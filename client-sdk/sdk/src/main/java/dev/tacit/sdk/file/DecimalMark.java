@@ -54,10 +54,8 @@ enum DecimalMark {
     return plain.append(Objects.requireNonNullElse(parts.group("exponent"), "")).toString();
   }
 
-  /** Whether the number, which this mark can read, has its thousands grouped. */
-  boolean groups(String text) {
-    Matcher parts = form.matcher(text);
-    return parts.matches() && !parts.group("whole").chars().allMatch(Character::isDigit);
+  DecimalMark other() {
+    return this == POINT ? COMMA : POINT;
   }
 
   /** Spares words and dates the pattern, which would take most of a load's time. */

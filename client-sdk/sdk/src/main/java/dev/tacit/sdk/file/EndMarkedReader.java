@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.Reader;
 
 /**
- * Drops a leading byte order mark and adds a last line that holds only {@link #END}. FastCSV
+ * Adds a last line that holds only {@link #END}. FastCSV
  * accepts a quote that is never closed, which swallows the rest of the file; the mark then turns up
  * inside that field.
  */
@@ -12,10 +12,7 @@ final class EndMarkedReader extends Reader {
   /** Half a surrogate pair, which decoded text never has on its own. */
   static final char END = 0xDC01;
 
-  private static final char BYTE_ORDER_MARK = 0xFEFF;
-
   private final Reader in;
-  private boolean started;
   private char last = '\n';
   private boolean marked;
 
@@ -31,13 +28,7 @@ final class EndMarkedReader extends Reader {
     if (marked) {
       return -1;
     }
-    int count = in.read(buffer, offset, started ? length : 1);
-    if (!started) {
-      started = true;
-      if (count == 1 && buffer[offset] == BYTE_ORDER_MARK) {
-        return read(buffer, offset, length);
-      }
-    }
+    int count = in.read(buffer, offset, length);
     if (count < 0) {
       marked = last == '\n' || last == '\r';
       buffer[offset] = marked ? END : '\n';

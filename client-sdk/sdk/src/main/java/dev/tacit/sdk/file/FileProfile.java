@@ -1,5 +1,6 @@
 package dev.tacit.sdk.file;
 
+import java.util.stream.Stream;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
 import java.util.ArrayList;
@@ -11,21 +12,25 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The first pass over a file: profiles its columns and settles what they share, the date order. */
+/** The first pass over a file: profiles its columns and settles what they share: the order of day and month, and the decimal mark. */
 final class FileProfile implements Source.Sink {
+  /** A column that is not loaded, whose values may still settle how the others are read. */
+  private record Bystander(DateProfile dates, NumberReadings numbers) {}
+
   private final NullMarkers nulls;
   private final @Nullable DatePattern pattern;
   private final int[] fields;
   private final ColumnProfile[] columns;
 
-  /** Columns that are not loaded, whose dates may still settle the order. */
-  private final List<DateProfile> bystanders = new ArrayList<>();
+  private final @Nullable DecimalMark usualMark;
+  private final List<Bystander> bystanders = new ArrayList<>();
 
   private long nullRows;
 
   FileProfile(Source source, FileOptions options, Consumer<String> notes) {
     nulls = new NullMarkers(options.nulls);
     pattern = options.datePattern;
+    usualMark = source.usualMark();
     Header header = new Header(source, notes);
     Map<Integer, Target> asked = header.types(options);
     List<Field> selected = header.select(options);
@@ -37,13 +42,17 @@ final class FileProfile implements Source.Sink {
       Kind stored = source.kind(field.index());
       Target target = Target.of(field, existing, asked.get(field.index()), stored);
       boolean storedAsDate = stored == Kind.DATE || stored == Kind.TIMESTAMP;
-      columns[i] = new ColumnProfile(field, target, storedAsDate ? null : pattern);
+      columns[i] = new ColumnProfile(field, target, storedAsDate ? null : pattern, mark(source, field, options));
     }
     for (Field field : header.all()) {
-      if (!source.typed() && Arrays.stream(fields).noneMatch(index -> index == field.index())) {
-        bystanders.add(new DateProfile(field, null));
+      if (source.fillsEveryField() && Arrays.stream(fields).noneMatch(index -> index == field.index())) {
+        bystanders.add(new Bystander(new DateProfile(field, null), new NumberReadings(field, null, mark(source, field, options))));
       }
     }
+  }
+
+  private static @Nullable DecimalMark mark(Source source, Field field, FileOptions options) {
+    return source.holdsNumbers(field.index()) ? DecimalMark.POINT : options.decimal;
   }
 
   /** The indexes in the file of the columns to load. */
@@ -60,10 +69,11 @@ final class FileProfile implements Source.Sink {
       columns[i].add(position, text);
     }
     nullRows += allNull ? 1 : 0;
-    for (DateProfile bystander : bystanders) {
-      String text = nulls.apply(cells[bystander.field().index()]);
-      if (text != null && !text.isEmpty()) {
-        bystander.add(position, text);
+    for (Bystander bystander : bystanders) {
+      String text = nulls.apply(cells[bystander.dates().field().index()]);
+      if (text != null && !text.isBlank()) {
+        bystander.dates().add(position, text);
+        bystander.numbers().add(position, text);
       }
     }
   }
@@ -72,8 +82,15 @@ final class FileProfile implements Source.Sink {
     List<DateProfile> dates =
         Arrays.stream(columns).filter(ColumnProfile::temporal).map(ColumnProfile::dates).toList();
     DateOrder order = order(dates, notes);
+    DecimalChoice decimals =
+        new DecimalChoice(
+            Stream.concat(
+                    Arrays.stream(columns).map(ColumnProfile::numbers),
+                    bystanders.stream().map(Bystander::numbers))
+                .toList(),
+            usualMark);
     List<ColumnReader> readers =
-        Arrays.stream(columns).map(column -> column.settle(order, notes)).toList();
+        Arrays.stream(columns).map(column -> column.settle(order, decimals, notes)).toList();
     if (pattern != null && dates.stream().noneMatch(DateProfile::matchesPattern)) {
       notes.accept("No column matches --date-format exactly.");
     }
@@ -94,7 +111,7 @@ final class FileProfile implements Source.Sink {
     }
     Map<DateOrder, DateProfile> proofs = proofs(dates);
     if (proofs.isEmpty()) {
-      proofs = proofs(bystanders);
+      proofs = proofs(bystanders.stream().map(Bystander::dates).toList());
     }
     if (proofs.size() > 1) {
       throw Refusals.badFile(

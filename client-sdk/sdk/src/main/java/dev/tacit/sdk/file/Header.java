@@ -19,7 +19,7 @@ final class Header {
     List<String> names = source.names();
     Set<String> written = names.stream().map(Header::key).collect(Collectors.toSet());
     for (int i = 0; i < names.size(); i++) {
-      String given = names.get(i).strip();
+      String given = tidy(names.get(i));
       String base = given.isEmpty() ? "column_" + (i + 1) : given;
       String name = base;
       // A made-up name must not take one that a later column has.
@@ -32,22 +32,20 @@ final class Header {
         String reason =
             given.isEmpty()
                 ? "has no name"
-                : name.equals(given) ? "has spaces around its name" : "repeats a name";
+                : name.equals(given) ? "has stray spaces in its name" : "repeats a name";
         notes.accept("Column " + (i + 1) + " " + reason + " and is called \"" + name + "\".");
       }
       fields.put(key(name), new Field(i, name, source.unit()));
     }
-    NumberScanner number = new NumberScanner();
-    DateScanner date = new DateScanner();
-    if (!source.typed() && names.stream().anyMatch(name -> number.scan(name) || date.scan(name))) {
-      notes.accept(
-          "The first line is taken as the header, though it holds a number or a date. If it is"
-              + " data, add a line of column names above it.");
-    }
+  }
+
+  /** The name on one line, with no padding and nothing that a terminal would obey. */
+  static String tidy(String name) {
+    return name.replaceAll("[\\p{Cc}\\uFEFF\\u200B]+|\\h", " ").strip();
   }
 
   private static String key(String name) {
-    return name.strip().toLowerCase(Locale.ROOT);
+    return tidy(name).toLowerCase(Locale.ROOT);
   }
 
   List<Field> all() {

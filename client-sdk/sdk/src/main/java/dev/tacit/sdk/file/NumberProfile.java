@@ -1,5 +1,6 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
 import java.util.ArrayList;
@@ -7,10 +8,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a column's values have in common when read as numbers. */
+/** What a column's values have in common when read as numbers with one decimal mark. */
 final class NumberProfile {
   private final Field field;
   private final @Nullable Target target;
+  private final DecimalMark mark;
   private final NumberScanner number = new NumberScanner();
 
   private int integerDigits;
@@ -23,8 +25,15 @@ final class NumberProfile {
   private @Nullable Cell possibleCode;
   private @Nullable Cell exponent;
   private @Nullable Cell tooWide;
+  private @Nullable Cell miss;
+  private @Nullable Cell fraction;
+  private @Nullable Cell grouped;
 
-  NumberProfile(Field field, @Nullable Target target) {
+  /** Kept until this reading is chosen, since the value may fit under the other mark. */
+  private @Nullable TacitException misfit;
+
+  NumberProfile(Field field, @Nullable Target target, DecimalMark mark) {
+    this.mark = mark;
     this.field = field;
     this.target = target;
     if (target != null && target.existing() != null) {
@@ -36,15 +45,27 @@ final class NumberProfile {
 
   /** Takes the value in if it is a number. */
   boolean add(long position, String text) {
-    if (!number.scan(text)) {
+    if (!number.scan(text, mark)) {
+      if (miss == null) {
+        miss = new Cell(position, text);
+      }
       return false;
+    }
+    if (fraction == null && number.hasFraction()) {
+      fraction = new Cell(position, text);
+    }
+    if (grouped == null && number.grouped()) {
+      grouped = new Cell(position, text);
+    }
+    if (misfit != null) {
+      return true;
     }
     if (target != null && target.decimal() != null) {
       round(position, text, target.decimal());
       return true;
     }
     if (target != null && target.asked() && target.kind() == Kind.INTEGER && !number.fitsLong()) {
-      throw field.badRow(
+      misfit = field.badRow(
           new Cell(position, text),
           "does not fit BIGINT",
           "Correct it, or use " + field.typeOption("DECIMAL"));
@@ -77,10 +98,47 @@ final class NumberProfile {
       fits = number.toDecimal(type.scale()).precision() <= type.precision();
     }
     if (!fits) {
-      throw field.badRow(
+      misfit = field.badRow(
           new Cell(position, text),
           "does not fit " + type,
           "Correct it, or give --type more digits before the point");
+    }
+  }
+
+  DecimalMark mark() {
+    return mark;
+  }
+
+  /** The first value that is not a number under this mark. */
+  @Nullable Cell miss() {
+    return miss;
+  }
+
+  /** The first value with a decimal mark. */
+  @Nullable Cell fraction() {
+    return fraction;
+  }
+
+  /** The first value with thousands separators. */
+  @Nullable Cell grouped() {
+    return grouped;
+  }
+
+  boolean hasLeadingZero() {
+    return leadingZero != null;
+  }
+
+  /** Shows how a value was read, if it is not written as SQL writes it. */
+  private void noteMarks(Consumer<String> notes) {
+    Cell example = grouped == null && mark == DecimalMark.COMMA ? fraction : grouped;
+    if (example != null && number.scan(example.text(), mark)) {
+      notes.accept(
+          "Column %s has %s: %s is read as %s."
+              .formatted(
+                  field,
+                  grouped == null ? "a decimal comma" : "thousands separators",
+                  field.describe(example),
+                  number.plain()));
     }
   }
 
@@ -99,12 +157,17 @@ final class NumberProfile {
           "Column %s is numeric, taking %s to have an exponent. For codes, use %s."
               .formatted(field, field.describe(exponent), field.typeOption("VARCHAR")));
     }
+    noteMarks(notes);
     // 10.00 is not an integer to SQL: dividing it must not truncate.
     return narrowest(writtenWhole);
   }
 
   /** The type of a column whose target is numeric. */
   DataType settle(Target wanted, Consumer<String> notes) {
+    if (misfit != null) {
+      throw misfit;
+    }
+    noteMarks(notes);
     DataType asked = wanted.decimal();
     if (asked == null) {
       return narrowest(wanted.kind() == Kind.INTEGER);

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.file;
 
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -25,7 +26,23 @@ final class NumberScanner {
   private int fractionDigits;
   private int trailingZeros;
 
-  /** Whether the text is a number, spaces around it aside. The other methods then describe it. */
+  private boolean grouped;
+
+  /** As {@link #scan(String)}, for a number with this decimal mark and perhaps with groups. */
+  boolean scan(String cell, DecimalMark mark) {
+    grouped = false;
+    if (scan(cell) && (!point || mark == DecimalMark.POINT)) {
+      return true;
+    }
+    String plain = mark.plain(cell);
+    if (plain == null) {
+      return false;
+    }
+    grouped = plain.length() < CharMatcher.whitespace().trimFrom(cell).length();
+    return scan(plain);
+  }
+
+  /** Whether the text is a plain number, spaces around it aside. The other methods then describe it. */
   boolean scan(String cell) {
     text = cell.trim();
     int end = text.length();
@@ -102,6 +119,20 @@ final class NumberScanner {
   /** Whether it is written with neither a point nor an exponent. */
   boolean writtenWhole() {
     return !point && exponentLetter == 0;
+  }
+
+  boolean hasFraction() {
+    return point;
+  }
+
+  /** Whether its thousands were set apart. */
+  boolean grouped() {
+    return grouped;
+  }
+
+  /** The number as SQL writes it. */
+  String plain() {
+    return text;
   }
 
   boolean leadingZero() {

@@ -49,7 +49,7 @@ final class ParquetSource implements Source {
   }
 
   private static boolean continuesAsText(int next) {
-    return next == ',' || next == '\n' || next == '\r' || next == '_' || next == ' ';
+    return ",;|\t\n\r_ ".indexOf(next) >= 0;
   }
 
   ParquetSource(Path file) {
@@ -94,8 +94,18 @@ final class ParquetSource implements Source {
   }
 
   @Override
-  public boolean typed() {
-    return true;
+  public boolean fillsEveryField() {
+    return false;
+  }
+
+  @Override
+  public boolean holdsNumbers(int field) {
+    return kind(field) != Kind.TEXT;
+  }
+
+  @Override
+  public DecimalMark usualMark() {
+    return DecimalMark.POINT;
   }
 
   @Override

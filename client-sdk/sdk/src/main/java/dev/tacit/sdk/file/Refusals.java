@@ -2,7 +2,9 @@ package dev.tacit.sdk.file;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import java.io.EOFException;
 import java.nio.file.Path;
+import java.util.zip.ZipException;
 
 /** Builds the package's errors. */
 final class Refusals {
@@ -17,9 +19,12 @@ final class Refusals {
   }
 
   static TacitException unreadable(Path file, Exception cause) {
+    boolean gzip = cause instanceof ZipException || cause instanceof EOFException;
     return new TacitException(
         ErrorCode.BAD_FILE,
-        "Cannot read " + file + " (" + cause + "). Check the path and its permissions.",
+        gzip
+            ? "The file's gzip data is damaged or cut short. Copy or pack it again."
+            : "Cannot read " + file + " (" + cause + "). Check the path and its permissions.",
         cause);
   }
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A CSV or Parquet file that has been checked from end to end, with its columns' types settled. */
+/** A file that has been checked from end to end, with its columns' types settled. */
 public final class TableFile {
   private record Stamp(long size, FileTime modified) {}
 
@@ -27,7 +27,7 @@ public final class TableFile {
   private TableFile(Path file, FileOptions options) throws IOException {
     this.file = file;
     stamp = stamp(file);
-    source = ParquetSource.recognises(file) ? new ParquetSource(file) : new CsvSource(file);
+    source = source(file, options, notes::add);
     nulls = new NullMarkers(options.nulls);
     FileProfile profile = new FileProfile(source, options, notes::add);
     fields = profile.fields();
@@ -35,8 +35,23 @@ public final class TableFile {
     readers = profile.settle(notes::add);
   }
 
+  /** Formats are told by content, since standard input and uploads have no name to go by. */
+  private static Source source(Path file, FileOptions options, Consumer<String> notes)
+      throws IOException {
+    if (ParquetSource.recognises(file)) {
+      options.refuseLayout("Parquet");
+      return new ParquetSource(file);
+    }
+    TextFile text = TextFile.of(file, options.encoding);
+    if (options.delimiter == null && JsonSource.recognises(text)) {
+      options.refuseLayout("JSON");
+      return new JsonSource(text);
+    }
+    return new CsvSource(text, options, notes);
+  }
+
   /**
-   * Reads the whole file once. All bad input is reported here, before anything is loaded.
+   * Checks the whole file. All bad input is reported here, before anything is loaded.
    *
    * @throws TacitException with BAD_FILE for the file's faults, or BAD_REQUEST for the options'
    */

@@ -64,13 +64,17 @@ record Target(Kind kind, boolean asked, @Nullable DataType decimal, @Nullable Da
     if (asked == null) {
       return new Target(existing.kind(), false, null, existing);
     }
-    boolean bothNumeric = existing.numeric() && new DataType(asked.kind, 0, 0).numeric();
+    boolean bothNumeric = existing.numeric() && asked.numeric();
     if (asked.kind != existing.kind() && !bothNumeric) {
       throw Refusals.badOption(
           "--type cannot change column %s, which is %s in the table. Drop the option, or load with --replace."
               .formatted(field, existing));
     }
     return new Target(asked.kind, true, asked.decimal, existing);
+  }
+
+  boolean numeric() {
+    return kind == Kind.INTEGER || kind == Kind.DECIMAL;
   }
 
   /** What to do about a value that is not of this kind. */

@@ -1,0 +1,108 @@
+package dev.tacit.sdk.file;
+
+import java.io.BufferedReader;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.Map;
+import java.nio.file.Path;
+import java.io.Reader;
+import java.io.BufferedInputStream;
+import java.nio.charset.Charset;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+
+/**
+ * A file's bytes as text: unpacked if they are gzip, and decoded by their byte order mark or else
+ * by the encoding. The encoding is never guessed, since any bytes are valid Windows-1252.
+ */
+record TextFile(Path path, Charset encoding) {
+  /** Stands in for invalid bytes, so that they are reported with their line. */
+  static final char INVALID = 0xDC00;
+
+  static final String NUL =
+      "text cannot hold a NUL character. Remove it, or pass --encoding utf-16le or utf-16be if the"
+          + " file is UTF-16 with no byte order mark.";
+
+  private static final int BUFFER = 1 << 16;
+
+  /** The first bytes of files that people mistake for text, in hexadecimal. */
+  private static final Map<String, String> NOT_TEXT =
+      Map.of(
+          "504b0304", "a ZIP archive or a workbook such as .xlsx. Unpack it, or save it as CSV",
+          "d0cf11e0", "an .xls workbook. Save it as CSV",
+          "28b52ffd", "compressed with Zstandard. Unpack it, or use gzip",
+          "fd377a58", "compressed with xz. Unpack it, or use gzip",
+          "425a6839", "compressed with bzip2. Unpack it, or use gzip",
+          "5041523115", "Parquet inside gzip. Unpack it");
+
+  /** Opens a file that is text, and names the kind of one that is known not to be. */
+  static TextFile of(Path path, Charset encoding) throws IOException {
+    try (InputStream in = unpacked(path)) {
+      String start = HexFormat.of().formatHex(in.readNBytes(8));
+      NOT_TEXT.forEach(
+          (magic, kind) -> {
+            if (start.startsWith(magic)) {
+              throw Refusals.badFile("The file is " + kind + ".");
+            }
+          });
+    }
+    return new TextFile(path, encoding);
+  }
+
+  BufferedReader open() throws IOException {
+    BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(unpacked(path))
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get();
+    Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : encoding;
+    return new BufferedReader(
+        new InputStreamReader(
+            in,
+            charset
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(String.valueOf(INVALID))));
+  }
+
+  /** The first characters, enough to tell the format. */
+  String start() throws IOException {
+    try (Reader text = open()) {
+      char[] start = new char[1024];
+      return new String(start, 0, IOUtils.read(text, start));
+    }
+  }
+
+  /** What to say of {@link #INVALID}. */
+  String invalid() {
+    return "the bytes are not valid "
+        + encoding
+        + ". Name the file's encoding, as in --encoding windows-1252 for a CSV that Excel saved in"
+        + " Western Europe or the Americas.";
+  }
+
+  private static InputStream unpacked(Path path) throws IOException {
+    InputStream in = new BufferedInputStream(Files.newInputStream(path), BUFFER);
+    try {
+      in.mark(2);
+      boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+      in.reset();
+      return gzip ? new GZIPInputStream(in, BUFFER) : in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+  }
+}
