@@ -1,34 +1,34 @@
 package dev.tacit.distribution;
 
-import picocli.CommandLine.Command;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import com.google.common.base.Throwables;
 import dev.tacit.bridge.Engine;
-import dev.tacit.sdk.http.Environment;
+import dev.tacit.cli.Sizes;
+import dev.tacit.cli.Terminal;
+import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.KeyInfo;
 import dev.tacit.sdk.Keys;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.sdk.http.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import dev.tacit.cli.Sizes;
-import dev.tacit.planner.algebra.SqlWriter;
-import java.util.function.Supplier;
-import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
-import dev.tacit.cli.Terminal;
-import com.google.common.base.Throwables;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
-import java.nio.file.attribute.PosixFilePermission;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
 
 /** {@code tacit doctor}. */
 @Command(

@@ -1,7 +1,7 @@
 package dev.tacit.distribution;
 
-import picocli.CommandLine;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.UsageMessageSpec;
 
 /** The examples at the end of each command's help. A test parses every one. */

@@ -1,20 +1,20 @@
 package dev.tacit.distribution;
 
+import dev.tacit.cli.AdminCommand;
 import dev.tacit.cli.DescribeCommand;
 import dev.tacit.cli.DropCommand;
-import java.util.Objects;
-import dev.tacit.cli.PrepareCommand;
-import dev.tacit.cli.TablesCommand;
-import dev.tacit.cli.AdminCommand;
 import dev.tacit.cli.ExplainCommand;
 import dev.tacit.cli.KeysCommand;
 import dev.tacit.cli.LinkCommand;
 import dev.tacit.cli.LoadCommand;
 import dev.tacit.cli.PolicyCommand;
+import dev.tacit.cli.PrepareCommand;
 import dev.tacit.cli.SqlCommand;
+import dev.tacit.cli.TablesCommand;
 import dev.tacit.cli.Terminal;
 import dev.tacit.protocol.error.TacitException;
 import java.util.Arrays;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

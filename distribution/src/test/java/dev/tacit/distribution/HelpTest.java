@@ -1,15 +1,17 @@
 package dev.tacit.distribution;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.cli.Terminal;
+import java.io.PrintWriter;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.io.PrintWriter;
-import java.io.Reader;
-import java.io.StringWriter;
-import dev.tacit.cli.Terminal;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class HelpTest {
   private static final Pattern WORD = Pattern.compile("\"[^\"]*\"|\\S+");
 

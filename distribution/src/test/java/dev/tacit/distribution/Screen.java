@@ -1,16 +1,16 @@
 package dev.tacit.distribution;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import static dev.tacit.distribution.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tacit.distribution.Eventually.eventually;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
 
 /** The archive's launcher on a real pseudo-terminal, which util-linux's {@code script} provides. */
 final class Screen implements AutoCloseable {
@@ -25,7 +25,10 @@ final class Screen implements AutoCloseable {
     transcript = Files.createTempFile(installed, "screen", ".txt");
     ProcessBuilder command =
         new ProcessBuilder(
-                "script", "-qefc", "stty cols 200 rows 50; exec bin/tacit " + arguments, "/dev/null")
+                "script",
+                "-qefc",
+                "stty cols 200 rows 50; exec bin/tacit " + arguments,
+                "/dev/null")
             .directory(installed.toFile())
             .redirectErrorStream(true)
             .redirectOutput(transcript.toFile());

@@ -1,26 +1,26 @@
 package dev.tacit.distribution;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static dev.tacit.distribution.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tacit.distribution.Eventually.eventually;
-
 import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The shell, as a person at a terminal uses it. */
 @EnabledOnOs(OS.LINUX)
@@ -109,7 +109,8 @@ class ShellTest {
             }
           };
       try {
-        screen.enter("SELECT SUM(x) FROM wide WHERE x BETWEEN 5 AND 500000000000; DROP TABLE wide;\r");
+        screen.enter(
+            "SELECT SUM(x) FROM wide WHERE x BETWEEN 5 AND 500000000000; DROP TABLE wide;\r");
         screen.await("s  Ctrl-C cancels");
       } finally {
         planning.release(100);

@@ -1,23 +1,25 @@
 package dev.tacit.distribution;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.cli.Terminal;
 import dev.tacit.protocol.admin.AccessRole;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.tacit.sdk.KeyProtection;
 import dev.tacit.sdk.Keys;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.StringWriter;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tacit.cli.Terminal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** {@code tables}, {@code describe}, {@code drop}, {@code prepare} and {@code doctor}. */
 class TableCommandsTest {
   @TempDir static Path directory;
@@ -56,8 +58,7 @@ class TableCommandsTest {
         .isEqualTo("table,kind,rows,columns\npay,encrypted,0,1\nsales,public,2,2\n");
     assertThat(tacit(0, "describe", "SALES", "--format", "json"))
         .startsWith(
-            "{\"columns\":[\"column\",\"type\",\"nullable\"],\"rows\":[[\"city\",\"VARCHAR\",false],"
-                + "[\"amount\",\"DECIMAL(4,2)\",true]]}\n")
+            "{\"columns\":[\"column\",\"type\",\"nullable\"],\"rows\":[[\"city\",\"VARCHAR\",false],[\"amount\",\"DECIMAL(4,2)\",true]]}\n")
         .contains("sales: public, 2 rows", "Queries: rows and aggregates");
     assertThat(tacit(0, "describe", "pay")).contains("paid   | BOOLEAN | false", "depth 3 on n14");
     assertThat(tacit(1, "describe", "no\033[2J")).contains("UNKNOWN_TABLE", "no\\u001B[2J");
@@ -111,7 +112,9 @@ class TableCommandsTest {
 
     variables.put("TACIT_HOME", live.file("not a directory").toString());
     variables.put("TACIT_TOKEN", "wrong");
-    assertThat(tacit(1, "doctor")).containsPattern("FAIL +keyring").containsPattern("FAIL +service");
+    assertThat(tacit(1, "doctor"))
+        .containsPattern("FAIL +keyring")
+        .containsPattern("FAIL +service");
 
     variables.remove("TACIT_URL");
     variables.put("HOME", other.toString());

@@ -3,14 +3,8 @@ package dev.tacit.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tacit.protocol.circuit.Ring;
-import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;

@@ -1,12 +1,13 @@
 package dev.tacit.bridge;
 
 import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
+import dev.tacit.protocol.error.TacitException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Locale;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.tacit.protocol.error.TacitException;
+import java.util.Locale;
+
 /** Finds the engine's build for a platform among this jar's resources, and loads it. */
 final class EngineLibrary {
   private static final String ELSEWHERE =

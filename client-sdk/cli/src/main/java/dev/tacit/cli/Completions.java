@@ -1,16 +1,16 @@
 package dev.tacit.cli;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.Set;
 import com.google.common.base.Splitter;
 import dev.tacit.planner.algebra.SqlWriter;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.tacit.protocol.table.TableInfo;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jline.reader.Candidate;
 import org.jline.reader.Completer;
 import org.jline.reader.LineReader;

@@ -1,9 +1,10 @@
 package dev.tacit.cli;
 
-import picocli.CommandLine.Parameters;
+import dev.tacit.sdk.TacitClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import dev.tacit.sdk.TacitClient;
+import picocli.CommandLine.Parameters;
+
 /** {@code tacit describe}. */
 @Command(name = "describe", description = "Show a table's columns, and its policy or its key.")
 public final class DescribeCommand implements Runnable {

@@ -1,11 +1,12 @@
 package dev.tacit.cli;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import java.util.Optional;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.TacitClient;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** {@code tacit drop}. */
 @Command(name = "drop", description = "Remove a table or a view for good, with its grants.")
 public final class DropCommand implements Runnable {

@@ -1,6 +1,7 @@
 package dev.tacit.cli;
 
 import picocli.CommandLine.Option;
+
 /** The {@code --format} of the commands that print rows. */
 final class FormatOption {
   @Option(

@@ -1,17 +1,19 @@
 package dev.tacit.cli;
 
-import dev.tacit.sdk.http.Environment;
 import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.wire.PrivateFiles;
+import dev.tacit.sdk.http.Environment;
 import java.io.IOException;
-import java.util.Optional;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import dev.tacit.protocol.wire.PrivateFiles;
-import dev.tacit.protocol.error.TacitException;
-import java.nio.file.LinkOption;
+import java.util.Optional;
 
-/** Where the shell keeps what was typed. That holds secret constants, so it is its owner's alone. */
+/**
+ * Where the shell keeps what was typed. That holds secret constants, so it is its owner's alone.
+ */
 final class HistoryFile {
   /** The number is the version of its format, which is JLine's. */
   private static final String NAME = "history-v1";

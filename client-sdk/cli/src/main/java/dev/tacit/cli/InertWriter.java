@@ -1,8 +1,9 @@
 package dev.tacit.cli;
 
 import java.io.IOException;
-import java.util.regex.Pattern;
 import java.io.Writer;
+import java.util.regex.Pattern;
+
 /**
  * Keeps other people's text from driving a terminal. It spells out each control character but the
  * line feed and the tab, and each character that reorders text, as JSON would: so JSON that passes

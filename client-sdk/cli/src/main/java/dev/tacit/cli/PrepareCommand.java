@@ -1,12 +1,13 @@
 package dev.tacit.cli;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
 import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.TacitClient;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import dev.tacit.sdk.TacitClient;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** {@code tacit prepare}. */
 @Command(
     name = "prepare",

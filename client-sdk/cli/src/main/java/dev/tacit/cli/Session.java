@@ -1,26 +1,26 @@
 package dev.tacit.cli;
 
-import com.google.common.primitives.Ints;
-import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import dev.tacit.protocol.error.ErrorCode;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tacit.sdk.QueryResult;
-import java.io.Reader;
-import dev.tacit.sdk.RunningQuery;
-import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.RunningQuery;
+import dev.tacit.sdk.TacitClient;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs statements one after another, and prints their progress, answers and errors. */
 final class Session {

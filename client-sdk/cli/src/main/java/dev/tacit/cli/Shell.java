@@ -1,15 +1,16 @@
 package dev.tacit.cli;
 
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.io.StringReader;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.TacitClient;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;

@@ -1,22 +1,24 @@
 package dev.tacit.cli;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.TacitClient;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.io.StringReader;
-import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** {@code tacit sql}. */
 @Command(
     name = "sql",
     description =
-        "Run a statement; with none, open a shell, or run the ;-ended statements that are piped in.")
+        "Run a statement; with none, open a shell, or run the ;-ended statements that are piped"
+            + " in.")
 public final class SqlCommand implements Callable<Integer> {
   private final Terminal terminal;
 

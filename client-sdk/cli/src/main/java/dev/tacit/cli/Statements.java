@@ -1,8 +1,9 @@
 package dev.tacit.cli;
 
 import java.io.IOException;
-import java.util.Optional;
 import java.io.Reader;
+import java.util.Optional;
+
 /** Cuts a stream of SQL at semicolons outside quotes and comments, without reading ahead of one. */
 final class Statements {
   private final StringBuilder text = new StringBuilder();

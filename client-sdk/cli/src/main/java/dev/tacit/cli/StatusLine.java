@@ -2,6 +2,7 @@ package dev.tacit.cli;
 
 import java.io.PrintWriter;
 import java.io.Writer;
+
 /** A line of progress that is drawn over itself, and gives way to any other text. */
 final class StatusLine extends Writer {
   static final int BAR = 30;

@@ -1,19 +1,19 @@
 package dev.tacit.cli;
 
-import java.util.Comparator;
-import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.error.ErrorCode;
-import java.util.List;
-import java.util.Optional;
-import java.io.PrintWriter;
-import dev.tacit.sdk.QueryResult;
-import dev.tacit.protocol.table.Snapshot;
-import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.TacitClient;
 import dev.tacit.protocol.error.TacitException;
-import java.util.TreeSet;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.TacitClient;
+import java.io.PrintWriter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
 
 /** The catalog, as the commands and the shell print it. */
 final class Tables {

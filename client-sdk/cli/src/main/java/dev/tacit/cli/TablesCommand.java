@@ -1,8 +1,9 @@
 package dev.tacit.cli;
 
+import dev.tacit.sdk.TacitClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import dev.tacit.sdk.TacitClient;
+
 /** {@code tacit tables}. */
 @Command(name = "tables", description = "List the tables that you may query.")
 public final class TablesCommand implements Runnable {

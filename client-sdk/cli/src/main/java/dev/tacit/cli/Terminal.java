@@ -1,13 +1,15 @@
 package dev.tacit.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.TacitClient;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
-import java.util.Map;
 import java.io.PrintWriter;
 import java.io.Reader;
-import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Map;
+
 /**
  * What a command reads and writes. Results go to {@link #out}, everything else to {@link #err}.
  * Both spell out control characters, since names, values and messages come from other people.

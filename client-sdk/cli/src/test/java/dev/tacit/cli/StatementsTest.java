@@ -16,7 +16,9 @@ class StatementsTest {
   private static List<String> split(String text) throws IOException {
     Reader in = new StringReader(text);
     List<String> all = new ArrayList<>();
-    for (Optional<String> next = Statements.next(in); next.isPresent(); next = Statements.next(in)) {
+    for (Optional<String> next = Statements.next(in);
+        next.isPresent();
+        next = Statements.next(in)) {
       all.add(next.get());
     }
     return all;

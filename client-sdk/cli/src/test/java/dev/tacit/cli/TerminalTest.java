@@ -1,23 +1,25 @@
 package dev.tacit.cli;
 
-import java.util.stream.Collectors;
-import dev.tacit.protocol.table.DataType;
-import org.junit.jupiter.params.provider.EnumSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tacit.protocol.error.ErrorCode;
-import java.util.stream.IntStream;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.wire.Json;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.PrintWriter;
 import dev.tacit.sdk.QueryResult;
+import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.StringWriter;
-import dev.tacit.protocol.error.TacitException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class TerminalTest {
   /** Every control character, line separator and bidirectional control of Unicode. */
   private static final String ACTIVE =
@@ -96,8 +98,7 @@ class TerminalTest {
         List.of(List.of("大阪市", 1), List.of("Malmö", 22), List.of("a\\b", 3)),
         terminal(true).data());
     assertThat(out.toString().lines())
-        .containsExactly(
-            "city   |  n", "-------+---", "大阪市 |  1", "Malmö  | 22", "a\\b    |  3");
+        .containsExactly("city   |  n", "-------+---", "大阪市 |  1", "Malmö  | 22", "a\\b    |  3");
   }
 
   @Test
