@@ -31,7 +31,7 @@ class TableCommandsTest {
   @BeforeAll
   static void start() throws IOException {
     live = new LiveService(directory);
-    live.load("sales", "city,amount\nOslo,12.50\nLima,\n");
+    live.load("sales", "city,amount\nOslo,12.75\nLima,\n");
     live.client.execute("CREATE TABLE pay (paid BOOLEAN NOT NULL) WITH (depth = 3)");
   }
 
@@ -86,7 +86,7 @@ class TableCommandsTest {
       assertThat(wire.drain())
           .anyMatch(exchange -> exchange.line().startsWith("PUT /v1/keys"))
           .noneMatch(exchange -> exchange.line().contains("/queries"));
-      assertThat(tacit(0, "sql", sql + "'Oslo'")).contains("12.50");
+      assertThat(tacit(0, "sql", sql + "'Oslo'")).contains("12.75");
       assertThat(wire.drain()).noneMatch(exchange -> exchange.line().startsWith("PUT"));
     }
   }
