@@ -1,0 +1,140 @@
+package dev.tacit.gateway;
+
+import dev.tacit.gateway.user.Actions;
+import dev.tacit.gateway.user.AuditLog;
+import dev.tacit.sdk.http.Environment;
+import dev.tacit.protocol.error.ErrorCode;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import dev.tacit.sdk.Keys;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalInt;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.protocol.error.TacitException;
+import java.net.URI;
+import dev.tacit.gateway.user.Users;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreDetails;
+import java.net.UnknownHostException;
+import dev.tacit.gateway.pg.PostgresServer;
+import dev.tacit.gateway.web.HttpServer;
+
+/** Holds a team's keys, and answers plain SQL. It runs on the trusted side. */
+public final class Gateway implements AutoCloseable {
+  private final TacitClient client;
+  private final HttpServer http;
+  private final @Nullable PostgresServer postgres;
+
+  private Gateway(TacitClient client, HttpServer http, @Nullable PostgresServer postgres) {
+    this.client = client;
+    this.http = http;
+    this.postgres = postgres;
+  }
+
+  public static Gateway start(GatewaySettings settings) {
+    InetAddress address = address(settings);
+    SslBundle tls = settings.tls() == null ? null : bundle(settings.tls());
+    requireKeyring(settings.variables());
+    Users users = new Users(settings.users());
+    users.list();
+    AuditLog audit = new AuditLog(settings.auditLog());
+    Map<String, String> variables = new HashMap<>(settings.variables());
+    variables.put("TACIT_CREATE_KEYS", "false");
+    TacitClient client = TacitClient.connect(variables);
+    Actions actions = new Actions(client, users, audit);
+    PostgresServer postgres = null;
+    try {
+      if (settings.postgresPort() != null) {
+        postgres =
+            new PostgresServer(
+                new InetSocketAddress(address, settings.postgresPort()),
+                tls == null ? null : tls.createSslContext(),
+                actions);
+      }
+      return new Gateway(
+          client,
+          new HttpServer(
+              new InetSocketAddress(address, settings.port()), settings.hosts(), tls, actions),
+          postgres);
+    } catch (RuntimeException e) {
+      if (postgres != null) {
+        postgres.close();
+      }
+      client.close();
+      throw e;
+    }
+  }
+
+  public URI uri() {
+    return http.uri();
+  }
+
+  public OptionalInt postgresPort() {
+    return postgres == null ? OptionalInt.empty() : OptionalInt.of(postgres.port());
+  }
+
+  private static InetAddress address(GatewaySettings settings) {
+    InetAddress address;
+    try {
+      address = InetAddress.getByName(settings.address());
+    } catch (UnknownHostException e) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION, "--address is not known. Give an IP address of this machine.", e);
+    }
+    if (!address.isLoopbackAddress() && settings.tls() == null) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "The gateway carries tokens, constants and answers in the clear, so beyond loopback it"
+              + " needs TLS. Give --tls-certificate and --tls-key.");
+    }
+    return address;
+  }
+
+  private static SslBundle bundle(GatewaySettings.Tls tls) {
+    try {
+      SslBundle bundle =
+          SslBundle.of(
+              new PemSslStoreBundle(
+                  PemSslStoreDetails.forCertificate(Files.readString(tls.certificate()))
+                      .withPrivateKey(Files.readString(tls.key())),
+                  null));
+      bundle.createSslContext();
+      return bundle;
+    } catch (IOException | RuntimeException e) {
+      // The cause can quote the key.
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "Cannot read %s and %s. Give a certificate chain and its unencrypted key, in PEM."
+              .formatted(tls.certificate(), tls.key()));
+    }
+  }
+
+  /** A key made on a disk that nobody backs up would take its tables with it. */
+  private static void requireKeyring(Map<String, String> variables) {
+    Keys keys = Keys.open(variables);
+    if (keys.list().isEmpty()) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "There is no keyring in "
+              + new Environment(variables).home()
+              + ", and the gateway never makes a key. Set TACIT_HOME to your keyring, or make one:"
+              + " `tacit keys create` for encrypted tables, and `tacit keys create --queries` for"
+              + " public ones.");
+    }
+    keys.check();
+  }
+
+  @Override
+  public void close() {
+    if (postgres != null) {
+      postgres.close();
+    }
+    client.close();
+    http.close();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.tacit.gateway.pg;
+
+import dev.tacit.gateway.user.Actions;
+import dev.tacit.gateway.user.Caller;
+import dev.tacit.sdk.Description;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.gateway.user.Running;
+import dev.tacit.planner.change.SqlText;
+import dev.tacit.sdk.StatementKind;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.TacitClient;
+/** Runs the statements of one connection: on the connection, the catalog or Tacit. */
+final class Executor {
+  final Commands commands;
+  private final Actions actions;
+  private final Caller caller;
+  private final Replies replies;
+  private volatile @Nullable Running running;
+
+  /** The changes since the client last heard that the gateway is ready. */
+  int changes;
+
+  Executor(Actions actions, Caller caller, Commands commands, Replies replies) {
+    this.actions = actions;
+    this.caller = caller;
+    this.commands = commands;
+    this.replies = replies;
+  }
+
+  /** Whether running it changes nothing, so that it may run as soon as its columns are asked for. */
+  static boolean isQuery(PgSql sql) {
+    return !Commands.covers(sql) && StatementKind.of(sql.text) == StatementKind.QUERY;
+  }
+
+  /** From any thread. */
+  void cancel() {
+    Running current = running;
+    if (current != null) {
+      current.cancel();
+    }
+  }
+
+  Description describe(PgSql sql, List<@Nullable Object> samples) {
+    return actions.perform(
+        caller,
+        Actions.Action.DESCRIBE,
+        null,
+        client -> client.describe(sql.text, sql.arrange(samples).toArray()));
+  }
+
+  Outcome run(PgSql sql, List<@Nullable Object> values) {
+    commands.requireUsable(sql);
+    List<@Nullable Object> arguments = sql.arrange(values);
+    if (Commands.covers(sql)) {
+      actions.requireUser(caller);
+      return commands.run(sql);
+    } else if (SystemCatalog.covers(sql)) {
+      List<TableInfo> tables =
+          actions.perform(caller, Actions.Action.LIST, null, TacitClient::tables);
+      return SystemCatalog.query(sql, arguments, tables, caller.user().name());
+    }
+    return isQuery(sql)
+        ? Outcome.of(await(sql, List.of(arguments)))
+        : change(sql, List.of(arguments)).get(0);
+  }
+
+  /** An outcome for each list of arguments. */
+  List<Outcome> change(PgSql sql, List<List<@Nullable Object>> argumentLists) {
+    commands.requireUsable(sql);
+    commands.requireNoBlock();
+    QueryResult result = await(sql, argumentLists);
+    changes++;
+    return result.rows().stream().map(row -> Outcome.done(tag(sql, row.get(0)))).toList();
+  }
+
+  private static String tag(PgSql sql, @Nullable Object rows) {
+    String verb = SqlText.firstWord(sql.text);
+    return switch (StatementKind.of(sql.text)) {
+      case INSERT -> "INSERT 0 " + rows;
+      case UPDATE, DELETE -> verb + " " + rows;
+      default ->
+          sql.matches(1, "MATERIALIZED")
+              ? verb + " MATERIALIZED VIEW"
+              : sql.matches(0, "VACUUM") ? verb : verb + " TABLE";
+    };
+  }
+
+  private QueryResult await(PgSql sql, List<List<@Nullable Object>> argumentLists) {
+    Running started = actions.start(caller, sql.text, argumentLists, commands.variables.maxRows());
+    running = started;
+    try {
+      long limit = commands.variables.timeoutMillis();
+      if (limit > 0 && !started.await(limit)) {
+        started.cancel();
+      }
+      QueryResult result = started.result();
+      started.notes().forEach(replies::notice);
+      return result;
+    } finally {
+      running = null;
+    }
+  }
+}

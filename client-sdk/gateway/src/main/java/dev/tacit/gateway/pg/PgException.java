@@ -1,0 +1,40 @@
+package dev.tacit.gateway.pg;
+
+import dev.tacit.gateway.user.Failures;
+import dev.tacit.protocol.error.TacitException;
+/** A failure as the protocol reports it. Its message holds no constant. */
+final class PgException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  final String state;
+
+  PgException(String state, String message) {
+    super(message);
+    this.state = state;
+  }
+
+  static PgException of(RuntimeException thrown) {
+    if (thrown instanceof PgException known) {
+      return known;
+    }
+    TacitException failure = Failures.of(thrown);
+    // A driver takes class 08 to mean that this connection is lost.
+    String state = failure.code().sqlState();
+    return new PgException(
+        state.startsWith("08") ? "58000" : state, String.valueOf(failure.getMessage()));
+  }
+
+  static PgException violation() {
+    return new PgException(
+        "08P01", "The message breaks PostgreSQL's protocol. Use a client of protocol version 3.");
+  }
+
+  static PgException unsupported(String message) {
+    return new PgException("0A000", message);
+  }
+
+  /** Whether the connection ends with it. */
+  boolean fatal() {
+    return state.startsWith("08") || state.startsWith("28");
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tacit.gateway.pg;
+
+import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import dev.tacit.planner.algebra.SqlLimit;
+import dev.tacit.planner.change.SqlText;
+import dev.tacit.planner.change.SqlText.Token;
+
+/** One statement of a PostgreSQL client, respelled with {@code ?} marks. */
+final class PgSql {
+  private static final int MOST_PARAMETERS = 65_535;
+  private static final Pattern NESTED_COMMENT = Pattern.compile("/\\*(?:[^*/]++|\\*(?!/)|/(?!\\*))*+/\\*");
+
+  final String text;
+  final List<Token> tokens;
+
+  /** For each {@code ?}, the index of its {@code $n}. */
+  final List<Integer> marks = new ArrayList<>();
+
+  /** The indexes of the parameters that are arrays. */
+  final Set<Integer> lists = new HashSet<>();
+
+  private PgSql(String source, List<Token> tokens) {
+    this.tokens = tokens;
+    StringBuilder respelled = new StringBuilder();
+    int copied = tokens.get(0).start();
+    for (int i = 0; i < tokens.size(); ) {
+      int any = matches(i, "=", "ANY", "(", "$", "", ")") ? 6 : 0;
+      int all =
+          matches(i, "<", ">", "ALL", "(", "$", "", ")") || matches(i, "!", "=", "ALL", "(", "$", "", ")")
+              ? 7
+              : 0;
+      // After <, > or !, the = is half of another operator.
+      boolean list = all > 0 || (any > 0 && !(i > 0 && tokens.get(i - 1).is("<", ">", "!")));
+      int length = list ? any + all : matches(i, "$", "") ? 2 : 0;
+      if (length > 0) {
+        int index = index(tokens.get(i + length - (list ? 2 : 1)));
+        marks.add(index);
+        if (list) {
+          lists.add(index);
+        }
+        respelled.append(source, copied, tokens.get(i).start());
+        respelled.append(list ? (all > 0 ? " NOT IN (?)" : " IN (?)") : "?");
+        copied = tokens.get(i + length - 1).end();
+      }
+      i += Math.max(1, length);
+    }
+    text = respelled.append(source, copied, tokens.get(tokens.size() - 1).end()).toString();
+  }
+
+  /** The statements of a text, without the empty ones. */
+  static List<PgSql> split(String source) {
+    SqlLimit.CHARACTERS.require(source.length());
+    List<Token> tokens = SqlText.tokens(source).toList();
+    List<PgSql> statements = new ArrayList<>();
+    int first = 0;
+    for (int i = 0; i <= tokens.size(); i++) {
+      if (i < tokens.size()) {
+        refuseForeignQuoting(source, i == 0 ? new Token("", 0, false) : tokens.get(i - 1), tokens.get(i));
+      }
+      if (i == tokens.size() || tokens.get(i).is(";")) {
+        if (i > first) {
+          statements.add(new PgSql(source, tokens.subList(first, i)));
+        }
+        first = i + 1;
+      }
+    }
+    return statements;
+  }
+
+  /** What PostgreSQL takes for one string or comment must never be cut into statements here. */
+  private static void refuseForeignQuoting(String source, Token before, Token token) {
+    boolean joined = before.end() == token.start();
+    boolean escaped = joined && before.is("E") && token.text().contains("\\'");
+    boolean dollars = before.is("$") && !token.text().matches("\\d+");
+    String between = source.substring(before.end(), token.start());
+    if (escaped || dollars || NESTED_COMMENT.matcher(between).find()) {
+      throw PgException.unsupported(
+          "Dollar quotes, \\' and comments within comments are not supported. Use plain single quotes and -- comments.");
+    }
+  }
+
+  private static int index(Token number) {
+    int index = number.text().matches("\\d{1,5}") ? Integer.parseInt(number.text()) - 1 : -1;
+    if (index < 0 || index >= MOST_PARAMETERS) {
+      throw new PgException("42P02", "There is no such parameter. Number them from $1.");
+    }
+    return index;
+  }
+
+  /** Whether these tokens come from that place on; the empty text stands for any. */
+  boolean matches(int from, String... pattern) {
+    return from + pattern.length <= tokens.size()
+        && IntStream.range(0, pattern.length)
+            .allMatch(i -> pattern[i].isEmpty() || tokens.get(from + i).is(pattern[i]));
+  }
+
+  int parameters() {
+    return marks.stream().mapToInt(index -> index + 1).max().orElse(0);
+  }
+
+  /** Puts the values of {@code $1, $2, ...} in the order of the marks. */
+  List<@Nullable Object> arrange(List<@Nullable Object> values) {
+    if (values.size() < parameters()) {
+      throw new PgException("42P02", "A parameter has no value. Bind one for each $n.");
+    }
+    List<@Nullable Object> arranged = new ArrayList<>();
+    marks.forEach(index -> arranged.add(values.get(index)));
+    return arranged;
+  }
+}

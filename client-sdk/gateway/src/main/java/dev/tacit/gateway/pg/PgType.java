@@ -1,0 +1,153 @@
+package dev.tacit.gateway.pg;
+
+import java.util.Arrays;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.temporal.ChronoUnit;
+import dev.tacit.planner.algebra.Conversions;
+import dev.tacit.protocol.table.DataType;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tacit.protocol.table.Values;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+
+/** The PostgreSQL types that the gateway reads. It writes those that {@link #of} gives. */
+enum PgType {
+  BOOL(16, 1000, 1),
+  INT2(21, 1005, 2),
+  INT4(23, 1007, 4),
+  INT8(20, 1016, 8),
+  OID(26, 1028, 4),
+  FLOAT4(700, 1021, 4),
+  FLOAT8(701, 1022, 8),
+  NUMERIC(1700, 1231, -1),
+  DATE(1082, 1182, 4),
+  TIMESTAMP(1114, 1115, 8),
+  TIMESTAMPTZ(1184, 1185, 8),
+  TEXT(25, 1009, -1),
+  VARCHAR(1043, 1015, -1),
+  BPCHAR(1042, 1014, -1),
+  NAME(19, 1003, 64);
+
+  /** Binary dates and timestamps count from here. */
+  private static final LocalDateTime EPOCH = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+  final int oid;
+  final int arrayOid;
+  final int width;
+
+  PgType(int oid, int arrayOid, int width) {
+    this.oid = oid;
+    this.arrayOid = arrayOid;
+    this.width = width;
+  }
+
+  static PgType of(DataType.Kind kind) {
+    return switch (kind) {
+      case BOOLEAN -> BOOL;
+      case INTEGER -> INT8;
+      case DECIMAL -> NUMERIC;
+      case DATE -> DATE;
+      case TIMESTAMP -> TIMESTAMP;
+      case TEXT -> TEXT;
+    };
+  }
+
+  /** The type of that OID, or of the elements of that array type. */
+  static PgType ofParameter(int oid) {
+    return Arrays.stream(values())
+        .filter(type -> type.oid == oid || type.arrayOid == oid)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                PgException.unsupported(
+                    "A parameter has the type of OID "
+                        + oid
+                        + ". Bind a number, text, boolean, date or timestamp, or an array of one."));
+  }
+
+  /** Whether a column that was announced as this type can carry the value without loss. */
+  boolean carries(Object value) {
+    return switch (this) {
+      case BOOL -> value instanceof Boolean;
+      case INT8 -> value instanceof Long;
+      case NUMERIC -> value instanceof Number;
+      case DATE -> value instanceof LocalDate;
+      case TIMESTAMP -> value instanceof LocalDateTime;
+      default -> true;
+    };
+  }
+
+  byte[] write(Object value, boolean binary) {
+    if (!binary) {
+      return text(value).getBytes(UTF_8);
+    }
+    return switch (this) {
+      case BOOL -> new byte[] {(byte) (value.equals(true) ? 1 : 0)};
+      case INT8 -> Longs.toByteArray((Long) value);
+      case NUMERIC -> Numerics.write(new BigDecimal(Values.text(value)));
+      case DATE ->
+          Ints.toByteArray(
+              Math.toIntExact(ChronoUnit.DAYS.between(EPOCH.toLocalDate(), (LocalDate) value)));
+      case TIMESTAMP ->
+          Longs.toByteArray(
+              Values.ordinal(value).subtract(Values.ordinal(EPOCH)).longValueExact());
+      default -> text(value).getBytes(UTF_8);
+    };
+  }
+
+  private static String text(Object value) {
+    if (value instanceof Boolean flag) {
+      return flag ? "t" : "f";
+    }
+    return value instanceof LocalDateTime ? Values.text(value).replace('T', ' ') : Values.text(value);
+  }
+
+  /** A float is read as its shortest decimal, which is what the program wrote. */
+  Object read(byte[] bytes) {
+    if (width > 0 && this != NAME && bytes.length != width) {
+      throw new IllegalArgumentException();
+    }
+    ByteBuffer value = ByteBuffer.wrap(bytes);
+    return switch (this) {
+      case BOOL -> value.get() != 0;
+      case INT2 -> (long) value.getShort();
+      case INT4 -> (long) value.getInt();
+      case OID -> Integer.toUnsignedLong(value.getInt());
+      case INT8 -> value.getLong();
+      case FLOAT4 -> new BigDecimal(Float.toString(value.getFloat()));
+      case FLOAT8 -> BigDecimal.valueOf(value.getDouble());
+      case NUMERIC -> Numerics.read(value);
+      case DATE -> finite(EPOCH.plusDays(value.getInt())).toLocalDate();
+      case TIMESTAMP, TIMESTAMPTZ -> finite(EPOCH.plus(value.getLong(), ChronoUnit.MICROS));
+      case TEXT, VARCHAR, BPCHAR, NAME -> Message.utf8(bytes);
+    };
+  }
+
+  /** PostgreSQL's infinities are the ends of the range. */
+  private static LocalDateTime finite(LocalDateTime time) {
+    if (time.getYear() < 1 || time.getYear() > 9999) {
+      throw new IllegalArgumentException();
+    }
+    return time;
+  }
+
+  Object read(String text) {
+    return switch (this) {
+      case INT2, INT4, INT8, OID -> Long.parseLong(text.strip());
+      case FLOAT4, FLOAT8, NUMERIC -> Conversions.parse(text, DataType.decimal(1, 0));
+      case BOOL -> Conversions.parse(text, DataType.BOOLEAN);
+      // As in PostgreSQL, a type without a zone drops the one that drivers append.
+      case DATE -> Conversions.parse(withoutZone(text), DataType.DATE);
+      case TIMESTAMP -> Conversions.parse(withoutZone(text), DataType.TIMESTAMP);
+      case TIMESTAMPTZ -> Conversions.parse(text, DataType.TIMESTAMP);
+      case TEXT, VARCHAR, BPCHAR, NAME -> text;
+    };
+  }
+
+  private static String withoutZone(String text) {
+    return text.replaceFirst("^(\\d+-\\d+-\\d+(?:[ T][\\d:.]+)?) ?[+-]\\d\\d(?::\\d\\d){0,2}$", "$1");
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tacit.gateway.pg;
+
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import dev.tacit.protocol.table.DataType;
+import java.util.List;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import dev.tacit.protocol.error.TacitException;
+/** A statement from a Parse message, with the types of its parameters. */
+final class Prepared {
+  private static final int UNKNOWN_OID = 705;
+
+  /** Null for an empty statement. */
+  final @Nullable PgSql sql;
+
+  private final List<Integer> declared = new ArrayList<>();
+
+  /** The columns that the client was last told of, by which it reads later answers. */
+  @Nullable List<Replies.Field> announced;
+
+  Prepared(String text, List<Integer> oids) {
+    List<PgSql> statements = PgSql.split(text);
+    if (statements.size() > 1) {
+      throw new PgException("42601", "A prepared statement is one statement. Send them one by one.");
+    }
+    sql = statements.isEmpty() ? null : statements.get(0);
+    oids.forEach(oid -> declared.add(oid == UNKNOWN_OID ? 0 : oid));
+    while (sql != null && declared.size() < sql.parameters()) {
+      declared.add(0);
+    }
+  }
+
+  /**
+   * Each parameter's OID: as declared, or else by its column. The statement is described whatever
+   * is declared, since drivers declare by the values, and that must not show in the requests.
+   */
+  List<Integer> parameterTypes(Executor executor) {
+    List<Integer> oids = new ArrayList<>(declared);
+    if (sql != null && !oids.isEmpty() && !Commands.covers(sql) && !SystemCatalog.covers(sql)) {
+      List<DataType.@Nullable Kind> kinds = kinds(sql, executor);
+      for (int mark = 0; mark < Math.min(kinds.size(), sql.marks.size()); mark++) {
+        int index = sql.marks.get(mark);
+        DataType.Kind kind = kinds.get(mark);
+        if (oids.get(index) == 0 && kind != null) {
+          oids.set(index, sql.lists.contains(index) ? PgType.of(kind).arrayOid : PgType.of(kind).oid);
+        }
+      }
+    }
+    for (int index = 0; index < oids.size(); index++) {
+      if (oids.get(index) == 0) {
+        boolean list = sql != null && sql.lists.contains(index);
+        oids.set(index, list ? PgType.TEXT.arrayOid : PgType.TEXT.oid);
+      }
+    }
+    return oids;
+  }
+
+  private List<DataType.@Nullable Kind> kinds(PgSql statement, Executor executor) {
+    try {
+      return executor.describe(statement, samples()).parameters();
+    } catch (TacitException e) {
+      // A sample may not suit where the value will. If the statement is at fault, its run says so.
+      if (e.code().httpStatus() != 400) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  List<Replies.Field> fields(Executor executor) {
+    if (sql == null || !Executor.isQuery(sql)) {
+      return sql == null ? List.of() : Commands.fields(sql);
+    } else if (SystemCatalog.covers(sql)) {
+      return executor.run(sql, samples()).fields();
+    }
+    return executor.describe(sql, samples()).columns().stream()
+        .map(column -> new Replies.Field(column.name(), PgType.of(column.type())))
+        .toList();
+  }
+
+  /** A value of each declared type. */
+  private List<@Nullable Object> samples() {
+    List<@Nullable Object> samples = new ArrayList<>();
+    for (int oid : declared) {
+      PgType type = oid == 0 ? PgType.TEXT : PgType.ofParameter(oid);
+      samples.add(
+          switch (oid == type.oid ? type : PgType.TEXT) {
+            case BOOL -> true;
+            case INT2, INT4, INT8, OID -> 1L;
+            case FLOAT4, FLOAT8, NUMERIC -> new BigDecimal("0.5");
+            case DATE -> LocalDate.EPOCH;
+            case TIMESTAMP, TIMESTAMPTZ -> LocalDate.EPOCH.atStartOfDay();
+            default -> null;
+          });
+    }
+    return samples;
+  }
+}

@@ -1,0 +1,109 @@
+package dev.tacit.gateway.pg;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+/** The settings of a connection. One that would change an answer or its form has one value. */
+final class Variables {
+  /** Those that a client is told of at the start. */
+  static final Map<String, String> FIXED =
+      Map.of(
+          "server_version", "14.0 (Tacit)",
+          "server_encoding", "UTF8",
+          "client_encoding", "UTF8",
+          "DateStyle", "ISO, YMD",
+          "TimeZone", "UTC",
+          "integer_datetimes", "on",
+          "standard_conforming_strings", "on");
+
+  private static final Map<String, String> SHOWN =
+      Map.of(
+          "server_version_num", "140000",
+          "transaction_isolation", "read committed",
+          "search_path", "public");
+
+  /** What each may be set to. No answer has a zone or a float, so those two change nothing. */
+  private static final Map<String, String> SETTABLE =
+      Map.of(
+          "application_name", ".{0,200}",
+          "client_encoding", "utf-?8|unicode|sql_ascii",
+          "client_min_messages", "\\w{1,9}",
+          "datestyle", "iso\\b.{0,9}",
+          "extra_float_digits", ".{1,3}",
+          "search_path", "(\\$user ?, ?)?public",
+          "standard_conforming_strings", "on",
+          "timezone", ".{1,99}",
+          "statement_timeout", "\\d{1,9} ?(ms|s|min)?",
+          "tacit.max_rows", "\\d{1,9}");
+
+  private final Map<String, String> values = new HashMap<>();
+  private Map<String, String> initial = Map.of();
+
+  /** Takes the parameters of a start-up message, which RESET then goes back to. */
+  void start(Map<String, String> parameters) {
+    parameters.forEach(
+        (name, value) -> {
+          if (SETTABLE.containsKey(name.toLowerCase(Locale.ROOT))) {
+            set(name, value);
+          }
+        });
+    Matcher option =
+        Pattern.compile("(?:-c ?|--)([\\w.]+)=(\\S*)").matcher(parameters.getOrDefault("options", ""));
+    while (option.find()) {
+      set(option.group(1), option.group(2));
+    }
+    initial = Map.copyOf(values);
+  }
+
+  void set(String name, String value) {
+    String key = name.toLowerCase(Locale.ROOT);
+    String allowed = SETTABLE.get(key);
+    if (allowed == null) {
+      throw unknown();
+    } else if (!value.toLowerCase(Locale.ROOT).matches(allowed)) {
+      throw new PgException(
+          "22023", "The gateway does not support that value of " + key + ". Leave it as it is.");
+    }
+    values.put(key, value);
+  }
+
+  /** {@code all} stands for each. */
+  void reset(String name) {
+    values.keySet().removeIf(key -> name.equals("all") || key.equals(name));
+    initial.forEach(values::putIfAbsent);
+  }
+
+  String show(String name) {
+    return Stream.of(FIXED, SHOWN, values)
+        .flatMap(map -> map.entrySet().stream())
+        .filter(entry -> entry.getKey().equalsIgnoreCase(name))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .or(() -> Optional.of("").filter(unset -> SETTABLE.containsKey(name)))
+        .orElseThrow(Variables::unknown);
+  }
+
+  @Nullable Integer maxRows() {
+    String rows = values.get("tacit.max_rows");
+    return rows == null ? null : Integer.valueOf(rows);
+  }
+
+  /** 0 for none. */
+  long timeoutMillis() {
+    String text = values.getOrDefault("statement_timeout", "0").toLowerCase(Locale.ROOT);
+    long unit = text.endsWith("min") ? 60_000 : text.matches(".*[^m]s") ? 1000 : 1;
+    return unit * Long.parseLong(text.replaceAll("\\D", ""));
+  }
+
+  private static PgException unknown() {
+    return new PgException(
+        "42704",
+        "The gateway has no such setting. It has " + new TreeSet<>(SETTABLE.keySet()) + ".");
+  }
+}

@@ -1,0 +1,151 @@
+package dev.tacit.gateway.user;
+
+import dev.tacit.sdk.ChangeListener;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.tacit.protocol.error.ErrorCode;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.RunningQuery;
+import dev.tacit.sdk.StatementKind;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.protocol.error.TacitException;
+import java.util.concurrent.Semaphore;
+
+/** The one way from either protocol to the client. It checks the user, and audits each action. */
+public final class Actions {
+  private static final int STATEMENTS_PER_USER = 16;
+
+  private final TacitClient client;
+  private final Users users;
+  private final AuditLog audit;
+  private final Map<String, Semaphore> permits = new ConcurrentHashMap<>();
+
+  /** What a user can do besides running a statement. */
+  public enum Action {
+    LIST,
+    DESCRIBE,
+    EXPLAIN,
+    LOAD
+  }
+
+  public Actions(TacitClient client, Users users, AuditLog audit) {
+    this.client = client;
+    this.users = users;
+    this.audit = audit;
+  }
+
+  /** {@code name} is null where the token alone names the user. */
+  public Caller logIn(@Nullable String name, String token, String via, String address) {
+    try {
+      User user = users.authenticate(token);
+      if (name != null && !name.equals(user.name())) {
+        throw Users.unknown();
+      }
+      return new Caller(user, via, address);
+    } catch (TacitException e) {
+      if (e.code() == ErrorCode.UNAUTHENTICATED) {
+        audit.refusedLogin(via, address);
+      }
+      throw e;
+    }
+  }
+
+  /** Fails once the user is revoked. */
+  public void requireUser(Caller caller) {
+    try {
+      users.require(caller.user());
+    } catch (TacitException e) {
+      audit.record(caller, "LOGIN", null, e.code().name());
+      throw e;
+    }
+  }
+
+  /** A description gets no line in the log, since its statement will. */
+  public <T> T perform(
+      Caller caller, Action action, @Nullable String subject, Function<TacitClient, T> work) {
+    Semaphore permit = admit(caller, action.name(), action == Action.LOAD);
+    T result;
+    try {
+      result = work.apply(client);
+    } catch (RuntimeException e) {
+      TacitException failure = Failures.ofClient(e);
+      audit.record(caller, action.name(), null, failure.code().name());
+      throw failure;
+    } finally {
+      permit.release();
+    }
+    if (action != Action.DESCRIBE) {
+      audit.record(caller, action.name(), subject, "OK");
+    }
+    return result;
+  }
+
+  /** Starts a statement. More than one list of arguments makes a batch of one INSERT. */
+  public Running start(
+      Caller caller, String sql, List<? extends List<?>> argumentLists, @Nullable Integer maxRows) {
+    StatementKind kind = StatementKind.of(sql);
+    Semaphore permit = admit(caller, kind.name(), kind != StatementKind.QUERY);
+    List<String> notes = new CopyOnWriteArrayList<>();
+    ChangeListener listener =
+        new ChangeListener() {
+          @Override
+          public void note(String sentence) {
+            notes.add(sentence);
+          }
+        };
+    RunningQuery query;
+    try {
+      TacitClient capped = maxRows == null ? client : client.withMaxRows(maxRows);
+      query =
+          argumentLists.size() == 1
+              ? capped.executeAsync(listener, sql, argumentLists.get(0).toArray())
+              : capped.insertAsync(listener, sql, argumentLists);
+    } catch (RuntimeException e) {
+      permit.release();
+      throw e;
+    }
+    CompletableFuture<QueryResult> audited =
+        query.handle(
+            (result, thrown) -> {
+              permit.release();
+              if (thrown != null) {
+                TacitException failure = Failures.ofClient(thrown);
+                // In text that is no valid statement, a constant can pass for a name.
+                audit.record(caller, kind.name(), null, failure.code().name());
+                throw failure;
+              }
+              audit.record(caller, kind.name(), sql, "OK");
+              return result;
+            });
+    return new Running(kind, query, audited, notes, () -> requireUser(caller));
+  }
+
+  private Semaphore admit(Caller caller, String action, boolean writes) {
+    requireUser(caller);
+    if (writes) {
+      // A change cannot be withheld afterwards, so the log must take a line first.
+      boolean allowed = caller.user().writer();
+      audit.record(caller, action, null, allowed ? "STARTED" : ErrorCode.FORBIDDEN.name());
+      if (!allowed) {
+        throw new TacitException(
+            ErrorCode.FORBIDDEN,
+            "This user can only read. Use one that was added with `tacit gateway user add"
+                + " --writer`.");
+      }
+    }
+    Semaphore permit =
+        permits.computeIfAbsent(caller.user().name(), name -> new Semaphore(STATEMENTS_PER_USER));
+    if (!permit.tryAcquire()) {
+      audit.record(caller, action, null, ErrorCode.BUSY.name());
+      throw new TacitException(
+          ErrorCode.BUSY,
+          "This user has " + STATEMENTS_PER_USER + " statements running. Wait for one to end.");
+    }
+    return permit;
+  }
+}

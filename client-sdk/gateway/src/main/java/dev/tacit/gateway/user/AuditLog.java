@@ -1,0 +1,93 @@
+package dev.tacit.gateway.user;
+
+import dev.tacit.protocol.error.ErrorCode;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import dev.tacit.protocol.wire.Json;
+import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import dev.tacit.protocol.wire.PrivateFiles;
+import dev.tacit.planner.change.SqlText;
+import dev.tacit.protocol.error.TacitException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.FileOutputStream;
+import com.fasterxml.jackson.annotation.JsonInclude;
+
+/** Appends a line of JSON for each action. It is opened for each line, so it can be rotated. */
+public final class AuditLog {
+  private static final int VERSION = 1;
+  private static final int LONGEST_SUBJECT = 4000;
+
+  private final Path file;
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  private record Entry(
+      int version,
+      String time,
+      @Nullable String user,
+      String via,
+      String address,
+      String action,
+      @Nullable String subject,
+      String outcome) {}
+
+  public AuditLog(Path file) {
+    this.file = file;
+    append(new byte[0]);
+  }
+
+  /** {@code subject} is a table's name or SQL, of which the constants and comments are dropped. */
+  public void record(Caller caller, String action, @Nullable String subject, String outcome) {
+    write(caller.user().name(), caller.via(), caller.address(), action, subject, outcome);
+  }
+
+  public void refusedLogin(String via, String address) {
+    write(null, via, address, "LOGIN", null, ErrorCode.UNAUTHENTICATED.name());
+  }
+
+  private void write(
+      @Nullable String user,
+      String via,
+      String address,
+      String action,
+      @Nullable String subject,
+      String outcome) {
+    String masked = subject == null ? null : masked(subject);
+    Entry entry =
+        new Entry(VERSION, Instant.now().toString(), user, via, address, action, masked, outcome);
+    append((new String(Json.write(entry), UTF_8) + "\n").getBytes(UTF_8));
+  }
+
+  private static String masked(String sql) {
+    StringBuilder text = new StringBuilder();
+    int end = 0;
+    for (SqlText.Token token : SqlText.tokens(sql).limit(LONGEST_SUBJECT).toList()) {
+      text.append(token.start() > end && end > 0 ? " " : "");
+      text.append(token.constant() || token.is("TRUE", "FALSE") ? "?" : token.text());
+      end = token.end();
+    }
+    // A sign is part of its constant.
+    String unsigned = text.toString().replaceAll("(?<![\\w)\"?])[-+]\\?", "?");
+    return unsigned.substring(0, Math.min(unsigned.length(), LONGEST_SUBJECT));
+  }
+
+  private synchronized void append(byte[] line) {
+    try {
+      if (!Files.exists(file)) {
+        PrivateFiles.createIfAbsent(file, new byte[0]);
+      }
+      // Unlike a channel, this stream is not closed by an interrupt.
+      try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
+        out.write(line);
+      }
+    } catch (IOException e) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "The gateway cannot write its audit log, so it gives no answer and starts no change. Free space for it,"
+              + " or name another file with --audit-log.",
+          e);
+    }
+  }
+}

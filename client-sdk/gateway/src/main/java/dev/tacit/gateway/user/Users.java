@@ -1,0 +1,148 @@
+package dev.tacit.gateway.user;
+
+import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import dev.tacit.protocol.error.ErrorCode;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.HexFormat;
+import java.io.IOException;
+import dev.tacit.protocol.wire.Json;
+import java.util.List;
+import java.security.MessageDigest;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.tacit.protocol.wire.PrivateFiles;
+import java.security.SecureRandom;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import dev.tacit.protocol.error.TacitException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import com.google.common.hash.Hashing;
+import java.nio.channels.FileLock;
+
+/** The file of users. It is read for each request, so a change to it takes effect at once. */
+public final class Users {
+  private static final int VERSION = 1;
+  private static final int TOKEN_BYTES = 32;
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final Path file;
+
+  private record Stored(int version, @Nullable List<User> users) {}
+
+  public Users(Path file) {
+    this.file = file.toAbsolutePath();
+  }
+
+  public List<User> list() {
+    Stored stored;
+    try {
+      stored = Json.read(Files.readAllBytes(file), Stored.class, ErrorCode.CONFIGURATION);
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException | TacitException e) {
+      throw unusable(e);
+    }
+    if (stored.version != VERSION
+        || stored.users == null
+        || stored.users.stream()
+            .anyMatch(user -> user == null || user.name() == null || user.tokenSha256() == null)) {
+      throw unusable(null);
+    }
+    return stored.users;
+  }
+
+  /** Returns the new user's token, which is kept nowhere. */
+  public String add(String name, boolean writer) {
+    if (!name.matches("[A-Za-z0-9_][A-Za-z0-9_.@-]{0,62}")) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST, "That is no user name. Use up to 63 letters, digits and _ . @ -");
+    }
+    byte[] random = new byte[TOKEN_BYTES];
+    RANDOM.nextBytes(random);
+    String token = "tgw_" + HexFormat.of().formatHex(random);
+    change(
+        users -> {
+          if (users.stream().anyMatch(user -> user.name().equals(name))) {
+            throw new TacitException(
+                ErrorCode.BAD_REQUEST,
+                "User " + name + " exists. To give them a new token, revoke them first.");
+          }
+          users.add(new User(name, writer, hash(token)));
+        });
+    return token;
+  }
+
+  public void revoke(String name) {
+    change(
+        users -> {
+          if (!users.removeIf(user -> user.name().equals(name))) {
+            throw new TacitException(
+                ErrorCode.NOT_FOUND,
+                "There is no such user in " + file + ". See `tacit gateway user list`.");
+          }
+        });
+  }
+
+  public User authenticate(String token) {
+    byte[] given = hash(token).getBytes(UTF_8);
+    return list().stream()
+        .filter(user -> MessageDigest.isEqual(user.tokenSha256().getBytes(UTF_8), given))
+        .findFirst()
+        .orElseThrow(Users::unknown);
+  }
+
+  /** Fails if the user has been revoked or changed since they were authenticated. */
+  public void require(User user) {
+    if (!list().contains(user)) {
+      throw unknown();
+    }
+  }
+
+  public static TacitException unknown() {
+    return new TacitException(
+        ErrorCode.UNAUTHENTICATED,
+        "The token is missing, wrong or revoked. The gateway's operator makes one with `tacit"
+            + " gateway user add NAME`.");
+  }
+
+  private static String hash(String token) {
+    return Hashing.sha256().hashString(token, UTF_8).toString();
+  }
+
+  /** The lock keeps an addition from undoing a revocation that is made at the same time. */
+  private void change(Consumer<List<User>> edit) {
+    Path draft = Path.of(file + ".new");
+    synchronized (Users.class) {
+      try {
+        PrivateFiles.createDirectories(requireNonNull(file.getParent()));
+        try (FileChannel channel =
+                FileChannel.open(
+                    Path.of(file + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            FileLock unused = channel.lock()) {
+          List<User> users = new ArrayList<>(list());
+          edit.accept(users);
+          Files.deleteIfExists(draft);
+          PrivateFiles.createIfAbsent(draft, Json.write(new Stored(VERSION, users)));
+          Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+          try (FileChannel entries = FileChannel.open(file.getParent())) {
+            entries.force(true);
+          }
+        }
+      } catch (IOException e) {
+        throw unusable(e);
+      }
+    }
+  }
+
+  private TacitException unusable(@Nullable Exception cause) {
+    return new TacitException(
+        ErrorCode.CONFIGURATION,
+        "Cannot use the gateway's file of users. It is out of reach, damaged or of a later version;"
+            + " restore it, or name another with --users.",
+        cause);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tacit.gateway.web;
+
+import java.math.BigInteger;
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.io.PrintWriter;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.gateway.user.Running;
+import java.io.StringWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tacit.protocol.table.Values;
+import dev.tacit.cli.Format;
+
+/** Writes an answer as JSON or CSV. */
+final class Answers {
+  /** A double holds every whole number of this many bits. */
+  private static final int SAFE_BITS = 53;
+
+  private record Answer(
+      List<QueryResult.Column> columns,
+      List<List<@Nullable Object>> rows,
+      List<String> notes,
+      QueryResult.Stats stats) {}
+
+  private Answers() {}
+
+  /** Checks the request's choice of form now, so that a mistake in it costs no statement. */
+  static Function<Running, Reply> form(Call call) {
+    String accept = Objects.requireNonNullElse(call.request().getHeader("Accept"), "");
+    String format =
+        call.only("format", "json|csv", "json or csv")
+            .orElse(accept.startsWith("text/csv") ? "csv" : "json");
+    return format.equals("csv") ? Answers::csv : Answers::json;
+  }
+
+  private static Reply csv(Running statement) {
+    StringWriter text = new StringWriter();
+    Format.CSV.print(statement.result(), new PrintWriter(text));
+    return new Reply(200, "text/csv;charset=utf-8", text.toString().getBytes(UTF_8));
+  }
+
+  private static Reply json(Running statement) {
+    QueryResult result = statement.result();
+    List<List<@Nullable Object>> rows =
+        result.rows().stream()
+            .map(row -> row.values().stream().map(Answers::exact).toList())
+            .toList();
+    return Reply.json(200, new Answer(result.columns(), rows, statement.notes(), result.stats()));
+  }
+
+  /** Most JSON readers make a double of every number, so what a double would change is text. */
+  private static @Nullable Object exact(@Nullable Object value) {
+    boolean safe =
+        value instanceof Boolean
+            || (value instanceof Long whole && BigInteger.valueOf(whole).bitLength() <= SAFE_BITS);
+    return value == null || safe ? value : Values.text(value);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.tacit.gateway.web;
+
+import dev.tacit.gateway.user.Actions;
+import java.time.Duration;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.sdk.Explanation;
+import java.io.IOException;
+import java.util.List;
+import dev.tacit.sdk.LoadResult;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import dev.tacit.gateway.user.Running;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.protocol.error.TacitException;
+import java.util.UUID;
+import dev.tacit.gateway.user.User;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.RemovalNotification;
+import dev.tacit.protocol.table.Column;
+
+/** The gateway's REST routes. */
+final class Routes {
+  private static final Pattern STATEMENT =
+      Pattern.compile("(GET|DELETE) /v1/statements/([^/]+)(/result)?");
+  private static final Pattern UPLOAD = Pattern.compile("PUT /v1/tables/(.+)");
+  private static final int KEPT_PER_USER = 32;
+  private static final int LONGEST_WAIT_MILLIS = 30_000;
+
+  private final Actions actions;
+  private final Map<User, Cache<String, Running>> statements =
+      CacheBuilder.newBuilder()
+          .expireAfterAccess(Duration.ofMinutes(10))
+          .<User, Cache<String, Running>>build()
+          .asMap();
+
+  private record State(String id, boolean done, double progress) {}
+
+  private record Table(String name, String kind, long rows, List<Field> columns) {}
+
+  private record Field(String name, String type, boolean nullable) {
+    static Field of(Column column) {
+      return new Field(column.name(), column.type().toString(), column.nullable());
+    }
+  }
+
+  private record Loaded(long rows, List<Field> columns, boolean applied, List<String> notes) {}
+
+  Routes(Actions actions) {
+    this.actions = actions;
+  }
+
+  Reply answer(Call call, String route) throws IOException {
+    Matcher statement = STATEMENT.matcher(route);
+    Matcher upload = UPLOAD.matcher(route);
+    if (statement.matches()) {
+      return statement(call, statement);
+    } else if (upload.matches()) {
+      LoadResult result = new Upload(call, upload.group(1)).load(actions);
+      return Reply.json(
+          200,
+          new Loaded(result.rows(), fields(result.columns()), result.applied(), result.notes()));
+    }
+    User user = call.caller().user();
+    return switch (route) {
+      case "POST /v1/sql" -> Answers.form(call).apply(start(call));
+      case "POST /v1/statements" -> {
+        Running running = start(call);
+        String id = UUID.randomUUID().toString();
+        keptFor(user).put(id, running);
+        yield Reply.json(202, new State(id, running.await(0), running.progress()));
+      }
+      case "POST /v1/explain" -> Reply.json(200, explain(call));
+      case "GET /v1/tables" -> Reply.json(200, Map.of("tables", tables(call)));
+      case "GET /v1/user" -> Reply.json(200, Map.of("name", user.name(), "writer", user.writer()));
+      default ->
+          throw new TacitException(
+              ErrorCode.NOT_FOUND,
+              "There is no such route. POST SQL to /v1/sql; docs/gateway.md lists the others.");
+    };
+  }
+
+  private Running start(Call call) throws IOException {
+    SqlRequest request = SqlRequest.read(call);
+    return actions.start(
+        call.caller(), request.sql(), List.of(request.parameters()), request.maxRows());
+  }
+
+  private Reply statement(Call call, Matcher route) {
+    String id = route.group(2);
+    Running running = keptFor(call.caller().user()).getIfPresent(id);
+    if (running == null) {
+      throw new TacitException(
+          ErrorCode.NOT_FOUND, "There is no such statement, or it is kept no more. Run it again.");
+    }
+    if (route.group(1).equals("DELETE")) {
+      running.cancel();
+    } else if (route.group(3) != null) {
+      return Answers.form(call).apply(running);
+    } else {
+      int wait = Integer.parseInt(call.only("wait", "\\d{1,9}", "MILLISECONDS").orElse("0"));
+      running.await(Math.min(wait, LONGEST_WAIT_MILLIS));
+    }
+    return Reply.json(200, new State(id, running.await(0), running.progress()));
+  }
+
+  private Cache<String, Running> keptFor(User user) {
+    return statements.computeIfAbsent(
+        user,
+        absent ->
+            CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumSize(KEPT_PER_USER)
+                .expireAfterAccess(Duration.ofMinutes(10))
+                .build());
+  }
+
+  private Explanation explain(Call call) throws IOException {
+    SqlRequest request = SqlRequest.read(call);
+    Integer cap = request.maxRows();
+    return actions.perform(
+        call.caller(),
+        Actions.Action.EXPLAIN,
+        request.sql(),
+        client ->
+            (cap == null ? client : client.withMaxRows(cap))
+                .explain(request.sql(), request.parameters().toArray()));
+  }
+
+  private List<Table> tables(Call call) {
+    return actions.perform(call.caller(), Actions.Action.LIST, null, TacitClient::tables).stream()
+        .map(
+            table ->
+                new Table(
+                    table.name(),
+                    table.view() ? "view" : table.encryption() == null ? "public" : "encrypted",
+                    table.rows(),
+                    fields(table.columns())))
+        .toList();
+  }
+
+  private static List<Field> fields(List<Column> columns) {
+    return columns.stream().map(Field::of).toList();
+  }
+}
