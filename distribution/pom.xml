@@ -67,6 +67,27 @@
               <outputFile>${project.build.directory}/classpath</outputFile>
             </configuration>
           </execution>
+          <!-- sqlline needs its own JLine, so it stays off the class path and runs in a process. -->
+          <execution>
+            <id>sqlline</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>sqlline</groupId>
+                  <artifactId>sqlline</artifactId>
+                  <version>1.12.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <destFileName>sqlline.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/tools</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -1,0 +1,55 @@
+package dev.tacit.jdbc;
+
+import com.google.common.reflect.Reflection;
+import com.google.common.reflect.AbstractInvocationHandler;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.sql.SQLException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
+import org.apache.calcite.avatica.AvaticaSpecificDatabaseMetaData;
+/** Avatica's DatabaseMetaData, less the claims that are not true of Tacit. */
+final class Capabilities {
+  /** The questions whose answer is no, and to which Avatica says yes or throws. */
+  private static final Pattern NO =
+      Pattern.compile(
+          """
+          supports(Convert | (Core|Extended)SQLGrammar | ANSI92.* | (Schemas|Catalogs)In.*
+            | DifferentTableCorrelationNames | DataManipulationTransactionsOnly | StoredFunctionsUsingCallSyntax)
+          | dataDefinitionCausesTransactionCommit | .*AreVisible | .*AreDetected
+          """,
+          Pattern.COMMENTS);
+
+  private Capabilities() {}
+
+  static AvaticaSpecificDatabaseMetaData of(AvaticaConnection connection) {
+    AvaticaDatabaseMetaData avatica =
+        new AvaticaDatabaseMetaData(connection) {
+          @Override
+          public boolean isReadOnly() throws SQLException {
+            return connection.isReadOnly();
+          }
+
+          @Override
+          public boolean supportsResultSetHoldability(int holdability) {
+            return holdability == getResultSetHoldability();
+          }
+        };
+    return Reflection.newProxy(
+        AvaticaSpecificDatabaseMetaData.class,
+        new AbstractInvocationHandler() {
+          @Override
+          protected @Nullable Object handleInvocation(Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
+            try {
+              return NO.matcher(method.getName()).matches() ? Boolean.FALSE : method.invoke(avatica, arguments);
+            } catch (InvocationTargetException e) {
+              throw Objects.requireNonNull(e.getCause());
+            }
+          }
+        });
+  }
+}

@@ -1,0 +1,196 @@
+package dev.tacit.jdbc;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.tacit.protocol.table.Column;
+import java.util.Comparator;
+import dev.tacit.protocol.table.DataType;
+import java.util.stream.IntStream;
+import dev.tacit.planner.algebra.LikePattern;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.error.TacitException;
+import java.lang.reflect.Field;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import dev.tacit.protocol.table.DataType.Kind;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.MetaImpl;
+import org.apache.calcite.avatica.QueryState;
+import org.apache.calcite.avatica.remote.TypedValue;
+/**
+ * Lists the tables, columns and types for Avatica. There are no catalogs or schemas: a table that
+ * another tenant has granted is named {@code owner.table}.
+ */
+final class Catalog extends MetaImpl {
+  private static final String TABLE = "TABLE";
+  private static final String VIEW = "MATERIALIZED VIEW";
+
+  private final TacitConnection owner;
+
+  Catalog(TacitConnection connection) {
+    super(connection);
+    owner = connection;
+    connProps.setAutoCommit(true).setReadOnly(false).setTransactionIsolation(Connection.TRANSACTION_NONE);
+  }
+
+  @Override
+  public MetaResultSet getTables(ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat name, @Nullable List<String> types) {
+    return list(MetaTable.class, () ->
+        tables(catalog, schema, name)
+            .map(table -> new MetaTable(null, null, table.name(), table.view() ? VIEW : TABLE))
+            .filter(table -> types == null || types.contains(table.tableType))
+            .sorted(Comparator.comparing(table -> table.tableType)));
+  }
+
+  @Override
+  public MetaResultSet getColumns(ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat tableName, Pat name) {
+    return list(MetaColumn.class, () ->
+        tables(catalog, schema, tableName)
+            .flatMap(table -> IntStream.range(0, table.columns().size()).mapToObj(i -> column(table, i)))
+            .filter(column -> matches(name, column.columnName)));
+  }
+
+  @Override
+  public MetaResultSet getTableTypes(ConnectionHandle handle) {
+    return list(MetaTableType.class, () -> Stream.of(VIEW, TABLE).map(MetaTableType::new));
+  }
+
+  @Override
+  public MetaResultSet getTypeInfo(ConnectionHandle handle) {
+    return list(MetaTypeInfo.class, () -> Arrays.stream(Kind.values()).map(Catalog::type).sorted(Comparator.comparing(type -> type.dataType)));
+  }
+
+  private Stream<TableInfo> tables(@Nullable String catalog, Pat schema, Pat name) throws SQLException {
+    boolean unqualified = (catalog == null || catalog.isEmpty()) && matches(schema, "");
+    return owner.client().tables().stream()
+        .filter(table -> unqualified && matches(name, table.name()))
+        .sorted(Comparator.comparing(TableInfo::name));
+  }
+
+  private static boolean matches(Pat pattern, String name) {
+    return pattern.s == null || new LikePattern(pattern.s, LikePattern.DEFAULT_ESCAPE, true).matches(name);
+  }
+
+  private static MetaColumn column(TableInfo table, int index) {
+    Column column = table.columns().get(index);
+    Kind kind = column.type().kind();
+    ColumnMetaData.AvaticaType type = JdbcTypes.of(kind);
+    return new MetaColumn(
+        null, null, table.name(), column.name(), type.id, type.name,
+        kind == Kind.DECIMAL ? column.type().precision() : JdbcTypes.precision(kind),
+        kind == Kind.DECIMAL ? column.type().scale() : JdbcTypes.scale(kind),
+        column.type().numeric() ? 10 : null,
+        column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
+        kind == Kind.TEXT ? Integer.MAX_VALUE : null,
+        index + 1,
+        column.nullable() ? "YES" : "NO",
+        "NO", "NO");
+  }
+
+  private static MetaTypeInfo type(Kind kind) {
+    ColumnMetaData.AvaticaType type = JdbcTypes.of(kind);
+    boolean quoted = kind != Kind.BOOLEAN && !JdbcTypes.numeric(kind);
+    return new MetaTypeInfo(
+        type.name, type.id, JdbcTypes.precision(kind),
+        kind == Kind.TEXT ? "'" : quoted ? type.name + " '" : null,
+        quoted ? "'" : null,
+        (short) DatabaseMetaData.typeNullable,
+        /* caseSensitive= */ kind == Kind.TEXT,
+        (short) (kind == Kind.TEXT ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic),
+        /* unsignedAttribute= */ false,
+        /* fixedPrecScale= */ kind == Kind.DECIMAL,
+        /* autoIncrement= */ false,
+        (short) 0,
+        (short) (kind == Kind.DECIMAL ? DataType.MAX_PRECISION : JdbcTypes.scale(kind)),
+        JdbcTypes.numeric(kind) ? 10 : 0);
+  }
+
+  private interface Source<T> {
+    Stream<T> get() throws SQLException;
+  }
+
+  /** The public fields of {@code type} are the columns that JDBC prescribes. */
+  private <T> MetaResultSet list(Class<T> type, Source<T> source) {
+    List<Object> items;
+    try {
+      items = List.of(source.get().toArray());
+    } catch (SQLException | TacitException e) {
+      // Avatica throws the cause.
+      throw new IllegalStateException(e instanceof SQLException ? e : Failures.of(e));
+    }
+    CursorFactory fields = CursorFactory.record(type, null, Arrays.stream(type.getFields()).map(Field::getName).toList());
+    List<Object> rows = List.copyOf(collect(fields, items, new ArrayList<>()));
+    return createResultSet(Map.of(), fieldMetaData(type).columns, CursorFactory.LIST, new Frame(0, true, rows));
+  }
+
+  /** Only keeps the text, so preparing costs no request. */
+  @Override
+  public StatementHandle prepare(ConnectionHandle handle, String sql, long maxRows) {
+    StatementHandle statement = createStatement(handle);
+    statement.signature = Signature.create(List.of(), sql, List.of(), CursorFactory.LIST, null);
+    return statement;
+  }
+
+  @Override
+  public void closeStatement(StatementHandle handle) {}
+
+  /** Every change is final already. */
+  @Override
+  public void commit(ConnectionHandle handle) {}
+
+  @Override
+  public void rollback(ConnectionHandle handle) {
+    throw bypassed();
+  }
+
+  @Deprecated
+  @Override
+  public ExecuteResult prepareAndExecute(StatementHandle handle, String sql, long maxRows, PrepareCallback callback) {
+    throw bypassed();
+  }
+
+  @Override
+  public ExecuteResult prepareAndExecute(StatementHandle handle, String sql, long maxRows, int frameRows, PrepareCallback callback) {
+    throw bypassed();
+  }
+
+  @Override
+  public ExecuteBatchResult prepareAndExecuteBatch(StatementHandle handle, List<String> sql) {
+    throw bypassed();
+  }
+
+  @Override
+  public ExecuteBatchResult executeBatch(StatementHandle handle, List<List<TypedValue>> values) {
+    throw bypassed();
+  }
+
+  @Deprecated
+  @Override
+  public ExecuteResult execute(StatementHandle handle, List<TypedValue> values, long maxRows) {
+    throw bypassed();
+  }
+
+  @Override
+  public ExecuteResult execute(StatementHandle handle, List<TypedValue> values, int frameRows) {
+    throw bypassed();
+  }
+
+  @Override
+  public Frame fetch(StatementHandle handle, long offset, int frameRows) {
+    throw bypassed();
+  }
+
+  @Override
+  public boolean syncResults(StatementHandle handle, QueryState state, long offset) {
+    throw bypassed();
+  }
+
+  private static AssertionError bypassed() {
+    return new AssertionError("the connection and its statements do this themselves; see Execution");
+  }
+}

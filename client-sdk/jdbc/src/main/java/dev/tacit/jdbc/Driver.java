@@ -1,0 +1,63 @@
+package dev.tacit.jdbc;
+
+import java.sql.DriverManager;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.sql.SQLException;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.logging.Logger;
+import java.sql.Connection;
+import java.util.Properties;
+/**
+ * The JDBC driver, for URLs like {@code jdbc:tacit:http://127.0.0.1:8080}. With {@code jdbc:tacit:}
+ * alone it connects as the command line does. It holds the keys, so it belongs on the trusted side.
+ */
+public final class Driver implements java.sql.Driver {
+  static {
+    try {
+      DriverManager.registerDriver(new Driver());
+    } catch (SQLException e) {
+      throw new ExceptionInInitializerError(e);
+    }
+  }
+
+  @Override
+  public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
+    if (!acceptsURL(url)) {
+      return null;
+    }
+    Properties given = Objects.requireNonNullElseGet(info, Properties::new);
+    return TacitConnection.open(url, Settings.of(url, given, System.getenv()));
+  }
+
+  @Override
+  public boolean acceptsURL(@Nullable String url) {
+    return url != null && url.startsWith(Settings.PREFIX);
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) {
+    return Settings.describe(Objects.requireNonNullElseGet(info, Properties::new));
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return Avatica.DRIVER.getMajorVersion();
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return Avatica.DRIVER.getMinorVersion();
+  }
+
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw Failures.unsupported("The driver logs nothing.");
+  }
+}

@@ -1,0 +1,192 @@
+package dev.tacit.jdbc;
+
+import dev.tacit.sdk.StatementKind;
+import java.util.Arrays;
+import java.util.concurrent.CancellationException;
+import dev.tacit.sdk.ChangeListener;
+import dev.tacit.protocol.error.ErrorCode;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import dev.tacit.protocol.plan.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.Row;
+import dev.tacit.sdk.RunningQuery;
+import java.sql.SQLException;
+import dev.tacit.sdk.TacitClient;
+import java.util.concurrent.TimeUnit;
+import java.sql.BatchUpdateException;
+import java.sql.SQLWarning;
+import java.util.concurrent.TimeoutException;
+import org.apache.calcite.avatica.AvaticaResultSet;
+import org.apache.calcite.avatica.AvaticaStatement;
+/**
+ * Runs a statement's SQL on the client, for plain and prepared statements alike. Avatica's own way
+ * would put the SQL into exceptions, and hold the lock that {@code cancel} needs.
+ */
+final class Execution implements ChangeListener {
+  /** SQL with the values of its parameters. */
+  record Call(String sql, List<@Nullable Object> arguments) {
+    StatementKind kind() throws SQLException {
+      return Failures.translating(() -> StatementKind.of(sql));
+    }
+
+    void requireQuery() throws SQLException {
+      if (kind() != StatementKind.QUERY) {
+        throw Failures.of(Failures.NOT_A_QUERY, "The statement gives no rows, and was not run. Use executeUpdate or execute.");
+      }
+    }
+
+    void requireChange() throws SQLException {
+      if (kind() == StatementKind.QUERY) {
+        throw Failures.of(Failures.NOT_AN_UPDATE, "The statement changes no table, and was not run. Use executeQuery or execute.");
+      }
+    }
+
+    @Override
+    public String toString() {
+      return "Call[redacted]";
+    }
+  }
+
+  /** A query's rows and -1, or no rows and a change's count. */
+  record Outcome(@Nullable AvaticaResultSet rows, long count) {}
+
+  private final TacitConnection connection;
+  private final AvaticaStatement statement;
+  private volatile @Nullable RunningQuery running;
+  private volatile boolean cancelled;
+  private @Nullable SQLWarning warnings;
+  private long started;
+
+  Execution(TacitConnection connection, AvaticaStatement statement) {
+    this.connection = connection;
+    this.statement = statement;
+  }
+
+  Outcome run(Call call) throws SQLException {
+    begin();
+    if (call.kind() != StatementKind.QUERY) {
+      return new Outcome(null, change(call));
+    }
+    // As a LIMIT, the maximum is the query's row cap, and more matches are no error.
+    long max = statement.getLargeMaxRows();
+    String sql = max > 0 && max <= Limits.ROWS ? SqlText.limited(call.sql, max) : call.sql;
+    QueryResult result = await(client -> client.queryAsync(sql, call.arguments.toArray()), "");
+    List<List<?>> rows = result.rows().stream().limit(max > 0 ? max : Long.MAX_VALUE).<List<?>>map(Row::values).toList();
+    return new Outcome(new TacitResultSet(statement, JdbcTypes.signature(result.columns(), rows), rows).execute(), -1);
+  }
+
+  /** Each on its own, up to the first failure. */
+  long[] runEach(List<Call> calls) throws SQLException {
+    begin();
+    long[] counts = new long[calls.size()];
+    int done = 0;
+    try {
+      for (Call call : calls) {
+        call.requireChange();
+      }
+      for (Call call : calls) {
+        counts[done] = change(call);
+        done++;
+      }
+      return counts;
+    } catch (SQLException e) {
+      throw batchFailure(e, Arrays.copyOf(counts, done));
+    }
+  }
+
+  /** Calls of one INSERT, as one atomic change. */
+  long[] insertAll(String sql, List<Call> calls) throws SQLException {
+    begin();
+    List<List<@Nullable Object>> lists = calls.stream().map(Call::arguments).toList();
+    try {
+      return change(client -> client.insertAsync(this, sql, lists));
+    } catch (SQLException e) {
+      throw batchFailure(e, new long[0]);
+    }
+  }
+
+  void cancel() {
+    cancelled = true;
+    RunningQuery query = running;
+    if (query != null) {
+      query.cancel(true);
+    }
+  }
+
+  /** Such as where a new key is, which its owner must back up. */
+  @Override
+  public synchronized void note(String sentence) {
+    SQLWarning warning = new SQLWarning(sentence, "01000");
+    if (warnings == null) {
+      warnings = warning;
+    } else {
+      warnings.setNextWarning(warning);
+    }
+  }
+
+  synchronized @Nullable SQLWarning warnings() {
+    return warnings;
+  }
+
+  synchronized void clearWarnings() {
+    warnings = null;
+  }
+
+  private void begin() throws SQLException {
+    cancelled = false;
+    started = System.nanoTime();
+    clearWarnings();
+    // Closes the last result.
+    statement.getMoreResults();
+  }
+
+  private long change(Call call) throws SQLException {
+    return change(client -> client.executeAsync(this, call.sql, call.arguments.toArray()))[0];
+  }
+
+  private long[] change(Function<TacitClient, RunningQuery> start) throws SQLException {
+    connection.checkWritable();
+    return await(start, " The change is made whole or not at all, so look at the table before you repeat it.")
+        .rows().stream()
+        .mapToLong(row -> Objects.requireNonNull(row.get(0, Long.class)))
+        .toArray();
+  }
+
+  private QueryResult await(Function<TacitClient, RunningQuery> start, String ifCutShort) throws SQLException {
+    int seconds = statement.getQueryTimeout();
+    TacitClient client = connection.client();
+    RunningQuery query = Failures.translating(() -> start.apply(client));
+    running = query;
+    try {
+      if (cancelled) {
+        query.cancel(true);
+      }
+      long allowed = seconds > 0 ? TimeUnit.SECONDS.toNanos(seconds) : Long.MAX_VALUE;
+      return query.get(allowed - (System.nanoTime() - started), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      throw Failures.of(Objects.requireNonNull(e.getCause()));
+    } catch (TimeoutException e) {
+      throw Failures.of(ErrorCode.DEADLINE_EXCEEDED, "The statement was cancelled at its timeout of " + seconds + " s. Allow more with setQueryTimeout." + ifCutShort);
+    } catch (CancellationException e) {
+      throw Failures.of(ErrorCode.CANCELLED, "The statement was cancelled." + ifCutShort);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failures.of(ErrorCode.CANCELLED, "The statement was interrupted." + ifCutShort);
+    } finally {
+      running = null;
+      if (!query.isDone()) {
+        query.cancel(true);
+      }
+    }
+  }
+
+  private static BatchUpdateException batchFailure(SQLException cause, long[] counts) {
+    BatchUpdateException failure = new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, counts, cause);
+    failure.setNextException(cause);
+    return failure;
+  }
+}

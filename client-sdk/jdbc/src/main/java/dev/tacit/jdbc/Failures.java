@@ -1,0 +1,75 @@
+package dev.tacit.jdbc;
+
+import java.sql.SQLNonTransientConnectionException;
+import dev.tacit.protocol.error.ErrorCode;
+import java.sql.SQLException;
+import java.util.function.Supplier;
+import dev.tacit.protocol.error.TacitException;
+import java.sql.SQLDataException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLInvalidAuthorizationSpecException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransientConnectionException;
+/** Makes JDBC's exceptions. None holds SQL text or a value. */
+final class Failures {
+  static final String PARAMETER_NOT_SET = "07001";
+  static final String NOT_AN_UPDATE = "07003";
+  static final String NOT_A_QUERY = "07005";
+  static final String BAD_INDEX = "07009";
+  static final String CONNECTION_CLOSED = "08003";
+  static final String NUMBER_OUT_OF_RANGE = "22003";
+  static final String TIME_OUT_OF_RANGE = "22008";
+  static final String BAD_CAST = "22018";
+  static final String NO_CURRENT_ROW = "24000";
+  static final String READ_ONLY = "25006";
+  static final String NO_TRANSACTION = "25P01";
+
+  private Failures() {}
+
+  static <T> T translating(Supplier<T> work) throws SQLException {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      throw of(e);
+    }
+  }
+
+  static SQLException of(Throwable failure) {
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    if (failure instanceof TacitException known) {
+      SQLException translated = of(known.code(), String.valueOf(known.getMessage()).replace("--max-rows", "the connection's maxRows"));
+      translated.initCause(known);
+      return translated;
+    }
+    // Nothing vouches for its message, so only its class and its place are kept.
+    SQLException fault = of(ErrorCode.INTERNAL, "The driver failed with " + failure.getClass().getName() + ". Report this with the stack trace.");
+    fault.setStackTrace(failure.getStackTrace());
+    return fault;
+  }
+
+  static SQLException of(ErrorCode code, String message) {
+    return code == ErrorCode.DEADLINE_EXCEEDED
+        ? new SQLTimeoutException(message, code.sqlState())
+        : of(code.sqlState(), message);
+  }
+
+  static SQLException of(String state, String message) {
+    return switch (state.substring(0, 2)) {
+      case "08" -> state.equals(CONNECTION_CLOSED) ? new SQLNonTransientConnectionException(message, state) : new SQLTransientConnectionException(message, state);
+      case "0A" -> unsupported(message);
+      case "22" -> new SQLDataException(message, state);
+      case "23" -> new SQLIntegrityConstraintViolationException(message, state);
+      case "28" -> new SQLInvalidAuthorizationSpecException(message, state);
+      case "42" -> new SQLSyntaxErrorException(message, state);
+      default -> new SQLException(message, state);
+    };
+  }
+
+  static SQLFeatureNotSupportedException unsupported(String message) {
+    return new SQLFeatureNotSupportedException(message, ErrorCode.UNSUPPORTED.sqlState());
+  }
+}

@@ -1,0 +1,106 @@
+package dev.tacit.jdbc;
+
+import java.math.BigDecimal;
+import dev.tacit.protocol.table.DataType;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.protocol.table.Values;
+import java.sql.ResultSetMetaData;
+import java.sql.Types;
+import dev.tacit.protocol.table.DataType.Kind;
+import org.apache.calcite.avatica.AvaticaParameter;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.SqlType;
+/** Tacit's types in JDBC's terms. */
+final class JdbcTypes {
+  private JdbcTypes() {}
+
+  static ColumnMetaData.AvaticaType of(Kind kind) {
+    SqlType type =
+        switch (kind) {
+          case BOOLEAN -> SqlType.BOOLEAN;
+          case INTEGER -> SqlType.BIGINT;
+          case DECIMAL -> SqlType.DECIMAL;
+          case DATE -> SqlType.DATE;
+          case TIMESTAMP -> SqlType.TIMESTAMP;
+          case TEXT -> SqlType.VARCHAR;
+        };
+    return ColumnMetaData.scalar(type.id, type.name(), ColumnMetaData.Rep.nonPrimitiveRepOf(type));
+  }
+
+  /** The most digits or characters of a stored value. */
+  static int precision(Kind kind) {
+    return switch (kind) {
+      case BOOLEAN -> 1;
+      case INTEGER -> DataType.BIGINT.precision();
+      case DECIMAL -> DataType.MAX_PRECISION;
+      case DATE -> "2024-03-01".length();
+      case TIMESTAMP -> "2024-03-01 12:00:00.000000".length();
+      case TEXT -> Integer.MAX_VALUE;
+    };
+  }
+
+  /** The digits after the point, for every kind but DECIMAL. */
+  static int scale(Kind kind) {
+    return kind == Kind.TIMESTAMP ? 6 : 0;
+  }
+
+  static boolean numeric(Kind kind) {
+    return kind == Kind.INTEGER || kind == Kind.DECIMAL;
+  }
+
+  static AvaticaParameter parameter(int index, @Nullable Kind kind) {
+    if (kind == null) {
+      return new AvaticaParameter(false, 0, 0, Types.OTHER, "UNKNOWN", Object.class.getName(), "?" + index);
+    }
+    ColumnMetaData.AvaticaType type = of(kind);
+    return new AvaticaParameter(numeric(kind), precision(kind), scale(kind), type.id, type.name, type.columnClassName(), "?" + index);
+  }
+
+  static Meta.Signature signature(List<QueryResult.Column> columns, List<List<?>> rows) {
+    return Meta.Signature.create(
+        IntStream.range(0, columns.size()).mapToObj(i -> column(i, columns.get(i), rows)).toList(),
+        "", List.of(), Meta.CursorFactory.LIST, Meta.StatementType.SELECT);
+  }
+
+  /** An answer's numbers have no declared size, so their precision and scale hold those it has. */
+  private static ColumnMetaData column(int ordinal, QueryResult.Column column, List<List<?>> rows) {
+    Kind kind = column.type();
+    int scale = scale(kind);
+    int whole = 0;
+    int width = Math.max(1, column.name().length());
+    for (List<?> row : rows) {
+      Object value = row.get(ordinal);
+      if (value instanceof BigDecimal number) {
+        scale = Math.max(scale, number.scale());
+        whole = Math.max(whole, number.precision() - number.scale());
+      }
+      width = value == null ? width : Math.max(width, Values.text(value).length());
+    }
+    ColumnMetaData.AvaticaType type = of(kind);
+    return new ColumnMetaData(
+        ordinal,
+        /* autoIncrement= */ false,
+        /* caseSensitive= */ kind == Kind.TEXT,
+        /* searchable= */ true,
+        /* currency= */ false,
+        ResultSetMetaData.columnNullableUnknown,
+        /* signed= */ numeric(kind),
+        width,
+        column.name(),
+        column.name(),
+        /* schemaName= */ "",
+        Math.max(precision(kind), whole + scale),
+        scale,
+        /* tableName= */ "",
+        /* catalogName= */ "",
+        type,
+        /* readOnly= */ true,
+        /* writable= */ false,
+        /* definitelyWritable= */ false,
+        type.columnClassName());
+  }
+}

@@ -1,0 +1,144 @@
+package dev.tacit.jdbc;
+
+import com.google.common.base.CaseFormat;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.EnumMap;
+import dev.tacit.protocol.error.ErrorCode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.sql.SQLException;
+import java.util.Set;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.URLDecoder;
+import java.sql.DriverPropertyInfo;
+import java.util.Properties;
+import com.google.common.base.Splitter;
+/**
+ * What a connection's client is made from. Equal settings share one client.
+ *
+ * @param variables as {@link TacitClient#connect(Map)} takes them
+ */
+record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
+  static final String PREFIX = "jdbc:tacit:";
+
+  /** A property, which is named as its variable is: {@code tokenFile} for TACIT_TOKEN_FILE. */
+  private enum Property {
+    TOKEN("The service's token. The password serves too"),
+    TOKEN_FILE("A file with the token, read for each request"),
+    HOME("The keyring's directory"),
+    PASSPHRASE("The keyring's passphrase"),
+    KEY_STORE("The key store that protects the keyring"),
+    CA_FILE("The authorities to trust for TLS"),
+    ALLOW_HTTP("true allows plain HTTP to another host"),
+    RETRY_SECONDS("How long a request is repeated through an outage"),
+    MAX_ROWS("The row cap of a query without a LIMIT");
+
+    private final String description;
+
+    Property(String description) {
+      this.description = description;
+    }
+
+    String key() {
+      return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name());
+    }
+
+    String variable() {
+      return "TACIT_" + name();
+    }
+
+    boolean secret() {
+      return this == TOKEN || this == PASSPHRASE;
+    }
+  }
+
+  /** The URL goes before the properties, and they go before the environment. */
+  static Settings of(String url, Properties info, Map<String, String> environment) throws SQLException {
+    List<String> parts = Splitter.on('?').limit(2).splitToList(url.substring(PREFIX.length()));
+    Map<Property, String> given = new EnumMap<>(Property.class);
+    value(info, "password").ifPresent(token -> given.put(Property.TOKEN, token));
+    for (Property property : Property.values()) {
+      value(info, property.key()).ifPresent(value -> given.put(property, value));
+    }
+    if (parts.size() > 1) {
+      readQuery(parts.get(1), given);
+    }
+    String maxRows = given.remove(Property.MAX_ROWS);
+    if (maxRows != null && !maxRows.matches("\\d{1,9}")) {
+      throw refusal("maxRows is not usable. Give a whole number, zero or more.");
+    }
+    Map<String, String> variables = inherited(environment, parts.get(0), given.keySet());
+    given.forEach((property, value) -> variables.put(property.variable(), value));
+    return new Settings(Map.copyOf(variables), maxRows == null ? null : Integer.valueOf(maxRows));
+  }
+
+  static DriverPropertyInfo[] describe(Properties info) {
+    return Arrays.stream(Property.values())
+        .map(
+            property -> {
+              String value = property.secret() ? null : value(info, property.key()).orElse(null);
+              DriverPropertyInfo described = new DriverPropertyInfo(property.key(), value);
+              described.description = property.description;
+              return described;
+            })
+        .toArray(DriverPropertyInfo[]::new);
+  }
+
+  /** Pools put numbers and Booleans into properties too, which {@code getProperty} passes over. */
+  private static Optional<String> value(Properties info, String key) {
+    return Optional.ofNullable(info.get(key))
+        .map(Object::toString)
+        .or(() -> Optional.ofNullable(info.getProperty(key)))
+        .filter(value -> !value.isEmpty());
+  }
+
+  private static void readQuery(String query, Map<Property, String> given) throws SQLException {
+    List<Property> allowed = Arrays.stream(Property.values()).filter(property -> !property.secret()).toList();
+    for (String pair : Splitter.on('&').omitEmptyStrings().split(query)) {
+      Optional<Property> named = allowed.stream().filter(property -> pair.startsWith(property.key() + "=")).findFirst();
+      if (named.isEmpty()) {
+        throw refusal(
+            "A URL can set only " + allowed.stream().map(Property::key).collect(Collectors.joining(", "))
+                + ". URLs get logged, so give a token or a passphrase as the password or a property.");
+      }
+      try {
+        given.put(named.get(), URLDecoder.decode(pair.substring(pair.indexOf('=') + 1).replace("+", "%2B"), UTF_8));
+      } catch (IllegalArgumentException e) {
+        throw refusal("The URL has a % that starts no escape. Write it as %25.");
+      }
+    }
+  }
+
+  /** The variables that neither the address nor a property supersedes. */
+  private static Map<String, String> inherited(Map<String, String> environment, String address, Set<Property> given) throws SQLException {
+    if (!address.matches("(https?://[^;#@\\s]+)?")) {
+      throw refusal("The URL is not usable. Give one like jdbc:tacit:http://127.0.0.1:8080?maxRows=5000, or jdbc:tacit: alone.");
+    }
+    Map<String, String> variables = new HashMap<>(environment);
+    variables.keySet().removeIf(name -> !name.startsWith("TACIT_") && !name.equals("HOME"));
+    // The environment's token goes to the environment's service alone.
+    boolean elsewhere = !address.isEmpty() && !address.equals(variables.put("TACIT_URL", address));
+    if (elsewhere || given.contains(Property.TOKEN_FILE)) {
+      variables.remove(Property.TOKEN.variable());
+      variables.remove(Property.TOKEN_FILE.variable());
+    }
+    if (given.contains(Property.PASSPHRASE) || given.contains(Property.KEY_STORE)) {
+      variables.remove(Property.PASSPHRASE.variable());
+      variables.remove(Property.KEY_STORE.variable());
+    }
+    return variables;
+  }
+
+  private static SQLException refusal(String message) {
+    return Failures.of(ErrorCode.CONFIGURATION, message);
+  }
+
+  @Override
+  public String toString() {
+    return "Settings[redacted]";
+  }
+}
