@@ -28,7 +28,7 @@ public final class Driver implements java.sql.Driver {
       return null;
     }
     Properties given = Objects.requireNonNullElseGet(info, Properties::new);
-    return TacitConnection.open(url, Settings.of(url, given, System.getenv()));
+    return Avatica.FACTORY.newConnection(Avatica.DRIVER, Avatica.FACTORY, url, given);
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.tacit.sdk.ChangeListener;
 import dev.tacit.protocol.error.ErrorCode;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
-import dev.tacit.protocol.plan.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import java.util.Objects;
@@ -29,8 +28,8 @@ import org.apache.calcite.avatica.AvaticaStatement;
 final class Execution implements ChangeListener {
   /** SQL with the values of its parameters. */
   record Call(String sql, List<@Nullable Object> arguments) {
-    StatementKind kind() throws SQLException {
-      return Failures.translating(() -> StatementKind.of(sql));
+    StatementKind kind() {
+      return StatementKind.of(sql);
     }
 
     void requireQuery() throws SQLException {
@@ -71,9 +70,8 @@ final class Execution implements ChangeListener {
     if (call.kind() != StatementKind.QUERY) {
       return new Outcome(null, change(call));
     }
-    // As a LIMIT, the maximum is the query's row cap, and more matches are no error.
     long max = statement.getLargeMaxRows();
-    String sql = max > 0 && max <= Limits.ROWS ? SqlText.limited(call.sql, max) : call.sql;
+    String sql = RowLimit.apply(call.sql, max);
     QueryResult result = await(client -> client.queryAsync(sql, call.arguments.toArray()), "");
     List<List<?>> rows = result.rows().stream().limit(max > 0 ? max : Long.MAX_VALUE).<List<?>>map(Row::values).toList();
     return new Outcome(new TacitResultSet(statement, JdbcTypes.signature(result.columns(), rows), rows).execute(), -1);

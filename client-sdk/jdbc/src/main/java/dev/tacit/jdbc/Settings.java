@@ -18,7 +18,7 @@ import java.sql.DriverPropertyInfo;
 import java.util.Properties;
 import com.google.common.base.Splitter;
 /**
- * What a connection's client is made from. Equal settings share one client.
+ * What a connection's client is made from.
  *
  * @param variables as {@link TacitClient#connect(Map)} takes them
  */
@@ -35,6 +35,7 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
     CA_FILE("The authorities to trust for TLS"),
     ALLOW_HTTP("true allows plain HTTP to another host"),
     RETRY_SECONDS("How long a request is repeated through an outage"),
+    CREATE_KEYS("false refuses to make a key that the keyring lacks"),
     MAX_ROWS("The row cap of a query without a LIMIT");
 
     private final String description;

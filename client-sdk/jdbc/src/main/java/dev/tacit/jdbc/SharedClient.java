@@ -4,27 +4,24 @@ import java.util.HashMap;
 import java.util.Map;
 import dev.tacit.sdk.TacitClient;
 /**
- * The one client of all open connections with equal settings, since its keys and plans are heavy.
+ * The one client of all open connections with equal variables, since its keys and plans are heavy.
  * It closes with the last of them.
  */
 final class SharedClient {
-  private static final Map<Settings, SharedClient> OPEN = new HashMap<>();
+  private static final Map<Map<String, String>, SharedClient> OPEN = new HashMap<>();
 
   final TacitClient client;
-  private final Settings settings;
+  private final Map<String, String> variables;
   private int connections;
 
-  private SharedClient(Settings settings) {
-    this.settings = settings;
-    this.client = TacitClient.connect(settings.variables());
-    if (settings.maxRows() != null) {
-      client.setMaxRows(settings.maxRows());
-    }
+  private SharedClient(Map<String, String> variables) {
+    this.variables = variables;
+    this.client = TacitClient.connect(variables);
   }
 
-  static SharedClient acquire(Settings settings) {
+  static SharedClient acquire(Map<String, String> variables) {
     synchronized (OPEN) {
-      SharedClient shared = OPEN.computeIfAbsent(settings, SharedClient::new);
+      SharedClient shared = OPEN.computeIfAbsent(variables, SharedClient::new);
       shared.connections++;
       return shared;
     }
@@ -35,7 +32,7 @@ final class SharedClient {
       if (--connections > 0) {
         return;
       }
-      OPEN.remove(settings);
+      OPEN.remove(variables);
     }
     client.close();
   }

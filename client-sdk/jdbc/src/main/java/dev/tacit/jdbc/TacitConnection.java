@@ -1,5 +1,6 @@
 package dev.tacit.jdbc;
 
+import org.jspecify.annotations.Nullable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.avatica.util.Casing;
 import java.sql.DriverManager;
@@ -25,11 +26,13 @@ import org.apache.calcite.avatica.InternalProperty;
  */
 final class TacitConnection extends AvaticaConnection {
   private final SharedClient shared;
+  private final TacitClient client;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private TacitConnection(String url, SharedClient shared) {
+  private TacitConnection(String url, SharedClient shared, @Nullable Integer maxRows) {
     super(Avatica.DRIVER, Avatica.FACTORY, url, new Properties());
     this.shared = shared;
+    this.client = maxRows == null ? shared.client : shared.client.withMaxRows(maxRows);
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.TO_LOWER);
     properties.put(InternalProperty.NULL_SORTING, InternalProperty.NullSorting.HIGH);
@@ -37,7 +40,8 @@ final class TacitConnection extends AvaticaConnection {
 
   /** Asks the service once, so that a wrong address or token fails here. */
   static TacitConnection open(String url, Settings settings) throws SQLException {
-    TacitConnection connection = new TacitConnection(url, Failures.translating(() -> SharedClient.acquire(settings)));
+    SharedClient shared = Failures.translating(() -> SharedClient.acquire(settings.variables()));
+    TacitConnection connection = new TacitConnection(url, shared, settings.maxRows());
     try {
       connection.ping(DriverManager.getLoginTimeout());
       return connection;
@@ -49,7 +53,7 @@ final class TacitConnection extends AvaticaConnection {
 
   TacitClient client() throws SQLException {
     checkOpen();
-    return shared.client;
+    return client;
   }
 
   void checkWritable() throws SQLException {

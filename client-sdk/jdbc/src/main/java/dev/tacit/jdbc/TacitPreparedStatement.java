@@ -1,5 +1,6 @@
 package dev.tacit.jdbc;
 
+import dev.tacit.planner.change.SqlText;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.Description;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
     super(connection, handle, signature, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, holdability);
     owner = connection;
     sql = signature.sql;
-    values = new Object[SqlText.parameters(sql)];
+    values = new Object[SqlText.marks(sql)];
     execution = new Execution(connection, this);
     updateCount = -1;
     setFetchDirection(ResultSet.FETCH_FORWARD);

@@ -1,0 +1,55 @@
+package dev.tacit.distribution;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.net.URI;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.io.File;
+import java.net.URLEncoder;
+/** Reaches a live service as an application would: by a JDBC URL, or from another JVM. */
+final class Application {
+  private Application() {}
+
+  /** With no retries, so that a test sees each failure. */
+  static String jdbcUrl(LiveService live, URI address) {
+    String home = URLEncoder.encode(live.home().toString(), UTF_8).replace("+", "%20");
+    return "jdbc:tacit:" + address + "?retrySeconds=0&home=" + home;
+  }
+
+  /**
+   * Runs a program beside the keyring with the service's variables, and returns all that it printed.
+   *
+   * @param code a jar or a directory, which goes before the test's class path
+   */
+  static String java(LiveService live, Path code, String... mainAndArguments) throws IOException, InterruptedException {
+    Path directory = live.home().getParent();
+    // sqlline brings its own JLine, which must not find parts of another.
+    String classPath =
+        Stream.concat(
+                Stream.of(code.toString()),
+                Stream.of(System.getProperty("java.class.path").split(File.pathSeparator)).filter(entry -> !entry.contains("jline")))
+            .collect(Collectors.joining(File.pathSeparator));
+    List<String> command =
+        new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.home=" + directory, "-cp", classPath));
+    command.addAll(List.of(mainAndArguments));
+    Path output = Files.createTempFile(directory, "output", ".txt");
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).redirectOutput(output.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(live.variables(live.service.uri(), live.token));
+    Process process = builder.start();
+    try {
+      process.getOutputStream().close();
+      assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("the program ends").isTrue();
+    } finally {
+      process.destroyForcibly();
+    }
+    return Files.readString(output);
+  }
+}
