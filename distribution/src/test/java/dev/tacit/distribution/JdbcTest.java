@@ -110,9 +110,9 @@ class JdbcTest {
   }
 
   /** Constants in this class that must not show hold "hush" or 7777. */
-  private static SQLException refused(String state, ThrowingCallable call) {
+  private static Throwable refused(String state, ThrowingCallable call) {
     SQLException failure = catchThrowableOfType(SQLException.class, call);
-    assertThat(failure).as("a failure with state " + state).isNotNull();
+    assertThat((Throwable) failure).as("a failure with state " + state).isNotNull();
     String trace = Throwables.getStackTraceAsString(failure);
     assertThat(failure.getSQLState()).as(trace).isEqualTo(state);
     assertThat(trace.replace(directory.toString(), "")).doesNotContain("hush", "7777", live.token);
@@ -359,7 +359,7 @@ class JdbcTest {
         }
       };
       slow.setQueryTimeout(how.equals("timeout") ? 1 : 0);
-      CompletableFuture<SQLException> failure = CompletableFuture.supplyAsync(() -> refused("57014", () -> slow.executeQuery(sql)));
+      CompletableFuture<Throwable> failure = CompletableFuture.supplyAsync(() -> refused("57014", () -> slow.executeQuery(sql)));
       try {
         CompletableFuture.anyOf(arrived, failure).join();
         if (how.equals("cancel")) {

@@ -1,5 +1,6 @@
 package dev.tacit.distribution;
 
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import java.math.BigDecimal;

@@ -20,7 +20,7 @@ final class Capabilities {
           """
           supports(Convert | (Core|Extended)SQLGrammar | ANSI92.* | (Schemas|Catalogs)In.*
             | DifferentTableCorrelationNames | DataManipulationTransactionsOnly | StoredFunctionsUsingCallSyntax)
-          | dataDefinitionCausesTransactionCommit | .*AreVisible | .*AreDetected
+          | dataDefinitionCausesTransactionCommit | .*AreVisible | .*AreDetected | nullsAreSortedAtEnd
           """,
           Pattern.COMMENTS);
 
@@ -32,6 +32,11 @@ final class Capabilities {
           @Override
           public boolean isReadOnly() throws SQLException {
             return connection.isReadOnly();
+          }
+
+          @Override
+          public boolean nullsAreSortedHigh() {
+            return true;
           }
 
           @Override

@@ -35,7 +35,6 @@ final class TacitConnection extends AvaticaConnection {
     this.client = maxRows == null ? shared.client : shared.client.withMaxRows(maxRows);
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.TO_LOWER);
-    properties.put(InternalProperty.NULL_SORTING, InternalProperty.NullSorting.HIGH);
   }
 
   /** Asks the service once, so that a wrong address or token fails here. */

@@ -1,5 +1,6 @@
 package dev.tacit.jdbc;
 
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.math.BigDecimal;
 import java.math.BigInteger;
