@@ -87,6 +87,9 @@ final class Execution implements ChangeListener {
         call.requireChange();
       }
       for (Call call : calls) {
+        if (cancelled) {
+          throw Failures.of(ErrorCode.CANCELLED, "The rest of the batch was cancelled.");
+        }
         counts[done] = change(call);
         done++;
       }
