@@ -7,9 +7,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /**
- * Fills an encrypted table and queries it, through JDBC alone. With a token in TACIT_TOKEN:
+ * Fills an encrypted table and queries it, through JDBC alone. With a local `tacit serve`:
  *
- * <pre>java -cp tacit-jdbc-0.1.0-all.jar Ledger.java jdbc:tacit:http://127.0.0.1:8080</pre>
+ * <pre>java -cp tacit-jdbc-0.1.0-all.jar Ledger.java jdbc:tacit:</pre>
  */
 public final class Ledger {
   private Ledger() {}
