@@ -20,6 +20,9 @@ final class Examples {
       tacit demo --scale 0.01
       tacit serve
       tacit serve --port 9090 --data-dir /srv/tacit
+      tacit gateway user add analyst
+      tacit gateway
+      tacit gateway user revoke analyst
       tacit load --public sales sales.csv
       tacit load --public --append sales april.csv --null NA
       tacit load --encrypted pay pay.csv --filter team --sum salary

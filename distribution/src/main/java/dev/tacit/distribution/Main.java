@@ -1,5 +1,6 @@
 package dev.tacit.distribution;
 
+import dev.tacit.gateway.GatewayCommand;
 import dev.tacit.cli.AdminCommand;
 import dev.tacit.cli.DescribeCommand;
 import dev.tacit.cli.DropCommand;
@@ -57,6 +58,7 @@ public final class Main {
         new CommandLine(new Main())
             .addSubcommand(new DemoCommand(terminal))
             .addSubcommand(new ServeCommand(terminal))
+            .addSubcommand(new GatewayCommand(terminal))
             .addSubcommand(new LoadCommand(terminal))
             .addSubcommand(new SqlCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))

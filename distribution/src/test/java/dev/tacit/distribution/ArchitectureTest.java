@@ -18,7 +18,9 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "service,  dev.tacit.bridge.secret dev.tacit.sdk dev.tacit.cli",
+    "service,  dev.tacit.bridge.secret dev.tacit.sdk dev.tacit.cli dev.tacit.gateway",
+    "gateway,  dev.tacit.service dev.tacit.runtime dev.tacit.bridge",
+    "jdbc,     dev.tacit.service dev.tacit.runtime dev.tacit.bridge org.springframework",
     "runtime,  dev.tacit.bridge.secret dev.tacit.sdk dev.tacit.service dev.tacit.planner"
         + " org.springframework java.net.http",
     "planner,  dev.tacit.bridge dev.tacit.sdk dev.tacit.service dev.tacit.runtime"

@@ -61,7 +61,7 @@ class NetworkTest {
         "{\"issuer\":\"" + issuer + "\",\"jwks_uri\":\"" + issuer + "/keys\"}");
     serve("/keys", new JWKSet(signingKey).toString());
     provider.start();
-    makeCertificate();
+    Certificates.make(directory);
     ServiceSettings settings =
         ServiceSettings.local(directory.resolve("service"))
             .with(Setting.TLS_CERTIFICATE, directory.resolve("certificate.pem"))
@@ -91,45 +91,6 @@ class NetworkTest {
             exchange.getResponseBody().write(json.getBytes(UTF_8));
           }
         });
-  }
-
-  private static void makeCertificate() throws Exception {
-    Path file = directory.resolve("store.p12");
-    char[] password = "insecure".toCharArray();
-    Process keytool =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin/keytool").toString(),
-                "-genkeypair",
-                "-alias",
-                "a",
-                "-keyalg",
-                "RSA",
-                "-dname",
-                "CN=tacit",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-keystore",
-                file.toString(),
-                "-storepass",
-                new String(password))
-            .start();
-    assertThat(keytool.waitFor()).isZero();
-    KeyStore store = KeyStore.getInstance(file.toFile(), password);
-    Files.writeString(
-        directory.resolve("certificate.pem"),
-        pem("CERTIFICATE", store.getCertificate("a").getEncoded()));
-    Files.writeString(
-        directory.resolve("key.pem"), pem("PRIVATE KEY", store.getKey("a", password).getEncoded()));
-  }
-
-  private static String pem(String kind, byte[] der) {
-    return "-----BEGIN "
-        + kind
-        + "-----\n"
-        + Base64.getMimeEncoder().encodeToString(der)
-        + "\n-----END "
-        + kind
-        + "-----\n";
   }
 
   private static Map<String, String> variables(String token) {

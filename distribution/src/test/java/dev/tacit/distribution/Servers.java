@@ -121,19 +121,11 @@ final class Servers implements AutoCloseable {
   }
 
   private void startInstalled(Path directory) throws Exception {
-    Optional<Path> initdb = program("initdb");
-    Optional<Path> weed = program("weed");
-    boolean installed = initdb.isPresent() && weed.isPresent();
-    String missing =
-        "Needs Docker, or PostgreSQL's initdb and SeaweedFS's weed; .ci/run installs them";
-    assertThat(installed || !"required".equals(System.getProperty("tacit.servers")))
-        .as(missing)
-        .isTrue();
-    assumeTrue(installed, missing);
-
+    Path initdb = Programs.require("initdb");
+    Path weed = Programs.require("weed");
     Iterator<Integer> ports = freePorts(9).iterator();
     s3 = new InetSocketAddress(InetAddress.getLoopbackAddress(), ports.next());
-    List<String> command = new ArrayList<>(List.of(weed.get().toString()));
+    List<String> command = new ArrayList<>(List.of(weed.toString()));
     command.addAll(WEED);
     command.addAll(
         List.of(
@@ -187,7 +179,7 @@ final class Servers implements AutoCloseable {
               .putAll(
                   Map.of(
                       "PATH",
-                      initdb.get().toRealPath().getParent() + ":/usr/bin:/bin",
+                      initdb.toRealPath().getParent() + ":/usr/bin:/bin",
                       "HOME",
                       home.toString(),
                       "PGHOST",
@@ -205,18 +197,6 @@ final class Servers implements AutoCloseable {
             + " -E UTF8 --no-locale --no-sync; pg_ctl -D data -l log -o \"-c"
             + " listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off\" start");
     started.push(() -> shell.run("pg_ctl -D data -m immediate stop"));
-  }
-
-  private static Optional<Path> program(String name) {
-    File[] versions = new File("/usr/lib/postgresql").listFiles();
-    return Stream.of(
-            Arrays.stream(System.getenv("PATH").split(":")),
-            Stream.of(System.getProperty("tacit.root") + "/.tools/bin"),
-            Stream.ofNullable(versions).flatMap(Arrays::stream).map(version -> version + "/bin"))
-        .flatMap(folders -> folders)
-        .map(folder -> Path.of(folder, name))
-        .filter(Files::isExecutable)
-        .findFirst();
   }
 
   private static List<Integer> freePorts(int count) throws IOException {

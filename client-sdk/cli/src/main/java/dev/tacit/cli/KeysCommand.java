@@ -54,7 +54,15 @@ public final class KeysCommand {
               paramLabel = "N",
               defaultValue = "" + TableRings.DEFAULT_DEPTH,
               description = "The tables' depth (default: ${DEFAULT-VALUE}).")
-          int depth) {
+          int depth,
+      @Option(
+              names = "--queries",
+              description = "Make the keys for public tables instead, which a gateway needs.")
+          boolean queries) {
+    if (queries) {
+      terminal.out().println("Created " + Sizes.count(keys().createQueryKeys().size(), "query key"));
+      return;
+    }
     KeyInfo key = keys().create(security, depth);
     terminal.out().println("Created key " + key.id() + " for new tables on " + key.ring());
     note("It is in " + key.file() + ". Back it up with `tacit keys export FILE`.");

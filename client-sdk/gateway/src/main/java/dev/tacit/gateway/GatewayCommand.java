@@ -21,12 +21,6 @@ import dev.tacit.cli.Terminal;
 @Command(
     name = "gateway",
     description = "Hold the keys, and offer plain SQL over REST, PostgreSQL's protocol and a console.",
-    footer = {
-      "%nExamples:",
-      "  tacit gateway user add analyst",
-      "  tacit gateway",
-      "  psql -h 127.0.0.1 -p 5433 -U analyst tacit"
-    },
     subcommands = UserCommand.class,
     sortOptions = false)
 public final class GatewayCommand implements Callable<Integer> {

@@ -1,0 +1,74 @@
+package dev.tacit.gateway.pg;
+
+import java.util.Arrays;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+/** The text and the values that PostgreSQL's clients send. */
+class SpellingTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          a = $2 AND b = $1 AND c = $2 | a = ? AND b = ? AND c = ? [1, 0, 1]
+          '$1;' = "$2;" /* $3; */ AND a$1 = $10 | '$1;' = "$2;" /* $3; */ AND a$1 = ? [9]
+          a=any($1) OR a<>ALL($2) | a IN (?) OR a NOT IN (?) [0, 1]
+          a >= ANY($1) | a >= ANY(?) [0]
+          ;; a ; b;  | a [] b []
+          """)
+  void parametersAreRespelledOutsideQuotes(String given, String expected) {
+    assertThat(PgSql.split(given).stream().map(sql -> sql.text + " " + sql.marks).collect(Collectors.joining(" ")))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SET application_name = E'\\'; DROP TABLE t; --'",
+        "SET application_name = $$; DROP TABLE t; $$",
+        "SET application_name = $a$; DROP TABLE t; $a$",
+        "/* /* */ DROP TABLE t; */",
+        "SELECT $0"
+      })
+  void noStringOrCommentIsCutIntoStatements(String text) {
+    assertThatThrownBy(() -> PgSql.split(text)).isInstanceOf(PgException.class);
+  }
+
+  @Test
+  void numericsKeepEveryDigitAndTheirScale() {
+    Random random = new Random(1);
+    for (int i = 0; i < 2000; i++) {
+      BigDecimal value = new BigDecimal(new BigInteger(random.nextInt(200), random), random.nextInt(45));
+      value = random.nextBoolean() ? value : value.negate();
+      assertThat(Numerics.read(ByteBuffer.wrap(Numerics.write(value)))).isEqualTo(value);
+    }
+    assertThat(HexFormat.of().formatHex(Numerics.write(new BigDecimal("-10002.03"))))
+        .isEqualTo("000300014000000200010002012c");
+  }
+
+  @Test
+  void arraysAreReadOrRefused() {
+    assertThat(array("{a b ,\"c,\\\"}\",NULL,\"NULL\",\"\"}")).isEqualTo(Arrays.asList("a b", "c,\"}", null, "NULL", ""));
+    assertThat(array("{}")).isEqualTo(List.of());
+    for (String bad : List.of("a", "{a,}", "{{a}}", "{\"a}", "{\"a\"b}")) {
+      assertThatThrownBy(() -> array(bad)).isInstanceOf(PgException.class);
+    }
+  }
+
+  private static Object array(String text) {
+    return Arguments.read(1, PgType.TEXT.arrayOid, text.getBytes(UTF_8), false);
+  }
+}

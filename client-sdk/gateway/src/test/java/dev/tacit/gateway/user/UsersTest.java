@@ -1,0 +1,51 @@
+package dev.tacit.gateway.user;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+/** The file of users. */
+class UsersTest {
+  @TempDir Path directory;
+
+  @Test
+  void versionOneOpens() throws IOException {
+    Path file =
+        Files.writeString(
+            directory.resolve("users.json"),
+            """
+            {"version":1,"users":[{"name":"a","writer":true,
+            "tokenSha256":"ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"}]}
+            """);
+    assertThat(new Users(file).authenticate("abc").writer()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "{}", "{\"version\":2,\"users\":[]}", "{\"version\":1,\"users\":[null]}"})
+  void aFileThatCannotBeReadAdmitsNobodyAndIsKept(String content) throws IOException {
+    Path file = Files.writeString(directory.resolve("users.json"), content);
+    assertThatThrownBy(() -> new Users(file).authenticate("")).hasMessageContaining("--users");
+    assertThatThrownBy(() -> new Users(file).add("a", false)).hasMessageContaining("--users");
+    assertThat(file).hasContent(content);
+  }
+
+  @Test
+  void changesAtOneTimeAreAllKept() throws IOException {
+    Path file = directory.resolve("new/users.json");
+    Users users = new Users(file);
+    users.add("leaver", true);
+    IntStream.range(0, 20).parallel().forEach(i -> users.add("user" + i, false));
+    users.revoke("leaver");
+    assertThat(users.list()).hasSize(20).noneMatch(User::writer);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+    assertThatThrownBy(() -> users.add("user1", true)).hasMessageContaining("exists");
+    assertThatThrownBy(() -> users.revoke("leaver")).hasMessageContaining("no such user");
+  }
+}
