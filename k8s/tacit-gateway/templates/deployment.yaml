@@ -45,7 +45,7 @@ spec:
             - {name: TACIT_URL, value: {{ .Values.tacit.url | quote }}}
             - {name: TACIT_TOKEN_FILE, value: /etc/tacit/tacit/token}
             {{- if .Values.tacit.caSecret }}
-            - {name: TACIT_CA_CERTIFICATE, value: /etc/tacit/ca/ca.crt}
+            - {name: TACIT_CA_FILE, value: /etc/tacit/ca/ca.crt}
             {{- end }}
             {{- with .Values.keyring.passphraseSecret }}
             - name: TACIT_PASSPHRASE

@@ -93,6 +93,9 @@ public final class SoakDrill {
         heap.add(service.metric("jvm_memory_used_bytes.*area=\"heap\"") / 1e9);
       }
       clients.join();
+      if (!drill.faults.isEmpty()) {
+        service.log.stream().limit(200).forEach(System.out::println);
+      }
       drill.faults.stream().limit(20).forEach(System.out::println);
       System.out.printf(
           Locale.ROOT,

@@ -2,7 +2,7 @@ package dev.tacit.distribution;
 
 import java.util.Base64;
 import java.nio.file.Files;
-import dev.tacit.sdk.key.KeyStore;
+import java.security.KeyStore;
 import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 /** Writes certificate.pem and key.pem for 127.0.0.1. */

@@ -1,5 +1,7 @@
 package dev.tacit.runtime.execute;
 
+import java.util.Collections;
+import java.util.Set;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tacit.bridge.eval.LoadedChunk;
@@ -21,6 +23,9 @@ final class ChunkCache {
 
   private final long budget;
   private final Cache<Program, Loaded> programs = Caffeine.newBuilder().weakKeys().build();
+  private final Set<Program> forgotten =
+      Collections.newSetFromMap(Caffeine.newBuilder().weakKeys().<Program, Boolean>build().asMap());
+
   // In order of use. Guarded by this.
   private final Map<Key, Lease> chunks = new LinkedHashMap<>(16, 0.75f, true);
   private long cachedBytes;
@@ -90,9 +95,10 @@ final class ChunkCache {
     return lease;
   }
 
+  /** Their circuits stay until they are unreachable, since a run takes chunks of its own alone. */
   synchronized void forget(List<Program> stale) {
     evict(key -> stale.contains(key.program), () -> true);
-    programs.invalidateAll(stale);
+    forgotten.addAll(stale);
   }
 
   synchronized long cachedBytes() {
@@ -100,6 +106,9 @@ final class ChunkCache {
   }
 
   private synchronized void keep(List<Program> round, Key key, Lease lease) {
+    if (forgotten.contains(key.program)) {
+      return;
+    }
     BooleanSupplier full = () -> cachedBytes + lease.bytes > budget;
     evict(other -> !round.contains(other.program), full);
     if (!full.getAsBoolean() && chunks.putIfAbsent(key, lease) == null) {

@@ -1,5 +1,12 @@
 package dev.tacit.runtime.execute;
 
+import dev.tacit.protocol.plan.Input;
+import dev.tacit.bridge.eval.EvaluationKey;
+import dev.tacit.protocol.circuit.KeyPurpose;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.tacit.bridge.eval.Run;
+import dev.tacit.bridge.secret.SecretKey;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.protocol.circuit.Circuit;
@@ -67,6 +74,32 @@ class ChunkCacheTest {
         .containsExactly(3, 1, 3, 3);
     assertThat(cache.cachedBytes()).isEqualTo(2 * CHUNK_BYTES);
     cache.forget(List.of(first));
+    assertThat(cache.cachedBytes()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void aRunOutlastsItsProgramBeingForgottenAtAnyChunk(int forgetAt) {
+    ChunkCache cache = new ChunkCache(10 * CHUNK_BYTES);
+    Counting program = new Counting();
+    try (SecretKey key = SecretKey.generate(RING);
+        EvaluationKey sealing =
+            new EvaluationKey(RING, key.id(), KeyPurpose.PUBLIC, key.evaluationKey(KeyPurpose.PUBLIC));
+        Run run =
+            new Run(
+                cache.circuit(program),
+                List.of(sealing),
+                key.encrypt(program.circuit.modulus(), List.of(new Input(2, 1)), List.of(new long[RING.slots()])),
+                Long.MAX_VALUE)) {
+      for (int index = 0; index < program.chunksPerBlock; index++) {
+        if (index == forgetAt) {
+          cache.forget(List.of(program));
+        }
+        try (ChunkCache.Lease lease = cache.lease(List.of(program), program, 0, index)) {
+          run.add(List.of(lease.chunk()));
+        }
+      }
+    }
     assertThat(cache.cachedBytes()).isZero();
   }
 }
