@@ -1,5 +1,6 @@
 package dev.tacit.distribution;
 
+import java.util.concurrent.CountDownLatch;
 import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -89,7 +89,7 @@ class ChunkCacheTest {
             new Run(
                 cache.circuit(program),
                 List.of(sealing),
-                key.encrypt(program.circuit.modulus(), List.of(new Input(2, 1)), List.of(new long[RING.slots()])),
+                key.encrypt(program.circuit.modulus(), List.of(new Input(2, 1, List.of())), List.of(new long[RING.slots()])),
                 Long.MAX_VALUE)) {
       for (int index = 0; index < program.chunksPerBlock; index++) {
         if (index == forgetAt) {
