@@ -36,7 +36,7 @@ class ConsoleTest {
             // Its sandbox does not start under root or in a container. It sees only the gateway.
             .addArguments("--headless", "--no-sandbox", "--disable-dev-shm-usage", "--no-proxy-server")
             .addArguments("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-            .addArguments("--window-size=1280,860")
+            .addArguments("--window-size=1280,890")
             .setExperimentalOption("prefs", Map.of("download.default_directory", directory.toString()));
     team = new LiveGateway(directory);
     browser = new ChromeDriver(driver, options);
@@ -141,6 +141,7 @@ class ConsoleTest {
             "\"<img src=x onerror=alert(1)>\",1",
             "\"'@SUM(A1)\",3",
             "\"a;'-1\",4");
+    team.live.client.drop("traps");
   }
 
   @Test

@@ -82,7 +82,7 @@ class GatewayPostgresTest {
         PreparedStatement query =
             connection.prepareStatement(
                 "SELECT n, d, \"day\", moment, flag, word FROM kinds WHERE n = ? AND d = ? AND"
-                    + " \"day\" = ? AND moment = ? AND flag = ? AND word = ? LIMIT ?")) {
+                    + " \"day\" = ? AND moment = ? AND flag = ? AND word = ?")) {
       query.setLong(1, Long.MAX_VALUE);
       query.setBigDecimal(2, decimal);
       query.setDate(3, java.sql.Date.valueOf("1999-12-31"));
@@ -90,7 +90,6 @@ class GatewayPostgresTest {
       query.setTimestamp(4, Timestamp.from(moment.toInstant(ZoneOffset.ofHours(9))), tokyo);
       query.setBoolean(5, true);
       query.setString(6, "é\"\\,{");
-      query.setInt(7, 2);
       if (mode.contains("simple")) {
         // The driver then writes the values into the text, where a zone converts to UTC.
         query.setObject(4, moment);
@@ -112,7 +111,7 @@ class GatewayPostgresTest {
   }
 
   @Test
-  void aSumPast64BitsIsANumericOrRefused() throws SQLException {
+  void aSumPast64BitsIsANumeric() throws SQLException {
     String sum = "SELECT SUM(n) FROM kinds";
     try (Connection plain = team.connect("reader", team.reader, "");
         Connection prepared = team.connect("reader", team.reader, "prepareThreshold=1")) {
@@ -121,7 +120,7 @@ class GatewayPostgresTest {
       query.setInt(1, 0);
       assertThat(rows(query.executeQuery())).containsExactly(List.of("" + Long.MAX_VALUE));
       query.setInt(1, 1);
-      assertState("0A000", query::executeQuery);
+      assertThat(rows(query.executeQuery())).containsExactly(List.of("18446744073709551613"));
     }
   }
 
@@ -249,7 +248,7 @@ class GatewayPostgresTest {
       List<String> script =
           new ArrayList<>(
               List.of(
-                  "P\0SELECT $1 WHERE 1 = ANY($2)\0\0\2\0\0\6\u00a4\0\0\3\u00ef",
+                  "P\0SELECT $1, 1 = ANY($2)\0\0\2\0\0\6\u00a4\0\0\3\u00ef",
                   "B\0\0\0\2\0\1\0\0\0\2\0\0\0\12\0\1\0\0\0\0\0\0\0\7\0\0\0\5{1,2}\0\1\0\1",
                   "DS\0",
                   "DP\0",

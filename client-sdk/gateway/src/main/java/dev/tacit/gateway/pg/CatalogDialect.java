@@ -15,9 +15,11 @@ final class CatalogDialect {
           // PostgreSQL's ~ finds a part of the text, and DuckDB's matches the whole.
           Map.entry("([\\w.]+)\\s+~\\s+('[^']*')", "regexp_matches($1, $2)"),
           Map.entry("([\\w.]+)\\s+!~\\s+('[^']*')", "NOT regexp_matches($1, $2)"),
+          Map.entry("'\\{(\\d+)}'", "[$1]"),
           Map.entry("'pg_\\w+'::regclass\\b", "0"),
           Map.entry("::(?:regclass|regtype|regnamespace|name)\\b", "::text"),
           Map.entry("\\b(version|current_schema|current_database)\\(\\)", "tacit_$1()"),
+          Map.entry("\\bcurrent_catalog\\b", "tacit_current_database()"),
           Map.entry("\\b(current_schema|current_user)\\b(?!\\()", "tacit_$1()"));
 
   private CatalogDialect() {}

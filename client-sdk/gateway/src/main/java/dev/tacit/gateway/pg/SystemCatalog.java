@@ -54,7 +54,7 @@ final class SystemCatalog {
                         || RELATIONS.contains(token.text().toLowerCase(Locale.ROOT))
                         || (!reads
                             && token.is(
-                                "version", "current_schema", "current_database", "current_user")));
+                                "version", "current_schema", "current_database", "current_catalog", "current_user")));
   }
 
   static Outcome query(

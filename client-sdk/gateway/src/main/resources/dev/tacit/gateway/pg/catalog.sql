@@ -46,7 +46,7 @@ CREATE TABLE pg_inherits (inhrelid BIGINT, inhparent BIGINT, inhseqno INT, inhde
 CREATE TABLE pg_publication (oid BIGINT, pubname TEXT, puballtables BOOLEAN);
 CREATE TABLE pg_publication_rel (prpubid BIGINT, prrelid BIGINT);
 CREATE TABLE pg_policy (
-  polrelid BIGINT, polname TEXT, polpermissive BOOLEAN, polroles TEXT, polqual TEXT, polwithcheck TEXT, polcmd TEXT);
+  polrelid BIGINT, polname TEXT, polpermissive BOOLEAN, polroles BIGINT[], polqual TEXT, polwithcheck TEXT, polcmd TEXT);
 CREATE TABLE pg_statistic_ext (
   oid BIGINT, stxrelid BIGINT, stxnamespace BIGINT, stxname TEXT, stxkind TEXT[], stxstattarget INT);
 

@@ -71,4 +71,13 @@ class SpellingTest {
   private static Object array(String text) {
     return Arguments.read(1, PgType.TEXT.arrayOid, text.getBytes(UTF_8), false);
   }
+
+  @Test
+  void anAnswerIsRefusedUnlessItFitsTheTypesThatWereAnnounced() {
+    List<Replies.Field> whole = List.of(new Replies.Field("n", PgType.INT8));
+    List<Replies.Field> wide = List.of(new Replies.Field("n", PgType.NUMERIC));
+    assertThat(new Outcome("", whole, List.of(List.of(1L))).as(wide).fields()).isEqualTo(wide);
+    assertThatThrownBy(() -> new Outcome("", wide, List.of(List.of(new BigDecimal("1.5")))).as(whole))
+        .hasMessageContaining("Prepare it again");
+  }
 }

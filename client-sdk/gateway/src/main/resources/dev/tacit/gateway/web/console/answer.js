@@ -39,7 +39,7 @@ export function chart({ columns, rows }) {
   /** @param {number} value */
   const x = (value) => 130 + (280 * (value - least)) / range;
   /** @param {Value} value */
-  const brief = (value) => String(value ?? "NULL").replace(/^(.{17}).{2,}$/su, "$1…");
+  const brief = (value) => String(value ?? "NULL").replace(/^(.{15}).{2,}$/su, "$1…");
   const bars = rows.flatMap((row, i) => {
     const y = 36 + 24 * i;
     const [left, right] = [Math.min(0, values[i]), Math.max(0, values[i])].map(x);
