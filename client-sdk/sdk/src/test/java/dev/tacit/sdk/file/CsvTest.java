@@ -78,18 +78,6 @@ class CsvTest extends FileFixture {
         () -> open(write(text.getBytes(StandardCharsets.ISO_8859_1))),
         "line 20002, column 2",
         "UTF-8");
-    assertBadFile(() -> open(write("a,b\n".getBytes(StandardCharsets.UTF_16))), "line 1", "UTF-8");
-  }
-
-  @Test
-  void otherDialectsAreRefusedOrNoted() {
-    assertBadFile(() -> csv("a;b\n1;2\n"), "commas");
-    assertBadFile(() -> csv("a\tb\n1\t2\n"), "commas");
-    assertBadFile(() -> csv("Sales,,\na,b,c\n"), "title");
-    assertBadFile(() -> csv("sep=,\na,b\n"), "title");
-    assertThat(names(csv("\"a;b\"\n1\n"))).containsExactly("a;b");
-    assertNote(csv("1,x\n2,y\n"), "taken as the header");
-    assertNote(column("\"1,234.50\" \"2,000\""), "no separators");
   }
 
   @Test

@@ -46,6 +46,36 @@ class DatesTest extends FileFixture {
     assertBadFile(() -> column("2021-01-02 2021-01-13", "--date-format", "%Y-%d-%m"), "line 3");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2021/09/01",
+        "2021.09.01",
+        "1 Sep 2021",
+        "01-SEP-2021",
+        "1. September 2021",
+        "1st Sept 2021",
+        "2021-Sep-01",
+        "Sep 1, 2021",
+        "Sept. 1 2021",
+        "Wednesday, September 1st, 2021"
+      })
+  void aYearFirstOrANamedMonthNeedsNoOption(String day) {
+    assertFirstColumn(csv("v\n\"" + day + "\""), DataType.DATE, date("2021-09-01"));
+    for (String time : List.of(" 13:05", ", 1:05:00\u202FPM", " 13:05:00 GMT")) {
+      assertFirstColumn(
+          csv("v\n\"" + day + time + "\""), DataType.TIMESTAMP, timestamp("2021-09-01T13:05"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"01/09/21", "21-Sep-01", "1 Okt 2021"})
+  void aShortYearOrAnotherLanguageIsNotGuessed(String day) {
+    TableFile file = csv("v\n" + day);
+    assertFirstColumn(file, DataType.TEXT, day);
+    assertNote(file, "--date-format");
+  }
+
   @Test
   void readsOtherFormsByFormat() {
     assertFirstColumn(
@@ -99,7 +129,7 @@ class DatesTest extends FileFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1234-56-78", "2024.1.2", "555-12-1234", "10.1.2021.5"})
+  @ValueSource(strings = {"1234-56-78", "2024.1.2", "555-12-1234", "10.1.2021.5", "1-Mayor-2021", "May-2021-1"})
   void codesStayText(String value) {
     assertFirstColumn(column(value), DataType.TEXT, value);
   }

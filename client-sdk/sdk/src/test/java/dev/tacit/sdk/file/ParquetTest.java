@@ -135,7 +135,7 @@ class ParquetTest extends FileFixture {
       LocalDateTime at = day.atStartOfDay().plusNanos(1000 * random.nextLong(86_400_000_000L));
       text.append(day + "," + at + "," + random.nextBoolean() + "\n");
     }
-    TableFile source = csv(text.toString());
+    TableFile source = csv(text.toString(), "--empty-rows", "keep");
     Path target = Files.createDirectory(folder.resolve("o'ut; x")).resolve("t.parquet");
     ParquetWriter.write(source, target);
 
