@@ -25,7 +25,10 @@ import tools.jackson.core.json.JsonReadFeature;
 
 /** JSON Lines, or one array of objects. The columns are the keys, in the order that they appear. */
 final class JsonSource implements Source {
-  private static final Pattern START = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*[\"}]");
+  /** A comment or a code fence on top is no JSON, and is best refused as such. */
+  private static final Pattern START =
+      Pattern.compile("\\s*((//|#|```).*\\s+)?(\\[\\s*)?\\{\\s*[\"}]");
+
   private static final int MAX_KEYS = 16_384;
 
   private static final JsonFactory JSON =

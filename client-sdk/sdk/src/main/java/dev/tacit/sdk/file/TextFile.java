@@ -20,8 +20,10 @@ import org.apache.commons.io.input.BOMInputStream;
 /**
  * A file's bytes as text: unpacked if they are gzip, and decoded by their byte order mark or else
  * by the encoding. The encoding is never guessed, since any bytes are valid Windows-1252.
+ *
+ * @param marked whether a byte order mark names the encoding
  */
-record TextFile(Path path, Charset encoding) {
+record TextFile(Path path, Charset encoding, boolean marked) {
   /** Stands in for invalid bytes, so that they are reported with their line. */
   static final char INVALID = 0xDC00;
 
@@ -42,7 +44,7 @@ record TextFile(Path path, Charset encoding) {
           "5041523115", "Parquet inside gzip. Unpack it");
 
   /** Opens a file that is text, and names the kind of one that is known not to be. */
-  static TextFile of(Path path, Charset encoding) throws IOException {
+  static TextFile of(Path path, Charset unmarked) throws IOException {
     try (InputStream in = unpacked(path)) {
       String start = HexFormat.of().formatHex(in.readNBytes(8));
       NOT_TEXT.forEach(
@@ -52,25 +54,18 @@ record TextFile(Path path, Charset encoding) {
             }
           });
     }
-    return new TextFile(path, encoding);
+    try (BOMInputStream in = pastMark(path)) {
+      return in.hasBOM()
+          ? new TextFile(path, Charset.forName(in.getBOMCharsetName()), true)
+          : new TextFile(path, unmarked, false);
+    }
   }
 
   BufferedReader open() throws IOException {
-    BOMInputStream in =
-        BOMInputStream.builder()
-            .setInputStream(unpacked(path))
-            .setByteOrderMarks(
-                ByteOrderMark.UTF_8,
-                ByteOrderMark.UTF_16LE,
-                ByteOrderMark.UTF_16BE,
-                ByteOrderMark.UTF_32LE,
-                ByteOrderMark.UTF_32BE)
-            .get();
-    Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : encoding;
     return new BufferedReader(
         new InputStreamReader(
-            in,
-            charset
+            pastMark(path),
+            encoding
                 .newDecoder()
                 .onMalformedInput(CodingErrorAction.REPLACE)
                 .onUnmappableCharacter(CodingErrorAction.REPLACE)
@@ -89,8 +84,21 @@ record TextFile(Path path, Charset encoding) {
   String invalid() {
     return "the bytes are not valid "
         + encoding
-        + ". Name the file's encoding, as in --encoding windows-1252 for a CSV that Excel saved in"
-        + " Western Europe or the Americas.";
+        + (marked
+            ? ", which the file's byte order mark names. Save it again."
+            : ". Name the file's encoding, as in --encoding windows-1252 for a CSV that Excel saved in Western Europe or the Americas.");
+  }
+
+  private static BOMInputStream pastMark(Path path) throws IOException {
+    return BOMInputStream.builder()
+        .setInputStream(unpacked(path))
+        .setByteOrderMarks(
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE,
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE)
+        .get();
   }
 
   private static InputStream unpacked(Path path) throws IOException {
