@@ -15,6 +15,10 @@ final class ColumnProfile {
       Pattern.compile(
           "(?i)(\\d{1,4}[-/.]\\d\\d?[-/.]\\d{2,4}|\\d\\d?[- ][a-z]{3,9}[- ]\\d{2,4}"
               + "|[a-z]{3,9} \\d\\d?, \\d{4})([ T].*)?");
+  private static final Pattern DATE_NAME = Pattern.compile("(?i:(^|[ _])dat(e|um)($|[ _]))|Date$");
+
+  /** Spreadsheets count days from 1900. */
+  private static final int SERIAL_DIGITS = 5;
 
   private final Field field;
   private final @Nullable Target target;
@@ -135,6 +139,14 @@ final class ColumnProfile {
       notes.accept("Column " + field + " is numeric because not every value fits --date-format.");
     }
     DataType type = target == null ? reading.infer(notes) : reading.settle(target, notes);
+    if (target == null
+        && type.numeric()
+        && type.integerDigits() == SERIAL_DIGITS
+        && DATE_NAME.matcher(field.name()).find()) {
+      notes.accept(
+          "Column %s is numeric. If these are a spreadsheet's serial dates, format the cells as dates and save it again."
+              .formatted(field));
+    }
     DataType rounding = target == null ? null : target.decimal();
     return ColumnReader.numbers(
         column(type), rounding == null ? type.scale() : rounding.scale(), reading.mark());
@@ -173,7 +185,7 @@ final class ColumnProfile {
     } else if (FORMATTED_NUMBER.matcher(word.text()).matches()) {
       remedy = "If it is a number, write it with no unit or brackets, any minus first, and the mark that --decimal names";
     } else if (typed > 0 && (!variedWords || 2 * typed >= values)) {
-      remedy = "If it marks a missing value, pass it to --null";
+      remedy = "If it marks a missing value, pass it to --null; if its line is not data, remove that";
     } else {
       return;
     }

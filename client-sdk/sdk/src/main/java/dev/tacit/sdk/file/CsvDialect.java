@@ -12,9 +12,14 @@ record CsvDialect(String delimiter, boolean quoted, long skip) {
   static final String TAB = "\t";
   static final String BAR = "|";
 
-  /** The delimiter without a space that follows it. */
+  /** Whether a space may follow the delimiter, and is no part of the field. */
+  boolean spaced() {
+    return delimiter.equals(COMMA + " ") || delimiter.equals(SEMICOLON + " ");
+  }
+
+  /** The delimiter without that space. */
   String sign() {
-    return delimiter.substring(0, 1);
+    return spaced() ? delimiter.strip() : delimiter;
   }
 
   /** The delimiter in words. */

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  */
 record CsvLayout(CsvDialect dialect, boolean headed, List<String> names, int width) {
   private static final List<String> DELIMITERS =
-      List.of(CsvDialect.COMMA, ", ", CsvDialect.TAB, CsvDialect.SEMICOLON, "; ", CsvDialect.BAR);
+      List.of(CsvDialect.COMMA, CsvDialect.TAB, CsvDialect.SEMICOLON, CsvDialect.BAR);
 
   /** Excel's way to state the delimiter. */
   private static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([,;|\t])\"?[,;]*\\R");
@@ -37,15 +37,19 @@ record CsvLayout(CsvDialect dialect, boolean headed, List<String> names, int wid
     int skip = Math.max(declared ? 1 : 0, Objects.requireNonNullElse(options.skip, 0));
     boolean headerOpen = options.skip == null && options.header.isEmpty();
     if (headerOpen && (delimiter == null || delimiter.equals(CsvDialect.BAR))) {
-      CsvLayout tpch = tpch(file, Boolean.TRUE.equals(options.quoted), notes);
+      CsvLayout tpch = tpch(file, Objects.requireNonNullElse(options.quoted, false), notes);
       if (tpch != null) {
         return tpch;
       }
     }
+    boolean quoted = Objects.requireNonNullElse(options.quoted, true);
     List<CsvSample> samples = new ArrayList<>();
     for (String candidate : delimiter == null ? DELIMITERS : List.of(delimiter)) {
-      CsvSample sample =
-          new CsvSample(file, new CsvDialect(candidate, !Boolean.FALSE.equals(options.quoted), skip));
+      CsvSample sample = new CsvSample(file, new CsvDialect(candidate, quoted, skip));
+      CsvDialect spaced = new CsvDialect(candidate + " ", quoted, skip);
+      if (delimiter == null && spaced.spaced() && sample.spaceFollowsDelimiter()) {
+        sample = new CsvSample(file, spaced);
+      }
       if (headerOpen) {
         sample.passTitles();
       }
@@ -81,20 +85,16 @@ record CsvLayout(CsvDialect dialect, boolean headed, List<String> names, int wid
     List<CsvSample> ranked =
         samples.stream()
             .filter(sample -> sample.width() > 1)
-            .sorted(BEST_FIRST.thenComparingInt(sample -> -sample.dialect().delimiter().length()))
+            .sorted(BEST_FIRST)
             .toList();
     if (ranked.isEmpty()) {
       return oneColumn(samples);
     }
     CsvSample best = ranked.get(0);
-    for (CsvSample other : ranked) {
-      if (!other.dialect().sign().equals(best.dialect().sign())
-          && best.misfits() == 0
-          && BEST_FIRST.compare(best, other) == 0) {
-        throw Refusals.badFile(
-            "The fields could be parted by %s or by %s. Say which with --delimiter."
-                .formatted(best.dialect().name(), other.dialect().name()));
-      }
+    if (ranked.size() > 1 && best.misfits() == 0 && BEST_FIRST.compare(best, ranked.get(1)) == 0) {
+      throw Refusals.badFile(
+          "The fields could be parted by %s or by %s. Say which with --delimiter."
+              .formatted(best.dialect().name(), ranked.get(1).dialect().name()));
     }
     if (!best.dialect().delimiter().equals(CsvDialect.COMMA)) {
       notes.accept(

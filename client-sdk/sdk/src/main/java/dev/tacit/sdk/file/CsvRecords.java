@@ -41,7 +41,8 @@ final class CsvRecords implements AutoCloseable {
     }
     reader =
         CsvReader.builder()
-            .fieldSeparator(dialect.delimiter())
+            .fieldSeparator(dialect.sign())
+            .trimWhitespacesAroundQuotes(dialect.spaced())
             .quoteCharacter(dialect.quoted() ? '"' : NO_QUOTE)
             .skipEmptyLines(false)
             .allowExtraFields(true)
@@ -86,6 +87,10 @@ final class CsvRecords implements AutoCloseable {
 
   /** Whether the record holds nothing but delimiters and spaces. */
   boolean blank() {
+    // "" is a value, except in a file that quotes every field.
+    if (handler.quotedInRecord && handler.bareField) {
+      return false;
+    }
     for (int i = 0; i < handler.width; i++) {
       if (!blank(handler.cells[i])) {
         return false;
@@ -122,10 +127,12 @@ final class CsvRecords implements AutoCloseable {
 
     private final TextFile file;
     private final CsvDialect dialect;
+    private final boolean spaced;
     private @Nullable String[] cells = new String[16];
     private long line;
     private int width;
     private boolean ended;
+    private boolean quotedInRecord;
     private boolean quotedEmpty;
     private boolean bareField;
 
@@ -135,12 +142,14 @@ final class CsvRecords implements AutoCloseable {
     Handler(TextFile file, CsvDialect dialect) {
       this.file = file;
       this.dialect = dialect;
+      spaced = dialect.spaced();
     }
 
     @Override
     protected void handleBegin(long startingLine) {
       line = dialect.skip() + startingLine;
       width = 0;
+      quotedInRecord = false;
       cells[0] = null;
     }
 
@@ -160,10 +169,13 @@ final class CsvRecords implements AutoCloseable {
       if (index == cells.length) {
         cells = Arrays.copyOf(cells, 2 * index);
       }
-      String text = length == 0 && !quoted ? null : new String(buffer, offset, length);
+      int space = spaced && !quoted && index > 0 && length > 0 && buffer[offset] == ' ' ? 1 : 0;
+      String text =
+          length == space && !quoted ? null : new String(buffer, offset + space, length - space);
       cells[index] = text;
       width = index + 1;
       bareField |= !quoted && !ended;
+      quotedInRecord |= quoted;
       quotedEmpty |= quoted && length == 0;
       if (quoted && swallowing == 0 && text != null && mayBeRows(text)) {
         swallowing = line;

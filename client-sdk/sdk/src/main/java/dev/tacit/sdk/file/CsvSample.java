@@ -113,6 +113,12 @@ final class CsvSample {
     return common > 1 && 2 * rows.stream().filter(row -> row.width() == common).count() > rows.size();
   }
 
+  /** Whether a space follows the first delimiter of each row, as people type it. */
+  boolean spaceFollowsDelimiter() {
+    return most(rows, row -> row.cell(1).startsWith(" "))
+        && rows.stream().allMatch(row -> row.cell(1).isEmpty() || row.cell(1).startsWith(" "));
+  }
+
   /** The width that holds the most cells. */
   private int commonWidth() {
     Map<Integer, Integer> cells = new TreeMap<>();
@@ -124,14 +130,13 @@ final class CsvSample {
         .orElse(1);
   }
 
-  /** Starts the table at its first full row, if that is surely a header with titles above it. */
+  /** Starts the table at the first row that is surely a header with titles above it, if any is. */
   void passTitles() {
     int width = commonWidth();
     titles =
-        IntStream.range(0, Math.min(rows.size(), MAX_TITLES))
+        IntStream.range(1, Math.min(rows.size(), MAX_TITLES))
             .filter(i -> rows.get(i).width() == width && 2 * rows.get(i).filled() > width)
-            .limit(1)
-            .filter(i -> i > 0 && headsATable(i))
+            .filter(this::headsATable)
             .findFirst()
             .orElse(0);
   }
@@ -147,17 +152,20 @@ final class CsvSample {
         || !most(below, row -> row.filled() > fullest)) {
       return false;
     }
-    if (header.afterGap()) {
-      return true;
-    }
-    // A first name that is missing marks a header over row labels, as pandas and R write it.
-    if (2 * fullest > width || above.get(0).cell(0).isBlank()) {
-      return false;
-    }
-    return (fullest == 1 && width > 2 && above.get(0).width() == width)
-        || IntStream.range(0, width)
+    // Some programs put an empty line after every row.
+    boolean apart = header.afterGap() && !most(below, Row::afterGap);
+    boolean thin = 2 * fullest <= width;
+    boolean typed =
+        IntStream.range(0, width)
             .filter(column -> header.look(column) == Look.WORD)
             .anyMatch(column -> most(below, row -> row.look(column).value()));
+    Row top = above.get(0);
+    // A first name that is missing marks a header over row labels, as pandas and R write it.
+    if (top.cell(0).isBlank()) {
+      return apart && fullest == 1 && width > 2;
+    }
+    boolean padded = fullest == 1 && width > 2 && top.width() == width;
+    return apart ? thin || typed || top.width() < width : thin && (typed || padded);
   }
 
   private static boolean most(List<Row> rows, Predicate<Row> test) {

@@ -77,6 +77,13 @@ class DatesTest extends FileFixture {
   }
 
   @Test
+  void serialDatesAreNumbers() {
+    TableFile file = csv("order_date,update\n45322,45322\n");
+    assertThat(rows(file)).containsExactly(row(45322L, 45322L));
+    assertThat(file.notes()).singleElement().asString().contains("order_date", "serial");
+  }
+
+  @Test
   void readsOtherFormsByFormat() {
     assertFirstColumn(
         column("20210701", "--date-format", "%Y%m%d"), DataType.DATE, date("2021-07-01"));

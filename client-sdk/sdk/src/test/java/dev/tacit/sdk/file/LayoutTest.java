@@ -60,6 +60,12 @@ class LayoutTest extends FileFixture {
   }
 
   @Test
+  void aSpaceAfterTheDelimiterMayBeMissing() {
+    assertThat(rows(csv("a, b, c\n1, x,\"y, z\"\n2, \"x, y\",  z\n3, x,\n")))
+        .containsExactly(row(1L, "x", "y, z"), row(2L, "x, y", " z"), row(3L, "x", null));
+  }
+
+  @Test
   void twoDelimitersThatFitAlikeAreRefused() {
     String text = "name;price, net\nx;1,5\n";
     assertBadFile(() -> csv(text), "commas", "semicolons", "--delimiter");
@@ -83,7 +89,7 @@ class LayoutTest extends FileFixture {
   void titlesAreSkippedAndSaid(String title) {
     assertCleanWithAnyDelimiter(title + HEADER + ROWS, "the lines above it");
     assertBadFile(
-        () -> csv((title + HEADER + ROWS + "4\n").replace("~", ",")),
+        () -> csv((title + HEADER + ROWS + "4~a~5~6\n").replace("~", ",")),
         "line " + (title.lines().count() + 5));
   }
 
@@ -103,6 +109,8 @@ class LayoutTest extends FileFixture {
         ",score\nada,NA\nbo,5\ncy,6\n",
         "name,score\n\nada,NA\nbo,5\ncy,6\n",
         "a,b,,,\nx,4,,,\n,,,,\nsource,our,books,,\ny,5,,,\n",
+        ",a,b\n\nr,x,y\ns,1,2\nt,3,4\n",
+        "a,b,\r\r\nx,y,z\r\r\nq,1,s\r\r\nt,2,u\r\r\n",
         "country,2019,2020\nSE,1,2\nNO,3,4\nDK,5,6\n"
       })
   void dataIsNotTakenForTitles(String text) {
@@ -151,10 +159,12 @@ class LayoutTest extends FileFixture {
 
   @Test
   void emptyRowsAreSkippedAndSaid() {
-    String text = "\n" + HEADER + "  \n" + ROWS.replace("2~", "\n~~\n2~") + " ~~\n\"\"~~\n~\n";
+    String text = "\n" + HEADER + "  \n" + ROWS.replace("2~", "\n~~\n2~") + " ~~\n~ ~\n~\n";
     assertCleanWithAnyDelimiter(text, "Skipped 7 empty line(s). --empty-rows keep loads 3");
     assertThat(rows(csv("a,b\n,\n\n1,2\n", "--empty-rows", "keep")))
         .containsExactly(row(null, null), row(1L, 2L));
+    assertThat(rows(csv("a,b\n\"\",\"\"\n"))).containsExactly(row("", ""));
+    assertThat(csv("\"a\",\"b\"\n\"\",\"\"\n").rows()).isZero();
     assertFirstColumn(csv("v\n\n1\n\n", "--empty-rows", "skip"), DataType.integer(1), 1L);
   }
 
