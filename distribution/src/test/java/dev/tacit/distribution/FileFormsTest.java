@@ -1,40 +1,41 @@
 package dev.tacit.distribution;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import com.google.common.io.ByteSource;
-import java.util.stream.Collectors;
-import dev.tacit.sdk.file.FileOptions;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.io.StringReader;
-import java.io.StringWriter;
-import dev.tacit.sdk.file.TableFile;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tacit.cli.Terminal;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Sets;
+import com.google.common.io.ByteSource;
+import dev.tacit.cli.Terminal;
+import dev.tacit.sdk.file.FileOptions;
+import dev.tacit.sdk.file.TableFile;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Files as people save them give the clean file's answer, or a message that names the cause. */
@@ -120,7 +121,8 @@ class FileFormsTest {
             "not valid UTF-8",
             "--encoding",
             "windows-1252"),
-        form("decimal commas", semicolons.replace('.', ','), "'1234,5' at line 2 is read as 1234.5"),
+        form(
+            "decimal commas", semicolons.replace('.', ','), "'1234,5' at line 2 is read as 1234.5"),
         form(
             "thousands commas",
             CLEAN.replace("1234.5", "\"1,234.5\"").replace("1000", "\"1,000\""),
@@ -219,7 +221,8 @@ class FileFormsTest {
       assertThat(rows(tbl)).isEqualTo(rows(csv));
     }
     for (List<String> kind :
-        List.of(List.of("--public"), List.of("--encrypted", "--sum", "n_regionkey", "--depth", "3"))) {
+        List.of(
+            List.of("--public"), List.of("--encrypted", "--sum", "n_regionkey", "--depth", "3"))) {
       assertThat(load(kind, "nation", tbl("nation").toString(), List.of()).err).contains("TPC-H");
       assertThat(answer("SELECT COUNT(*), SUM(n_regionkey) FROM nation")).endsWith("25,50\n");
     }

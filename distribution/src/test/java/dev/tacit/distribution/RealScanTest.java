@@ -1,6 +1,5 @@
 package dev.tacit.distribution;
 
-import dev.tacit.sdk.key.KeyDirectory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.planner.algebra.SqlWriter;
@@ -19,6 +18,7 @@ import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.HttpStore;
+import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sdk.key.Protection;
 import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.query.Activity;

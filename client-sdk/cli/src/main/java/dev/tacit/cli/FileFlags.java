@@ -1,8 +1,8 @@
 package dev.tacit.cli;
 
+import dev.tacit.sdk.LoadOptions;
 import java.util.ArrayList;
 import java.util.List;
-import dev.tacit.sdk.LoadOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

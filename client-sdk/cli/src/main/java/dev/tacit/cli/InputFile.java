@@ -1,12 +1,12 @@
 package dev.tacit.cli;
 
 import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
+import dev.tacit.protocol.error.TacitException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.tacit.protocol.error.TacitException;
 import java.nio.file.attribute.BasicFileAttributes;
 
 /**
@@ -20,7 +20,8 @@ record InputFile(Path path, boolean temporary) implements AutoCloseable {
         // The terminal's reader has decoded its input, and a file's bytes may not be UTF-8.
         return copy(System.in);
       }
-      if (!Files.exists(given) || !Files.readAttributes(given, BasicFileAttributes.class).isOther()) {
+      if (!Files.exists(given)
+          || !Files.readAttributes(given, BasicFileAttributes.class).isOther()) {
         return new InputFile(given, false);
       }
       try (InputStream pipe = Files.newInputStream(given)) {

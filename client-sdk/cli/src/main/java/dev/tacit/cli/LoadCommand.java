@@ -105,7 +105,10 @@ public final class LoadCommand implements Runnable {
   @Parameters(index = "0", paramLabel = "TABLE")
   private String table = "";
 
-  @Parameters(index = "1", paramLabel = "FILE", description = "The file, perhaps gzipped, or - for standard input.")
+  @Parameters(
+      index = "1",
+      paramLabel = "FILE",
+      description = "The file, perhaps gzipped, or - for standard input.")
   private Path file = Path.of("");
 
   private static final class Kind {
@@ -206,7 +209,8 @@ public final class LoadCommand implements Runnable {
           "The only layout is digits, for encrypted tables. Leave --layout out.");
     }
     LoadOptions options =
-        reading.options()
+        reading
+            .options()
             .mode(mode.append ? LoadMode.APPEND : mode.replace ? LoadMode.REPLACE : LoadMode.CREATE)
             .policy(new Policy(aggregatesOnly, unpublished));
     options = batchId == null ? options : options.batchId(batchId);

@@ -3,6 +3,7 @@ package dev.tacit.sdk;
 import dev.tacit.protocol.table.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a statement takes and gives.
  *

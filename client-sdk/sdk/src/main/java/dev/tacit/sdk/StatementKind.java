@@ -1,6 +1,7 @@
 package dev.tacit.sdk;
 
 import dev.tacit.planner.change.SqlText;
+
 /** What a statement does. */
 public enum StatementKind {
   QUERY,

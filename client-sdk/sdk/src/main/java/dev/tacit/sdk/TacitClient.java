@@ -1,7 +1,5 @@
 package dev.tacit.sdk;
 
-import java.util.ArrayList;
-import dev.tacit.sdk.key.KeyDirectory;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -17,6 +15,7 @@ import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.EncryptedBackend;
 import dev.tacit.sdk.http.Environment;
 import dev.tacit.sdk.http.HttpStore;
+import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sdk.key.Keyring;
 import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.query.Activity;
@@ -26,6 +25,7 @@ import dev.tacit.sdk.vault.Vault;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -114,7 +114,8 @@ public final class TacitClient implements AutoCloseable {
   /** The same, with a keyring under a passphrase or a key store. */
   public static TacitClient connect(
       URI service, String token, Path home, KeyProtection protection) {
-    return new TacitClient(new Api(service, token.strip()), new KeyDirectory(home, protection.protection));
+    return new TacitClient(
+        new Api(service, token.strip()), new KeyDirectory(home, protection.protection));
   }
 
   /**
@@ -188,9 +189,9 @@ public final class TacitClient implements AutoCloseable {
   }
 
   /**
-   * Gives a statement's parameters and columns. At most, the service is asked for its tables.
-   * An output that is computed from a parameter takes its type from the sample; a parameter past
-   * the samples counts as NULL.
+   * Gives a statement's parameters and columns. At most, the service is asked for its tables. An
+   * output that is computed from a parameter takes its type from the sample; a parameter past the
+   * samples counts as NULL.
    */
   public Description describe(String sql, @Nullable Object... samples) {
     return open(runner).describe(sql, list(samples));
@@ -319,7 +320,8 @@ public final class TacitClient implements AutoCloseable {
   }
 
   /** The answer divides the changed rows among the {@code parts} of a batch, which are alike. */
-  private QueryResult execute(Change parsed, int parts, ChangeListener listener, Activity activity) {
+  private QueryResult execute(
+      Change parsed, int parts, ChangeListener listener, Activity activity) {
     List<QueryResult.Column> columns =
         List.of(new QueryResult.Column("rows", DataType.Kind.INTEGER));
     long rows = change(() -> Changes.run(vault, parsed, listener, activity));

@@ -38,7 +38,11 @@ final class ColumnProfile {
 
   private boolean variedWords;
 
-  ColumnProfile(Field field, @Nullable Target target, @Nullable DatePattern pattern, @Nullable DecimalMark mark) {
+  ColumnProfile(
+      Field field,
+      @Nullable Target target,
+      @Nullable DatePattern pattern,
+      @Nullable DecimalMark mark) {
     this.field = field;
     this.target = target;
     numbers = new NumberReadings(field, target, mark);
@@ -88,7 +92,9 @@ final class ColumnProfile {
         if (!numbers.add(position, text)) {
           DecimalMark mark = numbers.given();
           String problem =
-              mark == DecimalMark.COMMA ? "is not a number with a decimal comma" : "is not a number";
+              mark == DecimalMark.COMMA
+                  ? "is not a number with a decimal comma"
+                  : "is not a number";
           throw field.badRow(new Cell(position, text), problem, wanted.remedy(field));
         }
       }
@@ -128,7 +134,8 @@ final class ColumnProfile {
     if (target == null) {
       return ColumnReader.of(column(inferredType(notes)));
     }
-    return ColumnReader.of(column(target.kind() == Kind.BOOLEAN ? DataType.BOOLEAN : DataType.TEXT));
+    return ColumnReader.of(
+        column(target.kind() == Kind.BOOLEAN ? DataType.BOOLEAN : DataType.TEXT));
   }
 
   private ColumnReader settleNumbers(@Nullable NumberProfile reading, Consumer<String> notes) {
@@ -183,9 +190,12 @@ final class ColumnProfile {
     if (OTHER_DATE.matcher(word.text()).matches()) {
       remedy = "If it is a date, give its form with --date-format, such as %m/%d/%y or %d-%b-%y";
     } else if (FORMATTED_NUMBER.matcher(word.text()).matches()) {
-      remedy = "If it is a number, write it with no unit or brackets, any minus first, and the mark that --decimal names";
+      remedy =
+          "If it is a number, write it with no unit or brackets, any minus first, and the mark that"
+              + " --decimal names";
     } else if (typed > 0 && (!variedWords || 2 * typed >= values)) {
-      remedy = "If it marks a missing value, pass it to --null; if its line is not data, remove that";
+      remedy =
+          "If it marks a missing value, pass it to --null; if its line is not data, remove that";
     } else {
       return;
     }

@@ -1,15 +1,16 @@
 package dev.tacit.sdk.file;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where a delimited file's table is, as the options say or else as its first rows show.
  *
@@ -83,10 +84,7 @@ record CsvLayout(CsvDialect dialect, boolean headed, List<String> names, int wid
 
   private static CsvSample choose(List<CsvSample> samples, Consumer<String> notes) {
     List<CsvSample> ranked =
-        samples.stream()
-            .filter(sample -> sample.width() > 1)
-            .sorted(BEST_FIRST)
-            .toList();
+        samples.stream().filter(sample -> sample.width() > 1).sorted(BEST_FIRST).toList();
     if (ranked.isEmpty()) {
       return oneColumn(samples);
     }

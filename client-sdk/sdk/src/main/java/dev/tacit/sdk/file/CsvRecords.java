@@ -1,16 +1,16 @@
 package dev.tacit.sdk.file;
 
-import java.io.BufferedReader;
-import java.util.function.Consumer;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.tacit.protocol.error.TacitException;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a delimited file's records that refuses bad quoting, invalid bytes and NUL. */
@@ -63,7 +63,8 @@ final class CsvRecords implements AutoCloseable {
       if (cause instanceof IOException failure) {
         throw failure;
       }
-      throw handler.badField(handler.width, Header.tidy(String.valueOf(cause.getMessage())) + ". " + QUOTING);
+      throw handler.badField(
+          handler.width, Header.tidy(String.valueOf(cause.getMessage())) + ". " + QUOTING);
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }

@@ -1,17 +1,18 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.protocol.error.TacitException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.tacit.protocol.error.TacitException;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** The first rows of a file under one dialect, and what they say of where its table starts. */
 final class CsvSample {
   private static final int MAX_ROWS = 200;
@@ -110,7 +111,8 @@ final class CsvSample {
   /** Whether the delimiter splits most rows, though perhaps not the first. */
   boolean splitsMost() {
     int common = commonWidth();
-    return common > 1 && 2 * rows.stream().filter(row -> row.width() == common).count() > rows.size();
+    return common > 1
+        && 2 * rows.stream().filter(row -> row.width() == common).count() > rows.size();
   }
 
   /** Whether a space follows the first delimiter of each row, as people type it. */

@@ -1,17 +1,18 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType.Kind;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.Deque;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
-import dev.tacit.protocol.error.TacitException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** A file of delimited text: CSV, TSV or TPC-H's .tbl. */
 final class CsvSource implements Source {
   private static final Set<String> TOTALS =
@@ -191,7 +192,8 @@ final class CsvSource implements Source {
                 layout.dialect().name(),
                 layout.width(),
                 width < layout.width()
-                    ? "Add the missing fields, or pass --skip-last N if the last N rows are not data"
+                    ? "Add the missing fields, or pass --skip-last N if the last N rows are not"
+                        + " data"
                     : "Quote values that hold the delimiter, pass --skip N if N lines are above"
                         + " the header, or name another --delimiter"));
   }

@@ -1,10 +1,11 @@
 package dev.tacit.sdk.file;
 
-import java.util.function.Consumer;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Settles each column's decimal mark. A column's own values come first. Where they allow both, as
  * 1,234 does, the file's other columns decide, and then what is usual for its delimiter.
@@ -82,7 +83,8 @@ final class DecimalChoice {
 
   private DecimalMark settle(Field field, Cell disputed, Consumer<String> notes) {
     boolean plain = disputed.text().indexOf(',') < 0;
-    String subject = "Column " + field + " could have a decimal point or comma, and is read with a ";
+    String subject =
+        "Column " + field + " could have a decimal point or comma, and is read with a ";
     if (proofs.size() == 1) {
       Map.Entry<DecimalMark, String> proof = proofs.entrySet().iterator().next();
       if (!(plain && usual == DecimalMark.POINT && proof.getKey() == usual)) {

@@ -1,10 +1,11 @@
 package dev.tacit.sdk.file;
 
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** What parts a number's whole from its fraction. The other mark may then group thousands. */
 enum DecimalMark {
   POINT("\\.", ","),

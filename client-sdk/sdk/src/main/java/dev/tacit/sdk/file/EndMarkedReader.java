@@ -4,9 +4,8 @@ import java.io.IOException;
 import java.io.Reader;
 
 /**
- * Adds a last line that holds only {@link #END}. FastCSV
- * accepts a quote that is never closed, which swallows the rest of the file; the mark then turns up
- * inside that field.
+ * Adds a last line that holds only {@link #END}. FastCSV accepts a quote that is never closed,
+ * which swallows the rest of the file; the mark then turns up inside that field.
  */
 final class EndMarkedReader extends Reader {
   /** Half a surrogate pair, which decoded text never has on its own. */

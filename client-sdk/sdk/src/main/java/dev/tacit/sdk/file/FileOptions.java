@@ -1,17 +1,17 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
-import java.util.function.Consumer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.tacit.protocol.error.TacitException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to read a file. Each method returns a changed copy. Column names match ignoring case, and
@@ -144,7 +144,8 @@ public final class FileOptions {
   }
 
   static TacitException bad(String flag, String value, String remedy) {
-    return Refusals.badOption("--" + flag + " cannot be " + Cell.quote(value) + ". " + remedy + ".");
+    return Refusals.badOption(
+        "--" + flag + " cannot be " + Cell.quote(value) + ". " + remedy + ".");
   }
 
   private static List<String> concat(List<String> first, List<String> second) {

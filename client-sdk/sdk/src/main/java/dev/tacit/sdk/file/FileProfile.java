@@ -1,6 +1,5 @@
 package dev.tacit.sdk.file;
 
-import java.util.stream.Stream;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
 import java.util.ArrayList;
@@ -10,9 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The first pass over a file: profiles its columns and settles what they share: the order of day and month, and the decimal mark. */
+/**
+ * The first pass over a file: profiles its columns and settles what they share: the order of day
+ * and month, and the decimal mark.
+ */
 final class FileProfile implements Source.Sink {
   /** A column that is not loaded, whose values may still settle how the others are read. */
   private record Bystander(DateProfile dates, NumberReadings numbers) {}
@@ -42,11 +45,17 @@ final class FileProfile implements Source.Sink {
       Kind stored = source.kind(field.index());
       Target target = Target.of(field, existing, asked.get(field.index()), stored);
       boolean storedAsDate = stored == Kind.DATE || stored == Kind.TIMESTAMP;
-      columns[i] = new ColumnProfile(field, target, storedAsDate ? null : pattern, mark(source, field, options));
+      columns[i] =
+          new ColumnProfile(
+              field, target, storedAsDate ? null : pattern, mark(source, field, options));
     }
     for (Field field : header.all()) {
-      if (source.fillsEveryField() && Arrays.stream(fields).noneMatch(index -> index == field.index())) {
-        bystanders.add(new Bystander(new DateProfile(field, null), new NumberReadings(field, null, mark(source, field, options))));
+      if (source.fillsEveryField()
+          && Arrays.stream(fields).noneMatch(index -> index == field.index())) {
+        bystanders.add(
+            new Bystander(
+                new DateProfile(field, null),
+                new NumberReadings(field, null, mark(source, field, options))));
       }
     }
   }

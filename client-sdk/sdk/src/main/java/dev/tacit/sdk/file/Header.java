@@ -54,8 +54,7 @@ final class Header {
 
   /** The columns to load, in order. For an append they take the table's order and spelling. */
   List<Field> select(FileOptions options) {
-    Map<String, Field> chosen =
-        new LinkedHashMap<>(options.columns.isEmpty() ? fields : Map.of());
+    Map<String, Field> chosen = new LinkedHashMap<>(options.columns.isEmpty() ? fields : Map.of());
     for (String name : options.columns) {
       if (chosen.put(key(name), find(name, "--columns")) != null) {
         throw Refusals.badOption("--columns names \"" + name + "\" twice. Name it once.");
@@ -85,13 +84,12 @@ final class Header {
   /** The types that {@code --type} asks for, by field index. */
   Map<Integer, Target> types(FileOptions options) {
     Map<Integer, Target> types = new HashMap<>();
-    options.types
-        .forEach(
-            (name, type) -> {
-              if (types.put(find(name, "--type").index(), Target.parse(type)) != null) {
-                throw Refusals.badOption("--type names \"" + name + "\" twice. Name it once.");
-              }
-            });
+    options.types.forEach(
+        (name, type) -> {
+          if (types.put(find(name, "--type").index(), Target.parse(type)) != null) {
+            throw Refusals.badOption("--type names \"" + name + "\" twice. Name it once.");
+          }
+        });
     return types;
   }
 

@@ -1,19 +1,19 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType.Kind;
-import java.util.Arrays;
-import java.util.function.Consumer;
-import java.util.EnumSet;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.tacit.protocol.error.TacitException;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -150,8 +150,7 @@ final class JsonSource implements Source {
         if (token == JsonToken.START_OBJECT) {
           reader.accept(parser);
           count++;
-        } else if (token != JsonToken.END_ARRAY
-            && (token != JsonToken.START_ARRAY || count > 0)) {
+        } else if (token != JsonToken.END_ARRAY && (token != JsonToken.START_ARRAY || count > 0)) {
           throw badLine(parser, "a row is not an object. Write one object on each line.");
         }
       }

@@ -1,6 +1,7 @@
 package dev.tacit.sdk.file;
 
 import java.util.Arrays;
+
 /** What one cell looks like, which is how a line of names is told from a line of data. */
 enum Look {
   BLANK,

@@ -65,10 +65,11 @@ final class NumberProfile {
       return true;
     }
     if (target != null && target.asked() && target.kind() == Kind.INTEGER && !number.fitsLong()) {
-      misfit = field.badRow(
-          new Cell(position, text),
-          "does not fit BIGINT",
-          "Correct it, or use " + field.typeOption("DECIMAL"));
+      misfit =
+          field.badRow(
+              new Cell(position, text),
+              "does not fit BIGINT",
+              "Correct it, or use " + field.typeOption("DECIMAL"));
     }
     integerDigits = Math.max(integerDigits, number.integerDigits());
     scale = Math.max(scale, number.scale());
@@ -98,10 +99,11 @@ final class NumberProfile {
       fits = number.toDecimal(type.scale()).precision() <= type.precision();
     }
     if (!fits) {
-      misfit = field.badRow(
-          new Cell(position, text),
-          "does not fit " + type,
-          "Correct it, or give --type more digits before the point");
+      misfit =
+          field.badRow(
+              new Cell(position, text),
+              "does not fit " + type,
+              "Correct it, or give --type more digits before the point");
     }
   }
 

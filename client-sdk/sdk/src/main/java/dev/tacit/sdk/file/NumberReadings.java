@@ -1,6 +1,7 @@
 package dev.tacit.sdk.file;
 
 import org.jspecify.annotations.Nullable;
+
 /** Tries a column's values under both decimal marks at once, to choose when all are seen. */
 final class NumberReadings {
   private final Field field;

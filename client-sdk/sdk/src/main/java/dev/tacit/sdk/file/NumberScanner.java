@@ -42,7 +42,9 @@ final class NumberScanner {
     return scan(plain);
   }
 
-  /** Whether the text is a plain number, spaces around it aside. The other methods then describe it. */
+  /**
+   * Whether the text is a plain number, spaces around it aside. The other methods then describe it.
+   */
   boolean scan(String cell) {
     text = cell.trim();
     int end = text.length();

@@ -1,9 +1,10 @@
 package dev.tacit.sdk.file;
 
-import java.util.function.Consumer;
 import dev.tacit.protocol.table.DataType.Kind;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** A file format. Cells come as text, so that one set of type rules serves every format. */
 interface Source {
   /** Receives rows. The array is reused, is indexed by field, and holds null for NULL. */

@@ -1,17 +1,17 @@
 package dev.tacit.sdk.file;
 
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
-import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
-import java.util.HexFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.util.Map;
-import java.nio.file.Path;
 import java.io.Reader;
-import java.io.BufferedInputStream;
 import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
@@ -86,7 +86,8 @@ record TextFile(Path path, Charset encoding, boolean marked) {
         + encoding
         + (marked
             ? ", which the file's byte order mark names. Save it again."
-            : ". Name the file's encoding, as in --encoding windows-1252 for a CSV that Excel saved in Western Europe or the Americas.");
+            : ". Name the file's encoding, as in --encoding windows-1252 for a CSV that Excel saved"
+                + " in Western Europe or the Americas.");
   }
 
   private static BOMInputStream pastMark(Path path) throws IOException {

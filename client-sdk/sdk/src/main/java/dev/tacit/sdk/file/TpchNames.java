@@ -1,8 +1,9 @@
 package dev.tacit.sdk.file;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+
 /** The column names of the TPC-H specification, for dbgen's files, which have no header. */
 final class TpchNames {
   /** By what a row looks like, with the first letter of each cell's {@link Look}. */

@@ -43,7 +43,12 @@ final class KeyUploads {
     }
   }
 
-  void upload(Ring ring, String keyId, List<KeyPurpose> needed, Function<KeyPurpose, byte[]> make, Activity activity) {
+  void upload(
+      Ring ring,
+      String keyId,
+      List<KeyPurpose> needed,
+      Function<KeyPurpose, byte[]> make,
+      Activity activity) {
     synchronized (uploaded) {
       Set<KeyPurpose> held =
           uploaded.computeIfAbsent(keyId, id -> new HashSet<>(api.keys(ring, id, activity)));

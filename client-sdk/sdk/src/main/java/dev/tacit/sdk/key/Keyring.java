@@ -2,7 +2,6 @@ package dev.tacit.sdk.key;
 
 import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.protocol.circuit.Ring;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 

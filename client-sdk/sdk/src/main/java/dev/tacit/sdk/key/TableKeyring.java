@@ -9,7 +9,6 @@ import dev.tacit.sdk.vault.RotatingKeys;
 import dev.tacit.sdk.vault.TableKey;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.tacit.sdk.query;
 
-import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.table.Snapshot;
 import java.util.List;
 import java.util.Optional;

@@ -136,7 +136,15 @@ class DatesTest extends FileFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1234-56-78", "2024.1.2", "555-12-1234", "10.1.2021.5", "1-Mayor-2021", "May-2021-1"})
+  @ValueSource(
+      strings = {
+        "1234-56-78",
+        "2024.1.2",
+        "555-12-1234",
+        "10.1.2021.5",
+        "1-Mayor-2021",
+        "May-2021-1"
+      })
   void codesStayText(String value) {
     assertFirstColumn(column(value), DataType.TEXT, value);
   }

@@ -1,20 +1,21 @@
 package dev.tacit.sdk.file;
 
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
-import java.util.List;
-import java.util.Locale;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DecimalMarksTest extends FileFixture {
   /** A file whose columns a and b hold these values, which are parted by slashes. */
@@ -70,7 +71,8 @@ class DecimalMarksTest extends FileFixture {
           , # 12 kg           # x       # text 12 kg     # If it is a number
           """)
   void whatWasAssumedIsSaid(String delimiter, String a, String b, String values, String note) {
-    for (TableFile file : List.of(table(delimiter, a, b), table(delimiter, a, b, "--columns", "a"))) {
+    for (TableFile file :
+        List.of(table(delimiter, a, b), table(delimiter, a, b, "--columns", "a"))) {
       assertThat(first(file)).isEqualTo(values);
       assertNote(file, note);
     }
@@ -124,7 +126,8 @@ class DecimalMarksTest extends FileFixture {
   void agreesWithTheJdksLocales(String locale) {
     Random random = new Random(3);
     DecimalFormat format =
-        new DecimalFormat("#,##0.###", DecimalFormatSymbols.getInstance(Locale.forLanguageTag(locale)));
+        new DecimalFormat(
+            "#,##0.###", DecimalFormatSymbols.getInstance(Locale.forLanguageTag(locale)));
     List<BigDecimal> values =
         Stream.generate(() -> BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), 3))
             .limit(2_000)

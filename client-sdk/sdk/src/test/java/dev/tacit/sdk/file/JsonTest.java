@@ -1,12 +1,14 @@
 package dev.tacit.sdk.file;
 
-import dev.tacit.protocol.table.DataType;
-import dev.tacit.protocol.error.ErrorCode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.table.DataType;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class JsonTest extends FileFixture {
   private TableFile json(String text, String... flags) {
     return csv(text.replace('\'', '"'), flags);
@@ -38,7 +40,8 @@ class JsonTest extends FileFixture {
     assertThat(rows(json("{'a':1.234,'b':'1.234,5'}\n{'a':'2'}")))
         .startsWith(row(decimal("1.234"), decimal("1234.5")));
     assertBadFile(() -> json("{'v':1}\n{'v':NaN}"), "line 2", "'NaN'", "--null");
-    assertFirstColumn(json("{'v':NaN}\n{'v':1}", "--null", "NaN"), DataType.decimal(1, 0), null, decimal("1"));
+    assertFirstColumn(
+        json("{'v':NaN}\n{'v':1}", "--null", "NaN"), DataType.decimal(1, 0), null, decimal("1"));
   }
 
   @Test

@@ -1,21 +1,22 @@
 package dev.tacit.sdk.file;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.tacit.protocol.table.DataType;
-import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import dev.tacit.protocol.error.TacitException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Delimiters, titles, empty rows and totals. In the tables here, ~ stands for the delimiter. */
 class LayoutTest extends FileFixture {
@@ -69,7 +70,8 @@ class LayoutTest extends FileFixture {
   void twoDelimitersThatFitAlikeAreRefused() {
     String text = "name;price, net\nx;1,5\n";
     assertBadFile(() -> csv(text), "commas", "semicolons", "--delimiter");
-    assertThat(rows(csv(text, "--delimiter", "semicolon"))).containsExactly(row("x", decimal("1.5")));
+    assertThat(rows(csv(text, "--delimiter", "semicolon")))
+        .containsExactly(row("x", decimal("1.5")));
     assertBadFile(() -> column("1,5 2,5"), "--delimiter");
     assertThat(column("a|b c|d", "--delimiter", ",").rows()).isEqualTo(2);
   }
@@ -171,7 +173,8 @@ class LayoutTest extends FileFixture {
   @Test
   void paddingIsDroppedFromNames() {
     assertCleanWithAnyDelimiter("  id ~city\u00A0~\" qty\n\"\n" + ROWS, "stray spaces");
-    assertThat(names(csv("\"unit\r\nprice\",\u001B[2J\n1,2\n"))).containsExactly("unit price", "[2J");
+    assertThat(names(csv("\"unit\r\nprice\",\u001B[2J\n1,2\n")))
+        .containsExactly("unit price", "[2J");
     assertThat(rows(csv("a,b\n1,  \n2,3\n"))).containsExactly(row(1L, null), row(2L, 3L));
   }
 
@@ -200,7 +203,8 @@ class LayoutTest extends FileFixture {
     assertThat(rows(csv(joined, "--quote", "none")))
         .containsExactly(row("pipe", "\"5"), row("rod", "6\""));
     for (String delimiter : DELIMITERS) {
-      assertBadFile(() -> csv("a~b\n1~2\n3~\"x\" y\n".replace("~", delimiter)), "line 3", "--quote");
+      assertBadFile(
+          () -> csv("a~b\n1~2\n3~\"x\" y\n".replace("~", delimiter)), "line 3", "--quote");
       assertBadFile(() -> csv("a~b\n1~2\n3~\"x\n4~5\n".replace("~", delimiter)), "never closed");
     }
     assertNote(csv("\"a\",\"b\"\n\"x\",\"\"\n"), "--null \"\"");
@@ -218,7 +222,8 @@ class LayoutTest extends FileFixture {
       assertNote(file, "TPC-H");
     }
     assertBadFile(() -> csv("1|2|\n3|4|\n"), "--header");
-    assertThat(rows(csv("1|2|\n3|4|\n", "--header", "a,b"))).containsExactly(row(1L, 2L), row(3L, 4L));
+    assertThat(rows(csv("1|2|\n3|4|\n", "--header", "a,b")))
+        .containsExactly(row(1L, 2L), row(3L, 4L));
   }
 
   @ParameterizedTest
