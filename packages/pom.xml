@@ -79,6 +79,18 @@
               <shadedPattern>dev.tacit.shaded.com.google.</shadedPattern>
             </relocation>
             <relocation>
+              <pattern>com.jayway.</pattern>
+              <shadedPattern>dev.tacit.shaded.com.jayway.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>de.siegmar.</pattern>
+              <shadedPattern>dev.tacit.shaded.de.siegmar.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>net.minidev.</pattern>
+              <shadedPattern>dev.tacit.shaded.net.minidev.</shadedPattern>
+            </relocation>
+            <relocation>
               <pattern>org.apache.commons.</pattern>
               <shadedPattern>dev.tacit.shaded.org.apache.commons.</shadedPattern>
             </relocation>
@@ -87,8 +99,16 @@
               <shadedPattern>dev.tacit.shaded.org.apache.hc.</shadedPattern>
             </relocation>
             <relocation>
+              <pattern>org.objectweb.asm.</pattern>
+              <shadedPattern>dev.tacit.shaded.org.objectweb.asm.</shadedPattern>
+            </relocation>
+            <relocation>
               <pattern>org.slf4j.</pattern>
               <shadedPattern>dev.tacit.shaded.org.slf4j.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.yaml.</pattern>
+              <shadedPattern>dev.tacit.shaded.org.yaml.</shadedPattern>
             </relocation>
             <relocation>
               <pattern>tools.jackson.</pattern>

@@ -1,5 +1,7 @@
 package dev.tacit.distribution;
 
+import dev.tacit.bridge.Engine;
+import java.util.Set;
 import dev.tacit.cli.AdminCommand;
 import dev.tacit.cli.DescribeCommand;
 import dev.tacit.cli.DropCommand;
@@ -25,6 +27,12 @@ import picocli.CommandLine.Option;
     description = "SQL on a service that sees neither the constants nor the answer.",
     synopsisSubcommandLabel = "COMMAND")
 public final class Main {
+  /**
+   * These begin in DuckDB's or SQLite's native code, which fails obscurely on an unsupported
+   * platform. The engine says what to do there, so it loads first.
+   */
+  private static final Set<String> NATIVE = Set.of("demo", "serve", "load");
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -75,6 +83,7 @@ public final class Main {
             .setErr(terminal.err())
             // The terminal would spell the colours' escape codes out.
             .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+            .setExecutionStrategy(parsed -> execute(parsed, terminal))
             .setExecutionExceptionHandler(
                 (failure, command, parsed) -> {
                   if (!(failure instanceof TacitException known)) {
@@ -86,6 +95,22 @@ public final class Main {
     tacit.getCommandSpec().version(version());
     Examples.addTo(tacit);
     return tacit;
+  }
+
+  private static int execute(CommandLine.ParseResult parsed, Terminal terminal) {
+    Integer helped = CommandLine.executeHelpRequest(parsed);
+    if (helped != null) {
+      return helped;
+    }
+    try {
+      if (parsed.hasSubcommand() && NATIVE.contains(parsed.subcommand().commandSpec().name())) {
+        Engine.load();
+      }
+    } catch (TacitException e) {
+      terminal.report(e);
+      return 1;
+    }
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   /** The number is in the jar's manifest. */

@@ -56,7 +56,8 @@ public final class Engine {
     return values.stream().mapToLong(Long::longValue).toArray();
   }
 
-  private static synchronized void load() {
+  /** Loads it now, or says why it cannot run on this platform. */
+  public static synchronized void load() {
     if (!loaded) {
       EngineLibrary.load(
           EngineLibrary.platform(System.getProperty("os.name"), System.getProperty("os.arch")));
