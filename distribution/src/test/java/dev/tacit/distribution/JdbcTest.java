@@ -1,5 +1,7 @@
 package dev.tacit.distribution;
 
+import java.util.stream.LongStream;
+import java.util.Random;
 import dev.tacit.protocol.admin.AccessRole;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -73,7 +75,13 @@ class JdbcTest {
         2,Lima,0.10,2024-03-02,2024-03-02 23:00:00,false
         3,Oslo,%s,2024-04-09,,true
         """.formatted(HUGE));
-    live.load("many", IntStream.rangeClosed(1, 1200).mapToObj(Integer::toString).collect(Collectors.joining("\n", "n\n", "\n")));
+    load("many", LongStream.rangeClosed(1, 1200));
+    // A scan of so many wide values is still running when a cancellation arrives.
+    load("wide", new Random(4).longs(20_000, 0, 1L << 32));
+  }
+
+  private static void load(String table, LongStream numbers) throws IOException {
+    live.load(table, numbers.mapToObj(Long::toString).collect(Collectors.joining("\n", "n\n", "\n")));
   }
 
   @AfterAll
@@ -346,9 +354,9 @@ class JdbcTest {
   void aQueryThatIsCutShortIsCancelledOnTheService(String how) throws Exception {
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         Connection watched = DriverManager.getConnection(Application.jdbcUrl(live, wire.uri()), "", live.token)) {
-      String sql = "SELECT SUM(id) FROM sales WHERE id < 7777 AND city <> 'hush'";
+      String sql = "SELECT SUM(n) FROM wide WHERE n BETWEEN 7777 AND 77777777";
+      live.client.prepare(sql);
       Statement slow = watched.createStatement();
-      assertThat(text(slow.executeQuery(sql))).isEqualTo("6");
       CompletableFuture<Void> arrived = new CompletableFuture<>();
       CompletableFuture<Void> released = new CompletableFuture<>();
       wire.waitMillis = 0;
@@ -371,13 +379,13 @@ class JdbcTest {
       } finally {
         released.complete(null);
       }
-      // A short timeout may end the query before the service has it.
-      if (arrived.isDone()) {
+      // The timeout may have come before the query was sent.
+      if (!how.equals("timeout") || arrived.isDone()) {
         Eventually.eventually("the service is told", () -> wire.drain().stream().anyMatch(e -> e.line().startsWith("DELETE /v1/queries")));
       }
       if (!slow.isClosed()) {
         slow.setQueryTimeout(0);
-        assertThat(text(slow.executeQuery(sql))).isEqualTo("6");
+        assertThat(text(slow.executeQuery("SELECT SUM(id) FROM sales"))).isEqualTo("6");
       }
     }
   }

@@ -127,8 +127,8 @@ class JdbcToolsTest {
             sqlline, "sqlline.SqlLine", "-u", "jdbc:tacit:", "-n", "", "-p", "", "--outputformat=csv", "--force=true",
             "--isolation=TRANSACTION_NONE", "--run=script.sql");
     assertThat(output)
-        .contains("Connected to: Tacit", "'sales','TABLE'", "'sales','amount','3','DECIMAL'", "state=42703",
+        .contains("Tacit JDBC", "'sales','TABLE'", "'sales','amount','3','DECIMAL'", "state=42703",
             "'city','total','earliest'\n'Lima','7.25','2024-03-02'\n'Oslo','12.50','2024-03-01'\n")
-        .doesNotContain("Exception");
+        .containsOnlyOnce("Error:");
   }
 }
