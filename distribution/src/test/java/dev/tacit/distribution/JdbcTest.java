@@ -1,5 +1,7 @@
 package dev.tacit.distribution;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.LongStream;
 import java.util.Random;
 import dev.tacit.protocol.admin.AccessRole;
@@ -210,6 +212,7 @@ class JdbcTest {
     assertThat(query("SELECT n FROM many ORDER BY n OFFSET 5")).isEqualTo("6; 7");
     assertThat(query("SELECT n FROM many ORDER BY n LIMIT 3")).isEqualTo("1; 2");
     assertThat(query("SELECT paid_at IS NULL FROM sales ORDER BY paid_at DESC")).isEqualTo("true; false");
+    assertThat(query("WITH s AS (SELECT id FROM sales) SELECT id FROM s UNION SELECT 0 ORDER BY 1")).isEqualTo("0; 1");
     statement.setMaxRows(1100);
     assertThat(query("SELECT n FROM many").split(";", -1)).hasSize(1100);
     try (Connection wide = DriverManager.getConnection(Application.jdbcUrl(live, live.service.uri()) + "&maxRows=1200", "", live.token)) {
@@ -250,7 +253,7 @@ class JdbcTest {
     assertThat(update.getMoreResults()).isFalse();
     assertThat(update.getUpdateCount()).isEqualTo(-1);
     statement.setMaxRows(10);
-    assertThat(query("SELECT * FROM ledger")).isEqualTo("3 1.30");
+    assertThat(query("SELECT * FROM ledger ORDER BY amount")).isEqualTo("3 1.30");
     statement.executeUpdate("DROP TABLE ledger");
   }
 
@@ -350,7 +353,7 @@ class JdbcTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"cancel", "timeout", "close"})
+  @ValueSource(strings = {"cancel", "timeout", "close", "interrupt"})
   void aQueryThatIsCutShortIsCancelledOnTheService(String how) throws Exception {
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         Connection watched = DriverManager.getConnection(Application.jdbcUrl(live, wire.uri()), "", live.token)) {
@@ -367,17 +370,21 @@ class JdbcTest {
         }
       };
       slow.setQueryTimeout(how.equals("timeout") ? 1 : 0);
-      CompletableFuture<Throwable> failure = CompletableFuture.supplyAsync(() -> refused("57014", () -> slow.executeQuery(sql)));
+      ExecutorService caller = Executors.newSingleThreadExecutor();
+      CompletableFuture<Throwable> failure = CompletableFuture.supplyAsync(() -> refused("57014", () -> slow.executeQuery(sql)), caller);
       try {
         CompletableFuture.anyOf(arrived, failure).join();
         if (how.equals("cancel")) {
           slow.cancel();
         } else if (how.equals("close")) {
           slow.close();
+        } else if (how.equals("interrupt")) {
+          caller.shutdownNow();
         }
         assertThat(failure.get(2, TimeUnit.MINUTES) instanceof SQLTimeoutException).isEqualTo(how.equals("timeout"));
       } finally {
         released.complete(null);
+        caller.shutdown();
       }
       // The timeout may have come before the query was sent.
       if (!how.equals("timeout") || arrived.isDone()) {

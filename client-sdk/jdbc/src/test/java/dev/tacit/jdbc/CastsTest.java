@@ -78,9 +78,17 @@ class CastsTest {
   }
 
   @Test
-  void aTimeThatTheZoneSkipsIsNotShifted() {
-    assertThatThrownBy(() -> Casts.to(Timestamp.class, LocalDateTime.of(2024, 3, 31, 2, 30), in("Europe/Oslo")))
-        .hasMessageContaining("LocalDateTime");
+  void aTimeThatTheZoneSkipsIsNotShifted() throws SQLException {
+    LocalDateTime skipped = LocalDateTime.of(2024, 3, 31, 2, 30);
+    TimeZone before = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone("Europe/Oslo"));
+    try {
+      assertThatThrownBy(() -> Casts.to(Timestamp.class, skipped, null)).hasMessageContaining("LocalDateTime");
+      assertThat(Casts.to(Object.class, skipped, null)).isEqualTo(skipped);
+      assertThat(Casts.to(Object.class, TIME, null)).isEqualTo(Timestamp.valueOf(TIME));
+    } finally {
+      TimeZone.setDefault(before);
+    }
   }
 
   @Test
