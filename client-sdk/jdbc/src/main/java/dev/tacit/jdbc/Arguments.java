@@ -1,26 +1,26 @@
 package dev.tacit.jdbc;
 
-import java.util.ArrayList;
 import java.math.BigDecimal;
-import java.util.Collection;
+import java.sql.Array;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Types;
 import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
-import java.sql.SQLException;
-import java.time.temporal.TemporalAccessor;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.sql.Array;
-import java.sql.Time;
-import java.sql.Timestamp;
-import java.sql.Types;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.Collection;
 import java.util.Date;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Turns what JDBC's setters take into what the SDK binds. The column then gives it its type. */
 final class Arguments {
   private Arguments() {}
@@ -31,7 +31,8 @@ final class Arguments {
    * @param type one of {@link Types}; a type that Tacit lacks leaves the value as it is
    * @param calendar gives the zone of a {@link Date}
    */
-  static @Nullable Object of(@Nullable Object value, int type, @Nullable Calendar calendar) throws SQLException {
+  static @Nullable Object of(@Nullable Object value, int type, @Nullable Calendar calendar)
+      throws SQLException {
     if (value == null) {
       return null;
     }
@@ -46,8 +47,15 @@ final class Arguments {
     Class<?> target =
         switch (type) {
           case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Long.class;
-          case Types.DECIMAL, Types.NUMERIC, Types.REAL, Types.FLOAT, Types.DOUBLE -> BigDecimal.class;
-          case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR -> String.class;
+          case Types.DECIMAL, Types.NUMERIC, Types.REAL, Types.FLOAT, Types.DOUBLE ->
+              BigDecimal.class;
+          case Types.CHAR,
+              Types.VARCHAR,
+              Types.LONGVARCHAR,
+              Types.NCHAR,
+              Types.NVARCHAR,
+              Types.LONGNVARCHAR ->
+              String.class;
           case Types.BIT, Types.BOOLEAN -> Boolean.class;
           case Types.DATE -> LocalDate.class;
           case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> LocalDateTime.class;
@@ -58,7 +66,10 @@ final class Arguments {
   }
 
   static SQLException unsupported(String what) {
-    return Failures.unsupported(what + " cannot be bound. Bind a number, text, Boolean, date or timestamp, or an array or Collection of them to IN (?).");
+    return Failures.unsupported(
+        what
+            + " cannot be bound. Bind a number, text, Boolean, date or timestamp, or an array or"
+            + " Collection of them to IN (?).");
   }
 
   private static @Nullable List<?> items(Object value) throws SQLException {
@@ -66,7 +77,8 @@ final class Arguments {
       return items(array.getArray());
     } else if (value instanceof Collection<?> collection) {
       return new ArrayList<>(collection);
-    } else if (value.getClass().isArray() && !(value instanceof byte[] || value instanceof char[])) {
+    } else if (value.getClass().isArray()
+        && !(value instanceof byte[] || value instanceof char[])) {
       return IntStream.range(0, java.lang.reflect.Array.getLength(value))
           .mapToObj(i -> java.lang.reflect.Array.get(value, i))
           .toList();
@@ -75,16 +87,25 @@ final class Arguments {
   }
 
   private static Object scalar(Object value, @Nullable Calendar calendar) throws SQLException {
-    if (value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte) {
+    if (value instanceof Long
+        || value instanceof Integer
+        || value instanceof Short
+        || value instanceof Byte) {
       return ((Number) value).longValue();
     } else if (value instanceof Number) {
       // By its shortest spelling, so that the double 0.1 is the decimal 0.1.
       return Casts.to(BigDecimal.class, value.toString(), null);
-    } else if (value instanceof CharSequence || value instanceof Character || value instanceof UUID) {
+    } else if (value instanceof CharSequence
+        || value instanceof Character
+        || value instanceof UUID) {
       return value.toString();
-    } else if (value instanceof Boolean || value instanceof LocalDate || value instanceof LocalDateTime) {
+    } else if (value instanceof Boolean
+        || value instanceof LocalDate
+        || value instanceof LocalDateTime) {
       return value;
-    } else if (value instanceof Instant || value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
+    } else if (value instanceof Instant
+        || value instanceof OffsetDateTime
+        || value instanceof ZonedDateTime) {
       return LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneOffset.UTC);
     } else if (value instanceof java.sql.Date date) {
       return WallClock.read(date, calendar).toLocalDate();

@@ -1,10 +1,10 @@
 package dev.tacit.jdbc;
 
 import com.google.common.collect.Streams;
-import java.util.List;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Properties;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaConnection;
@@ -18,7 +18,10 @@ import org.apache.calcite.avatica.DriverVersion;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.UnregisteredDriver;
-/** Plugs this package's classes into Avatica, and keeps Avatica out of the public {@link Driver}. */
+
+/**
+ * Plugs this package's classes into Avatica, and keeps Avatica out of the public {@link Driver}.
+ */
 final class Avatica implements AvaticaFactory {
   static final Avatica FACTORY = new Avatica();
 
@@ -58,25 +61,49 @@ final class Avatica implements AvaticaFactory {
   }
 
   @Override
-  public AvaticaConnection newConnection(UnregisteredDriver driver, AvaticaFactory factory, String url, Properties info) throws SQLException {
+  public AvaticaConnection newConnection(
+      UnregisteredDriver driver, AvaticaFactory factory, String url, Properties info)
+      throws SQLException {
     return TacitConnection.open(url, Settings.of(url, info, System.getenv()));
   }
 
   @Override
-  public AvaticaStatement newStatement(AvaticaConnection connection, Meta.StatementHandle handle, int type, int concurrency, int holdability) throws SQLException {
+  public AvaticaStatement newStatement(
+      AvaticaConnection connection,
+      Meta.StatementHandle handle,
+      int type,
+      int concurrency,
+      int holdability)
+      throws SQLException {
     requireForwardOnly(type, concurrency);
     return new TacitStatement((TacitConnection) connection, handle, holdability);
   }
 
   @Override
-  public AvaticaPreparedStatement newPreparedStatement(AvaticaConnection connection, Meta.StatementHandle handle, Meta.Signature signature, int type, int concurrency, int holdability) throws SQLException {
+  public AvaticaPreparedStatement newPreparedStatement(
+      AvaticaConnection connection,
+      Meta.StatementHandle handle,
+      Meta.Signature signature,
+      int type,
+      int concurrency,
+      int holdability)
+      throws SQLException {
     requireForwardOnly(type, concurrency);
     return new TacitPreparedStatement((TacitConnection) connection, handle, signature, holdability);
   }
 
   @Override
-  public AvaticaResultSet newResultSet(AvaticaStatement statement, QueryState state, Meta.Signature signature, TimeZone zone, Meta.Frame frame) throws SQLException {
-    return new TacitResultSet(statement, signature, Streams.stream(frame.rows).<List<?>>map(row -> (List<?>) row).toList());
+  public AvaticaResultSet newResultSet(
+      AvaticaStatement statement,
+      QueryState state,
+      Meta.Signature signature,
+      TimeZone zone,
+      Meta.Frame frame)
+      throws SQLException {
+    return new TacitResultSet(
+        statement,
+        signature,
+        Streams.stream(frame.rows).<List<?>>map(row -> (List<?>) row).toList());
   }
 
   @Override
@@ -85,13 +112,16 @@ final class Avatica implements AvaticaFactory {
   }
 
   @Override
-  public ResultSetMetaData newResultSetMetaData(AvaticaStatement statement, Meta.Signature signature) {
+  public ResultSetMetaData newResultSetMetaData(
+      AvaticaStatement statement, Meta.Signature signature) {
     return new AvaticaResultSetMetaData(statement, null, signature);
   }
 
   private static void requireForwardOnly(int type, int concurrency) throws SQLException {
     if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
-      throw Failures.unsupported("A result cannot be scrolled or updated. Ask for TYPE_FORWARD_ONLY and CONCUR_READ_ONLY.");
+      throw Failures.unsupported(
+          "A result cannot be scrolled or updated. Ask for TYPE_FORWARD_ONLY and"
+              + " CONCUR_READ_ONLY.");
     }
   }
 }

@@ -1,17 +1,17 @@
 package dev.tacit.jdbc;
 
-import com.google.common.reflect.Reflection;
 import com.google.common.reflect.AbstractInvocationHandler;
+import com.google.common.reflect.Reflection;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import java.sql.SQLException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
 import org.apache.calcite.avatica.AvaticaSpecificDatabaseMetaData;
+import org.jspecify.annotations.Nullable;
+
 /** Avatica's DatabaseMetaData, less the claims that are not true of Tacit. */
 final class Capabilities {
   /** The questions whose answer is no, and to which Avatica says yes or throws. */
@@ -48,9 +48,12 @@ final class Capabilities {
         AvaticaSpecificDatabaseMetaData.class,
         new AbstractInvocationHandler() {
           @Override
-          protected @Nullable Object handleInvocation(Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
+          protected @Nullable Object handleInvocation(
+              Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
             try {
-              return NO.matcher(method.getName()).matches() ? Boolean.FALSE : method.invoke(avatica, arguments);
+              return NO.matcher(method.getName()).matches()
+                  ? Boolean.FALSE
+                  : method.invoke(avatica, arguments);
             } catch (InvocationTargetException e) {
               throw Objects.requireNonNull(e.getCause());
             }

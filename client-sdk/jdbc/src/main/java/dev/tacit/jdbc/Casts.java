@@ -1,36 +1,44 @@
 package dev.tacit.jdbc;
 
+import dev.tacit.planner.algebra.Conversions;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Values;
+import java.io.Reader;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import dev.tacit.planner.algebra.Conversions;
-import dev.tacit.protocol.table.DataType;
+import java.math.RoundingMode;
+import java.sql.Date;
+import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
-import java.math.RoundingMode;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.tacit.protocol.error.TacitException;
-import java.time.temporal.Temporal;
-import dev.tacit.protocol.table.Values;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.io.Reader;
-import java.io.StringReader;
-import java.sql.Date;
-import java.sql.Timestamp;
+import java.time.temporal.Temporal;
 import java.util.Calendar;
-import java.util.UUID;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Converts a value to the class that a caller asks for, or refuses if part of it would be lost. Only
- * a float or a double is approximate.
+ * Converts a value to the class that a caller asks for, or refuses if part of it would be lost.
+ * Only a float or a double is approximate.
  */
 final class Casts {
   private static final Set<Class<?>> TIMES =
-      Set.of(LocalDate.class, LocalDateTime.class, Instant.class, OffsetDateTime.class, ZonedDateTime.class, Date.class, Timestamp.class, java.util.Date.class);
+      Set.of(
+          LocalDate.class,
+          LocalDateTime.class,
+          Instant.class,
+          OffsetDateTime.class,
+          ZonedDateTime.class,
+          Date.class,
+          Timestamp.class,
+          java.util.Date.class);
 
   private Casts() {}
 
@@ -49,11 +57,22 @@ final class Casts {
     } else if (type == Reader.class) {
       return new StringReader((String) Conversions.cast(value, DataType.TEXT));
     } else if (type == Boolean.class) {
-      return parse(value instanceof BigDecimal number ? number.stripTrailingZeros().toPlainString() : value.toString(), DataType.BOOLEAN);
+      return parse(
+          value instanceof BigDecimal number
+              ? number.stripTrailingZeros().toPlainString()
+              : value.toString(),
+          DataType.BOOLEAN);
     } else if (Number.class.isAssignableFrom(type) && !(value instanceof Temporal)) {
-      return number(type, value instanceof Boolean flag ? Values.ordinal(flag) : (BigDecimal) parse(value.toString(), DataType.BIGINT));
+      return number(
+          type,
+          value instanceof Boolean flag
+              ? Values.ordinal(flag)
+              : (BigDecimal) parse(value.toString(), DataType.BIGINT));
     } else if (TIMES.contains(type) && (value instanceof Temporal || value instanceof String)) {
-      return time(type, Values.timestamp(value instanceof String text ? parse(text, DataType.TIMESTAMP) : value), calendar);
+      return time(
+          type,
+          Values.timestamp(value instanceof String text ? parse(text, DataType.TIMESTAMP) : value),
+          calendar);
     }
     throw impossible(value, type);
   }
@@ -86,8 +105,10 @@ final class Casts {
       throw doesNotFit(type);
     }
     if (type == Double.class || type == Float.class) {
-      Number near = type == Double.class ? (Number) number.doubleValue() : (Number) number.floatValue();
-      if (Double.isInfinite(near.doubleValue()) || (near.doubleValue() == 0 && number.signum() != 0)) {
+      Number near =
+          type == Double.class ? (Number) number.doubleValue() : (Number) number.floatValue();
+      if (Double.isInfinite(near.doubleValue())
+          || (near.doubleValue() == 0 && number.signum() != 0)) {
         throw doesNotFit(type);
       }
       return near;
@@ -99,15 +120,20 @@ final class Casts {
 
   static BigDecimal scaled(BigDecimal number, int scale) throws SQLException {
     if (number.stripTrailingZeros().scale() > scale) {
-      throw Failures.of(Failures.NUMBER_OUT_OF_RANGE, "The value has more digits than that scale. Leave the scale out.");
+      throw Failures.of(
+          Failures.NUMBER_OUT_OF_RANGE,
+          "The value has more digits than that scale. Leave the scale out.");
     }
     return number.setScale(scale, RoundingMode.UNNECESSARY);
   }
 
-  private static Object time(Class<?> type, LocalDateTime time, @Nullable Calendar calendar) throws SQLException {
+  private static Object time(Class<?> type, LocalDateTime time, @Nullable Calendar calendar)
+      throws SQLException {
     if (type == LocalDate.class || type == Date.class) {
       if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-        throw Failures.of(Failures.TIME_OUT_OF_RANGE, "A date would lose the value's time of day. Use a timestamp, or CAST it to DATE.");
+        throw Failures.of(
+            Failures.TIME_OUT_OF_RANGE,
+            "A date would lose the value's time of day. Use a timestamp, or CAST it to DATE.");
       }
       return type == Date.class ? WallClock.date(time.toLocalDate(), calendar) : time.toLocalDate();
     } else if (type == Instant.class) {
@@ -124,15 +150,29 @@ final class Casts {
     try {
       return Conversions.parse(text, type);
     } catch (TacitException e) {
-      throw Failures.of(Failures.BAD_CAST, "The value is not " + (type.numeric() ? "a finite number" : "a valid " + type) + ". Use its own type.");
+      throw Failures.of(
+          Failures.BAD_CAST,
+          "The value is not "
+              + (type.numeric() ? "a finite number" : "a valid " + type)
+              + ". Use its own type.");
     }
   }
 
   private static SQLException doesNotFit(Class<?> type) {
-    return Failures.of(Failures.NUMBER_OUT_OF_RANGE, "The value has a fraction or a size that " + type.getSimpleName() + " cannot hold. Use BigDecimal.");
+    return Failures.of(
+        Failures.NUMBER_OUT_OF_RANGE,
+        "The value has a fraction or a size that "
+            + type.getSimpleName()
+            + " cannot hold. Use BigDecimal.");
   }
 
   private static SQLException impossible(Object value, Class<?> type) {
-    return Failures.of(Failures.BAD_CAST, "There is no conversion from " + value.getClass().getSimpleName() + " to " + type.getSimpleName() + ". Use the value's own type, or String.");
+    return Failures.of(
+        Failures.BAD_CAST,
+        "There is no conversion from "
+            + value.getClass().getSimpleName()
+            + " to "
+            + type.getSimpleName()
+            + ". Use the value's own type, or String.");
   }
 }

@@ -1,27 +1,29 @@
 package dev.tacit.jdbc;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.tacit.protocol.table.Column;
-import java.util.Comparator;
-import dev.tacit.protocol.table.DataType;
-import java.util.stream.IntStream;
 import dev.tacit.planner.algebra.LikePattern;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.planner.sql.Signature;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.TableInfo;
 import java.lang.reflect.Field;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import dev.tacit.protocol.table.DataType.Kind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.MetaImpl;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.remote.TypedValue;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Lists the tables, columns and types for Avatica. There are no catalogs or schemas: a table that
  * another tenant has granted is named {@code owner.table}.
@@ -35,24 +37,39 @@ final class Catalog extends MetaImpl {
   Catalog(TacitConnection connection) {
     super(connection);
     owner = connection;
-    connProps.setAutoCommit(true).setReadOnly(false).setTransactionIsolation(Connection.TRANSACTION_NONE);
+    connProps
+        .setAutoCommit(true)
+        .setReadOnly(false)
+        .setTransactionIsolation(Connection.TRANSACTION_NONE);
   }
 
   @Override
-  public MetaResultSet getTables(ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat name, @Nullable List<String> types) {
-    return list(MetaTable.class, () ->
-        tables(catalog, schema, name)
-            .map(table -> new MetaTable(null, null, table.name(), table.view() ? VIEW : TABLE))
-            .filter(table -> types == null || types.contains(table.tableType))
-            .sorted(Comparator.comparing(table -> table.tableType)));
+  public MetaResultSet getTables(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      Pat schema,
+      Pat name,
+      @Nullable List<String> types) {
+    return list(
+        MetaTable.class,
+        () ->
+            tables(catalog, schema, name)
+                .map(table -> new MetaTable(null, null, table.name(), table.view() ? VIEW : TABLE))
+                .filter(table -> types == null || types.contains(table.tableType))
+                .sorted(Comparator.comparing(table -> table.tableType)));
   }
 
   @Override
-  public MetaResultSet getColumns(ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat tableName, Pat name) {
-    return list(MetaColumn.class, () ->
-        tables(catalog, schema, tableName)
-            .flatMap(table -> IntStream.range(0, table.columns().size()).mapToObj(i -> column(table, i)))
-            .filter(column -> matches(name, column.columnName)));
+  public MetaResultSet getColumns(
+      ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat tableName, Pat name) {
+    return list(
+        MetaColumn.class,
+        () ->
+            tables(catalog, schema, tableName)
+                .flatMap(
+                    table ->
+                        IntStream.range(0, table.columns().size()).mapToObj(i -> column(table, i)))
+                .filter(column -> matches(name, column.columnName)));
   }
 
   @Override
@@ -62,10 +79,16 @@ final class Catalog extends MetaImpl {
 
   @Override
   public MetaResultSet getTypeInfo(ConnectionHandle handle) {
-    return list(MetaTypeInfo.class, () -> Arrays.stream(Kind.values()).map(Catalog::type).sorted(Comparator.comparing(type -> type.dataType)));
+    return list(
+        MetaTypeInfo.class,
+        () ->
+            Arrays.stream(Kind.values())
+                .map(Catalog::type)
+                .sorted(Comparator.comparing(type -> type.dataType)));
   }
 
-  private Stream<TableInfo> tables(@Nullable String catalog, Pat schema, Pat name) throws SQLException {
+  private Stream<TableInfo> tables(@Nullable String catalog, Pat schema, Pat name)
+      throws SQLException {
     boolean unqualified = (catalog == null || catalog.isEmpty()) && matches(schema, "");
     return owner.client().tables().stream()
         .filter(table -> unqualified && matches(name, table.name()))
@@ -73,7 +96,8 @@ final class Catalog extends MetaImpl {
   }
 
   private static boolean matches(Pat pattern, String name) {
-    return pattern.s == null || new LikePattern(pattern.s, LikePattern.DEFAULT_ESCAPE, true).matches(name);
+    return pattern.s == null
+        || new LikePattern(pattern.s, LikePattern.DEFAULT_ESCAPE, true).matches(name);
   }
 
   private static MetaColumn column(TableInfo table, int index) {
@@ -81,7 +105,12 @@ final class Catalog extends MetaImpl {
     Kind kind = column.type().kind();
     ColumnMetaData.AvaticaType type = JdbcTypes.of(kind);
     return new MetaColumn(
-        null, null, table.name(), column.name(), type.id, type.name,
+        null,
+        null,
+        table.name(),
+        column.name(),
+        type.id,
+        type.name,
         kind == Kind.DECIMAL ? column.type().precision() : JdbcTypes.precision(kind),
         kind == Kind.DECIMAL ? column.type().scale() : JdbcTypes.scale(kind),
         column.type().numeric() ? 10 : null,
@@ -89,19 +118,23 @@ final class Catalog extends MetaImpl {
         kind == Kind.TEXT ? Integer.MAX_VALUE : null,
         index + 1,
         column.nullable() ? "YES" : "NO",
-        "NO", "NO");
+        "NO",
+        "NO");
   }
 
   private static MetaTypeInfo type(Kind kind) {
     ColumnMetaData.AvaticaType type = JdbcTypes.of(kind);
     boolean quoted = kind != Kind.BOOLEAN && !JdbcTypes.numeric(kind);
     return new MetaTypeInfo(
-        type.name, type.id, JdbcTypes.precision(kind),
+        type.name,
+        type.id,
+        JdbcTypes.precision(kind),
         kind == Kind.TEXT ? "'" : quoted ? type.name + " '" : null,
         quoted ? "'" : null,
         (short) DatabaseMetaData.typeNullable,
         /* caseSensitive= */ kind == Kind.TEXT,
-        (short) (kind == Kind.TEXT ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic),
+        (short)
+            (kind == Kind.TEXT ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic),
         /* unsignedAttribute= */ false,
         /* fixedPrecScale= */ kind == Kind.DECIMAL,
         /* autoIncrement= */ false,
@@ -123,9 +156,12 @@ final class Catalog extends MetaImpl {
       // Avatica throws the cause.
       throw new IllegalStateException(e instanceof SQLException ? e : Failures.of(e));
     }
-    CursorFactory fields = CursorFactory.record(type, null, Arrays.stream(type.getFields()).map(Field::getName).toList());
+    CursorFactory fields =
+        CursorFactory.record(
+            type, null, Arrays.stream(type.getFields()).map(Field::getName).toList());
     List<Object> rows = List.copyOf(collect(fields, items, new ArrayList<>()));
-    return createResultSet(Map.of(), fieldMetaData(type).columns, CursorFactory.LIST, new Frame(0, true, rows));
+    return createResultSet(
+        Map.of(), fieldMetaData(type).columns, CursorFactory.LIST, new Frame(0, true, rows));
   }
 
   /** Only keeps the text, so preparing costs no request. */
@@ -150,12 +186,14 @@ final class Catalog extends MetaImpl {
 
   @Deprecated
   @Override
-  public ExecuteResult prepareAndExecute(StatementHandle handle, String sql, long maxRows, PrepareCallback callback) {
+  public ExecuteResult prepareAndExecute(
+      StatementHandle handle, String sql, long maxRows, PrepareCallback callback) {
     throw bypassed();
   }
 
   @Override
-  public ExecuteResult prepareAndExecute(StatementHandle handle, String sql, long maxRows, int frameRows, PrepareCallback callback) {
+  public ExecuteResult prepareAndExecute(
+      StatementHandle handle, String sql, long maxRows, int frameRows, PrepareCallback callback) {
     throw bypassed();
   }
 
@@ -191,6 +229,7 @@ final class Catalog extends MetaImpl {
   }
 
   private static AssertionError bypassed() {
-    return new AssertionError("the connection and its statements do this themselves; see Execution");
+    return new AssertionError(
+        "the connection and its statements do this themselves; see Execution");
   }
 }

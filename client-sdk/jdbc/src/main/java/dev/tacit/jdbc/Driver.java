@@ -1,14 +1,15 @@
 package dev.tacit.jdbc;
 
-import java.sql.DriverManager;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.sql.SQLException;
-import java.sql.DriverPropertyInfo;
-import java.sql.SQLFeatureNotSupportedException;
-import java.util.logging.Logger;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The JDBC driver, for URLs like {@code jdbc:tacit:http://127.0.0.1:8080}. With {@code jdbc:tacit:}
  * alone it connects as the command line does. It holds the keys, so it belongs on the trusted side.

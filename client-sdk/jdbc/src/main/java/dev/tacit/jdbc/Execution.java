@@ -1,26 +1,27 @@
 package dev.tacit.jdbc;
 
-import dev.tacit.sdk.StatementKind;
-import java.util.Arrays;
-import java.util.concurrent.CancellationException;
-import dev.tacit.sdk.ChangeListener;
 import dev.tacit.protocol.error.ErrorCode;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
 import dev.tacit.sdk.RunningQuery;
-import java.sql.SQLException;
+import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
-import java.util.concurrent.TimeUnit;
 import java.sql.BatchUpdateException;
+import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaStatement;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs a statement's SQL on the client, for plain and prepared statements alike. Avatica's own way
  * would put the SQL into exceptions, and hold the lock that {@code cancel} needs.
@@ -34,13 +35,17 @@ final class Execution implements ChangeListener {
 
     void requireQuery() throws SQLException {
       if (kind() != StatementKind.QUERY) {
-        throw Failures.of(Failures.NOT_A_QUERY, "The statement gives no rows, and was not run. Use executeUpdate or execute.");
+        throw Failures.of(
+            Failures.NOT_A_QUERY,
+            "The statement gives no rows, and was not run. Use executeUpdate or execute.");
       }
     }
 
     void requireChange() throws SQLException {
       if (kind() == StatementKind.QUERY) {
-        throw Failures.of(Failures.NOT_AN_UPDATE, "The statement changes no table, and was not run. Use executeQuery or execute.");
+        throw Failures.of(
+            Failures.NOT_AN_UPDATE,
+            "The statement changes no table, and was not run. Use executeQuery or execute.");
       }
     }
 
@@ -73,8 +78,14 @@ final class Execution implements ChangeListener {
     long max = statement.getLargeMaxRows();
     String sql = RowLimit.apply(call.sql, max);
     QueryResult result = await(client -> client.queryAsync(sql, call.arguments.toArray()), "");
-    List<List<?>> rows = result.rows().stream().limit(max > 0 ? max : Long.MAX_VALUE).<List<?>>map(Row::values).toList();
-    return new Outcome(new TacitResultSet(statement, JdbcTypes.signature(result.columns(), rows), rows).execute(), -1);
+    List<List<?>> rows =
+        result.rows().stream()
+            .limit(max > 0 ? max : Long.MAX_VALUE)
+            .<List<?>>map(Row::values)
+            .toList();
+    return new Outcome(
+        new TacitResultSet(statement, JdbcTypes.signature(result.columns(), rows), rows).execute(),
+        -1);
   }
 
   /** Each on its own, up to the first failure. */
@@ -151,13 +162,17 @@ final class Execution implements ChangeListener {
 
   private long[] change(Function<TacitClient, RunningQuery> start) throws SQLException {
     connection.checkWritable();
-    return await(start, " The change is made whole or not at all, so look at the table before you repeat it.")
-        .rows().stream()
+    return await(
+            start,
+            " The change is made whole or not at all, so look at the table before you repeat it.")
+        .rows()
+        .stream()
         .mapToLong(row -> Objects.requireNonNull(row.get(0, Long.class)))
         .toArray();
   }
 
-  private QueryResult await(Function<TacitClient, RunningQuery> start, String ifCutShort) throws SQLException {
+  private QueryResult await(Function<TacitClient, RunningQuery> start, String ifCutShort)
+      throws SQLException {
     int seconds = statement.getQueryTimeout();
     TacitClient client = connection.client();
     RunningQuery query = Failures.translating(() -> start.apply(client));
@@ -171,7 +186,12 @@ final class Execution implements ChangeListener {
     } catch (ExecutionException e) {
       throw Failures.of(Objects.requireNonNull(e.getCause()));
     } catch (TimeoutException e) {
-      throw Failures.of(ErrorCode.DEADLINE_EXCEEDED, "The statement was cancelled at its timeout of " + seconds + " s. Allow more with setQueryTimeout." + ifCutShort);
+      throw Failures.of(
+          ErrorCode.DEADLINE_EXCEEDED,
+          "The statement was cancelled at its timeout of "
+              + seconds
+              + " s. Allow more with setQueryTimeout."
+              + ifCutShort);
     } catch (CancellationException e) {
       throw Failures.of(ErrorCode.CANCELLED, "The statement was cancelled." + ifCutShort);
     } catch (InterruptedException e) {
@@ -186,7 +206,8 @@ final class Execution implements ChangeListener {
   }
 
   private static BatchUpdateException batchFailure(SQLException cause, long[] counts) {
-    BatchUpdateException failure = new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, counts, cause);
+    BatchUpdateException failure =
+        new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, counts, cause);
     failure.setNextException(cause);
     return failure;
   }

@@ -1,17 +1,18 @@
 package dev.tacit.jdbc;
 
-import java.sql.SQLNonTransientConnectionException;
 import dev.tacit.protocol.error.ErrorCode;
-import java.sql.SQLException;
-import java.util.function.Supplier;
 import dev.tacit.protocol.error.TacitException;
 import java.sql.SQLDataException;
+import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLInvalidAuthorizationSpecException;
+import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
+import java.util.function.Supplier;
+
 /** Makes JDBC's exceptions. None holds SQL text or a value. */
 final class Failures {
   static final String PARAMETER_NOT_SET = "07001";
@@ -41,12 +42,20 @@ final class Failures {
       throw error;
     }
     if (failure instanceof TacitException known) {
-      SQLException translated = of(known.code(), String.valueOf(known.getMessage()).replace("--max-rows", "the connection's maxRows"));
+      SQLException translated =
+          of(
+              known.code(),
+              String.valueOf(known.getMessage()).replace("--max-rows", "the connection's maxRows"));
       translated.initCause(known);
       return translated;
     }
     // Nothing vouches for its message, so only its class and its place are kept.
-    SQLException fault = of(ErrorCode.INTERNAL, "The driver failed with " + failure.getClass().getName() + ". Report this with the stack trace.");
+    SQLException fault =
+        of(
+            ErrorCode.INTERNAL,
+            "The driver failed with "
+                + failure.getClass().getName()
+                + ". Report this with the stack trace.");
     fault.setStackTrace(failure.getStackTrace());
     return fault;
   }
@@ -59,7 +68,10 @@ final class Failures {
 
   static SQLException of(String state, String message) {
     return switch (state.substring(0, 2)) {
-      case "08" -> state.equals(CONNECTION_CLOSED) ? new SQLNonTransientConnectionException(message, state) : new SQLTransientConnectionException(message, state);
+      case "08" ->
+          state.equals(CONNECTION_CLOSED)
+              ? new SQLNonTransientConnectionException(message, state)
+              : new SQLTransientConnectionException(message, state);
       case "0A" -> unsupported(message);
       case "22" -> new SQLDataException(message, state);
       case "23" -> new SQLIntegrityConstraintViolationException(message, state);

@@ -1,19 +1,20 @@
 package dev.tacit.jdbc;
 
-import java.math.BigDecimal;
 import dev.tacit.protocol.table.DataType;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tacit.sdk.QueryResult;
+import dev.tacit.protocol.table.DataType.Kind;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sdk.QueryResult;
+import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;
 import java.sql.Types;
-import dev.tacit.protocol.table.DataType.Kind;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.avatica.AvaticaParameter;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.SqlType;
+import org.jspecify.annotations.Nullable;
+
 /** Tacit's types in JDBC's terms. */
 final class JdbcTypes {
   private JdbcTypes() {}
@@ -54,16 +55,27 @@ final class JdbcTypes {
 
   static AvaticaParameter parameter(int index, @Nullable Kind kind) {
     if (kind == null) {
-      return new AvaticaParameter(false, 0, 0, Types.OTHER, "UNKNOWN", Object.class.getName(), "?" + index);
+      return new AvaticaParameter(
+          false, 0, 0, Types.OTHER, "UNKNOWN", Object.class.getName(), "?" + index);
     }
     ColumnMetaData.AvaticaType type = of(kind);
-    return new AvaticaParameter(numeric(kind), precision(kind), scale(kind), type.id, type.name, type.columnClassName(), "?" + index);
+    return new AvaticaParameter(
+        numeric(kind),
+        precision(kind),
+        scale(kind),
+        type.id,
+        type.name,
+        type.columnClassName(),
+        "?" + index);
   }
 
   static Meta.Signature signature(List<QueryResult.Column> columns, List<List<?>> rows) {
     return Meta.Signature.create(
         IntStream.range(0, columns.size()).mapToObj(i -> column(i, columns.get(i), rows)).toList(),
-        "", List.of(), Meta.CursorFactory.LIST, Meta.StatementType.SELECT);
+        "",
+        List.of(),
+        Meta.CursorFactory.LIST,
+        Meta.StatementType.SELECT);
   }
 
   /** An answer's numbers have no declared size, so their precision and scale hold those it has. */

@@ -1,9 +1,10 @@
 package dev.tacit.jdbc;
 
-import java.util.ArrayList;
-import dev.tacit.protocol.plan.Limits;
-import java.util.List;
 import dev.tacit.planner.change.SqlText;
+import dev.tacit.protocol.plan.Limits;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Makes {@code setMaxRows} a query's LIMIT. That is its row cap, so the reply is no larger than
  * asked for, and more matches are no error.
@@ -23,7 +24,8 @@ final class RowLimit {
     for (int level = 0; level < DEEPEST && isParenthesized(tokens); level++) {
       tokens = tokens.subList(1, tokens.size() - 1);
     }
-    if (tokens.isEmpty() || outermost(tokens).stream().anyMatch(token -> token.is("LIMIT", "FETCH"))) {
+    if (tokens.isEmpty()
+        || outermost(tokens).stream().anyMatch(token -> token.is("LIMIT", "FETCH"))) {
       return query;
     }
     int end = tokens.get(tokens.size() - 1).end();

@@ -1,22 +1,24 @@
 package dev.tacit.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CaseFormat;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.EnumMap;
+import com.google.common.base.Splitter;
 import dev.tacit.protocol.error.ErrorCode;
+import java.net.URLDecoder;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.sql.SQLException;
-import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.URLDecoder;
-import java.sql.DriverPropertyInfo;
 import java.util.Properties;
-import com.google.common.base.Splitter;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a connection's client is made from.
  *
@@ -58,7 +60,8 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
   }
 
   /** The URL goes before the properties, and they go before the environment. */
-  static Settings of(String url, Properties info, Map<String, String> environment) throws SQLException {
+  static Settings of(String url, Properties info, Map<String, String> environment)
+      throws SQLException {
     List<String> parts = Splitter.on('?').limit(2).splitToList(url.substring(PREFIX.length()));
     Map<Property, String> given = new EnumMap<>(Property.class);
     value(info, "password").ifPresent(token -> given.put(Property.TOKEN, token));
@@ -98,16 +101,22 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
   }
 
   private static void readQuery(String query, Map<Property, String> given) throws SQLException {
-    List<Property> allowed = Arrays.stream(Property.values()).filter(property -> !property.secret()).toList();
+    List<Property> allowed =
+        Arrays.stream(Property.values()).filter(property -> !property.secret()).toList();
     for (String pair : Splitter.on('&').omitEmptyStrings().split(query)) {
-      Optional<Property> named = allowed.stream().filter(property -> pair.startsWith(property.key() + "=")).findFirst();
+      Optional<Property> named =
+          allowed.stream().filter(property -> pair.startsWith(property.key() + "=")).findFirst();
       if (named.isEmpty()) {
         throw refusal(
-            "A URL can set only " + allowed.stream().map(Property::key).collect(Collectors.joining(", "))
-                + ". URLs get logged, so give a token or a passphrase as the password or a property.");
+            "A URL can set only "
+                + allowed.stream().map(Property::key).collect(Collectors.joining(", "))
+                + ". URLs get logged, so give a token or a passphrase as the password or a"
+                + " property.");
       }
       try {
-        given.put(named.get(), URLDecoder.decode(pair.substring(pair.indexOf('=') + 1).replace("+", "%2B"), UTF_8));
+        given.put(
+            named.get(),
+            URLDecoder.decode(pair.substring(pair.indexOf('=') + 1).replace("+", "%2B"), UTF_8));
       } catch (IllegalArgumentException e) {
         throw refusal("The URL has a % that starts no escape. Write it as %25.");
       }
@@ -115,9 +124,12 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
   }
 
   /** The variables that neither the address nor a property supersedes. */
-  private static Map<String, String> inherited(Map<String, String> environment, String address, Set<Property> given) throws SQLException {
+  private static Map<String, String> inherited(
+      Map<String, String> environment, String address, Set<Property> given) throws SQLException {
     if (!address.matches("(https?://[^;#@\\s]+)?")) {
-      throw refusal("The URL is not usable. Give one like jdbc:tacit:http://127.0.0.1:8080?maxRows=5000, or jdbc:tacit: alone.");
+      throw refusal(
+          "The URL is not usable. Give one like jdbc:tacit:http://127.0.0.1:8080?maxRows=5000, or"
+              + " jdbc:tacit: alone.");
     }
     Map<String, String> variables = new HashMap<>(environment);
     variables.keySet().removeIf(name -> !name.startsWith("TACIT_") && !name.equals("HOME"));

@@ -1,8 +1,9 @@
 package dev.tacit.jdbc;
 
+import dev.tacit.sdk.TacitClient;
 import java.util.HashMap;
 import java.util.Map;
-import dev.tacit.sdk.TacitClient;
+
 /**
  * The one client of all open connections with equal variables, since its keys and plans are heavy.
  * It closes with the last of them.

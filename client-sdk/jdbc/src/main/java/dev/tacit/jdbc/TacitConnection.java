@@ -1,25 +1,26 @@
 package dev.tacit.jdbc;
 
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.calcite.avatica.util.Casing;
-import java.sql.DriverManager;
 import dev.tacit.protocol.error.ErrorCode;
-import java.util.concurrent.ExecutionException;
-import java.util.Objects;
-import java.sql.SQLException;
 import dev.tacit.sdk.TacitClient;
-import java.util.concurrent.TimeUnit;
 import java.sql.Array;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.InternalProperty;
+import org.apache.calcite.avatica.util.Casing;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A connection. Tacit has no transactions, so without auto-commit it only reads: a commit or a
  * rollback then has nothing to do, and neither can mislead.
@@ -57,12 +58,16 @@ final class TacitConnection extends AvaticaConnection {
 
   void checkWritable() throws SQLException {
     if (isReadOnly()) {
-      throw Failures.of(Failures.READ_ONLY, "The connection is read-only. Call setReadOnly(false) to change a table.");
+      throw Failures.of(
+          Failures.READ_ONLY,
+          "The connection is read-only. Call setReadOnly(false) to change a table.");
     }
     if (!getAutoCommit()) {
-      throw Failures.of(Failures.READ_ONLY,
-          "Tacit has no transactions, so this change could not be rolled back, and was not made. Turn"
-              + " auto-commit on: each statement, and each batch of one prepared INSERT, is atomic.");
+      throw Failures.of(
+          Failures.READ_ONLY,
+          "Tacit has no transactions, so this change could not be rolled back, and was not made."
+              + " Turn auto-commit on: each statement, and each batch of one prepared INSERT, is"
+              + " atomic.");
     }
   }
 
@@ -76,7 +81,11 @@ final class TacitConnection extends AvaticaConnection {
     } catch (ExecutionException e) {
       throw Failures.of(Objects.requireNonNull(e.getCause()));
     } catch (TimeoutException e) {
-      throw Failures.of(ErrorCode.UNAVAILABLE, "The service did not answer in " + seconds + " s. Check its address, or allow more time.");
+      throw Failures.of(
+          ErrorCode.UNAVAILABLE,
+          "The service did not answer in "
+              + seconds
+              + " s. Check its address, or allow more time.");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Failures.of(ErrorCode.CANCELLED, "The call was interrupted.");
@@ -101,14 +110,19 @@ final class TacitConnection extends AvaticaConnection {
   @Override
   public void rollback() throws SQLException {
     if (getAutoCommit()) {
-      throw Failures.of(Failures.NO_TRANSACTION, "Nothing was rolled back: Tacit has no transactions, and every change so far is final. Undo one with another statement.");
+      throw Failures.of(
+          Failures.NO_TRANSACTION,
+          "Nothing was rolled back: Tacit has no transactions, and every change so far is final."
+              + " Undo one with another statement.");
     }
   }
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
     if (level < TRANSACTION_NONE || level > TRANSACTION_READ_COMMITTED) {
-      throw Failures.unsupported("Each statement reads the tables as they are when it starts. Ask for READ_COMMITTED at most.");
+      throw Failures.unsupported(
+          "Each statement reads the tables as they are when it starts. Ask for READ_COMMITTED at"
+              + " most.");
     }
     super.setTransactionIsolation(level);
   }

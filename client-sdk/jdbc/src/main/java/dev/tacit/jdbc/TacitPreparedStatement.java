@@ -1,31 +1,32 @@
 package dev.tacit.jdbc;
 
+import dev.tacit.jdbc.Execution.Call;
 import dev.tacit.planner.change.SqlText;
-import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.Description;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
-import java.math.RoundingMode;
-import java.sql.SQLException;
+import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.Array;
 import java.sql.Date;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.SQLWarning;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Calendar;
-import dev.tacit.jdbc.Execution.Call;
+import java.util.List;
 import org.apache.calcite.avatica.AvaticaParameter;
 import org.apache.calcite.avatica.AvaticaPreparedStatement;
 import org.apache.calcite.avatica.AvaticaSite;
 import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A statement with parameters. It keeps their values itself: Avatica's slots cut timestamps to
  * milliseconds, take no {@code java.time} value, and ignore some setters.
@@ -39,8 +40,19 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   private final List<Call> batch = new ArrayList<>();
   private @Nullable Description description;
 
-  TacitPreparedStatement(TacitConnection connection, Meta.StatementHandle handle, Meta.Signature signature, int holdability) throws SQLException {
-    super(connection, handle, signature, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, holdability);
+  TacitPreparedStatement(
+      TacitConnection connection,
+      Meta.StatementHandle handle,
+      Meta.Signature signature,
+      int holdability)
+      throws SQLException {
+    super(
+        connection,
+        handle,
+        signature,
+        ResultSet.TYPE_FORWARD_ONLY,
+        ResultSet.CONCUR_READ_ONLY,
+        holdability);
     owner = connection;
     sql = signature.sql;
     values = new Object[SqlText.marks(sql)];
@@ -96,7 +108,9 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
     checkOpen();
     int unset = bound.nextClearBit(0);
     if (unset < values.length) {
-      throw Failures.of(Failures.PARAMETER_NOT_SET, "Parameter " + (unset + 1) + " has no value. Set one for each ?.");
+      throw Failures.of(
+          Failures.PARAMETER_NOT_SET,
+          "Parameter " + (unset + 1) + " has no value. Set one for each ?.");
     }
     return new Call(sql, Arrays.asList(values.clone()));
   }
@@ -105,7 +119,8 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     Description described = describe();
     return described.kind() == StatementKind.QUERY
-        ? Avatica.FACTORY.newResultSetMetaData(this, JdbcTypes.signature(described.columns(), List.of()))
+        ? Avatica.FACTORY.newResultSetMetaData(
+            this, JdbcTypes.signature(described.columns(), List.of()))
         : null;
   }
 
@@ -133,7 +148,13 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   private void checkIndex(int index) throws SQLException {
     checkOpen();
     if (index < 1 || index > values.length) {
-      throw Failures.of(Failures.BAD_INDEX, "There is no parameter " + index + ". The statement has " + values.length + ", counted from 1.");
+      throw Failures.of(
+          Failures.BAD_INDEX,
+          "There is no parameter "
+              + index
+              + ". The statement has "
+              + values.length
+              + ", counted from 1.");
     }
   }
 
@@ -144,7 +165,8 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
     values[index - 1] = null;
   }
 
-  private void bind(int index, @Nullable Object value, int type, @Nullable Calendar calendar) throws SQLException {
+  private void bind(int index, @Nullable Object value, int type, @Nullable Calendar calendar)
+      throws SQLException {
     unset(index);
     values[index - 1] = Arguments.of(value, type, calendar);
     bound.set(index - 1);
@@ -174,9 +196,11 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   }
 
   @Override
-  public void setObject(int index, @Nullable Object value, int type, int scale) throws SQLException {
+  public void setObject(int index, @Nullable Object value, int type, int scale)
+      throws SQLException {
     setObject(index, value, type);
-    if ((type == Types.DECIMAL || type == Types.NUMERIC) && values[index - 1] instanceof BigDecimal number) {
+    if ((type == Types.DECIMAL || type == Types.NUMERIC)
+        && values[index - 1] instanceof BigDecimal number) {
       setObject(index, number.setScale(scale, RoundingMode.HALF_UP));
     }
   }
@@ -187,7 +211,8 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   }
 
   @Override
-  public void setObject(int index, @Nullable Object value, SQLType type, int scale) throws SQLException {
+  public void setObject(int index, @Nullable Object value, SQLType type, int scale)
+      throws SQLException {
     setObject(index, value, type.getVendorTypeNumber(), scale);
   }
 
@@ -257,12 +282,14 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   }
 
   @Override
-  public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar) throws SQLException {
+  public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar)
+      throws SQLException {
     bind(index, value, Types.OTHER, calendar);
   }
 
   @Override
-  public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar) throws SQLException {
+  public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
     bind(index, value, Types.OTHER, calendar);
   }
 

@@ -1,27 +1,37 @@
 package dev.tacit.jdbc;
 
-import java.math.BigDecimal;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
-import java.util.Calendar;
-import java.util.TimeZone;
 import com.google.common.base.Defaults;
 import com.google.common.primitives.Primitives;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.Calendar;
+import java.util.List;
+import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.util.ArrayImpl;
 import org.apache.calcite.avatica.util.Cursor;
-/** Rows in memory. Its getters go through {@link Casts}, since Avatica's own cut what does not fit. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows in memory. Its getters go through {@link Casts}, since Avatica's own cut what does not fit.
+ */
 final class TacitResultSet extends AvaticaResultSet {
   private final List<List<?>> rows;
 
-  TacitResultSet(AvaticaStatement statement, Meta.Signature signature, List<List<?>> rows) throws SQLException {
-    super(statement, null, signature, Avatica.FACTORY.newResultSetMetaData(statement, signature), TimeZone.getDefault(), null);
+  TacitResultSet(AvaticaStatement statement, Meta.Signature signature, List<List<?>> rows)
+      throws SQLException {
+    super(
+        statement,
+        null,
+        signature,
+        Avatica.FACTORY.newResultSetMetaData(statement, signature),
+        TimeZone.getDefault(),
+        null);
     this.rows = rows;
   }
 
@@ -55,22 +65,28 @@ final class TacitResultSet extends AvaticaResultSet {
     private boolean wasNull;
 
     @Override
-    public List<Accessor> createAccessors(List<ColumnMetaData> columns, Calendar calendar, ArrayImpl.Factory arrays) {
+    public List<Accessor> createAccessors(
+        List<ColumnMetaData> columns, Calendar calendar, ArrayImpl.Factory arrays) {
       return columns.stream().map(column -> accessor(column.ordinal)).toList();
     }
 
     /** An accessor has three dozen getters, and what each returns says all that differs. */
     private Accessor accessor(int column) {
-      return (Accessor) Proxy.newProxyInstance(
-          Accessor.class.getClassLoader(),
-          new Class<?>[] {Accessor.class},
-          (proxy, getter, arguments) -> get(column, getter, arguments == null ? null : arguments[0]));
+      return (Accessor)
+          Proxy.newProxyInstance(
+              Accessor.class.getClassLoader(),
+              new Class<?>[] {Accessor.class},
+              (proxy, getter, arguments) ->
+                  get(column, getter, arguments == null ? null : arguments[0]));
     }
 
     /** {@code option} is the getter's class, calendar or scale, if it takes one. */
-    private @Nullable Object get(int column, Method getter, @Nullable Object option) throws SQLException {
+    private @Nullable Object get(int column, Method getter, @Nullable Object option)
+        throws SQLException {
       if (position < 0 || position >= rows.size()) {
-        throw Failures.of(Failures.NO_CURRENT_ROW, "The result is not on a row. Read only after next() gave true.");
+        throw Failures.of(
+            Failures.NO_CURRENT_ROW,
+            "The result is not on a row. Read only after next() gave true.");
       }
       Object value = rows.get(position).get(column);
       Class<?> type = option instanceof Class<?> asked ? asked : getter.getReturnType();
@@ -79,7 +95,11 @@ final class TacitResultSet extends AvaticaResultSet {
         return Defaults.defaultValue(type);
       }
       try {
-        Object cast = Casts.to(Primitives.wrap(type), value, option instanceof Calendar calendar ? calendar : null);
+        Object cast =
+            Casts.to(
+                Primitives.wrap(type),
+                value,
+                option instanceof Calendar calendar ? calendar : null);
         return option instanceof Integer scale ? Casts.scaled((BigDecimal) cast, scale) : cast;
       } catch (SQLException e) {
         throw Failures.of(e.getSQLState(), "Column " + (column + 1) + ": " + e.getMessage());

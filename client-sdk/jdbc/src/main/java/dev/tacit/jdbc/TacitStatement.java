@@ -1,20 +1,22 @@
 package dev.tacit.jdbc;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.tacit.jdbc.Execution.Call;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
-import dev.tacit.jdbc.Execution.Call;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
 /** A statement without parameters. */
 final class TacitStatement extends AvaticaStatement {
   private final Execution execution;
   private final List<Call> batch = new ArrayList<>();
 
-  TacitStatement(TacitConnection connection, Meta.StatementHandle handle, int holdability) throws SQLException {
+  TacitStatement(TacitConnection connection, Meta.StatementHandle handle, int holdability)
+      throws SQLException {
     super(connection, handle, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, holdability);
     execution = new Execution(connection, this);
     updateCount = -1;

@@ -1,10 +1,11 @@
 package dev.tacit.jdbc;
 
-import java.util.Map;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Array;
 import java.sql.Types;
+import java.util.Map;
+
 /** The array for {@code IN (?)}. Avatica's own prints its elements, which are secrets. */
 final class ValueList implements Array {
   private final String typeName;
@@ -62,7 +63,8 @@ final class ValueList implements Array {
   }
 
   @Override
-  public ResultSet getResultSet(long index, int count, Map<String, Class<?>> map) throws SQLException {
+  public ResultSet getResultSet(long index, int count, Map<String, Class<?>> map)
+      throws SQLException {
     throw wholeOnly();
   }
 

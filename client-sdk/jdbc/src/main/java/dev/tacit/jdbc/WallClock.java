@@ -1,16 +1,17 @@
 package dev.tacit.jdbc;
 
+import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.GregorianCalendar;
+import java.util.Locale;
 import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
 /**
  * JDBC's reading of a {@link Date}: what a clock shows at that moment in the calendar's zone, or
  * else the JVM's. It goes by fields, since such dates are Julian before 1582 and Tacit's are not.
@@ -31,9 +32,13 @@ final class WallClock {
           clock.get(Calendar.HOUR_OF_DAY),
           clock.get(Calendar.MINUTE),
           clock.get(Calendar.SECOND),
-          moment instanceof Timestamp fine ? fine.getNanos() : clock.get(Calendar.MILLISECOND) * 1_000_000);
+          moment instanceof Timestamp fine
+              ? fine.getNanos()
+              : clock.get(Calendar.MILLISECOND) * 1_000_000);
     } catch (DateTimeException e) {
-      throw Failures.of(Failures.TIME_OUT_OF_RANGE, "The date is a leap day of the Julian calendar alone. Use a LocalDate.");
+      throw Failures.of(
+          Failures.TIME_OUT_OF_RANGE,
+          "The date is a leap day of the Julian calendar alone. Use a LocalDate.");
     }
   }
 
@@ -57,15 +62,25 @@ final class WallClock {
   private static long millis(LocalDateTime time, @Nullable Calendar calendar) {
     Calendar clock = in(calendar);
     clock.clear();
-    clock.set(time.getYear(), time.getMonthValue() - 1, time.getDayOfMonth(), time.getHour(), time.getMinute(), time.getSecond());
+    clock.set(
+        time.getYear(),
+        time.getMonthValue() - 1,
+        time.getDayOfMonth(),
+        time.getHour(),
+        time.getMinute(),
+        time.getSecond());
     return clock.getTimeInMillis();
   }
 
   private static Calendar in(@Nullable Calendar calendar) {
-    return new GregorianCalendar(calendar == null ? TimeZone.getDefault() : calendar.getTimeZone(), Locale.ROOT);
+    return new GregorianCalendar(
+        calendar == null ? TimeZone.getDefault() : calendar.getTimeZone(), Locale.ROOT);
   }
 
   private static SQLException skipped() {
-    return Failures.of(Failures.TIME_OUT_OF_RANGE, "The clocks of this time zone skip the value. Read it with getObject as a LocalDate or a LocalDateTime.");
+    return Failures.of(
+        Failures.TIME_OUT_OF_RANGE,
+        "The clocks of this time zone skip the value. Read it with getObject as a LocalDate or a"
+            + " LocalDateTime.");
   }
 }
