@@ -82,7 +82,6 @@ final class SystemCatalog {
       }
     } catch (SQLException e) {
       // Its message quotes the query.
-      if (System.getenv("PGDEBUG") != null) { e.printStackTrace(); }
       throw PgException.unsupported(
           "The gateway has only a part of PostgreSQL's catalog, and cannot join it to tables. Ask"
               + " information_schema.tables or information_schema.columns.");

@@ -22,8 +22,8 @@ public final class Conversions {
 
   private static final Pattern TIMESTAMP =
       Pattern.compile(
-          "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:[ T](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)"
-              + " ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");
+          "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:(?:[ T](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?) ?| )"
+              + "(Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");
 
   private Conversions() {}
 
