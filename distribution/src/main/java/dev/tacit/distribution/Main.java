@@ -1,8 +1,6 @@
 package dev.tacit.distribution;
 
-import dev.tacit.gateway.GatewayCommand;
 import dev.tacit.bridge.Engine;
-import java.util.Set;
 import dev.tacit.cli.AdminCommand;
 import dev.tacit.cli.DescribeCommand;
 import dev.tacit.cli.DropCommand;
@@ -15,9 +13,11 @@ import dev.tacit.cli.PrepareCommand;
 import dev.tacit.cli.SqlCommand;
 import dev.tacit.cli.TablesCommand;
 import dev.tacit.cli.Terminal;
+import dev.tacit.gateway.GatewayCommand;
 import dev.tacit.protocol.error.TacitException;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,10 +1,12 @@
 package dev.tacit.distribution;
 
-import java.util.Base64;
-import java.nio.file.Files;
-import java.security.KeyStore;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
+
 /** Writes certificate.pem and key.pem for 127.0.0.1. */
 final class Certificates {
   private Certificates() {}
@@ -47,5 +49,4 @@ final class Certificates {
         + kind
         + "-----\n";
   }
-
 }

@@ -1,16 +1,17 @@
 package dev.tacit.distribution;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
+import static dev.tacit.distribution.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tacit.distribution.Eventually.eventually;
+import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
@@ -34,10 +35,12 @@ class ConsoleTest {
         new ChromeOptions()
             .setBinary(Programs.require("chromium").toFile())
             // Its sandbox does not start under root or in a container. It sees only the gateway.
-            .addArguments("--headless", "--no-sandbox", "--disable-dev-shm-usage", "--no-proxy-server")
+            .addArguments(
+                "--headless", "--no-sandbox", "--disable-dev-shm-usage", "--no-proxy-server")
             .addArguments("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
             .addArguments("--window-size=1280,890")
-            .setExperimentalOption("prefs", Map.of("download.default_directory", directory.toString()));
+            .setExperimentalOption(
+                "prefs", Map.of("download.default_directory", directory.toString()));
     team = new LiveGateway(directory);
     browser = new ChromeDriver(driver, options);
   }
@@ -57,13 +60,19 @@ class ConsoleTest {
   }
 
   private static List<String> texts(String selector) {
-    return browser.findElements(By.cssSelector(selector)).stream().map(WebElement::getText).toList();
+    return browser.findElements(By.cssSelector(selector)).stream()
+        .map(WebElement::getText)
+        .toList();
   }
 
   /** It holds no element, since signing in loads the page again. */
   private static void await(String id, String text) throws Exception {
-    String script = "const part = document.getElementById(arguments[0]); return part?.checkVisibility() ? part.textContent : ''";
-    eventually(id + " shows " + text, () -> String.valueOf(browser.executeScript(script, id)).contains(text));
+    String script =
+        "const part = document.getElementById(arguments[0]); return part?.checkVisibility() ?"
+            + " part.textContent : ''";
+    eventually(
+        id + " shows " + text,
+        () -> String.valueOf(browser.executeScript(script, id)).contains(text));
   }
 
   private static void signIn(String token) throws Exception {
@@ -106,14 +115,21 @@ class ConsoleTest {
     part("load").click();
     await("upload-status", "Loaded 7 rows");
     assertThat(part("tables").getText()).contains("payroll encrypted, 7 rows");
-    run("SELECT team, SUM(salary) AS total\nFROM payroll\nWHERE hired >= '2022-01-01'\nGROUP BY team ORDER BY total DESC");
+    run(
+        "SELECT team, SUM(salary) AS total\n"
+            + "FROM payroll\n"
+            + "WHERE hired >= '2022-01-01'\n"
+            + "GROUP BY team ORDER BY total DESC");
     await("status", "4 rows");
     assertThat(texts("#rows td")).startsWith("Engineering", "152400.25", "Design", "58750.50");
     assertThat(texts("#chart rect")).hasSize(4);
     assertThat(part("asked").getText()).contains("2022-01-01");
     assertThat(part("seen").getText()).contains("$1").doesNotContain("2022");
     assertThat(part("plan").getText()).contains("depth " + texts("#plan circle").size());
-    assertThat((List<?>) browser.executeScript("return performance.getEntriesByType('resource').map(r => r.name)"))
+    assertThat(
+            (List<?>)
+                browser.executeScript(
+                    "return performance.getEntriesByType('resource').map(r => r.name)"))
         .isNotEmpty()
         .allMatch(url -> url.toString().startsWith(team.gateway.uri() + "/"));
     browser.findElement(By.tagName("summary")).click();
@@ -122,7 +138,8 @@ class ConsoleTest {
 
   @Test
   void valuesStayTextOnThePageAndInASpreadsheet() throws Exception {
-    team.live.load("traps", "<b>x</b>,n\n<img src=x onerror=alert(1)>,1\n=1+1,-2\n@SUM(A1),3\na;-1,4\n");
+    team.live.load(
+        "traps", "<b>x</b>,n\n<img src=x onerror=alert(1)>,1\n=1+1,-2\n@SUM(A1),3\na;-1,4\n");
     signIn(team.reader);
     await("tables", "<b>x</b>");
     assertThat(part("upload").isDisplayed()).isFalse();

@@ -1,21 +1,23 @@
 package dev.tacit.distribution;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.math.BigDecimal;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sdk.Description;
-import java.io.IOException;
-import java.util.List;
 import dev.tacit.sdk.LoadOptions;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** What the SDK says of a statement before it runs, and what it does ahead of time. */
 class DescribeTest {
   @TempDir static Path directory;
@@ -47,7 +49,8 @@ class DescribeTest {
           """)
   void parametersTakeTheirColumnsTypes(String sql, String expected) {
     Description described = live.client.describe(sql);
-    List<DataType.Kind> columns = described.columns().stream().map(QueryResult.Column::type).toList();
+    List<DataType.Kind> columns =
+        described.columns().stream().map(QueryResult.Column::type).toList();
     assertThat(described.kind() + " " + described.parameters() + " " + columns).isEqualTo(expected);
   }
 
@@ -64,7 +67,8 @@ class DescribeTest {
               .extracting(WireRecorder.Exchange::line)
               .anyMatch(line -> line.startsWith("PUT /v1/keys"))
               .noneMatch(line -> line.contains("/queries"));
-          assertThat(second.query(sql, "Oslo").rows().get(0).get(0)).isEqualTo(new BigDecimal("15.50"));
+          assertThat(second.query(sql, "Oslo").rows().get(0).get(0))
+              .isEqualTo(new BigDecimal("15.50"));
           assertThat(wire.drain()).noneMatch(sent -> sent.line().startsWith("PUT"));
         }
       }

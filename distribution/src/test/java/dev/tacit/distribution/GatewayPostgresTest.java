@@ -1,44 +1,45 @@
 package dev.tacit.distribution;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.math.BigDecimal;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.Calendar;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
-import java.io.IOException;
+import static dev.tacit.distribution.LiveGateway.rows;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.InetAddress;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.util.Map;
-import java.util.regex.MatchResult;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.util.Random;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TimeZone;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.tacit.distribution.LiveGateway.rows;
-import java.sql.Connection;
 import java.sql.Timestamp;
 import java.sql.Types;
-import java.net.Socket;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TimeZone;
+import java.util.concurrent.FutureTask;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The gateway as pgJDBC, psql and psycopg see it, and the examples of its page. */
 class GatewayPostgresTest {
@@ -66,7 +67,9 @@ class GatewayPostgresTest {
 
   private static void assertState(String state, ThrowingCallable call) {
     assertThatThrownBy(call)
-        .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).as(e.getMessage()).isEqualTo(state));
+        .isInstanceOfSatisfying(
+            SQLException.class,
+            e -> assertThat(e.getSQLState()).as(e.getMessage()).isEqualTo(state));
   }
 
   private static String one(Connection connection, String sql) throws SQLException {
@@ -128,16 +131,24 @@ class GatewayPostgresTest {
   void statementsAndTablesAreDescribed() throws SQLException {
     try (Connection connection = team.connect("reader", team.reader, "")) {
       PreparedStatement query =
-          connection.prepareStatement("SELECT city, SUM(amount) FROM sales WHERE sold < ? GROUP BY city");
+          connection.prepareStatement(
+              "SELECT city, SUM(amount) FROM sales WHERE sold < ? GROUP BY city");
       assertThat(query.getParameterMetaData().getParameterType(1)).isEqualTo(Types.DATE);
       assertThat(query.getMetaData().getColumnType(2)).isEqualTo(Types.NUMERIC);
-      assertThat(rows(connection.getMetaData().getTables(null, "public", "sal%", new String[] {"TABLE"})))
+      assertThat(
+              rows(
+                  connection
+                      .getMetaData()
+                      .getTables(null, "public", "sal%", new String[] {"TABLE"})))
           .extracting(row -> row.get(2))
           .containsExactly("sales");
       assertThat(rows(connection.getMetaData().getColumns(null, null, "sales", null)))
           .extracting(row -> row.get(3) + " " + row.get(5))
           .containsExactly("city text", "amount numeric", "sold date");
-      assertThat(one(connection, "SELECT COUNT(*) FROM information_schema.columns WHERE table_name = 'sales'"))
+      assertThat(
+              one(
+                  connection,
+                  "SELECT COUNT(*) FROM information_schema.columns WHERE table_name = 'sales'"))
           .isEqualTo("3");
       assertThat(connection.getSchema()).isEqualTo("public");
       assertThat(connection.isValid(0)).isTrue();
@@ -148,7 +159,8 @@ class GatewayPostgresTest {
   void theCatalogReachesNoFile() throws Exception {
     Path file = team.live.file("a\nhush\n");
     try (Connection connection = team.connect("reader", team.reader, "")) {
-      for (String source : List.of("read_text('" + file + "')", "'" + file + "'", "glob('" + file + "')")) {
+      for (String source :
+          List.of("read_text('" + file + "')", "'" + file + "'", "glob('" + file + "')")) {
         assertState("0A000", () -> one(connection, "SELECT * FROM " + source + ", pg_namespace"));
       }
     }
@@ -172,7 +184,8 @@ class GatewayPostgresTest {
       team.wire.drain();
       assertThat(insert.executeBatch()).hasSize(20).containsOnly(1);
       assertThat(team.wire.drain()).filteredOn(sent -> sent.line().endsWith("/commit")).hasSize(1);
-      assertThatThrownBy(() -> statement.execute("DELETE FROM ledger WHERE n = 20; SELECT x FROM ledger"))
+      assertThatThrownBy(
+              () -> statement.execute("DELETE FROM ledger WHERE n = 20; SELECT x FROM ledger"))
           .hasMessageContaining("The 1 change(s)");
 
       connection.setAutoCommit(false);
@@ -183,7 +196,8 @@ class GatewayPostgresTest {
       connection.rollback();
       assertThat(one(connection, "SELECT SUM(n) FROM ledger")).isEqualTo("190");
       connection.commit();
-      assertState("0A000", () -> connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE));
+      assertState(
+          "0A000", () -> connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE));
     }
   }
 
@@ -215,9 +229,11 @@ class GatewayPostgresTest {
   @Test
   void theServiceCannotTellValuesApartByHowADriverBindsThem() throws SQLException {
     try (Connection connection = team.connect("reader", team.reader, "");
-        PreparedStatement query = connection.prepareStatement("SELECT COUNT(*) FROM sales WHERE sold < ?")) {
+        PreparedStatement query =
+            connection.prepareStatement("SELECT COUNT(*) FROM sales WHERE sold < ?")) {
       List<List<String>> requests = new ArrayList<>();
-      for (Object value : Arrays.asList("2024-01-01", "2024-03-02", null, java.sql.Date.valueOf("2030-01-01"))) {
+      for (Object value :
+          Arrays.asList("2024-01-01", "2024-03-02", null, java.sql.Date.valueOf("2030-01-01"))) {
         query.setObject(1, value);
         team.wire.drain();
         query.executeQuery().close();
@@ -232,7 +248,8 @@ class GatewayPostgresTest {
     assertState("28000", () -> team.connect("reader", "wrong", ""));
     assertState("28000", () -> team.connect("analyst", team.reader, ""));
     try (Connection connection = team.connect("reader", team.reader, "")) {
-      assertState("42501", () -> connection.createStatement().execute("SELECT 1; DROP TABLE sales"));
+      assertState(
+          "42501", () -> connection.createStatement().execute("SELECT 1; DROP TABLE sales"));
       assertState("42P01", () -> one(connection, "SELECT * FROM nothing"));
       assertState("42704", () -> connection.createStatement().execute("SET role = analyst"));
     }
@@ -259,7 +276,8 @@ class GatewayPostgresTest {
       if (run > 0) {
         int which = random.nextInt(script.size());
         char[] damaged = script.get(which).toCharArray();
-        damaged[random.nextInt(damaged.length)] = (char) random.nextInt(random.nextBoolean() ? 3 : 256);
+        damaged[random.nextInt(damaged.length)] =
+            (char) random.nextInt(random.nextBoolean() ? 3 : 256);
         script.set(which, new String(damaged));
       }
       script.forEach(message -> frame(bytes, message.substring(0, 1), message.substring(1)));
@@ -318,7 +336,15 @@ class GatewayPostgresTest {
         """;
     Path file = Files.writeString(directory.resolve("client.py"), script);
     Map<String, String> variables =
-        Map.of("PGHOST", "127.0.0.1", "PGPORT", "" + team.postgresPort(), "PGUSER", "reader", "PGPASSWORD", team.reader);
+        Map.of(
+            "PGHOST",
+            "127.0.0.1",
+            "PGPORT",
+            "" + team.postgresPort(),
+            "PGUSER",
+            "reader",
+            "PGPASSWORD",
+            team.reader);
     assertThat(Programs.run(variables, Programs.python(), file)).isEqualTo("refused\n");
   }
 
@@ -332,7 +358,9 @@ class GatewayPostgresTest {
     String path = Programs.require("psql").getParent() + ":" + System.getenv("PATH");
     Map<String, String> variables = Map.of("TOKEN", team.writer, "PATH", path);
     List<MatchResult> examples =
-        Pattern.compile("(?s)```(sh|python)\n(.*?)```").matcher(page).results()
+        Pattern.compile("(?s)```(sh|python)\n(.*?)```")
+            .matcher(page)
+            .results()
             .filter(block -> block.group(2).contains("# prints: "))
             .toList();
     assertThat(examples).hasSize(3);
@@ -344,7 +372,12 @@ class GatewayPostgresTest {
               : Programs.run(variables, Programs.python(), "-c", code);
       assertThat(output)
           .doesNotContainIgnoringCase("error")
-          .contains(Pattern.compile("# prints: (.*)").matcher(code).results().map(line -> line.group(1)).toList());
+          .contains(
+              Pattern.compile("# prints: (.*)")
+                  .matcher(code)
+                  .results()
+                  .map(line -> line.group(1))
+                  .toList());
     }
   }
 }

@@ -1,35 +1,35 @@
 package dev.tacit.distribution;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.sql.DriverManager;
-import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tacit.gateway.Gateway;
 import dev.tacit.gateway.GatewaySettings;
-import java.util.HashMap;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.net.InetAddress;
+import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.sdk.KeyInfo;
 import dev.tacit.sdk.KeyProtection;
 import dev.tacit.sdk.Keys;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.tacit.gateway.user.Users;
-import java.net.Socket;
-import java.sql.Connection;
 
 /** The gateway's routes, guards, audit log and start. */
 class GatewayRestTest {
@@ -92,15 +92,24 @@ class GatewayRestTest {
       assertProblem(team.rest(token).send(route, TOTAL), ErrorCode.UNAUTHENTICATED);
     }
     for (String origin : List.of("http://other.example", "null", "http://127.0.0.1:1")) {
-      assertProblem(team.rest(team.writer).send(route, TOTAL, "Origin", origin), ErrorCode.FORBIDDEN);
+      assertProblem(
+          team.rest(team.writer).send(route, TOTAL, "Origin", origin), ErrorCode.FORBIDDEN);
     }
   }
 
   @ParameterizedTest
-  @CsvSource({"localhost:1, 200", "SQL.example, 200", "other.example, 403", "localhost.other.example, 403"})
+  @CsvSource({
+    "localhost:1, 200",
+    "SQL.example, 200",
+    "other.example, 403",
+    "localhost.other.example, 403"
+  })
   void onlyKnownHostsGetTheConsole(String host, int status) throws IOException {
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), team.gateway.uri().getPort())) {
-      socket.getOutputStream().write(("GET / HTTP/1.0\r\nHost: " + host + "\r\n\r\n").getBytes(UTF_8));
+    try (Socket socket =
+        new Socket(InetAddress.getLoopbackAddress(), team.gateway.uri().getPort())) {
+      socket
+          .getOutputStream()
+          .write(("GET / HTTP/1.0\r\nHost: " + host + "\r\n\r\n").getBytes(UTF_8));
       assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
           .startsWith("HTTP/1.1 " + status)
           .contains("Content-Security-Policy: default-src 'none'");
@@ -112,11 +121,18 @@ class GatewayRestTest {
   void aReaderChangesNothing() {
     Rest rest = team.rest(team.reader);
     for (String sql :
-        List.of("/* SELECT */ drop table sales", "CREATE TABLE t (a BIGINT)", "DELETE FROM sales", "VACUUM sales")) {
+        List.of(
+            "/* SELECT */ drop table sales",
+            "CREATE TABLE t (a BIGINT)",
+            "DELETE FROM sales",
+            "VACUUM sales")) {
       assertProblem(rest.send("POST /v1/sql", "{\"sql\":\"" + sql + "\"}"), ErrorCode.FORBIDDEN);
     }
-    assertProblem(rest.send("PUT /v1/tables/sales?kind=public&mode=replace", "a\n1\n"), ErrorCode.FORBIDDEN);
-    assertProblem(rest.send("POST /v1/sql", "{\"sql\":\"SELECT 1; DROP TABLE sales\"}"), ErrorCode.SYNTAX_ERROR);
+    assertProblem(
+        rest.send("PUT /v1/tables/sales?kind=public&mode=replace", "a\n1\n"), ErrorCode.FORBIDDEN);
+    assertProblem(
+        rest.send("POST /v1/sql", "{\"sql\":\"SELECT 1; DROP TABLE sales\"}"),
+        ErrorCode.SYNTAX_ERROR);
     assertThat(rest.send("POST /v1/sql", TOTAL).body()).contains("15.50");
   }
 
@@ -149,7 +165,8 @@ class GatewayRestTest {
   void aStatementIsItsUsersToCancel() throws Exception {
     Rest rest = team.rest(team.reader);
     try (LiveGateway.Hold hold = team.hold()) {
-      String path = "/v1/statements/" + rest.json(Map.class, "POST /v1/statements", TOTAL).get("id");
+      String path =
+          "/v1/statements/" + rest.json(Map.class, "POST /v1/statements", TOTAL).get("id");
       hold.awaitRound();
       assertProblem(team.rest(team.writer).send("DELETE " + path), ErrorCode.NOT_FOUND);
       assertThat(rest.send("GET " + path + "?wait=1").body()).contains("\"done\":false");
@@ -163,7 +180,9 @@ class GatewayRestTest {
     Rest rest = team.rest(team.users.add("leaver", false));
     CompletableFuture<HttpResponse<String>> answer;
     try (LiveGateway.Hold hold = team.hold()) {
-      answer = CompletableFuture.supplyAsync(() -> rest.send("POST /v1/sql", TOTAL), work -> new Thread(work).start());
+      answer =
+          CompletableFuture.supplyAsync(
+              () -> rest.send("POST /v1/sql", TOTAL), work -> new Thread(work).start());
       hold.awaitRound();
       team.users.revoke("leaver");
       team.users.add("leaver", false);
@@ -202,7 +221,8 @@ class GatewayRestTest {
     Rest rest = team.rest(team.writer);
     try {
       assertProblem(rest.send("POST /v1/sql", TOTAL), ErrorCode.CONFIGURATION);
-      assertProblem(rest.send("POST /v1/sql", "{\"sql\":\"DROP TABLE sales\"}"), ErrorCode.CONFIGURATION);
+      assertProblem(
+          rest.send("POST /v1/sql", "{\"sql\":\"DROP TABLE sales\"}"), ErrorCode.CONFIGURATION);
     } finally {
       Files.delete(team.settings.auditLog());
     }
@@ -236,11 +256,13 @@ class GatewayRestTest {
     Path certificate = directory.resolve("certificate.pem");
     GatewaySettings.Tls tls = new GatewaySettings.Tls(certificate, directory.resolve("key.pem"));
     try (Gateway gateway = Gateway.start(settings(Map.of(), "127.0.0.1", tls))) {
-      String url = "jdbc:postgresql://127.0.0.1:" + gateway.postgresPort().orElseThrow() + "/tacit?sslmode=";
+      String url =
+          "jdbc:postgresql://127.0.0.1:" + gateway.postgresPort().orElseThrow() + "/tacit?sslmode=";
       assertThatThrownBy(() -> DriverManager.getConnection(url + "disable", "reader", team.reader))
           .hasMessageContaining("requires TLS");
       try (Connection connection =
-          DriverManager.getConnection(url + "verify-full&sslrootcert=" + certificate, "reader", team.reader)) {
+          DriverManager.getConnection(
+              url + "verify-full&sslrootcert=" + certificate, "reader", team.reader)) {
         assertThat(LiveGateway.rows(connection.createStatement().executeQuery("SELECT 1 + 1")))
             .containsExactly(List.of("2"));
       }
@@ -260,8 +282,10 @@ class GatewayRestTest {
 
   @Test
   void aRefusalOfTheGatewaysOwnTokenIsNotBlamedOnTheUser() {
-    try (Gateway gateway = Gateway.start(settings(Map.of("TACIT_TOKEN", "wrong"), "127.0.0.1", null))) {
-      assertProblem(new Rest(gateway.uri(), team.reader).send("GET /v1/tables"), ErrorCode.CONFIGURATION);
+    try (Gateway gateway =
+        Gateway.start(settings(Map.of("TACIT_TOKEN", "wrong"), "127.0.0.1", null))) {
+      assertProblem(
+          new Rest(gateway.uri(), team.reader).send("GET /v1/tables"), ErrorCode.CONFIGURATION);
     }
   }
 
@@ -270,6 +294,13 @@ class GatewayRestTest {
     Map<String, String> variables = new HashMap<>(team.settings.variables());
     variables.putAll(changes);
     return new GatewaySettings(
-        variables, address, 0, 0, List.of(), tls, team.settings.users(), directory.resolve("other.jsonl"));
+        variables,
+        address,
+        0,
+        0,
+        List.of(),
+        tls,
+        team.settings.users(),
+        directory.resolve("other.jsonl"));
   }
 }

@@ -1,25 +1,26 @@
 package dev.tacit.distribution;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.Callable;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.LoadOptions;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.List;
-import dev.tacit.sdk.LoadOptions;
-import java.util.Map;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import dev.tacit.protocol.table.Snapshot;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.sql.Connection;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A team keeps working through one gateway while its keys are rotated. */
 class GatewayRotationTest {
@@ -29,7 +30,8 @@ class GatewayRotationTest {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (LiveGateway team = new LiveGateway(directory);
         Connection leaver = team.connect("reader", team.reader, "")) {
-      team.live.client.loadEncrypted("ledger", team.live.file("n\n1\n"), LoadOptions.DEFAULT.depth(2));
+      team.live.client.loadEncrypted(
+          "ledger", team.live.file("n\n1\n"), LoadOptions.DEFAULT.depth(2));
       String oldKey = keyOfLedger(team);
       // The table holds 1 to n, for an n between these two.
       AtomicInteger acknowledged = new AtomicInteger(1);
@@ -39,7 +41,8 @@ class GatewayRotationTest {
       List<Callable<Void>> steps = new ArrayList<>();
       steps.add(
           () -> {
-            String insert = "{\"sql\":\"INSERT INTO ledger VALUES (" + begun.incrementAndGet() + ")\"}";
+            String insert =
+                "{\"sql\":\"INSERT INTO ledger VALUES (" + begun.incrementAndGet() + ")\"}";
             team.rest(team.writer).json(Map.class, "POST /v1/sql", insert);
             acknowledged.incrementAndGet();
             return null;
@@ -49,7 +52,8 @@ class GatewayRotationTest {
         steps.add(
             () -> {
               int least = acknowledged.get();
-              List<String> row = name.equals("third") ? overRest(team, token) : overPostgres(team, name, token);
+              List<String> row =
+                  name.equals("third") ? overRest(team, token) : overPostgres(team, name, token);
               int n = Integer.parseInt(row.get(0));
               assertThat(n).isBetween(least, begun.get());
               assertThat(row.get(1)).isEqualTo("" + n * (n + 1) / 2);
@@ -74,7 +78,8 @@ class GatewayRotationTest {
       }
       try {
         working.await();
-        assertThat(team.live.client.rotateKeys(ChangeListener.NONE).rotated()).containsExactly("ledger");
+        assertThat(team.live.client.rotateKeys(ChangeListener.NONE).rotated())
+            .containsExactly("ledger");
       } finally {
         rotated.set(true);
       }
@@ -82,13 +87,16 @@ class GatewayRotationTest {
         worker.get();
       }
       assertThat(keyOfLedger(team)).isNotEqualTo(oldKey);
-      assertThat(LiveGateway.rows(leaver.createStatement().executeQuery("SELECT COUNT(*) FROM ledger")))
+      assertThat(
+              LiveGateway.rows(
+                  leaver.createStatement().executeQuery("SELECT COUNT(*) FROM ledger")))
           .containsExactly(List.of("" + acknowledged.get()));
 
       team.users.revoke("reader");
       assertThatThrownBy(() -> leaver.createStatement().executeQuery("SELECT COUNT(*) FROM ledger"))
           .hasMessageContaining("revoked");
-      assertThatThrownBy(() -> team.connect("reader", team.reader, "")).hasMessageContaining("revoked");
+      assertThatThrownBy(() -> team.connect("reader", team.reader, ""))
+          .hasMessageContaining("revoked");
       assertThat(team.rest(team.reader).send("GET /v1/tables").statusCode()).isEqualTo(401);
     } finally {
       threads.shutdownNow();
@@ -98,7 +106,8 @@ class GatewayRotationTest {
   private static final String QUERY = "SELECT COUNT(*), SUM(n) FROM ledger WHERE n > 0";
 
   private static List<String> overRest(LiveGateway team, String token) {
-    String csv = team.rest(token).send("POST /v1/sql?format=csv", "{\"sql\":\"" + QUERY + "\"}").body();
+    String csv =
+        team.rest(token).send("POST /v1/sql?format=csv", "{\"sql\":\"" + QUERY + "\"}").body();
     assertThat(csv).hasLineCount(2);
     return List.of(csv.lines().toList().get(1).split(","));
   }
@@ -111,6 +120,10 @@ class GatewayRotationTest {
   }
 
   private static String keyOfLedger(LiveGateway team) {
-    return new Snapshot(team.live.client.tables()).find("ledger").orElseThrow().encryption().keyId();
+    return new Snapshot(team.live.client.tables())
+        .find("ledger")
+        .orElseThrow()
+        .encryption()
+        .keyId();
   }
 }

@@ -1,22 +1,23 @@
 package dev.tacit.distribution;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.ArrayList;
-import java.sql.DriverManager;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tacit.gateway.Gateway;
 import dev.tacit.gateway.GatewaySettings;
-import java.io.IOException;
+import dev.tacit.gateway.user.Users;
 import dev.tacit.sdk.KeyProtection;
 import dev.tacit.sdk.Keys;
-import java.util.List;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.tacit.gateway.user.Users;
 
 /** A gateway with a reader and a writer, whose requests to a live service are recorded. */
 final class LiveGateway implements AutoCloseable {

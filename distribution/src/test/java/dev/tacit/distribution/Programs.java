@@ -1,16 +1,21 @@
 package dev.tacit.distribution;
 
-import java.util.Arrays;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-/** Outside programs. A test that lacks one is skipped, or fails under {@code -Dtacit.servers=required}. */
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Outside programs. A test that lacks one is skipped, or fails under {@code
+ * -Dtacit.servers=required}.
+ */
 final class Programs {
   private static final String TOOLS = System.getProperty("tacit.root") + "/.tools";
 
@@ -23,7 +28,9 @@ final class Programs {
         Stream.of(
                 Arrays.stream(System.getenv("PATH").split(":")),
                 Stream.of(TOOLS + "/bin"),
-                Stream.ofNullable(versions).flatMap(Arrays::stream).map(version -> version + "/bin"))
+                Stream.ofNullable(versions)
+                    .flatMap(Arrays::stream)
+                    .map(version -> version + "/bin"))
             .flatMap(folders -> folders));
   }
 

@@ -60,7 +60,9 @@ public final class KeysCommand {
               description = "Make the keys for public tables instead, which a gateway needs.")
           boolean queries) {
     if (queries) {
-      terminal.out().println("Created " + Sizes.count(keys().createQueryKeys().size(), "query key"));
+      terminal
+          .out()
+          .println("Created " + Sizes.count(keys().createQueryKeys().size(), "query key"));
       return;
     }
     KeyInfo key = keys().create(security, depth);

@@ -1,28 +1,28 @@
 package dev.tacit.gateway;
 
+import dev.tacit.gateway.pg.PostgresServer;
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.AuditLog;
-import dev.tacit.sdk.http.Environment;
+import dev.tacit.gateway.user.Users;
+import dev.tacit.gateway.web.HttpServer;
 import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
-import java.util.HashMap;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.Keys;
+import dev.tacit.sdk.TacitClient;
+import dev.tacit.sdk.http.Environment;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import dev.tacit.sdk.Keys;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
-import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
 import java.net.URI;
-import dev.tacit.gateway.user.Users;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
-import java.net.UnknownHostException;
-import dev.tacit.gateway.pg.PostgresServer;
-import dev.tacit.gateway.web.HttpServer;
 
 /** Holds a team's keys, and answers plain SQL. It runs on the trusted side. */
 public final class Gateway implements AutoCloseable {
@@ -84,7 +84,9 @@ public final class Gateway implements AutoCloseable {
       address = InetAddress.getByName(settings.address());
     } catch (UnknownHostException e) {
       throw new TacitException(
-          ErrorCode.CONFIGURATION, "--address is not known. Give an IP address of this machine.", e);
+          ErrorCode.CONFIGURATION,
+          "--address is not known. Give an IP address of this machine.",
+          e);
     }
     if (!address.isLoopbackAddress() && settings.tls() == null) {
       throw new TacitException(

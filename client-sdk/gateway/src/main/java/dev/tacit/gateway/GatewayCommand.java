@@ -1,32 +1,36 @@
 package dev.tacit.gateway;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.cli.Terminal;
+import dev.tacit.gateway.user.Users;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.http.Environment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
-import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
-import dev.tacit.sdk.http.Environment;
-import dev.tacit.protocol.error.ErrorCode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.tacit.protocol.error.TacitException;
-import dev.tacit.gateway.user.Users;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
-import dev.tacit.cli.Terminal;
 
 /** {@code tacit gateway}. */
 @Command(
     name = "gateway",
-    description = "Hold the keys, and offer plain SQL over REST, PostgreSQL's protocol and a console.",
+    description =
+        "Hold the keys, and offer plain SQL over REST, PostgreSQL's protocol and a console.",
     subcommands = UserCommand.class,
     sortOptions = false)
 public final class GatewayCommand implements Callable<Integer> {
   final Terminal terminal;
 
-  @Option(names = "--port", paramLabel = "N", description = "Of REST and the console. Default: 8081.")
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "Of REST and the console. Default: 8081.")
   private int port = 8081;
 
   @Option(names = "--postgres-port", paramLabel = "N", description = "Default: 5433; -1 for none.")
@@ -106,7 +110,9 @@ public final class GatewayCommand implements Callable<Integer> {
       terminal.err().println("note: There is no user yet. Run `tacit gateway user add NAME`.");
     }
     StringBuilder ready = new StringBuilder("The gateway is ready at " + gateway.uri());
-    gateway.postgresPort().ifPresent(n -> ready.append(", and for PostgreSQL clients on port " + n));
+    gateway
+        .postgresPort()
+        .ifPresent(n -> ready.append(", and for PostgreSQL clients on port " + n));
     terminal.err().println(ready);
     Thread.currentThread().join();
     return 0;

@@ -1,9 +1,10 @@
 package dev.tacit.gateway;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+
 /**
  * How a gateway runs. A port of 0 picks a free one.
  *

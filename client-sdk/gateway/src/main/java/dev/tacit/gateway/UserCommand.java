@@ -1,11 +1,12 @@
 package dev.tacit.gateway;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
+
 import dev.tacit.gateway.user.Users;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** {@code tacit gateway user}. */

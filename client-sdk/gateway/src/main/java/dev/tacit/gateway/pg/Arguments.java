@@ -1,15 +1,15 @@
 package dev.tacit.gateway.pg;
 
-import java.util.ArrayList;
+import dev.tacit.protocol.error.TacitException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.tacit.protocol.error.TacitException;
-import java.nio.BufferUnderflowException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the values of a Bind message. */
 final class Arguments {

@@ -3,6 +3,7 @@ package dev.tacit.gateway.pg;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+
 /** Respells a query of PostgreSQL's catalog for DuckDB and the definitions in catalog.sql. */
 final class CatalogDialect {
   /** In order. Each leaves alone what is in quotes, unless it begins with a quote itself. */
@@ -32,8 +33,7 @@ final class CatalogDialect {
           Pattern.compile(pattern + "|'[^']*'|\"[^\"]*\"", Pattern.CASE_INSENSITIVE)
               .matcher(text)
               .replaceAll(
-                  match ->
-                      pattern.matcher(match.group()).matches() ? rule.getValue() : "$0");
+                  match -> pattern.matcher(match.group()).matches() ? rule.getValue() : "$0");
     }
     return text;
   }

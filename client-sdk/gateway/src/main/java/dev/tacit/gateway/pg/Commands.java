@@ -1,14 +1,13 @@
 package dev.tacit.gateway.pg;
 
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
+import dev.tacit.planner.change.SqlText;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
-import dev.tacit.planner.change.SqlText;
-import dev.tacit.planner.change.SqlText.Token;
+import java.util.stream.Collectors;
 
 /**
  * The statements about a connection itself. A transaction block can only read, and each of its
@@ -16,11 +15,28 @@ import dev.tacit.planner.change.SqlText.Token;
  */
 final class Commands {
   private static final Pattern SET =
-      Pattern.compile("set (?:session )?(time zone|[\\w.]+)(?: to| =|(?<=zone)) (.*)", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "set (?:session )?(time zone|[\\w.]+)(?: to| =|(?<=zone)) (.*)",
+          Pattern.CASE_INSENSITIVE);
   private static final Set<String> WORDS =
       Set.of(
-          "BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "RELEASE", "SET",
-          "RESET", "SHOW", "DISCARD", "DEALLOCATE", "COPY", "DECLARE", "PREPARE", "LISTEN");
+          "BEGIN",
+          "START",
+          "COMMIT",
+          "END",
+          "ROLLBACK",
+          "ABORT",
+          "SAVEPOINT",
+          "RELEASE",
+          "SET",
+          "RESET",
+          "SHOW",
+          "DISCARD",
+          "DEALLOCATE",
+          "COPY",
+          "DECLARE",
+          "PREPARE",
+          "LISTEN");
 
   final Variables variables = new Variables();
   private final Consumer<String> deallocate;
@@ -67,7 +83,8 @@ final class Commands {
     String lower = words.toLowerCase(Locale.ROOT);
     String first = SqlText.firstWord(sql.text);
     Matcher set = SET.matcher(words);
-    if (lower.matches("(begin|start transaction|set (session characteristics as )?transaction)\\b.*")) {
+    if (lower.matches(
+        "(begin|start transaction|set (session characteristics as )?transaction)\\b.*")) {
       if (lower.matches(".*(serializable|repeatable).*")) {
         throw PgException.unsupported("Each statement sees what is committed. Use READ COMMITTED.");
       }

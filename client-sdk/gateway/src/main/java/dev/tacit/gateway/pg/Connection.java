@@ -1,19 +1,19 @@
 package dev.tacit.gateway.pg;
 
-import java.io.BufferedInputStream;
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.Caller;
-import java.util.HashMap;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.net.Socket;
+import java.security.SecureRandom;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.security.SecureRandom;
-import java.io.DataInputStream;
-import java.net.Socket;
-import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a new socket through TLS and the login to a session, or delivers its cancel request. */
 final class Connection {

@@ -2,15 +2,16 @@ package dev.tacit.gateway.pg;
 
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.Caller;
-import dev.tacit.sdk.Description;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tacit.sdk.QueryResult;
 import dev.tacit.gateway.user.Running;
 import dev.tacit.planner.change.SqlText;
-import dev.tacit.sdk.StatementKind;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.Description;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Runs the statements of one connection: on the connection, the catalog or Tacit. */
 final class Executor {
   final Commands commands;
@@ -29,7 +30,9 @@ final class Executor {
     this.replies = replies;
   }
 
-  /** Whether running it changes nothing, so that it may run as soon as its columns are asked for. */
+  /**
+   * Whether running it changes nothing, so that it may run as soon as its columns are asked for.
+   */
   static boolean isQuery(PgSql sql) {
     return !Commands.covers(sql) && StatementKind.of(sql.text) == StatementKind.QUERY;
   }

@@ -3,6 +3,7 @@ package dev.tacit.gateway.pg;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Holds back the runs of one INSERT until something else comes, and makes them one change. So a
  * driver's batch is atomic, as in PostgreSQL, and is encrypted once.
@@ -33,7 +34,8 @@ final class InsertBatch {
       run();
     }
     if ((long) argumentLists.size() * insert.tokens.size() > MOST_TOKENS) {
-      throw new PgException("54000", "The batch is too large. Cut it up, or load the rows as a file.");
+      throw new PgException(
+          "54000", "The batch is too large. Cut it up, or load the rows as a file.");
     }
     argumentLists.add(insert.arrange(values));
     preceding.add(replies.take());

@@ -1,17 +1,17 @@
 package dev.tacit.gateway.pg;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.BufferUnderflowException;
+
 import java.io.DataInputStream;
 import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A message from the client, read field by field. */
 final class Message {

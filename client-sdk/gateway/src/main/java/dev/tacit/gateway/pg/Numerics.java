@@ -1,12 +1,15 @@
 package dev.tacit.gateway.pg;
 
-import java.util.ArrayDeque;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.util.Deque;
 import java.math.RoundingMode;
-/** PostgreSQL's binary numeric: digits in base 10,000, the power of the first, a sign and a scale. */
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * PostgreSQL's binary numeric: digits in base 10,000, the power of the first, a sign and a scale.
+ */
 final class Numerics {
   private static final int DIGITS = 4;
   private static final BigInteger BASE = BigInteger.TEN.pow(DIGITS);

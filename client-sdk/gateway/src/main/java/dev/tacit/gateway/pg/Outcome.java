@@ -1,12 +1,13 @@
 package dev.tacit.gateway.pg;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a statement gave.
  *

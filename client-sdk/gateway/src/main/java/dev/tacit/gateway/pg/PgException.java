@@ -2,6 +2,7 @@ package dev.tacit.gateway.pg;
 
 import dev.tacit.gateway.user.Failures;
 import dev.tacit.protocol.error.TacitException;
+
 /** A failure as the protocol reports it. Its message holds no constant. */
 final class PgException extends RuntimeException {
   private static final long serialVersionUID = 1L;

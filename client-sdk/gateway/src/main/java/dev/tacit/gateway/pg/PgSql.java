@@ -1,20 +1,21 @@
 package dev.tacit.gateway.pg;
 
-import java.util.regex.Pattern;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.change.SqlText;
 import dev.tacit.planner.change.SqlText.Token;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One statement of a PostgreSQL client, respelled with {@code ?} marks. */
 final class PgSql {
   private static final int MOST_PARAMETERS = 65_535;
-  private static final Pattern NESTED_COMMENT = Pattern.compile("/\\*(?:[^*/]++|\\*(?!/)|/(?!\\*))*+/\\*");
+  private static final Pattern NESTED_COMMENT =
+      Pattern.compile("/\\*(?:[^*/]++|\\*(?!/)|/(?!\\*))*+/\\*");
 
   final String text;
   final List<Token> tokens;
@@ -32,7 +33,8 @@ final class PgSql {
     for (int i = 0; i < tokens.size(); ) {
       int any = matches(i, "=", "ANY", "(", "$", "", ")") ? 6 : 0;
       int all =
-          matches(i, "<", ">", "ALL", "(", "$", "", ")") || matches(i, "!", "=", "ALL", "(", "$", "", ")")
+          matches(i, "<", ">", "ALL", "(", "$", "", ")")
+                  || matches(i, "!", "=", "ALL", "(", "$", "", ")")
               ? 7
               : 0;
       // After <, > or !, the = is half of another operator.
@@ -61,7 +63,8 @@ final class PgSql {
     int first = 0;
     for (int i = 0; i <= tokens.size(); i++) {
       if (i < tokens.size()) {
-        refuseForeignQuoting(source, i == 0 ? new Token("", 0, false) : tokens.get(i - 1), tokens.get(i));
+        refuseForeignQuoting(
+            source, i == 0 ? new Token("", 0, false) : tokens.get(i - 1), tokens.get(i));
       }
       if (i == tokens.size() || tokens.get(i).is(";")) {
         if (i > first) {
@@ -81,7 +84,8 @@ final class PgSql {
     String between = source.substring(before.end(), token.start());
     if (escaped || dollars || NESTED_COMMENT.matcher(between).find()) {
       throw PgException.unsupported(
-          "Dollar quotes, \\' and comments within comments are not supported. Use plain single quotes and -- comments.");
+          "Dollar quotes, \\' and comments within comments are not supported. Use plain single"
+              + " quotes and -- comments.");
     }
   }
 

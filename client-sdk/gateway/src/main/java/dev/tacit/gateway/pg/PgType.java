@@ -1,17 +1,18 @@
 package dev.tacit.gateway.pg;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.time.temporal.ChronoUnit;
-import dev.tacit.planner.algebra.Conversions;
-import dev.tacit.protocol.table.DataType;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.tacit.protocol.table.Values;
+
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
+import dev.tacit.planner.algebra.Conversions;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Values;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 
 /** The PostgreSQL types that the gateway reads. It writes those that {@link #of} gives. */
 enum PgType {
@@ -65,7 +66,8 @@ enum PgType {
                 PgException.unsupported(
                     "A parameter has the type of OID "
                         + oid
-                        + ". Bind a number, text, boolean, date or timestamp, or an array of one."));
+                        + ". Bind a number, text, boolean, date or timestamp, or an array of"
+                        + " one."));
   }
 
   /** Whether a column that was announced as this type can carry the value without loss. */
@@ -92,8 +94,7 @@ enum PgType {
           Ints.toByteArray(
               Math.toIntExact(ChronoUnit.DAYS.between(EPOCH.toLocalDate(), (LocalDate) value)));
       case TIMESTAMP ->
-          Longs.toByteArray(
-              Values.ordinal(value).subtract(Values.ordinal(EPOCH)).longValueExact());
+          Longs.toByteArray(Values.ordinal(value).subtract(Values.ordinal(EPOCH)).longValueExact());
       default -> text(value).getBytes(UTF_8);
     };
   }
@@ -102,7 +103,9 @@ enum PgType {
     if (value instanceof Boolean flag) {
       return flag ? "t" : "f";
     }
-    return value instanceof LocalDateTime ? Values.text(value).replace('T', ' ') : Values.text(value);
+    return value instanceof LocalDateTime
+        ? Values.text(value).replace('T', ' ')
+        : Values.text(value);
   }
 
   /** A float is read as its shortest decimal, which is what the program wrote. */
@@ -148,6 +151,7 @@ enum PgType {
   }
 
   private static String withoutZone(String text) {
-    return text.replaceFirst("^(\\d+-\\d+-\\d+(?:[ T][\\d:.]+)?) ?[+-]\\d\\d(?::\\d\\d){0,2}$", "$1");
+    return text.replaceFirst(
+        "^(\\d+-\\d+-\\d+(?:[ T][\\d:.]+)?) ?[+-]\\d\\d(?::\\d\\d){0,2}$", "$1");
   }
 }

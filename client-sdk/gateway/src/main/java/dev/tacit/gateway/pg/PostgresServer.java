@@ -1,26 +1,26 @@
 package dev.tacit.gateway.pg;
 
-import dev.tacit.gateway.user.Actions;
-import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import dev.tacit.protocol.error.ErrorCode;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.tacit.protocol.error.TacitException;
-import java.util.concurrent.TimeUnit;
-import java.net.Socket;
-import java.util.concurrent.RejectedExecutionException;
-import java.net.ServerSocket;
-import javax.net.ssl.SSLContext;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.tacit.gateway.user.Actions;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Listens for clients of PostgreSQL's protocol, version 3.0, and gives each a thread. */
 public final class PostgresServer implements AutoCloseable {

@@ -1,12 +1,13 @@
 package dev.tacit.gateway.pg;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.tacit.protocol.table.DataType;
-import java.util.List;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A statement from a Parse message, with the types of its parameters. */
 final class Prepared {
   private static final int UNKNOWN_OID = 705;
@@ -22,7 +23,8 @@ final class Prepared {
   Prepared(String text, List<Integer> oids) {
     List<PgSql> statements = PgSql.split(text);
     if (statements.size() > 1) {
-      throw new PgException("42601", "A prepared statement is one statement. Send them one by one.");
+      throw new PgException(
+          "42601", "A prepared statement is one statement. Send them one by one.");
     }
     sql = statements.isEmpty() ? null : statements.get(0);
     oids.forEach(oid -> declared.add(oid == UNKNOWN_OID ? 0 : oid));
@@ -43,7 +45,8 @@ final class Prepared {
         int index = sql.marks.get(mark);
         DataType.Kind kind = kinds.get(mark);
         if (oids.get(index) == 0 && kind != null) {
-          oids.set(index, sql.lists.contains(index) ? PgType.of(kind).arrayOid : PgType.of(kind).oid);
+          oids.set(
+              index, sql.lists.contains(index) ? PgType.of(kind).arrayOid : PgType.of(kind).oid);
         }
       }
     }

@@ -1,17 +1,17 @@
 package dev.tacit.gateway.pg;
 
 import dev.tacit.gateway.user.Actions;
-import java.util.ArrayList;
 import dev.tacit.gateway.user.Caller;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.io.OutputStream;
 import dev.tacit.sdk.StatementKind;
 import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The simple and the extended query protocol, on a connection whose user is known. */
 final class Session {
@@ -45,7 +45,11 @@ final class Session {
     this.out = out;
     this.replies = replies;
     Commands commands =
-        new Commands(name -> statements.keySet().removeIf(key -> name.equals("all") || key.equalsIgnoreCase(name)));
+        new Commands(
+            name ->
+                statements
+                    .keySet()
+                    .removeIf(key -> name.equals("all") || key.equalsIgnoreCase(name)));
     this.executor = new Executor(actions, caller, commands, replies);
     this.batch = new InsertBatch(executor, replies);
   }
@@ -219,7 +223,8 @@ final class Session {
     if (to < outcome.rows().size()) {
       replies.send('s');
     } else {
-      replies.complete(outcome.tag() + (outcome.tag().equals(Outcome.QUERY) ? " " + (to - from) : ""));
+      replies.complete(
+          outcome.tag() + (outcome.tag().equals(Outcome.QUERY) ? " " + (to - from) : ""));
     }
   }
 

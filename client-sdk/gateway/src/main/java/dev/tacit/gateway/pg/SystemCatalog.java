@@ -1,30 +1,30 @@
 package dev.tacit.gateway.pg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.TableInfo;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.tacit.protocol.table.DataType;
-import java.sql.DriverManager;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.sql.PreparedStatement;
 import java.util.Properties;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Set;
-import java.sql.Statement;
-import dev.tacit.protocol.table.TableInfo;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import com.google.common.io.Resources;
-import dev.tacit.planner.change.SqlText.Token;
-import dev.tacit.protocol.table.Column;
-import java.sql.Connection;
-import java.sql.ResultSetMetaData;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers what tools ask of PostgreSQL's catalog, on a throwaway DuckDB that holds the names of
@@ -54,7 +54,11 @@ final class SystemCatalog {
                         || RELATIONS.contains(token.text().toLowerCase(Locale.ROOT))
                         || (!reads
                             && token.is(
-                                "version", "current_schema", "current_database", "current_catalog", "current_user")));
+                                "version",
+                                "current_schema",
+                                "current_database",
+                                "current_catalog",
+                                "current_user")));
   }
 
   static Outcome query(

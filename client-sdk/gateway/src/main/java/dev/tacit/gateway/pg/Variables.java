@@ -3,12 +3,13 @@ package dev.tacit.gateway.pg;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /** The settings of a connection. One that would change an answer or its form has one value. */
 final class Variables {
   /** Those that a client is told of at the start. */
@@ -54,7 +55,8 @@ final class Variables {
           }
         });
     Matcher option =
-        Pattern.compile("(?:-c ?|--)([\\w.]+)=(\\S*)").matcher(parameters.getOrDefault("options", ""));
+        Pattern.compile("(?:-c ?|--)([\\w.]+)=(\\S*)")
+            .matcher(parameters.getOrDefault("options", ""));
     while (option.find()) {
       set(option.group(1), option.group(2));
     }

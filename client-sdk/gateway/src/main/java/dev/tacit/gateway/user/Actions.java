@@ -1,20 +1,20 @@
 package dev.tacit.gateway.user;
 
-import dev.tacit.sdk.ChangeListener;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.tacit.protocol.error.ErrorCode;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.RunningQuery;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The one way from either protocol to the client. It checks the user, and audits each action. */
 public final class Actions {

@@ -1,19 +1,20 @@
 package dev.tacit.gateway.user;
 
-import dev.tacit.protocol.error.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import dev.tacit.protocol.wire.Json;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.tacit.protocol.wire.PrivateFiles;
-import dev.tacit.planner.change.SqlText;
-import dev.tacit.protocol.error.TacitException;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.FileOutputStream;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tacit.planner.change.SqlText;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.wire.Json;
+import dev.tacit.protocol.wire.PrivateFiles;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** Appends a line of JSON for each action. It is opened for each line, so it can be rotated. */
 public final class AuditLog {
@@ -85,8 +86,8 @@ public final class AuditLog {
     } catch (IOException e) {
       throw new TacitException(
           ErrorCode.CONFIGURATION,
-          "The gateway cannot write its audit log, so it gives no answer and starts no change. Free space for it,"
-              + " or name another file with --audit-log.",
+          "The gateway cannot write its audit log, so it gives no answer and starts no change. Free"
+              + " space for it, or name another file with --audit-log.",
           e);
     }
   }

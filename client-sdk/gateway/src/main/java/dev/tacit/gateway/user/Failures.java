@@ -1,12 +1,12 @@
 package dev.tacit.gateway.user;
 
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
-import dev.tacit.protocol.error.ErrorCode;
-import org.slf4j.LoggerFactory;
-import dev.tacit.protocol.error.TacitException;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns whatever is thrown into an error that a user may see. */
 public final class Failures {
@@ -36,8 +36,7 @@ public final class Failures {
               + " whole; look before you repeat it.");
     }
     // The message of an unforeseen exception can hold a constant or a value.
-    LOG.error(
-        "{} at {}", thrown.getClass().getName(), Arrays.toString(thrown.getStackTrace()));
+    LOG.error("{} at {}", thrown.getClass().getName(), Arrays.toString(thrown.getStackTrace()));
     return new TacitException(
         ErrorCode.INTERNAL, "The gateway failed. Its log has the place; please report it.");
   }

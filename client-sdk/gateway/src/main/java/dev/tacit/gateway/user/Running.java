@@ -1,14 +1,15 @@
 package dev.tacit.gateway.user;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.util.List;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.RunningQuery;
 import dev.tacit.sdk.StatementKind;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+
 /** A user's statement, from its start until its answer is taken. */
 public final class Running {
   private final StatementKind kind;

@@ -1,27 +1,28 @@
 package dev.tacit.gateway.user;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.function.Consumer;
+
+import com.google.common.hash.Hashing;
 import dev.tacit.protocol.error.ErrorCode;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
-import java.util.List;
-import java.security.MessageDigest;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.tacit.protocol.wire.PrivateFiles;
-import java.security.SecureRandom;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import dev.tacit.protocol.error.TacitException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.common.hash.Hashing;
-import java.nio.channels.FileLock;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The file of users. It is read for each request, so a change to it takes effect at once. */
 public final class Users {

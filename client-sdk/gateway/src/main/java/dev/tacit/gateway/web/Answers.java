@@ -1,17 +1,18 @@
 package dev.tacit.gateway.web;
 
-import java.math.BigInteger;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.io.PrintWriter;
-import dev.tacit.sdk.QueryResult;
-import dev.tacit.gateway.user.Running;
-import java.io.StringWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.tacit.protocol.table.Values;
+
 import dev.tacit.cli.Format;
+import dev.tacit.gateway.user.Running;
+import dev.tacit.protocol.table.Values;
+import dev.tacit.sdk.QueryResult;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an answer as JSON or CSV. */
 final class Answers {

@@ -1,16 +1,17 @@
 package dev.tacit.gateway.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
 import dev.tacit.gateway.user.Caller;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import jakarta.servlet.http.HttpServletRequest;
+import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.tacit.protocol.error.TacitException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.common.base.Splitter;
-import java.net.URLDecoder;
 
 /** A request from a known user. */
 record Call(Caller caller, HttpServletRequest request) {

@@ -1,18 +1,18 @@
 package dev.tacit.gateway.web;
 
+import com.google.common.io.Resources;
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.Caller;
 import dev.tacit.gateway.user.Failures;
+import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import jakarta.servlet.http.HttpServlet;
 import java.net.URL;
-import com.google.common.io.Resources;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Guards each request, serves the console's files, and hands the rest to the routes. */
 final class Front extends HttpServlet {

@@ -1,22 +1,22 @@
 package dev.tacit.gateway.web;
 
+import com.google.common.net.InetAddresses;
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.protocol.error.ErrorCode;
-import java.net.InetSocketAddress;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import dev.tacit.protocol.error.TacitException;
+import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.DefaultSslBundleRegistry;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.WebServer;
 import org.springframework.boot.web.server.WebServerException;
-import com.google.common.net.InetAddresses;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** Tomcat, with the gateway's one servlet. */
 public final class HttpServer implements AutoCloseable {
@@ -40,7 +40,8 @@ public final class HttpServer implements AutoCloseable {
     Front front =
         new Front(new Origins(Stream.concat(hosts.stream(), Stream.of(host)).toList()), actions);
     try {
-      server = factory.getWebServer(context -> context.addServlet("gateway", front).addMapping("/*"));
+      server =
+          factory.getWebServer(context -> context.addServlet("gateway", front).addMapping("/*"));
       server.start();
     } catch (WebServerException e) {
       throw new TacitException(

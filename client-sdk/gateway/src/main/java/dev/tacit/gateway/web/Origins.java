@@ -1,13 +1,14 @@
 package dev.tacit.gateway.web;
 
 import dev.tacit.protocol.error.ErrorCode;
-import java.util.HashSet;
+import dev.tacit.protocol.error.TacitException;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import dev.tacit.protocol.error.TacitException;
+
 /** Keeps other sites' pages out, also those that point their own name at the gateway's address. */
 final class Origins {
   private final Set<String> hosts = new HashSet<>(List.of("localhost", "127.0.0.1", "[::1]"));

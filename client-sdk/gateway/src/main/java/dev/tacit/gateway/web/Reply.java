@@ -1,10 +1,11 @@
 package dev.tacit.gateway.web;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.wire.Json;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import dev.tacit.protocol.wire.Json;
-import dev.tacit.protocol.error.TacitException;
+
 /** A whole response. */
 final class Reply {
   private final int status;

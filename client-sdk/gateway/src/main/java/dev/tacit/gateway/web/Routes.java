@@ -1,24 +1,23 @@
 package dev.tacit.gateway.web;
 
-import dev.tacit.gateway.user.Actions;
-import java.time.Duration;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.sdk.Explanation;
-import java.io.IOException;
-import java.util.List;
-import dev.tacit.sdk.LoadResult;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import dev.tacit.gateway.user.Running;
-import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
-import java.util.UUID;
-import dev.tacit.gateway.user.User;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.RemovalNotification;
+import dev.tacit.gateway.user.Actions;
+import dev.tacit.gateway.user.Running;
+import dev.tacit.gateway.user.User;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.LoadResult;
+import dev.tacit.sdk.TacitClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The gateway's REST routes. */
 final class Routes {

@@ -1,22 +1,22 @@
 package dev.tacit.gateway.web;
 
-import dev.tacit.protocol.table.Role;
-import dev.tacit.gateway.user.Actions;
-import dev.tacit.protocol.error.ErrorCode;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.tacit.protocol.table.LoadMode;
-import dev.tacit.sdk.LoadOptions;
-import dev.tacit.sdk.LoadResult;
-import java.util.Locale;
-import java.nio.file.Path;
-import dev.tacit.sdk.TacitClient;
-import dev.tacit.protocol.error.TacitException;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.tacit.gateway.user.Actions;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sdk.LoadResult;
+import dev.tacit.sdk.TacitClient;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 
 /** Loads a request's body as a table. Its options are the flags of {@code tacit load}. */
 final class Upload {

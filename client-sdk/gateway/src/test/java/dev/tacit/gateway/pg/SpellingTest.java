@@ -1,20 +1,22 @@
 package dev.tacit.gateway.pg;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** The text and the values that PostgreSQL's clients send. */
 class SpellingTest {
   @ParameterizedTest
@@ -30,7 +32,10 @@ class SpellingTest {
           ;; a ; b;  | a [] b []
           """)
   void parametersAreRespelledOutsideQuotes(String given, String expected) {
-    assertThat(PgSql.split(given).stream().map(sql -> sql.text + " " + sql.marks).collect(Collectors.joining(" ")))
+    assertThat(
+            PgSql.split(given).stream()
+                .map(sql -> sql.text + " " + sql.marks)
+                .collect(Collectors.joining(" ")))
         .isEqualTo(expected);
   }
 
@@ -51,7 +56,8 @@ class SpellingTest {
   void numericsKeepEveryDigitAndTheirScale() {
     Random random = new Random(1);
     for (int i = 0; i < 2000; i++) {
-      BigDecimal value = new BigDecimal(new BigInteger(random.nextInt(200), random), random.nextInt(45));
+      BigDecimal value =
+          new BigDecimal(new BigInteger(random.nextInt(200), random), random.nextInt(45));
       value = random.nextBoolean() ? value : value.negate();
       assertThat(Numerics.read(ByteBuffer.wrap(Numerics.write(value)))).isEqualTo(value);
     }
@@ -61,7 +67,8 @@ class SpellingTest {
 
   @Test
   void arraysAreReadOrRefused() {
-    assertThat(array("{a b ,\"c,\\\"}\",NULL,\"NULL\",\"\"}")).isEqualTo(Arrays.asList("a b", "c,\"}", null, "NULL", ""));
+    assertThat(array("{a b ,\"c,\\\"}\",NULL,\"NULL\",\"\"}"))
+        .isEqualTo(Arrays.asList("a b", "c,\"}", null, "NULL", ""));
     assertThat(array("{}")).isEqualTo(List.of());
     for (String bad : List.of("a", "{a,}", "{{a}}", "{\"a}", "{\"a\"b}")) {
       assertThatThrownBy(() -> array(bad)).isInstanceOf(PgException.class);
@@ -77,7 +84,8 @@ class SpellingTest {
     List<Replies.Field> whole = List.of(new Replies.Field("n", PgType.INT8));
     List<Replies.Field> wide = List.of(new Replies.Field("n", PgType.NUMERIC));
     assertThat(new Outcome("", whole, List.of(List.of(1L))).as(wide).fields()).isEqualTo(wide);
-    assertThatThrownBy(() -> new Outcome("", wide, List.of(List.of(new BigDecimal("1.5")))).as(whole))
+    assertThatThrownBy(
+            () -> new Outcome("", wide, List.of(List.of(new BigDecimal("1.5")))).as(whole))
         .hasMessageContaining("Prepare it again");
   }
 }

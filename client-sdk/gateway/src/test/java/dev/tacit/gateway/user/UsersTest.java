@@ -1,16 +1,18 @@
 package dev.tacit.gateway.user;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The file of users. */
 class UsersTest {
   @TempDir Path directory;
@@ -28,7 +30,8 @@ class UsersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "{}", "{\"version\":2,\"users\":[]}", "{\"version\":1,\"users\":[null]}"})
+  @ValueSource(
+      strings = {"", "{}", "{\"version\":2,\"users\":[]}", "{\"version\":1,\"users\":[null]}"})
   void aFileThatCannotBeReadAdmitsNobodyAndIsKept(String content) throws IOException {
     Path file = Files.writeString(directory.resolve("users.json"), content);
     assertThatThrownBy(() -> new Users(file).authenticate("")).hasMessageContaining("--users");
@@ -44,7 +47,8 @@ class UsersTest {
     IntStream.range(0, 20).parallel().forEach(i -> users.add("user" + i, false));
     users.revoke("leaver");
     assertThat(users.list()).hasSize(20).noneMatch(User::writer);
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
     assertThatThrownBy(() -> users.add("user1", true)).hasMessageContaining("exists");
     assertThatThrownBy(() -> users.revoke("leaver")).hasMessageContaining("no such user");
   }

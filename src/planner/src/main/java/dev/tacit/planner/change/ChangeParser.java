@@ -40,7 +40,8 @@ final class ChangeParser {
     if (!tokens.at("INSERT") || argumentLists.isEmpty()) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST,
-          "A batch is one INSERT and at least one list of values. Run other statements one by one.");
+          "A batch is one INSERT and at least one list of values. Run other statements one by"
+              + " one.");
     }
     SqlLimit.CHARACTERS.require(sql.length());
     refuseInsertClauses(tokens);

@@ -3,6 +3,7 @@ package dev.tacit.planner.change;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Stream;
+
 /** What SQL text shows without a parse. Comments are no tokens. */
 public final class SqlText {
   private SqlText() {}

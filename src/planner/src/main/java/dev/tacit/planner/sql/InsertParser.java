@@ -1,19 +1,19 @@
 package dev.tacit.planner.sql;
 
-import dev.tacit.protocol.table.DataType;
-import java.util.HashMap;
-import java.util.Map;
-import dev.tacit.protocol.table.Snapshot;
-import org.apache.calcite.sql.SqlDynamicParam;
-import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.planner.algebra.Expr.Literal;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.planner.change.Change;
 import dev.tacit.protocol.error.ErrorCode;
-import java.util.ArrayList;
-import java.util.List;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlInsert;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;

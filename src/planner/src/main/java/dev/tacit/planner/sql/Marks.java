@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlNode;
+
 /** Where the values bound to a statement's {@code ?} marks went, by the index of the mark. */
 final class Marks {
   private final Map<Integer, Integer> secrets = new HashMap<>();

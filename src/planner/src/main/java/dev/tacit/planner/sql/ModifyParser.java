@@ -1,7 +1,5 @@
 package dev.tacit.planner.sql;
 
-import dev.tacit.protocol.table.DataType;
-import java.util.HashMap;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.ComparedTypes;
 import dev.tacit.planner.algebra.Evaluator;
@@ -13,10 +11,12 @@ import dev.tacit.planner.change.Change;
 import dev.tacit.planner.change.RowChange;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.tacit.planner.sql;
 
-import dev.tacit.planner.change.Change;
 import dev.tacit.planner.algebra.ComparedTypes;
+import dev.tacit.planner.change.Change;
+import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Snapshot;
 import java.util.List;
 import java.util.Map;
-import dev.tacit.protocol.table.Snapshot;
 import java.util.function.Supplier;
-import dev.tacit.protocol.table.Column;
 
 /**
  * What a statement takes and gives.

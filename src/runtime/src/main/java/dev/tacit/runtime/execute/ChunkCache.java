@@ -1,7 +1,5 @@
 package dev.tacit.runtime.execute;
 
-import java.util.Collections;
-import java.util.Set;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tacit.bridge.eval.LoadedChunk;
@@ -9,9 +7,11 @@ import dev.tacit.bridge.eval.LoadedCircuit;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;

@@ -1,25 +1,25 @@
 package dev.tacit.runtime.execute;
 
-import dev.tacit.protocol.plan.Input;
-import dev.tacit.bridge.eval.EvaluationKey;
-import dev.tacit.protocol.circuit.KeyPurpose;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tacit.bridge.eval.Run;
-import dev.tacit.bridge.secret.SecretKey;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tacit.bridge.eval.EvaluationKey;
+import dev.tacit.bridge.eval.Run;
+import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Input;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChunkCacheTest {
   private static final Ring RING = Ring.BUILT_IN.get(0);
@@ -84,12 +84,16 @@ class ChunkCacheTest {
     Counting program = new Counting();
     try (SecretKey key = SecretKey.generate(RING);
         EvaluationKey sealing =
-            new EvaluationKey(RING, key.id(), KeyPurpose.PUBLIC, key.evaluationKey(KeyPurpose.PUBLIC));
+            new EvaluationKey(
+                RING, key.id(), KeyPurpose.PUBLIC, key.evaluationKey(KeyPurpose.PUBLIC));
         Run run =
             new Run(
                 cache.circuit(program),
                 List.of(sealing),
-                key.encrypt(program.circuit.modulus(), List.of(new Input(2, 1, List.of())), List.of(new long[RING.slots()])),
+                key.encrypt(
+                    program.circuit.modulus(),
+                    List.of(new Input(2, 1, List.of())),
+                    List.of(new long[RING.slots()])),
                 Long.MAX_VALUE)) {
       for (int index = 0; index < program.chunksPerBlock; index++) {
         if (index == forgetAt) {
