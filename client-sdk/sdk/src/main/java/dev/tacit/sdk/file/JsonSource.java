@@ -158,7 +158,7 @@ final class JsonSource implements Source {
     } catch (IOException e) {
       throw Refusals.unreadable(file.path(), e);
     } catch (JacksonIOException e) {
-      throw Refusals.unreadable(file.path(), e.getCause());
+      throw Refusals.unreadable(file.path(), Objects.requireNonNull(e.getCause()));
     } catch (JacksonException e) {
       throw Refusals.badFile(
           "Bad JSON%s: %s. Write one whole object on each line."
