@@ -116,10 +116,12 @@ class ConsoleTest {
     await("upload-status", "Loaded 7 rows");
     assertThat(part("tables").getText()).contains("payroll encrypted, 7 rows");
     run(
-        "SELECT team, SUM(salary) AS total\n"
-            + "FROM payroll\n"
-            + "WHERE hired >= '2022-01-01'\n"
-            + "GROUP BY team ORDER BY total DESC");
+        """
+        SELECT team, SUM(salary) AS total
+        FROM payroll
+        WHERE hired >= '2022-01-01'
+        GROUP BY team ORDER BY total DESC\
+        """);
     await("status", "4 rows");
     assertThat(texts("#rows td")).startsWith("Engineering", "152400.25", "Design", "58750.50");
     assertThat(texts("#chart rect")).hasSize(4);

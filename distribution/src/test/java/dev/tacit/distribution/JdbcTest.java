@@ -231,7 +231,7 @@ class JdbcTest {
         .hasMessageNotContaining("12.5");
     refused("22008", () -> result.getDate("paid_at"));
     assertThat(refused("22018", () -> result.getLong("city"))).hasMessageNotContaining("Oslo");
-    assertThat(result.next() && result.next() && result.isLast()).isTrue();
+    assertThat(List.of(result.next(), result.next(), result.isLast())).containsOnly(true);
     assertThat(result.getBigDecimal("amount")).isEqualTo(new BigDecimal(HUGE));
     assertThat(result.wasNull()).isFalse();
     assertThat(result.getLong("paid_at")).isZero();

@@ -51,9 +51,10 @@ final class Capabilities {
           protected @Nullable Object handleInvocation(
               Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
             try {
-              return NO.matcher(method.getName()).matches()
-                  ? Boolean.FALSE
-                  : method.invoke(avatica, arguments);
+              if (NO.matcher(method.getName()).matches()) {
+                return false;
+              }
+              return method.invoke(avatica, arguments);
             } catch (InvocationTargetException e) {
               throw Objects.requireNonNull(e.getCause());
             }

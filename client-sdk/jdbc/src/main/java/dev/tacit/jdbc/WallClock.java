@@ -5,6 +5,7 @@ import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.GregorianCalendar;
@@ -44,7 +45,7 @@ final class WallClock {
 
   static Timestamp timestamp(LocalDateTime time, @Nullable Calendar calendar) throws SQLException {
     Timestamp moment = new Timestamp(millis(time, calendar));
-    moment.setNanos(time.getNano());
+    moment.setNanos(time.get(ChronoField.NANO_OF_SECOND));
     if (!read(moment, calendar).equals(time)) {
       throw skipped();
     }
