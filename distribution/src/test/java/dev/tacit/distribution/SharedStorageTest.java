@@ -193,8 +193,10 @@ class SharedStorageTest {
               .isInstanceOfSatisfying(
                   TacitException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNAVAILABLE));
         }
-        assertThat(one.rest(null).send("GET /actuator/health/readiness").statusCode())
-            .isEqualTo(503);
+        // The last probe's result is kept for a moment.
+        eventually(
+            "it is not ready",
+            () -> one.rest(null).send("GET /actuator/health/readiness").statusCode() == 503);
         assertThat(one.rest(null).send("GET /actuator/health/liveness").statusCode())
             .isEqualTo(200);
       } finally {
