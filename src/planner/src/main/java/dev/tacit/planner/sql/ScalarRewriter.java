@@ -2,6 +2,7 @@ package dev.tacit.planner.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.LikePattern;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -58,6 +60,9 @@ final class ScalarRewriter {
   private final Terms terms;
   private final SqlNode from;
   private final Map<SqlNode, Term> groupKeys = new LinkedHashMap<>();
+
+  /** The conditions in which unknown is as good as false. */
+  private final Set<SqlNode> filters = Sets.newIdentityHashSet();
 
   /** Where an expression stands, which decides what happens to its literals. */
   enum Context {
@@ -99,6 +104,7 @@ final class ScalarRewriter {
   }
 
   SqlNode condition(SqlNode node, Context context) {
+    filters.add(node);
     Term term = rewrite(node, context.toCondition());
     // Calcite cannot tell that a CASE is Boolean, since its type is settled later.
     return terms.node(
@@ -156,11 +162,14 @@ final class ScalarRewriter {
 
   private Term call(SqlCall call, Context context) {
     return switch (call.getKind()) {
-      case AND, OR ->
-          terms.connect(
-              Builtin.valueOf(call.getKind().name()),
-              call,
-              links(call).stream().map(link -> rewrite(link, context)).toList());
+      case AND, OR -> {
+        List<SqlNode> links = links(call);
+        filters.addAll(filters.contains(call) ? links : List.of());
+        yield terms.connect(
+            Builtin.valueOf(call.getKind().name()),
+            call,
+            links.stream().map(link -> rewrite(link, context)).toList());
+      }
       case NOT -> apply(Builtin.NOT, call, rewrite(call.operand(0), context));
       case EQUALS -> strict(Builtin.EQUAL, call, context.toCondition());
       case NOT_EQUALS -> strict(Builtin.NOT_EQUAL, call, context.toCondition());
@@ -298,16 +307,23 @@ final class ScalarRewriter {
               query.subquery(call.operand(1), context)));
     }
     List<Term> items = new ArrayList<>();
+    int collections = 0;
     for (SqlNode item : list) {
       if (item instanceof SqlDynamicParam parameter
           && query.argument(parameter) instanceof Collection<?> values) {
         SqlLimit.LIST_ITEMS.require((long) items.size() + values.size());
         values.forEach(value -> items.add(bound(value, item, context)));
+        collections++;
       } else {
         items.add(rewrite(requireNonNull(item), context));
       }
     }
-    return terms.among(operand, call, items);
+    Term among = terms.among(operand, call, items);
+    boolean mayBeEmpty =
+        collections == list.size() && (context != Context.PUBLIC || items.isEmpty());
+    return mayBeEmpty && !(call.getKind() == SqlKind.IN && filters.contains(call))
+        ? terms.falseIfEmpty(among, call, items.isEmpty())
+        : among;
   }
 
   private Term like(SqlCall call, Context context) {

@@ -131,6 +131,25 @@ final class Terms {
             .toList());
   }
 
+  /**
+   * NULL is unknown in any list but an empty one. Whether a bound list is empty is one more secret.
+   */
+  Term falseIfEmpty(Term among, SqlNode origin, boolean empty) {
+    return among instanceof Constant
+        ? among
+        : apply(
+            "UNLESS EMPTY",
+            true,
+            origin,
+            List.of(
+                among,
+                condition(new Constant(new Literal(!empty, DataType.BOOLEAN), true, origin))),
+            args ->
+                args.get(0).args().get(0).nullable()
+                    ? Typing.call(Builtin.AND, args)
+                    : args.get(0));
+  }
+
   Tree tuple(SqlNode origin, List<Term> values) {
     return new Tree(
         Carrier.call(
