@@ -7,18 +7,12 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A file of delimited text: CSV, TSV or TPC-H's .tbl. */
 final class CsvSource implements Source {
-  private static final Set<String> TOTALS =
-      Set.of("total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal");
-  private static final int LONGEST_TOTAL = "grand total: ".length();
-
   private final TextFile file;
   private final FileOptions options;
   private final CsvLayout layout;
@@ -94,8 +88,7 @@ final class CsvSource implements Source {
     private long rows;
     private long emptyLines;
     private long emptyRows;
-    private long totals;
-    private @Nullable Cell lastTotal;
+    private final TotalRows totals = new TotalRows();
 
     Scan(Sink sink) {
       this.sink = sink;
@@ -137,20 +130,16 @@ final class CsvSource implements Source {
                   .formatted(line, i + 1));
         }
       }
-      String label = totalLabel(cells, width);
-      lastTotal = label == null ? null : new Cell(line, label);
-      totals += label == null ? 0 : 1;
+      totals.see(line, cells, width);
       sink.accept(line, cells);
       rows++;
     }
 
     void finish(Consumer<String> notes) {
-      // A label that other rows have too is a category.
-      if (lastTotal != null && totals == 1 && rows > 1 && options.skipLast == null) {
-        throw Refusals.badFile(
-            "The last row, at line %d, starts with %s and may add up the others, which would then count twice. Pass --skip-last 1 to leave it out, or --skip-last 0 to load it."
-                .formatted(lastTotal.position(), lastTotal.shown()));
+      if (options.skipLast == null) {
+        totals.refuseLast();
       }
+      totals.note(notes);
       if (emptyLines > 0) {
         notes.accept(
             "Skipped "
@@ -161,23 +150,6 @@ final class CsvSource implements Source {
                     : " --empty-rows keep loads " + emptyRows + " of them as rows of NULLs."));
       }
     }
-  }
-
-  /** The row's first text, if that is a word for a total and a number follows it. */
-  private static @Nullable String totalLabel(@Nullable String[] cells, int width) {
-    for (int i = 0; i < width; i++) {
-      String cell = cells[i];
-      if (cell != null && !cell.isBlank()) {
-        boolean total =
-            cell.length() <= LONGEST_TOTAL
-                && cell.charAt(0) > '9'
-                && TOTALS.contains(cell.replace(':', ' ').strip().toLowerCase(Locale.ROOT))
-                && Arrays.stream(cells, i, width)
-                    .anyMatch(other -> other != null && Look.of(other) == Look.NUMBER);
-        return total ? cell : null;
-      }
-    }
-    return null;
   }
 
   private TacitException wrongWidth(long line, int width) {

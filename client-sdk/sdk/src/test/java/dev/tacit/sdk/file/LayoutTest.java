@@ -197,6 +197,24 @@ class LayoutTest extends FileFixture {
   }
 
   @Test
+  void otherTotalsAreRefusedOrNoted() {
+    String rows = "k,n\na,10\nb,20\n";
+    for (String label :
+        List.of("Total sales", "TOTAL (2 rows)", "Total général", "Gesamtergebnis", " Subtotal")) {
+      assertBadFile(() -> csv(rows + label + ",30\n"), "line 4", "--skip-last 1");
+    }
+    assertBadFile(() -> csv(rows + "Total,30\n,\nSource: books,\n"), "line 4", "--skip-last 2");
+    String subtotals = rows + "Total,30\nc,5\nTotal,5\n";
+    assertBadFile(() -> csv(subtotals + "Grand Total,35\n"), "line 7", "--skip-last 1");
+    assertThat(csv(subtotals).notes())
+        .anyMatch(note -> note.contains("2 row(s)") && note.contains("line 4"));
+    assertThat(csv("k,n\nTotal,30\na,10\nb,20\n").notes())
+        .anyMatch(note -> note.contains("word for a total"));
+    assertThat(csv(rows + "Sumatra,30\nTotally,1\n").notes())
+        .noneMatch(note -> note.contains("total"));
+  }
+
+  @Test
   void quotesMayBePlainText() {
     String joined = "item\tsize\npipe\t\"5\nrod\t6\"\n";
     assertNote(csv(joined), "--quote none");
