@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -136,6 +137,28 @@ class ConsoleTest {
         .allMatch(url -> url.toString().startsWith(team.gateway.uri() + "/"));
     browser.findElement(By.tagName("summary")).click();
     screenshot("answer");
+  }
+
+  @Test
+  void aChangeThatFailsOnAValueMakesTheSameRequests() throws Exception {
+    team.live.client.execute(
+        "CREATE TABLE w (k BIGINT, n BIGINT RANGE 0 TO 9, v BIGINT NOT NULL RANGE 0 TO 9)");
+    team.live.client.execute("INSERT INTO w VALUES (1, NULL, 1), (2, 2, 2)");
+    signIn(team.writer);
+    await("tables", "sales");
+    List<List<String>> seen = new ArrayList<>();
+    // The first run fills the caches.
+    for (int key : new int[] {2, 2, 1}) {
+      team.wire.drain();
+      run("UPDATE w SET v = n WHERE k = " + key);
+      await(key == 1 ? "error" : "status", key == 1 ? "NULL" : "Done");
+      seen.add(
+          team.wire.drain().stream()
+              .map(exchange -> exchange.line().replaceFirst("(/v1/\\w+).*", "$1"))
+              .toList());
+    }
+    assertThat(seen.get(2)).isEqualTo(seen.get(1));
+    team.live.client.drop("w");
   }
 
   @Test

@@ -31,14 +31,13 @@ export async function run() {
     if (plan) {
       showPlan(request.sql, plan.steps);
     }
-    const answer = await execute(request, running.signal);
+    // A change lists the tables again however it ends, or the service would learn that it failed.
+    const answer = await execute(request, running.signal).finally(() => plan || showTables());
     const { seconds, rounds, bytesSent, bytesReceived } = answer.stats;
     const traffic = `${count(rounds, "round")}, ${size(bytesSent)} sent, ${size(bytesReceived)} received.`;
-    status = [`${count(answer.rows.length, "row")} in ${seconds.toFixed(2)} s;`, traffic, ...answer.notes].join(" ");
+    const outcome = plan ? count(answer.rows.length, "row") : "Done";
+    status = [`${outcome} in ${seconds.toFixed(2)} s;`, traffic, ...answer.notes].join(" ");
     showAnswer(answer);
-    if (!plan) {
-      await showTables();
-    }
   } catch (failure) {
     part("error").textContent = reason(failure);
   } finally {
