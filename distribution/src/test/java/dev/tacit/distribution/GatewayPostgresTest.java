@@ -156,6 +156,38 @@ class GatewayPostgresTest {
   }
 
   @Test
+  void aSettingIsHonouredOrRefused() throws SQLException {
+    try (Connection connection =
+        team.connect("analyst", team.writer, "readOnlyMode=always&preferQueryMode=simple")) {
+      Statement statement = connection.createStatement();
+      connection.setReadOnly(true);
+      assertState("25006", () -> statement.execute("CREATE TABLE public.kept (n BIGINT)"));
+      connection.setReadOnly(false);
+      statement.execute("CREATE TABLE public.kept (n BIGINT)");
+      statement.execute("DROP TABLE kept");
+      statement.execute("SET TIME ZONE 'UTC'");
+      assertState("22023", () -> statement.execute("SET timezone = 'America/New_York'"));
+    }
+  }
+
+  @Test
+  void theCatalogTakesOnlyItsOwnQueriesAndItsNamesWork() throws SQLException {
+    try (Connection connection = team.connect("reader", team.reader, "")) {
+      assertThat(one(connection, "SELECT 7 / 2 AS version")).isEqualTo("3");
+      assertState("0A000", () -> one(connection, "SELECT 7 / 2, version()"));
+      assertThat(
+              connection
+                  .createStatement()
+                  .executeQuery("SELECT version()")
+                  .getMetaData()
+                  .getColumnLabel(1))
+          .isEqualTo("version");
+      assertThat(one(connection, "SELECT COUNT(public.sales.city) FROM \"public\".sales"))
+          .isEqualTo("3");
+    }
+  }
+
+  @Test
   void theCatalogReachesNoFile() throws Exception {
     Path file = team.live.file("a\nhush\n");
     try (Connection connection = team.connect("reader", team.reader, "")) {

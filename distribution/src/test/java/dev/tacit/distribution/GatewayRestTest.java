@@ -197,7 +197,7 @@ class GatewayRestTest {
     rest.send(
         "POST /v1/sql",
         "{\"sql\":\"SELECT COUNT(*) FROM sales /* hush */ WHERE city IN ('hush', ?) AND amount >"
-            + " -777.25\",\"parameters\":[\"hush\"]}");
+            + " -777.25 AND amount - 1 BETWEEN - 7 AND+8\",\"parameters\":[\"hush\"]}");
     rest.send("POST /v1/sql", "{\"sql\":\"SELECT COUNT(*) FROM sales WHERE city = hush\"}");
     team.rest("hush").send("GET /v1/user");
     assertThat(Files.readAllLines(team.settings.auditLog()))
@@ -207,7 +207,8 @@ class GatewayRestTest {
                 assertThat(line)
                     .contains(
                         "\"user\":\"reader\"",
-                        "\"SELECT COUNT(*) FROM sales WHERE city IN (?, ?) AND amount > ?\"",
+                        "\"SELECT COUNT(*) FROM sales WHERE city IN (?, ?) AND amount > ? AND"
+                            + " amount - ? BETWEEN ? AND?\"",
                         "\"OK\""),
             line -> assertThat(line).contains("UNKNOWN_COLUMN"),
             line -> assertThat(line).contains("LOGIN", "UNAUTHENTICATED"));

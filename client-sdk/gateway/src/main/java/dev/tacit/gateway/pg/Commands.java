@@ -69,7 +69,11 @@ final class Commands {
     }
   }
 
-  void requireNoBlock() {
+  void requireWritable() {
+    if (variables.readOnly()) {
+      throw new PgException(
+          "25006", "The connection is read-only. Run SET " + Variables.READ_ONLY + " = off.");
+    }
     if (status != 'I') {
       throw new PgException(
           "25006",
@@ -87,6 +91,9 @@ final class Commands {
         "(begin|start transaction|set (session characteristics as )?transaction)\\b.*")) {
       if (lower.matches(".*(serializable|repeatable).*")) {
         throw PgException.unsupported("Each statement sees what is committed. Use READ COMMITTED.");
+      }
+      if (lower.matches("set session .*read (only|write).*")) {
+        variables.set(Variables.READ_ONLY, lower.contains("read only") ? "on" : "off");
       }
       status = first.equals("SET") ? status : 'T';
       return Outcome.done(first.equals("SET") ? first : "BEGIN");

@@ -58,6 +58,9 @@ final class Executor {
     List<@Nullable Object> arguments = sql.arrange(values);
     if (Commands.covers(sql)) {
       actions.requireUser(caller);
+      if (changes > 0 && commands.status == 'I' && sql.tokens.get(0).is("ROLLBACK", "ABORT")) {
+        throw PgException.unsupported("Tacit has no transactions, so nothing is rolled back.");
+      }
       return commands.run(sql);
     } else if (SystemCatalog.covers(sql)) {
       List<TableInfo> tables =
@@ -72,7 +75,7 @@ final class Executor {
   /** An outcome for each list of arguments. */
   List<Outcome> change(PgSql sql, List<List<@Nullable Object>> argumentLists) {
     commands.requireUsable(sql);
-    commands.requireNoBlock();
+    commands.requireWritable();
     QueryResult result = await(sql, argumentLists);
     changes++;
     return result.rows().stream().map(row -> Outcome.done(tag(sql, row.get(0)))).toList();

@@ -49,10 +49,22 @@ final class PgSql {
         respelled.append(source, copied, tokens.get(i).start());
         respelled.append(list ? (all > 0 ? " NOT IN (?)" : " IN (?)") : "?");
         copied = tokens.get(i + length - 1).end();
+      } else if (namesSchema(i)) {
+        respelled.append(source, copied, tokens.get(i).start());
+        copied = tokens.get(i + 1).end();
       }
       i += Math.max(1, length);
     }
     text = respelled.append(source, copied, tokens.get(tokens.size() - 1).end()).toString();
+  }
+
+  /** The catalog puts every table in the schema public, which Tacit's own SQL does not have. */
+  private boolean namesSchema(int at) {
+    return tokens.get(at).text().matches("(?i:public)|\"public\"")
+        && matches(at + 1, ".", "")
+        && (matches(at + 3, ".")
+            || (at > 0
+                && tokens.get(at - 1).is("FROM", "JOIN", "INTO", "UPDATE", "TABLE", "EXISTS")));
   }
 
   /** The statements of a text, without the empty ones. */

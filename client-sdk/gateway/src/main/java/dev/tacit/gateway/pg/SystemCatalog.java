@@ -24,6 +24,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,23 +47,31 @@ final class SystemCatalog {
 
   static boolean covers(PgSql sql) {
     boolean reads = sql.tokens.stream().anyMatch(token -> token.is("FROM"));
-    return sql.tokens.get(0).is("SELECT", "WITH")
-        && sql.tokens.stream()
+    if (!sql.tokens.get(0).is("SELECT", "WITH")) {
+      return false;
+    }
+    return sql.tokens.stream()
             .anyMatch(
                 token ->
                     token.is("pg_catalog", "information_schema")
                         || RELATIONS.contains(token.text().toLowerCase(Locale.ROOT))
                         || (!reads
                             && token.is(
-                                "version",
                                 "current_schema",
                                 "current_database",
                                 "current_catalog",
-                                "current_user")));
+                                "current_user")))
+        || (!reads
+            && IntStream.range(1, sql.tokens.size()).anyMatch(i -> sql.matches(i, "version", "(")));
   }
 
   static Outcome query(
       PgSql sql, List<@Nullable Object> arguments, List<TableInfo> tables, String user) {
+    if (sql.tokens.stream().anyMatch(token -> token.is("/"))) {
+      // DuckDB would divide in floating point.
+      throw PgException.unsupported(
+          "A query of the catalog cannot divide. Do that in a query of its own.");
+    }
     Properties settings = new Properties();
     settings.putAll(
         Map.of(
@@ -148,7 +157,7 @@ final class SystemCatalog {
       String type = columns.getColumnTypeName(i);
       fields.add(
           new Replies.Field(
-              columns.getColumnLabel(i),
+              columns.getColumnLabel(i).replaceFirst("^tacit_(\\w+)\\(\\)$", "$1"),
               type.equals("BOOLEAN")
                   ? PgType.BOOL
                   : type.matches("(TINY|SMALL|BIG)INT|U?INTEGER") ? PgType.INT8 : PgType.TEXT));

@@ -1,5 +1,6 @@
 package dev.tacit.gateway.pg;
 
+import com.google.common.collect.ImmutableMap;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -29,19 +30,35 @@ final class Variables {
           "transaction_isolation", "read committed",
           "search_path", "public");
 
-  /** What each may be set to. No answer has a zone or a float, so those two change nothing. */
+  static final String READ_ONLY = "default_transaction_read_only";
+
+  /** What each may be set to. No answer has a float, so its digits change nothing. */
   private static final Map<String, String> SETTABLE =
-      Map.of(
-          "application_name", ".{0,200}",
-          "client_encoding", "utf-?8|unicode|sql_ascii",
-          "client_min_messages", "\\w{1,9}",
-          "datestyle", "iso\\b.{0,9}",
-          "extra_float_digits", ".{1,3}",
-          "search_path", "(\\$user ?, ?)?public",
-          "standard_conforming_strings", "on",
-          "timezone", ".{1,99}",
-          "statement_timeout", "\\d{1,9} ?(ms|s|min)?",
-          "tacit.max_rows", "\\d{1,9}");
+      ImmutableMap.<String, String>builder()
+          .put(READ_ONLY, "on|off|true|false")
+          .putAll(
+              Map.of(
+                  "application_name",
+                  ".{0,200}",
+                  "client_encoding",
+                  "utf-?8|unicode|sql_ascii",
+                  "client_min_messages",
+                  "\\w{1,9}",
+                  "datestyle",
+                  "iso\\b.{0,9}",
+                  "extra_float_digits",
+                  ".{1,3}",
+                  "search_path",
+                  "(\\$user ?, ?)?public",
+                  "standard_conforming_strings",
+                  "on",
+                  "timezone",
+                  "(etc/)?(utc|gmt)|local|0",
+                  "statement_timeout",
+                  "\\d{1,9} ?(ms|s|min)?",
+                  "tacit.max_rows",
+                  "\\d{1,9}"))
+          .buildOrThrow();
 
   private final Map<String, String> values = new HashMap<>();
   private Map<String, String> initial = Map.of();
@@ -50,7 +67,9 @@ final class Variables {
   void start(Map<String, String> parameters) {
     parameters.forEach(
         (name, value) -> {
-          if (SETTABLE.containsKey(name.toLowerCase(Locale.ROOT))) {
+          // Drivers send their machine's zone unasked, and are told that the connection's is UTC.
+          if (SETTABLE.containsKey(name.toLowerCase(Locale.ROOT))
+              && !name.equalsIgnoreCase("timezone")) {
             set(name, value);
           }
         });
@@ -89,6 +108,10 @@ final class Variables {
         .findFirst()
         .or(() -> Optional.of("").filter(unset -> SETTABLE.containsKey(name)))
         .orElseThrow(Variables::unknown);
+  }
+
+  boolean readOnly() {
+    return values.getOrDefault(READ_ONLY, "").matches("(?i)on|true");
   }
 
   @Nullable Integer maxRows() {

@@ -14,11 +14,16 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Appends a line of JSON for each action. It is opened for each line, so it can be rotated. */
 public final class AuditLog {
   private static final int VERSION = 1;
+  private static final Pattern SIGNS =
+      Pattern.compile(
+          "(?i)((?:^|[^\\w)\"?\\s]|\\b(?:and|between|else|having|not|on|or|select|then|when|where))"
+              + " ?)(?:[-+] ?){1,9}\\?");
   private static final int LONGEST_SUBJECT = 4000;
 
   private final Path file;
@@ -70,7 +75,7 @@ public final class AuditLog {
       end = token.end();
     }
     // A sign is part of its constant.
-    String unsigned = text.toString().replaceAll("(?<![\\w)\"?])[-+]\\?", "?");
+    String unsigned = SIGNS.matcher(text).replaceAll("$1?");
     return unsigned.substring(0, Math.min(unsigned.length(), LONGEST_SUBJECT));
   }
 
