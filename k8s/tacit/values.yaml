@@ -68,7 +68,7 @@ disruptionBudget:
   enabled: true
   maxUnavailable: 1
 
-# The heap and the three amounts below come to about 10 GB.
+# The heap and the three amounts below come to about 10.6 GB.
 resources:
   requests:
     cpu: "2"
@@ -78,7 +78,7 @@ resources:
 memory:
   jobsMb: 4600
   cubeCacheMb: 2000
-  keyCacheMb: 600
+  keyCacheMb: 960
 javaOptions: ""
 # 0 takes every core that the container sees: the node's, unless there is a CPU limit.
 threads: 0

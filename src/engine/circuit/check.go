@@ -2,6 +2,7 @@ package circuit
 
 import (
 	"errors"
+	"slices"
 
 	"tacit.dev/engine/codec"
 )
@@ -53,7 +54,7 @@ func allowsDrop(op Op, drop int) bool {
 		return drop == 1
 	case Lower:
 		return drop >= 1
-	case Add, Sub, Negate, Product, Accumulate:
+	case Add, Sub, Negate, Product, Accumulate, Weigh:
 		return drop >= 0
 	default:
 		return drop == 0
@@ -80,6 +81,9 @@ func (c *Circuit) checkShape(node *Node) error {
 	case Product, Accumulate:
 		valid = args > 0 && args%2 == 0
 		c.Keys[codec.Relinearization] = true
+	case Weigh:
+		valid = args > 0 && args == len(node.Operands) &&
+			!slices.ContainsFunc(node.Operands, func(weight int) bool { return weight < 0 || uint64(weight) >= c.Space.T })
 	case Dot:
 		// Only the outputs of a circuit without planes are sealed, so no other may read plaintexts.
 		valid = args > 0 && args == len(node.Operands) && !c.Stored
@@ -101,7 +105,7 @@ func (c *Circuit) checkShape(node *Node) error {
 func (c *Circuit) deriveScale(node *Node) error {
 	s := c.Space
 	if node.Scale != 0 {
-		if node.Scale >= s.T || (node.Op != Input && node.Op != Lower) {
+		if node.Scale >= s.T || (node.Op != Input && node.Op != Lower && node.Op != Weigh) {
 			return errShape
 		}
 		return nil
@@ -113,6 +117,9 @@ func (c *Circuit) deriveScale(node *Node) error {
 		node.Scale = s.Mul(c.Nodes[node.Args[0]].Scale, s.Inverse(s.Params.Q()[node.Level+1]))
 	case Lower:
 		node.Scale = c.levelScale(c.Nodes[node.Args[0]], node.Level)
+	case Weigh:
+		scale := c.levelScale(c.Nodes[node.Args[0]], node.Level)
+		node.Scale = s.Mul(scale, scale)
 	default:
 		for i := 0; i < len(node.Args); i++ {
 			scale := c.Nodes[node.Args[i]].Scale

@@ -34,6 +34,7 @@ const (
 	Negate     Op = "NEGATE"
 	Each       Op = "EACH"
 	Accumulate Op = "ACCUMULATE"
+	Weigh      Op = "WEIGH"
 )
 
 // Phase says how often a node runs.
@@ -53,8 +54,8 @@ type Node struct {
 	Args     []int `json:"args"`
 	Operands []int `json:"operands"`
 	Value    int   `json:"value"`
-	// Scale is the factor, modulo t, by which the node's plaintext exceeds its value. An input or a
-	// lowering may state it, and otherwise it is derived.
+	// Scale is the factor, modulo t, by which the node's plaintext exceeds its value. An input, a
+	// lowering or a weighing may state it, and otherwise it is derived.
 	Scale uint64 `json:"scale"`
 
 	Phase Phase `json:"-"`

@@ -43,6 +43,8 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 		return r.dot(node, args, chunk)
 	case circuit.Product:
 		return r.product(level, args), nil
+	case circuit.Weigh:
+		return r.weigh(node, args)
 	case circuit.Rescale:
 		return r.divide(level, 1, args[0]), nil
 	case circuit.Lower:
@@ -96,6 +98,35 @@ func (r *Run) dot(node *circuit.Node, args []value, chunk *Chunk) (sum value, er
 		}
 		if err := chunk.use(operand, func(plain ring.Poly) { r.mulAdd(args[i], plain, sum) }); err != nil {
 			return nil, err
+		}
+	}
+	return sum, nil
+}
+
+// weigh gives each term the node's scale by way of its weight. It goes limb by limb, so that the sum
+// stays in the cache.
+func (r *Run) weigh(node *circuit.Node, args []value) (value, error) {
+	s := r.circuit.Space
+	weights := make([]uint64, len(args))
+	for i, arg := range node.Args {
+		weights[i] = s.Mul(s.Mul(uint64(node.Operands[i]), node.Scale), s.Inverse(r.circuit.Nodes[arg].Scale))
+	}
+	sum := r.zero(node.Level)
+	for j, prime := range s.Params.RingQ().SubRings[:node.Level+1] {
+		if err := r.checkAlive(); err != nil {
+			r.release(sum)
+			return nil, err
+		}
+		for k, poly := range sum {
+			for i, weight := range weights {
+				// Centred, it halves the noise.
+				if weight > s.T/2 {
+					weight += prime.Modulus - s.T
+				}
+				if args[i] != nil {
+					kernel.Combine(prime, 1, poly.Coeffs[j], weight, args[i][k].Coeffs[j], poly.Coeffs[j])
+				}
+			}
 		}
 	}
 	return sum, nil

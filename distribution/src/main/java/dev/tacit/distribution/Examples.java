@@ -40,6 +40,8 @@ final class Examples {
       tacit policy sales --aggregates-only --unpublished buyer
       tacit link orders shop public.orders --every 60
       tacit link orders --refresh
+      tacit model import risk tree.pmml
+      tacit model list
       tacit keys list
       tacit keys export backup.keys
       tacit keys rotate

@@ -8,6 +8,7 @@ import dev.tacit.cli.ExplainCommand;
 import dev.tacit.cli.KeysCommand;
 import dev.tacit.cli.LinkCommand;
 import dev.tacit.cli.LoadCommand;
+import dev.tacit.cli.ModelCommand;
 import dev.tacit.cli.PolicyCommand;
 import dev.tacit.cli.PrepareCommand;
 import dev.tacit.cli.SqlCommand;
@@ -76,6 +77,7 @@ public final class Main {
             .addSubcommand(new DropCommand(terminal))
             .addSubcommand(new PolicyCommand(terminal))
             .addSubcommand(new LinkCommand(terminal))
+            .addSubcommand(new ModelCommand(terminal))
             .addSubcommand(new KeysCommand(terminal))
             .addSubcommand(new AdminCommand(terminal))
             .addSubcommand(new DoctorCommand(terminal))

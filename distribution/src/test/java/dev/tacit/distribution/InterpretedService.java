@@ -7,6 +7,7 @@ import dev.tacit.planner.PreparedPlan;
 import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
+import dev.tacit.planner.sql.DecisionTree;
 import dev.tacit.planner.sql.Parsed;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
@@ -65,6 +66,7 @@ final class InterpretedService implements Backend, AutoCloseable {
   PlannerOptions options = INSECURE;
   int maxRows = Limits.DEFAULT_ROWS;
   UnaryOperator<String> tamper = UnaryOperator.identity();
+  final Map<String, DecisionTree> models = new HashMap<>();
   final List<Plan> planned = new ArrayList<>();
   final List<String> templates = new ArrayList<>();
   final List<List<int[]>> inputs = new ArrayList<>();
@@ -94,7 +96,7 @@ final class InterpretedService implements Backend, AutoCloseable {
 
   Explanation explain(String sql) {
     planned.clear();
-    return new QueryRunner(this, null).explain(sql, List.of(), maxRows);
+    return new QueryRunner(this, null, models::get).explain(sql, List.of(), maxRows);
   }
 
   QueryResult query(String sql, Object... arguments) {
@@ -102,7 +104,8 @@ final class InterpretedService implements Backend, AutoCloseable {
     planned.clear();
     templates.clear();
     inputs.clear();
-    return new QueryRunner(this, null).run(sql, Arrays.asList(arguments), maxRows, new Activity());
+    return new QueryRunner(this, null, models::get)
+        .run(sql, Arrays.asList(arguments), maxRows, new Activity());
   }
 
   @Override
@@ -125,7 +128,7 @@ final class InterpretedService implements Backend, AutoCloseable {
                       statement,
                       table -> Database.relation(table.columns(), List.of(tables.get(table))),
                       options));
-      PreparedPlan prepared = PreparedPlan.of(cubes, options);
+      PreparedPlan prepared = PreparedPlan.of(cubes, request.gate(), options);
       plans.put(prepared.plan().id(), prepared);
       planned.add(prepared.plan());
       return Json.read(

@@ -3,6 +3,7 @@ package dev.tacit.distribution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.planner.change.Change;
+import dev.tacit.planner.sql.DecisionTree;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Operands;
@@ -58,6 +59,11 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
   static final Ring RING = InterpretedService.INSECURE_RING;
   static final int DEPTH = RING.maxLevel();
 
+  static final Ring WORD_RING =
+      Ring.of("insecure-word-n5", 5, 47, TableRings.WORD_DEPTH + 1, 48, 1);
+
+  final Ring ring;
+  final Map<String, DecisionTree> models = new HashMap<>();
   final Vault vault = new Vault(this, this);
   final Map<String, List<byte[]>> blobs = new HashMap<>();
   final List<ScanRequest> scans = new ArrayList<>();
@@ -109,9 +115,17 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
         }
       };
 
+  InterpretedStore() {
+    this(RING);
+  }
+
+  InterpretedStore(Ring ring) {
+    this.ring = ring;
+  }
+
   LoadResult load(
       String table, Path file, FileOptions options, LoadMode mode, Map<Role, List<String>> roles) {
-    return new EncryptedLoad(table, file, options, mode, null, roles, DEPTH, null)
+    return new EncryptedLoad(table, file, options, mode, null, roles, ring.maxLevel(), null)
         .run(vault, false, ChangeListener.NONE, new Activity());
   }
 
@@ -125,7 +139,7 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
 
   QueryResult query(String sql, Object... arguments) {
     scans.clear();
-    return new QueryRunner(catalog, new ScanRunner(vault))
+    return new QueryRunner(catalog, new ScanRunner(vault), models::get)
         .run(sql, Arrays.asList(arguments), maxRows, new Activity());
   }
 
@@ -201,8 +215,8 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
             .map(InterpretedStore::numbers)
             .map(
                 scalars ->
-                    IntStream.range(0, RING.slots())
-                        .map(slot -> (int) scalars[slot / (RING.slots() / scalars.length)])
+                    IntStream.range(0, ring.slots())
+                        .map(slot -> (int) scalars[slot / (ring.slots() / scalars.length)])
                         .toArray())
             .toList();
     List<byte[]> replies = new ArrayList<>();
@@ -216,8 +230,8 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
                         request.planes().stream()
                             .map(
                                 plane ->
-                                    Places.pattern(plane, (long) chunk * RING.slots())
-                                        .map(InterpretedStore::plane)
+                                    Places.pattern(plane, (long) chunk * ring.slots())
+                                        .map(this::plane)
                                         .orElseGet(
                                             () ->
                                                 plane(
@@ -236,16 +250,16 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
                     return Operands.of(
                         planes.size(),
                         sink ->
-                            IntStream.range(0, planes.size() * RING.slots())
+                            IntStream.range(0, planes.size() * ring.slots())
                                 .forEach(
                                     i ->
                                         sink.put(
-                                            i / RING.slots(),
-                                            i % RING.slots(),
-                                            planes.get(i / RING.slots())[i % RING.slots()])));
+                                            i / ring.slots(),
+                                            i % ring.slots(),
+                                            planes.get(i / ring.slots())[i % ring.slots()])));
                   })
               .toList();
-      Interpreter.run(RING, request.circuit(), block, slots)
+      Interpreter.run(ring, request.circuit(), block, slots)
           .forEach(output -> replies.add(bytes(output)));
     }
     return replies;
@@ -277,12 +291,12 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
 
   @Override
   public Ring ring(String name) {
-    return RING;
+    return ring;
   }
 
   @Override
   public Ring ring() {
-    return RING;
+    return ring;
   }
 
   @Override
@@ -322,7 +336,7 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
         .mapToObj(
             i -> {
               ByteBuffer plane =
-                  ByteBuffer.allocate((int) RING.planeBytes(0))
+                  ByteBuffer.allocate((int) ring.planeBytes(0))
                       .putLong(tags[i])
                       .putLong(salt.nextLong());
               Arrays.stream(planes.get(i)).forEach(plane::putInt);
@@ -360,24 +374,24 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
     return replies.stream().map(InterpretedStore::numbers).toList();
   }
 
-  private static long[] plane(Places.Pattern pattern) {
-    return LongStream.range(pattern.first(), pattern.first() + RING.slots())
+  private long[] plane(Places.Pattern pattern) {
+    return LongStream.range(pattern.first(), pattern.first() + ring.slots())
         .map(
             place ->
                 pattern.least() == 0
                     ? BigInteger.valueOf(1 + place % Places.PERIOD)
                         .modPow(
                             BigInteger.valueOf(pattern.power()),
-                            BigInteger.valueOf(TableRings.modulus(RING)))
+                            BigInteger.valueOf(TableRings.modulus(ring)))
                         .longValue()
                     : (place >> pattern.shift()) % 8 >= pattern.least() ? 1 : 0)
         .toArray();
   }
 
-  private static long[] plane(long tag, byte[] bytes) {
+  private long[] plane(long tag, byte[] bytes) {
     ByteBuffer plane = ByteBuffer.wrap(bytes);
     assertThat(plane.getLong()).isEqualTo(tag);
-    return IntStream.range(0, RING.slots())
+    return IntStream.range(0, ring.slots())
         .mapToLong(slot -> plane.getInt(2 * Long.BYTES + slot * Integer.BYTES))
         .toArray();
   }

@@ -116,6 +116,18 @@ final class Interpreter {
         }
         yield plane;
       }
+      case WEIGH -> {
+        // Only words are weighed, and their modulus is so small that the sum cannot overflow.
+        long[] sum = new long[slots];
+        for (int i = 0; i < args.size(); i++) {
+          long[] term = args.get(i);
+          long weight = node.operands().get(i);
+          for (int s = 0; s < slots; s++) {
+            sum[s] += term[s] * weight;
+          }
+        }
+        yield each(s -> sum[s]);
+      }
       case PRODUCT -> each(s -> products(args, s));
       case DOT -> {
         long[] sum = new long[slots];

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.PlannerOptions.Rule;
+import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -166,10 +168,25 @@ class PlanShapeTest {
     assertThatThrownBy(() -> plan(smallRing, count("wide < 5")))
         .hasMessageContaining("has depth")
         .hasMessageContaining("PUBLIC");
+    PlannerOptions largeKeys =
+        new PlannerOptions(
+            List.of(Ring.of("insecure-n16", 16, 47, 30, 48, 1)),
+            smallRing.strategies(),
+            smallRing.rules(),
+            4096,
+            0,
+            256);
+    assertThatThrownBy(() -> plan(largeKeys, count("wide < 5")))
+        .hasMessageContaining("the limit is");
+  }
+
+  @Test
+  void tablesThatDoNotFitInMemoryTogetherAreMadeInEachChunk() {
     String list =
         IntStream.range(0, 100).mapToObj(Integer::toString).collect(Collectors.joining(", "));
-    assertThatThrownBy(() -> plan(PlannerOptions.DEFAULT, count("wider IN (" + list + ")")))
-        .hasMessageContaining("the limit is");
+    plan(PlannerOptions.DEFAULT, count("wider IN (" + list + ")"));
+    assertThat(service.programs(0, 0).get(0).circuit().nodes())
+        .anyMatch(node -> node.op() == Op.EACH);
   }
 
   @ParameterizedTest

@@ -308,7 +308,8 @@ class RestTest {
       assertThat(
               send(
                       "POST /v1/plans",
-                      new String(Json.write(new PlanRequest(1, template, tables, null)), UTF_8))
+                      new String(
+                          Json.write(new PlanRequest(1, template, tables, null, null)), UTF_8))
                   .statusCode())
           .as(template)
           .isEqualTo(400);
@@ -317,7 +318,8 @@ class RestTest {
         send(
             "POST /v1/plans",
             new String(
-                Json.write(new PlanRequest(1, "SELECT COUNT(*) FROM t", Map.of("t", -1L), null)),
+                Json.write(
+                    new PlanRequest(1, "SELECT COUNT(*) FROM t", Map.of("t", -1L), null, null)),
                 UTF_8)),
         409,
         ErrorCode.STALE_PLAN);

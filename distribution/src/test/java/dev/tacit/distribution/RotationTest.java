@@ -76,7 +76,7 @@ class RotationTest {
     Client(InterpretedKeyring keyring) {
       this.keyring = keyring;
       this.vault = new Vault(service, keyring);
-      this.runner = new QueryRunner(this, new ScanRunner(vault));
+      this.runner = new QueryRunner(this, new ScanRunner(vault), name -> null);
     }
 
     long change(String sql) {

@@ -241,7 +241,7 @@ class ScanPlanTest {
   })
   void everyRingIsWithinTheLimitOfItsSecurity(String name, int limit) {
     Ring ring = Ring.builtIn(name).orElseThrow();
-    assertThat(Ring.BUILT_IN).hasSize(6);
+    assertThat(Ring.BUILT_IN).hasSize(7);
     assertThat(name).startsWith("n" + ring.logDegree());
     assertThat(
             Stream.concat(ring.primes().stream(), ring.specialPrimes().stream())

@@ -147,7 +147,7 @@ class SqlNamesTest {
                 "PRAGMA profiling_output = '@'",
                 "CALL read_csv('@')")) {
           String sql = form.replace("@", target);
-          PlanRequest template = new PlanRequest(Plan.VERSION, sql, Map.of(), null);
+          PlanRequest template = new PlanRequest(Plan.VERSION, sql, Map.of(), null, null);
           for (TacitException refusal :
               List.of(
                   refusal(sql),

@@ -55,6 +55,7 @@ final class WarmUp {
       PreparedPlan prepared =
           PreparedPlan.of(
               CubeReader.read(query, statement, table -> ROWS, PlannerOptions.DEFAULT),
+              null,
               PlannerOptions.DEFAULT);
       Json.write(prepared.plan());
       for (Program program : prepared.programs().get(0)) {

@@ -53,7 +53,8 @@ public final class KeysCommand {
               names = "--depth",
               paramLabel = "N",
               defaultValue = "" + TableRings.DEFAULT_DEPTH,
-              description = "The tables' depth (default: ${DEFAULT-VALUE}).")
+              description =
+                  "The tables' depth (default: ${DEFAULT-VALUE}); 21 for the word layout.")
           int depth,
       @Option(
               names = "--queries",

@@ -1,10 +1,9 @@
 package dev.tacit.cli;
 
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.TableLayout;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.TacitClient;
@@ -98,8 +97,9 @@ public final class LoadCommand implements Runnable {
 
   @Option(
       names = "--layout",
-      paramLabel = "digits",
-      description = "Encrypted: how values are stored (default: digits).")
+      paramLabel = "digits|word",
+      description =
+          "Encrypted: digits (default) is fast; word is small, and compares computed values.")
   private @Nullable String layout;
 
   @Parameters(index = "0", paramLabel = "TABLE")
@@ -149,7 +149,7 @@ public final class LoadCommand implements Runnable {
     // A dry run of a new table asks the service nothing, so it must not need one.
     try (TacitClient client = dryRun && !mode.append ? null : terminal.connect()) {
       LoadResult result =
-          !kind.readable
+          kind.encrypted
               ? loadEncrypted(client, source, options.listener(ChangeReport.ofLoad(terminal)))
               : client == null
                   ? TacitClient.inspect(source, options)
@@ -203,11 +203,6 @@ public final class LoadCommand implements Runnable {
   }
 
   private LoadOptions options() {
-    if (layout != null && !(kind.encrypted && layout.equalsIgnoreCase("digits"))) {
-      throw new TacitException(
-          ErrorCode.UNSUPPORTED,
-          "The only layout is digits, for encrypted tables. Leave --layout out.");
-    }
     LoadOptions options =
         reading
             .options()
@@ -219,6 +214,7 @@ public final class LoadCommand implements Runnable {
     options = searched == null ? options : options.role(Role.SEARCH, searched);
     options = depth == null ? options : options.depth(depth);
     options = security == null ? options : options.security(security);
+    options = layout == null ? options : options.layout(TableLayout.parse(layout));
     return dryRun ? options.dryRun() : options;
   }
 }

@@ -1,10 +1,12 @@
 package dev.tacit.sdk;
 
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.TableLayout;
 import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.sdk.file.FileOptions;
 import java.nio.file.Path;
@@ -29,6 +31,7 @@ public final class LoadOptions {
   private Map<Role, List<String>> roles = Map.of();
   private @Nullable Integer depth;
   private @Nullable Integer security;
+  private @Nullable TableLayout layout;
 
   private LoadOptions() {}
 
@@ -109,6 +112,11 @@ public final class LoadOptions {
     return changed(copy -> copy.security = bits);
   }
 
+  /** How an encrypted table stores its values; in digits by default. */
+  public LoadOptions layout(TableLayout chosen) {
+    return changed(copy -> copy.layout = chosen);
+  }
+
   /** Follows an encrypted load. */
   public LoadOptions listener(ChangeListener follower) {
     return changed(copy -> copy.listener = follower);
@@ -118,15 +126,23 @@ public final class LoadOptions {
     if (!policy.equals(Policy.OPEN)) {
       throw Policy.notForEncrypted();
     }
-    return new EncryptedLoad(table, source, file, mode, batchId, roles, depth, security);
+    return new EncryptedLoad(
+        table,
+        source,
+        file,
+        mode,
+        batchId,
+        roles,
+        TableRings.depth(layout, depth, security),
+        security);
   }
 
   void requirePublic() {
-    if (!roles.isEmpty() || depth != null || security != null) {
+    if (!roles.isEmpty() || depth != null || security != null || layout != null) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST,
-          "Roles, depth and security are for encrypted tables. Leave them out, or load the table"
-              + " encrypted.");
+          "Roles, layout, depth and security are for encrypted tables. Leave them out, or load the"
+              + " table encrypted.");
     }
   }
 
@@ -145,6 +161,7 @@ public final class LoadOptions {
     copy.roles = roles;
     copy.depth = depth;
     copy.security = security;
+    copy.layout = layout;
     change.accept(copy);
     return copy;
   }

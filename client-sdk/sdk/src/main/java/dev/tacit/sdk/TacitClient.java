@@ -18,6 +18,7 @@ import dev.tacit.sdk.http.HttpStore;
 import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sdk.key.Keyring;
 import dev.tacit.sdk.key.TableKeyring;
+import dev.tacit.sdk.model.ModelDirectory;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
@@ -59,7 +60,7 @@ public final class TacitClient implements AutoCloseable {
   private final ExecutorService threads;
   private volatile @Nullable Integer maxRows;
 
-  private TacitClient(Api api, KeyDirectory keys) {
+  private TacitClient(Api api, KeyDirectory keys, Path home) {
     this.api = api;
     this.keyring = new Keyring(keys);
     this.tableKeys = new TableKeyring(keys);
@@ -73,7 +74,11 @@ public final class TacitClient implements AutoCloseable {
               return thread;
             });
     this.vault = new Vault(new HttpStore(api), tableKeys);
-    this.runner = new QueryRunner(new EncryptedBackend(api, keyring), new ScanRunner(vault));
+    this.runner =
+        new QueryRunner(
+            new EncryptedBackend(api, keyring),
+            new ScanRunner(vault),
+            new ModelDirectory(home)::read);
   }
 
   private TacitClient(TacitClient shared) {
@@ -99,7 +104,8 @@ public final class TacitClient implements AutoCloseable {
     Environment environment = new Environment(variables);
     KeyDirectory keys =
         new KeyDirectory(environment.home(), KeyProtection.of(environment).protection);
-    return new TacitClient(environment.api(), environment.createsKeys() ? keys : keys.fixed());
+    return new TacitClient(
+        environment.api(), environment.createsKeys() ? keys : keys.fixed(), environment.home());
   }
 
   /**
@@ -115,7 +121,7 @@ public final class TacitClient implements AutoCloseable {
   public static TacitClient connect(
       URI service, String token, Path home, KeyProtection protection) {
     return new TacitClient(
-        new Api(service, token.strip()), new KeyDirectory(home, protection.protection));
+        new Api(service, token.strip()), new KeyDirectory(home, protection.protection), home);
   }
 
   /**

@@ -182,7 +182,8 @@ public class Plans implements AutoCloseable {
                 .orElseGet(
                     () -> {
                       PreparedPlan prepared =
-                          PreparedPlan.of(cubes(key, query, pinned), settings.planner());
+                          PreparedPlan.of(
+                              cubes(key, query, pinned), key.request.gate(), settings.planner());
                       Cached built =
                           new Cached(
                               key, prepared, Outline.of(replica.id(), key.request, prepared));

@@ -52,6 +52,11 @@ public record PlannerOptions(
     HYBRID_REDUCTION
   }
 
+  /** The word ring serves only a gate, since its primes suit no other modulus. */
+  public List<Ring> plainRings() {
+    return rings.stream().filter(ring -> !ring.forWords()).toList();
+  }
+
   public PlannerOptions only(Strategy strategy) {
     return new PlannerOptions(
         rings, Set.of(strategy), rules, numberDictionarySize, hashTableBytes, descentRadix);

@@ -3,6 +3,7 @@ package dev.tacit.sdk.change;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -137,8 +138,10 @@ final class Draft {
   }
 
   /** Fixes the codings, once every value has been admitted. */
-  void settle(Map<String, Dictionary> domains) {
+  void settle(Ring ring, Map<String, Dictionary> domains) {
     Collections.copy(codings, Codings.grow(codings, profiles, domains));
+    codings.replaceAll(
+        coding -> coding.withShape(coding.shape().withLayout(TableRings.layout(ring))));
   }
 
   /** A view has whole chunks, since its count of rows follows from the stored values. */

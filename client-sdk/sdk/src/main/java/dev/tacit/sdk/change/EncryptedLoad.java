@@ -54,7 +54,7 @@ public record EncryptedLoad(
     Ring ring = TableRings.choose(chosenSecurity(), chosenDepth());
     TableFile opened = TableFile.open(source, file);
     Draft draft = newDraft(opened);
-    draft.settle(Map.of());
+    draft.settle(ring, Map.of());
     listener.planned(
         draft.estimate(new Encryption("", ring.name(), chosenDepth()), ring, Edit.NONE));
     return result(opened, draft, false);
@@ -160,7 +160,7 @@ public record EncryptedLoad(
         || (security != null && security != TableRings.security(stored.key.ring()))) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST,
-          "An append keeps the roles, depth and security of "
+          "An append keeps the roles, layout, depth and security of "
               + table
               + ". Leave those options out, and change them with ALTER TABLE.");
     }

@@ -179,7 +179,7 @@ final class Transaction implements AutoCloseable {
 
   /** Settles a draft, and returns what writing it would upload. */
   ChangeEstimate plan(Draft draft, Encryption encryption, Ring ring, Edit edit) {
-    draft.settle(domains(draft, draft.shape(encryption, ring)));
+    draft.settle(ring, domains(draft, draft.shape(encryption, ring)));
     ChangeEstimate estimate = draft.estimate(encryption, ring, edit);
     listener.planned(estimate);
     return estimate;

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.split.Feed;
 import dev.tacit.planner.split.Query;
 import dev.tacit.planner.split.Step;
+import dev.tacit.planner.split.Verdict;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Formula;
+import dev.tacit.protocol.plan.Gate;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.Retrieval;
 import dev.tacit.protocol.plan.Round;
+import java.math.BigDecimal;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -84,10 +87,13 @@ final class Explainer {
     String where =
         keys.isEmpty()
             ? "the matching rows"
-            : "the matching rows of each (" + keys + "), before HAVING and LIMIT";
+            : "the matching rows of each (" + keys + "), before HAVING, PREDICT and LIMIT";
     String parts = step.parts().stream().map(Step.Part::sql).collect(Collectors.joining(", "));
     Plan.Descent descent = plan.descent();
-    if (descent == null) {
+    Verdict verdict = step.verdict();
+    if (verdict != null && plan.gate() != null) {
+      verdict(verdict, plan.gate());
+    } else if (descent == null) {
       learned.add(
           parts
               + " over "
@@ -103,17 +109,48 @@ final class Explainer {
               + descent.radix()
               + " counts a round over "
               + where
-              + ", by rank among the distinct values; the last round gives the matching values"
-              + " among "
+              + ", by rank among the distinct values; the last round gives the matching values among "
               + descent.radix()
               + " neighbouring ones");
       learned.add(describe(descent.values(), "the argument of " + parts));
+    }
+    if (verdict != null && plan.gate() == null) {
+      learned.add(
+          "those before HAVING and PREDICT, which the client applies: an aggregate may reach 32,768 or fail, or comparing on the service would be too deep or slow");
     }
     for (int i = 0; i < step.keys().size(); i++) {
       learned.add(describe(plan.keys().get(i), step.keys().get(i).sql()));
     }
     if (!step.block().total()) {
       learned.add("that there are at most " + plan.groups() + " groups");
+    }
+  }
+
+  private void verdict(Verdict verdict, Gate gate) {
+    learned.add(
+        (verdict.labels().isEmpty()
+                ? "only which groups pass"
+                : "only the labels of the groups that pass")
+            + ", which the service decides in the same round, at "
+            + verdict.request().corners()
+            + " hidden combinations of thresholds; LIMIT and any condition on the keys come after, on the client");
+if (!gate.tabulated()) {
+  learned.add("every group's aggregates instead, far sooner, if a HAVING threshold is written PUBLIC(...)");
+}
+    verdict
+        .shown()
+        .forEach(part -> learned.add(step.parts().get(part).sql() + " of the groups that pass"));
+    for (int i = 0; i < gate.ranges().size(); i++) {
+      Gate.Range range = gate.ranges().get(i);
+      if (gate.tabulated() && verdict.compared().get(i).tests().isEmpty()) {
+        continue;
+      }
+      learned.add(
+          "that "
+              + step.parts().get(verdict.compared().get(i).part()).sql()
+              + " is under "
+              + BigDecimal.valueOf((long) range.low() + range.size(), range.scale()).toPlainString()
+              + " in every group");
     }
   }
 

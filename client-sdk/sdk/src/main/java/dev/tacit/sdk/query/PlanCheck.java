@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Conversions;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Typing;
 import dev.tacit.planner.split.Step;
+import dev.tacit.planner.split.Verdict;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -12,6 +14,7 @@ import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Formula;
+import dev.tacit.protocol.plan.Gate;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
@@ -40,7 +43,8 @@ final class PlanCheck {
               && plan.rounds().size() <= Limits.ROUNDS);
       require(
           (plan.retrieval() != null) == (step.rows() != null)
-              && (plan.descent() != null) == step.ranked());
+              && (plan.descent() != null) == step.ranked()
+              && (plan.gate() == null || step.verdict() != null));
       for (Round round : plan.rounds()) {
         checkSizes(round, backend.ring(round.ring()).orElseThrow());
         round.dimensions().forEach(PlanCheck::checkDomain);
@@ -72,6 +76,10 @@ final class PlanCheck {
         plan.keyLimbBits() >= 0
             && plan.keyLimbBits() <= Integer.SIZE
             && (descent != null || plan.rounds().size() == 1));
+    if (plan.gate() != null) {
+      checkGate(plan, plan.gate(), requireNonNull(step.verdict()));
+      return;
+    }
     for (Round round : plan.rounds()) {
       require(
           round.layout().groups()
@@ -81,6 +89,28 @@ final class PlanCheck {
       require(
           round.measures().stream().filter(m -> m.role() == Measure.Role.AGGREGATE).count()
               == (descent == null ? step.parts().size() : 1));
+    }
+  }
+
+  private static void checkGate(Plan plan, Gate gate, Verdict verdict) {
+    Round round = plan.rounds().get(0);
+    require(round.layout().groups() == plan.groups());
+    require(
+        gate.tabulated()
+            ? gate.points() <= Limits.TEST_POINTS
+            : round.moduli().equals(List.of((long) Ring.WORD_MODULUS)));
+    require(
+        round.measures().get(0).role() == Measure.Role.VERDICT
+            && round.measures().stream().filter(m -> m.role() == Measure.Role.AGGREGATE).count()
+                == verdict.shown().size());
+    require(gate.ranges().size() == verdict.compared().size());
+    for (Gate.Range range : gate.ranges()) {
+      require(range.scale() >= 0 && range.scale() <= Typing.QUOTIENT.scale());
+      require(
+          range.size() >= 1
+              && range.size() <= Gate.SPAN
+              && range.low() <= 0
+              && range.low() > -range.size());
     }
   }
 

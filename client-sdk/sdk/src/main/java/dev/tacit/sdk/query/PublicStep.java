@@ -60,7 +60,7 @@ record PublicStep(
           new Explanation.Round(
               round.measures().get(0).role() == Measure.Role.WORD
                   ? "fetch"
-                  : round.strategy().name().toLowerCase(Locale.ROOT),
+                  : plan.gate() != null ? "gate" : round.strategy().name().toLowerCase(Locale.ROOT),
               ring.name(),
               round.depth(),
               round.moduli().size(),
@@ -88,6 +88,9 @@ record PublicStep(
             activity);
     if (step.rows() != null) {
       return new RowsRun(step, rounds, maxRows, deferred)::rows;
+    }
+    if (plan.gate() != null) {
+      return new GateRun(step, rounds, secrets)::rows;
     }
     List<OrderStatistic> statistics =
         step.parts().stream()

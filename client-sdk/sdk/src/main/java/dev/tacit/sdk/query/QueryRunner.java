@@ -8,6 +8,7 @@ import dev.tacit.planner.change.SqlText;
 import dev.tacit.planner.split.Query;
 import dev.tacit.planner.split.Splitter;
 import dev.tacit.planner.split.Step;
+import dev.tacit.planner.sql.DecisionTree;
 import dev.tacit.planner.sql.Parsed;
 import dev.tacit.planner.sql.Resolved;
 import dev.tacit.planner.sql.Signature;
@@ -39,6 +40,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,7 @@ public final class QueryRunner {
 
   private final Backend backend;
   private final ScanRunner scans;
+  private final Function<String, DecisionTree> models;
   private final Cache<PlanRequest, Plan> plans =
       Caffeine.newBuilder()
           .maximumWeight(PLAN_CACHE_BYTES)
@@ -75,7 +78,8 @@ public final class QueryRunner {
     Supplier<T> apply(Query query, List<StepRun> steps, List<Secret> secrets);
   }
 
-  public QueryRunner(Backend backend, ScanRunner scans) {
+  public QueryRunner(Backend backend, ScanRunner scans, Function<String, DecisionTree> models) {
+    this.models = models;
     this.scans = scans;
     this.backend = backend;
   }
@@ -163,14 +167,14 @@ public final class QueryRunner {
     Catalog held = catalog;
     if (held != null && held.expiry.isAfter(Instant.now())) {
       try {
-        return Signature.of(sql, arguments, held::snapshot);
+        return Signature.of(sql, arguments, models, held::snapshot);
       } catch (TacitException e) {
         if (e.code() != ErrorCode.UNKNOWN_TABLE && e.code() != ErrorCode.UNKNOWN_COLUMN) {
           throw e;
         }
       }
     }
-    return Signature.of(sql, arguments, () -> refresh(new Activity()).snapshot);
+    return Signature.of(sql, arguments, models, () -> refresh(new Activity()).snapshot);
   }
 
   private static List<QueryResult.Column> heads(List<Column> columns) {
@@ -181,7 +185,7 @@ public final class QueryRunner {
   private <T> T attempt(
       String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity, Work<T> work) {
     for (int attempt = 1; ; attempt++) {
-      Parsed parsed = Parsed.query(sql, arguments);
+      Parsed parsed = Parsed.query(sql, arguments, models);
       Catalog held = catalog;
       boolean fresh = held == null || held.expiry.isBefore(Instant.now());
       Catalog current = held == null || fresh ? refresh(activity) : held;
@@ -293,7 +297,11 @@ public final class QueryRunner {
       activity.checkWanted();
       PlanRequest request =
           new PlanRequest(
-              Plan.VERSION, step.template(), query.tables(), step.rowCap(maxRows).orElse(null));
+              Plan.VERSION,
+              step.template(),
+              query.tables(),
+              step.rowCap(maxRows).orElse(null),
+              step.verdict() == null ? null : step.verdict().request());
       requests.add(request);
       Plan plan = plans.getIfPresent(request);
       if (plan == null) {

@@ -16,6 +16,11 @@ record Rounds(Plan plan, List<Secret> parameters, Backend backend, Activity acti
    * {@code chosen} and {@code high} are the codes of what the client chose after the round before.
    */
   Reply run(int index, List<BigInteger> chosen, List<BigInteger> high) {
+    return run(index, chosen, high, Tabulator.Supplied.NONE);
+  }
+
+  private Reply run(
+      int index, List<BigInteger> chosen, List<BigInteger> high, Tabulator.Supplied tables) {
     activity.checkWanted();
     Round round = plan.rounds().get(index);
     Map<Integer, Secret> choices =
@@ -27,7 +32,8 @@ record Rounds(Plan plan, List<Secret> parameters, Backend backend, Activity acti
             atom ->
                 atom.chosen()
                     ? requireNonNull(choices.get(atom.parameter()))
-                    : parameters.get(atom.parameter() - 1));
+                    : parameters.get(atom.parameter() - 1),
+            tables);
     Reply reply = new Reply(round, backend.exchange(plan, index, inputs, activity));
     activity.roundEnded();
     return reply;
@@ -35,5 +41,10 @@ record Rounds(Plan plan, List<Secret> parameters, Backend backend, Activity acti
 
   Reply first() {
     return run(0, List.of(), List.of());
+  }
+
+  /** The one round of a gate, with its tables. */
+  Reply gated(Tabulator.Supplied tables) {
+    return run(0, List.of(), List.of(), tables);
   }
 }

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +37,24 @@ final class Tabulator {
     this.parameters = parameters;
   }
 
-  static List<int[]> inputs(Round round, Ring ring, Function<Atom, Secret> parameters) {
+  /**
+   * What a gate supplies.
+   *
+   * @param tables numbered after the round's own
+   */
+  record Supplied(List<int[]> tables, Map<Formula.Leaf, int[]> leaves) {
+    static final Supplied NONE = new Supplied(List.of(), Map.of());
+  }
+
+  static List<int[]> inputs(
+      Round round, Ring ring, Function<Atom, Secret> parameters, Supplied supplied) {
     Tabulator tabulator = new Tabulator(round, parameters);
+    tabulator.leaves.putAll(supplied.leaves);
     List<int[]> tables =
-        round.tabulations().stream().map(t -> tabulator.evaluate(t.formula(), t.axes())).toList();
+        Stream.concat(
+                round.tabulations().stream().map(t -> tabulator.evaluate(t.formula(), t.axes())),
+                supplied.tables.stream())
+            .toList();
     return round.inputs().stream().map(input -> slots(input, tables, ring)).toList();
   }
 

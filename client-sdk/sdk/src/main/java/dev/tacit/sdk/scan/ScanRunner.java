@@ -51,11 +51,14 @@ public final class ScanRunner {
       ScanPlan plan, Store.Reader reader, Map<String, OpenTable> tables, Activity activity)
       implements AutoCloseable {
     public StepRun step(int number) {
-      return new ScanStep(
-          plan.query().steps().get(number),
-          Objects.requireNonNull(plan.steps().get(number)),
-          tables,
-          new Exchanges(reader, tables, activity));
+      ScanStep step =
+          new ScanStep(
+              plan.query().steps().get(number),
+              Objects.requireNonNull(plan.steps().get(number)),
+              tables,
+              new Exchanges(reader, tables, activity));
+      step.check();
+      return step;
     }
 
     @Override

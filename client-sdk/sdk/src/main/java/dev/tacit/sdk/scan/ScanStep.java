@@ -6,6 +6,7 @@ import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.OrderStatistic;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.planner.scan.Aggregate;
+import dev.tacit.planner.scan.Family;
 import dev.tacit.planner.scan.GroupKey;
 import dev.tacit.planner.scan.Owner;
 import dev.tacit.planner.scan.RowScan;
@@ -34,6 +35,27 @@ import org.jspecify.annotations.Nullable;
 /** A step on encrypted tables. */
 record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchanges exchanges)
     implements StepRun {
+  /** Refuses, before any scan, a computed value that the stored ranges put out of reach. */
+  void check() {
+    List<Family> families =
+        scans()
+            .filter(scan -> scan.ring().forWords())
+            .flatMap(scan -> scan.inputs().stream())
+            .flatMap(List::stream)
+            .filter(Objects::nonNull)
+            .map(Scan.Scalar::family)
+            .distinct()
+            .toList();
+    if (!families.isEmpty()) {
+      Owner owner =
+          owner(
+              secret -> {
+                throw new IllegalStateException("a check read a secret");
+              });
+      families.forEach(family -> family.check(owner));
+    }
+  }
+
   private Stream<Scan> scans() {
     return plan.scans().filter(scan -> scan.table().rows() > 0);
   }

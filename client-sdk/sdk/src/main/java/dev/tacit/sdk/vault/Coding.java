@@ -86,6 +86,7 @@ public record Coding(ColumnShape shape, Facts facts, @Nullable Dictionary dictio
   public boolean keepsPlanesOf(Coding old) {
     return shape.bits() == old.shape.bits()
         && shape.column().nullable() == old.shape.column().nullable()
+        && shape.words().equals(old.shape.words())
         && shape.digits().equals(old.shape.digits())
         && shape.limbs().equals(old.shape.limbs())
         && step().compareTo(old.step()) == 0

@@ -52,6 +52,10 @@ public enum Builtin {
   LENGTH,
   /** The values that a client's test reads. */
   TUPLE,
+  /** An OR of which at most one part is ever true, so that the service can add them up. */
+  ONE_OF,
+  /** A decision tree; see {@link Prediction}. */
+  PREDICT,
   // The rest are defined in Library.
   FLOOR,
   CEIL,
@@ -100,7 +104,7 @@ public enum Builtin {
   }
 
   public boolean connective() {
-    return this == AND || this == OR || this == NOT || this == IS_TRUE;
+    return this == AND || this == OR || this == ONE_OF || this == NOT || this == IS_TRUE;
   }
 
   /** The same comparison as a test against a secret; null if it is no comparison. */

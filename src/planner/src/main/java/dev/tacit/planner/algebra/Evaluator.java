@@ -82,7 +82,8 @@ public final class Evaluator {
   private @Nullable Object call(Call call, List<@Nullable Object> row) {
     List<Expr> args = call.args();
     return switch (call.builtin()) {
-      case AND, OR -> connect(call.builtin() == Builtin.OR, args, row);
+      case AND, OR, ONE_OF -> connect(call.builtin() != Builtin.AND, args, row);
+      case PREDICT -> evaluate(args.get(0), row);
       case TUPLE -> evaluateAll(args, row);
       case IS_NULL -> evaluate(args.get(0), row) == null;
       case IS_TRUE -> holds(args.get(0), row);

@@ -45,6 +45,22 @@ public final class Exact {
     return nodes.noneMatch(Exact::mayFail);
   }
 
+  /** Whether it is NULL on every row. */
+  public static boolean vanishes(Expr value) {
+    if (!(value instanceof Expr.Call call)) {
+      return value instanceof Expr.Match match
+          ? !match.comparison().test() && vanishes(match.operand())
+          : value instanceof Expr.Literal literal && literal.value() == null;
+    }
+    return switch (call.builtin()) {
+      case CASE -> Typing.branches(call.args()).stream().allMatch(Exact::vanishes);
+      case AND, OR, ONE_OF, COALESCE -> call.args().stream().allMatch(Exact::vanishes);
+      case IS_NULL, IS_TRUE, TUPLE -> false;
+      case NULLIF, PREDICT -> vanishes(call.args().get(0));
+      default -> call.args().stream().anyMatch(Exact::vanishes);
+    };
+  }
+
   private static boolean mayFail(Expr node) {
     if (node instanceof Expr.Subquery subquery) {
       return subquery.use() == Expr.Subquery.Use.SCALAR
@@ -57,7 +73,7 @@ public final class Exact {
 
   private static boolean exact(Call call) {
     return switch (call.builtin()) {
-      case TUPLE -> false;
+      case TUPLE, ONE_OF -> false;
       case DIVIDE, MOD ->
           call.args().get(1) instanceof Expr.Literal divisor
               && divisor.value() instanceof BigDecimal number

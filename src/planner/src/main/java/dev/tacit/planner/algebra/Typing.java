@@ -65,7 +65,7 @@ public final class Typing {
         switch (builtin) {
           case CASE -> unify(given, i -> i % 2 == 1 || i == given.size() - 1);
           case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD, COALESCE, NULLIF -> unify(given, i -> true);
-          case AND, OR, NOT, IS_TRUE ->
+          case AND, OR, ONE_OF, NOT, IS_TRUE ->
               given.stream()
                   .map(arg -> arg.equals(NULL) ? new Literal(null, DataType.BOOLEAN) : arg)
                   .toList();
@@ -279,7 +279,7 @@ public final class Typing {
             scale);
       }
       case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST, IS_NULL -> DataType.BOOLEAN;
-      case AND, OR, NOT, IS_TRUE -> each(builtin, args, DataType.BOOLEAN, DataType.BOOLEAN);
+      case AND, OR, ONE_OF, NOT, IS_TRUE -> each(builtin, args, DataType.BOOLEAN, DataType.BOOLEAN);
       case LIKE -> each(builtin, args, DataType.TEXT, DataType.BOOLEAN);
       case CONCAT -> each(builtin, args, DataType.TEXT, DataType.TEXT);
       case EPOCH_DAY -> each("Subtraction from a date", args, DataType.DATE, INTEGER);

@@ -1,8 +1,11 @@
 package dev.tacit.planner.change;
 
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.table.TableLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,6 +14,7 @@ import java.util.TreeSet;
 
 /** Parses CREATE, ALTER, DROP, REFRESH and VACUUM. */
 final class TableParser {
+  private static final String LAYOUT = "layout";
   private static final String DEPTH = "depth";
   private static final String SECURITY = "security";
 
@@ -130,22 +134,39 @@ final class TableParser {
     return new Change.Vacuum(tokens.name("a table"));
   }
 
+  /** A layout comes back as its depth. */
   private Map<String, Integer> settings() {
     Map<String, Integer> settings = new HashMap<>();
+    Set<String> named = new HashSet<>();
+    TableLayout layout = null;
     tokens.expect("(");
     do {
-      if (!tokens.at(DEPTH, SECURITY)) {
-        throw tokens.expected(DEPTH + " or " + SECURITY);
+      if (!tokens.at(LAYOUT, DEPTH, SECURITY)) {
+        throw tokens.expected(LAYOUT + ", " + DEPTH + " or " + SECURITY);
       }
       int offset = tokens.offset();
       String name = tokens.name("a setting");
       tokens.expect("=");
-      if (settings.put(name, tokens.wholeNumber()) != null) {
+      if (!named.add(name)) {
         throw tokens.error(
             offset, ErrorCode.INVALID_QUERY, "The " + name + " is set twice. Set it once.");
       }
+      if (!name.equals(LAYOUT)) {
+        settings.put(name, tokens.wholeNumber());
+      } else if (tokens.at("digits", "word", "'digits'", "'word'")) {
+        layout = TableLayout.parse(tokens.next());
+      } else {
+        throw tokens.expected("digits or word");
+      }
     } while (tokens.take(","));
     tokens.expect(")");
+    Integer depth = TableRings.depth(layout, settings.get(DEPTH), settings.get(SECURITY));
+    if (depth != null) {
+      settings.put(DEPTH, depth);
+    }
+    if (layout == TableLayout.WORD) {
+      settings.put(SECURITY, TableRings.DEFAULT_SECURITY);
+    }
     return settings;
   }
 }

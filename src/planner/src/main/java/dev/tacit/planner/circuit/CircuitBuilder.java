@@ -7,12 +7,14 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Input;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Builds a circuit and assigns its levels. Levels are counted down from 0 until {@link #circuit}
  * sets the top one. A repeated operation is built once, which shares masks and caches rotations.
  */
-public final class CircuitBuilder {
+public final class CircuitBuilder implements Arithmetic<CircuitBuilder.Wire> {
   private final NodeList nodes;
   private final List<Circuit.Port> inputPorts = new ArrayList<>();
   private final List<Input> inputs = new ArrayList<>();
@@ -40,7 +42,18 @@ public final class CircuitBuilder {
    * one rotation each and no depth.
    */
   public List<Wire> inputs(List<Input.Window> windows, int parts, int depth) {
-    List<Wire> wires = new ArrayList<>();
+    return lazyInputs(windows, parts, depth, UnaryOperator.identity()).stream()
+        .map(Supplier::get)
+        .toList();
+  }
+
+  /**
+   * The same, but each window is separated when it is first wanted, from the {@code source} of its
+   * ciphertext.
+   */
+  public List<Supplier<Wire>> lazyInputs(
+      List<Input.Window> windows, int parts, int depth, UnaryOperator<Wire> source) {
+    List<Supplier<Wire>> wires = new ArrayList<>();
     for (int first = 0; first < windows.size(); first += parts) {
       List<Input.Window> packed = windows.subList(first, Math.min(windows.size(), first + parts));
       int room = Powers.atLeast(packed.size());
@@ -48,10 +61,17 @@ public final class CircuitBuilder {
       inputPorts.add(new Circuit.Port(input.node, room));
       inputs.add(new Input(input.level, room, List.copyOf(packed)));
       for (int part = 0; part < packed.size(); part++) {
-        wires.add(new Wire(nodes.unpack(input.node, part, room), input.level, false));
+        int own = part;
+        wires.add(
+            () -> new Wire(nodes.unpack(source.apply(input).node, own, room), input.level, false));
       }
     }
     return wires;
+  }
+
+  /** A copy for each chunk, so that what follows from it is computed again and not kept. */
+  public Wire each(Wire value) {
+    return wire(Op.EACH, value.level, value.raised, List.of(value), 0);
   }
 
   /** Makes the inputs that follow start that many levels down. */
@@ -72,6 +92,7 @@ public final class CircuitBuilder {
     }
   }
 
+  @Override
   public Wire add(Wire a, Wire b) {
     return combine(Op.ADD, a, b);
   }
@@ -93,7 +114,7 @@ public final class CircuitBuilder {
   }
 
   private Wire rotateByPower(Wire value, int distance) {
-    return wire(Op.ROTATE, value.level, value.raised, List.of(value), distance);
+    return new Wire(nodes.rotate(value.node, distance), value.level, value.raised);
   }
 
   /** The sum of each value times a plaintext operand. */
@@ -111,12 +132,25 @@ public final class CircuitBuilder {
     return wire(Op.PRODUCT, args.get(0).level, true, args, 0);
   }
 
+  @Override
+  public Wire times(Wire a, Wire b) {
+    return product(List.of(a, b));
+  }
+
+  @Override
+  public Wire weigh(List<Wire> values, List<Integer> weights) {
+    List<Wire> args = values.stream().map(this::settle).toList();
+    int level = args.stream().mapToInt(Wire::level).min().orElseThrow();
+    return new Wire(nodes.add(new Node(Op.WEIGH, level, ids(args), weights, 0, 0)), level, true);
+  }
+
   /** Rescales a product now; otherwise that waits for the next product, and sums share it. */
   public Wire settle(Wire value) {
     return value.raised ? wire(Op.RESCALE, value.level - 1, false, List.of(value), 0) : value;
   }
 
-  private List<Wire> align(List<Wire> values) {
+  /** The values, rescaled and lowered to one level. */
+  public List<Wire> align(List<Wire> values) {
     List<Wire> settled = values.stream().map(this::settle).toList();
     int level = settled.stream().mapToInt(Wire::level).min().orElseThrow();
     return settled.stream()

@@ -89,6 +89,7 @@ public final class Costs {
       case ACCUMULATE -> node.args().size() * multiplyAdd(level);
       case ADD, SUB, SHIFT, TOTAL, NEGATE, EACH -> multiplyAdd(level);
       case ROTATE -> keySwitch(level);
+      case WEIGH -> node.args().size() * multiplyAdd(level) / 2;
       case DOT -> node.args().size() * density * multiplyAdd(level);
       case PRODUCT -> node.args().size() * multiplyAdd(level) + keySwitch(level);
       case RESCALE, LOWER -> rescale(level + 1);

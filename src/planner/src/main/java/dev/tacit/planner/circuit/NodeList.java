@@ -109,7 +109,17 @@ public final class NodeList {
 
   /** The rotation that negates X^power. */
   private int flip(int node, int power) {
-    return apply(Op.ROTATE, ring.rowLength() / (2 * power), node);
+    return rotate(node, ring.rowLength() / (2 * power));
+  }
+
+  /** The distance is a power of two. */
+  int rotate(int node, int distance) {
+    int key = ring.rotationKey(distance);
+    int turned = node;
+    for (int done = 0; done < distance; done += key) {
+      turned = apply(Op.ROTATE, key, turned);
+    }
+    return turned;
   }
 
   private int pack(List<Integer> values, int first, int power, int fold) {

@@ -120,7 +120,9 @@ public final class Noise {
                 limit,
                 room
                     * product(ring.primes().subList(0, node.level() + 1))
-                    / (COEFFICIENT_TAIL * (bound.rms + noise.keySwitch(node.level()).rms)));
+                    / (COEFFICIENT_TAIL
+                        * (bound.rms
+                            + ring.switchesPerRotation() * noise.keySwitch(node.level()).rms)));
       }
     }
     return limit;
@@ -132,6 +134,7 @@ public final class Noise {
       case INPUT, PLANE -> gaussian(t * (ERROR_DEVIATION + 0.5));
       case ADD, SUB, SHIFT, NEGATE, EACH -> sum;
       case ROTATE -> sum.plus(keySwitch(node.level()));
+      case WEIGH -> sum.times(t / 2);
       case DOT -> sum.times(gaussian(t / Math.sqrt(12)).peak);
       case PRODUCT -> products(args).plus(keySwitch(node.level()));
       case RESCALE -> sum.times(1.0 / ring.primes().get(node.level() + 1)).plus(rounding());

@@ -21,8 +21,8 @@ public sealed interface Condition {
   /** Every part holds. */
   record And(List<Condition> parts) implements Condition {}
 
-  /** Some part holds. */
-  record Or(List<Condition> parts) implements Condition {}
+  /** Some part holds; if they are {@code disjoint}, never two. */
+  record Or(List<Condition> parts, boolean disjoint) implements Condition {}
 
   private Stream<Condition> leaves() {
     if (this instanceof Not not) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -67,6 +68,23 @@ public final class Cube {
         groups,
         group,
         facts);
+  }
+
+  /** Whether each group has at most one cell, which always matches. */
+  public boolean plain() {
+    return dimensions.isEmpty() && IntStream.of(group).distinct().count() == group.length;
+  }
+
+  /**
+   * The same cells with other facts, under a flag that the client gives for each of so many points.
+   */
+  public Cube flagged(IntToLongFunction point, long points, List<Fact> results) {
+    return new Cube(
+        List.of(Coded.numbers(IntStream.range(0, cells()).mapToLong(point), points)),
+        new Condition.And(List.of(new Condition.IsTrue(0))),
+        groups,
+        group,
+        results);
   }
 
   public int cells() {

@@ -109,6 +109,10 @@ public final class CubeQuery {
       Condition holds = condition(expression.args().get(0), false);
       return negated ? new Condition.Not(holds) : holds;
     }
+    if (expression.is(Builtin.ONE_OF) && !negated) {
+      return new Condition.Or(
+          expression.args().stream().map(part -> condition(part, false)).toList(), true);
+    }
     return expression.is(Builtin.NOT)
         ? condition(expression.args().get(0), !negated)
         : connect(expression.is(Builtin.AND) != negated, expression.args(), negated);
@@ -121,9 +125,11 @@ public final class CubeQuery {
       parts.addAll(
           conjunction && part instanceof Condition.And and
               ? and.parts()
-              : !conjunction && part instanceof Condition.Or or ? or.parts() : List.of(part));
+              : !conjunction && part instanceof Condition.Or or && !or.disjoint()
+                  ? or.parts()
+                  : List.of(part));
     }
-    return conjunction ? new Condition.And(parts) : new Condition.Or(parts);
+    return conjunction ? new Condition.And(parts) : new Condition.Or(parts, false);
   }
 
   /** An expression on the database's grouped columns. */

@@ -189,7 +189,8 @@ public final class CubeReader {
           groups.limbBits(),
           descent.descent(),
           descent.cubes(coded, query.condition()),
-          null);
+          null,
+          List.of());
     }
     List<Map.Entry<Measure.Role, Sums>> measures = new ArrayList<>();
     totals.forEach(sums -> measures.add(Map.entry(Measure.Role.AGGREGATE, sums)));
@@ -198,7 +199,14 @@ public final class CubeReader {
       measures.add(Map.entry(Measure.Role.FAULTS, faults));
     }
     Cube cube = Cube.ofSums(coded, query.condition(), groups.count(), groups.ofCell(), measures);
-    return new Cubes(groups.count(), keyDomains, groups.limbBits(), null, List.of(cube), null);
+    return new Cubes(
+        groups.count(),
+        keyDomains,
+        groups.limbBits(),
+        null,
+        List.of(cube),
+        null,
+        groups.hiddenKeys());
   }
 
   private IntFunction<byte[]> encodedRows() {

@@ -2,6 +2,7 @@ package dev.tacit.planner.cube;
 
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Plan;
+import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param groups how many groups the plan numbers, those that no row has included
  * @param stock the rows to fetch from, if the template returns rows
+ * @param hiddenKeys the code of each group, if the template sums and a group's number is not its
+ *     code
  */
 public record Cubes(
     int groups,
@@ -17,4 +20,5 @@ public record Cubes(
     int keyLimbBits,
     Plan.@Nullable Descent descent,
     List<Cube> rounds,
-    @Nullable Stock stock) {}
+    @Nullable Stock stock,
+    List<BigInteger> hiddenKeys) {}

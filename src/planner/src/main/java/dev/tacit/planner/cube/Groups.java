@@ -165,6 +165,10 @@ final class Groups {
     return ofCell;
   }
 
+  List<BigInteger> hiddenKeys() {
+    return hiddenKeys == null ? List.of() : hiddenKeys;
+  }
+
   int limbBits() {
     return limbBits;
   }

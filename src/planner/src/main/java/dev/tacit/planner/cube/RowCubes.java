@@ -113,7 +113,7 @@ final class RowCubes {
     Cube located =
         direct ? counts(rows, position -> position) : sketch(retrieval.sketch(), syndromes);
     rounds.add(direct || descents == 0 ? located : under(located, leaf, Comparison.AT_MOST));
-    return new Cubes(1, List.of(), 0, null, rounds, new Stock(retrieval, encoded));
+    return new Cubes(1, List.of(), 0, null, rounds, new Stock(retrieval, encoded), List.of());
   }
 
   private Cube counts(int groups, IntUnaryOperator groupOfPosition) {

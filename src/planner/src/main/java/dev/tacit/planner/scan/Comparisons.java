@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Masks for comparisons, digit by digit. Their cost follows a column's bits, not its values. */
 final class Comparisons {
@@ -105,19 +106,21 @@ final class Comparisons {
   }
 
   private Wire atLeast(ColumnRef column, Function<Owner, BigInteger> code) {
-    return Ordering.against(
-            graph, columns.digits(column), code.andThen(bound -> bound.subtract(BigInteger.ONE)))
-        .greater();
+    Function<Owner, BigInteger> below = code.andThen(bound -> bound.subtract(BigInteger.ONE));
+    return columns.shape(column).inWords()
+        ? new Words(columns).greater(column, below)
+        : Ordering.against(graph, columns.digits(column), below).greater();
   }
 
   private List<Wire> item(Probe probe, int index, UnaryOperator<Owner> row) {
     ColumnRef column = probe.column();
     if (probe.bare()) {
-      return Ordering.equalTo(
-          graph,
-          columns.digits(column),
+      Function<Owner, @Nullable BigInteger> code =
           owner ->
-              item(probe, index, row.apply(owner)).map(owner.codebook(column)::code).orElse(null));
+              item(probe, index, row.apply(owner)).map(owner.codebook(column)::code).orElse(null);
+      return columns.shape(column).inWords()
+          ? new Words(columns).equalTo(column, code)
+          : Ordering.equalTo(graph, columns.digits(column), code);
     }
     return List.of(
         span(

@@ -1,8 +1,10 @@
 package dev.tacit.planner.scan;
 
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.Prediction;
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.error.ErrorCode;
@@ -130,7 +132,7 @@ final class Conditions {
     if (atoms.isEmpty()
         || bits > TruthTable.MAX_BITS
         || !columns.stream()
-            .allMatch(column -> stored.shape(column).filters() && stored.searchable(column))) {
+            .allMatch(column -> stored.shape(column).enumerable() && stored.searchable(column))) {
       return false;
     }
     if (bits <= TINY_BITS || columns.size() > 1) {
@@ -191,15 +193,59 @@ final class Conditions {
   private List<Wire> atom(Claim claim) {
     return probe(claim)
         .map(probe -> comparisons.of(probe, UnaryOperator.identity()))
+        .or(() -> inWords(claim) ? Computed.of(stored, claim) : Optional.empty())
         .orElseGet(
             () ->
                 List.of(
                     plane(claim)
+                        .or(() -> predicted(claim))
                         .or(() -> definite(claim))
-                        .or(() -> aligned(claim))
+                        .or(() -> inWords(claim) ? Optional.empty() : aligned(claim))
                         .or(() -> chosen(claim))
-                        .or(() -> enumerated(claim))
+                        .or(() -> inWords(claim) ? Optional.empty() : enumerated(claim))
                         .orElseGet(() -> table(claim))));
+  }
+
+  private boolean inWords(Claim claim) {
+    return Expressions.columns(claim.condition()).stream()
+        .anyMatch(column -> stored.shape(column).inWords());
+  }
+
+  /**
+   * One product for each leaf of a tree, so that its depth grows with the logarithm of the tree's.
+   */
+  private Optional<Wire> predicted(Claim claim) {
+    return Prediction.within(claim.condition())
+        .map(
+            tree -> {
+              List<Wire> leaves = new ArrayList<>();
+              for (Prediction.Leaf leaf : tree.leaves()) {
+                Expr settled = tree.replace(claim.condition(), leaf.label());
+                if (!Exact.vanishes(settled)) {
+                  List<Wire> factors = new ArrayList<>(path(leaf));
+                  factors.add(mask(new Claim(settled, claim.wanted())));
+                  leaves.add(graph.product(factors));
+                }
+              }
+              return graph.sum(leaves);
+            });
+  }
+
+  /**
+   * The factors of 1 where a row reaches the leaf. Each test is made once, for all its outcomes.
+   */
+  List<Wire> path(Prediction.Leaf leaf) {
+    return leaf.path().stream()
+        .map(
+            turn -> {
+              Wire holds = graph.whole(mask(new Claim(turn.test(), true)));
+              return switch (turn.outcome()) {
+                case TRUE -> holds;
+                case NOT_TRUE -> graph.not(holds);
+                case FALSE -> graph.minus(mask(new Claim(turn.unknown(), false)), holds);
+              };
+            })
+        .toList();
   }
 
   /** IS TRUE and IS NULL, which are never unknown. */

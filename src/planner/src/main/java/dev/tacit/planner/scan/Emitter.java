@@ -113,6 +113,15 @@ final class Emitter {
       }
       return nodes.add(Op.RESCALE, level, List.of(nodes.add(Op.PRODUCT, level + 1, pairs, 0)), 0);
     }
+    if (wire.form instanceof Wire.Weighed weighed) {
+      List<Integer> terms = weighed.wires().stream().map(this::emit).toList();
+      Node sum =
+          new Node(Op.WEIGH, level + 1, terms, weighed.weights(), 0, squaredScale(level + 1));
+      return nodes.add(Op.RESCALE, level, List.of(nodes.add(sum)), 0);
+    }
+    if (wire.form instanceof Wire.Whole whole) {
+      return at(whole.wire(), level);
+    }
     if (wire.isZero()) {
       int any = plane((Wire.Stored) graph.one.form, level);
       return nodes.apply(Op.SUB, 0, any, any);

@@ -60,6 +60,7 @@ public final class Expressions {
                     Builtin.IS_NULL,
                     Builtin.IS_TRUE,
                     Builtin.CASE,
+                    Builtin.PREDICT,
                     Builtin.COALESCE,
                     Builtin.NULLIF)
                 .contains(call.builtin())
@@ -71,5 +72,16 @@ public final class Expressions {
     return columns(expression).isEmpty()
         ? Stream.of(expression).filter(Expr::nullable)
         : expression.args().stream().flatMap(Expressions::nullableConstants);
+  }
+
+  /** Whether it is a cast that changes no number. */
+  static boolean lossless(Expr.Call call) {
+    DataType from = call.args().get(0).type();
+    return call.builtin() == Builtin.CAST
+        && from.numeric()
+        && call.type().numeric()
+        && call.type().scale() >= from.scale()
+        && call.type().integerDigits() >= from.integerDigits()
+        && (call.type().kind() == DataType.Kind.DECIMAL || from.equals(call.type()));
   }
 }

@@ -1,13 +1,28 @@
 package dev.tacit.planner.scan;
 
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Secret scalars that the owner computes together. Two families are never equal. */
 public final class Family {
   private final Function<Owner, int[]> values;
 
+  private final Consumer<Owner> check;
+
   Family(Function<Owner, int[]> values) {
+    this(values, owner -> {});
+  }
+
+  Family(Function<Owner, int[]> values, Consumer<Owner> check) {
     this.values = values;
+    this.check = check;
+  }
+
+  /**
+   * Refuses stored ranges that the circuit cannot take. It reads no secret, so it can come first.
+   */
+  public void check(Owner owner) {
+    check.accept(owner);
   }
 
   public int[] values(Owner owner) {

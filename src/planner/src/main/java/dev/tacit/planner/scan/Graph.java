@@ -1,7 +1,9 @@
 package dev.tacit.planner.scan;
 
+import dev.tacit.planner.circuit.Arithmetic;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,7 +14,7 @@ import java.util.Map;
  * Arithmetic on the rows of one table. Every wire is right on the live rows only, so a total must
  * have {@link #live} among its factors.
  */
-final class Graph {
+final class Graph implements Arithmetic<Wire> {
   private final Map<Wire.Form, Wire> known = new HashMap<>();
   final Wire zero = intern(0, new Wire.Sum(Map.of()));
   final Wire one;
@@ -27,8 +29,37 @@ final class Graph {
     return intern(0, new Wire.Stored(plane, false));
   }
 
+  /** The sum of each scalar times a wire. For a deep wire, the scalar first becomes one itself. */
   Wire lookup(List<Wire> basis, Family family) {
-    return intern(1, new Wire.Lookup(family, basis));
+    List<Wire> stored = basis.stream().map(wire -> wire.depth == 0 ? wire : zero).toList();
+    List<Wire> terms = new ArrayList<>();
+    if (!stored.stream().allMatch(Wire::isZero)) {
+      terms.add(intern(1, new Wire.Lookup(family, stored)));
+    }
+    for (int i = 0; i < basis.size(); i++) {
+      if (basis.get(i).depth > 0) {
+        List<Wire> alone = new ArrayList<>(Collections.nCopies(i, zero));
+        alone.add(one);
+        terms.add(times(intern(1, new Wire.Lookup(family, alone)), basis.get(i)));
+      }
+    }
+    return sum(terms);
+  }
+
+  @Override
+  public Wire weigh(List<Wire> wires, List<Integer> weights) {
+    return intern(
+        1 + wires.stream().mapToInt(wire -> wire.depth).max().orElseThrow(),
+        new Wire.Weighed(wires, weights));
+  }
+
+  Wire whole(Wire wire) {
+    return wire.depth == 0 ? wire : intern(wire.depth, new Wire.Whole(wire));
+  }
+
+  @Override
+  public Wire add(Wire a, Wire b) {
+    return sum(List.of(a, b));
   }
 
   Wire sum(List<Wire> wires) {
@@ -43,7 +74,8 @@ final class Graph {
     return minus(one, mask);
   }
 
-  Wire times(Wire a, Wire b) {
+  @Override
+  public Wire times(Wire a, Wire b) {
     if (a.isZero() || b.equals(one)) {
       return a;
     }

@@ -28,7 +28,9 @@ public sealed interface GroupKey permits KeyColumn, GroupKey.Computed {
 
     @Override
     public String name() {
-      return (expression.is(Builtin.YEAR) ? "the year of " : "a condition on ")
+      return (expression.is(Builtin.YEAR)
+              ? "the year of "
+              : expression.is(Builtin.PREDICT) ? "the leaf of a tree on " : "a condition on ")
           + Expressions.columns(expression).stream()
               .map(Expr.ColumnRef::name)
               .collect(Collectors.joining(" and "));

@@ -3,6 +3,7 @@ package dev.tacit.planner.scan;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.Prediction;
 import dev.tacit.protocol.table.DataType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -51,7 +52,10 @@ final class Grouping {
         int at = axes.size();
         stored.digits(column).forEach(digit -> axes.add(at, Cell.each(digit.positions())));
       } else if (!parts.containsAll(Expressions.columns(part))) {
-        axes.add(Cell.each(part.is(Builtin.YEAR) ? years(part) : truths(part)));
+        axes.add(
+            part.is(Builtin.PREDICT)
+                ? leaves(part)
+                : Cell.each(part.is(Builtin.YEAR) ? years(part) : truths(part)));
       }
     }
   }
@@ -80,9 +84,20 @@ final class Grouping {
     return ours
             && (expression instanceof ColumnRef
                 || (sources.bits(columns) > NARROW_BITS
-                    && (year || expression.type().equals(DataType.BOOLEAN))))
+                    && (year
+                        || expression.is(Builtin.PREDICT)
+                        || expression.type().equals(DataType.BOOLEAN))))
         ? Stream.of(expression)
         : expression.args().stream().flatMap(this::parts);
+  }
+
+  /** A group for each leaf of a tree, so that its labels never leave the client. */
+  private List<Cell> leaves(Expr call) {
+    List<Prediction.Leaf> leaves = new Prediction(call).leaves();
+    keys.add(
+        new GroupKey.Computed(
+            call, leaves.size(), (row, leaf) -> row.evaluate(leaves.get(leaf).label())));
+    return leaves.stream().map(leaf -> Cell.of(sources.conditions(source).path(leaf))).toList();
   }
 
   /** True, false and unknown. */

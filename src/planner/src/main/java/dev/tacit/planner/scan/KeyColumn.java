@@ -1,18 +1,20 @@
 package dev.tacit.planner.scan;
 
 import dev.tacit.planner.algebra.Expr.ColumnRef;
-import dev.tacit.protocol.encrypted.ColumnShape;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers the combinations of a column's digits: its codes, then those that stand for NULL. */
-record KeyColumn(ColumnRef column, int bits, boolean nullable) implements GroupKey {
-  /** Only the first position past the codes has rows, but the low digits repeat beside it. */
+/**
+ * Numbers the combinations of a column's digits: its codes, then those that stand for NULL.
+ *
+ * @param nulls only the first has rows, but the low digits repeat beside it
+ */
+record KeyColumn(ColumnRef column, int bits, int nulls) implements GroupKey {
   @Override
   public int extent() {
-    return (1 << bits) + (nullable ? 1 << ColumnShape.lowBits(bits) : 0);
+    return (1 << bits) + nulls;
   }
 
   @Override
@@ -32,7 +34,7 @@ record KeyColumn(ColumnRef column, int bits, boolean nullable) implements GroupK
 
   /** The codes, and then one null if the column is nullable. */
   List<@Nullable BigInteger> codes() {
-    return IntStream.range(0, (1 << bits) + (nullable ? 1 : 0))
+    return IntStream.range(0, (1 << bits) + Math.min(1, nulls))
         .<@Nullable BigInteger>mapToObj(this::code)
         .toList();
   }

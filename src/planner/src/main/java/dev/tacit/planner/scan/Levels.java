@@ -44,6 +44,10 @@ final class Levels {
                 });
       } else if (wire.form instanceof Wire.Lookup lookup) {
         families.merge(lookup.family(), of(wire) + 1, Math::max);
+      } else if (wire.form instanceof Wire.Weighed) {
+        wire.operands().forEach(term -> need(term, of(wire) + 1));
+      } else if (wire.form instanceof Wire.Whole whole) {
+        need(whole.wire(), of(wire));
       }
     }
     for (Wire wire : readersFirst) {

@@ -3,6 +3,7 @@ package dev.tacit.planner.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.table.Role;
 import java.util.ArrayDeque;
@@ -116,6 +117,9 @@ final class Measures {
           .max(Comparator.comparingInt(Measures::bits))
           .orElseThrow()
           .removeFirst();
+    }
+    if (bound(ways) >= Ring.WORD_MODULUS && stored.shape(codes.get(0)).inWords()) {
+      throw stored.beyondWords("A sum multiplies more columns than the word layout can.");
     }
     if (bound(ways) > MAX_BOUND) {
       throw stored.missing(

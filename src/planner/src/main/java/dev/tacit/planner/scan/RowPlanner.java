@@ -146,7 +146,7 @@ final class RowPlanner {
       Expr value = block.outputs().get(key.column());
       if (!(value instanceof ColumnRef column)
           || !stored.shape(column).ordered()
-          || !stored.shape(column).filters()) {
+          || !stored.shape(column).enumerable()) {
         return Optional.of(value);
       }
       Wire known = stored.known(column);
@@ -235,6 +235,9 @@ final class RowPlanner {
         "More than "
             + maxRows
             + " rows match and tie up to a key of the ORDER BY that the service cannot sort by. ";
+    if (ring.forWords()) {
+      return problem + "The word layout sorts by columns of up to 8 bits. Raise --max-rows.";
+    }
     return problem
         + (key instanceof ColumnRef column && stored.shape(column).domain() == null
             ? stored

@@ -2,6 +2,8 @@ package dev.tacit.planner.scan;
 
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.planner.circuit.Polynomials;
+import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredColumns {
   final TableShape table;
   final Graph graph;
+  final Polynomials<Wire> polynomials;
   private final Map<String, List<Digit>> digits = new HashMap<>();
 
   /** Some bits of a code, as a number. */
@@ -31,6 +34,7 @@ final class StoredColumns {
   StoredColumns(TableShape table) {
     this.table = table;
     this.graph = new Graph(new ScanRequest.Plane(table.columns().size(), 0));
+    this.polynomials = new Polynomials<>(graph, Ring.WORD_MODULUS, graph.one);
   }
 
   ColumnShape shape(ColumnRef column) {
@@ -45,26 +49,44 @@ final class StoredColumns {
     return shape(column).column().nullable() ? plane(column, 0) : graph.one;
   }
 
-  /** From the lowest. */
+  /** From the lowest. A narrow word is one digit, whose planes the service interpolates. */
   List<Digit> digits(ColumnRef column) {
     ColumnShape shape = shape(column);
     if (!shape.filters()) {
       throw missing(column, Role.FILTER, "a condition, GROUP BY, MIN, MAX or a function");
     }
+    if (!shape.enumerable()) {
+      throw beyondWords(
+          "Column "
+              + column.name()
+              + " has "
+              + shape.bits()
+              + " bits, and the word layout takes GROUP BY, MIN, MAX and functions on up to "
+              + ColumnShape.NARROW_WORD_BITS
+              + ".");
+    }
     return digits.computeIfAbsent(
         column.name(),
         name ->
-            shape.digits().stream()
-                .map(slice -> digit(column, slice, slice.shift() + slice.bits() == shape.bits()))
-                .toList());
+            (shape.inWords() ? shape.words() : shape.digits())
+                .stream()
+                    .map(
+                        slice -> digit(column, slice, slice.shift() + slice.bits() == shape.bits()))
+                    .toList());
   }
 
   private Digit digit(ColumnRef column, ColumnShape.Slice slice, boolean top) {
     List<Wire> atLeast = new ArrayList<>(List.of(top ? known(column) : graph.one));
+    atLeast.addAll(
+        shape(column).inWords() && slice.bits() > 1
+            ? polynomials.steps(plane(column, slice.plane()), slice.radix())
+            : IntStream.range(0, slice.radix() - 1)
+                .mapToObj(v -> plane(column, slice.plane() + v))
+                .toList());
+    atLeast.add(graph.zero);
     List<Wire> positions = new ArrayList<>();
-    for (int v = 1; v <= slice.radix(); v++) {
-      atLeast.add(v == slice.radix() ? graph.zero : plane(column, slice.plane() + v - 1));
-      positions.add(graph.minus(atLeast.get(v - 1), atLeast.get(v)));
+    for (int v = 0; v < slice.radix(); v++) {
+      positions.add(graph.minus(atLeast.get(v), atLeast.get(v + 1)));
     }
     if (top && shape(column).column().nullable()) {
       positions.add(graph.not(known(column)));
@@ -74,7 +96,9 @@ final class StoredColumns {
 
   /** The positions of a column: its codes, and then NULL. */
   KeyColumn key(ColumnRef column) {
-    return new KeyColumn(column, shape(column).bits(), shape(column).column().nullable());
+    ColumnShape shape = shape(column);
+    int lowBits = shape.inWords() ? 0 : ColumnShape.lowBits(shape.bits());
+    return new KeyColumn(column, shape.bits(), shape.column().nullable() ? 1 << lowBits : 0);
   }
 
   /** The factors of 1 where a column has that code, or NULL. */
@@ -93,13 +117,14 @@ final class StoredColumns {
       throw missing(column, Role.SUM, "a sum or an average");
     }
     List<List<Limb>> ways = new ArrayList<>();
-    if (column.type().numeric()) {
+    if (column.type().numeric() || shape.inWords()) {
       ways.add(
-          shape.limbs().stream()
-              .map(slice -> new Limb(plane(column, slice.plane()), slice.shift(), slice.bits()))
-              .toList());
+          (column.type().numeric() ? shape.limbs() : shape.words())
+              .stream()
+                  .map(slice -> new Limb(plane(column, slice.plane()), slice.shift(), slice.bits()))
+                  .toList());
     }
-    if (shape.filters() || ways.isEmpty()) {
+    if (shape.digitPlanes() > 0 || ways.isEmpty()) {
       ways.add(
           digits(column).stream()
               .map(
@@ -148,7 +173,20 @@ final class StoredColumns {
     }
   }
 
+  /** A refusal of what only the digit layout does. */
+  TacitException beyondWords(String problem) {
+    return new TacitException(
+        ErrorCode.UNSUPPORTED,
+        problem + " Run: ALTER TABLE " + SqlWriter.name(table.name()) + " SET (layout = digits)");
+  }
+
   TacitException missing(ColumnRef column, Role role, String use) {
+    if (role == Role.SEARCH && shape(column).inWords()) {
+      return beyondWords(
+          "Column "
+              + column.name()
+              + " has too many distinct values for this use in the word layout.");
+    }
     String roles =
         Stream.concat(shape(column).roles().stream(), Stream.of(role))
             .sorted()
@@ -178,7 +216,7 @@ final class StoredColumns {
         + SqlWriter.name(column.name());
   }
 
-  private Wire plane(ColumnRef column, int index) {
+  Wire plane(ColumnRef column, int index) {
     return graph.plane(new ScanRequest.Plane(table.indexOf(column.name()), index));
   }
 }

@@ -94,13 +94,14 @@ final class Summands {
       case SUBTRACT ->
           value(first).times(known(last)).plus(known(first).times(value(last)).times(MINUS_ONE));
       case MULTIPLY -> value(first).times(value(last));
+      case PREDICT -> value(first);
       case NEGATE -> value(first).times(MINUS_ONE);
       case DIVIDE ->
           scales(call)
               ? value(first).times(reciprocal(last))
               : irregular(expression, this::value, number);
       default ->
-          lossless(call)
+          Expressions.lossless(call)
               ? value(first)
               : call.builtin() == Builtin.EPOCH_DAY && first instanceof ColumnRef date
                   ? ordinal(date, DAY)
@@ -122,6 +123,9 @@ final class Summands {
       return mask(new Claim(Typing.call(Builtin.IS_NULL, expression), false), false);
     }
     Expr.Call call = (Expr.Call) expression;
+    if (call.is(Builtin.PREDICT)) {
+      return known(call.args().get(0));
+    }
     if (scales(call)) {
       return known(call.args().get(0))
           .times(
@@ -131,7 +135,7 @@ final class Summands {
     // A call that can fail is computed, so that it fails here as it would in a plain database.
     boolean canFail =
         EnumSet.of(Builtin.DIVIDE, Builtin.MOD, Builtin.SQRT, Builtin.CAST).contains(call.builtin())
-            && !lossless(call)
+            && !Expressions.lossless(call)
             && !call.type().equals(DataType.TEXT);
     if (canFail || (Choice.at(call).isPresent() && call.builtin() != Builtin.ABS)) {
       return irregular(expression, this::known, present);
@@ -168,7 +172,7 @@ final class Summands {
       return false;
     }
     boolean arithmetic =
-        lossless(call)
+        Expressions.lossless(call)
             || EnumSet.of(Builtin.ADD, Builtin.SUBTRACT, Builtin.MULTIPLY, Builtin.NEGATE)
                 .contains(call.builtin());
     return !arithmetic || call.args().stream().anyMatch(Summands::needsEnumeration);
@@ -193,16 +197,6 @@ final class Summands {
                 ? BigDecimal.ZERO
                 : BigDecimal.ONE.divide(
                     (BigDecimal) requireNonNull(owner.evaluate(divisor)), RECIPROCAL));
-  }
-
-  private static boolean lossless(Expr.Call call) {
-    DataType from = call.args().get(0).type();
-    return call.builtin() == Builtin.CAST
-        && from.numeric()
-        && call.type().numeric()
-        && call.type().scale() >= from.scale()
-        && call.type().integerDigits() >= from.integerDigits()
-        && (call.type().kind() == DataType.Kind.DECIMAL || from.equals(call.type()));
   }
 
   private Polynomial ordinal(ColumnRef column, BigDecimal unit) {

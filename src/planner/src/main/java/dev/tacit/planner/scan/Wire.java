@@ -28,6 +28,12 @@ final class Wire {
   /** A sum with whole coefficients. All its products share one relinearization. */
   record Sum(Map<Term, Integer> terms) implements Form {}
 
+  /** The sum of each wire times a public number. */
+  record Weighed(List<Wire> wires, List<Integer> weights) implements Form {}
+
+  /** A wire that no sum takes apart, so that it is made once and its parts are freed soon. */
+  record Whole(Wire wire) implements Form {}
+
   /** A wire, or the product of two. */
   record Term(Wire left, @Nullable Wire right) {}
 
@@ -49,6 +55,10 @@ final class Wire {
   private static List<Wire> operandsOf(Form form) {
     if (form instanceof Lookup lookup) {
       return lookup.basis;
+    } else if (form instanceof Weighed weighed) {
+      return weighed.wires;
+    } else if (form instanceof Whole whole) {
+      return List.of(whole.wire);
     }
     return form instanceof Sum sum
         ? sum.terms.keySet().stream()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Aggregation;
 import dev.tacit.planner.algebra.Typing;
@@ -178,7 +179,7 @@ final class Aggregates {
               cases.stream().limit(cases.size() - 1L))
           .toList();
     }
-    return cases.stream().filter(one -> !Cases.vanishes(one.value())).toList();
+    return cases.stream().filter(one -> !Exact.vanishes(one.value())).toList();
   }
 
   /** With {@code whole}, each group of the query is one group of one step. */

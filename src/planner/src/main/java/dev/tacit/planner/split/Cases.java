@@ -1,8 +1,13 @@
 package dev.tacit.planner.split;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+
 
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Prediction;
 import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -47,7 +52,30 @@ final class Cases {
         open.push(assume(next, condition.get(), true));
       }
     }
-    return settled;
+    return settled.stream().flatMap(one -> byLabel(one).stream()).toList();
+  }
+
+  /** A case for each label of the trees in some values. */
+  static List<Case> byLabel(Case known) {
+    Prediction tree =
+        known.values.stream()
+            .flatMap(value -> Prediction.within(value).stream())
+            .findFirst()
+            .orElse(null);
+    if (tree == null) {
+      return List.of(known);
+    }
+    List<Case> cases = new ArrayList<>();
+    for (Expr label : tree.labels()) {
+      cases.addAll(
+          byLabel(
+              new Case(
+                  Stream.concat(known.conditions.stream(), Stream.of(tree.gives(label))).toList(),
+                  known.values.stream().map(value -> tree.replace(value, label)).toList())));
+      if (cases.size() > Limits.STEPS) {
+throw new TacitException(ErrorCode.LIMIT_EXCEEDED, "PREDICT takes a step for each label, padded to a power of two, and one for NULL, and the limit is " + Limits.STEPS + " steps. Use a tree with fewer labels, or use it in WHERE."); }
+    }
+    return cases;
   }
 
   /** A condition as a value that cases can be made of. */
@@ -67,22 +95,6 @@ final class Cases {
         : value;
   }
 
-  /** Whether it is NULL on every row. */
-  static boolean vanishes(Expr value) {
-    if (!(value instanceof Expr.Call call)) {
-      return value instanceof Expr.Match match
-          ? !match.comparison().test() && vanishes(match.operand())
-          : value instanceof Expr.Literal literal && literal.value() == null;
-    }
-    return switch (call.builtin()) {
-      case CASE -> Typing.branches(call.args()).stream().allMatch(Cases::vanishes);
-      case AND, OR, COALESCE -> call.args().stream().allMatch(Cases::vanishes);
-      case IS_NULL, IS_TRUE, TUPLE -> false;
-      case NULLIF -> vanishes(call.args().get(0));
-      default -> call.args().stream().anyMatch(Cases::vanishes);
-    };
-  }
-
   private static Expr spelledOut(Expr value) {
     Expr mapped = value instanceof Expr.Subquery ? value : value.map(Cases::spelledOut);
     return mapped.is(Builtin.NULLIF) && mapped.args().get(1).holdsSecret() && !mapped.constant()
@@ -97,7 +109,7 @@ final class Cases {
   }
 
   private static Stream<Expr> secretConditions(Expr value) {
-    List<Expr> args = value.args();
+    List<Expr> args = value.is(Builtin.PREDICT) ? List.of() : value.args();
     Stream<Expr> own =
         IntStream.range(0, value.is(Builtin.CASE) ? args.size() / 2 : 0)
             .mapToObj(i -> args.get(2 * i))
@@ -115,7 +127,7 @@ final class Cases {
 
   private static Expr assume(Expr value, Expr condition, boolean holds) {
     if (!value.is(Builtin.CASE)) {
-      return value.map(arg -> assume(arg, condition, holds));
+      return value.is(Builtin.PREDICT) ? value : value.map(arg -> assume(arg, condition, holds));
     }
     List<Expr> args = value.args();
     List<Expr> kept = new ArrayList<>();

@@ -8,9 +8,11 @@ import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Conjuncts;
 import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Prediction;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,15 +40,23 @@ final class Placement {
 
   /** With {@code truthOnly}, false and unknown need not be told apart. */
   private static Expr simplify(Expr condition, boolean truthOnly) {
-    if (Cases.vanishes(condition)) {
+    if (Exact.vanishes(condition)) {
       return new Expr.Literal(null, DataType.BOOLEAN);
     }
     if (placed(condition)) {
       return condition;
     }
+    Optional<Prediction> tree = Prediction.within(condition);
+    Expr tested = condition.is(Builtin.NOT) ? condition.args().get(0) : condition;
+    if (tree.isPresent() && !connective(tested) && unguarded(condition, tree.get())) {
+      return byLeaf(condition, tree.get(), truthOnly);
+    }
     if (connective(condition)) {
       boolean inner = condition.is(Builtin.IS_TRUE) || (truthOnly && !condition.is(Builtin.NOT));
       return condition.map(arg -> simplify(arg, inner));
+    }
+    if (tree.isPresent()) {
+      return condition;
     }
     List<Cases.Case> cases = Cases.of(List.of(condition));
     // A CASE may be what keeps a division from failing, and its cases would be tested unguarded.
@@ -67,6 +77,40 @@ final class Placement {
     return condition instanceof Expr.Call call && call.builtin().comparison()
         ? Isolation.of(call.builtin(), call.args().get(0), call.args().get(1)).orElse(condition)
         : condition;
+  }
+
+  /** Whether the tree's tests may run on every row. */
+  private static boolean unguarded(Expr condition, Prediction tree) {
+    return Exact.safe(condition)
+        || tree.replace(condition, Typing.NULL)
+            .walk()
+            .noneMatch(part -> part.is(Builtin.CASE) || part.is(Builtin.COALESCE));
+  }
+
+  /**
+   * Whether a leaf's label meets the condition is one more secret, so all trees of a shape look
+   * alike.
+   */
+  private static Expr byLeaf(Expr condition, Prediction tree, boolean truthOnly) {
+    List<Expr> leaves = new ArrayList<>();
+    for (Prediction.Leaf leaf : tree.leaves()) {
+      Expr settled = tree.replace(condition, leaf.label());
+      boolean never =
+          condition.equals(Typing.call(Builtin.IS_NULL, tree.call()))
+              && !Exact.vanishes(leaf.label());
+      if (!never && !(truthOnly && Exact.vanishes(settled))) {
+        leaves.add(
+            Typing.call(
+                Builtin.AND,
+                simplify(leaf.reached(), true),
+                Isolation.closed(settled) && !Exact.vanishes(settled)
+                    ? Typing.call(Builtin.EQUAL, new Expr.Literal(true, DataType.BOOLEAN), settled)
+                    : simplify(settled, truthOnly)));
+      }
+    }
+    return leaves.isEmpty()
+        ? new Expr.Literal(false, DataType.BOOLEAN)
+        : Typing.call(Builtin.ONE_OF, leaves);
   }
 
   private static Expr guarded(Cases.Case one) {

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,7 @@ public final class Splitter {
           Map<String, Long> readable = new TreeMap<>(resolved.tables());
           readable.keySet().removeAll(storage.shapes().keySet());
           return new Query(
-              splitter.steps.all(),
+              Verdicts.add(splitter.steps.all(), splitter.steps.feeds(), resolved.block(), finish),
               splitter.steps.feeds(),
               finish,
               readable,
@@ -92,7 +93,7 @@ public final class Splitter {
     if (!Retrievals.readsRows(block.from())) {
       return above(block, answer, top);
     }
-    List<Block> variants = Variants.of(block, reach);
+    List<Block> variants = Variants.of(block, reach).stream().flatMap(this::byLabel).toList();
     if (!variants.equals(List.of(block))) {
       List<Block> locals = variants.stream().map(variant -> local(variant, answer, top)).toList();
       return Block.over(new Block.United(steps.newSource(), locals), block.outputs());
@@ -101,6 +102,16 @@ public final class Splitter {
     return Retrievals.readsRows(prepared.from())
         ? Retrievals.rows(this, prepared, answer, top)
         : above(prepared, answer, null);
+  }
+
+  /**
+   * The rows of each label come apart, so that the columns which a tree reads stay on the service.
+   */
+  private Stream<Block> byLabel(Block rows) {
+    return reach == Reach.PUBLIC && rows.from().factors().allMatch(reach::has)
+        ? Cases.byLabel(new Cases.Case(List.of(), rows.outputs())).stream()
+            .map(one -> rows.and(one.conditions()).select(one.values()))
+        : Stream.of(rows);
   }
 
   /** A block that only works on the results of others. */

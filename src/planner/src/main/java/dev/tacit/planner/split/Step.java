@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param unnamedKey a last group key, whose values the client does not get
  * @param rows null if it aggregates
  * @param provisional whether the client has conditions left to apply to its rows
+ * @param verdict what the service could decide about each group, in place of the client
  */
 public record Step(
     String template,
@@ -30,7 +31,8 @@ public record Step(
     Block block,
     @Nullable String unnamedKey,
     @Nullable Rows rows,
-    boolean provisional) {
+    boolean provisional,
+    @Nullable Verdict verdict) {
   /** A comparison with a secret, and the SQL of each value that is compared. */
   public record Parameter(Expr.Match match, List<String> operands) {}
 
@@ -65,5 +67,10 @@ public record Step(
 
   public boolean ranked() {
     return !parts.isEmpty() && !parts.get(0).kind().additive();
+  }
+
+  Step with(Verdict decided) {
+    return new Step(
+        template, parameters, keys, parts, block, unnamedKey, rows, provisional, decided);
   }
 }

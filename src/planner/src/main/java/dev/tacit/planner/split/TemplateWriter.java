@@ -7,8 +7,8 @@ import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.TableInfo;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * numbered as they appear, so that steps which ask the same are written the same.
  */
 final class TemplateWriter extends SqlWriter {
-  private final List<Step.Parameter> parameters = new ArrayList<>();
+  private final Map<Step.Parameter, Integer> numbers = new LinkedHashMap<>();
   private final Map<Integer, Integer> aliases = new HashMap<>();
 
   private TemplateWriter(Block block) {
@@ -45,7 +45,7 @@ final class TemplateWriter extends SqlWriter {
     }
     return new Step(
         writer.select(written),
-        List.copyOf(writer.parameters),
+        List.copyOf(writer.numbers.keySet()),
         writer.keys(keys.subList(0, named)),
         parts.stream()
             .map(
@@ -59,7 +59,8 @@ final class TemplateWriter extends SqlWriter {
         block,
         unnamed ? writer.expression(keys.get(named)) : null,
         null,
-        provisional);
+        provisional,
+        null);
   }
 
   static Step rows(Block block, Step.Rows rows, boolean provisional) {
@@ -68,13 +69,14 @@ final class TemplateWriter extends SqlWriter {
     return new Step(
         (rows.distinct() ? select.replaceFirst("SELECT", "SELECT DISTINCT") : select)
             + (rows.top() == null ? "" : rows.top().sql()),
-        List.copyOf(writer.parameters),
+        List.copyOf(writer.numbers.keySet()),
         writer.keys(block.outputs()),
         List.of(),
         block,
         null,
         rows,
-        provisional);
+        provisional,
+        null);
   }
 
   private List<Step.Key> keys(List<Expr> keys) {
@@ -101,8 +103,9 @@ final class TemplateWriter extends SqlWriter {
         match.comparison().test()
             ? match.operand().args().stream().map(this::expression).toList()
             : List.of(operand(match.operand()));
-    parameters.add(new Step.Parameter(match, operands));
-    String parameter = "$" + parameters.size();
+    Step.Parameter written = new Step.Parameter(match, operands);
+    int number = numbers.computeIfAbsent(written, added -> numbers.size() + 1);
+    String parameter = "$" + number;
     if (match.comparison().test()) {
       return Stream.concat(Stream.of(parameter), operands.stream())
           .collect(Collectors.joining(", ", "PASSES(", ")"));

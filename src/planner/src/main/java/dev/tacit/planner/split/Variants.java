@@ -3,6 +3,7 @@ package dev.tacit.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.plan.Limits;
@@ -133,7 +134,7 @@ final class Variants {
             && Stream.concat(block.groupBy().stream(), block.where().stream())
                 .allMatch(expression -> Collections.disjoint(expression.sources(), absent))
             && padded.aggregates().stream()
-                .allMatch(a -> !a.args().isEmpty() && Cases.vanishes(a.args().get(0)));
+                .allMatch(a -> !a.args().isEmpty() && Exact.vanishes(a.args().get(0)));
     return harmless
         ? padded
         : padded.and(List.of(Typing.not(Expr.Subquery.exists(flat(optional, on)))));

@@ -4,6 +4,7 @@ import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.protocol.table.Snapshot;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.dialect.CalciteSqlDialect;
@@ -24,6 +25,11 @@ public final class Parsed {
   /** Parses what a user wrote, with the values bound to its {@code ?} marks. */
   public static Parsed query(String sql, List<?> arguments) {
     return guarded(() -> new QueryRewriter(arguments).rewrite(Parser.parse(sql)));
+  }
+
+  /** The same, with the models that it may name. */
+  public static Parsed query(String sql, List<?> arguments, Function<String, DecisionTree> models) {
+    return guarded(() -> new QueryRewriter(arguments, models).rewrite(Parser.parse(sql)));
   }
 
   /** Parses a template. */

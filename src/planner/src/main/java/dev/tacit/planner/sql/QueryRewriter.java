@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -40,6 +41,7 @@ final class QueryRewriter {
   private final Terms terms = new Terms();
   private final GrantedNames names = new GrantedNames();
   private final @Nullable List<?> arguments;
+  final Function<String, DecisionTree> models;
   // That of the SELECT being rewritten: inside a condition, a subquery's outputs are part of it.
   private Context context;
   private @Nullable SqlNode droppedOrder;
@@ -51,7 +53,18 @@ final class QueryRewriter {
 
   /** With null arguments, rewrites a template: its literals are public and it has {@code $n}. */
   QueryRewriter(@Nullable List<?> arguments) {
+    this(
+        arguments,
+        name -> {
+          throw new TacitException(
+              ErrorCode.UNSUPPORTED,
+              "PREDICT works in queries, and not in views or changes. Select the rows first.");
+        });
+  }
+
+  QueryRewriter(@Nullable List<?> arguments, Function<String, DecisionTree> models) {
     this.arguments = arguments;
+    this.models = models;
     this.context = arguments == null ? Context.PUBLIC : Context.OUTPUT;
   }
 
@@ -228,7 +241,8 @@ final class QueryRewriter {
             ? column.getSimple()
             : item instanceof SqlCall call
                     && value instanceof SqlCall rewritten
-                    && rewritten.getOperator() instanceof Aggregator
+                    && (rewritten.getOperator() instanceof Aggregator
+                        || call.getOperator().getName().equalsIgnoreCase("PREDICT"))
                 ? call.getOperator().getName().toLowerCase(Locale.ROOT)
                 : null;
     return name == null

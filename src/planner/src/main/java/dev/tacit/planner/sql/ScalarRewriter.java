@@ -249,6 +249,13 @@ final class ScalarRewriter {
         throw unsupported(call, "An array");
       }
       default -> {
+        if (name.equals("PREDICT") && !query.template()) {
+          yield new TreeRewriter(terms, call)
+              .rewrite(query.models, input -> rewrite(input, context.toCondition()));
+        }
+        if (name.equals("ONE_OF") && count > 0 && query.template()) {
+          yield terms.connect(Builtin.ONE_OF, call, operands(call, context));
+        }
         if (name.equals("PASSES")
             && count > 0
             && rewrite(call.operand(0), context) instanceof Terms.Parameter test) {

@@ -7,6 +7,7 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -16,7 +17,11 @@ import java.util.function.Supplier;
  * @param columns empty unless it is a query
  */
 public record Signature(Map<Integer, DataType> parameters, List<Column> columns) {
-  public static Signature of(String sql, List<?> arguments, Supplier<Snapshot> snapshot) {
+  public static Signature of(
+      String sql,
+      List<?> arguments,
+      Function<String, DecisionTree> models,
+      Supplier<Snapshot> snapshot) {
     Change change = Change.parse(sql, arguments).orElse(null);
     if (change instanceof Change.Insert insert) {
       return new Signature(InsertParser.parameters(sql, insert, snapshot.get()), List.of());
@@ -25,7 +30,7 @@ public record Signature(Map<Integer, DataType> parameters, List<Column> columns)
     } else if (change != null) {
       return new Signature(Map.of(), List.of());
     }
-    Parsed parsed = Parsed.query(sql, arguments);
+    Parsed parsed = Parsed.query(sql, arguments, models);
     Resolved resolved = parsed.resolve(snapshot.get());
     return new Signature(
         parsed.marks.types(ComparedTypes.in(resolved.block().walk()).types()), resolved.columns());

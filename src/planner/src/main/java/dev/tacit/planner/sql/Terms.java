@@ -12,6 +12,7 @@ import dev.tacit.planner.algebra.Position;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.algebra.Typing;
+import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
@@ -113,12 +114,7 @@ final class Terms {
     if (items.stream().noneMatch(Tree.class::isInstance)
         && (items.isEmpty() || items.stream().anyMatch(Terms::hidden))
         && operand.get() instanceof Tree tree) {
-      return match(
-          tree,
-          Comparison.IN,
-          items,
-          null,
-          Math.max(SHORTEST_LIST, Integer.highestOneBit(Math.max(1, 2 * items.size() - 1))));
+      return match(tree, Comparison.IN, items, null, padded(items.size()));
     }
     if (items.isEmpty()) {
       return new Constant(new Literal(false, DataType.BOOLEAN), true, origin);
@@ -129,6 +125,10 @@ final class Terms {
         items.stream()
             .map(item -> apply(Builtin.EQUAL, origin, List.of(operand.get(), item)))
             .toList());
+  }
+
+  static int padded(int items) {
+    return Math.max(SHORTEST_LIST, Powers.atLeast(items));
   }
 
   /**
@@ -236,10 +236,7 @@ final class Terms {
           List.of(),
           none -> constant.literal);
     }
-    DataType blurred =
-        type.kind() == DataType.Kind.INTEGER
-            ? Typing.INTEGER
-            : type.numeric() ? Typing.QUOTIENT : type;
+    DataType blurred = blurred(type);
     Expr hidden =
         new Expr.Hidden(
             file(List.of(term), null, constant.origin), blurred, Parser.position(constant.origin));
@@ -251,11 +248,18 @@ final class Terms {
         none -> hidden);
   }
 
+  /** The type without the digits of the value. */
+  static DataType blurred(DataType type) {
+    return type.kind() == DataType.Kind.INTEGER
+        ? Typing.INTEGER
+        : type.numeric() ? Typing.QUOTIENT : type;
+  }
+
   static boolean hidden(Term term) {
     return term instanceof Parameter || (term instanceof Constant constant && constant.hidden);
   }
 
-  private int file(List<Term> items, @Nullable LikePattern pattern, SqlNode fallback) {
+  int file(List<Term> items, @Nullable LikePattern pattern, SqlNode fallback) {
     if (!items.stream().allMatch(Constant.class::isInstance)) {
       throw Parser.position(fallback)
           .error(

@@ -26,10 +26,10 @@ record Bilinear(List<Axis> outer, List<Axis> inner, List<Term> terms) {
   }
 
   private Optional<List<Term>> expand(Formula formula) {
-    if (inner.containsAll(formula.axes())) {
+    if (formula.within(inner)) {
       return Optional.of(List.of(new Term(Formula.one(), formula)));
     }
-    if (outer.containsAll(formula.axes())) {
+    if (formula.within(outer)) {
       return Optional.of(List.of(new Term(formula, Formula.one())));
     }
     Optional<List<Term>> result = expand(formula.children().get(0));

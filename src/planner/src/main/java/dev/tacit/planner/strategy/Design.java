@@ -26,6 +26,16 @@ interface Design {
   /** Adds the total of each measure to a circuit. The inputs do not depend on their number. */
   List<CircuitBuilder.Wire> totals(CircuitBuilder circuit, int measures);
 
+  /** No more than its depth. Unlike that, it is known without building the circuit. */
+  default int leastDepth() {
+    return 0;
+  }
+
+  /** Likewise for its seconds. */
+  default double leastSeconds() {
+    return 0;
+  }
+
   int operands(int measures);
 
   /**

@@ -40,7 +40,7 @@ final class Formulas {
         digits.entrySet().stream()
             .mapToLong(
                 e ->
-                    cube.condition().atomsOn(e.getKey()).mapToLong(Atom::length).sum()
+                    cube.condition().atomsOn(e.getKey()).distinct().mapToLong(Atom::length).sum()
                         * e.getValue().count())
             .sum();
     return tabulable && tests <= maxDigitTests
@@ -72,13 +72,22 @@ final class Formulas {
     } else if (condition instanceof Condition.Not not) {
       return new Formula.Minus(Formula.one(), formula(not.part()));
     } else if (condition instanceof Condition.Or or) {
-      return gather(or.parts().stream().map(this::formula).toList(), Formula.Any::new);
+      return or.disjoint()
+          ? new Formula.Sum(or.parts().stream().map(this::path).toList())
+          : gather(or.parts().stream().map(this::formula).toList(), Formula.Any::new);
     }
     List<Condition> rest = new ArrayList<>(((Condition.And) condition).parts());
     List<Formula> factors =
         rules.contains(Rule.BOUNDS_AS_SUBTRACTION) ? takeRanges(rest) : new ArrayList<>();
     rest.forEach(part -> factors.add(formula(part)));
     return gather(factors, Formula.All::new);
+  }
+
+  /** The paths of a tree share their tests, so those stay apart, and each is looked up once. */
+  private Formula path(Condition leaf) {
+    return leaf instanceof Condition.And and
+        ? new Formula.All(and.parts().stream().map(this::formula).toList())
+        : formula(leaf);
   }
 
   /**

@@ -89,6 +89,16 @@ final class Lookups {
     return diagonals.length;
   }
 
+  /** Those of one table, for the whole query. */
+  long babyRotations() {
+    return Arrays.stream(diagonals).map(diagonal -> diagonal % babySteps).distinct().count() - 1;
+  }
+
+  /** Those of one reading of a table, in each chunk. */
+  long giantRotations() {
+    return Arrays.stream(diagonals).map(this::giantStep).distinct().count() - 1;
+  }
+
   /** The windows that the client must send for a table: one for each page. */
   List<Input.Window> windows(int tabulation) {
     return IntStream.range(0, Powers.cover(kind.entries(), period))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.PlannerOptions.Rule;
 import dev.tacit.planner.circuit.CircuitBuilder;
 import dev.tacit.planner.circuit.CircuitBuilder.Wire;
+import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.planner.strategy.Lookups.Kind;
@@ -27,6 +28,8 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,6 +40,14 @@ import java.util.stream.Stream;
 final class Mask {
   private static final int MAX_PARTS = 32;
   private static final int MAX_BABY_STEPS = 128;
+
+  /**
+   * With room to keep fewer rotations of each of many tables, each chunk makes its own and frees
+   * them.
+   */
+  private static final int MIN_KEPT_STEPS = 4;
+
+  private static final int PASSING_STEPS = 16;
 
   /**
    * A digit's two comparisons share a table, or its masks. A table is paid once, and masks in each
@@ -50,8 +61,11 @@ final class Mask {
   private final Set<Rule> rules;
   private final double cellsPerChunk;
   private final boolean sharesTables;
+  private final boolean keepsTables;
   private final Map<Tabulation, Kind> tables = new LinkedHashMap<>();
   private final Map<Kind, Lookups> lookups = new LinkedHashMap<>();
+  private final List<Read> reads;
+  private final int leastDepth;
   private final int operands;
 
   /** A part of the formula that one lookup answers. */
@@ -66,7 +80,7 @@ final class Mask {
     this.cellsPerChunk =
         (double) cube.cells() / seating.layout().blocks() / seating.chunksPerBlock();
     this.sharesTables = seating.layout().blocks() * seating.chunksPerBlock() < MANY_CHUNKS;
-    List<Read> reads = reads(this.formula).distinct().toList();
+    reads = reads(this.formula).distinct().toList();
     reads.forEach(read -> tables.putIfAbsent(read.table, read.kind));
     long pages =
         tables.values().stream()
@@ -74,7 +88,11 @@ final class Mask {
             .sum();
     long affordable =
         Limits.WORKING_MEMORY / 2 / (pages * 2 * ring.polynomialMemory(ring.maxLevel()));
-    int babySteps = Integer.highestOneBit((int) Math.max(1, Math.min(MAX_BABY_STEPS, affordable)));
+    this.keepsTables = affordable >= MIN_KEPT_STEPS || tables.size() <= MAX_PARTS;
+    int babySteps =
+        keepsTables
+            ? Integer.highestOneBit((int) Math.max(1, Math.min(MAX_BABY_STEPS, affordable)))
+            : PASSING_STEPS;
     int next = 0;
     for (Kind kind : reads.stream().map(Read::kind).distinct().toList()) {
       Lookups added = new Lookups(cube, ring, seating, kind, babySteps, next);
@@ -82,6 +100,7 @@ final class Mask {
       next += added.operands();
     }
     this.operands = next;
+    this.leastDepth = leastDepth(this.formula);
   }
 
   /** Makes one part of those parts of an AND or an OR that read the joint axes alone. */
@@ -105,7 +124,7 @@ final class Mask {
   }
 
   private boolean isJoint(Formula part) {
-    return !part.axes().isEmpty() && joint.containsAll(part.axes());
+    return part.within(joint) && !part.axes().isEmpty();
   }
 
   private Stream<Read> reads(Formula part) {
@@ -131,6 +150,41 @@ final class Mask {
         : Optional.of(
             new Read(
                 new Tabulation(axes, part), new Kind(axes, digit ? Reading.DIGIT : Reading.WHOLE)));
+  }
+
+  private int leastDepth(Formula part) {
+    if (read(part).isPresent()) {
+      return 1;
+    }
+    IntStream depths = part.children().stream().mapToInt(this::leastDepth);
+    return part instanceof Formula.All || part instanceof Formula.Any
+        ? Long.SIZE
+            - Long.numberOfLeadingZeros(
+                depths.mapToLong(depth -> 1L << Math.min(depth, Integer.SIZE)).sum() - 1)
+        : depths.max().orElse(0);
+  }
+
+  int leastDepth() {
+    return leastDepth;
+  }
+
+  /** The lookups alone, at the lowest level that they could have. */
+  double leastSeconds(double chunks) {
+    Costs costs = new Costs(ring);
+    double used =
+        reads.stream().mapToDouble(read -> requireNonNull(lookups.get(read.kind)).operands()).sum()
+            * usedOperands()
+            / (operands + 1);
+    double rotations =
+        reads.stream()
+                .mapToDouble(
+                    read -> chunks * requireNonNull(lookups.get(read.kind)).giantRotations())
+                .sum()
+            + tables.values().stream()
+                .mapToDouble(kind -> requireNonNull(lookups.get(kind)).babyRotations())
+                .sum();
+    int level = Math.min(ring.maxLevel(), leastDepth + 1);
+    return chunks * used * costs.multiplyAdd(level) + rotations * costs.keySwitch(level);
   }
 
   List<Tabulation> tabulations() {
@@ -170,7 +224,7 @@ final class Mask {
   private final class Evaluation {
     private final CircuitBuilder circuit;
     private final int firstOperand;
-    private final Map<Tabulation, List<Wire>> pages = new HashMap<>();
+    private final Map<Tabulation, List<Supplier<Wire>>> pages = new HashMap<>();
     private final Map<Formula, Wire> built = new HashMap<>();
 
     Evaluation(CircuitBuilder circuit, int firstTabulation, int firstOperand) {
@@ -190,9 +244,12 @@ final class Mask {
               .toList();
       for (int first = 0; first < windows.size(); ) {
         int parts = Math.min(MAX_PARTS, ring.rowLength() / windows.get(first).period());
-        for (Wire wire :
-            circuit.inputs(
-                windows.subList(first, Math.min(windows.size(), first + parts)), parts, 0)) {
+        for (Supplier<Wire> wire :
+            circuit.lazyInputs(
+                windows.subList(first, Math.min(windows.size(), first + parts)),
+                parts,
+                0,
+                keepsTables ? UnaryOperator.identity() : circuit::each)) {
           pages
               .computeIfAbsent(
                   all.get(windows.get(first++).tabulation() - firstTabulation),
@@ -210,7 +267,12 @@ final class Mask {
                 .map(
                     read ->
                         requireNonNull(lookups.get(read.kind))
-                            .read(circuit, requireNonNull(pages.get(read.table)), firstOperand))
+                            .read(
+                                circuit,
+                                requireNonNull(pages.get(read.table)).stream()
+                                    .map(Supplier::get)
+                                    .toList(),
+                                firstOperand))
                 .orElseGet(() -> combine(part));
         built.put(part, wire);
       }
@@ -236,7 +298,7 @@ final class Mask {
   }
 
   /** Joining the two shallowest values each time gives the least depth, as in a Huffman tree. */
-  private static Wire shallowestFirst(List<Wire> parts, BinaryOperator<Wire> join) {
+  static Wire shallowestFirst(List<Wire> parts, BinaryOperator<Wire> join) {
     PriorityQueue<Wire> queue =
         new PriorityQueue<>(Comparator.comparingInt(Wire::depth).thenComparingInt(Wire::node));
     queue.addAll(parts);

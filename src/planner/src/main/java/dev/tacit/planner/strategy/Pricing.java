@@ -1,5 +1,6 @@
 package dev.tacit.planner.strategy;
 
+import com.google.common.base.Suppliers;
 import dev.tacit.planner.circuit.CircuitBuilder;
 import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.circuit.Noise;
@@ -22,6 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,7 @@ final class Pricing {
   private final Design design;
   private final Ring ring;
   private final Costs costs;
+  private final Supplier<Integer> depth;
   private final Map<Integer, CircuitBuilder> circuits = new HashMap<>();
 
   /**
@@ -60,6 +64,7 @@ final class Pricing {
     this.design = design;
     this.ring = design.ring();
     this.costs = new Costs(ring);
+    this.depth = Suppliers.memoize(() -> builder(facts.size()).depth());
   }
 
   /** The share of so many bytes of encoded operands that the service can keep. */
@@ -68,7 +73,7 @@ final class Pricing {
   }
 
   int depth() {
-    return builder(facts.size()).depth();
+    return depth.get();
   }
 
   /** One offer for each width of modulus with which the sums and the noise fit. */
@@ -97,7 +102,8 @@ final class Pricing {
     return OptionalInt.empty();
   }
 
-  private Optional<Offer> offer(List<Long> available) {
+  /** The offer with those moduli, or as many of the first as it needs. */
+  Optional<Offer> offer(List<Long> available) {
     List<Measure> measures = new ArrayList<>();
     for (Cube.Fact fact : facts) {
       OptionalInt needed = needed(fact.bound(), available);
@@ -109,11 +115,14 @@ final class Pricing {
     List<Long> moduli =
         available.subList(0, measures.stream().mapToInt(Measure::moduli).max().orElseThrow());
     // The first modulus is the largest and carries every measure, so it has the most noise.
+    IntPredicate fits =
+        top ->
+            Noise.fits(ring, circuit(measures.size(), top, moduli.get(0)), design.chunksPerBlock());
+    if (depth() - 1 > ring.maxLevel() || !fits.test(ring.maxLevel())) {
+      return Optional.empty();
+    }
     return IntStream.rangeClosed(depth() - 1, ring.maxLevel())
-        .filter(
-            top ->
-                Noise.fits(
-                    ring, circuit(measures.size(), top, moduli.get(0)), design.chunksPerBlock()))
+        .filter(fits)
         .boxed()
         .findFirst()
         .map(top -> price(measures, moduli, top));

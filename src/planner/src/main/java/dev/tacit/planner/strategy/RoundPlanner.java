@@ -15,6 +15,7 @@ import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Retrieval;
 import dev.tacit.protocol.plan.Strategy;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,14 @@ public final class RoundPlanner {
   /** About what pricing the sparse scans takes, and so the least that one must be able to save. */
   private static final double SEARCH_SECONDS = 0.5;
 
+  /**
+   * A circuit that runs this long is slow to build too, so it waits until the others are priced.
+   */
+  private static final double LARGE_SECONDS = 10;
+
+  /** A design that waits holds a seat for each cell. */
+  private static final int MAX_WAITING_CELLS = 1 << 20;
+
   /** About what a small mask costs. */
   private static final int MASK_KEY_SWITCHES = 20;
 
@@ -51,7 +60,12 @@ public final class RoundPlanner {
   private RoundPlanner() {}
 
   public static Scheduled plan(Cube cube, PlannerOptions options) {
-    return new RoundPlanner().search(cube, options);
+    return new RoundPlanner().search(cube, options).choice(REMEDY);
+  }
+
+  /** Empty if no circuit is within the limits. */
+  static Optional<Offer> offer(Cube cube, PlannerOptions options) {
+    return Optional.ofNullable(new RoundPlanner().search(cube, options).best);
   }
 
   /** The round that fetches rows. */
@@ -73,14 +87,14 @@ public final class RoundPlanner {
               + "."
               + FETCH_REMEDY);
     }
-    for (Ring ring : options.rings()) {
+    for (Ring ring : options.plainRings()) {
       Selection.designs(stock, ring)
           .forEach(design -> planner.consider(new Pricing(word, design.dimensions(), design)));
     }
     return planner.choice(FETCH_REMEDY);
   }
 
-  private Scheduled search(Cube cube, PlannerOptions options) {
+  private RoundPlanner search(Cube cube, PlannerOptions options) {
     Function<Design, Pricing> pricing =
         design ->
             new Pricing(
@@ -89,14 +103,15 @@ public final class RoundPlanner {
     boolean dense = options.strategies().contains(Strategy.DENSE);
     boolean sparse = options.strategies().contains(Strategy.SPARSE);
     // A contraction gains nothing from a ring larger than the first that fits it.
-    for (Iterator<Ring> rings = options.rings().iterator();
+    for (Iterator<Ring> rings = options.plainRings().iterator();
         dense && best == null && rings.hasNext(); ) {
       new DenseSearch(cube, rings.next(), rules, 0)
           .designs().stream().map(pricing).forEach(this::consider);
     }
+    List<Map.Entry<Design, Double>> large = new ArrayList<>();
     Cube.Parted parted =
         rules.contains(Rule.LATE_MASK) && mayGain(0) ? cube.parted().orElse(null) : null;
-    for (Ring ring : options.rings()) {
+    for (Ring ring : options.plainRings()) {
       if (parted != null && mayGain(SparseSearch.floor(parted.byCell(), ring))) {
         double perBlock = MASK_KEY_SWITCHES * new Costs(ring).keySwitch(ring.maxLevel());
         Stream.of(
@@ -110,14 +125,31 @@ public final class RoundPlanner {
             .forEach(this::consider);
       }
       if (sparse && mayGain(SparseSearch.floor(cube, ring))) {
-        SparseSearch.designs(cube, ring, rules).stream().map(pricing).forEach(this::consider);
+        for (Design design : SparseSearch.designs(cube, ring, rules)) {
+          double seconds = design.leastSeconds();
+          if (design.leastDepth() > ring.maxLevel()) {
+            leastDepth = Math.min(leastDepth, design.leastDepth());
+          } else if (seconds > LARGE_SECONDS && cube.cells() <= MAX_WAITING_CELLS) {
+            large.add(Map.entry(design, seconds));
+          } else if (best == null || seconds < best.cost()) {
+            consider(pricing.apply(design));
+          }
+        }
       }
       // A larger ring pays only by allowing depth, and past this much it hardly does.
       if (best != null && ring.maxLevel() >= AMPLE_LEVELS) {
         break;
       }
     }
-    return choice(REMEDY);
+    large.sort(Map.Entry.comparingByValue());
+    for (Map.Entry<Design, Double> design : large) {
+      if (best != null
+          ? design.getValue() < best.cost()
+          : design.getValue() < Limits.CPU_SECONDS || cheapestRefused == null) {
+        consider(pricing.apply(design.getKey()));
+      }
+    }
+    return this;
   }
 
   private boolean mayGain(double floor) {

@@ -100,6 +100,26 @@ final class Seating {
     chunks = new Buckets(seats.length, layout.blocks(), cell -> seats[cell] / slots);
   }
 
+  /** Each group has one column, and only the first row is used, so that rotations can add it up. */
+  Seating(Cube cube, Ring ring, int columns) {
+    int perChunk = ring.rowLength() / columns;
+    int[] place = new int[cube.cells()];
+    int[] sizes = new int[cube.groups()];
+    Arrays.setAll(place, cell -> sizes[cube.group(cell)]++);
+    layout =
+        new Layout(cube.groups(), Powers.cover(cube.groups(), columns), columns, 1, List.of(), 1);
+    chunksPerBlock = Math.max(1, Powers.cover(Arrays.stream(sizes).max().orElse(0), perChunk));
+    slot =
+        IntStream.range(0, place.length)
+            .map(cell -> place[cell] % perChunk * columns + cube.group(cell) % columns)
+            .toArray();
+    chunks =
+        new Buckets(
+            place.length,
+            layout.blocks() * chunksPerBlock,
+            cell -> cube.group(cell) / columns * chunksPerBlock + place[cell] / perChunk);
+  }
+
   private int nearest(NavigableSet<Long> free, int position, int[] taken) {
     Long before = free.lower((long) (position + 1) << Integer.SIZE);
     long key = before == null ? free.last() : before;

@@ -48,6 +48,16 @@ record SparseScan(@Override Ring ring, Seating seating, Mask mask, int fold) imp
   }
 
   @Override
+  public int leastDepth() {
+    return mask.leastDepth() + 1;
+  }
+
+  @Override
+  public double leastSeconds() {
+    return mask.leastSeconds((double) layout().blocks() * chunksPerBlock());
+  }
+
+  @Override
   public int operands(int measures) {
     return mask.operands() + measures;
   }

@@ -26,7 +26,9 @@ public enum Op {
   /** A copy made for each chunk, so that what follows from it is computed again and not kept. */
   EACH,
   /** The {@link #TOTAL} of a {@link #PRODUCT}, with one relinearization for the whole block. */
-  ACCUMULATE;
+  ACCUMULATE,
+  /** The sum of each argument times a public number. Like a product, it wants a rescale next. */
+  WEIGH;
 
   /** Whether it adds to a total once for each chunk. */
   public boolean sums() {

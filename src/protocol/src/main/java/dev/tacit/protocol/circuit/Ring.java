@@ -12,6 +12,17 @@ import java.util.stream.Stream;
  * @param specialPrimes used only while switching keys
  */
 public record Ring(String name, int logDegree, List<Long> primes, List<Long> specialPrimes) {
+  /**
+   * For {@link #WORD_MODULUS} alone. Its 868 bits are cut into as many primes as keep the noise of
+   * a chain of squarings from growing; the first only has to hold a reply.
+   */
+  public static final Ring WORDS =
+      new Ring(
+          "n15-word-128",
+          15,
+          Stream.concat(primes(15, 32).limit(1), primes(15, 38).skip(1).limit(21)).toList(),
+          primes(15, 38).limit(1).toList());
+
   /** The only rings that a client accepts, smallest first for each level of security. */
   public static final List<Ring> BUILT_IN =
       List.of(
@@ -20,7 +31,14 @@ public record Ring(String name, int logDegree, List<Long> primes, List<Long> spe
           of("n15-128", 15, 47, 14, 48, 4),
           of("n14-192", 14, 47, 5, 48, 1),
           of("n15-192", 15, 47, 10, 48, 2),
-          of("n15-256", 15, 47, 8, 48, 1));
+          of("n15-256", 15, 47, 8, 48, 1),
+          WORDS);
+
+  /** The plaintext modulus under which the service compares values. */
+  public static final int WORD_MODULUS = 65_537;
+
+  /** On the word ring, rotation keys go up in these steps. */
+  private static final int WORD_KEY_RADIX = 32;
 
   private static final int HEADER_BYTES = 80;
   private static final int FRAME_OVERHEAD = HEADER_BYTES + Integer.BYTES;
@@ -48,6 +66,28 @@ public record Ring(String name, int logDegree, List<Long> primes, List<Long> spe
   /** The plaintext moduli of that width, largest first. */
   public Stream<Long> plaintextModuli(int bits) {
     return primes(logDegree, bits);
+  }
+
+  /** Whether it is {@link #WORDS}, or a test's stand-in for it. */
+  public boolean forWords() {
+    return name.contains("-word");
+  }
+
+  /**
+   * The distance of the key that rotates by a power of two, if need be several times over. The word
+   * ring has few, since each takes 79 MB.
+   */
+  public int rotationKey(int distance) {
+    int key = forWords() ? 1 : distance;
+    while (key * WORD_KEY_RADIX <= distance) {
+      key *= WORD_KEY_RADIX;
+    }
+    return key;
+  }
+
+  /** The most key switches that one rotation takes. */
+  public int switchesPerRotation() {
+    return forWords() ? WORD_KEY_RADIX / 2 : 1;
   }
 
   public int slots() {

@@ -3,10 +3,12 @@ package dev.tacit.protocol.encrypted;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.TableLayout;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +20,21 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>if it is nullable, 1 where there is a value;
  *   <li>the code in words, from the lowest, to give values back;
- *   <li>to filter, for each digit from the lowest and each v from 1, 1 where the digit is at least
- *       v;
+ *   <li>to filter in the digit layout, for each digit from the lowest and each v from 1, 1 where
+ *       the digit is at least v;
  *   <li>to sum, the code in limbs, unless its one word is narrow enough to serve.
  * </ol>
  *
  * @param domain the name that it shares with the columns it is compared or joined with
  */
-public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable String domain) {
+public record ColumnShape(
+    Column column, int bits, List<Role> roles, @Nullable String domain, TableLayout layout) {
+  /** In the word layout, where two words must differ by at most half the modulus. */
+  public static final int COMPARED_WORD_BITS = 15;
+
+  /** In the word layout, the service can work out a mask for each code of a column this narrow. */
+  public static final int NARROW_WORD_BITS = 8;
+
   public static final int MAX_BITS = 140;
   public static final int WORD_BITS = 24;
   public static final int DIGIT_BITS = 3;
@@ -38,6 +47,14 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
       new ColumnShape(new Column("live rows", DataType.BOOLEAN, false), 1, List.of(), null);
 
   private static final int LIMB_BITS = 8;
+
+  public ColumnShape {
+    layout = Objects.requireNonNullElse(layout, TableLayout.DIGITS);
+  }
+
+  public ColumnShape(Column column, int bits, List<Role> roles, @Nullable String domain) {
+    this(column, bits, roles, domain, TableLayout.DIGITS);
+  }
 
   /** Some adjacent bits of a code, and the first plane that holds them. */
   public record Slice(int shift, int bits, int plane) {
@@ -54,8 +71,13 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
     return column.name();
   }
 
+  public boolean inWords() {
+    return layout == TableLayout.WORD;
+  }
+
+  /** Words serve conditions as they are, so they need no role for that. */
   public boolean filters() {
-    return roles.contains(Role.FILTER) || roles.contains(Role.SEARCH);
+    return inWords() || roles.contains(Role.FILTER) || roles.contains(Role.SEARCH);
   }
 
   public boolean text() {
@@ -69,9 +91,15 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
     return !text() || (roles.contains(Role.SEARCH) && domain == null);
   }
 
+  /** Whether a scan can tell each of its codes from the others, as GROUP BY must. */
+  public boolean enumerable() {
+    return inWords() ? bits <= NARROW_WORD_BITS : filters();
+  }
+
   /** Whether it may meet an arbitrary function of its values. */
   public boolean searchable() {
-    return !text() || roles.contains(Role.SEARCH) || bits <= SMALL_TEXT_BITS;
+    return !text()
+        || (inWords() ? enumerable() : roles.contains(Role.SEARCH) || bits <= SMALL_TEXT_BITS);
   }
 
   /** Columns of one table and grid count in the same step, so their digits can be compared. */
@@ -90,7 +118,7 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
   }
 
   public List<Slice> words() {
-    return slices(WORD_BITS, column.nullable() ? 1 : 0);
+    return slices(inWords() ? COMPARED_WORD_BITS : WORD_BITS, column.nullable() ? 1 : 0);
   }
 
   /** The planes that give the values back, which come first. */
@@ -110,7 +138,7 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
   public List<Slice> digits() {
     List<Slice> digits = new ArrayList<>();
     for (int shift = 0, plane = readablePlanes();
-        filters() && shift <= lowBits(bits);
+        !inWords() && filters() && shift <= lowBits(bits);
         shift += DIGIT_BITS) {
       digits.add(new Slice(shift, shift < lowBits(bits) ? DIGIT_BITS : bits - shift, plane));
       plane += (1 << DIGIT_BITS) - 1;
@@ -138,7 +166,12 @@ public record ColumnShape(Column column, int bits, List<Role> roles, @Nullable S
   }
 
   public ColumnShape withRoles(Collection<Role> newRoles) {
-    return new ColumnShape(column, bits, newRoles.stream().distinct().sorted().toList(), domain);
+    return new ColumnShape(
+        column, bits, newRoles.stream().distinct().sorted().toList(), domain, layout);
+  }
+
+  public ColumnShape withLayout(TableLayout changed) {
+    return new ColumnShape(column, bits, roles, domain, changed);
   }
 
   private List<Slice> slices(int widest, int firstPlane) {

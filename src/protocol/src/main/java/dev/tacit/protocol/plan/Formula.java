@@ -32,6 +32,16 @@ public sealed interface Formula {
     return leaves().map(Leaf::axis).distinct().toList();
   }
 
+  /** Whether it reads no other axes than those. */
+  default boolean within(List<Axis> axes) {
+    for (Formula child : children()) {
+      if (!child.within(axes)) {
+        return false;
+      }
+    }
+    return !(this instanceof Leaf leaf) || axes.contains(leaf.axis());
+  }
+
   /** A function of one axis. */
   sealed interface Leaf extends Formula {
     Axis axis();

@@ -13,7 +13,7 @@ public record Measure(Role role, int scale, int moduli) {
     AGGREGATE,
     /**
      * A limb of the group's key times its count, lowest first, so that a group without a match
-     * keeps its key hidden.
+     * keeps its key hidden. Behind a {@link Gate}, it is the limb alone if the group passes.
      */
     KEY,
     /** The value that a descent has reached, times its count. */
@@ -24,6 +24,8 @@ public record Measure(Role role, int scale, int moduli) {
      * A power sum of a {@link Retrieval}'s sketch. It has meaning modulo the first modulus only.
      */
     SYNDROME,
+    /** What a {@link Gate} decided, by the client's own numbering. */
+    VERDICT,
     /** A word of a fetched row. */
     WORD;
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys the domains of the group keys. Their codes combine, first key highest, into one
  *     number: the {@link Measure.Role#KEY} measures if there are any, and otherwise the group's
  *     index
+ * @param gate null unless one was asked for, and the aggregates and the depth allow it
  */
 public record Plan(
     int version,
@@ -19,6 +20,7 @@ public record Plan(
     int keyLimbBits,
     @Nullable Descent descent,
     @Nullable Retrieval retrieval,
+    @Nullable Gate gate,
     List<Round> rounds) {
   public static final int VERSION = 1;
 

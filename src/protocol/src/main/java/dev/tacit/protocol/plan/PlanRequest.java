@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tables the version of each table that the template reads
  * @param rowCap for a template that returns rows, the most that it may; null if it aggregates
+ * @param gate what the service should decide about each group, if it can
  */
 public record PlanRequest(
-    int version, String template, Map<String, Long> tables, @Nullable Integer rowCap) {}
+    int version,
+    String template,
+    Map<String, Long> tables,
+    @Nullable Integer rowCap,
+    Gate.@Nullable Request gate) {}

@@ -1,0 +1,33 @@
+package dev.tacit.distribution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.sdk.QueryResult;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Compares answers with those of a plain database. */
+final class Answers {
+  private Answers() {}
+
+  /** Returns the expected rows. */
+  static List<List<Object>> check(PlainDatabase reference, String sql, QueryResult answer)
+      throws SQLException {
+    List<List<Object>> expected = reference.query(sql);
+    assertThat(PlainDatabase.matches(expected, answer))
+        .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
+        .isTrue();
+    return expected;
+  }
+
+  /** Makes a table in the plain database, and returns it as a file. */
+  static Path table(PlainDatabase reference, Path directory, String name, String query)
+      throws SQLException {
+    Path file = directory.resolve(name + ".parquet");
+    reference.execute("CREATE OR REPLACE TABLE " + name + " AS " + query);
+    reference.execute("COPY " + name + " TO " + SqlWriter.quote(file.toString()));
+    return file;
+  }
+}
