@@ -12,8 +12,8 @@ COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
     --mount=type=cache,target=/root/go \
     --mount=type=cache,target=/root/.cache/go-build \
-    mvn -B -ntp -Dquick -Dmaven.test.skip -DskipTests -pl distribution -am package \
-    && docker/assemble /opt/tacit
+    mvn -B -ntp -Dquick -Dmaven.test.skip -DskipTests -pl distribution,service/spark/home -am package \
+    && docker/assemble /opt/tacit --with-spark
 
 FROM eclipse-temurin:17-jre-noble
 RUN groupadd --gid 10001 tacit \

@@ -22,6 +22,8 @@
     <module>native-bridge</module>
     <module>src/runtime</module>
     <module>service</module>
+    <module>service/spark</module>
+    <module>service/spark/home</module>
     <module>client-sdk/sdk</module>
     <module>client-sdk/cli</module>
     <module>client-sdk/jdbc</module>
@@ -203,7 +205,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <configuration>
             <!-- The forks keep every core busy, and the optimizing compiler would take a third of their time. -->
-            <argLine>-Xmx3g -Xmn512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>-Xmx3g -Xmn512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m --enable-native-access=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
             <!-- The interpreted tests use one core each. -->
             <forkCount>2</forkCount>
             <systemPropertyVariables>

@@ -3,13 +3,17 @@
 
 built=$root/distribution/target
 archive=$built/tacit.jsa
-java=("${JAVA_HOME:+$JAVA_HOME/bin/}java" --enable-native-access=ALL-UNNAMED -Xmx2g -Xlog:cds=off -Xlog:cds+dynamic=off)
+java=("${JAVA_HOME:+$JAVA_HOME/bin/}java" --enable-native-access=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED -Xmx2g -Xlog:cds=off -Xlog:cds+dynamic=off)
+# Spark is a large download, so it is built only for those who use it.
+with_spark=${TACIT_SPARK_MASTER:+true}
+export TACIT_SPARK_HOME=${TACIT_SPARK_HOME:-$root/service/spark/home/target}
 
 # The benchmarks come last, since the class archive serves any class path that begins with its own.
 class_path() { echo "$built/tacit.jar:$(cat "$built/classpath")"; }
 
 is_stale() {
   [[ ! -f $built/launched || ! -f $root/bench/target/bench.jar ]] ||
+    [[ $with_spark && $(cat "$built/launched") != true ]] ||
     [[ -n $(find "$root" -maxdepth 4 -path '*/target/*.jar' -newer "$built/launched" -print -quit) ]] ||
     [[ -n $(find "$root" -mindepth 1 \( -name target -o -name '.*' \) -prune -o -newer "$built/launched" \
       \( -name pom.xml -o -path "$root/*/src/main/*" -o -path "$root/src/engine/*" \) -print -quit) ]]
@@ -21,9 +25,10 @@ build_if_stale() {
   . "$root/config/require.sh"
   require_tools jdk mvn go cc
   echo "Building Tacit; the first time takes a few minutes." >&2
-  local log
+  local log modules=()
+  [[ $with_spark ]] || modules=(--projects '!service/spark,!service/spark/home')
   log=$(mktemp)
-  if ! (cd "$root" && mvn -B -Dquick -Dmaven.test.skip -DskipTests package) >"$log" 2>&1 </dev/null; then
+  if ! (cd "$root" && mvn -B -Dquick -Dmaven.test.skip -DskipTests ${modules[@]+"${modules[@]}"} package) >"$log" 2>&1 </dev/null; then
     tail -n 40 "$log" >&2
     echo "The build failed. Its whole log is in $log" >&2
     exit 1
@@ -32,7 +37,7 @@ build_if_stale() {
   rm -f "$archive"
   "${java[@]}" "-XX:ArchiveClassesAtExit=$archive" -cp "$(class_path)" dev.tacit.distribution.Rehearsal >"$log" 2>&1 </dev/null || rm -f "$archive"
   rm -f "$log"
-  touch "$built/launched"
+  echo "$with_spark" >"$built/launched"
 }
 
 # launch CLASS ARGUMENT...

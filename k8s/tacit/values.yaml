@@ -79,6 +79,17 @@ memory:
   jobsMb: 4600
   cubeCacheMb: 2000
   keyCacheMb: 960
+# A Spark master and workers for large scans; see docs/scale-out.md. They need storage.url.
+spark:
+  enabled: false
+  existingSecret: ""
+  key: spark-secret
+  workers: 2
+  # Each worker runs one executor on this many cores.
+  cores: 2
+  memory: 7Gi
+  # Each replica of the service keeps this many of the workers.
+  executorsPerReplica: 2
 javaOptions: ""
 # 0 takes every core that the container sees: the node's, unless there is a CPU limit.
 threads: 0

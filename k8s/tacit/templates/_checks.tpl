@@ -18,6 +18,13 @@
 {{- if and .Values.networkPolicy.enabled (not .Values.networkPolicy.egress) (or .Values.database.url .Values.storage.url .Values.oidc.issuer) -}}
 {{- fail "The network policy would cut the service off from its database, storage or issuer. Add rules for them to networkPolicy.egress." -}}
 {{- end -}}
+{{- if and .Values.spark.enabled (not (and .Values.storage.url .Values.spark.existingSecret)) -}}
+{{- fail "Spark's workers need the shared storage and a secret. Set storage.url and spark.existingSecret." -}}
+{{- end -}}
+{{- $replicas := ternary .Values.autoscaling.maxReplicas .Values.replicas .Values.autoscaling.enabled -}}
+{{- if and .Values.spark.enabled (gt (mul $replicas .Values.spark.executorsPerReplica) (int64 .Values.spark.workers)) -}}
+{{- fail "Some replica would get no Spark worker. Raise spark.workers to the most replicas times spark.executorsPerReplica." -}}
+{{- end -}}
 {{- if and .Values.autoscaling.enabled (gt (int .Values.autoscaling.minReplicas) (int .Values.autoscaling.maxReplicas)) -}}
 {{- fail "autoscaling.minReplicas is over autoscaling.maxReplicas. Lower the one or raise the other." -}}
 {{- end -}}

@@ -41,6 +41,13 @@
 {{- include "tacit.fromSecret" (list "TACIT_DATABASE_PASSWORD" .database.existingSecret .database.passwordKey) }}
 {{- include "tacit.fromSecret" (list "TACIT_S3_ACCESS_KEY" .storage.existingSecret .storage.accessKeyKey) }}
 {{- include "tacit.fromSecret" (list "TACIT_S3_SECRET_KEY" .storage.existingSecret .storage.secretKeyKey) }}
+{{- if .spark.enabled }}
+- {name: TACIT_SPARK_MASTER, value: "spark://{{ include "tacit.sparkName" $ }}-master:7077"}
+- {name: TACIT_SPARK_EXECUTORS, value: "{{ int .spark.executorsPerReplica }}"}
+- {name: TACIT_SPARK_CORES, value: "{{ int .spark.cores }}"}
+- {name: TACIT_SPARK_DRIVER_HOST, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+{{- include "tacit.fromSecret" (list "TACIT_SPARK_SECRET" .spark.existingSecret .spark.key) }}
+{{- end }}
 {{- with .extraEnv }}
 {{ toYaml . }}
 {{- end }}

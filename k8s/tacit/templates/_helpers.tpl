@@ -32,3 +32,12 @@ labels: {{- include "tacit.labels" . | nindent 2 }}
 {{- define "tacit.scheme" -}}
 {{- if .Values.tls.existingSecret }}https{{ else }}http{{ end -}}
 {{- end -}}
+
+{{- define "tacit.sparkName" -}}
+{{ include "tacit.name" . | trunc 50 | trimSuffix "-" }}-spark
+{{- end -}}
+
+{{- define "tacit.sparkSelector" -}}
+app.kubernetes.io/name: tacit-spark
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end -}}

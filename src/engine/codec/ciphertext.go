@@ -58,3 +58,14 @@ func ReadReply(s *scheme.Space, key KeyID, parts int, data []byte) (pair Pair, s
 	}
 	return pair, got.Tag, err
 }
+
+// WritePartial writes the polynomials of a circuit's totals, each at its own level.
+func WritePartial(s *scheme.Space, polys []ring.Poly) []byte {
+	return write(ciphertextHeader(s, kindPartial, KeyID{}, 0, 1), limbsOf(s.Params.RingQ(), polys...))
+}
+
+// ReadPartial undoes WritePartial, into polynomials of the same levels.
+func ReadPartial(s *scheme.Space, polys []ring.Poly, data []byte) error {
+	_, err := read(data, ciphertextHeader(s, kindPartial, KeyID{}, 0, 1), limbsOf(s.Params.RingQ(), polys...))
+	return err
+}

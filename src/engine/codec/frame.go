@@ -34,6 +34,7 @@ const (
 	kindRotationKey
 	kindSecretKey
 	kindPlane
+	kindPartial
 )
 
 // KeyID names a secret key and everything made with it.
@@ -98,7 +99,7 @@ func write(h header, limbs []limb) []byte {
 // read fills limbs from data and returns its header, which must match want but for seed and tag.
 func read(data []byte, want header, limbs []limb) (header, error) {
 	code, noun := guard.BadKey, "key"
-	if want.Kind == kindInput || want.Kind == kindReply {
+	if want.Kind == kindInput || want.Kind == kindReply || want.Kind == kindPartial {
 		code, noun = guard.BadCiphertext, "ciphertext"
 	}
 	var got header

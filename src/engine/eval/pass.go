@@ -10,6 +10,7 @@ type pass struct {
 	tasks []task
 	// producer maps a node to the task that last computed it in this pass.
 	producer map[int]int
+	unwanted map[int]bool
 }
 
 func newPass(r *Run) *pass { return &pass{run: r, producer: map[int]int{}} }
@@ -46,7 +47,7 @@ func (p *pass) add(phase circuit.Phase, chunk *Chunk) {
 	}
 	for i := range nodes {
 		node := &nodes[i]
-		if runsIn(node) != phase || node.Op == circuit.Input {
+		if runsIn(node) != phase || node.Op == circuit.Input || p.unwanted[i] {
 			continue
 		}
 		p.append(i, task{

@@ -25,6 +25,7 @@ type Run struct {
 	held        []value
 	totals      []total
 	sharedReady bool
+	merges      bool
 	failed      error
 }
 
@@ -62,6 +63,9 @@ func (r *Run) Close() {
 // Add runs the circuit on each chunk and adds the results to the totals.
 func (r *Run) Add(chunks []*Chunk) error {
 	return r.exclusively(func() error {
+		if r.merges {
+			return errMerges
+		}
 		work := newPass(r)
 		if !r.sharedReady {
 			work.add(circuit.Shared, nil)

@@ -86,14 +86,17 @@ func (b table) chunk(planes []StoredPlane) *Chunk {
 	return fixture.Must(NewStoredChunk(b.circuit, fixture.Must(json.Marshal(planes))))
 }
 
-// start gives the run no public key.
-func (b table) start() *Run {
+func (b table) start() *Run { return b.query()() }
+
+// query starts runs of one request, which get no public key.
+func (b table) query() func() *Run {
 	s := b.circuit.Space
 	key := fixture.Must(ReadKey(s.Ring, b.key.ID, codec.Relinearization, fixture.Must(b.key.EvaluationKey(codec.Relinearization))))
-	return fixture.Must(NewRun(b.circuit, []*Key{key}, [][]byte{
+	inputs := [][]byte{
 		fixture.Must(b.key.EncryptScalars(s, 3, scaleA, []uint64{scalarA})),
 		fixture.Must(b.key.EncryptScalars(s, 3, scaleB, []uint64{scalarB})),
-	}, 1<<30))
+	}
+	return func() *Run { return fixture.Must(NewRun(b.circuit, []*Key{key}, inputs, 1<<30)) }
 }
 
 func totalsOf(chunks []int) (totals [3][]uint64) {

@@ -19,18 +19,23 @@ func (r *Run) addToTotal(index int, args []value) {
 	s, node, total := r.circuit.Space, &r.circuit.Nodes[index], &r.totals[index]
 	total.lock.Lock()
 	defer total.lock.Unlock()
-	if r.held[index] == nil {
-		r.held[index] = r.zero(node.Level)
-		if node.Op == circuit.Accumulate {
-			total.square = s.Zero(node.Level)
-			r.memory.Add(r.bytesOf(r.held[index]) / 2)
-		}
-	}
+	r.openTotal(index)
 	if node.Op == circuit.Accumulate {
 		r.tensorAdd(args, r.held[index], total.square)
 	} else if args[0] != nil {
 		for i, sum := range r.held[index] {
 			s.At(node.Level).Add(sum, args[0][i], sum)
+		}
+	}
+}
+
+func (r *Run) openTotal(index int) {
+	node := &r.circuit.Nodes[index]
+	if r.held[index] == nil {
+		r.held[index] = r.zero(node.Level)
+		if node.Op == circuit.Accumulate {
+			r.totals[index].square = r.circuit.Space.Zero(node.Level)
+			r.memory.Add(r.bytesOf(r.held[index]) / 2)
 		}
 	}
 }
@@ -44,8 +49,14 @@ func (r *Run) closeTotal(index int) error {
 		return err
 	}
 	r.relinearize(r.held[index], total.square)
-	r.memory.Add(-r.bytesOf(r.held[index]) / 2)
-	r.circuit.Space.Recycle(total.square)
-	total.square = ring.Poly{}
+	r.dropSquare(index)
 	return nil
+}
+
+func (r *Run) dropSquare(index int) {
+	if total := &r.totals[index]; total.square.Coeffs != nil {
+		r.memory.Add(-r.bytesOf(r.held[index]) / 2)
+		r.circuit.Space.Recycle(total.square)
+		total.square = ring.Poly{}
+	}
 }

@@ -11,6 +11,10 @@
   <logger name="com.zaxxer.hikari" level="OFF"/>
   <logger name="org.springframework.jdbc" level="OFF"/>
   <logger name="org.springframework.transaction" level="OFF"/>
+  <!-- These warn, at every start, of what does not apply to a driver that only scans. -->
+  <logger name="org.apache.hadoop" level="ERROR"/>
+  <logger name="org.apache.spark.SparkConf" level="ERROR"/>
+  <logger name="org.apache.spark.util.Utils" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -66,3 +66,24 @@ func Java_dev_tacit_bridge_eval_LoadedChunk_locate(env *C.JNIEnv, _ C.jclass, c 
 		return register(eval.NewStoredChunk(lookup[circuit.Circuit](c), read[byte](env, json)))
 	})
 }
+
+//export Java_dev_tacit_bridge_eval_Run_takePartial
+func Java_dev_tacit_bridge_eval_Run_takePartial(env *C.JNIEnv, _ C.jclass, run C.jlong) C.jarray {
+	return call(env, func() (C.jarray, error) {
+		partial, err := lookup[eval.Run](run).Partial()
+		return write(env, partial), err
+	})
+}
+
+//export Java_dev_tacit_bridge_eval_Run_mergePartial
+func Java_dev_tacit_bridge_eval_Run_mergePartial(env *C.JNIEnv, _ C.jclass, run C.jlong, partial C.jarray) {
+	do(env, func() error { return lookup[eval.Run](run).Merge(read[byte](env, partial)) })
+}
+
+//export Java_dev_tacit_bridge_eval_LoadedCircuit_addPartials
+func Java_dev_tacit_bridge_eval_LoadedCircuit_addPartials(env *C.JNIEnv, _ C.jclass, c C.jlong, a, b C.jarray) C.jarray {
+	return call(env, func() (C.jarray, error) {
+		sum, err := eval.AddPartials(lookup[circuit.Circuit](c), read[byte](env, a), read[byte](env, b))
+		return write(env, sum), err
+	})
+}

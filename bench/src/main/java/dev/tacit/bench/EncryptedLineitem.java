@@ -80,8 +80,25 @@ final class EncryptedLineitem implements AutoCloseable {
 
   /** Runs the queries in a new service process. */
   Serving serve(Load load, int threads, List<String> names) throws IOException, SQLException {
+    return serve(load, threads, names, 0, Map.of(), service -> service.peakBytes());
+  }
+
+  /** How much memory counts, once the queries have run. */
+  interface Peak {
+    long bytes(ServiceProcess service) throws IOException;
+  }
+
+  Serving serve(
+      Load load,
+      int threads,
+      List<String> names,
+      int warmUps,
+      Map<String, String> variables,
+      Peak peak)
+      throws IOException, SQLException {
     try (ServiceProcess service =
-            new ServiceProcess(launcher, directory, "--threads", Integer.toString(threads));
+            new ServiceProcess(
+                launcher, directory, variables, "--threads", Integer.toString(threads));
         TacitClient owner = service.connect("owner")) {
       Trials trials = new Trials(service, owner, plain);
       Map<String, Series> queries = new HashMap<>();
@@ -89,9 +106,9 @@ final class EncryptedLineitem implements AutoCloseable {
         System.err.printf(Locale.ROOT, "%s on %,d rows, --threads %d%n", query, load.rows, threads);
         queries.put(
             query,
-            trials.series(() -> requireNonNull(Tpch.queries(random).get(query)), 0, REPEATS));
+            trials.series(() -> requireNonNull(Tpch.queries(random).get(query)), warmUps, REPEATS));
       }
-      return new Serving(load, threads, queries, service.peakBytes());
+      return new Serving(load, threads, queries, peak.bytes(service));
     }
   }
 

@@ -31,6 +31,11 @@ final class ServiceProcess implements AutoCloseable {
   private final URI uri;
 
   ServiceProcess(Path launcher, Path scratch, String... options) throws IOException {
+    this(launcher, scratch, Map.of(), options);
+  }
+
+  ServiceProcess(Path launcher, Path scratch, Map<String, String> variables, String... options)
+      throws IOException {
     this.launcher = launcher;
     this.scratch = scratch;
     ProcessBuilder builder =
@@ -44,6 +49,7 @@ final class ServiceProcess implements AutoCloseable {
             .redirectErrorStream(true);
     builder.command().addAll(List.of(options));
     builder.environment().remove("TACIT_ADMIN_TOKEN");
+    builder.environment().putAll(variables);
     builder.environment().put("TACIT_HOME", scratch.resolve("provider").toString());
     process = builder.start();
     BufferedReader log = process.inputReader(UTF_8);
@@ -114,6 +120,10 @@ final class ServiceProcess implements AutoCloseable {
 
   /** The most resident memory that the process has had, from Linux's /proc. */
   long peakBytes() throws IOException {
+    return peakBytes(handle());
+  }
+
+  static long peakBytes(ProcessHandle process) throws IOException {
     return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
         .filter(line -> line.startsWith("VmHWM:"))
         .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))

@@ -18,7 +18,8 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "service,  dev.tacit.bridge.secret dev.tacit.sdk dev.tacit.cli dev.tacit.gateway",
+    "service,  org.apache.spark dev.tacit.bridge.secret dev.tacit.sdk dev.tacit.cli"
+        + " dev.tacit.gateway",
     "gateway,  dev.tacit.service dev.tacit.runtime dev.tacit.bridge",
     "jdbc,     dev.tacit.service dev.tacit.runtime dev.tacit.bridge org.springframework",
     "runtime,  dev.tacit.bridge.secret dev.tacit.sdk dev.tacit.service dev.tacit.planner"

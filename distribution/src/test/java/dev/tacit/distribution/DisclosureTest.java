@@ -53,7 +53,7 @@ class DisclosureTest {
           """
           SELECT name FROM staff WHERE id < 3 ORDER BY pay LIMIT 2 | 1 | of the first 2 matching rows
           SELECT name FROM staff WHERE id < 3                      | 1 | how many rows match
-          SELECT team, SUM(pay) FROM staff WHERE id < 3 GROUP BY 1 ORDER BY 2 LIMIT 1 | 1 | before HAVING and LIMIT
+          SELECT team, SUM(pay) FROM staff WHERE id < 3 GROUP BY 1 ORDER BY 2 LIMIT 1 | 1 | before HAVING, PREDICT and LIMIT
           SELECT COUNT(DISTINCT name) FROM staff WHERE id < 3      | 1 | apart for each value of t1."name", but not that value
           SELECT MEDIAN(pay) FROM staff WHERE id < 3               | 1 | by rank among the distinct values
           SELECT COUNT(*) FROM staff WHERE pay > (SELECT AVG(pay) FROM staff WHERE id < 3) | 1 | SUM(t1."pay")

@@ -42,7 +42,7 @@ class EncryptedDifferentialTest {
         .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
         .isTrue();
     assertThat(live.client.explain(sql).steps().stream().flatMap(step -> step.rounds().stream()))
-        .allMatch(round -> round.strategy().equalsIgnoreCase(strategy.name()));
+        .allMatch(round -> round.strategy().matches("(?i)gate|" + strategy));
   }
 
   @ParameterizedTest

@@ -59,7 +59,7 @@ class PmmlTest {
         Arguments.of("<html/>", "not well-formed"),
         Arguments.of("<!DOCTYPE PMML [<!ENTITY e 'text'>]>" + PLAIN, "not well-formed"),
         Arguments.of(PLAIN.replace("classification", "clustering"), "neither a classification"),
-Arguments.of(PLAIN.replace("TreeModel", "MiningModel"), "not one TreeModel"),
+        Arguments.of(PLAIN.replace("TreeModel", "MiningModel"), "not one TreeModel"),
         Arguments.of(PLAIN.replace("<TreeModel", "<TreeModel isScorable='false'"), "not scorable"),
         Arguments.of(
             PLAIN.replace("<TreeModel", "<TreeModel missingValueStrategy='weightedConfidence'"),
@@ -129,7 +129,8 @@ Arguments.of(PLAIN.replace("TreeModel", "MiningModel"), "not one TreeModel"),
    * As scikit-learn's exporter writes it: a float that is widened, and a threshold between floats.
    */
   @ParameterizedTest
-  @ValueSource(strings = {"0.699999988079071", "0.7", "-0.1", "0.5", "16777216", "0", "1e39", "INF", "-INF"})
+  @ValueSource(
+      strings = {"0.699999988079071", "0.7", "-0.1", "0.5", "16777216", "0", "1e39", "INF", "-INF"})
   void aFloatInputComparesAsItsRoundedValue(String threshold) throws Exception {
     try (InterpretedService service = new InterpretedService(directory)) {
       for (String operator : List.of("lessOrEqual", "lessThan")) {
@@ -181,8 +182,11 @@ Arguments.of(PLAIN.replace("TreeModel", "MiningModel"), "not one TreeModel"),
         """;
     try (InterpretedService service = new InterpretedService(directory)) {
       service.models.put("m", Pmml.read(file(document(root))));
-      assertThat(LiveService.rows(service.query("SELECT PREDICT(m, NULL), PREDICT(m, ?)", (Object) null))).hasToString("[[missing, missing]]");
-service.load("t", "id,x\n1,\n2,0\n3,2\n4,7\n5,8\n");
+      assertThat(
+              LiveService.rows(
+                  service.query("SELECT PREDICT(m, NULL), PREDICT(m, ?)", (Object) null)))
+          .hasToString("[[missing, missing]]");
+      service.load("t", "id,x\n1,\n2,0\n3,2\n4,7\n5,8\n");
       assertThat(LiveService.rows(service.query("SELECT PREDICT(m) FROM t ORDER BY id")))
           .hasToString("[[missing], [small], [usual], [listed], [last]]");
     }

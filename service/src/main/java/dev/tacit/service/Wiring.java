@@ -1,9 +1,8 @@
 package dev.tacit.service;
 
 import dev.tacit.runtime.blob.BlobStore;
-import dev.tacit.runtime.blob.DirectoryBlobStore;
-import dev.tacit.runtime.blob.S3BlobStore;
 import dev.tacit.runtime.blob.S3Location;
+import dev.tacit.runtime.blob.Storage;
 import dev.tacit.runtime.execute.Executor;
 import dev.tacit.runtime.execute.InProcessExecutor;
 import dev.tacit.service.store.Records;
@@ -49,16 +48,18 @@ class Wiring {
   }
 
   @Bean
-  BlobStore blobStore(ServiceSettings settings) {
+  Storage storageLocation(ServiceSettings settings) {
     String storage =
         settings.text(Setting.STORAGE).orElse(settings.dataDirectory().resolve("blobs").toString());
+    return storage.contains("://")
+        ? new Storage("", location(storage, settings), settings.bytes(Setting.DISK_CACHE_MB))
+        : new Storage(Path.of(storage).toAbsolutePath().toString(), null, 0);
+  }
+
+  @Bean
+  BlobStore blobStore(Storage storage, ServiceSettings settings) {
     try {
-      return storage.contains("://")
-          ? new S3BlobStore(
-              location(storage, settings),
-              settings.dataDirectory().resolve("cache"),
-              settings.bytes(Setting.DISK_CACHE_MB))
-          : new DirectoryBlobStore(Path.of(storage));
+      return storage.open(settings.dataDirectory().resolve("cache"));
     } catch (IOException e) {
       throw Setting.STORAGE.wrong("Give a directory that can be written: " + e);
     }
@@ -92,8 +93,11 @@ class Wiring {
   }
 
   @Bean
-  Executor circuitExecutor(ServiceSettings settings) {
-    return new InProcessExecutor(settings.bytes(Setting.CUBE_CACHE_MB));
+  Executor circuitExecutor(ServiceSettings settings, Storage storage) {
+    Executor inProcess = new InProcessExecutor(settings.bytes(Setting.CUBE_CACHE_MB));
+    return settings.text(Setting.SPARK_MASTER).isEmpty()
+        ? inProcess
+        : SparkLoader.open(settings, storage, inProcess);
   }
 
   /** The JVM's own gauges leave out the engine and DuckDB. */

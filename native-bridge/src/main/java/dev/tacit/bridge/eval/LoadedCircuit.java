@@ -12,5 +12,12 @@ public final class LoadedCircuit extends Handle {
     super(() -> parse(Engine.ring(ring), Json.write(circuit)));
   }
 
+  /** The sum of two results of {@link Run#partial}. */
+  public byte[] add(byte[] a, byte[] b) {
+    return call(circuit -> addPartials(circuit, a, b));
+  }
+
+  private static native byte[] addPartials(long circuit, byte[] a, byte[] b);
+
   private static native long parse(long ring, byte[] json);
 }

@@ -47,6 +47,24 @@ public final class Run extends Handle {
     return fill(new byte[outputs][], (out, run) -> finishBlock(run, new int[0][], out));
   }
 
+  /** Takes the totals so far, for {@link #merge} in another run of the same query. */
+  public byte[] partial() {
+    return call(Run::takePartial);
+  }
+
+  /** Adds totals to the block's. A run that does this takes no chunks. */
+  public void merge(byte[] partial) {
+    call(
+        run -> {
+          mergePartial(run, partial);
+          return true;
+        });
+  }
+
+  private static native byte[] takePartial(long run);
+
+  private static native void mergePartial(long run, byte[] partial);
+
   private static native long start(long circuit, long[] keys, byte[][] inputs, long memoryLimit);
 
   private static native void addChunks(long run, long[] chunks);

@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoredPlane(
     String file, long offset, long tag, String label, Places.@Nullable Pattern pattern) {
+  public StoredPlane in(String other) {
+    return new StoredPlane(other, offset, tag, label, pattern);
+  }
+
   public static StoredPlane of(Places.Pattern pattern) {
     return new StoredPlane("", 0, 0, "", pattern);
   }

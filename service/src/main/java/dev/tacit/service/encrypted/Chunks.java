@@ -21,9 +21,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Finds the planes of one version of an encrypted table in the blob store. */
 public final class Chunks {
@@ -52,26 +50,24 @@ public final class Chunks {
         && plane.index() < shape.stored(plane.column()).planes();
   }
 
-  public StoredScan.Operands open(int chunk, List<ScanRequest.Plane> planes) {
-    Map<Integer, BlobFile> files = new HashMap<>();
-    try {
-      List<StoredPlane> located =
-          planes.stream().map(plane -> locate(chunk, plane, files)).toList();
-      return new StoredScan.Operands(located, List.copyOf(files.values()));
-    } catch (RuntimeException e) {
-      files.values().forEach(BlobFile::close);
-      throw e;
-    }
+  public StoredScan scan(ScanRequest request) {
+    return new StoredScan(
+        ring,
+        request.circuit(),
+        shape.chunks(ring),
+        request.chunksPerBlock(),
+        chunk -> request.planes().stream().map(plane -> locate(chunk, plane)).toList(),
+        blobs::open);
   }
 
-  private StoredPlane locate(int chunk, ScanRequest.Plane plane, Map<Integer, BlobFile> files) {
+  private StoredPlane locate(int chunk, ScanRequest.Plane plane) {
     int column = plane.column();
     return Places.pattern(plane, (long) chunk * ring.slots())
         .map(StoredPlane::of)
         .orElseGet(
             () ->
                 new StoredPlane(
-                    files.computeIfAbsent(column, absent -> file(chunk, column)).path().toString(),
+                    Uploads.blob(tenant, manifest.chunks().get(chunk).get(column)),
                     offset(plane.index()),
                     shape.stored(column).tag(chunk, column, plane.index()),
                     label(chunk, column),

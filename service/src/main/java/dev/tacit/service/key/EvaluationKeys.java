@@ -4,6 +4,7 @@ import dev.tacit.bridge.eval.EvaluationKey;
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.runtime.execute.Executor.HeldKey;
 import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.Setting;
 import dev.tacit.service.store.Blobs;
@@ -107,11 +108,21 @@ public class EvaluationKeys implements AutoCloseable {
   }
 
   /** Calls {@code work} with keys that stay open until it returns. */
-  public <T> T using(KeySet set, List<KeyPurpose> purposes, Function<List<EvaluationKey>, T> work) {
+  public <T> T using(KeySet set, List<KeyPurpose> purposes, Function<List<HeldKey>, T> work) {
     List<Expanded> held = new ArrayList<>();
     try {
-      purposes.forEach(purpose -> held.add(hold(set, purpose)));
-      return work.apply(held.stream().map(Expanded::key).toList());
+      List<HeldKey> keys = new ArrayList<>();
+      for (KeyPurpose purpose : purposes) {
+        Expanded expanded = hold(set, purpose);
+        held.add(expanded);
+        keys.add(
+            new HeldKey(
+                expanded.key,
+                set.id(),
+                purpose,
+                () -> blobs.read(set.blob(purpose)).orElseThrow(() -> missing(set, purpose))));
+      }
+      return work.apply(keys);
     } finally {
       held.forEach(Expanded::release);
     }

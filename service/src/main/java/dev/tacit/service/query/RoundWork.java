@@ -68,7 +68,8 @@ class RoundWork {
     return keys.using(
         keySet(ticket.caller(), target, round),
         round.keys(),
-        held -> executor.prepare(programs, held, Bundle.read(body, round.inputs())));
+        held ->
+            executor.prepare(programs, ticket.request(held, Bundle.read(body, round.inputs()))));
   }
 
   private static KeySet keySet(Caller caller, Ticket.Target target, Outline.Step round) {

@@ -13,7 +13,6 @@ import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.runtime.execute.Executor;
-import dev.tacit.runtime.execute.StoredScan;
 import dev.tacit.service.access.Audit;
 import dev.tacit.service.access.Caller;
 import dev.tacit.service.encrypted.Chunks;
@@ -103,17 +102,12 @@ class ScanWork {
             blobs,
             ticket.tenant(),
             readers.pinned(ticket.tenant(), ticket.lease().id(), request.table()));
-    StoredScan scan =
-        new StoredScan(
-            chunks.ring,
-            request.circuit(),
-            chunks.shape.chunks(chunks.ring),
-            request.chunksPerBlock(),
-            chunk -> chunks.open(chunk, request.planes()));
     return keys.using(
         keySet(ticket.caller(), chunks),
         request.circuit().keys(),
-        held -> executor.prepare(scan, held, items.subList(1, items.size())));
+        held ->
+            executor.prepare(
+                chunks.scan(request), ticket.request(held, items.subList(1, items.size()))));
   }
 
   private static ScanRequest request(List<byte[]> items) {

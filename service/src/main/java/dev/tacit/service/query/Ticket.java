@@ -1,8 +1,10 @@
 package dev.tacit.service.query;
 
+import dev.tacit.runtime.execute.Executor;
 import dev.tacit.service.access.Caller;
 import dev.tacit.service.access.Tenant;
 import dev.tacit.service.store.Lease;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,5 +43,9 @@ record Ticket(
 
   String blob(String part) {
     return tenant().id() + "/jobs/" + lease.id() + "." + part;
+  }
+
+  Executor.Request request(List<Executor.HeldKey> keys, List<byte[]> inputs) {
+    return new Executor.Request(tenant().id(), cost.cpuSeconds(), keys, inputs);
   }
 }

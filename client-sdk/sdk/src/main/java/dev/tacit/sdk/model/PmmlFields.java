@@ -55,10 +55,12 @@ final class PmmlFields {
         model.requireMiningFunction() == MiningFunction.REGRESSION
             ? DataType.Kind.DECIMAL
             : DataType.Kind.TEXT;
-    if (model.requireMiningFunction() != MiningFunction.CLASSIFICATION && labels == DataType.Kind.TEXT) {
-  throw Pmml.refusal("it is neither a classification nor a regression", "Export a decision tree");
-}
-Map<String, DataField> declared = new HashMap<>();
+    if (model.requireMiningFunction() != MiningFunction.CLASSIFICATION
+        && labels == DataType.Kind.TEXT) {
+      throw Pmml.refusal(
+          "it is neither a classification nor a regression", "Export a decision tree");
+    }
+    Map<String, DataField> declared = new HashMap<>();
     document
         .requireDataDictionary()
         .getDataFields()
@@ -196,9 +198,14 @@ Map<String, DataField> declared = new HashMap<>();
       return new DecisionTree.Test(source.input, null, List.of(), false);
     }
     DataType.Kind kind = inputs.get(source.input).kind();
-// Exporters ask whether a number is missing by comparing it with infinity.
-String written = simple.requireValue().toString();
-String value = spelled(kind == DataType.Kind.DECIMAL ? written.replaceFirst("^([-+]?)(INF|Infinity)$", "$11e400") : written, kind);
+    // Exporters ask whether a number is missing by comparing it with infinity.
+    String written = simple.requireValue().toString();
+    String value =
+        spelled(
+            kind == DataType.Kind.DECIMAL
+                ? written.replaceFirst("^([-+]?)(INF|Infinity)$", "$11e400")
+                : written,
+            kind);
     return new DecisionTree.Test(
         source.input,
         comparison,
@@ -222,8 +229,10 @@ String value = spelled(kind == DataType.Kind.DECIMAL ? written.replaceFirst("^([
         source.type == org.dmg.pmml.DataType.FLOAT
             ? Float.parseFloat(written)
             : Double.parseDouble(written);
-    if (Math.abs(threshold) >= Float.MAX_VALUE) { return written; }
-boolean inclusive = comparison == Comparison.AT_MOST || comparison == Comparison.GREATER;
+    if (Math.abs(threshold) >= Float.MAX_VALUE) {
+      return written;
+    }
+    boolean inclusive = comparison == Comparison.AT_MOST || comparison == Comparison.GREATER;
     float below = (float) threshold;
     if (inclusive ? below > threshold : below >= threshold) {
       below = Math.nextDown(below);

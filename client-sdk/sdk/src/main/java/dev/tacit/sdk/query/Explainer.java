@@ -109,14 +109,16 @@ final class Explainer {
               + descent.radix()
               + " counts a round over "
               + where
-              + ", by rank among the distinct values; the last round gives the matching values among "
+              + ", by rank among the distinct values; the last round gives the matching values"
+              + " among "
               + descent.radix()
               + " neighbouring ones");
       learned.add(describe(descent.values(), "the argument of " + parts));
     }
     if (verdict != null && plan.gate() == null) {
       learned.add(
-          "those before HAVING and PREDICT, which the client applies: an aggregate may reach 32,768 or fail, or comparing on the service would be too deep or slow");
+          "those before HAVING and PREDICT, which the client applies: an aggregate may reach 32,768"
+              + " or fail, or comparing on the service would be too deep or slow");
     }
     for (int i = 0; i < step.keys().size(); i++) {
       learned.add(describe(plan.keys().get(i), step.keys().get(i).sql()));
@@ -133,10 +135,13 @@ final class Explainer {
                 : "only the labels of the groups that pass")
             + ", which the service decides in the same round, at "
             + verdict.request().corners()
-            + " hidden combinations of thresholds; LIMIT and any condition on the keys come after, on the client");
-if (!gate.tabulated()) {
-  learned.add("every group's aggregates instead, far sooner, if a HAVING threshold is written PUBLIC(...)");
-}
+            + " hidden combinations of thresholds; LIMIT and any condition on the keys come after,"
+            + " on the client");
+    if (!gate.tabulated()) {
+      learned.add(
+          "every group's aggregates instead, far sooner, if a HAVING threshold is written"
+              + " PUBLIC(...)");
+    }
     verdict
         .shown()
         .forEach(part -> learned.add(step.parts().get(part).sql() + " of the groups that pass"));

@@ -1,12 +1,11 @@
 package dev.tacit.planner.split;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
-
 
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Prediction;
 import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.DataType;
 import java.util.ArrayDeque;
@@ -73,7 +72,13 @@ final class Cases {
                   Stream.concat(known.conditions.stream(), Stream.of(tree.gives(label))).toList(),
                   known.values.stream().map(value -> tree.replace(value, label)).toList())));
       if (cases.size() > Limits.STEPS) {
-throw new TacitException(ErrorCode.LIMIT_EXCEEDED, "PREDICT takes a step for each label, padded to a power of two, and one for NULL, and the limit is " + Limits.STEPS + " steps. Use a tree with fewer labels, or use it in WHERE."); }
+        throw new TacitException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "PREDICT takes a step for each label, padded to a power of two, and one for NULL, and"
+                + " the limit is "
+                + Limits.STEPS
+                + " steps. Use a tree with fewer labels, or use it in WHERE.");
+      }
     }
     return cases;
   }

@@ -1,6 +1,4 @@
 package dev.tacit.planner.sql;
-import dev.tacit.protocol.error.TacitException;
-
 
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Conversions;
@@ -9,6 +7,7 @@ import dev.tacit.planner.algebra.Position;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import java.util.ArrayList;
@@ -52,12 +51,18 @@ final class TreeRewriter {
     }
     DecisionTree model = position.locate(() -> models.apply(name.getSimple()));
     List<DecisionTree.Input> wanted = model.inputs();
-List<SqlNode> inputs = new ArrayList<>();
-for (SqlNode input : inputs(model)) {
-  Terms.Term term = scalars.apply(input);
-  boolean untyped = term instanceof Terms.Constant constant && constant.literal().value() == null;
-  inputs.add(terms.node(untyped ? new Terms.Constant(literal(null, wanted.get(inputs.size()).kind()), Terms.hidden(term), input) : term));
-}
+    List<SqlNode> inputs = new ArrayList<>();
+    for (SqlNode input : inputs(model)) {
+      Terms.Term term = scalars.apply(input);
+      boolean untyped =
+          term instanceof Terms.Constant constant && constant.literal().value() == null;
+      inputs.add(
+          terms.node(
+              untyped
+                  ? new Terms.Constant(
+                      literal(null, wanted.get(inputs.size()).kind()), Terms.hidden(term), input)
+                  : term));
+    }
     Shape root = shape(model.root(), model);
     List<@Nullable String> distinct = new ArrayList<>(model.root().labels().distinct().toList());
     distinct.addAll(
@@ -74,22 +79,34 @@ for (SqlNode input : inputs(model)) {
             args ->
                 new Expr.Call(
                     Builtin.PREDICT,
-                    Stream.concat(Stream.of(build(root, checked(args, wanted), type, at)), labels.stream()).toList(),
+                    Stream.concat(
+                            Stream.of(build(root, checked(args, wanted), type, at)),
+                            labels.stream())
+                        .toList(),
                     type)));
   }
 
   /** A model's text may stand for any type, as a quoted constant does. */
-private static List<Expr> checked(List<Expr> args, List<DecisionTree.Input> wanted) {
-  for (int i = 0; i < args.size(); i++) {
-    DataType.Kind kind = wanted.get(i).kind();
-    if (kind != DataType.Kind.TEXT && !args.get(i).type().sameFamily(literal(null, kind).type())) {
-      throw new TacitException(ErrorCode.INVALID_QUERY, "The model's input " + wanted.get(i).name() + " is of type " + kind + ", and is given " + args.get(i).type() + ". Give another value, or load the column with --type.");
+  private static List<Expr> checked(List<Expr> args, List<DecisionTree.Input> wanted) {
+    for (int i = 0; i < args.size(); i++) {
+      DataType.Kind kind = wanted.get(i).kind();
+      if (kind != DataType.Kind.TEXT
+          && !args.get(i).type().sameFamily(literal(null, kind).type())) {
+        throw new TacitException(
+            ErrorCode.INVALID_QUERY,
+            "The model's input "
+                + wanted.get(i).name()
+                + " is of type "
+                + kind
+                + ", and is given "
+                + args.get(i).type()
+                + ". Give another value, or load the column with --type.");
+      }
     }
+    return args;
   }
-  return args;
-}
 
-/** With none given, they are the columns that have the names of the model's inputs. */
+  /** With none given, they are the columns that have the names of the model's inputs. */
   private List<SqlNode> inputs(DecisionTree model) {
     List<String> names = model.inputs().stream().map(DecisionTree.Input::name).toList();
     if (call.operandCount() == 1) {

@@ -15,6 +15,7 @@ import dev.tacit.protocol.plan.Formula;
 import dev.tacit.protocol.plan.Gate;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.Strategy;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -105,7 +106,8 @@ public final class GateSearch {
     Cube cube = task.cube();
     Gate.Request request = task.request();
     List<Gate.Range> ranges = request.compared().stream().map(task::range).toList();
-    if (ranges.stream().anyMatch(range -> range.size() > Gate.SPAN)
+    if (!options.strategies().contains(Strategy.SPARSE)
+        || ranges.stream().anyMatch(range -> range.size() > Gate.SPAN)
         || request.shown().stream().anyMatch(part -> cube.facts().get(part).bound() >= Gate.SPAN)) {
       return Optional.empty();
     }

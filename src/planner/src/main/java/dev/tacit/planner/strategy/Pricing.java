@@ -15,6 +15,7 @@ import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Round;
+import dev.tacit.protocol.plan.Strategy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -239,6 +240,11 @@ final class Pricing {
     @Override
     public int chunksPerBlock() {
       return design.chunksPerBlock();
+    }
+
+    @Override
+    public boolean sparse() {
+      return design.strategy() == Strategy.SPARSE;
     }
 
     @Override

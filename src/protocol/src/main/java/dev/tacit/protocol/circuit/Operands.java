@@ -1,10 +1,13 @@
 package dev.tacit.protocol.circuit;
 
+import java.io.Serializable;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The plaintext operands of one chunk, as their non-zero slots. Entries of one slot add up. */
-public final class Operands {
+public final class Operands implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final int[] starts;
   private final int[] slots;
   private final long[] values;

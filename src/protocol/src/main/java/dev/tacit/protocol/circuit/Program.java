@@ -10,5 +10,10 @@ public interface Program {
 
   int chunksPerBlock();
 
+  /** Whether it scans cells, so that a chunk is small beside its work. */
+  default boolean sparse() {
+    return false;
+  }
+
   Operands chunk(int block, int index);
 }

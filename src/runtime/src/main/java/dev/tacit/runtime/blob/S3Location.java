@@ -1,5 +1,6 @@
 package dev.tacit.runtime.blob;
 
+import java.io.Serializable;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,8 @@ public record S3Location(
     @Nullable URI endpoint,
     String region,
     @Nullable String accessKey,
-    @Nullable String secretKey) {
+    @Nullable String secretKey)
+    implements Serializable {
   @Override
   public String toString() {
     return "s3://" + bucket + "/" + prefix;

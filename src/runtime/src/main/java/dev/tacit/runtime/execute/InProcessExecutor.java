@@ -20,7 +20,7 @@ public final class InProcessExecutor implements Executor {
   private static final int BATCH_CHUNKS = 8;
 
   /** The planner's limit is an estimate; the engine's is the backstop. */
-  private static final long MEMORY_LIMIT = Limits.WORKING_MEMORY * 3 / 2;
+  public static final long MEMORY_LIMIT = Limits.WORKING_MEMORY * 3 / 2;
 
   private final ChunkCache cache;
 
@@ -30,6 +30,10 @@ public final class InProcessExecutor implements Executor {
   }
 
   @Override
+  public Execution prepare(List<Program> programs, Request request) {
+    return prepare(programs, request.expanded(), request.inputs());
+  }
+
   public Execution prepare(List<Program> programs, List<EvaluationKey> keys, List<byte[]> inputs) {
     List<Run> runs = new ArrayList<>();
     try {
@@ -49,13 +53,19 @@ public final class InProcessExecutor implements Executor {
   }
 
   @Override
-  public Execution prepare(StoredScan scan, List<EvaluationKey> keys, List<byte[]> inputs) {
-    return new StoredExecution(scan, keys, inputs);
+  public Execution prepare(StoredScan scan, Request request) {
+    return new StoredExecution(scan, request.expanded(), request.inputs());
   }
 
   @Override
   public void forget(List<Program> programs) {
     cache.forget(programs);
+  }
+
+  /** Ends a block of a program, with its outputs sealed. */
+  public static List<byte[]> finish(Run run, Program program, int[] groupOfColumn, int block) {
+    int[] results = results(program.layout(), groupOfColumn, block, program.ring().slots());
+    return run.finish(Collections.nCopies(program.circuit().outputs().size(), results));
   }
 
   /** Numbers the results within one output ciphertext, for the mask that hides their slots. */
@@ -99,10 +109,7 @@ public final class InProcessExecutor implements Executor {
             for (int block = 0; block < program.layout().blocks(); block++) {
               addBlock(
                   run, program, block, count -> progress.accept(done.addAndGet(count) / chunks));
-              int[] results =
-                  results(program.layout(), groupOfColumn, block, program.ring().slots());
-              replies.addAll(
-                  run.finish(Collections.nCopies(program.circuit().outputs().size(), results)));
+              replies.addAll(finish(run, program, groupOfColumn, block));
             }
           }
         }

@@ -1,0 +1,124 @@
+package dev.tacit.bench;
+
+import static dev.tacit.bench.EncryptedLineitem.QUERIES;
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.bench.EncryptedLineitem.Serving;
+import dev.tacit.bridge.Engine;
+import dev.tacit.distribution.LocalSpark;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.Pattern;
+
+/**
+ * TPC-H Q1 and Q6 on an encrypted table: in process, and on one and two Spark executors of one
+ * core.
+ */
+public final class ScaleOutBenchmark {
+  private static final long SEED = 20_240_229;
+
+  /** Three JVMs compile Spark during the first runs, on the same cores. */
+  private static final int WARM_UPS = 2;
+
+  private ScaleOutBenchmark() {}
+
+  public static void main(String[] args) throws IOException, SQLException {
+    double scale = args.length > 0 ? Double.parseDouble(args[0]) : 0.1;
+    Path root = Path.of(requireNonNull(System.getProperty("tacit.root")));
+    List<Serving> runs = new ArrayList<>();
+    try (Scratch scratch = new Scratch();
+        EncryptedLineitem table =
+            new EncryptedLineitem(
+                root.resolve("tacit"), scratch.directory().resolve("table"), new Random(SEED));
+        LocalSpark spark = new LocalSpark(root, scratch.directory().resolve("spark"))) {
+      EncryptedLineitem.Load load = table.load(scale, List.of());
+      runs.add(table.serve(load, 2, QUERIES, WARM_UPS, Map.of(), service -> service.peakBytes()));
+      spark.start();
+      for (int executors = 1; executors <= 2; executors++) {
+        runs.add(
+            table.serve(
+                load,
+                2,
+                QUERIES,
+                WARM_UPS,
+                spark.variables(executors),
+                service -> largest(spark.executors())));
+      }
+      printTotals(spark);
+    }
+    System.exit(report(runs.get(0), runs.get(1), runs.get(2)));
+  }
+
+  private static void printTotals(LocalSpark spark) throws IOException {
+    Pattern sent = Pattern.compile("(\\d+) bytes result sent");
+    System.out.println(
+        "\nMB of totals that a task returns, by query: "
+            + spark.logs().stream()
+                .flatMap(log -> sent.matcher(log).results())
+                .map(size -> Math.round(Long.parseLong(size.group(1)) / 1e6))
+                .distinct()
+                .toList());
+  }
+
+  private static long largest(List<ProcessHandle> executors) throws IOException {
+    long peak = 0;
+    for (ProcessHandle executor : executors) {
+      peak = Math.max(peak, ServiceProcess.peakBytes(executor));
+    }
+    return peak;
+  }
+
+  private static int report(Serving inProcess, Serving one, Serving two) {
+    EncryptedLineitem.Load load = inProcess.load();
+    System.out.printf(
+        Locale.ROOT,
+        "%n%,d rows in %,.0f MB, of which Q6's columns have %,.0f; %d cores, %s kernels. Every"
+            + " answer equals DuckDB's.%n%nQuery  Where                 Wall s  First run s "
+            + " Service CPU s  Request MB  Reply MB  Keys MB  Peak MB%n",
+        load.rows(),
+        load.bytes() / 1e6,
+        load.q6Bytes() / 1e6,
+        Runtime.getRuntime().availableProcessors(),
+        Engine.kernels());
+    for (String query : QUERIES) {
+      print(query, "in process, 2 threads", inProcess);
+      print(query, "1 executor", one);
+      print(query, "2 executors", two);
+    }
+    System.out.printf(
+        "Peak MB is the service's in process, and otherwise the largest executor's.%n%n");
+    Targets targets = new Targets();
+    for (String query : QUERIES) {
+      double seconds = two.of(query).seconds();
+      targets.atLeast(
+          query + " two executors against one", one.of(query).seconds() / seconds, 1.6, "x");
+      targets.atMost(
+          query + " time against two threads", seconds / inProcess.of(query).seconds(), 1.25, "x");
+    }
+    targets.atMost(
+        "An executor's peak memory", Math.max(one.peakBytes(), two.peakBytes()) / 1e9, 4, "GB");
+    return targets.exitStatus();
+  }
+
+  private static void print(String query, String where, Serving serving) {
+    Series series = serving.of(query);
+    System.out.printf(
+        Locale.ROOT,
+        "%-6s %-21s %6.2f %12.2f %14.2f %11.2f %9.2f %8.1f %,8.0f%n",
+        query,
+        where,
+        series.seconds(),
+        series.first().seconds(),
+        series.median(Series.Run::serviceCpu),
+        series.requestBytes() / 1e6,
+        series.replyBytes() / 1e6,
+        series.keyBytes() / 1e6,
+        serving.peakBytes() / 1e6);
+  }
+}
