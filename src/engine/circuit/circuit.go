@@ -59,6 +59,8 @@ type Node struct {
 	Scale uint64 `json:"scale"`
 
 	Phase Phase `json:"-"`
+	// Rescales marks a product that is made a level higher, and rescaled as it is relinearized.
+	Rescales bool `json:"-"`
 }
 
 // Sums reports whether the node adds to a total once for each chunk.
@@ -116,7 +118,37 @@ func Parse(r *scheme.Ring, data []byte) (*Circuit, error) {
 			return nil, fmt.Errorf("circuit node %d (%s): %w", i, c.Nodes[i].Op, err)
 		}
 	}
-	return c, c.checkPorts()
+	if err := c.checkPorts(); err != nil {
+		return nil, err
+	}
+	c.fuseRescalings()
+	return c, nil
+}
+
+// Readers counts, for each node, the arguments and outputs that name it.
+func (c *Circuit) Readers() []int {
+	readers := make([]int, len(c.Nodes))
+	for _, node := range c.Nodes {
+		for _, arg := range node.Args {
+			readers[arg]++
+		}
+	}
+	for _, port := range c.Outputs {
+		readers[port.Node]++
+	}
+	return readers
+}
+
+// fuseRescalings moves a product into the rescaling that alone reads it, and leaves it empty.
+func (c *Circuit) fuseRescalings() {
+	readers := c.Readers()
+	for i := range c.Nodes {
+		if node := &c.Nodes[i]; node.Op == Rescale {
+			if product := &c.Nodes[node.Args[0]]; product.Op == Product && !product.Rescales && readers[node.Args[0]] == 1 {
+				node.Op, node.Rescales, node.Args, product.Args = Product, true, product.Args, nil
+			}
+		}
+	}
 }
 
 func (c *Circuit) checkPorts() error {

@@ -32,16 +32,6 @@ func readSeeded(r *scheme.Ring, want header, data []byte) (Pair, error) {
 	return pair, err
 }
 
-// WriteInput writes a fresh ciphertext in the NTT domain, with a seed in place of c1.
-func WriteInput(s *scheme.Space, key KeyID, parts int, c0 ring.Poly, seed scheme.Seed) []byte {
-	return writeSeeded(s.Ring, ciphertextHeader(s, kindInput, key, c0.Level(), parts), c0, seed)
-}
-
-// ReadInput undoes WriteInput.
-func ReadInput(s *scheme.Space, key KeyID, level, parts int, data []byte) (Pair, error) {
-	return readSeeded(s.Ring, ciphertextHeader(s, kindInput, key, level, parts), data)
-}
-
 // WriteReply writes the first limb of a ciphertext in the coefficient domain.
 func WriteReply(s *scheme.Space, key KeyID, parts int, scale uint64, pair Pair) []byte {
 	h := ciphertextHeader(s, kindReply, key, 0, parts)

@@ -9,11 +9,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
-	"math/bits"
 
 	"github.com/tuneinsight/lattigo/v6/ring"
 
 	"tacit.dev/engine/guard"
+	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
 )
 
@@ -54,13 +54,31 @@ type header struct {
 	Seed scheme.Seed
 }
 
+func (h header) append(out []byte) []byte {
+	out, err := binary.Append(out, binary.LittleEndian, h)
+	if err != nil {
+		panic(err) // the header has a fixed size
+	}
+	return out
+}
+
 // limb is one residue vector with the bound on its values.
 type limb struct {
 	values []uint64
 	bound  uint64
 }
 
-func (l limb) width() int { return bits.Len64(l.bound - 1) }
+func (l limb) size() int { return len(l.values) * kernel.Width(l.bound) / 8 }
+
+// pack appends the limb to out, which has room for it.
+func (l limb) pack(out []byte) []byte {
+	out = out[:len(out)+l.size()]
+	kernel.Pack(l.values, l.bound, out[len(out)-l.size():])
+	return out
+}
+
+// unpack fills the limb from the start of data, and reports whether its values are in range.
+func (l limb) unpack(data []byte) bool { return kernel.Unpack(data, l.bound, l.values) }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -80,20 +98,21 @@ func limbsOf(r *ring.Ring, polys ...ring.Poly) (limbs []limb) {
 func frameSize(limbs []limb) int {
 	size := headerSize + checksumSize
 	for _, l := range limbs {
-		size += len(l.values) * l.width() / 8
+		size += l.size()
 	}
 	return size
 }
 
 func write(h header, limbs []limb) []byte {
-	out, err := binary.Append(make([]byte, 0, frameSize(limbs)), binary.LittleEndian, h)
-	if err != nil {
-		panic(err) // the header has a fixed size
-	}
+	out := h.append(make([]byte, 0, frameSize(limbs)))
 	for _, l := range limbs {
-		out = pack(out, l)
+		out = l.pack(out)
 	}
-	return binary.LittleEndian.AppendUint32(out, crc32.Checksum(out, castagnoli))
+	return withChecksum(out)
+}
+
+func withChecksum(frame []byte) []byte {
+	return binary.LittleEndian.AppendUint32(frame, crc32.Checksum(frame, castagnoli))
 }
 
 // read fills limbs from data and returns its header, which must match want but for seed and tag.
@@ -126,45 +145,10 @@ func read(data []byte, want header, limbs []limb) (header, error) {
 	}
 	body := data[headerSize:]
 	for _, l := range limbs {
-		if !unpack(body, l) {
+		if !l.unpack(body) {
 			return fail("has a coefficient out of range; make it with a Tacit client")
 		}
-		body = body[len(l.values)*l.width()/8:]
+		body = body[l.size():]
 	}
 	return got, nil
-}
-
-// pack moves whole 64-bit words, of which a limb always fills a whole number.
-func pack(out []byte, l limb) []byte {
-	var word uint64
-	used, width := 0, l.width()
-	for _, value := range l.values {
-		word |= value << used
-		if used += width; used >= 64 {
-			out = binary.LittleEndian.AppendUint64(out, word)
-			used -= 64
-			word = value >> (width - used)
-		}
-	}
-	return out
-}
-
-// unpack reads each value from the eight bytes that it starts in, and the last few from a padded copy.
-func unpack(data []byte, l limb) (inRange bool) {
-	const tail = 64
-	width := uint(l.width())
-	split := max(len(l.values)-tail, 0)
-	var padded [(tail + 1) * 8]byte
-	copy(padded[:], data[uint(split)*width/8:uint(len(l.values))*width/8])
-	return max(unpackRun(data, width, l.values[:split]), unpackRun(padded[:], width, l.values[split:])) < l.bound
-}
-
-func unpackRun(data []byte, width uint, out []uint64) (largest uint64) {
-	mask, bit := uint64(1)<<width-1, uint(0)
-	for i := range out {
-		value := binary.LittleEndian.Uint64(data[bit>>3:]) >> (bit & 7) & mask
-		out[i], largest = value, max(largest, value)
-		bit += width
-	}
-	return largest
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tuneinsight/lattigo/v6/ring"
 
+	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
 )
 
@@ -16,8 +17,8 @@ import (
 // PlaneSize is the bytes of a plane up to the end of that level's limb.
 func PlaneSize(r *scheme.Ring, level int) int {
 	size := headerSize
-	for _, s := range r.Params.RingQ().SubRings[:level+1] {
-		size += r.N()*limb{bound: s.Modulus}.width()/8 + checksumSize
+	for _, prime := range r.Q[:level+1] {
+		size += r.N()*kernel.Width(prime.Modulus)/8 + checksumSize
 	}
 	return size
 }
@@ -26,14 +27,11 @@ func PlaneSize(r *scheme.Ring, level int) int {
 func WritePlane(s *scheme.Space, key KeyID, tag uint64, c0 ring.Poly, seed scheme.Seed) []byte {
 	h := ciphertextHeader(s, kindPlane, key, c0.Level(), 1)
 	h.Tag, h.Seed = tag, seed
-	out, err := binary.Append(make([]byte, 0, PlaneSize(s.Ring, c0.Level())), binary.LittleEndian, h)
-	if err != nil {
-		panic(err) // the header has a fixed size
-	}
+	out := h.append(make([]byte, 0, PlaneSize(s.Ring, c0.Level())))
 	headerSum := crc32.Checksum(out, castagnoli)
 	for _, l := range limbsOf(s.Params.RingQ(), c0) {
 		start := len(out)
-		out = pack(out, l)
+		out = l.pack(out)
 		out = binary.LittleEndian.AppendUint32(out, crc32.Update(headerSum, castagnoli, out[start:]))
 	}
 	return out
@@ -50,11 +48,11 @@ func ReadPlane(s *scheme.Space, key KeyID, tag uint64, data []byte, out Pair) er
 	}
 	headerSum, body := crc32.Checksum(data[:headerSize], castagnoli), data[headerSize:]
 	for _, l := range limbsOf(s.Params.RingQ(), out[0]) {
-		size := len(l.values) * l.width() / 8
+		size := l.size()
 		if crc32.Update(headerSum, castagnoli, body[:size]) != binary.LittleEndian.Uint32(body[size:]) {
 			return errors.New("fails its checksum")
 		}
-		if !unpack(body, l) {
+		if !l.unpack(body) {
 			return errors.New("has a coefficient out of range")
 		}
 		body = body[size+checksumSize:]

@@ -68,23 +68,34 @@ func (k *Chunk) isZero(operand int) bool {
 	return k.entries.Starts[operand] == k.entries.Starts[operand+1] || k.circuit.OperandLevels[operand] < 0
 }
 
-// use calls work with a non-zero operand in the NTT domain.
-func (k *Chunk) use(operand int, work func(ring.Poly)) error {
+// atOnce is how many operands to use together: few, if they must be encoded first.
+func (k *Chunk) atOnce() int {
+	if k.entries.Slots == nil {
+		return 64
+	}
+	return 4
+}
+
+// use calls work with non-zero operands in the NTT domain.
+func (k *Chunk) use(operands []int, work func([]ring.Poly)) (err error) {
 	k.lock.RLock()
 	defer k.lock.RUnlock()
 	if k.closed {
 		return errors.New("the chunk is closed")
 	}
-	if k.encoded != nil {
-		work(k.encoded[operand])
-		return nil
+	polys := make([]ring.Poly, len(operands))
+	if k.encoded == nil {
+		defer k.circuit.Space.Recycle(polys...)
 	}
-	poly, err := k.encode(operand)
-	if err == nil {
-		work(poly)
-		k.circuit.Space.Recycle(poly)
+	for i, operand := range operands {
+		if k.encoded != nil {
+			polys[i] = k.encoded[operand]
+		} else if polys[i], err = k.encode(operand); err != nil {
+			return err
+		}
 	}
-	return err
+	work(polys)
+	return nil
 }
 
 func (k *Chunk) encode(operand int) (ring.Poly, error) {
@@ -102,8 +113,6 @@ func (k *Chunk) encode(operand int) (ring.Poly, error) {
 	if err := s.Encode(slots.Coeffs[0], 1, 1, coefficients.Coeffs[0]); err != nil {
 		return ring.Poly{}, err
 	}
-	for i, prime := range s.Params.RingQ().SubRings[:poly.Level()+1] {
-		transfer(coefficients.Coeffs[0], s.T/2, s.BGV.RingT().SubRings[0], prime, poly.Coeffs[i])
-	}
+	s.Lift(coefficients.Coeffs[0], poly)
 	return poly, nil
 }

@@ -139,25 +139,6 @@ func TestRunRefusesWhatItCannotDo(t *testing.T) {
 	}
 }
 
-func TestKeySwitchMatchesLattigoBitForBit(t *testing.T) {
-	u, s := newSetup(), fixture.Space()
-	run := fixture.Must(NewRun(u.circuit, u.keys, u.inputs, 1<<30))
-	key := run.keys.byPurpose[2].switching
-	for level := range s.Params.MaxLevel() + 1 {
-		poly, got, want := s.Scratch(level), run.scratch(level), run.scratch(level)
-		for i, q := range s.Params.Q()[:level+1] {
-			copy(poly.Coeffs[i], fixture.Values(uint64(i), s.N(), q))
-			copy(poly.Coeffs[i], []uint64{0, q/2 - 1, q / 2, q/2 + 1, q - 1})
-		}
-		s.At(level).NTT(poly, poly)
-		run.switchKey(poly, key, got)
-		s.Evaluator.GadgetProduct(level, poly, &key.GadgetCiphertext, wrap(want[:]...))
-		if !got[0].Equal(&want[0]) || !got[1].Equal(&want[1]) {
-			t.Errorf("level %d differs", level)
-		}
-	}
-}
-
 func TestPanicInATaskStopsEveryWorker(t *testing.T) {
 	nothing := func() {}
 	tasks := []task{
@@ -177,7 +158,7 @@ func BenchmarkOperations(b *testing.B) {
 		node := &u.circuit.Nodes[i]
 		b.Run(string(node.Op), func(b *testing.B) {
 			for b.Loop() {
-				run.release(fixture.Must(run.apply(node, []value{run.held[0], run.held[1]}, chunk)))
+				run.release(fixture.Must(run.apply(node, []value{run.held[0], run.held[1]}[:len(node.Args)], chunk)))
 			}
 		})
 	}

@@ -3,83 +3,139 @@ package eval
 import (
 	"github.com/tuneinsight/lattigo/v6/core/rlwe"
 	"github.com/tuneinsight/lattigo/v6/ring"
+	"github.com/tuneinsight/lattigo/v6/ring/ringqp"
 
 	"tacit.dev/engine/kernel"
+	"tacit.dev/engine/scheme"
 )
 
-// switchKey writes to out the gadget product of poly with a key. With one special prime it is
-// Lattigo's algorithm on the vector kernels, and gives the same bits in under half the time.
-func (r *Run) switchKey(poly ring.Poly, key *rlwe.EvaluationKey, out value) {
-	s, level := r.circuit.Space, poly.Level()
-	if s.Params.PCount() > 1 {
-		s.Evaluator.GadgetProduct(level, poly, &key.GadgetCiphertext, wrap(out[:]...))
-		return
-	}
-	chain, special := s.Params.RingQ().SubRings[:level+1], s.Params.RingP().SubRings[0]
-	work, overflow := s.Scratch(1), s.Zero(1)
-	defer s.Recycle(work, overflow)
-	digit, lifted := work.Coeffs[0], work.Coeffs[1]
-	out[0].Zero()
-	out[1].Zero()
+// liftedAtOnce is how many digits one pass over a key takes.
+const liftedAtOnce = 4
 
-	for i, source := range chain {
-		source.INTT(poly.Coeffs[i], digit)
-		pair := key.Value[i][0]
-		for j, target := range chain {
-			factor := poly.Coeffs[i]
-			if j != i {
-				factor = transfer(digit, source.Modulus/2-1, source, target, lifted)
-			}
-			kernel.MulAddBoth(target, factor, [2][]uint64{pair[0].Q.Coeffs[j], pair[1].Q.Coeffs[j]}, [2][]uint64{out[0].Coeffs[j], out[1].Coeffs[j]})
-		}
-		transfer(digit, source.Modulus/2-1, source, special, lifted)
-		kernel.MulAddBoth(special, lifted, [2][]uint64{pair[0].P.Coeffs[0], pair[1].P.Coeffs[0]}, [2][]uint64(overflow.Coeffs))
+// switchKey returns the gadget product of poly with a key, plus weight times the addends: c0 alone,
+// or c0 and c1. At a level below that of poly, it is rescaled too. With one special prime this is
+// Lattigo's algorithm on the vector kernels, bit for bit, a limb of the result at a time.
+func (r *Run) switchKey(level int, poly ring.Poly, key *rlwe.EvaluationKey, weight uint64, addends ...ring.Poly) value {
+	s := r.circuit.Space
+	if len(s.P) > 1 {
+		return r.switchKeyByLattigo(level, poly, key, weight, addends)
 	}
-
-	// Divide by the special prime, rounding. The key is in Montgomery form, so the sums are too.
-	for k, sum := range out {
-		special.IMForm(overflow.Coeffs[k], digit)
-		special.INTT(digit, digit)
-		for j, target := range chain {
-			inverse := inverseOf(special, target)
-			transfer(digit, special.Modulus/2, special, target, lifted)
-			kernel.Combine(target, ring.IMForm(inverse, target.Modulus, target.MRedConstant), sum.Coeffs[j], target.Modulus-inverse, lifted, sum.Coeffs[j])
-		}
-	}
-}
-
-// divide returns factor * v over the prime above level, rounded as Lattigo rounds it.
-func (r *Run) divide(level int, factor uint64, v value) value {
-	s, out := r.circuit.Space, r.scratch(level)
-	chain, work := s.Params.RingQ().SubRings, s.Scratch(1)
-	defer s.Recycle(work)
-	last, digit, lifted := chain[level+1], work.Coeffs[0], work.Coeffs[1]
-	for k, poly := range v {
-		kernel.Combine(last, factor, poly.Coeffs[level+1], 0, poly.Coeffs[level+1], digit)
-		last.INTT(digit, digit)
-		for j, target := range chain[:level+1] {
-			inverse := inverseOf(last, target)
-			transfer(digit, last.Modulus/2, last, target, lifted)
-			kernel.Combine(target, ring.BRed(factor, inverse, target.Modulus, target.BRedConstant), poly.Coeffs[j], target.Modulus-inverse, lifted, out[k].Coeffs[j])
-		}
+	work := s.Scratch(liftedAtOnce + 5)
+	g := gadget{Ring: s.Ring, poly: poly, key: key, weight: weight, addends: addends, digits: s.Scratch(poly.Level()),
+		sums: kernel.Pair(work.Coeffs), overflow: kernel.Pair(work.Coeffs[2:]), last: kernel.Pair(work.Coeffs[4:]), lifted: work.Coeffs[6:]}
+	defer s.Recycle(work, g.digits)
+	g.start()
+	out := r.scratch(level)
+	if level == poly.Level() {
+		g.finish(out)
+	} else {
+		g.finishRescaled(out)
 	}
 	return out
 }
 
-// inverseOf is one over a prime, modulo another.
-func inverseOf(prime, target *ring.SubRing) uint64 {
-	return ring.ModExp(prime.Modulus%target.Modulus, target.Modulus-2, target.Modulus)
+// gadget is a key switch under way.
+type gadget struct {
+	*scheme.Ring
+	poly, digits ring.Poly
+	key          *rlwe.EvaluationKey
+	weight       uint64
+	addends      []ring.Poly
+	// The product modulo the prime in hand, the special prime and the prime that a rescaling drops.
+	sums, overflow, last kernel.Pair
+	lifted               [][]uint64
 }
 
-// transfer writes to out, and returns, the NTT modulo target of residues modulo source, of which
-// those above largest stand for negative numbers.
-func transfer(residues []uint64, largest uint64, source, target *ring.SubRing, out []uint64) []uint64 {
-	kernel.WrapAbove(target, residues, largest, target.Modulus-source.Modulus%target.Modulus, out)
-	target.NTT(out, out)
-	return out
+func (g *gadget) start() {
+	for i, digit := range g.digits.Coeffs {
+		g.Q[i].Inverse(g.poly.Coeffs[i], 1, digit)
+	}
+	special := g.P[0]
+	g.multiply(special, func(key ringqp.Poly) []uint64 { return key.P.Coeffs[0] })
+	for k, sum := range g.sums {
+		special.Inverse(sum, special.Plain(1), g.overflow[k])
+	}
 }
 
-func wrap(polys ...ring.Poly) *rlwe.Ciphertext {
+// multiply leaves in sums the product modulo one prime. The key is in Montgomery form, so they are too.
+func (g *gadget) multiply(target *kernel.Prime, limbOf func(ringqp.Poly) []uint64) {
+	var base kernel.Pair
+	terms := make([]kernel.Scaled, 0, liftedAtOnce)
+	for i, digit := range g.digits.Coeffs {
+		factor, source, pair := g.poly.Coeffs[i], g.Q[i], g.key.Value[i][0]
+		if source != target {
+			factor = g.lifted[len(terms)]
+			target.Transfer(digit, source.Modulus, source.Modulus/2-1, factor)
+		}
+		terms = append(terms, kernel.Scaled{Factor: factor, Pair: kernel.Pair{limbOf(pair[0]), limbOf(pair[1])}})
+		if len(terms) == liftedAtOnce || i == g.digits.Level() {
+			target.Dot(base, terms, g.sums)
+			base, terms = g.sums, terms[:0]
+		}
+	}
+}
+
+// limb returns the terms, times factor, of limb j of each polynomial, but for the rounding of the
+// division by the special prime.
+func (g *gadget) limb(j int, factor uint64) (terms [2][]kernel.Weighted) {
+	prime := g.Q[j]
+	g.multiply(prime, func(key ringqp.Poly) []uint64 { return key.Q.Coeffs[j] })
+	for k, sum := range g.sums {
+		terms[k] = append(terms[k], kernel.Times(prime.Mul(factor, prime.Plain(g.overSpecial(j))), sum))
+	}
+	for k, addend := range g.addends {
+		terms[k] = append(terms[k], kernel.Times(prime.Mul(factor, g.weight), addend.Coeffs[j]))
+	}
+	return terms
+}
+
+func (g *gadget) overSpecial(j int) uint64 { return g.Over(len(g.Q), j) }
+
+func (g *gadget) finish(out value) {
+	special, rounding := g.P[0].Modulus, g.lifted[0]
+	for j, prime := range g.Q[:out[0].Level()+1] {
+		for k, terms := range g.limb(j, 1) {
+			prime.Transfer(g.overflow[k], special, special/2, rounding)
+			prime.Weigh(out[k].Coeffs[j], append(terms, kernel.Times(prime.Minus(g.overSpecial(j)), rounding))...)
+		}
+	}
+}
+
+// finishRescaled adds up the roundings of both divisions before it transforms them, which saves
+// the rescaling's transforms.
+func (g *gadget) finishRescaled(out value) {
+	top, rounding := g.poly.Level(), g.lifted[0]
+	var overflow, last [2]kernel.Weighted
+	for k, terms := range g.limb(top, 1) {
+		prime, limb := g.Q[top], g.last[k]
+		overflow[k] = g.P[0].Centre(g.overflow[k])
+		prime.Weigh(limb, terms...)
+		prime.Inverse(limb, 1, limb)
+		prime.Weigh(limb, kernel.Times(1, limb), overflow[k].With(prime.Minus(g.overSpecial(top))))
+		last[k] = prime.Centre(limb)
+	}
+	for j, prime := range g.Q[:top] {
+		overTop := g.Over(top, j)
+		for k, terms := range g.limb(j, overTop) {
+			prime.Weigh(rounding, overflow[k].With(g.overSpecial(j)), last[k])
+			prime.Forward(rounding, rounding)
+			prime.Weigh(out[k].Coeffs[j], append(terms, kernel.Times(prime.Minus(overTop), rounding))...)
+		}
+	}
+}
+
+func (r *Run) switchKeyByLattigo(level int, poly ring.Poly, key *rlwe.EvaluationKey, weight uint64, addends []ring.Poly) value {
+	s, out := r.circuit.Space, r.scratch(poly.Level())
 	meta := &rlwe.MetaData{CiphertextMetaData: rlwe.CiphertextMetaData{IsNTT: true}}
-	return &rlwe.Ciphertext{Element: rlwe.Element[ring.Poly]{MetaData: meta, Value: polys}}
+	s.Evaluator.GadgetProduct(poly.Level(), poly, &key.GadgetCiphertext, &rlwe.Ciphertext{Element: rlwe.Element[ring.Poly]{MetaData: meta, Value: out[:]}})
+	for k, addend := range addends {
+		for j, limb := range out[k].Coeffs {
+			s.Q[j].Weigh(limb, kernel.Times(1, limb), kernel.Times(weight, addend.Coeffs[j]))
+		}
+	}
+	if level == poly.Level() {
+		return out
+	}
+	defer r.release(out)
+	return r.divide(level, 1, out)
 }

@@ -26,23 +26,23 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 	s, level := r.circuit.Space, node.Level
 	switch node.Op {
 	case circuit.Add:
-		return r.combine(level, args[0], 1, args[1]), nil
+		return r.combine(level, args, 1, 1)
 	case circuit.Sub:
-		return r.combine(level, args[0], -1, args[1]), nil
+		return r.combine(level, args, 1, -1)
 	case circuit.Negate:
-		return r.combine(level, nil, -1, args[0]), nil
+		return r.combine(level, args, -1)
 	case circuit.Each:
-		return r.combine(level, nil, 1, args[0]), nil
+		return r.combine(level, args, 1)
 	case circuit.Rotate:
 		return r.rotate(level, args[0], r.keys.byPurpose[codec.Purpose(node.Value)]), nil
 	case circuit.Shift:
-		out := r.zero(level)
-		r.mulAdd(args[0], s.Monomial(node.Value), out)
+		out := r.scratch(level)
+		r.mulAdd(nil, args, []ring.Poly{s.Monomial(node.Value)}, out)
 		return out, nil
 	case circuit.Dot:
 		return r.dot(node, args, chunk)
 	case circuit.Product:
-		return r.product(level, args), nil
+		return r.product(node, args), nil
 	case circuit.Weigh:
 		return r.weigh(node, args)
 	case circuit.Rescale:
@@ -55,123 +55,153 @@ func (r *Run) apply(node *circuit.Node, args []value, chunk *Chunk) (value, erro
 }
 
 func (r *Run) rotate(level int, v value, key *Key) value {
-	ringQ, switched, out := r.circuit.Space.At(level), r.scratch(level), r.scratch(level)
+	ringQ, switched, out := r.circuit.Space.At(level), r.switchKey(level, v[1], key.switching, 1, v[0]), r.scratch(level)
 	defer r.release(switched)
-	r.switchKey(v[1], key.switching, switched)
-	ringQ.Add(switched[0], v[0], switched[0])
 	ringQ.AutomorphismNTTWithIndex(switched[0], key.permutation, out[0])
 	ringQ.AutomorphismNTTWithIndex(switched[1], key.permutation, out[1])
 	return out
 }
 
-// combine returns a + sign * b, of which at most one is nil.
-func (r *Run) combine(level int, a value, sign int64, b value) value {
-	alpha := int64(1)
-	if a == nil {
-		alpha, a = 0, b
-	} else if b == nil {
-		sign, b = 0, a
+func limbOf(v value, j int) kernel.Pair { return kernel.Pair{v[0].Coeffs[j], v[1].Coeffs[j]} }
+
+// combine returns the sum of each argument times its weight, which is smaller than every prime.
+func (r *Run) combine(level int, args []value, weights ...int64) (value, error) {
+	out, terms := r.scratch(level), make([]kernel.Weighted, 0, len(args))
+	for j, prime := range r.circuit.Space.Q[:level+1] {
+		if err := r.checkAlive(); err != nil {
+			r.release(out)
+			return nil, err
+		}
+		for k, poly := range out {
+			terms = terms[:0]
+			for i, arg := range args {
+				if arg != nil {
+					terms = append(terms, kernel.Times(uint64(weights[i]+int64(prime.Modulus))%prime.Modulus, arg[k].Coeffs[j]))
+				}
+			}
+			prime.Weigh(poly.Coeffs[j], terms...)
+		}
 	}
-	out := r.scratch(level)
-	for i := range out {
-		r.circuit.Space.Combine(alpha, a[i], sign, b[i], out[i])
-	}
-	return out
+	return out, nil
 }
 
-func (r *Run) mulAdd(v value, factor ring.Poly, sum value) {
-	for j, prime := range r.circuit.Space.Params.RingQ().SubRings[:sum[0].Level()+1] {
-		kernel.MulAddBoth(prime, factor.Coeffs[j], [2][]uint64{v[0].Coeffs[j], v[1].Coeffs[j]}, [2][]uint64{sum[0].Coeffs[j], sum[1].Coeffs[j]})
+// weigh gives each term the node's scale by way of its weight.
+func (r *Run) weigh(node *circuit.Node, args []value) (value, error) {
+	s, weights := r.circuit.Space, make([]int64, len(args))
+	for i, arg := range node.Args {
+		weights[i] = int64(s.Mul(s.Mul(uint64(node.Operands[i]), node.Scale), s.Inverse(r.circuit.Nodes[arg].Scale)))
+		// Centred, it halves the noise.
+		if weights[i] > int64(s.T/2) {
+			weights[i] -= int64(s.T)
+		}
+	}
+	return r.combine(node.Level, args, weights...)
+}
+
+// mulAdd writes to out base, which may be nil, plus each value times its factor.
+func (r *Run) mulAdd(base value, values []value, factors []ring.Poly, out value) {
+	terms := make([]kernel.Scaled, len(values))
+	for j, prime := range r.circuit.Space.Q[:out[0].Level()+1] {
+		var start kernel.Pair
+		if base != nil {
+			start = limbOf(base, j)
+		}
+		for i, v := range values {
+			terms[i] = kernel.Scaled{Factor: factors[i].Coeffs[j], Pair: limbOf(v, j)}
+		}
+		prime.Dot(start, terms, limbOf(out, j))
 	}
 }
 
 func (r *Run) dot(node *circuit.Node, args []value, chunk *Chunk) (sum value, err error) {
+	var values []value
+	var operands []int
 	for i, operand := range node.Operands {
-		if args[i] == nil || chunk.isZero(operand) {
-			continue
+		if args[i] != nil && !chunk.isZero(operand) {
+			values, operands = append(values, args[i]), append(operands, operand)
 		}
+	}
+	for first, step := 0, chunk.atOnce(); first < len(values) && err == nil; first += step {
+		base, end := sum, min(first+step, len(values))
 		if sum == nil {
-			sum = r.zero(node.Level)
+			sum = r.scratch(node.Level)
 		}
-		if err := r.checkAlive(); err != nil {
-			return nil, err
-		}
-		if err := chunk.use(operand, func(plain ring.Poly) { r.mulAdd(args[i], plain, sum) }); err != nil {
-			return nil, err
+		if err = r.checkAlive(); err == nil {
+			err = chunk.use(operands[first:end], func(plains []ring.Poly) { r.mulAdd(base, values[first:end], plains, sum) })
 		}
 	}
-	return sum, nil
-}
-
-// weigh gives each term the node's scale by way of its weight. It goes limb by limb, so that the sum
-// stays in the cache.
-func (r *Run) weigh(node *circuit.Node, args []value) (value, error) {
-	s := r.circuit.Space
-	weights := make([]uint64, len(args))
-	for i, arg := range node.Args {
-		weights[i] = s.Mul(s.Mul(uint64(node.Operands[i]), node.Scale), s.Inverse(r.circuit.Nodes[arg].Scale))
-	}
-	sum := r.zero(node.Level)
-	for j, prime := range s.Params.RingQ().SubRings[:node.Level+1] {
-		if err := r.checkAlive(); err != nil {
-			r.release(sum)
-			return nil, err
-		}
-		for k, poly := range sum {
-			for i, weight := range weights {
-				// Centred, it halves the noise.
-				if weight > s.T/2 {
-					weight += prime.Modulus - s.T
-				}
-				if args[i] != nil {
-					kernel.Combine(prime, 1, poly.Coeffs[j], weight, args[i][k].Coeffs[j], poly.Coeffs[j])
-				}
-			}
-		}
-	}
-	return sum, nil
+	return sum, err
 }
 
 // product adds the tensor products of the pairs and relinearizes once.
-func (r *Run) product(level int, args []value) value {
-	sum, square := r.zero(level), r.circuit.Space.Zero(level)
-	defer r.circuit.Space.Recycle(square)
-	if !r.tensorAdd(args, sum, square) {
-		r.release(sum)
+func (r *Run) product(node *circuit.Node, args []value) value {
+	pairs, level := nonZeroPairs(args), node.Level
+	if len(pairs) == 0 {
 		return nil
 	}
-	r.relinearize(sum, square)
-	return sum
+	if node.Rescales {
+		level++
+	}
+	sum, square := r.scratch(level), r.circuit.Space.Scratch(level)
+	defer r.circuit.Space.Recycle(square)
+	defer r.release(sum)
+	r.tensor(nil, pairs, []ring.Poly{sum[0], sum[1], square})
+	return r.relinearize(node.Level, sum, square)
 }
 
-// tensorAdd goes limb by limb, so that the sums stay in the cache. It reports whether it added any.
-func (r *Run) tensorAdd(pairs []value, sum value, square ring.Poly) (added bool) {
-	for j, prime := range r.circuit.Space.Params.RingQ().SubRings[:square.Level()+1] {
-		for i := 0; i < len(pairs); i += 2 {
-			if a, b := pairs[i], pairs[i+1]; a != nil && b != nil {
-				kernel.TensorAdd(prime, [2][]uint64{a[0].Coeffs[j], a[1].Coeffs[j]}, [2][]uint64{b[0].Coeffs[j], b[1].Coeffs[j]},
-					[3][]uint64{sum[0].Coeffs[j], sum[1].Coeffs[j], square.Coeffs[j]})
-				added = true
-			}
+func nonZeroPairs(args []value) (pairs [][2]value) {
+	for pair := range slices.Chunk(args, 2) {
+		if pair[0] != nil && pair[1] != nil {
+			pairs = append(pairs, [2]value(pair))
 		}
 	}
-	return added
+	return pairs
 }
 
-// relinearize folds square into sum, in place.
-func (r *Run) relinearize(sum value, square ring.Poly) {
-	s, switched := r.circuit.Space, r.scratch(square.Level())
-	defer r.release(switched)
-	// Both factors carry 1/t, and the product must carry it once.
-	s.Combine(int64(s.T), square, 0, square, square)
-	r.switchKey(square, r.keys.byPurpose[codec.Relinearization].switching, switched)
-	for i, poly := range sum {
-		s.Combine(int64(s.T), poly, 1, switched[i], poly)
+// tensor writes to the three polynomials of out those of base, which may be nil, plus the products.
+func (r *Run) tensor(base []ring.Poly, pairs [][2]value, out []ring.Poly) {
+	products := make([][2]kernel.Pair, len(pairs))
+	for j, prime := range r.circuit.Space.Q[:out[0].Level()+1] {
+		var start [3][]uint64
+		for k, poly := range base {
+			start[k] = poly.Coeffs[j]
+		}
+		for i, pair := range pairs {
+			products[i] = [2]kernel.Pair{limbOf(pair[0], j), limbOf(pair[1], j)}
+		}
+		prime.Tensor(start, products, [3][]uint64{out[0].Coeffs[j], out[1].Coeffs[j], out[2].Coeffs[j]})
 	}
+}
+
+// relinearize uses up square, and returns it folded into sum.
+func (r *Run) relinearize(level int, sum value, square ring.Poly) value {
+	s := r.circuit.Space
+	// Both factors carry 1/t, and the product must carry it once.
+	for j, limb := range square.Coeffs {
+		s.Q[j].Weigh(limb, kernel.Times(s.T, limb))
+	}
+	return r.switchKey(level, square, r.keys.byPurpose[codec.Relinearization].switching, s.T, sum[:]...)
+}
+
+// divide returns factor * v over the prime above level, rounded as Lattigo rounds it.
+func (r *Run) divide(level int, factor uint64, v value) value {
+	s, out := r.circuit.Space, r.scratch(level)
+	work := s.Scratch(0)
+	defer s.Recycle(work)
+	last, digit := s.Q[level+1], work.Coeffs[0]
+	for k, poly := range v {
+		last.Inverse(poly.Coeffs[level+1], factor, digit)
+		for j, limb := range out[k].Coeffs {
+			prime, inverse := s.Q[j], s.Over(level+1, j)
+			prime.Transfer(digit, last.Modulus, last.Modulus/2, limb)
+			prime.Weigh(limb, kernel.Times(prime.Mul(factor, inverse), poly.Coeffs[j]), kernel.Times(prime.Minus(inverse), limb))
+		}
+	}
+	return out
 }
 
 // lower drops spare limbs, multiplies by the scalar that gives the node's scale, and rescales.
 func (r *Run) lower(node *circuit.Node, v value) value {
 	s := r.circuit.Space
-	return r.divide(node.Level, s.Mul(s.Mul(node.Scale, s.Params.Q()[node.Level+1]), s.Inverse(r.circuit.Nodes[node.Args[0]].Scale)), v)
+	return r.divide(node.Level, s.Mul(s.Mul(node.Scale, s.Q[node.Level+1].Modulus), s.Inverse(r.circuit.Nodes[node.Args[0]].Scale)), v)
 }

@@ -63,7 +63,7 @@ func addPartial(c *circuit.Circuit, sum []ring.Poly, partial []byte) error {
 		return err
 	}
 	for i, term := range terms {
-		c.Space.At(term.Level()).Add(sum[i], term, sum[i])
+		c.Space.Add(term, sum[i])
 	}
 	return nil
 }

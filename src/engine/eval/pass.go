@@ -36,15 +36,7 @@ func (p *pass) add(phase circuit.Phase, chunk *Chunk) {
 		return &r.held[i]
 	}
 	// Readers in later phases are counted and never finish here, which keeps what they need.
-	readers := make([]int, len(nodes))
-	for _, node := range nodes {
-		for _, arg := range node.Args {
-			readers[arg]++
-		}
-	}
-	for _, port := range r.circuit.Outputs {
-		readers[port.Node]++
-	}
+	readers := r.circuit.Readers()
 	for i := range nodes {
 		node := &nodes[i]
 		if runsIn(node) != phase || node.Op == circuit.Input || p.unwanted[i] {

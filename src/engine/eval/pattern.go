@@ -1,5 +1,7 @@
 package eval
 
+import "tacit.dev/engine/kernel"
+
 const (
 	placePeriod = 1 << 24
 	digitMask   = 7
@@ -44,7 +46,9 @@ func (r *Run) patternPlane(level int, pattern Pattern) (value, error) {
 		return nil, err
 	}
 	out := r.zero(level)
-	s.LiftMessage(coefficients, out[0])
-	s.At(level).NTT(out[0], out[0])
+	s.Lift(coefficients, out[0])
+	for i, limb := range out[0].Coeffs {
+		s.Q[i].Weigh(limb, kernel.Times(s.OverT(i), limb))
+	}
 	return out, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tuneinsight/lattigo/v6/ring"
 
 	"tacit.dev/engine/codec"
+	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
 )
 
@@ -22,20 +23,35 @@ func (r *Run) reply(index int, results [][]int32) ([]byte, error) {
 		out[1].Copy(v[1])
 	}
 	if r.circuit.Stored {
-		for _, poly := range out {
-			s.At(node.Level).INTT(poly, poly)
-		}
+		toCoefficients(s, out)
 	} else if err := r.seal(port.Parts, results[index], out); err != nil {
 		return nil, err
 	}
 	scale := node.Scale
 	for level := node.Level; level > 0; level-- {
 		for _, poly := range out {
-			s.At(level).DivRoundByLastModulus(poly, poly)
+			divideCoefficients(s, level, poly)
 		}
-		scale = s.Mul(scale, s.Inverse(s.Params.Q()[level]))
+		scale = s.Mul(scale, s.Inverse(s.Q[level].Modulus))
 	}
 	return codec.WriteReply(s, r.keys.id, port.Parts, scale, *out), nil
+}
+
+func toCoefficients(s *scheme.Space, v value) {
+	for _, poly := range v {
+		for j, limb := range poly.Coeffs {
+			s.Q[j].Inverse(limb, 1, limb)
+		}
+	}
+}
+
+// divideCoefficients leaves in the limbs below level the quotient by that level's prime, rounded.
+func divideCoefficients(s *scheme.Space, level int, poly ring.Poly) {
+	last := s.Q[level].Centre(poly.Coeffs[level])
+	for j, limb := range poly.Coeffs[:level] {
+		inverse := s.Over(level, j)
+		s.Q[j].Weigh(limb, kernel.Times(inverse, limb), last.With(s.Q[j].Minus(inverse)))
+	}
 }
 
 // seal makes an output safe to return: it shows the key holder each result's sum and no more. It
@@ -46,24 +62,28 @@ func (r *Run) reply(index int, results [][]int32) ([]byte, error) {
 //   - Flooding hides the noise, which is one too.
 func (r *Run) seal(parts int, results []int32, out value) error {
 	s, level := r.circuit.Space, out[0].Level()
-	ringQ := s.At(level)
 	mask, err := zeroSumMask(s, parts, results)
 	if err != nil {
 		return err
 	}
-	ephemeral, err := s.Ternary(level)
+	// With the reply, the ephemeral key and the error would undo the seal.
+	ephemeral := s.Scratch(level)
+	defer s.Recycle(ephemeral)
+	defer ephemeral.Zero()
+	s.Ternary(ephemeral)
+	r.mulAdd(out, []value{&r.keys.byPurpose[codec.Public].public}, []ring.Poly{ephemeral}, out)
+	toCoefficients(s, out)
+	noise, err := s.Error(ephemeral.Coeffs[0])
 	if err != nil {
 		return err
 	}
-	r.mulAdd(&r.keys.byPurpose[codec.Public].public, ephemeral, out)
-	for _, poly := range out {
-		ringQ.INTT(poly, poly)
+	message := s.Message(mask)
+	for j, prime := range s.Q[:level+1] {
+		c0, c1 := out[0].Coeffs[j], out[1].Coeffs[j]
+		prime.Weigh(c0, kernel.Times(1, c0), message.Limb(j))
+		prime.Weigh(c1, kernel.Times(1, c1), noise)
 	}
-	lifted := s.Scratch(level)
-	defer s.Recycle(lifted)
-	s.LiftMessage(mask, lifted)
-	ringQ.Add(out[0], lifted, out[0])
-	return errors.Join(flood(s, out[0]), s.AddError(out[1]))
+	return flood(s, out[0])
 }
 
 // zeroSumMask encodes values that are uniform but for summing to zero within each result.
@@ -90,21 +110,25 @@ func zeroSumMask(s *scheme.Space, parts int, results []int32) ([]uint64, error) 
 // flood adds an error uniform in [-2^k, 2^k), for the largest k with t * 2^k <= Q/4. Its size
 // follows from the parameters alone; the planner shows that it is 2^40 times the noise it hides.
 func flood(s *scheme.Space, c0 ring.Poly) error {
-	const wordBits = 32
+	const wordBits = 48
 	ringQ := s.At(c0.Level())
 	k := new(big.Int).Div(ringQ.Modulus(), new(big.Int).SetUint64(4*s.T)).BitLen() - 1
 	if k < 40 {
 		return errors.New("an output's level leaves no room for flooding")
 	}
-	seed, word := scheme.NewSeed(), make([]uint64, s.N())
-	everyLimb := ring.Poly{Coeffs: make([][]uint64, len(c0.Coeffs))}
-	for i := range everyLimb.Coeffs {
-		everyLimb.Coeffs[i] = word
-	}
+	seed, work := scheme.NewSeed(), s.Scratch(0)
+	defer s.Recycle(work)
+	defer work.Zero()
 	for low := 0; low <= k; low += wordBits {
-		seed.Fill(low, 1<<min(wordBits, k+1-low), word)
-		ringQ.MulScalarBigintThenAdd(everyLimb, new(big.Int).Lsh(big.NewInt(1), uint(low)), c0)
+		word := kernel.Weighted{Values: work.Coeffs[0]}
+		seed.Fill(low, 1<<min(wordBits, k+1-low), word.Values)
+		if low+wordBits > k {
+			word.Bias = 1 << (k - low)
+		}
+		for j, limb := range c0.Coeffs {
+			prime := s.Q[j]
+			prime.Weigh(limb, kernel.Times(1, limb), word.With(ring.ModExp(2, uint64(low), prime.Modulus)))
+		}
 	}
-	ringQ.SubScalarBigint(c0, new(big.Int).Lsh(big.NewInt(1), uint(k)), c0)
 	return nil
 }

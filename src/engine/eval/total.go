@@ -21,10 +21,11 @@ func (r *Run) addToTotal(index int, args []value) {
 	defer total.lock.Unlock()
 	r.openTotal(index)
 	if node.Op == circuit.Accumulate {
-		r.tensorAdd(args, r.held[index], total.square)
+		sums := []ring.Poly{r.held[index][0], r.held[index][1], total.square}
+		r.tensor(sums, nonZeroPairs(args), sums)
 	} else if args[0] != nil {
 		for i, sum := range r.held[index] {
-			s.At(node.Level).Add(sum, args[0][i], sum)
+			s.Add(args[0][i], sum)
 		}
 	}
 }
@@ -48,7 +49,9 @@ func (r *Run) closeTotal(index int) error {
 	if err := r.checkAlive(); err != nil {
 		return err
 	}
-	r.relinearize(r.held[index], total.square)
+	sum := r.held[index]
+	r.held[index] = r.relinearize(total.square.Level(), sum, total.square)
+	r.release(sum)
 	r.dropSquare(index)
 	return nil
 }

@@ -1,5 +1,5 @@
 // The kernels on four lanes.
-#define TARGET "avx2,fma"
+#define TARGET "avx2,fma,bmi2"
 #define LANES 4
 #define FMADD _mm256_fmadd_pd
 #define FMSUB _mm256_fmsub_pd
@@ -7,37 +7,51 @@
 
 #include "modular_amd64.h"
 
-INLINE void transpose(vec *a, vec *b, vec *c, vec *d) {
-  vec p = _mm256_unpacklo_pd(*a, *b), q = _mm256_unpackhi_pd(*a, *b);
-  vec r = _mm256_unpacklo_pd(*c, *d), s = _mm256_unpackhi_pd(*c, *d);
-  *a = _mm256_permute2f128_pd(p, r, 0x20);
-  *b = _mm256_permute2f128_pd(q, s, 0x20);
-  *c = _mm256_permute2f128_pd(p, r, 0x31);
-  *d = _mm256_permute2f128_pd(q, s, 0x31);
+// Whole numbers under 2^52 are the mantissa of 2^52 + x.
+INLINE vec to_double(vec x) { return (vec)((bits)x | (bits)splat(0x1p52)) - splat(0x1p52); }
+
+INLINE vec to_integer(vec x, modulus m) {
+  x += (vec)((bits)m.q & (x < splat(0)));
+  return (vec)((bits)(x + splat(0x1p52)) ^ (bits)splat(0x1p52));
 }
 
-INLINE vec evens(const double *p) { return _mm256_permute4x64_pd(_mm256_unpacklo_pd(load(p), load(p + 4)), 0xd8); }
-INLINE vec odds(const double *p) { return _mm256_permute4x64_pd(_mm256_unpackhi_pd(load(p), load(p + 4)), 0xd8); }
+INLINE words pick(words x, words from) { return (words)_mm256_permutevar8x32_epi32((__m256i)x, (__m256i)(2 * from | (2 * from + 1) << 32)); }
 
-// The two stages inside the blocks r to r + 3, done across them by transposing.
-INLINE void forward_within(uint64_t *p, size_t r, const double *roots, modulus m) {
-  vec a = load(p), b = load(p + 4), c = load(p + 8), d = load(p + 12);
-  transpose(&a, &b, &c, &d);
-  forward4(&a, &b, &c, &d, load(roots + r), evens(roots + 2 * r), odds(roots + 2 * r), m);
-  transpose(&a, &b, &c, &d);
-  store(p, to_residue(a, m)), store(p + 4, to_residue(b, m));
-  store(p + 8, to_residue(c, m)), store(p + 12, to_residue(d, m));
+// Each of these two transposes runs of one length between x and y, and undoes itself.
+INLINE void swap_twos(vec *x, vec *y) {
+  vec low = _mm256_permute2f128_pd(*x, *y, 0x20);
+  *y = _mm256_permute2f128_pd(*x, *y, 0x31);
+  *x = low;
 }
 
-INLINE void inverse_within(const uint64_t *in, uint64_t *p, size_t r, const double *roots, modulus m) {
-  vec a = reduce(to_double(load(in)), m), b = reduce(to_double(load(in + 4)), m);
-  vec c = reduce(to_double(load(in + 8)), m), d = reduce(to_double(load(in + 12)), m);
-  transpose(&a, &b, &c, &d);
-  inverse4(&a, &b, &c, &d, load(roots + r), evens(roots + 2 * r), odds(roots + 2 * r), m);
-  transpose(&a, &b, &c, &d);
-  store(p, a), store(p + 4, b), store(p + 8, c), store(p + 12, d);
+INLINE void swap_ones(vec *x, vec *y) {
+  vec low = _mm256_unpacklo_pd(*x, *y);
+  *y = _mm256_unpackhi_pd(*x, *y);
+  *x = low;
 }
 
+INLINE vec twofold(const double *p) { return _mm256_blend_pd(splat(p[0]), splat(p[1]), 12); }
+
+// The two stages inside the blocks r to r + 7, a pair of them at a time.
+INLINE void forward_within(vec v[8], size_t r, const double *roots, modulus m) {
+  EACH(k, 4) swap_twos(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + r + 2 * k), m);
+  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 2 * (r + 2 * k)), m);
+  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]), swap_twos(&v[2 * k], &v[2 * k + 1]);
+}
+
+// It takes and leaves values within q of zero.
+INLINE void inverse_within(vec v[8], size_t r, const double *roots, modulus m) {
+  EACH(k, 4) swap_twos(&v[2 * k], &v[2 * k + 1]), swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 2 * (r + 2 * k)), m);
+  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + r + 2 * k), m);
+  EACH(k, 4) v[2 * k] = reduce(v[2 * k], m), swap_twos(&v[2 * k], &v[2 * k + 1]);
+}
+
+#include "sums_amd64.h"
 #include "transform_amd64.h"
+#include "words_amd64.h"
 
 const tacit_kernels tacit_avx2 = ALL_KERNELS;

@@ -1,11 +1,17 @@
 // The kernels on eight lanes.
-#define TARGET "avx512f,avx512dq"
+#define TARGET "avx512f,avx512dq,bmi2"
 #define LANES 8
 #define FMADD _mm512_fmadd_pd
 #define FMSUB _mm512_fmsub_pd
 #define FNMADD _mm512_fnmadd_pd
 
 #include "modular_amd64.h"
+
+INLINE vec to_double(vec x) { return _mm512_cvtepi64_pd((__m512i)x); }
+
+INLINE vec to_integer(vec x, modulus m) { return (vec)_mm512_cvtpd_epi64(_mm512_mask_add_pd(x, _mm512_cmplt_pd_mask(x, splat(0)), x, m.q)); }
+
+INLINE words pick(words x, words from) { return (words)_mm512_permutexvar_epi64((__m512i)from, (__m512i)x); }
 
 // Numbers from 8 up name the lanes of y.
 INLINE void shuffle(vec *x, vec *y, bits first, bits second) {
@@ -23,35 +29,33 @@ INLINE void swap_ones(vec *x, vec *y) {
   *x = low;
 }
 
-INLINE vec fourfold(const double *p) { return _mm512_permutexvar_pd((__m512i)(bits){0, 0, 0, 0, 1, 1, 1, 1}, load(p)); }
-INLINE vec twofold(const double *p) { return _mm512_permutexvar_pd((__m512i)(bits){0, 0, 1, 1, 2, 2, 3, 3}, load(p)); }
+INLINE vec fourfold(const double *p) { return (vec)pick((words)load(p), (words){0, 0, 0, 0, 1, 1, 1, 1}); }
+INLINE vec twofold(const double *p) { return (vec)pick((words)load(p), (words){0, 0, 1, 1, 2, 2, 3, 3}); }
 
-// The three stages inside the blocks r and r + 1.
-INLINE void forward_within(uint64_t *p, size_t r, const double *roots, modulus m) {
-  vec x = load(p), y = load(p + 8);
-  swap_fours(&x, &y);
-  butterfly(&x, &y, fourfold(roots + r), m);
-  swap_twos(&x, &y);
-  butterfly(&x, &y, twofold(roots + 2 * r), m);
-  swap_ones(&x, &y);
-  butterfly(&x, &y, load(roots + 4 * r), m);
-  shuffle(&x, &y, (bits){0, 8, 1, 9, 2, 10, 3, 11}, (bits){4, 12, 5, 13, 6, 14, 7, 15});
-  store(p, to_residue(x, m)), store(p + 8, to_residue(y, m));
+// The three stages inside the blocks r to r + 7, a pair of them at a time.
+INLINE void forward_within(vec v[8], size_t r, const double *roots, modulus m) {
+  EACH(k, 4) swap_fours(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], fourfold(roots + r + 2 * k), m);
+  EACH(k, 4) swap_twos(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + 2 * (r + 2 * k)), m);
+  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 4 * (r + 2 * k)), m);
+  EACH(k, 4) shuffle(&v[2 * k], &v[2 * k + 1], (bits){0, 8, 1, 9, 2, 10, 3, 11}, (bits){4, 12, 5, 13, 6, 14, 7, 15});
 }
 
-INLINE void inverse_within(const uint64_t *in, uint64_t *p, size_t r, const double *roots, modulus m) {
-  vec x = reduce(to_double(load(in)), m), y = reduce(to_double(load(in + 8)), m);
-  shuffle(&x, &y, (bits){0, 2, 4, 6, 8, 10, 12, 14}, (bits){1, 3, 5, 7, 9, 11, 13, 15});
-  inverse_butterfly(&x, &y, load(roots + 4 * r), m);
-  swap_ones(&x, &y);
-  inverse_butterfly(&x, &y, twofold(roots + 2 * r), m);
-  swap_twos(&x, &y);
-  inverse_butterfly(&x, &y, fourfold(roots + r), m);
-  x = reduce(x, m);
-  swap_fours(&x, &y);
-  store(p, x), store(p + 8, y);
+// It takes and leaves values within q of zero.
+INLINE void inverse_within(vec v[8], size_t r, const double *roots, modulus m) {
+  EACH(k, 4) shuffle(&v[2 * k], &v[2 * k + 1], (bits){0, 2, 4, 6, 8, 10, 12, 14}, (bits){1, 3, 5, 7, 9, 11, 13, 15});
+  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 4 * (r + 2 * k)), m);
+  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + 2 * (r + 2 * k)), m);
+  EACH(k, 4) swap_twos(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], fourfold(roots + r + 2 * k), m);
+  EACH(k, 4) v[2 * k] = reduce(v[2 * k], m), swap_fours(&v[2 * k], &v[2 * k + 1]);
 }
 
+#include "sums_amd64.h"
 #include "transform_amd64.h"
+#include "words_amd64.h"
 
 const tacit_kernels tacit_avx512 = ALL_KERNELS;

@@ -10,9 +10,10 @@ import (
 
 // The double-precision kernels are exact up to these sizes.
 const (
-	maxModulus = 1 << 48
+	// MaxModulus bounds every value that a kernel takes, too.
+	MaxModulus = 1 << 48
 	maxDegree  = 1 << 16
-	minDegree  = 64
+	minDegree  = 128
 )
 
 const stock = "stock"
@@ -22,114 +23,55 @@ var name = activate(os.Getenv("TACIT_KERNELS"))
 // Name says which kernels are in use.
 func Name() string { return name }
 
-func applies(s *ring.SubRing) bool {
-	return name != stock && s.Modulus < maxModulus && s.N >= minDegree && s.N <= maxDegree
+// Prime is one prime of a ring, with the kernels for it.
+type Prime struct {
+	*ring.SubRing
+	stock ring.NumberTheoreticTransformer
+	// Nil where the vector kernels do not apply.
+	roots, inverseRoots []float64
 }
 
-// Install switches r, and every view of it, to the vector NTT.
-func Install(r *ring.Ring) error {
-	for _, s := range r.SubRings {
-		if !applies(s) {
+// Install switches r, and every view of it, to the vector NTT, and returns its primes.
+func Install(r *ring.Ring) ([]*Prime, error) {
+	primes := make([]*Prime, len(r.SubRings))
+	for i, s := range r.SubRings {
+		p := &Prime{SubRing: s, stock: ring.NewNumberTheoreticTransformerStandard(s, s.N)}
+		primes[i] = p
+		if name == stock || s.Modulus >= MaxModulus || s.N < minDegree || s.N > maxDegree {
 			continue
 		}
-		custom := newTransform(s)
+		p.roots, p.inverseRoots = make([]float64, s.N), make([]float64, s.N)
+		for j := range s.N {
+			p.roots[j], p.inverseRoots[j] = p.centred(p.Plain(s.RootsForward[j])), p.centred(p.Plain(s.RootsBackward[j]))
+		}
 		replacement, err := ring.NewSubRingWithCustomNTT(s.N, s.Modulus,
-			func(*ring.SubRing, int) ring.NumberTheoreticTransformer { return custom }, 2*s.N)
+			func(*ring.SubRing, int) ring.NumberTheoreticTransformer { return transformer{p} }, 2*s.N)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		replacement.NTTTable, replacement.Factors = s.NTTTable, s.Factors
 		*s = *replacement
 	}
-	return nil
+	return primes, nil
 }
 
-// MulAddBoth adds a times each of b to its sum, coefficient by coefficient. All values must be reduced.
-func MulAddBoth(s *ring.SubRing, a []uint64, b, sum [2][]uint64) {
-	if applies(s) {
-		mulAddBoth(a, b, sum, s.N, float64(s.Modulus))
-	} else {
-		s.MulCoeffsBarrettThenAdd(a, b[0], sum[0])
-		s.MulCoeffsBarrettThenAdd(a, b[1], sum[1])
-	}
+// Mul is a * b modulo the prime.
+func (p *Prime) Mul(a, b uint64) uint64 {
+	return ring.BRed(a%p.Modulus, b%p.Modulus, p.Modulus, p.BRedConstant)
 }
 
-// Combine writes alpha * a + beta * b to out, which may be either. All values must be reduced.
-func Combine(s *ring.SubRing, alpha uint64, a []uint64, beta uint64, b, out []uint64) {
-	if applies(s) {
-		combine(a, float64(alpha), b, float64(beta), out, s.N, float64(s.Modulus))
-		return
+// Minus is -a modulo the prime.
+func (p *Prime) Minus(a uint64) uint64 { return (p.Modulus - a%p.Modulus) % p.Modulus }
+
+// Over is 1 / a modulo the prime.
+func (p *Prime) Over(a uint64) uint64 { return ring.ModExp(a%p.Modulus, p.Modulus-2, p.Modulus) }
+
+// Plain takes a out of Montgomery form, in which Lattigo keeps its keys.
+func (p *Prime) Plain(a uint64) uint64 { return ring.IMForm(a, p.Modulus, p.MRedConstant) }
+
+func (p *Prime) centred(value uint64) float64 {
+	if value > p.Modulus/2 {
+		return -float64(p.Modulus - value)
 	}
-	q := s.Modulus
-	alpha, beta = ring.MForm(alpha, q, s.BRedConstant), ring.MForm(beta, q, s.BRedConstant)
-	for i := range s.N {
-		out[i] = ring.CRed(ring.MRed(a[i], alpha, q, s.MRedConstant)+ring.MRed(b[i], beta, q, s.MRedConstant), q)
-	}
+	return float64(value)
 }
-
-// WrapAbove copies in to out, adding wrap to the values above largest.
-func WrapAbove(s *ring.SubRing, in []uint64, largest, wrap uint64, out []uint64) {
-	if applies(s) {
-		wrapAbove(in, largest, wrap, out, s.N)
-		return
-	}
-	for i, v := range in[:s.N] {
-		out[i] = v + wrap&-((largest-v)>>63)
-	}
-}
-
-// TensorAdd adds the product of the linear polynomials a and b to the quadratic one sum.
-func TensorAdd(s *ring.SubRing, a, b [2][]uint64, sum [3][]uint64) {
-	if applies(s) {
-		tensorAdd(a, b, sum, s.N, float64(s.Modulus))
-		return
-	}
-	for i := range a {
-		for j := range b {
-			s.MulCoeffsBarrettThenAdd(a[i], b[j], sum[i+j])
-		}
-	}
-}
-
-type transform struct {
-	stock               ring.NumberTheoreticTransformer
-	roots, inverseRoots []float64
-	nInverse, modulus   float64
-}
-
-func newTransform(s *ring.SubRing) *transform {
-	centred := func(montgomery uint64) float64 {
-		value := ring.IMForm(montgomery, s.Modulus, s.MRedConstant)
-		if value > s.Modulus/2 {
-			return -float64(s.Modulus - value)
-		}
-		return float64(value)
-	}
-	t := &transform{
-		stock:        ring.NewNumberTheoreticTransformerStandard(s, s.N),
-		roots:        make([]float64, s.N),
-		inverseRoots: make([]float64, s.N),
-		nInverse:     centred(s.NInv),
-		modulus:      float64(s.Modulus),
-	}
-	for i := range s.N {
-		t.roots[i], t.inverseRoots[i] = centred(s.RootsForward[i]), centred(s.RootsBackward[i])
-	}
-	return t
-}
-
-func (t *transform) Forward(in, out []uint64) {
-	if !forward(in, out, t.roots, t.modulus) {
-		t.stock.Forward(in, out)
-	}
-}
-
-func (t *transform) Backward(in, out []uint64) {
-	if !inverse(in, out, t.inverseRoots, t.nInverse, t.modulus) {
-		t.stock.Backward(in, out)
-	}
-}
-
-func (t *transform) ForwardLazy(in, out []uint64) { t.Forward(in, out) }
-
-func (t *transform) BackwardLazy(in, out []uint64) { t.Backward(in, out) }

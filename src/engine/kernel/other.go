@@ -4,18 +4,18 @@ package kernel
 
 func activate(string) string { return stock }
 
-func forward(_, _ []uint64, _ []float64, _ float64) bool { return false }
-
-func inverse(_, _ []uint64, _ []float64, _, _ float64) bool { return false }
-
 const absent = "no vector kernels on this processor"
 
-func mulAddBoth(_ []uint64, _, _ [2][]uint64, _ int, _ float64) { panic(absent) }
+func vectorForward(*Prime, []uint64, uint64, uint64, []uint64) { panic(absent) }
 
-func tensorAdd(_, _ [2][]uint64, _ [3][]uint64, _ int, _ float64) { panic(absent) }
+func vectorInverse(*Prime, []uint64, float64, []uint64) { panic(absent) }
 
-func combine(_ []uint64, _ float64, _ []uint64, _ float64, _ []uint64, _ int, _ float64) {
-	panic(absent)
-}
+func vectorSum(*Prime, sum) { panic(absent) }
 
-func wrapAbove(_ []uint64, _, _ uint64, _ []uint64, _ int) { panic(absent) }
+func vectorBelow([]uint64, uint64) bool { panic(absent) }
+
+func vectorCut([]uint64, int, uint64) bool { panic(absent) }
+
+func vectorUnpack([]byte, int, uint64, []uint64) bool { panic(absent) }
+
+func vectorPack([]uint64, int, []byte) { panic(absent) }

@@ -1,95 +1,117 @@
 // The NTT and its inverse, for vectors of any width. The file that includes this defines
-// forward_within and inverse_within, which do the stages inside each run of LANES values.
+// forward_within and inverse_within, which do the stages inside each of eight vectors.
 //
-// Block r of a stage has roots[r], and its halves are the blocks 2r and 2r + 1 of the next.
+// Block r of a stage has roots[r], and its halves are the blocks 2r and 2r + 1 of the next. Going
+// forward, values grow by under q a stage, and stay below 2^52 through 16 of them.
 
-// Blocks up to this size fit the first-level cache, and go through their stages in one visit.
-#define CACHED 2048
+// A block of this size goes through all its stages in registers.
+#define LEAF (8 * LANES)
 
-#define KEEP(x, m) x
-#define CENTRED(x, m) reduce(to_double(x), m)
-
-// Runs step on every four values a quarter of block r apart.
-#define TWO_STAGES(step, read, from, to, size, r)                                                     \
-  {                                                                                                   \
-    size_t quarter = (size) / 4;                                                                      \
-    vec w = splat(roots[r]), w0 = splat(roots[2 * (r)]), w1 = splat(roots[2 * (r) + 1]);              \
-    const uint64_t *s = (from);                                                                       \
-    for (uint64_t *t = (to), *end = t + quarter; t < end; s += LANES, t += LANES) {                   \
-      vec a = read(load(s), m), b = read(load(s + quarter), m);                                       \
-      vec c = read(load(s + 2 * quarter), m), d = read(load(s + 3 * quarter), m);                     \
-      step(&a, &b, &c, &d, w, w0, w1, m);                                                             \
-      store(t, a), store(t + quarter, b), store(t + 2 * quarter, c), store(t + 3 * quarter, d);       \
-    }                                                                                                 \
-  }
-
-INLINE int fits_mantissa(const uint64_t *in, size_t n) {
-  bits seen = {0};
-  int64_t all = 0;
-  for (size_t i = 0; i < n; i += LANES) seen |= (bits)load(in + i);
-  for (int lane = 0; lane < LANES; lane++) all |= seen[lane];
-  return (uint64_t)all >> 52 == 0;
+INLINE void forward_twice(vec v[8], size_t r, const double *roots, modulus m) {
+  EACH(k, 4) butterfly(&v[k], &v[k + 4], splat(roots[r]), m);
+  EACH(half, 2) EACH(k, 2) butterfly(&v[4 * half + k], &v[4 * half + k + 2], splat(roots[2 * r + half]), m);
 }
 
-// The size is LANES times a power of four.
-KERNEL void forward_block(uint64_t *p, size_t size, size_t r, const double *roots, double q) {
-  modulus m = modulus_of(q);
-  if (size > CACHED) {
-    TWO_STAGES(forward4, KEEP, p, p, size, r)
-    for (size_t i = 0; i < 4; i++) forward_block(p + i * size / 4, size / 4, 4 * r + i, roots, q);
+// From values within 2q of zero, it leaves the first quarter within 8q and the rest within 2q.
+INLINE void inverse_twice(vec v[8], size_t r, const double *roots, modulus m) {
+  EACH(half, 2) EACH(k, 2) inverse_butterfly(&v[4 * half + k], &v[4 * half + k + 2], splat(roots[2 * r + half]), m);
+  EACH(k, 4) inverse_butterfly(&v[k], &v[k + 4], splat(roots[r]), m);
+}
+
+// Where vector k of a pass lies: two from each quarter of the block.
+INLINE size_t place(size_t k, size_t size) { return k / 2 * (size / 4) + k % 2 * LANES; }
+
+INLINE void forward_leaf(uint64_t *p, size_t r, const double *roots, modulus m) {
+  vec v[8];
+  EACH(k, 8) v[k] = load(p + k * LANES);
+  forward_twice(v, r, roots, m);
+  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], splat(roots[4 * r + k]), m);
+  forward_within(v, 8 * r, roots, m);
+  EACH(k, 8) store(p + k * LANES, to_residue(v[k], m));
+}
+
+INLINE void inverse_leaf(const uint64_t *in, uint64_t *p, size_t r, const double *roots, modulus m) {
+  vec v[8];
+  EACH(k, 8) v[k] = stream(in + k * LANES);
+  inverse_within(v, 8 * r, roots, m);
+  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], splat(roots[4 * r + k]), m);
+  inverse_twice(v, r, roots, m);
+  EACH(k, 8) store(p + k * LANES, k < 2 ? reduce(v[k], m) : v[k]);
+}
+
+// The size is LEAF times a power of four. Depth first, a block is still cached when its parts run.
+KERNEL void forward_block(uint64_t *p, size_t size, size_t r, const double *restrict roots, const modulus *given) {
+  modulus m = *given;
+  if (size == LEAF) {
+    forward_leaf(p, r, roots, m);
     return;
   }
-  for (size_t count = 1, part = size; part > LANES; count *= 4, part /= 4) {
-    for (size_t i = 0; i < count; i++) TWO_STAGES(forward4, KEEP, p + i * part, p + i * part, part, r * count + i)
+  for (size_t i = 0; i < size / 4; i += 2 * LANES) {
+    vec v[8];
+    EACH(k, 8) v[k] = load(p + i + place(k, size));
+    forward_twice(v, r, roots, m);
+    EACH(k, 8) store(p + i + place(k, size), v[k]);
   }
-  for (size_t i = 0; i < size; i += 16) forward_within(p + i, (r * size + i) / LANES, roots, m);
+  for (size_t i = 0; i < 4; i++) forward_block(p + i * size / 4, size / 4, 4 * r + i, roots, given);
 }
 
-KERNEL void inverse_block(const uint64_t *in, uint64_t *p, size_t size, size_t r, const double *roots, double q) {
-  modulus m = modulus_of(q);
-  if (size > CACHED) {
-    for (size_t i = 0; i < 4; i++) inverse_block(in + i * size / 4, p + i * size / 4, size / 4, 4 * r + i, roots, q);
-    TWO_STAGES(inverse4, KEEP, p, p, size, r)
+KERNEL void inverse_block(const uint64_t *in, uint64_t *p, size_t size, size_t r, const double *restrict roots, const modulus *given) {
+  modulus m = *given;
+  if (size == LEAF) {
+    inverse_leaf(in, p, r, roots, m);
     return;
   }
-  for (size_t i = 0; i < size; i += 16) inverse_within(in + i, p + i, (r * size + i) / LANES, roots, m);
-  for (size_t count = size / LANES / 4, part = 4 * LANES; count > 0; count /= 4, part *= 4) {
-    for (size_t i = 0; i < count; i++) TWO_STAGES(inverse4, KEEP, p + i * part, p + i * part, part, r * count + i)
+  for (size_t i = 0; i < 4; i++) inverse_block(in + i * size / 4, p + i * size / 4, size / 4, 4 * r + i, roots, given);
+  for (size_t i = 0; i < size / 4; i += 2 * LANES) {
+    vec v[8];
+    EACH(k, 8) v[k] = load(p + i + place(k, size));
+    inverse_twice(v, r, roots, m);
+    EACH(k, 8) store(p + i + place(k, size), k < 2 ? reduce(v[k], m) : v[k]);
   }
 }
 
-// Both directions return 0, with out untouched, if a value is too large for a double.
-KERNEL int forward(const uint64_t *in, uint64_t *out, size_t n, const double *roots, double q) {
-  modulus m = modulus_of(q);
-  if (!fits_mantissa(in, n)) return 0;
-  size_t blocks = __builtin_ctzl(n / LANES) % 2 ? 2 : 4;
-  if (blocks == 4) {
-    TWO_STAGES(forward4, CENTRED, in, out, n, 1)
-  } else {
-    vec w = splat(roots[1]);
-    for (size_t i = 0; i < n / 2; i += LANES) {
-      vec x = CENTRED(load(in + i), m), y = CENTRED(load(in + n / 2 + i), m);
-      butterfly(&x, &y, w, m);
-      store(out + i, x), store(out + n / 2 + i, y);
+// The outermost pass does one stage or two, whichever leaves blocks of the right size.
+INLINE size_t outer_blocks(size_t n) { return __builtin_ctzl(n / LEAF) % 2 ? 2 : 4; }
+
+INLINE void forward_outer(tacit_ring ring, size_t blocks, const uint64_t *in, vec source, vec largest, uint64_t *out, modulus m) {
+  for (size_t i = 0; i < ring.n / 4; i += 2 * LANES) {
+    vec v[8];
+    EACH(k, 8) {
+      vec x = stream(in + i + place(k, ring.n));
+      v[k] = x - (vec)((bits)source & (x > largest));
     }
+    if (blocks == 4) forward_twice(v, 1, ring.roots, m);
+    else EACH(k, 4) butterfly(&v[k], &v[k + 4], splat(ring.roots[1]), m);
+    EACH(k, 8) store(out + i + place(k, ring.n), v[k]);
   }
-  for (size_t i = 0; i < blocks; i++) forward_block(out + i * n / blocks, n / blocks, blocks + i, roots, q);
-  return 1;
 }
 
-KERNEL int inverse(const uint64_t *in, uint64_t *out, size_t n, const double *roots, double n_inv, double q) {
-  modulus m = modulus_of(q);
-  if (!fits_mantissa(in, n)) return 0;
-  size_t blocks = __builtin_ctzl(n / LANES) % 2 ? 2 : 1;
-  for (size_t i = 0; i < blocks; i++) inverse_block(in + i * n / 2, out + i * n / 2, n / blocks, blocks + i, roots, q);
-  vec w = splat(roots[1]), scale = splat(n_inv);
-  for (size_t i = 0; i < n / 2; i += LANES) {
-    vec x = load(out + i), y = load(out + n / 2 + i);
-    if (blocks == 2) inverse_butterfly(&x, &y, w, m);
-    store(out + i, to_residue(mul(x, scale, m), m));
-    store(out + n / 2 + i, to_residue(mul(y, scale, m), m));
-  }
-  return 1;
+// Values above largest stand for themselves minus source, and all are then within 2^47 of zero.
+KERNEL void forward(tacit_ring ring, const uint64_t *in, double source, double largest, uint64_t *out) {
+  modulus m = modulus_of(ring.q);
+  size_t blocks = outer_blocks(ring.n), size = ring.n / blocks;
+  if (blocks == 4) forward_outer(ring, 4, in, splat(source), splat(largest), out, m);
+  else forward_outer(ring, 2, in, splat(source), splat(largest), out, m);
+  for (size_t i = 0; i < blocks; i++) forward_block(out + i * size, size, blocks + i, ring.roots, &m);
 }
 
-#define ALL_KERNELS {forward, inverse, tensor_add, combine, mul_add_both, wrap_above}
+// The last stage takes the scale with it: the sums are multiplied by it, and the root is.
+INLINE void inverse_outer(tacit_ring ring, size_t blocks, vec scale, uint64_t *out, modulus m) {
+  vec root = reduce(mul(splat(ring.roots[1]), scale, m), m);
+  for (size_t i = 0; i < ring.n / 4; i += 2 * LANES) {
+    vec v[8];
+    EACH(k, 8) v[k] = load(out + i + place(k, ring.n));
+    if (blocks == 4) EACH(half, 2) EACH(k, 2) inverse_butterfly(&v[4 * half + k], &v[4 * half + k + 2], splat(ring.roots[2 + half]), m);
+    EACH(k, 4) inverse_butterfly(&v[k], &v[k + 4], root, m);
+    EACH(k, 8) store(out + i + place(k, ring.n), to_integer(k < 4 ? mul(v[k], scale, m) : v[k], m));
+  }
+}
+
+// Values are below q, and the scale is centred.
+KERNEL void inverse(tacit_ring ring, const uint64_t *in, double scale, uint64_t *out) {
+  modulus m = modulus_of(ring.q);
+  size_t blocks = outer_blocks(ring.n), size = ring.n / blocks;
+  for (size_t i = 0; i < blocks; i++) inverse_block(in + i * size, out + i * size, size, blocks + i, ring.roots, &m);
+  if (blocks == 4) inverse_outer(ring, 4, splat(scale), out, m);
+  else inverse_outer(ring, 2, splat(scale), out, m);
+}

@@ -5,14 +5,16 @@ package kernel
 // #cgo nocallback tacit_forward
 // #cgo noescape tacit_inverse
 // #cgo nocallback tacit_inverse
-// #cgo noescape tacit_tensor_add
-// #cgo nocallback tacit_tensor_add
-// #cgo noescape tacit_combine
-// #cgo nocallback tacit_combine
-// #cgo noescape tacit_mul_add_both
-// #cgo nocallback tacit_mul_add_both
-// #cgo noescape tacit_wrap_above
-// #cgo nocallback tacit_wrap_above
+// #cgo noescape tacit_sum
+// #cgo nocallback tacit_sum
+// #cgo noescape tacit_below
+// #cgo nocallback tacit_below
+// #cgo noescape tacit_cut
+// #cgo nocallback tacit_cut
+// #cgo noescape tacit_unpack
+// #cgo nocallback tacit_unpack
+// #cgo noescape tacit_pack
+// #cgo nocallback tacit_pack
 //
 // #include "vector_amd64.h"
 //
@@ -21,12 +23,13 @@ package kernel
 // typedef uint64_t *to;
 //
 // // Go cannot call through a C function pointer.
-// static int tacit_forward(set k, from in, to out, size_t n, const double *roots, double q) { return k->forward(in, out, n, roots, q); }
-// static int tacit_inverse(set k, from in, to out, size_t n, const double *roots, double n_inv, double q) { return k->inverse(in, out, n, roots, n_inv, q); }
-// static void tacit_tensor_add(set k, from a0, from a1, from b0, from b1, to s0, to s1, to s2, size_t n, double q) { k->tensor_add(a0, a1, b0, b1, s0, s1, s2, n, q); }
-// static void tacit_combine(set k, from a, double alpha, from b, double beta, to out, size_t n, double q) { k->combine(a, alpha, b, beta, out, n, q); }
-// static void tacit_mul_add_both(set k, from a, from b0, from b1, to s0, to s1, size_t n, double q) { k->mul_add_both(a, b0, b1, s0, s1, n, q); }
-// static void tacit_wrap_above(set k, from in, uint64_t largest, uint64_t wrap, to out, size_t n) { k->wrap_above(in, largest, wrap, out, n); }
+// static void tacit_forward(set k, tacit_ring ring, from in, double source, double largest, to out) { k->forward(ring, in, source, largest, out); }
+// static void tacit_inverse(set k, tacit_ring ring, from in, double scale, to out) { k->inverse(ring, in, scale, out); }
+// static void tacit_sum(set k, int kind, tacit_pass pass) { k->sums[kind](&pass); }
+// static int tacit_below(set k, from in, size_t n, uint64_t bound) { return k->below(in, n, bound); }
+// static int tacit_cut(set k, to values, size_t n, unsigned width, uint64_t bound) { return k->cut(values, n, width, bound); }
+// static int tacit_unpack(set k, const uint8_t *in, size_t n, unsigned width, uint64_t bound, to out) { return k->unpack(in, n, width, bound, out); }
+// static void tacit_pack(set k, from in, size_t n, unsigned width, uint8_t *out) { k->pack(in, n, width, out); }
 import "C"
 
 import "golang.org/x/sys/cpu"
@@ -36,7 +39,7 @@ var active *C.tacit_kernels
 // activate picks the widest kernels that the processor has and the limit allows, and names them.
 func activate(limit string) string {
 	switch {
-	case limit == stock || !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
+	case limit == stock || !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI2:
 		return stock
 	case limit == "avx2" || !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ:
 		active = &C.tacit_avx2
@@ -49,33 +52,63 @@ func activate(limit string) string {
 
 // words checks the length that C will rely on.
 func words(values []uint64, n int) *C.uint64_t {
+	if values == nil {
+		return nil
+	}
 	_ = values[n-1]
 	return (*C.uint64_t)(&values[0])
 }
 
-func forward(in, out []uint64, roots []float64, q float64) bool {
-	n := len(roots)
-	return C.tacit_forward(active, words(in, n), words(out, n), C.size_t(n), (*C.double)(&roots[0]), C.double(q)) != 0
+func ringOf(roots []float64, q uint64) C.tacit_ring {
+	return C.tacit_ring{roots: (*C.double)(&roots[0]), n: C.size_t(len(roots)), q: C.double(q)}
 }
 
-func inverse(in, out []uint64, roots []float64, nInverse, q float64) bool {
-	n := len(roots)
-	return C.tacit_inverse(active, words(in, n), words(out, n), C.size_t(n), (*C.double)(&roots[0]), C.double(nInverse), C.double(q)) != 0
+func vectorForward(p *Prime, in []uint64, source, largest uint64, out []uint64) {
+	C.tacit_forward(active, ringOf(p.roots, p.Modulus), words(in[:p.N], p.N), C.double(source), C.double(largest), words(out[:p.N], p.N))
 }
 
-func tensorAdd(a, b [2][]uint64, sum [3][]uint64, n int, q float64) {
-	C.tacit_tensor_add(active, words(a[0], n), words(a[1], n), words(b[0], n), words(b[1], n),
-		words(sum[0], n), words(sum[1], n), words(sum[2], n), C.size_t(n), C.double(q))
+func vectorInverse(p *Prime, in []uint64, scale float64, out []uint64) {
+	C.tacit_inverse(active, ringOf(p.inverseRoots, p.Modulus), words(in[:p.N], p.N), C.double(scale), words(out[:p.N], p.N))
 }
 
-func combine(a []uint64, alpha float64, b []uint64, beta float64, out []uint64, n int, q float64) {
-	C.tacit_combine(active, words(a, n), C.double(alpha), words(b, n), C.double(beta), words(out, n), C.size_t(n), C.double(q))
+// vectorSum makes a pass for every few terms. Each later one starts from the outputs.
+func vectorSum(p *Prime, s sum) {
+	n := len(s.out[0])
+	pass := C.tacit_pass{n: C.size_t(n), q: C.double(p.Modulus), constant: C.double(s.constant)}
+	for k, out := range s.out {
+		pass.out[k] = words(out[:n], n)
+	}
+	for k, base := range s.base {
+		pass.base[k] = words(base, n)
+	}
+	for first := 0; first == 0 || first < len(s.terms); first += C.TERMS {
+		terms := s.terms[first:min(first+C.TERMS, len(s.terms))]
+		for t, term := range terms {
+			pass.weights[t] = C.double(term.weight)
+			for k, vector := range term.vectors[:s.kind.vectors()] {
+				pass.in[4*t+k] = words(vector[:n], n)
+			}
+		}
+		pass.terms = C.size_t(len(terms))
+		C.tacit_sum(active, C.int(s.kind), pass)
+		pass.base = pass.out
+	}
 }
 
-func mulAddBoth(a []uint64, b, sum [2][]uint64, n int, q float64) {
-	C.tacit_mul_add_both(active, words(a, n), words(b[0], n), words(b[1], n), words(sum[0], n), words(sum[1], n), C.size_t(n), C.double(q))
+func vectorBelow(values []uint64, bound uint64) bool {
+	return C.tacit_below(active, words(values, len(values)), C.size_t(len(values)), C.uint64_t(bound)) != 0
 }
 
-func wrapAbove(in []uint64, largest, wrap uint64, out []uint64, n int) {
-	C.tacit_wrap_above(active, words(in, n), C.uint64_t(largest), C.uint64_t(wrap), words(out, n), C.size_t(n))
+func vectorCut(values []uint64, width int, bound uint64) bool {
+	return C.tacit_cut(active, words(values, len(values)), C.size_t(len(values)), C.uint(width), C.uint64_t(bound)) != 0
+}
+
+func vectorUnpack(data []byte, width int, bound uint64, out []uint64) bool {
+	_ = data[len(out)*width/8+overreach-1]
+	return C.tacit_unpack(active, (*C.uint8_t)(&data[0]), C.size_t(len(out)), C.uint(width), C.uint64_t(bound), words(out, len(out))) != 0
+}
+
+func vectorPack(values []uint64, width int, out []byte) {
+	_ = out[len(values)*width/8+overreach-1]
+	C.tacit_pack(active, words(values, len(values)), C.size_t(len(values)), C.uint(width), (*C.uint8_t)(&out[0]))
 }

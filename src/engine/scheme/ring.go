@@ -11,6 +11,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/tuneinsight/lattigo/v6/core/rlwe"
 	"github.com/tuneinsight/lattigo/v6/ring"
@@ -29,7 +30,12 @@ type Ring struct {
 	ID [8]byte
 	// Evaluator holds no key, and is safe for concurrent use.
 	Evaluator *rlwe.Evaluator
+	// Q is the chain and P the special primes.
+	Q, P []*kernel.Prime
 
+	// over[i][j] is one over prime i of Q and then P, modulo prime j of Q.
+	over [][]uint64
+	// limbs holds the first word of each, since pooling a slice would allocate.
 	limbs     sync.Pool
 	spaces    sync.Map
 	monomials sync.Map
@@ -56,19 +62,30 @@ func NewRing(logN int, q, p []uint64) (*Ring, error) {
 	if params.LogQP() > limit {
 		return nil, fmt.Errorf("log2(QP) is %.1f, over the secure limit of %.0f", params.LogQP(), limit)
 	}
-	for _, part := range []*ring.Ring{params.RingQ(), params.RingP()} {
-		if err := kernel.Install(part); err != nil {
-			return nil, err
-		}
-	}
 	hash := sha256.Sum256(identity)
 	r := &Ring{Params: params, ID: [8]byte(hash[:8]), Evaluator: rlwe.NewEvaluator(params, nil)}
-	r.limbs.New = func() any {
-		limb := make([]uint64, params.N())
-		return &limb
+	if r.Q, err = kernel.Install(params.RingQ()); err != nil {
+		return nil, err
 	}
+	if r.P, err = kernel.Install(params.RingP()); err != nil {
+		return nil, err
+	}
+	for _, prime := range slices.Concat(q, p) {
+		r.over = append(r.over, r.inverses(prime))
+	}
+	r.limbs.New = func() any { return &make([]uint64, params.N())[0] }
 	return r, nil
 }
+
+func (r *Ring) inverses(value uint64) (inverses []uint64) {
+	for _, prime := range r.Q {
+		inverses = append(inverses, prime.Over(value))
+	}
+	return inverses
+}
+
+// Over is one over prime i, counted through Q and then P, modulo prime j of Q.
+func (r *Ring) Over(i, j int) uint64 { return r.over[i][j] }
 
 // N is the ring degree, and the number of slots.
 func (r *Ring) N() int { return r.Params.N() }
@@ -80,7 +97,7 @@ func (r *Ring) At(level int) *ring.Ring { return r.Params.RingQ().AtLevel(level)
 func (r *Ring) Scratch(level int) ring.Poly {
 	limbs := make([][]uint64, level+1)
 	for i := range limbs {
-		limbs[i] = *r.limbs.Get().(*[]uint64)
+		limbs[i] = unsafe.Slice(r.limbs.Get().(*uint64), r.N())
 	}
 	return ring.Poly{Coeffs: limbs}
 }
@@ -97,17 +114,15 @@ func (r *Ring) Zero(level int) ring.Poly {
 func (r *Ring) Recycle(polys ...ring.Poly) {
 	for _, poly := range polys {
 		for _, limb := range poly.Coeffs {
-			r.limbs.Put(&limb)
+			r.limbs.Put(&limb[:r.N()][0])
 		}
 	}
 }
 
-// Combine writes alpha * a + beta * b to out, at the level of out. The factors are below every prime.
-func (r *Ring) Combine(alpha int64, a ring.Poly, beta int64, b, out ring.Poly) {
-	for i, limb := range out.Coeffs {
-		s := r.Params.RingQ().SubRings[i]
-		q := int64(s.Modulus)
-		kernel.Combine(s, uint64((alpha+q)%q), a.Coeffs[i], uint64((beta+q)%q), b.Coeffs[i], limb)
+// Add adds term to sum, at the level of sum.
+func (r *Ring) Add(term, sum ring.Poly) {
+	for i, limb := range sum.Coeffs {
+		r.Q[i].Weigh(limb, kernel.Times(1, limb), kernel.Times(1, term.Coeffs[i]))
 	}
 }
 

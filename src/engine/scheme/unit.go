@@ -1,10 +1,6 @@
 package scheme
 
-import (
-	"math/bits"
-
-	"github.com/tuneinsight/lattigo/v6/ring"
-)
+import "github.com/tuneinsight/lattigo/v6/ring"
 
 // units makes the plaintexts that are 1 in a single slot. They are automorphisms of each other, and
 // in the NTT domain an automorphism only moves values, so none needs a transform.
@@ -18,9 +14,8 @@ type units struct {
 func (s *Space) newUnits() (*units, error) {
 	n, ringQ := s.N(), s.Params.RingQ()
 	u := &units{first: ringQ.NewPoly(), slotAt: make([]uint32, n)}
-	for slot, power := 0, 1; slot < n/2; slot, power = slot+1, power*int(ring.GaloisGen)%(2*n) {
-		at := int(bits.Reverse(uint(power/2)) >> (bits.UintSize - s.Params.LogN()))
-		u.slotAt[at], u.slotAt[n-1-at] = uint32(slot), uint32(n/2+slot)
+	for slot, at := range placesOfSlots(n) {
+		u.slotAt[at] = uint32(slot)
 	}
 	values, coefficients, poly := make([]uint64, n), make([]uint64, n), ringQ.NewPoly()
 	values[0] = 1
@@ -28,7 +23,6 @@ func (s *Space) newUnits() (*units, error) {
 		return nil, err
 	}
 	s.Lift(coefficients, poly)
-	ringQ.NTT(poly, poly)
 	for i, limb := range poly.Coeffs {
 		for at, value := range limb {
 			u.first.Coeffs[i][u.slotAt[at]] = value

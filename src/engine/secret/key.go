@@ -1,5 +1,5 @@
 // Package secret is the only package that holds a secret key. The evaluating side never imports
-// it. Its working polynomials stay out of the ring's shared pool.
+// it. It clears its working polynomials before they return to the ring's shared pool.
 package secret
 
 import (
@@ -14,10 +14,11 @@ import (
 
 // Key is a secret key of one ring.
 type Key struct {
-	Ring  *scheme.Ring
-	ID    codec.KeyID
-	sk    *rlwe.SecretKey
-	zeros chan zero
+	Ring   *scheme.Ring
+	ID     codec.KeyID
+	sk     *rlwe.SecretKey
+	zeros  chan zero
+	blanks *blanks
 }
 
 // Format keeps the key out of every fmt verb.
@@ -26,7 +27,7 @@ func (k *Key) Format(state fmt.State, _ rune) { _, _ = fmt.Fprintf(state, "secre
 // Generate makes a key with a random id.
 func Generate(r *scheme.Ring) *Key {
 	id := scheme.NewSeed()
-	return &Key{r, codec.KeyID(id[:16]), rlwe.NewKeyGenerator(r.Params).GenSecretKeyNew(), newZeros(r)}
+	return &Key{r, codec.KeyID(id[:16]), rlwe.NewKeyGenerator(r.Params).GenSecretKeyNew(), newZeros(r), &blanks{}}
 }
 
 // Export writes the key for the keyring.
@@ -57,7 +58,7 @@ func Import(r *scheme.Ring, data []byte) (*Key, error) {
 	}
 	fill(r.Params.RingQ(), sk.Value.Q)
 	fill(r.Params.RingP(), sk.Value.P)
-	return &Key{r, id, sk, newZeros(r)}, nil
+	return &Key{r, id, sk, newZeros(r), &blanks{}}, nil
 }
 
 // EvaluationKey makes a key that is safe to give to the service.
@@ -68,7 +69,7 @@ func (k *Key) EvaluationKey(purpose codec.Purpose) ([]byte, error) {
 	params := k.Ring.Params
 	if purpose == codec.Public {
 		c0 := params.RingQ().NewPoly()
-		seed, err := k.encryptInPlace(c0)
+		seed, err := k.encryptTransformed(c0)
 		if err != nil {
 			return nil, err
 		}

@@ -1,33 +1,45 @@
 package secret
 
 import (
-	"errors"
-
 	"tacit.dev/engine/codec"
 	"tacit.dev/engine/guard"
+	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
 )
 
-// EncryptPlane makes a stored ciphertext. Slots past the values are zero.
+// EncryptPlane makes a stored ciphertext, and uses up a cached zero if there is one. Slots past the
+// values are zero.
 func (k *Key) EncryptPlane(s *scheme.Space, level int, tag uint64, values []int32) ([]byte, error) {
-	work := s.Zero(1)
-	defer s.Recycle(work)
-	defer work.Zero()
-	slots, message := work.Coeffs[0], work.Coeffs[1]
+	if err := checkLevel(s.Ring, level); err != nil {
+		return nil, err
+	}
+	work := s.Scratch(1)
+	defer wipe(s.Ring, work)
+	slots, coefficients := work.Coeffs[0], work.Coeffs[1]
+	clear(slots[len(values):])
 	for i, value := range values {
-		if slots[i] = uint64(value); slots[i] >= s.T {
-			return nil, errors.New("a plane's value is out of range")
-		}
+		slots[i] = uint64(value)
 	}
-	if err := s.Encode(slots, 1, 1, message); err != nil {
+	if err := s.Encode(slots, 1, 1, coefficients); err != nil {
 		return nil, err
 	}
-	c0, seed, err := k.encrypt(s, level, message)
-	if err != nil {
-		return nil, err
-	}
+	c0 := s.Scratch(level)
 	defer s.Recycle(c0)
-	return codec.WritePlane(s, k.ID, tag, c0, seed), nil
+	select {
+	case cached := <-k.zeros:
+		defer wipe(s.Ring, cached.c0)
+		for i, limb := range c0.Coeffs {
+			s.Q[i].Transfer(coefficients, s.T, s.T/2, limb)
+			s.Q[i].Weigh(limb, kernel.Times(s.OverT(i), limb), kernel.Times(1, cached.c0.Coeffs[i]))
+		}
+		return codec.WritePlane(s, k.ID, tag, c0, cached.seed), nil
+	default:
+		seed, err := k.encryptTransformed(c0, s.Message(coefficients))
+		if err != nil {
+			return nil, err
+		}
+		return codec.WritePlane(s, k.ID, tag, c0, seed), nil
+	}
 }
 
 // DecryptPlane takes a plane up to the end of its first limb, which is enough for a fresh one.

@@ -6,7 +6,7 @@ import (
 	"tacit.dev/engine/scheme"
 )
 
-// zerosMemory bounds a key's cached encryptions of zero.
+// zerosMemory bounds a key's cached encryptions of zero for planes, and again those for inputs.
 const zerosMemory = 64 << 20
 
 // zero is an encryption of zero made ahead of need, as in Streche. With the ciphertext that is built
@@ -20,13 +20,13 @@ func newZeros(r *scheme.Ring) chan zero {
 	return make(chan zero, zerosMemory/(8*r.N()*r.Params.QCount()))
 }
 
-// CacheZero adds one encryption of zero to the cache, and reports whether there was room.
+// CacheZero adds one encryption of zero to the cache for planes, and reports whether there was room.
 func (k *Key) CacheZero() (bool, error) {
 	if len(k.zeros) == cap(k.zeros) {
 		return false, nil
 	}
-	c0 := k.Ring.Zero(k.Ring.Params.MaxLevel())
-	seed, err := k.encryptInPlace(c0)
+	c0 := k.Ring.Scratch(k.Ring.Params.MaxLevel())
+	seed, err := k.encryptTransformed(c0)
 	if err != nil {
 		return false, err
 	}

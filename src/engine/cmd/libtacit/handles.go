@@ -20,7 +20,13 @@ var (
 	lastHandle atomic.Int64
 )
 
+// heapFloor is never touched, so it takes no memory. It keeps a small heap from being collected,
+// and its pools emptied, several times a query.
+var heapFloor []byte
+
 func init() {
+	heapFloor = make([]byte, 128<<20)
+	runtime.KeepAlive(heapFloor)
 	// The heap is mostly long-lived plaintexts without pointers: cheap to scan and dear to double.
 	debug.SetGCPercent(25)
 	guard.UseWorkers(runtime.GOMAXPROCS(0))

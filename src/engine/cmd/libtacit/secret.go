@@ -139,12 +139,21 @@ func Java_dev_tacit_bridge_secret_SecretKey_decryptAllPlanes(env *C.JNIEnv, _ C.
 	})
 }
 
-//export Java_dev_tacit_bridge_secret_SecretKey_cacheOneZero
-func Java_dev_tacit_bridge_secret_SecretKey_cacheOneZero(env *C.JNIEnv, _ C.jclass, handle C.jlong) C.jboolean {
+func cacheOne(env *C.JNIEnv, handle C.jlong, cache func(*secret.Key) (bool, error)) C.jboolean {
 	return call(env, func() (C.jboolean, error) {
-		if added, err := lookup[secret.Key](handle).CacheZero(); !added {
+		if added, err := cache(lookup[secret.Key](handle)); !added {
 			return C.JNI_FALSE, err
 		}
 		return C.JNI_TRUE, nil
 	})
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_cacheOneZero
+func Java_dev_tacit_bridge_secret_SecretKey_cacheOneZero(env *C.JNIEnv, _ C.jclass, handle C.jlong) C.jboolean {
+	return cacheOne(env, handle, (*secret.Key).CacheZero)
+}
+
+//export Java_dev_tacit_bridge_secret_SecretKey_cacheOneBlank
+func Java_dev_tacit_bridge_secret_SecretKey_cacheOneBlank(env *C.JNIEnv, _ C.jclass, handle C.jlong) C.jboolean {
+	return cacheOne(env, handle, (*secret.Key).CacheBlank)
 }

@@ -7,10 +7,14 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Input;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 
 /** A secret key. Only the trusted side may use this package. */
 public final class SecretKey extends Handle {
+  private final Refiller refiller = new Refiller(this::cacheOne);
+  private volatile boolean cachesForPlanes;
+
   private SecretKey(Supplier<Long> create) {
     super(create);
   }
@@ -42,8 +46,8 @@ public final class SecretKey extends Handle {
   public List<byte[]> encrypt(long modulus, List<Input> inputs, List<long[]> values) {
     int[] levels = inputs.stream().mapToInt(Input::level).toArray();
     int[] parts = inputs.stream().mapToInt(Input::parts).toArray();
-    return fill(
-        new byte[values.size()][],
+    return encrypt(
+        values.size(),
         (out, key) -> encryptAll(key, modulus, levels, parts, values.toArray(long[][]::new), out));
   }
 
@@ -57,8 +61,8 @@ public final class SecretKey extends Handle {
   /** Encrypts, on all cores, inputs whose parts are constants, each at its level and scale. */
   public List<byte[]> encryptScalars(
       long modulus, int[] levels, long[] scales, List<long[]> scalars) {
-    return fill(
-        new byte[scalars.size()][],
+    return encrypt(
+        scalars.size(),
         (out, key) ->
             encryptAllScalars(key, modulus, levels, scales, scalars.toArray(long[][]::new), out));
   }
@@ -72,8 +76,8 @@ public final class SecretKey extends Handle {
 
   /** Encrypts planes to be stored, on all cores. Slots past the values are zero. */
   public List<byte[]> encryptPlanes(long modulus, int level, long[] tags, List<int[]> values) {
-    return fill(
-        new byte[values.size()][],
+    return encrypt(
+        values.size(),
         (out, key) ->
             encryptAllPlanes(key, modulus, level, tags, values.toArray(int[][]::new), out));
   }
@@ -85,11 +89,18 @@ public final class SecretKey extends Handle {
         (out, key) -> decryptAllPlanes(key, modulus, tags, planes.toArray(byte[][]::new), out));
   }
 
-  /**
-   * Makes an encryption of zero, for one later encryption to use up; false if the cache is full.
-   */
-  public boolean cacheZero() {
-    return call(SecretKey::cacheOneZero);
+  private List<byte[]> encrypt(int count, ObjLongConsumer<byte[][]> work) {
+    return refiller.after(() -> fill(new byte[count][], work));
+  }
+
+  /** From now on, keeps encryptions of zero ready for planes, as every key does for inputs. */
+  public void cacheForPlanes() {
+    cachesForPlanes = true;
+    refiller.wake();
+  }
+
+  private boolean cacheOne() {
+    return call(SecretKey::cacheOneBlank) || (cachesForPlanes && call(SecretKey::cacheOneZero));
   }
 
   /** A reply's coefficients with their noise: all that the key can learn from it, for audits. */
@@ -131,6 +142,8 @@ public final class SecretKey extends Handle {
       long key, long modulus, long[] tags, byte[][] planes, long[][] out);
 
   private static native boolean cacheOneZero(long key);
+
+  private static native boolean cacheOneBlank(long key);
 
   private static native long[] replyPhase(long key, long modulus, int parts, byte[] reply);
 }

@@ -6,19 +6,13 @@ import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.vault.Seal;
 import dev.tacit.sdk.vault.TableKey;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 
-/**
- * A table key in the engine. While it is idle, a thread refills its cache of encryptions of zero.
- */
+/** A table key in the engine. */
 final class EngineKey implements TableKey, AutoCloseable {
   private final SecretKey key;
   private final Ring ring;
@@ -26,9 +20,6 @@ final class EngineKey implements TableKey, AutoCloseable {
   private final String id;
   private final long modulus;
   private final Seal seal;
-  private final AtomicInteger encrypting = new AtomicInteger();
-  private final Semaphore used = new Semaphore(1);
-  private final Thread refiller = new Thread(this::refill, "tacit-zeros");
 
   EngineKey(SecretKey key, Ring ring, Path file) {
     this.key = key;
@@ -39,8 +30,7 @@ final class EngineKey implements TableKey, AutoCloseable {
     byte[] secret = key.exportSecret();
     this.seal = new Seal(secret);
     Arrays.fill(secret, (byte) 0);
-    refiller.setDaemon(true);
-    refiller.start();
+    key.cacheForPlanes();
   }
 
   @Override
@@ -70,7 +60,7 @@ final class EngineKey implements TableKey, AutoCloseable {
 
   @Override
   public List<byte[]> encryptPlanes(int level, long[] tags, List<int[]> planes) {
-    return encrypt(() -> key.encryptPlanes(modulus, level, tags, planes));
+    return key.encryptPlanes(modulus, level, tags, planes);
   }
 
   @Override
@@ -82,13 +72,11 @@ final class EngineKey implements TableKey, AutoCloseable {
   public List<byte[]> encryptScalars(Circuit circuit, List<long[]> scalars) {
     List<Node> inputs =
         circuit.inputs().stream().map(port -> circuit.nodes().get(port.node())).toList();
-    return encrypt(
-        () ->
-            key.encryptScalars(
+    return key.encryptScalars(
                 modulus,
                 inputs.stream().mapToInt(Node::level).toArray(),
                 inputs.stream().mapToLong(Node::scale).toArray(),
-                scalars));
+                scalars);
   }
 
   @Override
@@ -101,33 +89,8 @@ final class EngineKey implements TableKey, AutoCloseable {
     return key.decryptSums(modulus, parts, replies);
   }
 
-  private List<byte[]> encrypt(Supplier<List<byte[]>> work) {
-    encrypting.incrementAndGet();
-    try {
-      return work.get();
-    } finally {
-      encrypting.decrementAndGet();
-      used.release();
-    }
-  }
-
-  /** An encryption under way has all the cores, so refilling then would gain nothing. */
-  private void refill() {
-    try {
-      while (!refiller.isInterrupted()) {
-        if (encrypting.get() > 0 || !key.cacheZero()) {
-          used.acquire();
-          used.drainPermits();
-        }
-      }
-    } catch (InterruptedException | IllegalStateException | TacitException closed) {
-      // Encryption works without the cache.
-    }
-  }
-
   @Override
   public void close() {
-    refiller.interrupt();
     key.close();
   }
 }

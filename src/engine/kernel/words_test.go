@@ -1,10 +1,11 @@
-package codec
+package kernel_test
 
 import (
 	"slices"
 	"testing"
 
 	"tacit.dev/engine/internal/fixture"
+	"tacit.dev/engine/kernel"
 )
 
 // widestPrime is the most bits that scheme.NewRing allows.
@@ -26,10 +27,13 @@ func TestLimbsPackAndUnpackAtEveryWidth(t *testing.T) {
 			for _, values := range [][]uint64{fixture.Values(uint64(width), n, bound), slices.Repeat([]uint64{bound - 1, 0}, n/2)} {
 				// With no spare capacity, a read past the end panics.
 				data, got := slices.Clip(packBitByBit(values, width)), make([]uint64, n)
-				if !slices.Equal(pack(nil, limb{values, bound}), data) {
+				// What follows the values must stay as it is.
+				rest := slices.Repeat([]byte{0xa5}, 100)
+				packed := append(slices.Repeat([]byte{0xff}, len(data)), rest...)
+				if kernel.Pack(values, bound, packed); !slices.Equal(packed, slices.Concat(data, rest)) {
 					t.Errorf("%d values of %d bits pack wrongly", n, width)
 				}
-				if !unpack(data, limb{got, bound}) || !slices.Equal(got, values) {
+				if !kernel.Unpack(data, bound, got) || !slices.Equal(got, values) {
 					t.Errorf("%d values of %d bits unpack wrongly", n, width)
 				}
 			}
@@ -45,9 +49,25 @@ func TestUnpackFindsAValueOutOfRangeInAnyPlace(t *testing.T) {
 			for value, inRange := range map[uint64]bool{bound - 1: true, bound: false} {
 				values := make([]uint64, n)
 				values[place] = value
-				if unpack(packBitByBit(values, width), limb{make([]uint64, n), bound}) != inRange {
+				if kernel.Unpack(packBitByBit(values, width), bound, make([]uint64, n)) != inRange {
 					t.Fatalf("%d in place %d was misjudged at %d bits", value, place, width)
 				}
+			}
+		}
+	}
+}
+
+func TestSiftKeepsTheWordsBelowTheBoundInOrder(t *testing.T) {
+	for _, bound := range []uint64{2, 3, 65537, 1<<32 - 5, 1 << 32, 1<<47 - 1<<40, 1<<48 - 59} {
+		for _, n := range []int{0, 1, 8, 100, 512} {
+			words, want := fixture.Values(bound, n, 1<<64-1), []uint64{}
+			for _, word := range words {
+				if word %= 1 << kernel.Width(bound); word < bound {
+					want = append(want, word)
+				}
+			}
+			if kept := kernel.Sift(words, bound); !slices.Equal(words[:kept], want) {
+				t.Errorf("%d words below %d differ", n, bound)
 			}
 		}
 	}
