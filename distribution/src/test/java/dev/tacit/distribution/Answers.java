@@ -12,6 +12,19 @@ import java.util.List;
 final class Answers {
   private Answers() {}
 
+  /** A plain database that divides integers as PostgreSQL does. */
+  static PlainDatabase reference() {
+    try {
+      PlainDatabase reference = new PlainDatabase();
+      // With this optimizer, DuckDB 2.0.0 gets some sums over outer joins wrong.
+      reference.execute("SET disabled_optimizers = 'statistics_propagation'");
+      reference.execute("SET integer_division = true");
+      return reference;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   /** Returns the expected rows. */
   static List<List<Object>> check(PlainDatabase reference, String sql, QueryResult answer)
       throws SQLException {

@@ -3,7 +3,6 @@ package dev.tacit.distribution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.planner.PlannerOptions;
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
@@ -36,11 +35,7 @@ class EncryptedDifferentialTest {
   private static void check(
       String sql, Strategy strategy, LiveService live, PlainDatabase reference)
       throws SQLException {
-    QueryResult answer = live.client.query(sql);
-    List<List<Object>> expected = reference.query(sql);
-    assertThat(PlainDatabase.matches(expected, answer))
-        .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
-        .isTrue();
+    Answers.check(reference, sql, live.client.query(sql));
     assertThat(live.client.explain(sql).steps().stream().flatMap(step -> step.rounds().stream()))
         .allMatch(round -> round.strategy().matches("(?i)gate|" + strategy));
   }
@@ -65,16 +60,18 @@ class EncryptedDifferentialTest {
 
   @Test
   void sparseScanCrossesChunksAndBlocksOnWideValues() throws Exception {
-    Path file = directory.resolve("big.csv");
     try (LiveService live =
             new LiveService(
                 directory,
                 settings -> settings.withPlanner(PlannerOptions.DEFAULT.only(Strategy.SPARSE)));
         PlainDatabase reference = new PlainDatabase()) {
-      reference.execute(
-          "CREATE TABLE big AS SELECT i AS id, (i * 2654435761) % 1000000007 AS wide, i % 3 AS"
-              + " kind, 'name' || (i * 7919 % 20011) AS name FROM range(40000) t(i)");
-      reference.execute("COPY big TO " + SqlWriter.quote(file.toString()));
+      Path file =
+          Answers.table(
+              reference,
+              directory,
+              "big",
+              "SELECT i AS id, (i * 2654435761) % 1000000007 AS wide, i % 3 AS kind, 'name' || (i *"
+                  + " 7919 % 20011) AS name FROM range(40000) t(i)");
       live.client.loadPublic("big", file);
       for (String sql :
           List.of(
@@ -100,7 +97,7 @@ class EncryptedDifferentialTest {
       for (int i = 0; i < 3; i++) {
         for (String sql : Tpch.queries(random).values()) {
           QueryResult answer = live.client.query(sql);
-          assertThat(PlainDatabase.matches(reference.query(sql), answer)).as(sql).isTrue();
+          Answers.check(reference, sql, answer);
           assertThat(answer.stats().rounds()).isEqualTo(1);
         }
       }

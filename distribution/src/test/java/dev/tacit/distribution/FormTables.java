@@ -1,6 +1,5 @@
 package dev.tacit.distribution;
 
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.sdk.QueryResult;
 import java.io.IOException;
@@ -30,9 +29,6 @@ record FormTables(RandomTable f, RandomTable d, PlainDatabase reference) {
   }
 
   void check(String sql, QueryResult answer) throws SQLException {
-    List<List<Object>> expected = reference.query(RandomForm.forReference(sql));
-    assertThat(PlainDatabase.matches(expected, answer))
-        .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
-        .isTrue();
+    Answers.check(reference, RandomForm.forReference(sql), answer);
   }
 }

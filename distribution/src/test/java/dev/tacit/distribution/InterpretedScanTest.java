@@ -2,7 +2,6 @@ package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
@@ -16,8 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,19 +33,7 @@ class InterpretedScanTest {
   @TempDir Path directory;
 
   private final InterpretedStore store = new InterpretedStore();
-  private PlainDatabase reference;
-
-  @BeforeEach
-  void open() throws SQLException {
-    reference = new PlainDatabase();
-    reference.execute("SET disabled_optimizers = 'statistics_propagation'");
-    reference.execute("SET integer_division = true");
-  }
-
-  @AfterEach
-  void close() throws SQLException {
-    reference.close();
-  }
+  @AutoClose private final PlainDatabase reference = Answers.reference();
 
   static IntStream sizes() {
     return IntStream.of(0, 1, 2, 9, N - 1, N, N + 1, 2 * N, 2 * N + 1, 100);
@@ -146,13 +132,14 @@ class InterpretedScanTest {
   /** A nullable key and three measures leave bundles, outputs and the last scan part empty. */
   @Test
   void manyGroupsShareTheirTotalsOverSeveralScans() throws Exception {
-    Path file = directory.resolve("many.parquet");
-    reference.execute(
-        "CREATE TABLE many AS SELECT NULLIF(i * 37 % 400, 0) AS k, NULLIF(i % 200, 3) AS x FROM"
-            + " range("
-            + (2 * N + 1)
-            + ") r(i)");
-    reference.execute("COPY many TO " + SqlWriter.quote(file.toString()));
+    Path file =
+        Answers.table(
+            reference,
+            directory,
+            "many",
+            "SELECT NULLIF(i * 37 % 400, 0) AS k, NULLIF(i % 200, 3) AS x FROM range("
+                + (2 * N + 1)
+                + ") r(i)");
     store.load("many", file, FileOptions.DEFAULT, LoadMode.CREATE, Map.of());
     assertThat(compare("SELECT k, COUNT(*), SUM(x) FROM many GROUP BY k ORDER BY k")).isNotNull();
     assertThat(store.scans)
@@ -203,10 +190,6 @@ class InterpretedScanTest {
       }
       throw new AssertionError(sql, e);
     }
-    List<List<Object>> expected = reference.query(sql);
-    assertThat(PlainDatabase.matches(expected, answer))
-        .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
-        .isTrue();
-    return expected;
+    return Answers.check(reference, sql, answer);
   }
 }

@@ -2,7 +2,6 @@ package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Op;
@@ -15,7 +14,6 @@ import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.LoadOptions;
-import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.HttpStore;
 import dev.tacit.sdk.key.KeyDirectory;
@@ -25,12 +23,13 @@ import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.Vault;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,35 +42,22 @@ class RealScanTest {
 
   @TempDir static Path directory;
 
-  private static LiveService live;
-  private static PlainDatabase reference;
+  @AutoClose private static LiveService live;
+  @AutoClose private static PlainDatabase reference;
 
   @BeforeAll
-  static void start() throws Exception {
+  static void start() throws IOException {
     live = new LiveService(directory);
-    reference = new PlainDatabase();
-    reference.execute("SET integer_division = true");
-  }
-
-  @AfterAll
-  static void stop() throws SQLException {
-    live.close();
-    reference.close();
+    reference = Answers.reference();
   }
 
   private static void load(String table, String query, LoadOptions options) throws SQLException {
-    Path file = directory.resolve(table + ".parquet");
-    reference.execute("CREATE OR REPLACE TABLE " + table + " AS " + query);
-    reference.execute("COPY " + table + " TO " + SqlWriter.quote(file.toString()));
+    Path file = Answers.table(reference, directory, table, query);
     live.client.loadEncrypted(table, file, options.mode(LoadMode.REPLACE));
   }
 
   private static void check(String sql) throws SQLException {
-    QueryResult answer = live.client.query(sql);
-    List<List<Object>> expected = reference.query(sql);
-    assertThat(PlainDatabase.matches(expected, answer))
-        .as("%s%nexpected %s%nactual %s", sql, expected, LiveService.rows(answer))
-        .isTrue();
+    Answers.check(reference, sql, live.client.query(sql));
   }
 
   @ParameterizedTest

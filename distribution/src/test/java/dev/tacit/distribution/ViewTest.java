@@ -10,7 +10,6 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Snapshot;
-import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.query.Activity;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,14 +44,11 @@ class ViewTest {
   @TempDir Path directory;
   private final InterpretedStore store = new InterpretedStore();
   private final Random random = new Random(Long.getLong("tacit.seed", 6));
-  private PlainDatabase reference;
+  @AutoClose private final PlainDatabase reference = Answers.reference();
   private RandomTable facts;
 
   @BeforeEach
   void load() throws IOException, SQLException {
-    reference = new PlainDatabase();
-    reference.execute("SET disabled_optimizers = 'statistics_propagation'");
-    reference.execute("SET integer_division = true");
     facts = new RandomTable("f", 40, random);
     for (RandomTable table : List.of(facts, new RandomTable("d", 6, random))) {
       table.copyTo(reference);
@@ -61,16 +57,8 @@ class ViewTest {
     VIEWS.forEach((name, sql) -> store.change("CREATE MATERIALIZED VIEW " + name + " AS " + sql));
   }
 
-  @AfterEach
-  void close() throws SQLException {
-    reference.close();
-  }
-
   private void check(String sql, String... tables) throws SQLException {
-    QueryResult answer = store.query(sql);
-    assertThat(PlainDatabase.matches(reference.query(sql), answer))
-        .as("%s%n%s%n%s", sql, reference.query(sql), LiveService.rows(answer))
-        .isTrue();
+    Answers.check(reference, sql, store.query(sql));
     assertThat(store.scans).as(sql).extracting(ScanRequest::table).containsOnly(tables);
   }
 
