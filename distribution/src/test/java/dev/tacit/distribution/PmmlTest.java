@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -38,6 +39,11 @@ class PmmlTest {
         "classification",
         "noTrueChildStrategy='returnLastPrediction'",
         root);
+  }
+
+  private static String child(String operator, String value) {
+    return "<Node score='a'><SimplePredicate field='x' operator='%s' value='%s'/></Node>"
+        .formatted(operator, value);
   }
 
   private static String full(int depth, boolean both) {
@@ -89,6 +95,14 @@ class PmmlTest {
                 "<SimplePredicate[^>]*>",
                 "<CompoundPredicate booleanOperator='or'>$0$0</CompoundPredicate>"),
             "compound"),
+        Arguments.of(
+            document(
+                    "<Node><True/>"
+                        + child("lessOrEqual", SECRET)
+                        + child("greaterThan", "5000")
+                        + "</Node>")
+                .replace("returnLastPrediction", "returnNullPrediction"),
+            "opposite tests of x whose values differ"),
         Arguments.of(derived("<NormDiscrete field='x' value='1'/>"), "computes the field d"),
         Arguments.of(derived("<FieldRef field='d'/>"), "tests d"),
         Arguments.of(document("<Node><True/>" + full(16, false) + "</Node>"), "over 15 tests"),
@@ -165,6 +179,30 @@ class PmmlTest {
         }
       }
     }
+  }
+
+  /** As scikit-learn's exporter writes them: whole, and merged into chains that end either way. */
+  @ParameterizedTest
+  @CsvSource({
+    "binarySplit, returnNullPrediction, 5, false, 1",
+    "binarySplit, returnLastPrediction, 5, false, 1",
+    "multiSplit, returnNullPrediction, 5, false, 1",
+    "multiSplit, returnNullPrediction, 2, true, 2",
+    "multiSplit, returnLastPrediction, 2, false, 2",
+  })
+  void aSplitTakesOneTest(String splits, String otherwise, String second, boolean closed, int tests)
+      throws IOException {
+    String root =
+        "<Node score='b'><True/>"
+            + child("greaterThan", "5")
+            + child("lessOrEqual", second)
+            + (closed ? "<Node score='b'><True/></Node>" : "")
+            + "</Node>";
+    String pmml =
+        document(root)
+            .replace("returnLastPrediction", otherwise)
+            .replace("<TreeModel", "<TreeModel splitCharacteristic='" + splits + "'");
+    assertThat(Pmml.read(file(pmml)).root().depth()).isEqualTo(tests);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tacit.distribution.RandomTree.Feature;
@@ -17,7 +18,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -30,19 +31,13 @@ class RealComparisonTest {
   private static final List<String> CLASSES = List.of("low", "mid", "high");
 
   @TempDir static Path directory;
-  private static LiveService live;
-  private static PlainDatabase reference;
+  @AutoClose private static LiveService live;
+  @AutoClose private static PlainDatabase reference;
 
   @BeforeAll
-  static void start() throws Exception {
+  static void start() throws IOException {
     live = new LiveService(directory);
-    reference = new PlainDatabase();
-  }
-
-  @AfterAll
-  static void stop() throws SQLException {
-    live.close();
-    reference.close();
+    reference = Answers.reference();
   }
 
   @Test
@@ -84,7 +79,12 @@ class RealComparisonTest {
             2);
     live.client.loadPublic("few", file);
     check("SELECT @, COUNT(*) FROM few GROUP BY 1 ORDER BY 1", "PREDICT(m)", tree);
-    live.client.loadEncrypted("few", file, LoadOptions.DEFAULT.mode(LoadMode.REPLACE));
+    live.client.loadEncrypted("few", file, LoadOptions.DEFAULT.mode(LoadMode.REPLACE).depth(1));
+    String refusal =
+        catchThrowable(() -> live.client.query("SELECT PREDICT(m), COUNT(*) FROM few GROUP BY 1"))
+            .getMessage();
+    assertThat(refusal).contains("Run: ALTER TABLE", "SET (depth = ");
+    live.client.execute(refusal.substring(refusal.indexOf("ALTER")));
     check("SELECT @, COUNT(*) FROM few GROUP BY 1 ORDER BY 1", "PREDICT(m)", tree);
   }
 

@@ -169,14 +169,11 @@ public final class Pmml {
       return missing ? new Split(test, yes, no, null) : new Split(test, no, yes, null);
     }
     Test opposite = new Test(test.input(), comparison.negate(), test.values(), test.set());
-    boolean paired =
-        !rest.isEmpty()
-            && rest.get(0).requirePredicate() instanceof HasFieldReference
-            && fields.test(rest.get(0).requirePredicate()).equals(opposite);
+    boolean paired = endsWith(opposite, rest);
     DecisionTree.Node no = paired ? node(rest.get(0), depth + 1) : choose(parent, rest, depth + 1);
     DecisionTree.Node missing =
         switch (model.getMissingValueStrategy()) {
-          case NONE -> paired ? choose(parent, rest.subList(1, rest.size()), depth + 1) : no;
+          case NONE -> paired ? choose(parent, List.of(), depth + 1) : no;
           case NULL_PREDICTION -> NO_LABEL;
           case LAST_PREDICTION -> score(parent);
           case DEFAULT_CHILD -> node(defaultChild(parent), depth + 1);
@@ -193,6 +190,36 @@ public final class Pmml {
         : shared.contains(yes)
             ? new Split(opposite, no, yes, null)
             : new Split(test, yes, no, missing);
+  }
+
+  /**
+   * Whether the one child left is the other side of a two-way split, and so needs no test. The
+   * service sees the outcome, so values have no say in it, and can only fail the import.
+   */
+  private boolean endsWith(Test opposite, List<Node> rest) {
+    // Exporters that merge a chain of splits into one node leave the last branch as its score.
+    boolean merged =
+        model.getSplitCharacteristic() == TreeModel.SplitCharacteristic.MULTI_SPLIT
+            && model.getNoTrueChildStrategy()
+                == TreeModel.NoTrueChildStrategy.RETURN_LAST_PREDICTION;
+    if (merged
+        || rest.size() != 1
+        || !(rest.get(0).requirePredicate() instanceof HasFieldReference)) {
+      return false;
+    }
+    Test last = fields.test(rest.get(0).requirePredicate());
+    boolean opposed =
+        last.input() == opposite.input()
+            && last.comparison() == opposite.comparison()
+            && last.set() == opposite.set();
+    if (opposed && !Set.copyOf(last.values()).equals(Set.copyOf(opposite.values()))) {
+      throw refusal(
+          "a node ends in opposite tests of "
+              + fields.inputs().get(last.input()).name()
+              + " whose values differ, which its shape would show",
+          "Give both the same value, or add a last child with a True predicate for the other rows");
+    }
+    return opposed;
   }
 
   private static Node defaultChild(Node parent) {
