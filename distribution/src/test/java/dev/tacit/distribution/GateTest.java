@@ -13,6 +13,7 @@ import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Measure.Role;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.plan.Round;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.file.FileOptions;
 import dev.tacit.sdk.model.Pmml;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -229,6 +231,50 @@ class GateTest {
         .extracting("code")
         .isEqualTo(ErrorCode.BAD_REPLY);
     assertThat(service.inputs).isEmpty();
+  }
+
+  /** Each group's measures come back times its count, or its verdict, which is the second. */
+  @ParameterizedTest
+  @CsvSource({"true, AGGREGATE", "true, KEY", "false, KEY"})
+  void aMeasureThatIsNoMultipleOfItsFactorIsRefused(boolean gated, Role role) throws SQLException {
+    load("SELECT i % 23 AS k, i % 23 * 1000003 AS far, i % 23 * 0.5 - 6 AS x FROM range(69) r(i)");
+    String sql =
+        "SELECT far, k, SUM(x), CASE WHEN COUNT(*) > 1 THEN 'many' ELSE 'one' END FROM t "
+            + (gated ? "GROUP BY far, k HAVING COUNT(*) > 0" : "WHERE k >= 0 GROUP BY far, k")
+            + " ORDER BY k";
+    assertThat(Answers.check(reference, sql, service.query(sql))).hasSize(23);
+    assertThat(service.planned.get(0).gate() != null).isEqualTo(gated);
+    Round round = service.planned.get(0).rounds().get(0);
+    int[] measures =
+        IntStream.range(0, round.measures().size())
+            .filter(measure -> round.measures().get(measure).role() == role)
+            .toArray();
+    Random random = new Random(SEED);
+    for (int i = 0; i < 8; i++) {
+      int measure = measures[random.nextInt(measures.length)];
+      int group = random.nextInt(23);
+      service.forge = outputs -> addOne(outputs, round, measure, group);
+      assertThatThrownBy(() -> service.query(sql))
+          .extracting("code")
+          .isEqualTo(ErrorCode.BAD_REPLY);
+    }
+  }
+
+  private static void addOne(List<List<long[]>> outputs, Round round, int measure, int group) {
+    Layout layout = round.layout();
+    int share = INSECURE_RING.slots() / layout.fold();
+    int[] groups = layout.groupOfColumn();
+    int at =
+        IntStream.range(0, layout.blocks() * share)
+            .filter(slot -> groups[layout.column(slot / share, slot % share)] == group)
+            .findFirst()
+            .orElseThrow();
+    for (int modulus = 0; modulus < round.measures().get(measure).moduli(); modulus++) {
+      int index = Round.measuresAt(round.measures(), modulus).indexOf(measure);
+      long[] slots =
+          outputs.get(modulus).get(at / share * round.outputsAt(modulus) + index / layout.fold());
+      slots[index % layout.fold() * share + at % share]++;
+    }
   }
 
   @Test

@@ -42,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** The service without HTTP or encryption: the real planner and DuckDB, and the interpreter. */
@@ -66,6 +67,10 @@ final class InterpretedService implements Backend, AutoCloseable {
   PlannerOptions options = INSECURE;
   int maxRows = Limits.DEFAULT_ROWS;
   UnaryOperator<String> tamper = UnaryOperator.identity();
+
+  /** May change a round's outputs, which are by modulus. */
+  Consumer<List<List<long[]>>> forge = outputs -> {};
+
   final Map<String, DecisionTree> models = new HashMap<>();
   final List<Plan> planned = new ArrayList<>();
   final List<String> templates = new ArrayList<>();
@@ -152,9 +157,12 @@ final class InterpretedService implements Backend, AutoCloseable {
   @Override
   public List<List<long[]>> exchange(Plan plan, int round, List<int[]> slots, Activity activity) {
     inputs.add(slots);
-    return plans.get(plan.id()).programs().get(round).stream()
-        .map(program -> Interpreter.run(program, slots))
-        .toList();
+    List<List<long[]>> outputs =
+        plans.get(plan.id()).programs().get(round).stream()
+            .map(program -> Interpreter.run(program, slots))
+            .toList();
+    forge.accept(outputs);
+    return outputs;
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +39,6 @@ final class GateRun {
   /** The groups that pass. A step without keys has its row even if it fails. */
   List<List<@Nullable Object>> rows() {
     Domain.Product keys = new Domain.Product(plan.keys());
-    List<Integer> limbs = reply.measures(Measure.Role.KEY);
     List<Integer> aggregates = reply.measures(Measure.Role.AGGREGATE);
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (int group = 0; group < plan.groups(); group++) {
@@ -51,22 +49,10 @@ final class GateRun {
       BigInteger factor =
           BigInteger.valueOf(
               Objects.requireNonNull(plan.gate()).tabulated() ? Math.max(1, decided) : 1);
-      BigInteger key = limbs.isEmpty() ? BigInteger.valueOf(group) : BigInteger.ZERO;
-      for (int limb = 0; limb < limbs.size(); limb++) {
-        key =
-            key.add(
-                reply
-                    .integer(limbs.get(limb), group)
-                    .divide(factor)
-                    .shiftLeft(limb * plan.keyLimbBits()));
-      }
+      BigInteger key = reply.key(group, group, factor, plan.keyLimbBits());
       Map<Integer, BigDecimal> shown = new HashMap<>();
       for (int i = 0; decided != 0 && i < aggregates.size(); i++) {
-        shown.put(
-            verdict.shown().get(i),
-            reply
-                .decimal(aggregates.get(i), group)
-                .divide(new BigDecimal(factor), RoundingMode.DOWN));
+        shown.put(verdict.shown().get(i), reply.decimal(aggregates.get(i), group, factor));
       }
       List<@Nullable Object> row = new ArrayList<>(keys.tuple(key));
       row.addAll(grid.standIn(decided, shown).orElseThrow(Deferred::contradiction));

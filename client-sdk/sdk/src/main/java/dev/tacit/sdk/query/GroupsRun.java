@@ -30,7 +30,14 @@ final class GroupsRun {
   private final List<List<Found>> found = new ArrayList<>();
 
   /** A descent's last reply, and the result in it that stands for each group. */
-  private record Found(Reply reply, List<Integer> results) {}
+  private record Found(Reply reply, List<Integer> results) {
+    /** That of the group's value, which every row that has it added once. */
+    BigInteger code(int group) {
+      int result = results.get(group);
+      return reply.code(
+          reply.measures(Measure.Role.VALUE).get(0), result, reply.integer(0, result));
+    }
+  }
 
   GroupsRun(Step step, Rounds rounds, List<OrderStatistic> statistics) {
     this.step = step;
@@ -81,16 +88,11 @@ final class GroupsRun {
     boolean always = !step.ranked() && step.block().total();
     Domain.Product keys = new Domain.Product(plan.keys());
     Reply reply = step.ranked() ? found.get(0).get(0).reply : first;
-    List<Integer> limbs = reply.measures(Measure.Role.KEY);
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (int group = 0; group < plan.groups(); group++) {
       if (always || count(group) != 0) {
         int result = step.ranked() ? found.get(0).get(0).results.get(group) : group;
-        BigInteger key = limbs.isEmpty() ? BigInteger.valueOf(group) : BigInteger.ZERO;
-        for (int limb = 0; limb < limbs.size(); limb++) {
-          key =
-              key.add(perRow(reply, limbs.get(limb), result).shiftLeft(limb * plan.keyLimbBits()));
-        }
+        BigInteger key = reply.key(group, result, reply.integer(0, result), plan.keyLimbBits());
         List<@Nullable Object> row = new ArrayList<>(keys.tuple(key));
         row.addAll(step.ranked() ? statistics(group) : totals(group));
         rows.add(row);
@@ -108,7 +110,7 @@ final class GroupsRun {
               + " with NULLIF or a condition.");
     }
     return first.measures(Measure.Role.AGGREGATE).stream()
-        .<@Nullable Object>map(measure -> first.decimal(measure, group))
+        .<@Nullable Object>map(measure -> first.decimal(measure, group, BigInteger.ONE))
         .toList();
   }
 
@@ -117,26 +119,9 @@ final class GroupsRun {
     List<@Nullable Object> values = new ArrayList<>();
     for (int i = 0; i < statistics.size(); i++) {
       List<Object> atPlaces =
-          found.get(i).stream()
-              .map(
-                  at ->
-                      domain.value(
-                          perRow(
-                              at.reply,
-                              at.reply.measures(Measure.Role.VALUE).get(0),
-                              at.results.get(group))))
-              .toList();
+          found.get(i).stream().map(at -> domain.value(at.code(group))).toList();
       values.add(statistics.get(i).value(atPlaces, count(group)));
     }
     return values;
-  }
-
-  private static BigInteger perRow(Reply reply, int measure, int result) {
-    BigInteger[] quotient =
-        reply.integer(measure, result).divideAndRemainder(reply.integer(0, result));
-    if (quotient[1].signum() != 0 || quotient[0].signum() < 0) {
-      throw Deferred.contradiction();
-    }
-    return quotient[0];
   }
 }

@@ -82,8 +82,39 @@ final class Reply {
         .toList();
   }
 
-  BigDecimal decimal(int measure, int result) {
-    return new BigDecimal(integer(measure, result), round.measures().get(measure).scale());
+  /** A number that came back times {@code factor}. */
+  BigDecimal decimal(int measure, int result, BigInteger factor) {
+    return new BigDecimal(quotient(measure, result, factor), round.measures().get(measure).scale());
+  }
+
+  /**
+   * The code of a group's keys, whose limbs came back times {@code factor}. With no limbs, it is
+   * the group's number.
+   */
+  BigInteger key(int group, int result, BigInteger factor, int limbBits) {
+    List<Integer> limbs = measures(Measure.Role.KEY);
+    BigInteger key = limbs.isEmpty() ? BigInteger.valueOf(group) : BigInteger.ZERO;
+    for (int limb = 0; limb < limbs.size(); limb++) {
+      key = key.add(code(limbs.get(limb), result, factor).shiftLeft(limb * limbBits));
+    }
+    return key;
+  }
+
+  /** A code that came back times {@code factor}. */
+  BigInteger code(int measure, int result, BigInteger factor) {
+    BigInteger code = quotient(measure, result, factor);
+    if (code.signum() < 0) {
+      throw Deferred.contradiction();
+    }
+    return code;
+  }
+
+  private BigInteger quotient(int measure, int result, BigInteger factor) {
+    BigInteger[] parts = integer(measure, result).divideAndRemainder(factor);
+    if (parts[1].signum() != 0) {
+      throw Deferred.contradiction();
+    }
+    return parts[0];
   }
 
   /** The integer of least magnitude that has the residues, by Garner's algorithm. */
