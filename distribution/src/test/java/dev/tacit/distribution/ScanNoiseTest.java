@@ -3,7 +3,6 @@ package dev.tacit.distribution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.bridge.secret.SecretKey;
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.planner.circuit.Noise;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Ring;
@@ -48,7 +47,10 @@ class ScanNoiseTest {
     live.close();
   }
 
-  /** Many groups share their totals, which adds the noise of the sides' rotations. */
+  /**
+   * Many groups share their totals, which adds the noise of the sides' rotations. Depth 21 is the
+   * word layout, where equality is a chain of 16 squarings.
+   */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -62,22 +64,27 @@ class ScanNoiseTest {
           192 | 4 | k | k,s   | k <> 1 AND s = 'v7'
           192 | 6 | k | k     | k > 0
           256 | 7 | k | c,k   | c > 100
+          128 | 21 | k | c,k  | c <> 100
           """)
   void realNoiseStaysUnderTheBound(
       int security, int depth, String key, String filters, String condition) throws Exception {
-    Path file = directory.resolve("t.csv");
+    Ring ring = TableRings.choose(security, depth);
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = live.connect(wire.uri());
         PlainDatabase reference = new PlainDatabase()) {
-      reference.execute(
-          "CREATE TABLE t AS SELECT i * 7777777777 % (1::BIGINT << 40) AS a, i * 2654435761 %"
-              + " (1::BIGINT << 40) AS b, i * i % 40009 AS c, i % 4 AS k, 'v' || i % 200 AS s FROM"
-              + " range(3000) r(i)");
-      reference.execute("COPY t TO " + SqlWriter.quote(file.toString()));
+      Path file =
+          Answers.table(
+              reference,
+              directory,
+              "t",
+              "SELECT i * 7777777777 % (1::BIGINT << 40) AS a, i * 2654435761 % (1::BIGINT << 40)"
+                  + " AS b, i * i % 40009 AS c, i % 4 AS k, 'v' || i % 200 AS s FROM range(3000)"
+                  + " r(i)");
       live.client.loadEncrypted(
           "t",
           file,
           LoadOptions.DEFAULT
+              .layout(TableRings.layout(ring))
               .security(security)
               .depth(depth)
               .role(Role.FILTER, List.of(filters.split(",", -1)))
@@ -89,7 +96,7 @@ class ScanNoiseTest {
               + condition
               + " GROUP BY 1 ORDER BY 1";
       String keyId = live.client.tables().get(0).encryption().keyId();
-      assertThat(PlainDatabase.matches(reference.query(sql), client.query(sql))).isTrue();
+      Answers.check(reference, sql, client.query(sql));
 
       List<WireRecorder.Exchange> exchanges =
           wire.drain().stream().dropWhile(e -> !e.line().contains("/scans")).toList();
@@ -100,7 +107,6 @@ class ScanNoiseTest {
                   ScanRequest.class,
                   ErrorCode.BAD_REQUEST)
               .circuit();
-      Ring ring = TableRings.choose(security, depth);
       // A scan that outlasts the first wait has its reply in a later exchange.
       String reply =
           exchanges.stream()

@@ -11,13 +11,13 @@ import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.file.FileOptions;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,19 +29,7 @@ class WordLayoutTest {
 
   @TempDir Path directory;
   private final InterpretedStore store = new InterpretedStore(InterpretedStore.WORD_RING);
-  private PlainDatabase reference;
-
-  @BeforeEach
-  void open() throws SQLException {
-    reference = new PlainDatabase();
-    reference.execute("SET disabled_optimizers = 'statistics_propagation'");
-    reference.execute("SET integer_division = true");
-  }
-
-  @AfterEach
-  void close() throws SQLException {
-    reference.close();
-  }
+  @AutoClose private final PlainDatabase reference = Answers.reference();
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 31, 33, 70})
@@ -159,6 +147,41 @@ class WordLayoutTest {
         .isInstanceOf(TacitException.class)
         .hasMessageContainingAll("32,768", "Store the computed value");
     assertThat(store.scans).isEmpty();
+  }
+
+  /** A refusal that came early, or cut the requests short, would show the factor to be large. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT COUNT(*) FROM t WHERE a * @ + b > 50",
+        "SELECT COUNT(*) FROM t WHERE (a + @) * k <= b",
+        "SELECT k, MAX(a) FROM t WHERE b - @ * a IN (3, 4) GROUP BY k ORDER BY k",
+        "SELECT a FROM t WHERE b < -(a * @) ORDER BY a",
+        "SELECT COUNT(*) FROM t WHERE b > (SELECT AVG(b) FROM t WHERE a * @ + b > 50)",
+        "SELECT COUNT(*) FROM t WHERE a * (SELECT MAX(k) * SECRET(@) FROM t) + b > 50",
+      })
+  void aRangeThatFollowsFromASecretIsRefusedAfterTheLastRequest(String form) throws Exception {
+    load("SELECT i AS a, i * 7 % 41 AS b, i % 4 AS k FROM range(40) r(i)");
+    Random random = new Random(SEED);
+    List<String> requests = new ArrayList<>();
+    store.onRequest = requests::add;
+    Set<List<String>> seen = new HashSet<>();
+    for (int i = 0; i < 6; i++) {
+      boolean fits = i % 2 == 0;
+      int size = fits ? random.nextInt(100) : 40_000 + random.nextInt(1_000_000);
+      String sql = form.replace("@", "(" + (random.nextBoolean() ? size : -size) + ")");
+      requests.clear();
+      if (fits) {
+        Answers.check(reference, sql.replace("SECRET", ""), store.query(sql));
+      } else {
+        assertThatThrownBy(() -> store.query(sql), "%s", sql)
+            .hasMessageContainingAll("32,768", "Store the computed value")
+            .hasMessageNotContaining(Integer.toString(size));
+      }
+      assertThat(store.scans).as(sql).isNotEmpty();
+      seen.add(List.copyOf(requests));
+    }
+    assertThat(seen).hasSize(1);
   }
 
   @Test
