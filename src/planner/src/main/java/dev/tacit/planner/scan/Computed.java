@@ -86,7 +86,7 @@ final class Computed {
   /** The difference against the items of a secret, padded to {@code length}. */
   private List<Wire> factors(Comparison comparison, int length, Function<Owner, Secret> secret) {
     double width = difference.width(column -> stored.shape(column).bits());
-    if (width > Difference.SPAN) {
+    if (width > Ring.WORD_SPAN) {
       throw outOfRange(String.format(Locale.ROOT, "%,.0f by its columns' widths", width));
     }
     IntFunction<Wire> against =
@@ -99,7 +99,7 @@ final class Computed {
                     .map(stored.polynomials::nonZero)
                     .map(graph::not)
                     .toList())
-            : graph.whole(stored.polynomials.notNegative(against.apply(0), Difference.SPAN));
+            : graph.whole(stored.polynomials.notNegative(against.apply(0), Ring.WORD_SPAN));
     // A NULL constant makes the comparison unknown, but in a list only where no other item is
     // equal.
     Wire decided =
@@ -182,7 +182,7 @@ final class Computed {
 
   private Difference.Weights weights(Owner owner) {
     Difference.Weights sum = difference.weights(owner);
-    if (sum.values().compareTo(BigInteger.valueOf(Difference.SPAN)) > 0) {
+    if (sum.values().compareTo(BigInteger.valueOf(Ring.WORD_SPAN)) > 0) {
       throw outOfRange("more, given its columns' ranges, scales and factors");
     }
     return sum;

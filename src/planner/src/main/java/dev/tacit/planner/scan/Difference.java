@@ -3,12 +3,10 @@ package dev.tacit.planner.scan;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.Typing;
-import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -22,10 +20,6 @@ import java.util.function.ToIntFunction;
  * coefficients into integers, and so holds the offsets, the scales and the constants.
  */
 final class Difference {
-  /** The most values that a difference may have. */
-  static final int SPAN = 1 << ColumnShape.COMPARED_WORD_BITS;
-
-  private static final BigDecimal DAY = BigDecimal.valueOf(Values.MICROS_PER_DAY);
   private static final Polynomial.Monomial CONSTANT = new Polynomial.Monomial(List.of(), List.of());
 
   /** The products of codes that it has, without the constant. */
@@ -79,7 +73,9 @@ final class Difference {
                           Objects.requireNonNullElse(owner.evaluate(value), BigDecimal.ZERO))));
     }
     if (!(value instanceof Expr.Call call)) {
-      return value instanceof ColumnRef column ? Optional.of(ordinal(column)) : Optional.empty();
+      return value instanceof ColumnRef column
+          ? Optional.of(Polynomial.ordinal(column, Polynomial.ONE))
+          : Optional.empty();
     }
     Expr first = call.args().get(0);
     Expr last = call.args().get(call.args().size() - 1);
@@ -90,8 +86,7 @@ final class Difference {
       case NEGATE -> expand(first).map(a -> a.map(BigDecimal::negate));
       case ADD_SECONDS ->
           both(first, last, (a, b) -> a.plus(b.map(seconds -> seconds.movePointRight(6))));
-      case EPOCH_DAY ->
-          expand(first).map(a -> a.map(micros -> micros.divide(DAY, MathContext.UNLIMITED)));
+      case EPOCH_DAY -> expand(first).map(Polynomial::inDays);
       case CAST -> keepsValue(call) ? expand(first) : Optional.empty();
       default -> Optional.empty();
     };
@@ -102,12 +97,6 @@ final class Difference {
     return Expressions.lossless(cast)
         || (cast.type().equals(DataType.TIMESTAMP) && inner.type().temporal())
         || (cast.type().equals(DataType.DATE) && Typing.addsDays(inner));
-  }
-
-  private static Polynomial ordinal(ColumnRef column) {
-    return Polynomial.constant(owner -> new BigDecimal(owner.codebook(column).offset()))
-        .plus(Polynomial.code(column))
-        .times(Polynomial.constant(owner -> owner.codebook(column).step()));
   }
 
   /**

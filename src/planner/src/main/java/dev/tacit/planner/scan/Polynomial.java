@@ -3,7 +3,9 @@ package dev.tacit.planner.scan;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +22,8 @@ record Polynomial(Map<Monomial, Function<Owner, BigDecimal>> terms) {
   static final int MAX_TERMS = 1 << 14;
   static final Polynomial ZERO = new Polynomial(Map.of());
   static final Polynomial ONE = constant(owner -> BigDecimal.ONE);
+
+  private static final BigDecimal DAY = BigDecimal.valueOf(Values.MICROS_PER_DAY);
 
   /** A mask on the rows of one source. */
   record Mark(int source, Wire wire) {}
@@ -60,6 +64,14 @@ record Polynomial(Map<Monomial, Function<Owner, BigDecimal>> terms) {
         Map.of(new Monomial(List.of(), List.of(column)), owner -> BigDecimal.ONE));
   }
 
+  /** A column's ordinal, and zero on the rows where {@code known} is. */
+  static Polynomial ordinal(ColumnRef column, Polynomial known) {
+    return known
+        .times(constant(owner -> new BigDecimal(owner.codebook(column).offset())))
+        .plus(code(column))
+        .times(constant(owner -> owner.codebook(column).step()));
+  }
+
   static Polynomial sum(Stream<Polynomial> parts) {
     Map<Monomial, Function<Owner, BigDecimal>> sum = new LinkedHashMap<>();
     parts.forEach(
@@ -88,6 +100,11 @@ record Polynomial(Map<Monomial, Function<Owner, BigDecimal>> terms) {
     Map<Monomial, Function<Owner, BigDecimal>> changed = new LinkedHashMap<>();
     terms.forEach((monomial, coefficient) -> changed.put(monomial, coefficient.andThen(change)));
     return new Polynomial(changed);
+  }
+
+  /** A date's ordinal, which counts microseconds, as days. */
+  Polynomial inDays() {
+    return map(micros -> micros.divide(DAY, MathContext.UNLIMITED));
   }
 
   static TacitException tooLarge() {

@@ -9,7 +9,6 @@ import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
-import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.EnumSet;
@@ -29,7 +28,6 @@ final class Summands {
   /** Up to here that costs less than taking the function apart. */
   private static final int TINY_BITS = 4;
 
-  private static final BigDecimal DAY = BigDecimal.valueOf(Values.MICROS_PER_DAY);
   private static final Polynomial MINUS_ONE = Polynomial.constant(owner -> BigDecimal.ONE.negate());
 
   private static final MathContext RECIPROCAL = new MathContext(24);
@@ -79,7 +77,7 @@ final class Summands {
           : Polynomial.constant(number);
     }
     if (expression instanceof ColumnRef column) {
-      return ordinal(column, BigDecimal.ONE);
+      return Polynomial.ordinal(column, known(column));
     }
     Expr.Call call = (Expr.Call) expression;
     Expr first = call.args().get(0);
@@ -104,7 +102,7 @@ final class Summands {
           Expressions.lossless(call)
               ? value(first)
               : call.builtin() == Builtin.EPOCH_DAY && first instanceof ColumnRef date
-                  ? ordinal(date, DAY)
+                  ? value(date).inDays()
                   : irregular(expression, this::value, number);
     };
   }
@@ -197,17 +195,6 @@ final class Summands {
                 ? BigDecimal.ZERO
                 : BigDecimal.ONE.divide(
                     (BigDecimal) requireNonNull(owner.evaluate(divisor)), RECIPROCAL));
-  }
-
-  private Polynomial ordinal(ColumnRef column, BigDecimal unit) {
-    Polynomial offset =
-        Polynomial.constant(owner -> new BigDecimal(owner.codebook(column).offset()));
-    return known(column)
-        .times(offset)
-        .plus(Polynomial.code(column))
-        .times(
-            Polynomial.constant(
-                owner -> owner.codebook(column).step().divide(unit, MathContext.UNLIMITED)));
   }
 
   private Polynomial mask(Claim claim, boolean complement) {

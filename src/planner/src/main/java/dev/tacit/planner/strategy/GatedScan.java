@@ -9,8 +9,6 @@ import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Gate;
 import dev.tacit.protocol.plan.Input;
-import dev.tacit.protocol.plan.Strategy;
-import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -27,26 +25,15 @@ import java.util.stream.Stream;
  * chunk alone, come a row of ones and the limbs of the groups' keys.
  */
 record GatedScan(
-    GateTask task, List<Gate.Range> ranges, @Override Ring ring, Seating seating, Mask mask)
-    implements Design {
-  @Override
-  public Strategy strategy() {
-    return Strategy.SPARSE;
-  }
-
+    GateTask task,
+    List<Gate.Range> ranges,
+    @Override Ring ring,
+    @Override Seating seating,
+    @Override Mask mask)
+    implements SeatedScan {
   @Override
   public Layout layout() {
     return seating.layout();
-  }
-
-  @Override
-  public int chunksPerBlock() {
-    return seating.chunksPerBlock();
-  }
-
-  @Override
-  public List<Tabulation> tabulations() {
-    return mask.tabulations();
   }
 
   @Override

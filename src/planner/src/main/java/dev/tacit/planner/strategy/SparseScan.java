@@ -6,8 +6,6 @@ import dev.tacit.planner.cube.Residues;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Ring;
-import dev.tacit.protocol.plan.Strategy;
-import dev.tacit.protocol.plan.Tabulation;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -16,25 +14,11 @@ import java.util.stream.IntStream;
  * HADES's scan, over the cube's cells: a {@link Mask}, weighed by each measure. The measures come
  * last, so they all share one mask.
  */
-record SparseScan(@Override Ring ring, Seating seating, Mask mask, int fold) implements Design {
-  @Override
-  public Strategy strategy() {
-    return Strategy.SPARSE;
-  }
-
+record SparseScan(@Override Ring ring, @Override Seating seating, @Override Mask mask, int fold)
+    implements SeatedScan {
   @Override
   public Layout layout() {
     return seating.layout().withFold(fold);
-  }
-
-  @Override
-  public int chunksPerBlock() {
-    return seating.chunksPerBlock();
-  }
-
-  @Override
-  public List<Tabulation> tabulations() {
-    return mask.tabulations();
   }
 
   @Override

@@ -37,6 +37,9 @@ public record Ring(String name, int logDegree, List<Long> primes, List<Long> spe
   /** The plaintext modulus under which the service compares values. */
   public static final int WORD_MODULUS = 65_537;
 
+  /** The most values that can be put in order under it, since their differences take both signs. */
+  public static final int WORD_SPAN = (WORD_MODULUS - 1) / 2;
+
   /** On the word ring, rotation keys go up in these steps. */
   private static final int WORD_KEY_RADIX = 32;
 

@@ -21,7 +21,7 @@ import java.util.List;
  */
 public record Gate(List<Range> ranges, boolean tabulated) {
   /** The most values that a compared aggregate may have; shown ones stay under this too. */
-  public static final int SPAN = (Ring.WORD_MODULUS - 1) / 2;
+  public static final int SPAN = Ring.WORD_SPAN;
 
   public static final int MAX_COMPARED = 4;
   public static final int MAX_CORNERS = 4096;
