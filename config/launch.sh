@@ -8,11 +8,10 @@ java=("${JAVA_HOME:+$JAVA_HOME/bin/}java" --enable-native-access=ALL-UNNAMED --a
 with_spark=${TACIT_SPARK_MASTER:+true}
 export TACIT_SPARK_HOME=${TACIT_SPARK_HOME:-$root/service/spark/home/target}
 
-# The benchmarks come last, since the class archive serves any class path that begins with its own.
 class_path() { echo "$built/tacit.jar:$(cat "$built/classpath")"; }
 
 is_stale() {
-  [[ ! -f $built/launched || ! -f $root/bench/target/bench.jar ]] ||
+  [[ ! -f $built/launched || ! -f $root/bench/target/classpath ]] ||
     [[ $with_spark && $(cat "$built/launched") != true ]] ||
     [[ -n $(find "$root" -maxdepth 4 -path '*/target/*.jar' -newer "$built/launched" -print -quit) ]] ||
     [[ -n $(find "$root" -mindepth 1 \( -name target -o -name '.*' \) -prune -o -newer "$built/launched" \
@@ -42,13 +41,16 @@ build_if_stale() {
 
 # launch CLASS ARGUMENT...
 launch() {
-  local extra=()
+  local extra=() classes
   build_if_stale
+  classes=$(class_path)
+  # The benchmarks come last, since the class archive serves any class path that begins with its own.
+  [[ $1 != dev.tacit.bench.* ]] || classes+=":$root/bench/target/bench.jar:$(cat "$root/bench/target/classpath")"
   # Under an ASCII locale the JVM would garble the text in its arguments.
   [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
   [[ -f $archive ]] && java+=("-XX:SharedArchiveFile=$archive")
   [[ -t 0 && -t 2 ]] && java+=(-Dtacit.interactive=true)
   [[ -t 1 ]] && java+=(-Dtacit.screen=true)
   read -r -a extra <<<"${TACIT_JAVA_OPTS:-}"
-  exec "${java[@]}" "-Dtacit.root=$root" ${extra[@]+"${extra[@]}"} -cp "$(class_path):$root/bench/target/bench.jar" "$@"
+  exec "${java[@]}" "-Dtacit.root=$root" ${extra[@]+"${extra[@]}"} -cp "$classes" "$@"
 }

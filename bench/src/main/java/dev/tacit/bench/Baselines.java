@@ -4,56 +4,76 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
-import java.io.BufferedReader;
+import dev.tacit.protocol.wire.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 
-/** The Go program in {@code bench/baselines}. Its figures are medians of CPU time on one core. */
+/** The Go program in {@code bench/baselines}, which checks each result that it times. */
 final class Baselines {
-  private final Path program;
+  private Baselines() {}
 
-  /** A way to make one ciphertext, which holds that many integers. */
-  record Method(String name, int integers, double seconds) {}
-
-  Baselines(Path root) {
-    program = root.resolve("bench/target/baselines");
+  /** Medians of CPU time on one core. */
+  record Kernel(String name, double stockSeconds, double tacitSeconds) {
+    double speedUp() {
+      return stockSeconds / tacitSeconds;
+    }
   }
+
+  /** A way to make one ciphertext, which holds that many integers, and its median CPU time. */
+  record Method(String name, String key, int integers, double seconds) {}
+
+  /** The two counts of line items that HADES runs on, and the rows in one of its ciphertexts. */
+  record HadesSizes(List<Integer> rows, int rowsPerChunk) {}
+
+  /** The server's work on a query with one of HADES's reductions. */
+  record Reduction(String name, int rows, int chunks, double cpuSeconds) {}
+
+  /** The server's work on encrypted rows. */
+  record Scan(String name, int rows, double cpuSeconds, double wallSeconds) {}
 
   /** U: one stock Lattigo product with its relinearization. */
-  double unitSeconds() throws IOException {
-    return Double.parseDouble(run("unit").get(0));
+  static double unitSeconds() throws IOException {
+    return run(Double.class, "unit").get(0);
   }
 
-  List<Method> encryption(Ring ring) throws IOException {
-    String spec =
-        String.format(
-            Locale.ROOT,
-            "{\"logDegree\": %d, \"primes\": %s, \"specialPrimes\": %s, \"modulus\": %d}",
-            ring.logDegree(),
-            ring.primes(),
-            ring.specialPrimes(),
-            TableRings.modulus(ring));
-    return run("encrypt", spec).stream()
-        .map(line -> line.split("\t", -1))
-        .map(
-            fields ->
-                new Method(fields[2], Integer.parseInt(fields[1]), Double.parseDouble(fields[0])))
-        .toList();
+  static List<Kernel> kernels(Ring ring) throws IOException {
+    return run(Kernel.class, "kernels", json(ring));
   }
 
-  private List<String> run(String... arguments) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(program.toString()).redirectError(ProcessBuilder.Redirect.INHERIT);
-    builder.command().addAll(List.of(arguments));
-    Process process = builder.start();
-    try (BufferedReader output = process.inputReader(UTF_8)) {
-      List<String> lines = output.lines().toList();
-      if (process.onExit().join().exitValue() != 0) {
-        throw new IOException("The baseline failed: " + arguments[0]);
-      }
-      return lines;
-    }
+  static List<Method> encryption(Ring ring) throws IOException {
+    return run(Method.class, "encrypt", json(ring));
+  }
+
+  static HadesSizes hadesSizes() throws IOException {
+    return run(HadesSizes.class, "hades", "sizes").get(0);
+  }
+
+  static List<Reduction> hades(String query, int rows, Path tables) throws IOException {
+    return run(Reduction.class, "hades", query, rows, tables);
+  }
+
+  /** Q6 as {@code nshedb} or {@code kortekaas} runs it. */
+  static Scan q6(String paper, Path tables) throws IOException {
+    return run(Scan.class, paper, tables).stream()
+        .filter(scan -> scan.name.equals("Q6"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static String json(Ring ring) {
+    Map<String, Object> spec =
+        Map.of(
+            "logDegree", ring.logDegree(),
+            "primes", ring.primes(),
+            "specialPrimes", ring.specialPrimes(),
+            "modulus", TableRings.modulus(ring));
+    return new String(Json.write(spec), UTF_8);
+  }
+
+  private static <T> List<T> run(Class<T> type, Object... arguments) throws IOException {
+    Path program = Checkout.ROOT.resolve("bench/target/baselines");
+    return Programs.records(type, List.of(program.toString()), arguments);
   }
 }

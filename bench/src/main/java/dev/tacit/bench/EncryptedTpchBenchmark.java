@@ -1,6 +1,6 @@
 package dev.tacit.bench;
 
-import dev.tacit.bridge.Engine;
+import dev.tacit.bench.EncryptedLineitem.Serving;
 import dev.tacit.distribution.PlainDatabase;
 import dev.tacit.distribution.Tpch;
 import dev.tacit.distribution.TpchQueries;
@@ -11,11 +11,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 
 /**
@@ -28,55 +25,50 @@ public final class EncryptedTpchBenchmark {
   private static final List<String> QUERIES =
       List.of("Q1", "Q4", "Q5", "Q6", "Q8", "Q12", "Q14", "Q17", "Q19");
   private static final List<String> WITHOUT_VIEWS = List.of("Q1", "Q6", "Q14");
+  private static final String WITH = " with views";
+  private static final String WITHOUT = " without views";
+  private static final Path VIEWS = Checkout.ROOT.resolve("bench/tpch/views.sql");
 
   private final Random random = new Random(SEED);
-  private final Path launcher;
-  private final Path views;
-  private final Map<String, Series> plain = new LinkedHashMap<>();
-  private final Map<String, Series> viewed = new LinkedHashMap<>();
-  private final List<EncryptedLineitem.Serving> rolledUp = new ArrayList<>();
-  private double loadSeconds;
-  private double viewSeconds;
-  private long tableBytes;
-  private long viewBytes;
-  private long peakBytes;
+  private final Report report = new Report();
+  private final List<Measured> rows = new ArrayList<>();
 
-  private EncryptedTpchBenchmark(Path root) {
-    this.launcher = root.resolve("tacit");
-    this.views = root.resolve("bench/tpch/views.sql");
+  private EncryptedTpchBenchmark() {}
+
+  public static void main(String[] args) {
+    EncryptedTpchBenchmark benchmark = new EncryptedTpchBenchmark();
+    benchmark.report.runAndExit(benchmark::run);
   }
 
-  public static void main(String[] args) throws IOException, SQLException {
-    Path root = Path.of(Objects.requireNonNull(System.getProperty("tacit.root")));
-    EncryptedTpchBenchmark benchmark = new EncryptedTpchBenchmark(root);
-    Baselines baselines = new Baselines(root);
-    double before = baselines.unitSeconds();
+  private void run() throws IOException, SQLException {
+    report.add("Scale factor " + SCALE + ". Every answer equals DuckDB's. CPU is both sides'.");
+    double before = Baselines.unitSeconds();
     try (Scratch scratch = new Scratch()) {
-      benchmark.runQueries(scratch.directory());
+      runQueries(scratch.directory());
     }
-    double after = baselines.unitSeconds();
-    for (double scale : List.of(SCALE, 10 * SCALE)) {
-      try (Scratch scratch = new Scratch()) {
-        benchmark.runRollup(scratch.directory(), scale);
-      }
-    }
-    System.out.printf(
-        Locale.ROOT,
-        "%nScale factor %s, %d cores, %s kernels. Every answer equals DuckDB's.%nU is %.1f ms: %.1f"
-            + " before the queries and %.1f after. CPU is both sides'.%n",
-        SCALE,
-        Runtime.getRuntime().availableProcessors(),
-        Engine.kernels(),
-        500 * (before + after),
-        1e3 * before,
-        1e3 * after);
-    System.exit(benchmark.report((before + after) / 2));
+    Yardstick unit = Yardstick.since(before);
+    report.add(unit.toString());
+    report.add(
+        Figures.cold("First runs", rows)
+            .number("CPU U", 0, row -> unit.units(row.series().first().cpu())));
+    report.add(
+        Figures.seen("Template seen", rows)
+            .number("CPU U", 0, row -> unit.units(row.series().cpu())));
+    report.add(Figures.wallTimes("tpch-encrypted", "TPC-H's joins on encrypted tables", rows));
+    Targets targets = report.targets();
+    targets.atMost("Largest CPU, with views", unit.units(mostCpu(WITH)), 3000, "U");
+    targets.atMost("Q14's CPU, without views", unit.units(mostCpu("Q14" + WITHOUT)), 5000, "U");
+    long peak = rows.stream().mapToLong(Measured::peakBytes).max().orElseThrow();
+    targets.atMost("Service's peak memory", peak / 1e9, 8, "GB");
+    Figures.checkEstimates(rows, targets);
+    compareRollups();
   }
 
   private void runQueries(Path scratch) throws IOException, SQLException {
     try (PlainDatabase reference = new PlainDatabase();
-        ServiceProcess service = new ServiceProcess(launcher, scratch);
+        ServiceProcess service = new ServiceProcess(Checkout.LAUNCHER, scratch);
         TacitClient owner = service.connect("owner")) {
+      double loadSeconds = 0;
       for (String table : Tpch.ALL_TABLES) {
         System.err.println("Loading " + table);
         Path file = Tpch.generate(table, SCALE, scratch);
@@ -85,17 +77,22 @@ public final class EncryptedTpchBenchmark {
         owner.loadEncrypted(table, file);
         loadSeconds += (System.nanoTime() - start) / 1e9;
       }
-      tableBytes = bytes(service);
-      measure(WITHOUT_VIEWS, new Trials(service, owner, reference), plain);
+      long tableBytes = bytes(service);
+      measure(WITHOUT_VIEWS, WITHOUT, new Trials(service, owner, reference));
       long start = System.nanoTime();
-      service.runScript("owner", views);
-      viewSeconds = (System.nanoTime() - start) / 1e9;
-      viewBytes = bytes(service) - tableBytes;
+      service.runScript("owner", VIEWS);
+      report.add(
+          String.format(
+              Locale.ROOT,
+              "The load took %.0f s and %,.0f MB, and the views %.0f s and %,.0f MB.",
+              loadSeconds,
+              tableBytes / 1e6,
+              (System.nanoTime() - start) / 1e9,
+              (bytes(service) - tableBytes) / 1e6));
       // A new client, which reads the catalog with the views in it.
       try (TacitClient later = service.connect("owner")) {
-        measure(QUERIES, new Trials(service, later, reference), viewed);
+        measure(QUERIES, WITH, new Trials(service, later, reference));
       }
-      peakBytes = service.peakBytes();
     }
   }
 
@@ -103,91 +100,59 @@ public final class EncryptedTpchBenchmark {
     return service.blobBytes().values().stream().mapToLong(Long::longValue).sum();
   }
 
-  private void measure(List<String> queries, Trials trials, Map<String, Series> results)
-      throws SQLException {
+  private void measure(List<String> queries, String suffix, Trials trials) {
     for (String query : queries) {
-      Series series = trials.series(() -> TpchQueries.one(query, random, SCALE), 0, 1);
-      System.err.printf(
-          Locale.ROOT,
-          "%s: first %.1f s, then %.1f s%n",
-          query,
-          series.first().seconds(),
-          series.seconds());
-      results.put(query, series);
+      report.attempt(
+          query + suffix,
+          () -> {
+            Series series = trials.series(() -> TpchQueries.one(query, random, SCALE), 0, 1);
+            System.err.printf(
+                Locale.ROOT,
+                "%s: first %.1f s, then %.1f s%n",
+                query,
+                series.first().seconds(),
+                series.seconds());
+            rows.add(new Measured(query + suffix, series, trials.service().peakBytes()));
+          });
     }
   }
 
-  private void runRollup(Path scratch, double scale) throws IOException, SQLException {
+  /** Of any run of the queries whose names end so. */
+  private double mostCpu(String suffix) {
+    return rows.stream()
+        .filter(row -> row.name().endsWith(suffix))
+        .mapToDouble(row -> Math.max(row.series().first().cpu(), row.series().cpu()))
+        .max()
+        .orElse(Double.NaN);
+  }
+
+  private void compareRollups() throws IOException, SQLException {
+    Serving small = serveRollup(SCALE);
+    Serving large = serveRollup(10 * SCALE);
+    report.add(
+        new Table<>("Q1 with a rollup", List.of(small, large))
+            .number("Rows", 0, serving -> serving.load().rows())
+            .number("Wall s", 2, serving -> serving.of("Q1").seconds()));
+    // The same circuit's time varies by this much from run to run.
+    report
+        .targets()
+        .atMost(
+            "Rollup, ten times the rows",
+            large.of("Q1").seconds() / small.of("Q1").seconds(),
+            1.25,
+            "x");
+  }
+
+  private Serving serveRollup(double scale) throws IOException, SQLException {
     String rollup =
-        Arrays.stream(Files.readString(views).split(";", -1))
+        Arrays.stream(Files.readString(VIEWS).split(";", -1))
             .filter(statement -> statement.contains("GROUP BY"))
             .findFirst()
             .orElseThrow();
-    try (EncryptedLineitem lineitem = new EncryptedLineitem(launcher, scratch, random)) {
-      rolledUp.add(lineitem.serve(lineitem.load(scale, List.of(rollup)), 2, List.of("Q1")));
+    try (Scratch scratch = new Scratch();
+        EncryptedLineitem lineitem =
+            new EncryptedLineitem(Checkout.LAUNCHER, scratch.directory(), random)) {
+      return lineitem.serve(lineitem.load(scale, List.of(rollup)), 2, List.of("Q1"));
     }
-  }
-
-  private int report(double unit) {
-    System.out.printf(
-        Locale.ROOT,
-        "The load took %.0f s and %,.0f MB, and the views %.0f s and %,.0f MB.%n",
-        loadSeconds,
-        tableBytes / 1e6,
-        viewSeconds,
-        viewBytes / 1e6);
-    print("Without views", plain, unit);
-    print("With views", viewed, unit);
-    System.out.println();
-    rolledUp.forEach(
-        serving ->
-            System.out.printf(
-                Locale.ROOT,
-                "Q1 with a rollup of %,d rows: %.2f s%n",
-                serving.load().rows(),
-                serving.of("Q1").seconds()));
-    System.out.println();
-    Targets targets = new Targets();
-    targets.atMost(
-        "Largest CPU, with views",
-        viewed.values().stream().mapToDouble(EncryptedTpchBenchmark::mostCpu).max().orElseThrow()
-            / unit,
-        3000,
-        "U");
-    targets.atMost(
-        "Q14's CPU, without views",
-        mostCpu(Objects.requireNonNull(plain.get("Q14"))) / unit,
-        5000,
-        "U");
-    // The same circuit's time varies by this much from run to run.
-    targets.atMost(
-        "Rollup, ten times the rows",
-        rolledUp.get(1).of("Q1").seconds() / rolledUp.get(0).of("Q1").seconds(),
-        1.25,
-        "x");
-    targets.atMost("Service's peak memory", peakBytes / 1e9, 8, "GB");
-    return targets.exitStatus();
-  }
-
-  private static double mostCpu(Series series) {
-    return Math.max(series.first().cpu(), series.median(Series.Run::cpu));
-  }
-
-  private static void print(String title, Map<String, Series> results, double unit) {
-    System.out.printf(
-        "%n%-13s  First s  First U  Repeat s  Repeat U  Rounds  Request MB  Reply MB%n", title);
-    results.forEach(
-        (query, series) ->
-            System.out.printf(
-                Locale.ROOT,
-                "%-13s %8.1f %,8.0f %9.1f %,9.0f %7d %11.2f %9.2f%n",
-                query,
-                series.first().seconds(),
-                series.first().cpu() / unit,
-                series.seconds(),
-                series.median(Series.Run::cpu) / unit,
-                series.repeats().get(0).stats().rounds(),
-                series.requestBytes() / 1e6,
-                series.replyBytes() / 1e6));
   }
 }

@@ -1,110 +1,72 @@
 package dev.tacit.bench;
 
-import static java.util.Objects.requireNonNull;
+import static dev.tacit.bench.PublicSession.QUERIES;
 
-import dev.tacit.bridge.Engine;
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Tpch;
-import dev.tacit.sdk.TacitClient;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 
 /**
- * TPC-H Q1, Q4 and Q6 on public tables, over HTTP at 128-bit security, beside plain in-memory
- * DuckDB. Times are wall times at the client, from the SQL text to the decrypted answer.
+ * TPC-H Q1, Q4 and Q6 on public tables of three sizes, over HTTP at 128-bit security, beside plain
+ * in-memory DuckDB. Wall times are the client's, from the SQL text to the decrypted answer.
  */
 public final class PublicBenchmark {
-  private static final long SEED = 20_240_229;
-  private static final int WARM_UP_RUNS = 5;
-  private static final int TIMED_RUNS = 15;
+  /** Q4 has only 58 sets of constants, and no run repeats one. */
+  static final Pace PACE = new Pace(40, 15);
 
-  private final PlainDatabase plain;
-  private final Random random = new Random(SEED);
-  private final Map<String, List<Series.Run>> runs = new TreeMap<>();
+  private final Report report = new Report();
+  private final List<PublicSession> sessions = new ArrayList<>();
 
-  private PublicBenchmark(PlainDatabase plain) {
-    this.plain = plain;
+  private PublicBenchmark() {}
+
+  public static void main(String[] args) {
+    Arguments arguments =
+        Arguments.orExit(args, new Arguments(1, List.of()), Arguments.LEAST_SCALE);
+    PublicBenchmark benchmark = new PublicBenchmark();
+    benchmark.report.runAndExit(() -> benchmark.run(arguments));
   }
 
-  public static void main(String[] args) throws IOException, SQLException {
-    double scale = args.length > 0 ? Double.parseDouble(args[0]) : 1;
-    Path launcher = Path.of(requireNonNull(System.getProperty("tacit.root")), "tacit");
-    int status;
-    try (Scratch scratch = new Scratch();
-        PlainDatabase plain = new PlainDatabase()) {
-      status = new PublicBenchmark(plain).run(launcher, scratch.directory(), scale);
+  private void run(Arguments arguments) {
+    for (double scale : arguments.sizes()) {
+      report.attempt(
+          "Scale factor " + scale,
+          () -> {
+            PublicSession session = PublicSession.measure(scale, PACE);
+            sessions.add(session);
+            if (scale == arguments.scale()) {
+              checkTargets(session);
+            }
+          });
     }
-    System.exit(status);
+    List<Measured> rows =
+        QUERIES.stream()
+            .flatMap(query -> sessions.stream().map(session -> session.row(query)))
+            .toList();
+    report.add(
+        "Public tables, by their line items. Every answer equals DuckDB's, and no constants repeat."
+            + "\nDuckDB runs each text after Tacit, warm-ups too. CPU is both sides'.");
+    report.add(Figures.cold("Cold: Q1, Q4 and Q6 in turn, from a new service and client", rows));
+    report.add(Figures.seenBesideDuckDb("Template seen", rows));
+    report.add(Figures.wallTimes("public", "TPC-H on public tables, by line items", rows));
+    Figures.checkEstimates(rows, report.targets());
   }
 
-  private int run(Path launcher, Path scratch, double scale) throws IOException, SQLException {
-    long peak = PublicTables.load(launcher, scratch, Tpch.TABLES, scale, plain);
-    // The first run is cold throughout: a new process, no cube or plan, and keys yet to be made.
-    try (ServiceProcess service = new ServiceProcess(launcher, scratch);
-        TacitClient analyst = service.connect("analyst")) {
-      Trials trials = new Trials(service, analyst, plain);
-      for (int i = 0; i < 1 + WARM_UP_RUNS + TIMED_RUNS; i++) {
-        for (Map.Entry<String, String> query : Tpch.queries(random).entrySet()) {
-          runs.computeIfAbsent(query.getKey(), name -> new ArrayList<>())
-              .add(trials.run(query.getValue()));
-        }
-      }
-      peak = Math.max(peak, service.peakBytes());
-    }
-    return report(scale, peak);
+  private void checkTargets(PublicSession largest) {
+    Targets targets = report.targets();
+    double plain = total(largest, Series::plainSeconds);
+    targets.atMost(
+        "The three seen, against DuckDB", total(largest, Series::seconds) / plain, 1, "x");
+    targets.atMost(
+        "The three cold, against DuckDB",
+        total(largest, series -> series.first().seconds()) / plain,
+        30,
+        "x");
+    targets.atMost("Q6 request", largest.of("Q6").requestBytes() / 1e6, 4, "MB");
+    targets.atMost("Q6 reply", largest.of("Q6").replyBytes() / 1e6, 4, "MB");
+    targets.atMost("Service's peak memory", largest.peakBytes() / 1e9, 4, "GB");
   }
 
-  private int report(double scale, long peakBytes) {
-    System.out.printf(
-        Locale.ROOT,
-        "%nScale factor %s, %d cores, %s kernels. All %d answers equal DuckDB's.%n",
-        scale,
-        Runtime.getRuntime().availableProcessors(),
-        Engine.kernels(),
-        runs.values().stream().mapToInt(List::size).sum());
-    System.out.printf(
-        "Query  DuckDB ms  Seen ms  Ratio   Cold ms  Request MB  Reply MB  Keys and plan MB%n");
-    double plainTotal = 0;
-    double seenTotal = 0;
-    double coldTotal = 0;
-    for (String query : runs.keySet()) {
-      Series series = series(query);
-      double plainSeconds = series.median(Series.Run::plainSeconds);
-      double seconds = series.seconds();
-      System.out.printf(
-          Locale.ROOT,
-          "%-5s %10.1f %8.1f %6.2f %9.0f %11.2f %9.2f %17.2f%n",
-          query,
-          1e3 * plainSeconds,
-          1e3 * seconds,
-          seconds / plainSeconds,
-          1e3 * series.first().seconds(),
-          series.requestBytes() / 1e6,
-          series.replyBytes() / 1e6,
-          series.keyAndPlanBytes() / 1e6);
-      plainTotal += plainSeconds;
-      seenTotal += seconds;
-      coldTotal += series.first().seconds();
-    }
-    Targets targets = new Targets();
-    System.out.println();
-    targets.atMost("Templates seen, against DuckDB", seenTotal / plainTotal, 3, "x");
-    targets.atMost("Cold, against DuckDB", coldTotal / plainTotal, 30, "x");
-    targets.atMost("Q6 request", series("Q6").requestBytes() / 1e6, 4, "MB");
-    targets.atMost("Q6 reply", series("Q6").replyBytes() / 1e6, 4, "MB");
-    targets.atMost("Service's peak memory", peakBytes / 1e9, 4, "GB");
-    return targets.exitStatus();
-  }
-
-  private Series series(String query) {
-    List<Series.Run> all = requireNonNull(runs.get(query));
-    return new Series(all.get(0), all.subList(1 + WARM_UP_RUNS, all.size()));
+  private static double total(PublicSession session, ToDoubleFunction<Series> figure) {
+    return session.queries().values().stream().mapToDouble(figure).sum();
   }
 }

@@ -45,17 +45,15 @@ public final class RealBenchmark {
               + " real FOLDER");
       System.exit(2);
     }
-    Path root = Path.of(Objects.requireNonNull(System.getProperty("tacit.root")));
-    Baselines baselines = new Baselines(root);
     int status;
     try (Scratch scratch = new Scratch();
         PlainDatabase plain = new PlainDatabase();
-        ServiceProcess service = new ServiceProcess(root.resolve("tacit"), scratch.directory())) {
+        ServiceProcess service = new ServiceProcess(Checkout.LAUNCHER, scratch.directory())) {
       RealBenchmark benchmark = new RealBenchmark(service, plain);
       benchmark.load(new Datasets(Path.of(args[0])));
-      double before = baselines.unitSeconds();
+      double before = Baselines.unitSeconds();
       benchmark.run();
-      status = benchmark.report(before, baselines.unitSeconds());
+      status = benchmark.report(Yardstick.since(before));
     }
     System.exit(status);
   }
@@ -110,18 +108,15 @@ public final class RealBenchmark {
     }
   }
 
-  private int report(double before, double after) {
-    double unit = (before + after) / 2;
+  private int report(Yardstick unit) {
     System.out.printf(
         Locale.ROOT,
-        "%n%d cores, %s kernels. Every answer equals DuckDB's.%nU is %.1f ms: %.1f before the"
-            + " queries and %.1f after. CPU is both sides'.%n%nQuery               First s  Repeat"
+        "%n%d cores, %s kernels. Every answer equals DuckDB's.%n%s"
+            + " CPU is both sides'.%n%nQuery               First s  Repeat"
             + " s  Repeat U  Rounds  Remedy%n",
         Runtime.getRuntime().availableProcessors(),
         Engine.kernels(),
-        1e3 * unit,
-        1e3 * before,
-        1e3 * after);
+        unit);
     for (Answered result : answered) {
       Series series = result.series;
       System.out.printf(
@@ -130,7 +125,7 @@ public final class RealBenchmark {
           result.name,
           series.first().seconds(),
           series.seconds(),
-          series.median(Series.Run::cpu) / unit,
+          unit.units(series.cpu()),
           series.first().stats().rounds(),
           result.remedy);
     }
@@ -148,8 +143,7 @@ public final class RealBenchmark {
     targets.atLeast("Exact after a remedy at most", answered.size(), queries.size(), "");
     targets.atMost(
         "Median CPU of a repeat",
-        Series.medianOf(direct.stream().mapToDouble(series -> series.median(Series.Run::cpu)))
-            / unit,
+        unit.units(Series.medianOf(direct.stream().mapToDouble(Series::cpu))),
         300,
         "U");
     return targets.exitStatus();

@@ -9,8 +9,10 @@ import java.util.stream.DoubleStream;
  * The runs of one query in one service process.
  *
  * @param first plans the query, and uploads the keys that the service lacks
+ * @param warmUps how many runs came between the first and the repeats
+ * @param estimatedCpu the seconds that {@code explain} gives, over all steps and rounds
  */
-record Series(Run first, List<Run> repeats) {
+record Series(Run first, int warmUps, List<Run> repeats, double estimatedCpu) {
   /** Wall time at the client, the CPU time of both processes within it, and DuckDB's wall time. */
   record Run(
       String sql,
@@ -35,6 +37,23 @@ record Series(Run first, List<Run> repeats) {
 
   double seconds() {
     return median(Run::seconds);
+  }
+
+  double plainSeconds() {
+    return median(Run::plainSeconds);
+  }
+
+  /** Both sides' CPU for a repeat. It is a mean, since a process's clock ticks only every 10 ms. */
+  double cpu() {
+    return repeats.stream().mapToDouble(Run::cpu).average().orElseThrow();
+  }
+
+  double estimateRatio() {
+    return estimatedCpu / cpu();
+  }
+
+  int rounds() {
+    return repeats.get(0).stats.rounds();
   }
 
   long requestBytes() {

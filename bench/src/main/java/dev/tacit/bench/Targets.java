@@ -2,10 +2,20 @@ package dev.tacit.bench;
 
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.function.Consumer;
 
 /** Prints figures beside their targets, and remembers a miss. */
 final class Targets {
+  private final Consumer<String> lines;
   private boolean missed;
+
+  Targets() {
+    this(System.out::println);
+  }
+
+  Targets(Consumer<String> lines) {
+    this.lines = lines;
+  }
 
   void atMost(String name, double figure, double target, String unit) {
     print(name, figure, unit, "<=", target, figure <= target);
@@ -22,14 +32,15 @@ final class Targets {
   private void print(
       String name, double figure, String unit, String relation, double target, boolean met) {
     missed |= !met;
-    System.out.printf(
-        Locale.ROOT,
-        "%-34s %8.2f %-2s  target %s %s  %s%n",
-        name,
-        figure,
-        unit,
-        relation,
-        BigDecimal.valueOf(Math.round(100 * target), 2).stripTrailingZeros().toPlainString(),
-        met ? "met" : "MISSED");
+    lines.accept(
+        String.format(
+            Locale.ROOT,
+            "%-46s %8.2f %-2s  target %s %s  %s",
+            name,
+            figure,
+            unit,
+            relation,
+            BigDecimal.valueOf(Math.round(100 * target), 2).stripTrailingZeros().toPlainString(),
+            met ? "met" : "MISSED"));
   }
 }

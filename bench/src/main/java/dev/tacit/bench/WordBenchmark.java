@@ -1,15 +1,14 @@
 package dev.tacit.bench;
 
+import static dev.tacit.bench.Q6Rows.COMPARED;
+import static dev.tacit.bench.Q6Rows.TABLE;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.bridge.Engine;
 import dev.tacit.distribution.PlainDatabase;
 import dev.tacit.distribution.Tpch;
-import dev.tacit.planner.algebra.SqlWriter;
-import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.table.LoadMode;
-import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableLayout;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
@@ -29,9 +28,6 @@ import java.util.Random;
  */
 public final class WordBenchmark {
   private static final long SEED = 20_240_229;
-  private static final int ROWS = Ring.WORDS.slots();
-  private static final String TABLE = "lineitem";
-  private static final List<String> COMPARED = List.of("l_shipdate", "l_discount", "l_quantity");
   private static final String FULL_WORDS =
       """
       CREATE TABLE lineitem (
@@ -60,41 +56,26 @@ public final class WordBenchmark {
   private WordBenchmark() {}
 
   public static void main(String[] args) throws IOException, SQLException {
-    Path root = Path.of(requireNonNull(System.getProperty("tacit.root")));
-    Baselines baselines = new Baselines(root);
     List<Result> results = new ArrayList<>();
-    double unit;
+    Yardstick unit;
     try (Scratch scratch = new Scratch();
         PlainDatabase plain = new PlainDatabase()) {
-      Tpch.load(TABLE, Tpch.generate(TABLE, 0.01, scratch.directory()), plain);
-      plain.execute(
-          "CREATE OR REPLACE TABLE lineitem AS SELECT "
-              + String.join(", ", COMPARED)
-              + ", l_extendedprice FROM lineitem LIMIT "
-              + ROWS);
-      Path file = scratch.directory().resolve("rows.parquet");
-      plain.execute("COPY lineitem TO " + SqlWriter.quote(file.toString()));
-      double before = baselines.unitSeconds();
+      Path file = Q6Rows.write(scratch.directory(), plain);
+      double before = Baselines.unitSeconds();
       for (Way way : Way.values()) {
-        results.add(
-            measure(
-                way, root.resolve("tacit"), scratch.directory().resolve(way.name()), file, plain));
+        results.add(measure(way, scratch.directory().resolve(way.name()), file, plain));
       }
-      unit = (before + baselines.unitSeconds()) / 2;
+      unit = Yardstick.since(before);
     }
     System.exit(report(results, unit));
   }
 
-  private static Result measure(
-      Way way, Path launcher, Path directory, Path file, PlainDatabase plain)
+  private static Result measure(Way way, Path directory, Path file, PlainDatabase plain)
       throws IOException, SQLException {
-    try (ServiceProcess service = new ServiceProcess(launcher, Files.createDirectories(directory));
+    try (ServiceProcess service =
+            new ServiceProcess(Checkout.LAUNCHER, Files.createDirectories(directory));
         TacitClient owner = service.connect("owner")) {
       System.err.println("Q6 on " + way);
-      LoadOptions roles =
-          LoadOptions.DEFAULT
-              .role(Role.FILTER, COMPARED)
-              .role(Role.SUM, List.of("l_discount", "l_extendedprice"));
       if (way == Way.FULL_WORDS) {
         owner.execute(FULL_WORDS);
       }
@@ -103,8 +84,8 @@ public final class WordBenchmark {
           file,
           switch (way) {
             case FULL_WORDS -> LoadOptions.DEFAULT.mode(LoadMode.APPEND);
-            case FITTED_WORDS -> roles.layout(TableLayout.WORD);
-            case DIGITS -> roles;
+            case FITTED_WORDS -> Q6Rows.ROLES.layout(TableLayout.WORD);
+            case DIGITS -> Q6Rows.ROLES;
           });
       Random random = new Random(SEED);
       Series series =
@@ -117,25 +98,25 @@ public final class WordBenchmark {
           way,
           COMPARED.stream().map(column -> manifest.shape().column(column).bits()).toList(),
           series,
-          sizes.values().stream().mapToDouble(Long::doubleValue).sum() / ROWS,
+          sizes.values().stream().mapToDouble(Long::doubleValue).sum() / Q6Rows.COUNT,
           manifest.chunks().stream()
                   .mapToDouble(chunk -> requireNonNull(sizes.get(chunk.get(date))))
                   .sum()
-              / ROWS,
+              / Q6Rows.COUNT,
           service.peakBytes());
     }
   }
 
-  private static int report(List<Result> results, double unit) {
+  private static int report(List<Result> results, Yardstick unit) {
     System.out.printf(
         Locale.ROOT,
-        "%nQ6 on %,d rows, %d cores, %s kernels. Every answer equals DuckDB's. U is %.1f"
-            + " ms.%n%nLayout        Compared bits  Wall s   CPU s        U  First run s  Keys MB "
+        "%nQ6 on %,d rows, %d cores, %s kernels. Every answer equals DuckDB's. "
+            + "%s%n%nLayout        Compared bits  Wall s   CPU s        U  First run s  Keys MB "
             + " Bytes a row  Peak MB%n",
-        ROWS,
+        Q6Rows.COUNT,
         Runtime.getRuntime().availableProcessors(),
         Engine.kernels(),
-        1e3 * unit);
+        unit);
     for (Result result : results) {
       Series series = result.series;
       System.out.printf(
@@ -144,8 +125,8 @@ public final class WordBenchmark {
           result.way.name().toLowerCase(Locale.ROOT).replace('_', ' '),
           result.bits,
           series.seconds(),
-          series.median(Series.Run::cpu),
-          series.median(Series.Run::cpu) / unit,
+          series.cpu(),
+          unit.units(series.cpu()),
           series.first().seconds(),
           series.keyBytes() / 1e6,
           result.rowBytes,
@@ -155,8 +136,7 @@ public final class WordBenchmark {
     System.out.printf(
         Locale.ROOT,
         "Full words take %.0f times the CPU of digits.%n%n",
-        full.series.median(Series.Run::cpu)
-            / results.get(results.size() - 1).series.median(Series.Run::cpu));
+        full.series.cpu() / results.get(results.size() - 1).series.cpu());
     Targets targets = new Targets();
     targets.atMost(
         "Service's peak memory",

@@ -1,0 +1,27 @@
+package dev.tacit.bench;
+
+/** How often a query runs after its first time: untimed, and then timed. */
+record Pace(int warmUps, int repeats) {
+  static final double SLOW_SECONDS = 2.5;
+
+  private static final double QUICK_SECONDS = 0.5;
+  private static final double WARM_UP_SECONDS = 3;
+  private static final int MOST_WARM_UPS = 30;
+
+  /**
+   * For a query of that wall time. A slow one spends it in the engine, which needs no warming, and
+   * a quick one in Java that has yet to be compiled.
+   */
+  static Pace of(double seconds) {
+    return seconds > SLOW_SECONDS
+        ? new Pace(0, 1)
+        : new Pace(
+            (int) Math.min(MOST_WARM_UPS, WARM_UP_SECONDS / seconds),
+            seconds > QUICK_SECONDS ? 3 : 7);
+  }
+
+  /** With the first. */
+  int runs() {
+    return 1 + warmUps + repeats;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tacit.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.wire.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs other programs, whose standard error is this one's. */
+final class Programs {
+  private Programs() {}
+
+  /** The lines that the command prints, if it succeeds. */
+  static List<String> output(List<String> command) throws IOException {
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    try (BufferedReader output = process.inputReader(UTF_8)) {
+      List<String> lines = output.lines().toList();
+      int status = process.onExit().join().exitValue();
+      if (status != 0) {
+        lines.forEach(System.err::println);
+        throw new IOException(Path.of(command.get(0)).getFileName() + " exited with " + status);
+      }
+      return lines;
+    }
+  }
+
+  /** The records of a program that prints a line of JSON for each. */
+  static <T> List<T> records(Class<T> type, List<String> command, Object... arguments)
+      throws IOException {
+    Stream<String> words = Stream.of(arguments).map(Object::toString);
+    return output(Stream.concat(command.stream(), words).toList()).stream()
+        .map(line -> Json.read(line.getBytes(UTF_8), type, ErrorCode.BAD_REPLY))
+        .toList();
+  }
+}
