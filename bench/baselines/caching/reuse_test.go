@@ -1,4 +1,4 @@
-package main
+package caching
 
 import (
 	"math/rand/v2"
@@ -7,6 +7,10 @@ import (
 
 	"github.com/tuneinsight/lattigo/v6/core/rlwe"
 	"github.com/tuneinsight/lattigo/v6/ring"
+
+	"tacit.dev/baselines/internal/fixture"
+	"tacit.dev/baselines/stock"
+	"tacit.dev/baselines/timing"
 )
 
 // observer is a server that knows the integers of some ciphertexts, and no key. It keeps them in
@@ -50,17 +54,23 @@ func (o *observer) read(ciphertext *rlwe.Ciphertext) (value uint64, related bool
 	return (o.field.Modulus - row[o.field.N]) % o.field.Modulus, pivot < 0
 }
 
-// Every ASEnc ciphertext is a sum of pool entries, so all lie in a space of as many dimensions as
-// the pool has entries. Once known ciphertexts span it, linear algebra reads all the others.
-func TestASEncCiphertextsAreReadWithoutTheKey(t *testing.T) {
-	const digits, unknown = 8, 16
-	const known = 2 * copies * digits
-	s, random := must(smallRing().stock()), rand.New(rand.NewPCG(1, 0))
-	readable := func(encrypt func(uint64, *rlwe.Ciphertext) error) (count int) {
-		server, out := observer{field: s.params.RingQ().SubRings[0]}, s.newCiphertext()
-		for i, value := range draw(random, known+unknown, 1<<digits) {
-			if err := encrypt(value, out); err != nil || must(s.decrypt(out, 1))[0] != value {
-				t.Fatalf("%d was not encrypted: %v", value, err)
+// A Rache or ASEnc ciphertext is a sum of pool entries, so all lie in a space of as many dimensions as
+// the pool has entries. Once known ciphertexts span it, linear algebra reads all the others. FSEnc
+// never reuses an entry.
+func TestAReusedPoolIsReadWithoutTheKey(t *testing.T) {
+	const bits, unknown = 8, 16
+	const known = 2 * copies * bits
+	key := fixture.InsecureKey(8, 1, 65537)
+	for _, c := range []struct {
+		name      string
+		newScheme func(*stock.Key, int) Scheme
+		readable  int
+	}{{"Rache", NewRache, unknown}, {"ASEnc", NewASEnc, unknown}, {"FSEnc", NewFSEnc, 0}} {
+		server, scheme, out, count := observer{field: key.Params.RingQ().SubRings[0]}, c.newScheme(key, bits), key.NewCiphertext(), 0
+		for i, value := range append(timing.Draw(rand.New(rand.NewPCG(1, 0)), known+unknown-2, 1<<bits), 0, 1<<bits-1) {
+			scheme.refill()
+			if scheme.encrypt(value, out); key.Decrypt(out)[0] != value {
+				t.Fatalf("%s did not encrypt %d", c.name, value)
 			}
 			if i < known {
 				server.learn(out, value)
@@ -68,12 +78,8 @@ func TestASEncCiphertextsAreReadWithoutTheKey(t *testing.T) {
 				count++
 			}
 		}
-		return count
-	}
-	if count := readable(must(newRadixPool(s, digits, random)).encrypt); count != unknown {
-		t.Errorf("only %d of %d ASEnc ciphertexts were read", count, unknown)
-	}
-	if count := readable(func(value uint64, out *rlwe.Ciphertext) error { return s.encrypt([]uint64{value}, out) }); count != 0 {
-		t.Errorf("%d fresh ciphertexts were read", count)
+		if count != c.readable {
+			t.Errorf("%d of %d %s ciphertexts were read", count, unknown, c.name)
+		}
 	}
 }
