@@ -131,11 +131,11 @@ func Pooled(start func(*Engine) (timing.Trial, error)) func(*Engine) (timing.Tri
 	}
 }
 
-// cacheOne adds to the pool for planes or, where the key has one, to the pool for inputs.
+// cacheOne adds to the pool for planes and then to that for inputs.
 func (e *Engine) cacheOne() (bool, error) {
 	added, err := e.key.CacheZero()
-	if inputs, ok := any(e.key).(interface{ CacheBlank() (bool, error) }); ok && !added && err == nil {
-		return inputs.CacheBlank()
+	if !added && err == nil {
+		return e.key.CacheBlank()
 	}
 	return added, err
 }

@@ -86,6 +86,9 @@ type Circuit struct {
 	OperandLevels []int `json:"-"`
 	// Stored says that the operands are stored ciphertexts, not plaintexts of the service.
 	Stored bool `json:"-"`
+	// Packs says that a stored circuit only adds, rotates and shifts its totals. The outputs of
+	// stretches of chunks then add up to those of the whole.
+	Packs bool `json:"-"`
 	// Keys holds the evaluation keys that a run needs.
 	Keys map[codec.Purpose]bool `json:"-"`
 }
@@ -121,8 +124,15 @@ func Parse(r *scheme.Ring, data []byte) (*Circuit, error) {
 	if err := c.checkPorts(); err != nil {
 		return nil, err
 	}
+	c.Packs = c.Stored && !slices.ContainsFunc(c.Nodes, c.outgrowsPacking)
 	c.fuseRescalings()
 	return c, nil
+}
+
+func (c *Circuit) outgrowsPacking(node Node) bool {
+	return node.Phase == Final && !node.Sums() &&
+		(!slices.Contains([]Op{Add, Sub, Rotate, Shift}, node.Op) ||
+			slices.ContainsFunc(node.Args, func(arg int) bool { return c.Nodes[arg].Phase != Final }))
 }
 
 // Readers counts, for each node, the arguments and outputs that name it.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"iter"
 
 	"github.com/tuneinsight/lattigo/v6/ring"
 
@@ -9,17 +10,18 @@ import (
 	"tacit.dev/engine/codec"
 )
 
-// Partial returns the totals of the chunks added so far, and clears them. Nothing is relinearized or
-// sealed yet, so the sum of several partials is what one run over all their chunks would hold.
+// Partial returns what the chunks added so far come to, and clears it: the outputs of a circuit that
+// packs, which are far smaller than its totals, and otherwise the totals as they are. Nothing is
+// sealed yet, so partials add up.
 func (r *Run) Partial() (partial []byte, err error) {
 	err = r.exclusively(func() error {
-		partial = codec.WritePartial(r.circuit.Space, r.totalPolys())
-		for i, node := range r.circuit.Nodes {
-			if node.Sums() {
-				r.dropSquare(i)
-				r.drop(&r.held[i])
+		if r.circuit.Packs {
+			if err := r.finishOutputs(); err != nil {
+				return err
 			}
 		}
+		partial = codec.WritePartial(r.circuit.Space, r.carriedPolys())
+		r.dropBlock()
 		return nil
 	})
 	return partial, err
@@ -37,7 +39,7 @@ func (r *Run) Merge(partial []byte) error {
 				return err
 			}
 		}
-		return addPartial(r.circuit, r.totalPolys(), partial)
+		return addPartial(r.circuit, r.carriedPolys(), partial)
 	})
 }
 
@@ -68,27 +70,42 @@ func addPartial(c *circuit.Circuit, sum []ring.Poly, partial []byte) error {
 	return nil
 }
 
-func (r *Run) totalPolys() (polys []ring.Poly) {
-	for i, node := range r.circuit.Nodes {
-		if node.Sums() {
+// carried lists the nodes that a partial holds, with how many polynomials of each.
+func carried(c *circuit.Circuit) iter.Seq2[int, int] {
+	return func(yield func(node, polys int) bool) {
+		outputs := map[int]bool{}
+		for _, port := range c.Outputs {
+			outputs[port.Node] = true
+		}
+		for i, node := range c.Nodes {
+			polys := 2
+			if node.Op == circuit.Accumulate && !c.Packs {
+				polys = 3
+			}
+			if (c.Packs && outputs[i] || !c.Packs && node.Sums()) && !yield(i, polys) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Run) carriedPolys() (polys []ring.Poly) {
+	for i, count := range carried(r.circuit) {
+		if count == 3 {
 			r.openTotal(i)
-			polys = append(polys, r.held[i][:]...)
+		} else if r.held[i] == nil {
+			r.held[i] = r.zero(r.circuit.Nodes[i].Level)
 		}
-		if node.Op == circuit.Accumulate {
-			polys = append(polys, r.totals[i].square)
-		}
+		polys = append(polys, []ring.Poly{r.held[i][0], r.held[i][1], r.totals[i].square}[:count]...)
 	}
 	return polys
 }
 
-// scratchTotals has the shape of totalPolys.
+// scratchTotals has the shape of carriedPolys.
 func scratchTotals(c *circuit.Circuit) (polys []ring.Poly) {
-	for _, node := range c.Nodes {
-		if node.Sums() {
-			polys = append(polys, c.Space.Scratch(node.Level), c.Space.Scratch(node.Level))
-		}
-		if node.Op == circuit.Accumulate {
-			polys = append(polys, c.Space.Scratch(node.Level))
+	for i, count := range carried(c) {
+		for range count {
+			polys = append(polys, c.Space.Scratch(c.Nodes[i].Level))
 		}
 	}
 	return polys

@@ -5,28 +5,58 @@ import (
 	"slices"
 	"testing"
 
+	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/internal/fixture"
 )
 
-func TestPartialsAddUpToOneRunBitForBit(t *testing.T) {
-	b := newTable(t)
+// withFinal adds nodes after the totals of overPlanes, and rotates the last.
+func withFinal(nodes ...circuit.Node) *circuit.Circuit {
+	return overPlanesThen(append(nodes, circuit.Node{Op: circuit.Rotate, Level: 2, Args: []int{12 + len(nodes)}, Value: 4})...)
+}
+
+func TestPartialsAddUpToOneRun(t *testing.T) {
+	shift := circuit.Node{Op: circuit.Shift, Level: 2, Args: []int{8}, Value: 3}
+	for name, c := range map[string]struct {
+		circuit *circuit.Circuit
+		packs   bool
+	}{
+		"totals alone":           {overPlanes(), true},
+		"packing":                {withFinal(shift, circuit.Node{Op: circuit.Sub, Level: 2, Args: []int{13, 8}}), true},
+		"a shared value added":   {withFinal(circuit.Node{Op: circuit.Add, Level: 2, Args: []int{8, 1}}), false},
+		"a product of the total": {withFinal(circuit.Node{Op: circuit.Product, Level: 3, Args: []int{12, 12}}, circuit.Node{Op: circuit.Rescale, Level: 2, Args: []int{13}}), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if c.circuit.Packs != c.packs {
+				t.Error("the circuit is misjudged")
+			}
+			b := newTable(t)
+			b.circuit = c.circuit
+			checkPartials(t, b)
+		})
+	}
+}
+
+func checkPartials(t *testing.T, b table) {
 	start := b.query()
 	whole, worker, merger := start(), start(), start()
-	var partials [][]byte
-	for chunk := range 3 {
-		planes := b.write(t, chunk)
-		if err := errors.Join(whole.Add([]*Chunk{b.chunk(planes)}), worker.Add([]*Chunk{b.chunk(planes)})); err != nil {
+	for range 2 {
+		var partials [][]byte
+		for chunk := range 3 {
+			planes := b.write(t, chunk)
+			if err := errors.Join(whole.Add([]*Chunk{b.chunk(planes)}), worker.Add([]*Chunk{b.chunk(planes)})); err != nil {
+				t.Fatal(err)
+			}
+			partials = append(partials, fixture.Must(worker.Partial()))
+		}
+		empty := fixture.Must(worker.Partial())
+		pair := fixture.Must(AddPartials(merger.circuit, partials[0], partials[1]))
+		if err := errors.Join(merger.Merge(pair), merger.Merge(partials[2]), merger.Merge(empty)); err != nil {
 			t.Fatal(err)
 		}
-		partials = append(partials, fixture.Must(worker.Partial()))
-	}
-	empty := fixture.Must(worker.Partial())
-	pair := fixture.Must(AddPartials(merger.circuit, partials[0], partials[1]))
-	if err := errors.Join(merger.Merge(pair), merger.Merge(partials[2]), merger.Merge(empty)); err != nil {
-		t.Fatal(err)
-	}
-	if !slices.EqualFunc(fixture.Must(merger.Finish(nil)), fixture.Must(whole.Finish(nil)), slices.Equal) {
-		t.Error("the replies differ")
+		decrypt := func(reply []byte) []uint64 { return fixture.Must(b.key.Decrypt(fixture.Space(), 1, reply)) }
+		if !slices.EqualFunc(fixture.Must(merger.Finish(nil)), fixture.Must(whole.Finish(nil)), func(a, b []byte) bool { return slices.Equal(decrypt(a), decrypt(b)) }) {
+			t.Error("the replies differ")
+		}
 	}
 	if err := merger.Add(nil); !errors.Is(err, errMerges) {
 		t.Errorf("adding chunks after a merge gave %v", err)

@@ -98,17 +98,25 @@ func (r *Run) Finish(results [][]int32) (replies [][]byte, err error) {
 			}
 			return err
 		})
-		for i, node := range r.circuit.Nodes {
-			if node.Phase == circuit.Final {
-				r.drop(&r.held[i])
-			}
-		}
+		r.dropBlock()
 		return err
 	})
 	return replies, err
 }
 
+func (r *Run) dropBlock() {
+	for i, node := range r.circuit.Nodes {
+		if node.Phase == circuit.Final {
+			r.dropSquare(i)
+			r.drop(&r.held[i])
+		}
+	}
+}
+
 func (r *Run) finishOutputs() error {
+	if r.merges && r.circuit.Packs {
+		return nil
+	}
 	if err := guard.Each(len(r.totals), r.closeTotal); err != nil {
 		return err
 	}

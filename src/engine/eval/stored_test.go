@@ -25,13 +25,19 @@ const (
 
 // overPlanes takes scalars a and b and planes x and y. Its outputs are the totals of (b - a*x) * y + b*x,
 // of -y and of b. Some nodes drop limbs, and y is read below the level that it is stored at.
-func overPlanes() *circuit.Circuit {
-	s := fixture.Space()
+func overPlanes() *circuit.Circuit { return overPlanesThen() }
+
+// overPlanesThen has further nodes, of which the last is one more output.
+func overPlanesThen(nodes ...circuit.Node) *circuit.Circuit {
+	s, outputs := fixture.Space(), []circuit.Port{{Node: 8, Parts: 1}, {Node: 10, Parts: 1}, {Node: 12, Parts: 1}}
+	if len(nodes) > 0 {
+		outputs = append(outputs, circuit.Port{Node: 12 + len(nodes), Parts: 1})
+	}
 	return fixture.Must(circuit.Parse(s.Ring, fixture.Must(json.Marshal(map[string]any{
 		"version": 1, "modulus": s.T, "operands": planesInEachChunk,
 		"inputs":  []circuit.Port{{Node: 0, Parts: 1}, {Node: 1, Parts: 1}},
-		"outputs": []circuit.Port{{Node: 8, Parts: 1}, {Node: 10, Parts: 1}, {Node: 12, Parts: 1}},
-		"nodes": []circuit.Node{
+		"outputs": outputs,
+		"nodes": append([]circuit.Node{
 			{Op: circuit.Input, Level: 3, Scale: scaleA},
 			{Op: circuit.Input, Level: 3, Scale: scaleB},
 			{Op: circuit.Plane, Level: 3, Value: 0},
@@ -45,7 +51,7 @@ func overPlanes() *circuit.Circuit {
 			{Op: circuit.Total, Level: 1, Args: []int{9}},
 			{Op: circuit.Each, Level: 3, Args: []int{1}},
 			{Op: circuit.Total, Level: 3, Args: []int{11}},
-		},
+		}, nodes...),
 	}))))
 }
 
@@ -91,12 +97,15 @@ func (b table) start() *Run { return b.query()() }
 // query starts runs of one request, which get no public key.
 func (b table) query() func() *Run {
 	s := b.circuit.Space
-	key := fixture.Must(ReadKey(s.Ring, b.key.ID, codec.Relinearization, fixture.Must(b.key.EvaluationKey(codec.Relinearization))))
+	var keys []*Key
+	for purpose := range b.circuit.Keys {
+		keys = append(keys, fixture.Must(ReadKey(s.Ring, b.key.ID, purpose, fixture.Must(b.key.EvaluationKey(purpose)))))
+	}
 	inputs := [][]byte{
 		fixture.Must(b.key.EncryptScalars(s, 3, scaleA, []uint64{scalarA})),
 		fixture.Must(b.key.EncryptScalars(s, 3, scaleB, []uint64{scalarB})),
 	}
-	return func() *Run { return fixture.Must(NewRun(b.circuit, []*Key{key}, inputs, 1<<30)) }
+	return func() *Run { return fixture.Must(NewRun(b.circuit, keys, inputs, 1<<30)) }
 }
 
 func totalsOf(chunks []int) (totals [3][]uint64) {

@@ -77,7 +77,7 @@ public final class EncryptedBenchmark {
 
   private static Serving serve(EncryptedLineitem table, Load load, int threads)
       throws IOException, SQLException {
-    return table.serve(load, threads, QUERIES, WARM_UPS, Map.of(), service -> service.peakBytes());
+    return table.serve(load, threads, QUERIES, WARM_UPS);
   }
 
   private static List<Measured> rows(List<Serving> servings) {

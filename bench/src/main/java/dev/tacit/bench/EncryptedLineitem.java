@@ -9,6 +9,7 @@ import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -79,37 +80,40 @@ final class EncryptedLineitem implements AutoCloseable {
   }
 
   /** Runs the queries in a new service process. */
-  Serving serve(Load load, int threads, List<String> names) throws IOException, SQLException {
-    return serve(load, threads, names, 0, Map.of(), service -> service.peakBytes());
-  }
-
-  /** How much memory counts, once the queries have run. */
-  interface Peak {
-    long bytes(ServiceProcess service) throws IOException;
-  }
-
-  Serving serve(
-      Load load,
-      int threads,
-      List<String> names,
-      int warmUps,
-      Map<String, String> variables,
-      Peak peak)
+  Serving serve(Load load, int threads, List<String> names, int warmUps)
       throws IOException, SQLException {
     try (ServiceProcess service =
-            new ServiceProcess(
-                launcher, directory, variables, "--threads", Integer.toString(threads));
+            new ServiceProcess(launcher, directory, "--threads", Integer.toString(threads));
         TacitClient owner = service.connect("owner")) {
       Trials trials = new Trials(service, owner, plain);
       Map<String, Series> queries = new HashMap<>();
       for (String query : names) {
         System.err.printf(Locale.ROOT, "%s on %,d rows, --threads %d%n", query, load.rows, threads);
-        queries.put(
-            query,
-            trials.series(() -> requireNonNull(Tpch.queries(random).get(query)), warmUps, REPEATS));
+        queries.put(query, trials.series(() -> text(query), warmUps, REPEATS));
       }
-      return new Serving(load, threads, queries, peak.bytes(service));
+      return new Serving(load, threads, queries, service.peakBytes());
     }
+  }
+
+  /** The query with new constants. */
+  String text(String query) {
+    return requireNonNull(Tpch.queries(random).get(query));
+  }
+
+  /** Starts a service on a copy of the table, which shares its chunks. The caller closes both. */
+  Trials serveCopy(Path copy, Map<String, String> variables) throws IOException {
+    try (Stream<Path> files = Files.walk(directory)) {
+      for (Path file : files.toList()) {
+        Path target = copy.resolve(directory.relativize(file));
+        if (file.toString().endsWith(".chunk")) {
+          Files.createLink(target, file);
+        } else {
+          Files.copy(file, target, StandardCopyOption.COPY_ATTRIBUTES);
+        }
+      }
+    }
+    ServiceProcess service = new ServiceProcess(launcher, copy, variables, "--threads", "2");
+    return new Trials(service, service.connect("owner"), plain);
   }
 
   private static Stream<String> q6Blobs(Manifest manifest) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,8 +24,10 @@ import java.util.regex.Pattern;
 public final class ScaleOutBenchmark {
   private static final long SEED = 20_240_229;
 
-  /** Three JVMs compile Spark during the first runs, on the same cores. */
-  private static final int WARM_UPS = 2;
+  /** The services and executors compile Spark during the first runs, on the same cores. */
+  private static final int WARM_UPS = 1;
+
+  private static final int REPEATS = 5;
 
   private ScaleOutBenchmark() {}
 
@@ -38,21 +41,51 @@ public final class ScaleOutBenchmark {
                 root.resolve("tacit"), scratch.directory().resolve("table"), new Random(SEED));
         LocalSpark spark = new LocalSpark(root, scratch.directory().resolve("spark"))) {
       EncryptedLineitem.Load load = table.load(scale, List.of());
-      runs.add(table.serve(load, 2, QUERIES, WARM_UPS, Map.of(), service -> service.peakBytes()));
-      spark.start();
-      for (int executors = 1; executors <= 2; executors++) {
-        runs.add(
-            table.serve(
-                load,
-                2,
-                QUERIES,
-                WARM_UPS,
-                spark.variables(executors),
-                service -> largest(spark.executors())));
+      spark.start(3);
+      List<Trials> setUps = new ArrayList<>();
+      try {
+        for (int executors = 0; executors <= 2; executors++) {
+          setUps.add(
+              table.serveCopy(
+                  scratch.directory().resolve("copy" + executors),
+                  executors == 0 ? Map.of() : spark.variables(executors)));
+        }
+        List<Map<String, Series>> series = inTurns(table, setUps);
+        runs.add(new Serving(load, 2, series.get(0), setUps.get(0).service().peakBytes()));
+        runs.add(new Serving(load, 1, series.get(1), largest(spark.executors())));
+        runs.add(new Serving(load, 2, series.get(2), largest(spark.executors())));
+      } finally {
+        for (Trials setUp : setUps) {
+          setUp.client().close();
+          setUp.service().close();
+        }
       }
       printTotals(spark);
     }
     System.exit(report(runs.get(0), runs.get(1), runs.get(2)));
+  }
+
+  /** The set-ups take turns at each text, so that a drift in the machine's speed meets all alike. */
+  private static List<Map<String, Series>> inTurns(EncryptedLineitem table, List<Trials> setUps)
+      throws SQLException {
+    List<Map<String, Series>> series = new ArrayList<>();
+    setUps.forEach(setUp -> series.add(new HashMap<>()));
+    for (String query : QUERIES) {
+      List<List<Series.Run>> runs = new ArrayList<>();
+      setUps.forEach(setUp -> runs.add(new ArrayList<>()));
+      for (int turn = 0; turn < 1 + WARM_UPS + REPEATS; turn++) {
+        String text = table.text(query);
+        for (int i = 0; i < setUps.size(); i++) {
+          Series.Run run = setUps.get(i).run(text);
+          System.err.printf(Locale.ROOT, "%s on %d executors: %.2f s%n", query, i, run.seconds());
+          runs.get(i).add(run);
+        }
+      }
+      for (int i = 0; i < setUps.size(); i++) {
+        series.get(i).put(query, setUps.get(i).seriesOf(runs.get(i), WARM_UPS));
+      }
+    }
+    return series;
   }
 
   private static void printTotals(LocalSpark spark) throws IOException {
@@ -92,7 +125,7 @@ public final class ScaleOutBenchmark {
       print(query, "2 executors", two);
     }
     System.out.printf(
-        "Peak MB is the service's in process, and otherwise the largest executor's.%n%n");
+        "Peak MB is the service's in process, and otherwise that of the largest executor of all.%n%n");
     Targets targets = new Targets();
     for (String query : QUERIES) {
       double seconds = two.of(query).seconds();

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class ExtrapolationTest {
   private static Reduction run(String name, int chunks, double cpuSeconds) {
-    return new Reduction(name, 0, chunks, cpuSeconds);
+    return new Reduction(name, 0, chunks, cpuSeconds, 0);
   }
 
   @Test
@@ -27,6 +27,13 @@ class ExtrapolationTest {
       assertThat(line.cpuSeconds(6100, 100)).isCloseTo(fixed + 61 * each, within(1e-6));
       assertThat(line.cpuSeconds(6101, 100)).isCloseTo(fixed + 62 * each, within(1e-6));
     }
+  }
+
+  @Test
+  void aDriftInTheFixedCostLeavesTheSlope() {
+    Extrapolation line =
+        new Extrapolation(new Reduction("a", 0, 1, 22, 20), new Reduction("a", 0, 2, 14, 10));
+    assertThat(line.cpuSeconds(11, 1)).isEqualTo(42);
   }
 
   @Test

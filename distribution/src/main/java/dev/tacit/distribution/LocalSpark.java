@@ -51,16 +51,16 @@ public final class LocalSpark implements AutoCloseable {
     return "spark://127.0.0.1:" + port;
   }
 
-  /** Returns once the worker, which has two cores, has joined the master. */
-  public void start() throws IOException {
+  /** Returns once a worker with room for so many executors has joined the master. */
+  public void start(int executors) throws IOException {
     launch("I have been elected leader", "master", "--port", Integer.toString(port));
     launch(
         "Successfully registered with master",
         "worker",
         "--cores",
-        "2",
+        Integer.toString(executors),
         "--memory",
-        "4g",
+        2 * executors + "g",
         "--work-dir",
         workDirectory().toString(),
         master());

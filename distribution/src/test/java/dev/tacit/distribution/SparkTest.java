@@ -139,7 +139,7 @@ class SparkTest {
         serve(Map.of("TACIT_SPARK_WAIT_SECONDS", "" + WAIT_SECONDS, "TACIT_SPARK_EXECUTORS", "8"));
     // The query waits for a cluster that comes up after it.
     RunningQuery early = live.client.queryAsync(q6);
-    spark.start();
+    spark.start(2);
     assertThat(LiveService.rows(early.get())).isEqualTo(IN_PROCESS.get(q6));
     eventually(
         "both executors have joined",
@@ -209,7 +209,7 @@ class SparkTest {
   @Order(7)
   void theServiceJoinsAClusterThatWasStartedAgain() throws Exception {
     spark.close();
-    spark.start();
+    spark.start(2);
     assertThat(LiveService.rows(live.client.query(q6))).isEqualTo(IN_PROCESS.get(q6));
   }
 

@@ -24,7 +24,7 @@ public record Explanation(List<Step> steps, long keyBytes, boolean encrypted) {
    * One encrypted exchange.
    *
    * @param moduli how many times the circuit runs to keep its sums exact
-   * @param cpuSeconds an estimate, for a template that the service has already run
+   * @param cpuSeconds an estimate for client and service together, once the template has run
    */
   public record Round(
       String strategy,

@@ -2,6 +2,7 @@ package dev.tacit.spark;
 
 import dev.tacit.bridge.eval.Run;
 import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
@@ -9,7 +10,9 @@ import dev.tacit.protocol.wire.Json;
 import dev.tacit.runtime.blob.Storage;
 import dev.tacit.runtime.execute.InProcessExecutor;
 import dev.tacit.runtime.execute.StoredScan;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** One circuit over its chunks, which are numbered on through the blocks. */
@@ -39,6 +42,8 @@ sealed interface Pass {
 
   /** A scan of an encrypted table. */
   record Stored(StoredScan scan, Storage storage) implements Pass {
+    private static final Set<Op> PACKING = Set.of(Op.ADD, Op.SUB, Op.ROTATE, Op.SHIFT);
+
     @Override
     public Ring ring() {
       return scan.ring();
@@ -62,6 +67,24 @@ sealed interface Pass {
     @Override
     public long memoryLimit() {
       return StoredScan.MEMORY_LIMIT;
+    }
+
+    /** The engine packs them first, if that is all that follows them. */
+    @Override
+    public long partialBytes() {
+      List<Node> nodes = circuit().nodes();
+      BitSet late = new BitSet();
+      for (int i = 0; i < nodes.size(); i++) {
+        Node node = nodes.get(i);
+        boolean follows = node.args().stream().anyMatch(late::get);
+        if (follows && !(PACKING.contains(node.op()) && node.args().stream().allMatch(late::get))) {
+          return Pass.super.partialBytes();
+        }
+        late.set(i, follows || node.op().sums());
+      }
+      return circuit().outputs().stream()
+          .mapToLong(port -> 2 * ring().inputBytes(nodes.get(port.node()).level()))
+          .sum();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tacit.sdk.query;
 import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.OrderStatistic;
 import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.split.Query;
 import dev.tacit.planner.split.Step;
 import dev.tacit.protocol.circuit.Ring;
@@ -64,7 +65,8 @@ record PublicStep(
               ring.name(),
               round.depth(),
               round.moduli().size(),
-              round.cpuSeconds(),
+              round.cpuSeconds()
+                  + Costs.exchange(round.requestBytes(ring) + round.replyBytes(ring)),
               round.requestBytes(ring),
               round.replyBytes(ring)));
     }

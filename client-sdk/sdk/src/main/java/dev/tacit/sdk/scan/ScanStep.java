@@ -5,6 +5,7 @@ import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.OrderStatistic;
 import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.scan.Aggregate;
 import dev.tacit.planner.scan.Family;
 import dev.tacit.planner.scan.GroupKey;
@@ -148,14 +149,16 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
 
   private Explanation.Round round(Scan scan) {
     ScanRequest request = scan.request(step.template());
+    long sent = Json.write(request).length + request.inputBytes(scan.ring());
+    long received = request.replyBytes(scan.ring(), scan.table().chunks(scan.ring()));
     return new Explanation.Round(
         "scan of " + name(scan.table()),
         scan.ring().name(),
         scan.depth(),
         1,
-        scan.cpuSeconds(),
-        Json.write(request).length + request.inputBytes(scan.ring()),
-        request.replyBytes(scan.ring(), scan.table().chunks(scan.ring())));
+        scan.cpuSeconds() + Costs.exchange(sent + received),
+        sent,
+        received);
   }
 
   private static String name(TableShape table) {

@@ -7,10 +7,20 @@ import dev.tacit.protocol.circuit.Ring;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Estimates CPU seconds and memory, from the passes over one limb that each operation makes. */
+/**
+ * Estimates CPU seconds and memory, from the passes over one limb that each operation makes. The
+ * constants are fitted to the machine of docs/performance.md, and are the same everywhere, so that
+ * a query has one plan.
+ */
 public final class Costs {
   /** What a byte on the wire is worth in seconds: a link of 200 Mbit/s. */
   public static final double SECONDS_PER_BYTE = 40e-9;
+
+  /** Seating one value in a chunk's operands. */
+  public static final double SECONDS_PER_ENTRY = 40e-9;
+
+  private static final double SECONDS_PER_EXCHANGE = 0.045;
+  private static final double SECONDS_PER_HANDLED_BYTE = 15e-9;
 
   private final Ring ring;
   private final double transform;
@@ -18,14 +28,19 @@ public final class Costs {
 
   public Costs(Ring ring) {
     this.ring = ring;
-    this.transform = 0.35e-9 * ring.slots() * ring.logDegree();
-    this.pass = 1.3e-9 * ring.slots();
+    this.transform = 0.25e-9 * ring.slots() * ring.logDegree();
+    this.pass = 1.2e-9 * ring.slots();
+  }
+
+  /** What client and service spend on a round outside the engine, which no plan can avoid. */
+  public static double exchange(long bytes) {
+    return SECONDS_PER_EXCHANGE + bytes * SECONDS_PER_HANDLED_BYTE;
   }
 
   public double keySwitch(int level) {
     int limbs = level + 1 + ring.specialPrimes().size();
     // Several special primes take Lattigo's scalar basis extension instead of the vector kernels.
-    int passes = ring.specialPrimes().size() == 1 ? 4 : 16;
+    int passes = ring.specialPrimes().size() == 1 ? 2 : 16;
     return (ring.switchingDigits(level) + 2) * limbs * (transform + passes * pass);
   }
 
@@ -34,7 +49,7 @@ public final class Costs {
   }
 
   public double rescale(int level) {
-    return 2 * (level + 1) * (transform + 2 * pass);
+    return 2 * (level + 1) * (transform + 1.5 * pass);
   }
 
   public double encode(int level) {
@@ -43,12 +58,12 @@ public final class Costs {
 
   /** Encrypting an input, and reading it on the service. */
   public double input(int level) {
-    return (level + 2) * (transform + 25 * pass);
+    return (level + 2) * (transform + 15 * pass);
   }
 
   /** Sealing an output, and decrypting it. */
   public double output(int level) {
-    return (level + 2) * (3 * transform + 50 * pass);
+    return (level + 2) * (3 * transform + 25 * pass);
   }
 
   /**

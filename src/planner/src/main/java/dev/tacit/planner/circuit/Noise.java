@@ -115,14 +115,15 @@ public final class Noise {
       bounds.add(bound);
       if (node.op().sums()) {
         double room = 0.5 - 2 * COEFFICIENT_TAIL * noise.rounding().rms / ring.primes().get(0);
+        // On a cluster, each chunk's totals may be relinearized and packed by themselves.
+        double switches = (double) chunks * (ring.switchesPerRotation() + 1);
         limit =
             Math.min(
                 limit,
                 room
                     * product(ring.primes().subList(0, node.level() + 1))
                     / (COEFFICIENT_TAIL
-                        * (bound.rms
-                            + ring.switchesPerRotation() * noise.keySwitch(node.level()).rms)));
+                        * (bound.rms + switches * noise.keySwitch(node.level()).rms)));
       }
     }
     return limit;

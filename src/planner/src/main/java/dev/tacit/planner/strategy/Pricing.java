@@ -133,6 +133,7 @@ final class Pricing {
     List<Program> programs = new ArrayList<>();
     double seconds = 0;
     double plaintexts = 0;
+    double entries = 0;
     for (int i = 0; i < moduli.size(); i++) {
       List<Residues> sums =
           Round.measuresAt(measures, i).stream().map(m -> facts.get(m).values()).toList();
@@ -147,8 +148,9 @@ final class Pricing {
               used / circuit.operands(),
               design.repeatedOperands(sums.size()));
       plaintexts += design.plaintexts(sums.size());
+      entries += design.entries(sums.size()) * design.plaintexts(sums.size()) / Math.max(1, used);
     }
-    double encoding = plaintexts * costs.encode(top);
+    double encoding = plaintexts * costs.encode(top) + entries * Costs.SECONDS_PER_ENTRY;
     double cached = cachedShare(plaintexts * ring.polynomialMemory(top));
     Circuit first = programs.get(0).circuit();
     Round round =
