@@ -41,6 +41,12 @@
 
   <build>
     <plugins>
+      <!-- It formats nothing here, but `mvn spotless:apply` must find it in every module. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
       <plugin>
         <!-- A jar of an older version would stay on the class path. -->
         <artifactId>maven-clean-plugin</artifactId>

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"tacit.dev/engine/circuit"
-	"tacit.dev/engine/codec"
 	"tacit.dev/engine/guard"
 	"tacit.dev/engine/internal/fixture"
 	"tacit.dev/engine/secret"

@@ -32,7 +32,12 @@ package kernel
 // static void tacit_pack(set k, from in, size_t n, unsigned width, uint8_t *out) { k->pack(in, n, width, out); }
 import "C"
 
-import "golang.org/x/sys/cpu"
+import (
+	"math/rand/v2"
+	"runtime"
+
+	"golang.org/x/sys/cpu"
+)
 
 var active *C.tacit_kernels
 
@@ -59,11 +64,20 @@ func words(values []uint64, n int) *C.uint64_t {
 	return (*C.uint64_t)(&values[0])
 }
 
+// yield gives way every few milliseconds of kernel calls. Go's monitor takes the processor from a
+// goroutine that it finds in C after 10 ms without one, and then polls thousands of times a second.
+func yield() {
+	if rand.IntN(48) == 0 {
+		runtime.Gosched()
+	}
+}
+
 func ringOf(roots []float64, q uint64) C.tacit_ring {
 	return C.tacit_ring{roots: (*C.double)(&roots[0]), n: C.size_t(len(roots)), q: C.double(q)}
 }
 
 func vectorForward(p *Prime, in []uint64, source, largest uint64, out []uint64) {
+	yield()
 	C.tacit_forward(active, ringOf(p.roots, p.Modulus), words(in[:p.N], p.N), C.double(source), C.double(largest), words(out[:p.N], p.N))
 }
 
@@ -90,6 +104,7 @@ func vectorSum(p *Prime, s sum) {
 			}
 		}
 		pass.terms = C.size_t(len(terms))
+		yield()
 		C.tacit_sum(active, C.int(s.kind), pass)
 		pass.base = pass.out
 	}

@@ -27,7 +27,9 @@ final class Baselines {
   /** The two counts of line items that HADES runs on, and the rows in one of its ciphertexts. */
   record HadesSizes(List<Integer> rows, int rowsPerChunk) {}
 
-  /** The server's work on a query with one of HADES's reductions, and its cache of rotations' share. */
+  /**
+   * The server's work on a query with one of HADES's reductions, and its cache of rotations' share.
+   */
   record Reduction(String name, int rows, int chunks, double cpuSeconds, double fixedSeconds) {
     double chunkSeconds() {
       return cpuSeconds - fixedSeconds;

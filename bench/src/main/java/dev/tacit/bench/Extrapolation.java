@@ -22,7 +22,10 @@ record Extrapolation(Reduction small, Reduction large) {
         .toList();
   }
 
-  /** A chunk costs the same however few rows it holds. The slope leaves out the cache of rotations, whose time may drift by more than a chunk takes. */
+  /**
+   * A chunk costs the same however few rows it holds. The slope leaves out the cache of rotations,
+   * whose time may drift by more than a chunk takes.
+   */
   double cpuSeconds(long rows, int rowsPerChunk) {
     long chunks = (rows + rowsPerChunk - 1) / rowsPerChunk;
     double each = (large.chunkSeconds() - small.chunkSeconds()) / (large.chunks() - small.chunks());

@@ -24,9 +24,10 @@ import java.util.regex.Pattern;
 public final class ScaleOutBenchmark {
   private static final long SEED = 20_240_229;
 
-  /** The services and executors compile Spark during the first runs, on the same cores. */
-  private static final int WARM_UPS = 1;
+  /** The services and executors compile Spark during their first scans, on the same two cores. */
+  private static final int SMALL_SCANS = 30;
 
+  private static final String SMALL_SCAN = "SELECT COUNT(*) FROM lineitem WHERE l_linestatus = 'O'";
   private static final int REPEATS = 5;
 
   private ScaleOutBenchmark() {}
@@ -50,6 +51,9 @@ public final class ScaleOutBenchmark {
                   scratch.directory().resolve("copy" + executors),
                   executors == 0 ? Map.of() : spark.variables(executors)));
         }
+        for (Trials setUp : setUps) {
+          setUp.series(() -> SMALL_SCAN, SMALL_SCANS - 2, 1);
+        }
         List<Map<String, Series>> series = inTurns(table, setUps);
         runs.add(new Serving(load, 2, series.get(0), setUps.get(0).service().peakBytes()));
         runs.add(new Serving(load, 1, series.get(1), largest(spark.executors())));
@@ -65,7 +69,9 @@ public final class ScaleOutBenchmark {
     System.exit(report(runs.get(0), runs.get(1), runs.get(2)));
   }
 
-  /** The set-ups take turns at each text, so that a drift in the machine's speed meets all alike. */
+  /**
+   * The set-ups take turns at each text, so that a drift in the machine's speed meets all alike.
+   */
   private static List<Map<String, Series>> inTurns(EncryptedLineitem table, List<Trials> setUps)
       throws SQLException {
     List<Map<String, Series>> series = new ArrayList<>();
@@ -73,7 +79,7 @@ public final class ScaleOutBenchmark {
     for (String query : QUERIES) {
       List<List<Series.Run>> runs = new ArrayList<>();
       setUps.forEach(setUp -> runs.add(new ArrayList<>()));
-      for (int turn = 0; turn < 1 + WARM_UPS + REPEATS; turn++) {
+      for (int turn = 0; turn < 1 + REPEATS; turn++) {
         String text = table.text(query);
         for (int i = 0; i < setUps.size(); i++) {
           Series.Run run = setUps.get(i).run(text);
@@ -82,7 +88,7 @@ public final class ScaleOutBenchmark {
         }
       }
       for (int i = 0; i < setUps.size(); i++) {
-        series.get(i).put(query, setUps.get(i).seriesOf(runs.get(i), WARM_UPS));
+        series.get(i).put(query, setUps.get(i).seriesOf(runs.get(i), 0));
       }
     }
     return series;
@@ -91,10 +97,10 @@ public final class ScaleOutBenchmark {
   private static void printTotals(LocalSpark spark) throws IOException {
     Pattern sent = Pattern.compile("(\\d+) bytes result sent");
     System.out.println(
-        "\nMB of totals that a task returns, by query: "
+        "\nMB of totals that a task returns: "
             + spark.logs().stream()
                 .flatMap(log -> sent.matcher(log).results())
-                .map(size -> Math.round(Long.parseLong(size.group(1)) / 1e6))
+                .map(size -> Math.round(Long.parseLong(size.group(1)) / 1e5) / 10.0)
                 .distinct()
                 .toList());
   }
@@ -125,7 +131,8 @@ public final class ScaleOutBenchmark {
       print(query, "2 executors", two);
     }
     System.out.printf(
-        "Peak MB is the service's in process, and otherwise that of the largest executor of all.%n%n");
+        "Peak MB is the service's in process, and otherwise that of the largest executor of"
+            + " all.%n%n");
     Targets targets = new Targets();
     for (String query : QUERIES) {
       double seconds = two.of(query).seconds();

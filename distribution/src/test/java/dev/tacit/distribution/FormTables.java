@@ -1,6 +1,5 @@
 package dev.tacit.distribution;
 
-
 import dev.tacit.sdk.QueryResult;
 import java.io.IOException;
 import java.nio.file.Path;

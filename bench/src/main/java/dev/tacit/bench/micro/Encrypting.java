@@ -15,7 +15,10 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The client's work on one ciphertext or key as Java sees it. A plane finds no pool of zeros, and a vector one that a thread refills. */
+/**
+ * The client's work on one ciphertext or key as Java sees it. A plane finds no pool of zeros, and a
+ * vector one that a thread refills.
+ */
 @State(Scope.Benchmark)
 @Warmup(iterations = 3)
 public class Encrypting {

@@ -43,6 +43,14 @@ final class Connection implements AutoCloseable {
 
   private static final Duration REPLACEMENT = Duration.ofSeconds(20);
 
+  /**
+   * As in the launchers, the optimizing compiler leaves the cores to the engine until code is very
+   * hot.
+   */
+  private static final String EXECUTOR_JAVA =
+      "-XX:+UseSerialGC -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000"
+          + " -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000";
+
   private final Cluster.Settings settings;
 
   /** Spark finds its classes through the context loader of the thread that calls it. */
@@ -188,8 +196,9 @@ final class Connection implements AutoCloseable {
             .set("spark.network.timeoutInterval", "5s")
             // A task's totals then come back in one message, and are not first stored as a block.
             .set("spark.task.maxDirectResultSize", "128m")
+            .set("spark.broadcast.blockSize", "1m")
             .set("spark.rpc.message.maxSize", "256")
-            .set("spark.executor.defaultJavaOptions", "-XX:+UseSerialGC")
+            .set("spark.executor.defaultJavaOptions", EXECUTOR_JAVA)
             .set("spark.ui.enabled", "false")
             .set("spark.ui.showConsoleProgress", "false");
     settings.properties().forEach(conf::set);

@@ -73,10 +73,10 @@ final class EngineKey implements TableKey, AutoCloseable {
     List<Node> inputs =
         circuit.inputs().stream().map(port -> circuit.nodes().get(port.node())).toList();
     return key.encryptScalars(
-                modulus,
-                inputs.stream().mapToInt(Node::level).toArray(),
-                inputs.stream().mapToLong(Node::scale).toArray(),
-                scalars);
+        modulus,
+        inputs.stream().mapToInt(Node::level).toArray(),
+        inputs.stream().mapToLong(Node::scale).toArray(),
+        scalars);
   }
 
   @Override
