@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * TPC-H Q1 and Q6 on an encrypted table: in process, and on one and two Spark executors of one
@@ -28,7 +29,7 @@ public final class ScaleOutBenchmark {
   private static final int SMALL_SCANS = 30;
 
   private static final String SMALL_SCAN = "SELECT COUNT(*) FROM lineitem WHERE l_linestatus = 'O'";
-  private static final int REPEATS = 5;
+  private static final int REPEATS = 7;
 
   private ScaleOutBenchmark() {}
 
@@ -135,15 +136,24 @@ public final class ScaleOutBenchmark {
             + " all.%n%n");
     Targets targets = new Targets();
     for (String query : QUERIES) {
-      double seconds = two.of(query).seconds();
       targets.atLeast(
-          query + " two executors against one", one.of(query).seconds() / seconds, 1.6, "x");
+          query + " two executors against one", ratio(one.of(query), two.of(query)), 1.6, "x");
       targets.atMost(
-          query + " time against two threads", seconds / inProcess.of(query).seconds(), 1.25, "x");
+          query + " time against two threads",
+          ratio(two.of(query), inProcess.of(query)),
+          1.25,
+          "x");
     }
     targets.atMost(
         "An executor's peak memory", Math.max(one.peakBytes(), two.peakBytes()) / 1e9, 4, "GB");
     return targets.exitStatus();
+  }
+
+  /** The median over the turns, each of which compares two runs that were next to each other. */
+  private static double ratio(Series a, Series b) {
+    return Series.medianOf(
+        IntStream.range(0, REPEATS)
+            .mapToDouble(i -> a.repeats().get(i).seconds() / b.repeats().get(i).seconds()));
   }
 
   private static void print(String query, String where, Serving serving) {
