@@ -125,14 +125,14 @@ class JobRecords {
         == 1;
   }
 
-  void succeed(Ticket ticket, byte[] result) {
+  boolean succeed(Ticket ticket, byte[] result) {
     String name = ticket.blob(Ids.random());
     blobs.stage(ticket.lease(), name, new ByteArrayInputStream(result));
-    finish(ticket, State.SUCCEEDED, name, null);
+    return finish(ticket, State.SUCCEEDED, name, null);
   }
 
-  void fail(Ticket ticket, TacitException failure) {
-    finish(
+  boolean fail(Ticket ticket, TacitException failure) {
+    return finish(
         ticket,
         failure.code() == ErrorCode.CANCELLED ? State.CANCELLED : State.FAILED,
         null,
@@ -143,9 +143,10 @@ class JobRecords {
     return blobs.read(blob).orElseThrow(Jobs::unknown);
   }
 
-  /** The first outcome stands. */
-  private void finish(Ticket ticket, State state, @Nullable String result, @Nullable String error) {
-    records.atomically(
+  /** The first outcome stands, and this says whether it was the first. */
+  private boolean finish(
+      Ticket ticket, State state, @Nullable String result, @Nullable String error) {
+    return records.transaction(
         () -> {
           if (records.update(
                   "UPDATE jobs SET state = ?, result = ?, error = ? WHERE id = ? AND lease = ? AND "
@@ -159,7 +160,9 @@ class JobRecords {
             leases.open(ticket.lease(), resultLife);
             records.update("DELETE FROM pins WHERE lease = ?", ticket.lease().id());
             blobs.discard(ticket.blob("request"));
+            return true;
           }
+          return false;
         });
   }
 

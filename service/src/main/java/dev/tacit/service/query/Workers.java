@@ -166,11 +166,11 @@ class Workers implements SmartLifecycle {
       try {
         if (job.stored) {
           Problem error = job.await(Duration.ZERO).error();
-          if (error == null) {
-            stored.succeed(job.ticket, job.result());
-          } else {
-            stored.fail(job.ticket, error.toException());
-          }
+          boolean first =
+              error == null
+                  ? stored.succeed(job.ticket, job.result())
+                  : stored.fail(job.ticket, error.toException());
+          job.handedOver = !first;
         } else if (job.ticket.target().scan()) {
           leases.end(job.ticket.lease());
         }
