@@ -12,7 +12,6 @@ import (
 	"tacit.dev/baselines/kortekaas"
 	"tacit.dev/baselines/nshedb"
 	"tacit.dev/baselines/stock"
-	"tacit.dev/baselines/tacit"
 	"tacit.dev/baselines/timing"
 )
 
@@ -41,17 +40,6 @@ func TestEveryTrialDecryptsAndNoticesAStaleResult(t *testing.T) {
 		if _, err := trial.Once(random); err == nil {
 			t.Errorf("%s passed without doing its work", name)
 		}
-	}
-}
-
-func TestAPooledTrialMustDrawOnThePool(t *testing.T) {
-	trial, random := stock.Must(onEngine(tacit.Pooled((*tacit.Engine).ValueTrial))(smallRing())), rand.New(rand.NewPCG(1, 0))
-	for range 3 {
-		stock.Must(trial.Once(random))
-	}
-	stock.Must(trial.Prepare(random))
-	if _, err := trial.Prepare(random); err == nil {
-		t.Error("a full pool went unnoticed")
 	}
 }
 

@@ -82,3 +82,19 @@ func TestKeyOfAnotherRotationIsRefused(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 }
+
+// The bytes follow docs/formats.md: c0 is the constant 5, as coefficients.
+func TestAnInputMeansWhatItsKindSays(t *testing.T) {
+	s := fixture.Space()
+	frame := func(kind byte) []byte {
+		data := slices.Concat([]byte{'T', 'C', 'I', 'T', 1, kind, 0, 0}, s.ID[:], make([]byte, 16),
+			binary.LittleEndian.AppendUint64(nil, s.T), make([]byte, 40), []byte{5}, make([]byte, s.N()*43/8-1))
+		return binary.LittleEndian.AppendUint32(data, crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)))
+	}
+	if pair := fixture.Must(codec.ReadInput(s, codec.KeyID{}, 0, 1, frame(9))); !slices.Equal(pair[0].Coeffs[0], slices.Repeat([]uint64{5}, s.N())) {
+		t.Error("c0 was misread")
+	}
+	if _, err := codec.ReadInput(s, codec.KeyID{}, 0, 1, frame(1)); guard.CodeOf(err) != guard.BadCiphertext {
+		t.Errorf("an input of the retired kind gave %v", err)
+	}
+}

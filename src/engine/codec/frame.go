@@ -26,15 +26,17 @@ const (
 
 type kind uint8
 
+// A kind whose meaning changes takes a new number, so that builds refuse each other's. Those of
+// 1 and 8 are retired.
 const (
-	kindInput kind = iota + 1
-	kindReply
-	kindPublicKey
-	kindRelinearizationKey
-	kindRotationKey
-	kindSecretKey
-	kindPlane
-	kindPartial
+	kindReply              kind = 2
+	kindPublicKey          kind = 3
+	kindRelinearizationKey kind = 4
+	kindRotationKey        kind = 5
+	kindSecretKey          kind = 6
+	kindPlane              kind = 7
+	kindInput              kind = 9
+	kindPartial            kind = 10
 )
 
 // KeyID names a secret key and everything made with it.
@@ -137,7 +139,7 @@ func read(data []byte, want header, limbs []limb) (header, error) {
 	case got.Key != want.Key:
 		return fail("belongs to key %x, not %x; use the keyring that made it", got.Key, want.Key)
 	case got.Kind != want.Kind || got.Level != want.Level || got.LogParts != want.LogParts || got.Modulus != want.Modulus:
-		return fail("is of another kind, level or modulus than expected; make it again from the current plan")
+		return fail("is of another kind, level or modulus than expected; make it again from the current plan, with a client of the service's build")
 	case len(data) != frameSize(limbs):
 		return fail("has %d bytes instead of %d; send it again, whole", len(data), frameSize(limbs))
 	case crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]):

@@ -100,3 +100,25 @@ func TestFloodIsUniformOverItsWholeRange(t *testing.T) {
 		}
 	}
 }
+
+func TestAProductRescalesAlikeWhetherOrNotAnotherReadsIt(t *testing.T) {
+	product, rescale := circuit.Node{Op: circuit.Product, Level: 3, Args: []int{12, 12}}, circuit.Node{Op: circuit.Rescale, Level: 2, Args: []int{13}}
+	b := newTable(t)
+	planes, replies := b.write(t, 0), [][]uint64{}
+	for _, nodes := range [][]circuit.Node{{product, rescale}, {product, rescale, rescale}} {
+		b.circuit = overPlanesThen(nodes...)
+		if b.circuit.Nodes[14].Rescales != (len(nodes) == 2) {
+			t.Errorf("a product with %d readers is fused wrongly", len(nodes)-1)
+		}
+		run := b.start()
+		if err := run.Add([]*Chunk{b.chunk(planes)}); err != nil {
+			t.Fatal(err)
+		}
+		replies = append(replies, fixture.Must(b.key.Decrypt(b.circuit.Space, 1, fixture.Must(run.Finish(nil))[3])))
+	}
+	for _, reply := range replies {
+		if !slices.Equal(reply, slices.Repeat([]uint64{scalarB * scalarB % b.circuit.Space.T}, len(reply))) {
+			t.Error("the square is wrong")
+		}
+	}
+}

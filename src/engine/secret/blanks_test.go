@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"bytes"
 	"slices"
 	"sync"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"tacit.dev/engine/codec"
 	"tacit.dev/engine/internal/fixture"
+	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
 )
 
@@ -109,5 +111,30 @@ func TestBlanksAreBoundedAndTheOldestGo(t *testing.T) {
 	}
 	if len(cache.owed) != maxOwed {
 		t.Errorf("%d blanks are owed", len(cache.owed))
+	}
+}
+
+func TestEncryptionLeavesNothingSecretInThePool(t *testing.T) {
+	shared := fixture.Space()
+	s := fixture.Must(fixture.Must(scheme.NewRing(13, shared.Params.Q(), shared.Params.P())).Space(shared.T))
+	key, values := Generate(s.Ring), fixture.Values(1, s.N(), s.T)
+	var sent []byte
+	check := func(step string, data []byte) {
+		sent = append(sent, data...)
+		// They are not returned, so each step starts from an empty pool.
+		for _, limb := range s.Scratch(15).Coeffs {
+			packed := make([]byte, kernel.Group*43/8)
+			if kernel.Pack(limb[:kernel.Group], 1<<43, packed); slices.Max(limb) != 0 && (slices.Max(packed) == 0 || !bytes.Contains(sent, packed)) {
+				t.Errorf("%s left a limb that is no part of a ciphertext", step)
+			}
+		}
+	}
+	for _, cache := range []string{"no cache", "a cache"} {
+		check("a vector with "+cache, fixture.Must(key.Encrypt(s, 2, 1, values)))
+		check("scalars with "+cache, fixture.Must(key.EncryptScalars(s, 2, 1, values[:4])))
+		check("a plane with "+cache, fixture.Must(key.EncryptPlane(s, 2, 0, []int32{7, 8})))
+		refill(key)
+		fixture.Must(key.CacheZero())
+		check("a refill", nil)
 	}
 }

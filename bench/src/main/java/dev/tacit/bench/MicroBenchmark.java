@@ -136,9 +136,8 @@ public final class MicroBenchmark {
     report.add(
         String.format(
             Locale.ROOT,
-            "A warm pool makes a stored plane %.2f times as fast.%nIn bulk, refill included, a core"
+            "In bulk, refill included, a core"
                 + " encrypts %,.0f rows a second of the %d planes that Q1 and Q6 need.",
-            poolSpeedUp(methods, "plane"),
             bulk.integers() / bulk.seconds() / Lineitem.planes(),
             Lineitem.planes()));
     Chart chart = new Chart("encryption", "Encrypting one ciphertext", "CPU, ms");
@@ -146,7 +145,9 @@ public final class MicroBenchmark {
     report.add(chart);
     Targets targets = report.targets();
     targets.atLeast(
-        "A full vector, warm pool against plain", poolSpeedUp(methods, "vector"), 3, "x");
+        "A query's full vector, warm pool against plain", poolSpeedUp(methods, "vector"), 3, "x");
+    targets.atLeast(
+        "A stored plane, warm pool against plain", poolSpeedUp(methods, "plane"), 3, "x");
     targets.atLeast(
         "A single value, warm pool against plain", poolSpeedUp(methods, "value"), 6, "x");
   }

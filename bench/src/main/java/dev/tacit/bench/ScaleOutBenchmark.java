@@ -132,7 +132,8 @@ public final class ScaleOutBenchmark {
       print(query, "2 executors", two);
     }
     System.out.printf(
-        "Peak MB is the service's in process, and otherwise that of the largest executor of"
+        "First runs come after small scans, which connect to Spark and upload some keys.%nPeak MB"
+            + " is the service's in process, and otherwise that of the largest executor of"
             + " all.%n%n");
     Targets targets = new Targets();
     for (String query : QUERIES) {

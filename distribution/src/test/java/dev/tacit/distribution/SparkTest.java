@@ -144,8 +144,15 @@ class SparkTest {
     eventually(
         "both executors have joined",
         () -> logged("Successfully registered with driver").size() == 2);
-    IN_PROCESS.forEach(
-        (sql, rows) -> assertThat(LiveService.rows(live.client.query(sql))).isEqualTo(rows));
+    for (String sql : IN_PROCESS.keySet()) {
+      int before = finishedTasks();
+      assertThat(LiveService.rows(live.client.query(sql))).isEqualTo(IN_PROCESS.get(sql));
+      assertThat(finishedTasks()).isGreaterThanOrEqualTo(before + 2);
+    }
+    int before = finishedTasks();
+    String mostlyPacking = "SELECT l_quantity, COUNT(*) FROM lineitem GROUP BY 1 ORDER BY 1";
+    Answers.check(reference, mostlyPacking, live.client.query(mostlyPacking));
+    assertThat(finishedTasks()).isEqualTo(before);
     assertThat(logged("Finished task")).hasSize(2);
     assertThat(logged("authentication enabled")).hasSize(2);
     assertThat(logged(spark.variables(2).get("TACIT_SPARK_SECRET"))).isEmpty();

@@ -2,7 +2,9 @@ package dev.tacit.bridge.secret;
 
 import dev.tacit.protocol.error.TacitException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -10,8 +12,14 @@ import java.util.function.Supplier;
 
 /** Refills a key's caches of encryptions of zero in the background, between its encryptions. */
 final class Refiller {
+  /** It ends when idle, so that it keeps no class loader alive. */
   private static final Executor THREAD =
-      Executors.newSingleThreadExecutor(
+      new ThreadPoolExecutor(
+          0,
+          1,
+          5,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
           task -> {
             Thread thread = new Thread(task, "tacit-zeros");
             thread.setDaemon(true);

@@ -27,6 +27,11 @@ sealed interface Pass {
 
   long memoryLimit();
 
+  /** The fewest chunks that are worth a task. */
+  default int leastSlice() {
+    return 1;
+  }
+
   /** Chunks of one block. */
   Slice slice(int first, int end);
 
@@ -67,6 +72,12 @@ sealed interface Pass {
     @Override
     public long memoryLimit() {
       return StoredScan.MEMORY_LIMIT;
+    }
+
+    /** Each task packs its own totals, which must not outweigh its chunks. */
+    @Override
+    public int leastSlice() {
+      return Math.min(chunksPerBlock(), scan.chunksPerFinish());
     }
 
     /** The engine packs them first, if that is all that follows them. */

@@ -178,7 +178,10 @@ final class SparkExecution implements Executor.Execution {
                 / settings.executors()
                 / settings.cores()
                 / TASK_SECONDS);
-    int length = (int) Math.ceil(pass.chunks() / Math.max(1, turns) / settings.executors());
+    int length =
+        Math.max(
+            pass.leastSlice(),
+            (int) Math.ceil(pass.chunks() / Math.max(1, turns) / settings.executors()));
     int next = first;
     for (long bytes = 0; next < pass.chunks() && bytes < JOB_BYTES; ) {
       requireOpen();

@@ -40,7 +40,9 @@ final class SparkExecutor implements Executor {
   private boolean spreads(List<Pass> passes, Request request) {
     return request.seconds() >= settings.minSeconds()
         && passes.stream()
-            .allMatch(pass -> pass.chunks() > 1 && pass.partialBytes() <= MAX_PARTIAL_BYTES);
+            .allMatch(
+                pass ->
+                    pass.chunks() > pass.leastSlice() && pass.partialBytes() <= MAX_PARTIAL_BYTES);
   }
 
   @Override

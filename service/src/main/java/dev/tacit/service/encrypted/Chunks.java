@@ -3,6 +3,7 @@ package dev.tacit.service.encrypted;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.bridge.eval.StoredPlane;
+import dev.tacit.planner.scan.ScanLimits;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.Places;
@@ -56,6 +57,7 @@ public final class Chunks {
         request.circuit(),
         shape.chunks(ring),
         request.chunksPerBlock(),
+        ScanLimits.chunksPerFinish(ring, request.circuit()),
         chunk -> request.planes().stream().map(plane -> locate(chunk, plane)).toList(),
         blobs::open);
   }

@@ -1,5 +1,6 @@
 package dev.tacit.planner.circuit;
 
+import com.google.common.collect.Lists;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Op;
@@ -175,15 +176,12 @@ public final class Noise {
   }
 
   private Bound keySwitch(int level) {
-    double digit =
-        product(ring.primes().subList(0, ring.specialPrimes().size()))
-            / product(ring.specialPrimes());
-    return product(
-            t
-                * ERROR_DEVIATION
-                * digit
-                * Math.sqrt(ring.slots() * ring.switchingDigits(level) / 12.0))
-        .plus(rounding());
+    double squares = 0;
+    for (List<Long> digit :
+        Lists.partition(ring.primes().subList(0, level + 1), ring.specialPrimes().size())) {
+      squares += Math.pow(product(digit) / product(ring.specialPrimes()), 2);
+    }
+    return product(t * ERROR_DEVIATION * Math.sqrt(ring.slots() * squares / 12)).plus(rounding());
   }
 
   /** The encryption of zero and the mask that a reply gets. */

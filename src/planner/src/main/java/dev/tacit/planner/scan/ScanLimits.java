@@ -9,6 +9,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import java.util.Locale;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * The stated limits on a scan. The client checks them before any request, and the service again.
@@ -26,6 +27,14 @@ public final class ScanLimits {
                 chunksPerBlock,
                 1,
                 circuit.operands());
+  }
+
+  /** How many chunks cost as much as what follows the totals of a block, and at least one. */
+  public static int chunksPerFinish(Ring ring, Circuit circuit) {
+    IntToDoubleFunction blocks =
+        count -> new Costs(ring).seconds(circuit, count, 0, 1, circuit.operands());
+    double chunk = seconds(ring, circuit, 1, 1) - blocks.applyAsDouble(1);
+    return Math.max(1, (int) ((blocks.applyAsDouble(2) - blocks.applyAsDouble(1)) / chunk));
   }
 
   /** Checks one of {@code count} similar scans. */

@@ -13,6 +13,7 @@ import java.util.function.IntFunction;
 /**
  * A circuit to map over the chunks of an encrypted table.
  *
+ * @param chunksPerFinish how many chunks cost as much as finishing a block
  * @param planes those of each chunk, with the name of a blob as their file
  */
 public record StoredScan(
@@ -20,6 +21,7 @@ public record StoredScan(
     Circuit circuit,
     int chunks,
     int chunksPerBlock,
+    int chunksPerFinish,
     IntFunction<List<StoredPlane>> planes,
     Function<String, Optional<BlobFile>> blobs) {
   /** The planner's limit is an estimate; the engine's is the backstop. */
