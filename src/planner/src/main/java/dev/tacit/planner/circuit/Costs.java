@@ -19,8 +19,8 @@ public final class Costs {
   /** Seating one value in a chunk's operands. */
   public static final double SECONDS_PER_ENTRY = 40e-9;
 
-  private static final double SECONDS_PER_EXCHANGE = 0.045;
-  private static final double SECONDS_PER_HANDLED_BYTE = 15e-9;
+  private static final double SECONDS_PER_EXCHANGE = 0.035;
+  private static final double SECONDS_PER_HANDLED_BYTE = 10e-9;
 
   private final Ring ring;
   private final double transform;

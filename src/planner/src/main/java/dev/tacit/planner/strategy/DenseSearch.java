@@ -29,7 +29,7 @@ final class DenseSearch {
   private static final int MAX_ALL_TILES = 1 << 22;
 
   /** More parts make a smaller request, and fewer make less noise. */
-  private static final List<Integer> PACKINGS = List.of(64, 4, 1);
+  private static final List<Integer> PACKINGS = List.of(64, 32, 4, 1);
 
   /** A typical level of a contraction, before the real one is known. */
   private static final int LEVEL = 3;

@@ -55,8 +55,8 @@ public final class Operands implements Serializable {
     return values;
   }
 
-  /** How many operands are not all zero. */
-  public long used() {
-    return IntStream.range(1, starts.length).filter(i -> starts[i] > starts[i - 1]).count();
+  /** The operands that are not all zero. */
+  public IntStream used() {
+    return IntStream.range(0, starts.length - 1).filter(i -> starts[i + 1] > starts[i]);
   }
 }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tacit.bridge.eval.LoadedChunk;
 import dev.tacit.bridge.eval.LoadedCircuit;
 import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 
 /** Keeps programs in the engine's form, and their chunks encoded while memory allows. */
@@ -30,7 +32,8 @@ final class ChunkCache {
   private final Map<Key, Lease> chunks = new LinkedHashMap<>(16, 0.75f, true);
   private long cachedBytes;
 
-  private record Loaded(LoadedCircuit circuit, long operandBytes) {}
+  /** Each operand is encoded at the highest level that reads it. */
+  private record Loaded(LoadedCircuit circuit, IntToLongFunction operandBytes) {}
 
   private record Key(Program program, int block, int index) {}
 
@@ -86,7 +89,7 @@ final class ChunkCache {
     }
     Loaded loaded = load(program);
     Operands operands = program.chunk(block, index);
-    long bytes = operands.used() * loaded.operandBytes;
+    long bytes = operands.used().mapToLong(loaded.operandBytes).sum();
     if (bytes > MAX_ENCODED_BYTES) {
       return new Lease(LoadedChunk.compact(loaded.circuit, operands), bytes);
     }
@@ -132,9 +135,13 @@ final class ChunkCache {
     return programs.get(
         program,
         p -> {
-          int level = p.circuit().nodes().stream().mapToInt(Node::level).max().orElse(0);
-          return new Loaded(
-              new LoadedCircuit(p.ring(), p.circuit()), p.ring().polynomialMemory(level));
+          long[] bytes = new long[p.circuit().operands()];
+          for (Node node : p.circuit().nodes()) {
+            for (int operand : node.op() == Op.DOT ? node.operands() : List.<Integer>of()) {
+              bytes[operand] = Math.max(bytes[operand], p.ring().polynomialMemory(node.level()));
+            }
+          }
+          return new Loaded(new LoadedCircuit(p.ring(), p.circuit()), operand -> bytes[operand]);
         });
   }
 }
