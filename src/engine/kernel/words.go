@@ -3,6 +3,7 @@ package kernel
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // Values below a bound are packed at the width of bound - 1, in turn, each from its lowest bit. They
@@ -23,6 +24,14 @@ func vectorShare(count, width int) int {
 		return 0
 	}
 	return max(count-Group, 0)
+}
+
+// Below reports whether every value is. The bound is under 2^63.
+func Below(values []uint64, bound uint64) bool {
+	if name != stock && len(values) > 0 && len(values)%8 == 0 {
+		return vectorBelow(values, bound)
+	}
+	return !slices.ContainsFunc(values, func(value uint64) bool { return value >= bound })
 }
 
 // Pack writes values over the start of out.

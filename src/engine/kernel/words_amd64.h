@@ -48,8 +48,21 @@ KERNEL int unpack(const uint8_t *in, size_t n, unsigned width, uint64_t bound, u
   return none(found);
 }
 
-// Each value is stored as a whole word, with the end of the one before; the next store covers the rest.
+// From 32 bits up, a word holds parts of three values at most. The next store covers what spills over.
+INLINE void pack_by_vector(const uint64_t *in, size_t n, unsigned width, uint8_t *out) {
+  words start = first_bits(0, 64), first = start / width, cut = start % width, second = width - cut, third = second + width;
+  for (size_t i = 0; i < n; i += LANES, out += width) {
+    words v = (words)load(in + i);
+    store(out, (vec)(pick(v, first) >> cut | pick(v, first + 1) << second | (pick(v, first + 2) << (third & 63) & (words)(third < 64))));
+  }
+}
+
+// Otherwise each value is stored as a whole word, with the end of the one before.
 KERNEL void pack(const uint64_t *in, size_t n, unsigned width, uint8_t *out) {
+  if (LANES == 8 && width >= 32) {
+    pack_by_vector(in, n, width, out);
+    return;
+  }
   for (size_t i = 0; i < n; i += 8, out += width) {
     uint64_t word = 0;
     EACH(k, 8) {

@@ -72,3 +72,16 @@ func TestSiftKeepsTheWordsBelowTheBoundInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestBelowFindsAValueOutOfRangeInAnyPlace(t *testing.T) {
+	for _, n := range []int{5, 24} {
+		for place := range n {
+			for value, want := range map[uint64]bool{99: true, 100: false, 1 << 63: false, 1<<64 - 1: false} {
+				values := make([]uint64, n)
+				if values[place] = value; kernel.Below(values, 100) != want {
+					t.Errorf("%d in place %d of %d was misjudged", value, place, n)
+				}
+			}
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"slices"
 	"sync"
 
 	"github.com/tuneinsight/lattigo/v6/ring"
@@ -68,7 +67,7 @@ func (s *Space) Encode(values []uint64, parts int, scale uint64, out []uint64) e
 	if err != nil {
 		return err
 	}
-	if slices.Max(values) >= s.T {
+	if !kernel.Below(values, s.T) {
 		return errors.New("a value to encode is out of range")
 	}
 	size, part := s.N()/parts, out
