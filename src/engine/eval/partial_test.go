@@ -54,7 +54,11 @@ func checkPartials(t *testing.T, b table) {
 			t.Fatal(err)
 		}
 		decrypt := func(reply []byte) []uint64 { return fixture.Must(b.key.Decrypt(fixture.Space(), 1, reply)) }
-		if !slices.EqualFunc(fixture.Must(merger.Finish(nil)), fixture.Must(whole.Finish(nil)), func(a, b []byte) bool { return slices.Equal(decrypt(a), decrypt(b)) }) {
+		// Totals add up bit for bit. Outputs that were packed apart have other noise.
+		same := func(x, y []byte) bool {
+			return slices.Equal(x, y) || b.circuit.Packs && slices.Equal(decrypt(x), decrypt(y))
+		}
+		if !slices.EqualFunc(fixture.Must(merger.Finish(nil)), fixture.Must(whole.Finish(nil)), same) {
 			t.Error("the replies differ")
 		}
 	}

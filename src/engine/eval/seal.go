@@ -68,8 +68,7 @@ func (r *Run) seal(parts int, results []int32, out value) error {
 	}
 	// With the reply, the ephemeral key and the error would undo the seal.
 	ephemeral := s.Scratch(level)
-	defer s.Recycle(ephemeral)
-	defer ephemeral.Zero()
+	defer s.Wipe(ephemeral)
 	s.Ternary(ephemeral)
 	r.mulAdd(out, []value{&r.keys.byPurpose[codec.Public].public}, []ring.Poly{ephemeral}, out)
 	toCoefficients(s, out)
@@ -117,8 +116,7 @@ func flood(s *scheme.Space, c0 ring.Poly) error {
 		return errors.New("an output's level leaves no room for flooding")
 	}
 	seed, work := scheme.NewSeed(), s.Scratch(0)
-	defer s.Recycle(work)
-	defer work.Zero()
+	defer s.Wipe(work)
 	for low := 0; low <= k; low += wordBits {
 		word := kernel.Weighted{Values: work.Coeffs[0]}
 		seed.Fill(low, 1<<min(wordBits, k+1-low), word.Values)

@@ -19,7 +19,7 @@ func rings(logN, bits int) (stock *ring.SubRing, tuned *kernel.Prime) {
 // onEveryRing includes 55 bits and the smallest degrees, which take the fallback.
 func onEveryRing(t *testing.T, logDegrees []int, test func(t *testing.T, stock *ring.SubRing, tuned *kernel.Prime)) {
 	for _, logN := range logDegrees {
-		for _, bits := range []int{20, 32, 43, 47, 48, 55} {
+		for _, bits := range []int{20, 24, 32, 43, 47, 48, 55} {
 			t.Run(fmt.Sprintf("%s/N=2^%d/q=2^%d", kernel.Name(), logN, bits), func(t *testing.T) {
 				stock, tuned := rings(logN, bits)
 				test(t, stock, tuned)
@@ -73,7 +73,8 @@ func TestTransformsMatchLattigoBitForBit(t *testing.T) {
 					func(in, out []uint64) { tuned.Transfer(in, source, source/2-1, out) })
 			}
 		}
-		check("forward of unreduced values", fixture.Values(4, n, 1<<58), stock.NTT, tuned.NTT)
+		check("forward of unreduced values", fixture.Values(3, n, max(1<<52, 2*q)), stock.NTT, tuned.NTT)
+		check("forward of values past the mantissa", fixture.Values(4, n, 1<<58), stock.NTT, tuned.NTT)
 		check("inverse of unreduced values", fixture.Values(5, n, 2*q), stock.INTT, tuned.INTT)
 	})
 }
@@ -120,6 +121,12 @@ func TestSumsMatchLattigoBitForBit(t *testing.T) {
 				}
 				if tuned.Tensor(base, products, got); !slices.EqualFunc(got[:], wantTensor[:], slices.Equal) {
 					t.Errorf("a sum of %d tensor products differs", terms)
+				}
+				dot, tensor := start(), start()
+				tuned.Dot(kernel.Pair(dot[:2]), scaled, kernel.Pair(dot[:2]))
+				tuned.Tensor(tensor, products, tensor)
+				if !slices.EqualFunc(dot[:2], wantDot[:2], slices.Equal) || !slices.EqualFunc(tensor[:], wantTensor[:], slices.Equal) {
+					t.Errorf("%d terms differ when added in place", terms)
 				}
 			}
 		}

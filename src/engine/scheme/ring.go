@@ -119,6 +119,12 @@ func (r *Ring) Recycle(polys ...ring.Poly) {
 	}
 }
 
+// Wipe recycles a polynomial that held a secret.
+func (r *Ring) Wipe(poly ring.Poly) {
+	poly.Zero()
+	r.Recycle(poly)
+}
+
 // Add adds term to sum, at the level of sum.
 func (r *Ring) Add(term, sum ring.Poly) {
 	for i, limb := range sum.Coeffs {

@@ -2,7 +2,6 @@ package scheme
 
 import (
 	"fmt"
-	"math/bits"
 	"sync"
 
 	"github.com/tuneinsight/lattigo/v6/ring"
@@ -48,13 +47,10 @@ func (r *Ring) newSpace(t uint64) (*Space, error) {
 }
 
 // Mul is a * b modulo T.
-func (s *Space) Mul(a, b uint64) uint64 {
-	high, low := bits.Mul64(a, b)
-	return bits.Rem64(high, low, s.T)
-}
+func (s *Space) Mul(a, b uint64) uint64 { return s.plain.Mul(a, b) }
 
 // Inverse is 1 / a modulo T.
-func (s *Space) Inverse(a uint64) uint64 { return ring.ModExp(a%s.T, s.T-2, s.T) }
+func (s *Space) Inverse(a uint64) uint64 { return s.plain.Over(a) }
 
 // OverT is one over T, modulo that prime of the chain.
 func (s *Space) OverT(i int) uint64 { return s.tInverse[i] }

@@ -66,7 +66,7 @@ func (k *Key) CacheBlank() (bool, error) {
 		return false, nil
 	}
 	c0 := k.Ring.Scratch(level)
-	defer wipe(k.Ring, c0)
+	defer k.Ring.Wipe(c0)
 	seed, err := k.encryptCoefficients(c0, func(int, []uint64) {})
 	if err == nil {
 		k.blanks.put(codec.NewBlank(k.Ring, c0, seed))

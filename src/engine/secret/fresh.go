@@ -13,7 +13,7 @@ import (
 // times the key, in the NTT domain and Montgomery form. The seed gives c1 only, never the noise.
 func (k *Key) fresh(c0 ring.Poly, write func(i int, limb, mask []uint64, noise kernel.Weighted)) (scheme.Seed, error) {
 	seed, work := scheme.NewSeed(), k.Ring.Scratch(1)
-	defer wipe(k.Ring, work)
+	defer k.Ring.Wipe(work)
 	noise, err := k.Ring.Error(work.Coeffs[0])
 	if err != nil {
 		return seed, err
@@ -38,12 +38,6 @@ func (k *Key) encryptTransformed(c0 ring.Poly, messages ...scheme.Message) (sche
 		prime.Forward(limb, limb)
 		prime.Weigh(limb, kernel.Times(1, limb), kernel.Times(prime.Minus(prime.Plain(1)), mask))
 	})
-}
-
-// wipe returns to the pool a polynomial that held a secret.
-func wipe(r *scheme.Ring, poly ring.Poly) {
-	poly.Zero()
-	r.Recycle(poly)
 }
 
 func checkLevel(r *scheme.Ring, level int) error {

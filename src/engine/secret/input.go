@@ -20,7 +20,7 @@ func (k *Key) Encrypt(s *scheme.Space, level, parts int, values []uint64) ([]byt
 		return nil, fmt.Errorf("cannot encrypt %d values", len(values))
 	}
 	work := s.Scratch(0)
-	defer wipe(s.Ring, work)
+	defer s.Wipe(work)
 	if err := s.Encode(values, parts, s.Inverse(uint64(parts)), work.Coeffs[0]); err != nil {
 		return nil, err
 	}

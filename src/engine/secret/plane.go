@@ -14,7 +14,7 @@ func (k *Key) EncryptPlane(s *scheme.Space, level int, tag uint64, values []int3
 		return nil, err
 	}
 	work := s.Scratch(1)
-	defer wipe(s.Ring, work)
+	defer s.Wipe(work)
 	slots, coefficients := work.Coeffs[0], work.Coeffs[1]
 	clear(slots[len(values):])
 	for i, value := range values {
@@ -27,7 +27,7 @@ func (k *Key) EncryptPlane(s *scheme.Space, level int, tag uint64, values []int3
 	defer s.Recycle(c0)
 	select {
 	case cached := <-k.zeros:
-		defer wipe(s.Ring, cached.c0)
+		defer s.Wipe(cached.c0)
 		for i, limb := range c0.Coeffs {
 			s.Q[i].Transfer(coefficients, s.T, s.T/2, limb)
 			s.Q[i].Weigh(limb, kernel.Times(s.OverT(i), limb), kernel.Times(1, cached.c0.Coeffs[i]))
