@@ -1,13 +1,11 @@
 package dev.tacit.bench;
 
 import static dev.tacit.bench.EncryptedLineitem.QUERIES;
-import static java.util.Objects.requireNonNull;
 
 import dev.tacit.bench.EncryptedLineitem.Serving;
 import dev.tacit.bridge.Engine;
 import dev.tacit.distribution.LocalSpark;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,13 +33,12 @@ public final class ScaleOutBenchmark {
 
   public static void main(String[] args) throws IOException, SQLException {
     double scale = args.length > 0 ? Double.parseDouble(args[0]) : 0.1;
-    Path root = Path.of(requireNonNull(System.getProperty("tacit.root")));
     List<Serving> runs = new ArrayList<>();
     try (Scratch scratch = new Scratch();
         EncryptedLineitem table =
             new EncryptedLineitem(
-                root.resolve("tacit"), scratch.directory().resolve("table"), new Random(SEED));
-        LocalSpark spark = new LocalSpark(root, scratch.directory().resolve("spark"))) {
+                Checkout.LAUNCHER, scratch.directory().resolve("table"), new Random(SEED));
+        LocalSpark spark = new LocalSpark(Checkout.ROOT, scratch.directory().resolve("spark"))) {
       EncryptedLineitem.Load load = table.load(scale, List.of());
       spark.start(3);
       List<Trials> setUps = new ArrayList<>();

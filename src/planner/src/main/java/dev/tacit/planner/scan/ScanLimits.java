@@ -33,8 +33,9 @@ public final class ScanLimits {
   public static int chunksPerFinish(Ring ring, Circuit circuit) {
     IntToDoubleFunction blocks =
         count -> new Costs(ring).seconds(circuit, count, 0, 1, circuit.operands());
-    double chunk = seconds(ring, circuit, 1, 1) - blocks.applyAsDouble(1);
-    return Math.max(1, (int) ((blocks.applyAsDouble(2) - blocks.applyAsDouble(1)) / chunk));
+    double oneBlock = blocks.applyAsDouble(1);
+    double chunk = seconds(ring, circuit, 1, 1) - oneBlock;
+    return Math.max(1, (int) ((blocks.applyAsDouble(2) - oneBlock) / chunk));
   }
 
   /** Checks one of {@code count} similar scans. */
