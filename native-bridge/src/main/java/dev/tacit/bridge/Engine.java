@@ -59,6 +59,7 @@ public final class Engine {
   /** Loads it now, or says why it cannot run on this platform. */
   public static synchronized void load() {
     if (!loaded) {
+      EngineLibrary.checkKernels(System.getenv().getOrDefault("TACIT_KERNELS", ""));
       EngineLibrary.load(
           EngineLibrary.platform(System.getProperty("os.name"), System.getProperty("os.arch")));
       loaded = true;

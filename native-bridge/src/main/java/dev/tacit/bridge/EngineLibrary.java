@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Set;
 
 /** Finds the engine's build for a platform among this jar's resources, and loads it. */
 final class EngineLibrary {
@@ -21,6 +22,15 @@ final class EngineLibrary {
     String system = osName.toLowerCase(Locale.ROOT).replace("mac os x", "darwin");
     String processor = osArch.replace("x86_64", "amd64").replace("aarch64", "arm64");
     return system.replaceFirst(" .*", "") + "-" + processor;
+  }
+
+  /** The engine reads this variable as it loads, where it has no way to refuse it. */
+  static void checkKernels(String limit) {
+    if (!Set.of("", "avx512", "avx2", "stock").contains(limit)) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "TACIT_KERNELS is not usable. Set it to avx2 or stock, or unset it for the fastest.");
+    }
   }
 
   static void load(String platform) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.protocol.error.TacitException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +20,15 @@ class EngineLibraryTest {
   })
   void platformsHaveTheNamesThatTheBuildGivesThem(String system, String processor, String name) {
     assertThat(EngineLibrary.platform(system, processor)).isEqualTo(name);
+  }
+
+  @Test
+  void aMistypedLimitOnTheKernelsIsRefused() {
+    List.of("", "avx512", "avx2", "stock").forEach(EngineLibrary::checkKernels);
+    for (String mistyped : List.of("AVX2", "none", "stock ")) {
+      assertThatThrownBy(() -> EngineLibrary.checkKernels(mistyped))
+          .hasMessageContainingAll("TACIT_KERNELS", "avx2 or stock");
+    }
   }
 
   @Test
