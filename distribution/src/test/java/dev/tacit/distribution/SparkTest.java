@@ -55,7 +55,6 @@ class SparkTest {
 
   @BeforeAll
   static void start() throws Exception {
-
     spark = new LocalSpark(ROOT, directory.resolve("spark"));
     reference = new PlainDatabase();
     Path file = Tpch.generate("lineitem", 0.006, directory);

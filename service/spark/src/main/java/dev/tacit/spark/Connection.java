@@ -136,7 +136,6 @@ final class Connection implements AutoCloseable {
   }
 
   TacitException unreachable(@Nullable Throwable cause) {
-
     String message =
         "The Spark cluster gave no executor within "
             + settings.patience().toSeconds()
