@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tuneinsight/lattigo/v6/ring"
@@ -24,7 +25,7 @@ func smallRing() bgv.ParametersLiteral {
 
 func TestEveryTrialDecryptsAndNoticesAStaleResult(t *testing.T) {
 	trials := map[string]timing.Trial{}
-	for _, method := range methods {
+	for _, method := range slices.Concat(groups...) {
 		trials[method.name] = stock.Must(method.start(smallRing()))
 	}
 	for _, kernel := range kernels {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 
@@ -19,6 +20,8 @@ public final class EncryptedBenchmark {
 
   /** These queries spend their time in the engine, which only has its memory to warm. */
   private static final int WARM_UPS = 1;
+
+  private static final int TURNS = 5;
 
   private final Report report = new Report();
   private final Random random = new Random(SEED);
@@ -45,12 +48,15 @@ public final class EncryptedBenchmark {
           () -> {
             try (Scratch scratch = new Scratch();
                 EncryptedLineitem table =
-                    new EncryptedLineitem(Checkout.LAUNCHER, scratch.directory(), random)) {
+                    new EncryptedLineitem(
+                        Checkout.LAUNCHER, scratch.directory().resolve("table"), random)) {
               Load load = table.load(scale, List.of());
               if (scale == arguments.scale()) {
-                measureLargest(table, load);
+                try (Turns turns = new Turns(table, load, scratch.directory())) {
+                  measureLargest(turns);
+                }
               } else {
-                servings.add(serve(table, load, 2));
+                servings.add(table.serve(load, QUERIES, WARM_UPS));
               }
             }
           });
@@ -63,20 +69,18 @@ public final class EncryptedBenchmark {
     Figures.checkEstimates(rows, report.targets());
   }
 
-  private void measureLargest(EncryptedLineitem table, Load load) throws IOException, SQLException {
+  private void measureLargest(Turns turns) throws IOException, SQLException {
     double before = Baselines.unitSeconds();
-    Serving large = serve(table, load, 2);
-    servings.add(large);
+    turns.add("two threads", 2, Map.of());
+    turns.add("one thread", 1, Map.of());
+    List<Serving> both = turns.run(WARM_UPS, TURNS);
     Yardstick unit = Yardstick.since(before);
-    Serving oneThread = serve(table, load, 1);
+    Serving large = both.get(0);
+    Serving oneThread = both.get(1);
+    servings.add(large);
     report.add(unit.toString());
     report.add(Figures.seen("Template seen, on one thread", rows(List.of(oneThread))));
     checkTargets(servings.get(servings.size() - 2), large, oneThread, unit);
-  }
-
-  private static Serving serve(EncryptedLineitem table, Load load, int threads)
-      throws IOException, SQLException {
-    return table.serve(load, threads, QUERIES, WARM_UPS);
   }
 
   private static List<Measured> rows(List<Serving> servings) {
@@ -113,10 +117,7 @@ public final class EncryptedBenchmark {
           query.equals("Q6") ? 15 : 30,
           "U");
       targets.atLeast(
-          query + " speed-up on two threads",
-          oneThread.of(query).seconds() / series.seconds(),
-          1.7,
-          "x");
+          query + " speed-up on two threads", Turns.ratio(oneThread.of(query), series), 1.7, "x");
       targets.atMost(
           query + " time, against a tenth of the rows",
           series.seconds() / small.of(query).seconds(),

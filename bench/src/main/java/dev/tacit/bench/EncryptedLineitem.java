@@ -43,7 +43,7 @@ final class EncryptedLineitem implements AutoCloseable {
   record Load(long rows, double seconds, long bytes, long q6Bytes, long peakBytes) {}
 
   /** The queries of one service process, by name, and the most memory that it had. */
-  record Serving(Load load, int threads, Map<String, Series> queries, long peakBytes) {
+  record Serving(Load load, Map<String, Series> queries, long peakBytes) {
     Series of(String query) {
       return requireNonNull(queries.get(query));
     }
@@ -79,19 +79,17 @@ final class EncryptedLineitem implements AutoCloseable {
     }
   }
 
-  /** Runs the queries in a new service process. */
-  Serving serve(Load load, int threads, List<String> names, int warmUps)
-      throws IOException, SQLException {
-    try (ServiceProcess service =
-            new ServiceProcess(launcher, directory, "--threads", Integer.toString(threads));
+  /** Runs the queries in a new service process, on two threads. */
+  Serving serve(Load load, List<String> names, int warmUps) throws IOException, SQLException {
+    try (ServiceProcess service = new ServiceProcess(launcher, directory, "--threads", "2");
         TacitClient owner = service.connect("owner")) {
       Trials trials = new Trials(service, owner, plain);
       Map<String, Series> queries = new HashMap<>();
       for (String query : names) {
-        System.err.printf(Locale.ROOT, "%s on %,d rows, --threads %d%n", query, load.rows, threads);
+        System.err.printf(Locale.ROOT, "%s on %,d rows%n", query, load.rows);
         queries.put(query, trials.series(() -> text(query), warmUps, REPEATS));
       }
-      return new Serving(load, threads, queries, service.peakBytes());
+      return new Serving(load, queries, service.peakBytes());
     }
   }
 
@@ -101,7 +99,7 @@ final class EncryptedLineitem implements AutoCloseable {
   }
 
   /** Starts a service on a copy of the table, which shares its chunks. The caller closes both. */
-  Trials serveCopy(Path copy, Map<String, String> variables) throws IOException {
+  Trials serveCopy(Path copy, int threads, Map<String, String> variables) throws IOException {
     try (Stream<Path> files = Files.walk(directory)) {
       for (Path file : files.toList()) {
         Path target = copy.resolve(directory.relativize(file));
@@ -112,7 +110,8 @@ final class EncryptedLineitem implements AutoCloseable {
         }
       }
     }
-    ServiceProcess service = new ServiceProcess(launcher, copy, variables, "--threads", "2");
+    ServiceProcess service =
+        new ServiceProcess(launcher, copy, variables, "--threads", Integer.toString(threads));
     return new Trials(service, service.connect("owner"), plain);
   }
 

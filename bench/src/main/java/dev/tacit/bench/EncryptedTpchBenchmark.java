@@ -152,7 +152,7 @@ public final class EncryptedTpchBenchmark {
     try (Scratch scratch = new Scratch();
         EncryptedLineitem lineitem =
             new EncryptedLineitem(Checkout.LAUNCHER, scratch.directory(), random)) {
-      return lineitem.serve(lineitem.load(scale, List.of(rollup)), 2, List.of("Q1"), 0);
+      return lineitem.serve(lineitem.load(scale, List.of(rollup)), List.of("Q1"), 0);
     }
   }
 }

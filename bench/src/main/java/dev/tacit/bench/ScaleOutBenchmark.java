@@ -7,14 +7,11 @@ import dev.tacit.bridge.Engine;
 import dev.tacit.distribution.LocalSpark;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * TPC-H Q1 and Q6 on an encrypted table: in process, and on one and two Spark executors of one
@@ -33,7 +30,8 @@ public final class ScaleOutBenchmark {
 
   public static void main(String[] args) throws IOException, SQLException {
     double scale = args.length > 0 ? Double.parseDouble(args[0]) : 0.1;
-    List<Serving> runs = new ArrayList<>();
+    List<Serving> runs;
+    long executorPeak;
     try (Scratch scratch = new Scratch();
         EncryptedLineitem table =
             new EncryptedLineitem(
@@ -41,55 +39,20 @@ public final class ScaleOutBenchmark {
         LocalSpark spark = new LocalSpark(Checkout.ROOT, scratch.directory().resolve("spark"))) {
       EncryptedLineitem.Load load = table.load(scale, List.of());
       spark.start(3);
-      List<Trials> setUps = new ArrayList<>();
-      try {
-        for (int executors = 0; executors <= 2; executors++) {
-          setUps.add(
-              table.serveCopy(
-                  scratch.directory().resolve("copy" + executors),
-                  executors == 0 ? Map.of() : spark.variables(executors)));
-        }
-        for (Trials setUp : setUps) {
+      try (Turns turns = new Turns(table, load, scratch.directory())) {
+        for (Trials setUp :
+            List.of(
+                turns.add("two threads", 2, Map.of()),
+                turns.add("one executor", 2, spark.variables(1)),
+                turns.add("two executors", 2, spark.variables(2)))) {
           setUp.series(() -> SMALL_SCAN, SMALL_SCANS - 2, 1);
         }
-        List<Map<String, Series>> series = inTurns(table, setUps);
-        runs.add(new Serving(load, 2, series.get(0), setUps.get(0).service().peakBytes()));
-        runs.add(new Serving(load, 1, series.get(1), largest(spark.executors())));
-        runs.add(new Serving(load, 2, series.get(2), largest(spark.executors())));
-      } finally {
-        for (Trials setUp : setUps) {
-          setUp.client().close();
-          setUp.service().close();
-        }
+        runs = turns.run(0, REPEATS);
+        executorPeak = largest(spark.executors());
       }
       printTotals(spark);
     }
-    System.exit(report(runs.get(0), runs.get(1), runs.get(2)));
-  }
-
-  /**
-   * The set-ups take turns at each text, so that a drift in the machine's speed meets all alike.
-   */
-  private static List<Map<String, Series>> inTurns(EncryptedLineitem table, List<Trials> setUps)
-      throws SQLException {
-    List<Map<String, Series>> series = new ArrayList<>();
-    setUps.forEach(setUp -> series.add(new HashMap<>()));
-    for (String query : QUERIES) {
-      List<List<Series.Run>> runs = new ArrayList<>();
-      setUps.forEach(setUp -> runs.add(new ArrayList<>()));
-      for (int turn = 0; turn < 1 + REPEATS; turn++) {
-        String text = table.text(query);
-        for (int i = 0; i < setUps.size(); i++) {
-          Series.Run run = setUps.get(i).run(text);
-          System.err.printf(Locale.ROOT, "%s on %d executors: %.2f s%n", query, i, run.seconds());
-          runs.get(i).add(run);
-        }
-      }
-      for (int i = 0; i < setUps.size(); i++) {
-        series.get(i).put(query, setUps.get(i).seriesOf(runs.get(i), 0));
-      }
-    }
-    return series;
+    System.exit(report(runs.get(0), runs.get(1), runs.get(2), executorPeak));
   }
 
   private static void printTotals(LocalSpark spark) throws IOException {
@@ -111,7 +74,7 @@ public final class ScaleOutBenchmark {
     return peak;
   }
 
-  private static int report(Serving inProcess, Serving one, Serving two) {
+  private static int report(Serving inProcess, Serving one, Serving two, long executorPeak) {
     EncryptedLineitem.Load load = inProcess.load();
     System.out.printf(
         Locale.ROOT,
@@ -130,28 +93,22 @@ public final class ScaleOutBenchmark {
     }
     System.out.printf(
         "First runs come after small scans, which connect to Spark and upload some keys.%nPeak MB"
-            + " is the service's in process, and otherwise that of the largest executor of"
-            + " all.%n%n");
+            + " is the service's.%n%n");
     Targets targets = new Targets();
     for (String query : QUERIES) {
       targets.atLeast(
-          query + " two executors against one", ratio(one.of(query), two.of(query)), 1.6, "x");
+          query + " two executors against one",
+          Turns.ratio(one.of(query), two.of(query)),
+          1.6,
+          "x");
       targets.atMost(
           query + " time against two threads",
-          ratio(two.of(query), inProcess.of(query)),
+          Turns.ratio(two.of(query), inProcess.of(query)),
           1.25,
           "x");
     }
-    targets.atMost(
-        "An executor's peak memory", Math.max(one.peakBytes(), two.peakBytes()) / 1e9, 4, "GB");
+    targets.atMost("An executor's peak memory", executorPeak / 1e9, 4, "GB");
     return targets.exitStatus();
-  }
-
-  /** The median over the turns, each of which compares two runs that were next to each other. */
-  private static double ratio(Series a, Series b) {
-    return Series.medianOf(
-        IntStream.range(0, REPEATS)
-            .mapToDouble(i -> a.repeats().get(i).seconds() / b.repeats().get(i).seconds()));
   }
 
   private static void print(String query, String where, Serving serving) {
