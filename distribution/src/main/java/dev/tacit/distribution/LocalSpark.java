@@ -77,6 +77,10 @@ public final class LocalSpark implements AutoCloseable {
     return logs;
   }
 
+  public int finishedTasks() throws IOException {
+    return logs().stream().mapToInt(log -> log.split("Finished task", -1).length - 1).sum();
+  }
+
   private Path workDirectory() {
     return directory.resolve("work");
   }

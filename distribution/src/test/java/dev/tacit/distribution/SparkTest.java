@@ -144,14 +144,14 @@ class SparkTest {
         "both executors have joined",
         () -> logged("Successfully registered with driver").size() == 2);
     for (String sql : IN_PROCESS.keySet()) {
-      int before = finishedTasks();
+      int before = spark.finishedTasks();
       assertThat(LiveService.rows(live.client.query(sql))).isEqualTo(IN_PROCESS.get(sql));
-      assertThat(finishedTasks()).isGreaterThanOrEqualTo(before + 2);
+      assertThat(spark.finishedTasks()).isGreaterThanOrEqualTo(before + 2);
     }
-    int before = finishedTasks();
+    int before = spark.finishedTasks();
     String mostlyPacking = "SELECT l_quantity, COUNT(*) FROM lineitem GROUP BY 1 ORDER BY 1";
     Answers.check(reference, mostlyPacking, live.client.query(mostlyPacking));
-    assertThat(finishedTasks()).isEqualTo(before);
+    assertThat(spark.finishedTasks()).isEqualTo(before);
     assertThat(logged("Finished task")).hasSize(2);
     assertThat(logged("authentication enabled")).hasSize(2);
     assertThat(logged(spark.variables(2).get("TACIT_SPARK_SECRET"))).isEmpty();
@@ -168,12 +168,12 @@ class SparkTest {
             "cells",
             "SELECT i % 13 AS a, i // 13 % 3 AS k, i % 1009 AS b, i % 97 AS c, i * 99991 AS x FROM"
                 + " range(200000) r(i)"));
-    int before = finishedTasks();
+    int before = spark.finishedTasks();
     String sql =
         "SELECT k, COUNT(*), SUM(x) FROM cells WHERE a > 4 AND b < 700 AND c <> 5 GROUP BY k ORDER"
             + " BY k";
     Answers.check(reference, sql, live.client.query(sql));
-    assertThat(finishedTasks()).isGreaterThanOrEqualTo(before + 5);
+    assertThat(spark.finishedTasks()).isGreaterThanOrEqualTo(before + 5);
   }
 
   /** A stopped executor keeps its task, so the query is surely half done when it dies. */
@@ -243,10 +243,10 @@ class SparkTest {
           "t",
           Answers.table(reference, own, "t", "SELECT i % 4 AS x FROM range(20000) r(i)"),
           LoadOptions.DEFAULT.depth(3));
-      int before = finishedTasks();
+      int before = spark.finishedTasks();
       String sql = "SELECT SUM(x) FROM t WHERE x > 1";
       Answers.check(reference, sql, onS3.client.query(sql));
-      assertThat(finishedTasks()).isGreaterThan(before);
+      assertThat(spark.finishedTasks()).isGreaterThan(before);
       assertThat(logged(Servers.PASSWORD)).isEmpty();
     }
   }
@@ -325,12 +325,6 @@ class SparkTest {
                 .findFirst()
                 .orElseThrow()
                 .replaceFirst(".* ", ""));
-  }
-
-  private static int finishedTasks() throws IOException {
-    return logged("Finished task").stream()
-        .mapToInt(log -> log.split("Finished task", -1).length - 1)
-        .sum();
   }
 
   /** The executors' logs that have that text. */

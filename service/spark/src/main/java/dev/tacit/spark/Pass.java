@@ -27,9 +27,8 @@ sealed interface Pass {
 
   long memoryLimit();
 
-  /** The fewest chunks that are worth a task. */
-  default int leastSlice() {
-    return 1;
+  default Cuts cuts() {
+    return new Cuts(chunks(), chunksPerBlock(), 1);
   }
 
   /** Chunks of one block. */
@@ -76,8 +75,8 @@ sealed interface Pass {
 
     /** Each task packs its own totals, which must not outweigh its chunks. */
     @Override
-    public int leastSlice() {
-      return Math.min(chunksPerBlock(), scan.chunksPerFinish());
+    public Cuts cuts() {
+      return new Cuts(chunks(), chunksPerBlock(), scan.chunksPerFinish());
     }
 
     /** The engine packs them first, if that is all that follows them. */

@@ -178,18 +178,15 @@ final class SparkExecution implements Executor.Execution {
                 / settings.executors()
                 / settings.cores()
                 / TASK_SECONDS);
-    int length =
-        Math.max(
-            pass.leastSlice(),
-            (int) Math.ceil(pass.chunks() / Math.max(1, turns) / settings.executors()));
+    int length = (int) Math.ceil(pass.chunks() / Math.max(1, turns) / settings.executors());
+    Cuts cuts = pass.cuts();
     int next = first;
     for (long bytes = 0; next < pass.chunks() && bytes < JOB_BYTES; ) {
       requireOpen();
-      long blockEnd = (next / pass.chunksPerBlock() + 1L) * pass.chunksPerBlock();
-      int end = (int) Math.min(Math.min(pass.chunks(), blockEnd), next + length);
+      int end = cuts.end(next, length);
       Slice slice = pass.slice(next, end);
       slices.add(context.broadcast(slice));
-      bytes += slice.bytes() + (end == blockEnd ? pass.partialBytes() : 0);
+      bytes += slice.bytes() + (cuts.endsBlock(end) ? pass.partialBytes() : 0);
       next = end;
     }
     return next;

@@ -40,9 +40,7 @@ final class SparkExecutor implements Executor {
   private boolean spreads(List<Pass> passes, Request request) {
     return request.seconds() >= settings.minSeconds()
         && passes.stream()
-            .allMatch(
-                pass ->
-                    pass.chunks() > pass.leastSlice() && pass.partialBytes() <= MAX_PARTIAL_BYTES);
+            .allMatch(pass -> pass.cuts().divides() && pass.partialBytes() <= MAX_PARTIAL_BYTES);
   }
 
   @Override

@@ -89,11 +89,14 @@ public final class Costs {
           runs * seconds(node, density)
               + (node.op() == Op.ACCUMULATE ? blocks * keySwitch(node.level()) : 0);
     }
-    return total
-        + blocks
-            * circuit.outputs().stream()
-                .mapToDouble(port -> output(circuit.nodes().get(port.node()).level()))
-                .sum();
+    return total + blocks * outputs(circuit);
+  }
+
+  /** Those of one block. */
+  public double outputs(Circuit circuit) {
+    return circuit.outputs().stream()
+        .mapToDouble(port -> output(circuit.nodes().get(port.node()).level()))
+        .sum();
   }
 
   private double seconds(Node node, double density) {

@@ -29,13 +29,14 @@ public final class ScanLimits {
                 circuit.operands());
   }
 
-  /** How many chunks cost as much as what follows the totals of a block, and at least one. */
+  /** How many chunks cost as much as packing the totals of a block, and at least one. */
   public static int chunksPerFinish(Ring ring, Circuit circuit) {
     IntToDoubleFunction blocks =
         count -> new Costs(ring).seconds(circuit, count, 0, 1, circuit.operands());
     double oneBlock = blocks.applyAsDouble(1);
     double chunk = seconds(ring, circuit, 1, 1) - oneBlock;
-    return Math.max(1, (int) ((blocks.applyAsDouble(2) - oneBlock) / chunk));
+    double packing = blocks.applyAsDouble(2) - oneBlock - new Costs(ring).outputs(circuit);
+    return Math.max(1, (int) (packing / chunk));
   }
 
   /** Checks one of {@code count} similar scans. */

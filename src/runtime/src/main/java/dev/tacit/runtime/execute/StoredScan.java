@@ -13,7 +13,7 @@ import java.util.function.IntFunction;
 /**
  * A circuit to map over the chunks of an encrypted table.
  *
- * @param chunksPerFinish how many chunks cost as much as finishing a block
+ * @param chunksPerFinish how many chunks cost as much as packing the totals of a block
  * @param planes those of each chunk, with the name of a blob as their file
  */
 public record StoredScan(
