@@ -107,11 +107,20 @@ func (e *Engine) input(integers int, encrypt func([]uint64) ([]byte, error)) (ti
 	}, err
 }
 
+// backlog is how many encryptions come before a pooled trial. The pool replaces each and gives out
+// the oldest, so that, as in real use, the one taken has left the processor's caches.
+const backlog = 64
+
 // Pooled is the same trial with the pool filled before each run, off the clock.
 func Pooled(start func(*Engine) (timing.Trial, error)) func(*Engine) (timing.Trial, error) {
 	return func(e *Engine) (timing.Trial, error) {
 		trial, err := start(e)
-		prepare := trial.Prepare
+		prepare, earlier := trial.Prepare, rand.New(rand.NewPCG(0, 0))
+		for i := 0; i < backlog && err == nil; i++ {
+			if _, err = prepare(earlier); err == nil {
+				err = trial.Timed()
+			}
+		}
 		trial.Prepare = func(random *rand.Rand) ([]uint64, error) {
 			added, err := e.cacheOne()
 			for added && err == nil {

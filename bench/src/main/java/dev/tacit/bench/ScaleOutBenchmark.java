@@ -47,7 +47,13 @@ public final class ScaleOutBenchmark {
                 turns.add("two executors", 2, spark.variables(2)))) {
           setUp.series(() -> SMALL_SCAN, SMALL_SCANS - 2, 1);
         }
+        int before = spark.finishedTasks();
         runs = turns.run(0, REPEATS);
+        // A query is at least one task for one executor, and two for two.
+        if (spark.finishedTasks() - before < 3 * (1 + REPEATS) * QUERIES.size()) {
+          throw new IllegalStateException(
+              "Some scans stayed in process. Use a larger scale factor.");
+        }
         executorPeak = largest(spark.executors());
       }
       printTotals(spark);

@@ -43,7 +43,9 @@ final class Turns implements AutoCloseable {
       setUps.forEach(setUp -> runs.add(new ArrayList<>()));
       for (int turn = 0; turn < 1 + warmUps + repeats; turn++) {
         String text = table.text(query);
-        for (int i = 0; i < setUps.size(); i++) {
+        for (int place = 0; place < setUps.size(); place++) {
+          // What one leaves the JVMs to do must not always fall on the same other.
+          int i = turn % 2 == 0 ? place : setUps.size() - 1 - place;
           Series.Run run = setUps.get(i).trials.run(text);
           System.err.printf(
               Locale.ROOT, "%s on %s: %.2f s%n", query, setUps.get(i).name, run.seconds());
