@@ -23,8 +23,11 @@ final class Screen implements AutoCloseable {
   /** {@code arguments} is a shell's text, so it may redirect. */
   Screen(Path installed, Map<String, String> variables, String arguments) throws IOException {
     transcript = Files.createTempFile(installed, "screen", ".txt");
+    // A build started in the background ignores SIGINT, and so would the shell under test.
     ProcessBuilder command =
         new ProcessBuilder(
+                "env",
+                "--default-signal=INT",
                 "script",
                 "-qefc",
                 "stty cols 200 rows 50; exec bin/tacit " + arguments,
