@@ -129,7 +129,7 @@ class DisclosureTest {
     assertRefused(
         "SELECT a.id FROM staff a, staff b, staff c WHERE a.id < 5 LIMIT 70000",
         ErrorCode.LIMIT_EXCEEDED,
-        "may return 70000 rows",
+        "more than the limit of 65536 rows",
         "Lower its LIMIT");
     String filters =
         IntStream.range(0, 65)

@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,7 +79,10 @@ record ViewBuild(
   }
 
   void run(Transaction transaction, Activity activity) {
-    Resolved resolved = Parsed.query(definition, List.of()).resolve(transaction.snapshot);
+    if (transaction.snapshot.find(name).isEmpty()) {
+      checkNoSecret(Parsed.query(definition, List.of()).resolve(transaction.snapshot).block());
+    }
+    Resolved resolved = Parsed.view(definition).resolve(transaction.snapshot);
     check(resolved);
     Map<String, StoredRows> tables = new TreeMap<>();
     resolved.tables().keySet().forEach(table -> tables.put(table, transaction.open(table)));
@@ -106,16 +110,30 @@ record ViewBuild(
         draft, transaction.key(first, security, levels), levels, Edit.NONE, rows, List.of());
   }
 
+  /** A LIMIT is let through: it shows only as the view's number of chunks. */
+  private static void checkNoSecret(Block block) {
+    List<Expr.Hidden> limits =
+        block
+            .leaves()
+            .flatMap(
+                leaf ->
+                    leaf instanceof Block.Sorted sorted
+                        ? Stream.ofNullable(sorted.order().window())
+                        : Stream.empty())
+            .toList();
+    require(
+        block.walk().filter(Expr.Secretive.class::isInstance).allMatch(limits::contains),
+        "holds no secret constant, since the service sees which queries use it. Leave the constant"
+            + " to the queries, or write PUBLIC(...) both here and in them.");
+  }
+
   private void check(Resolved resolved) {
     Block block = resolved.block();
     require(
         block.tables().findAny().isPresent()
             && block.tables().allMatch(table -> table.encryption() != null && !table.view()),
         "reads encrypted tables, and no other view or public table. Name such tables.");
-    require(
-        block.walk().noneMatch(Expr.Secretive.class::isInstance),
-        "holds no secret constant, since the service sees which queries use it. Leave the constant"
-            + " to the queries, or write PUBLIC(...).");
+
     require(
         block.outputs().stream().allMatch(View::storable),
         "stores exact numbers, and no quotient, average or root. Store the SUM and the COUNT.");

@@ -193,7 +193,7 @@ public final class Finisher {
     }
     List<List<@Nullable Object>> rows = new ArrayList<>();
     source.blocks().forEach(block -> rows.addAll(rows(block)));
-    return source instanceof Block.Sorted sorted ? sorted.order().apply(rows) : rows;
+    return source instanceof Block.Sorted sorted ? sorted.order().exact(secrets).apply(rows) : rows;
   }
 
   private @Nullable Object resolve(Expr expression) {

@@ -89,7 +89,7 @@ record PublicStep(
             backend,
             activity);
     if (step.rows() != null) {
-      return new RowsRun(step, rounds, maxRows, deferred)::rows;
+      return new RowsRun(step, rounds, step.rows().taken(maxRows, secrets), deferred)::rows;
     }
     if (plan.gate() != null) {
       return new GateRun(step, rounds, secrets)::rows;

@@ -30,10 +30,11 @@ final class RowsRun {
   private final int[] buckets;
   private final Reply fetched;
 
-  RowsRun(Step step, Rounds rounds, int maxRows, Deferred deferred) {
+  /** {@code cap} is the most rows to take, for which the plan has room. */
+  RowsRun(Step step, Rounds rounds, int cap, Deferred deferred) {
     this.step = step;
     this.retrieval = requireNonNull(rounds.plan().retrieval());
-    int cap = step.rowCap(maxRows).orElseThrow();
+
     int fetch = rounds.plan().rounds().size() - 1;
     BigInteger stretch = BigInteger.ZERO;
     long place = cap - 1L;
@@ -118,8 +119,8 @@ final class RowsRun {
                 + " rest. Narrow the query, or raise --max-rows."
             : "More than "
                 + cap
-                + " rows match. Add a LIMIT (in an order that holds no hidden constant), or raise"
-                + " --max-rows.");
+                + " rows match. Add a LIMIT, or raise --max-rows. If there is a LIMIT, write the"
+                + " constants of its ORDER BY as PUBLIC(...).");
   }
 
   List<List<@Nullable Object>> rows() {

@@ -35,7 +35,8 @@ final class RowFetch {
     this.step = step;
     this.plan = plan;
     this.owner = owner;
-    this.top = Objects.requireNonNull(step.rows()).top();
+    Order padded = Objects.requireNonNull(step.rows()).top();
+    this.top = padded == null ? null : padded.exact(owner::secret).fromStart();
     long last = top == null ? 0 : Objects.requireNonNull(top.limit()) - 1;
     List<BigInteger> cutOff =
         exchanges.descend(step, plan.descent(), 1, count -> last, owner, deferred).codes;

@@ -122,8 +122,7 @@ public final class ScanRunner {
     for (TableInfo view : key.views) {
       String definition =
           Objects.requireNonNull(Objects.requireNonNull(tables.get(view.name())).definition);
-      View.of(view, Parsed.query(definition, List.of()).resolve(snapshot).block())
-          .ifPresent(views::add);
+      View.of(view, Parsed.view(definition).resolve(snapshot).block()).ifPresent(views::add);
     }
     return new ScanPlanner(
             key.query,

@@ -36,7 +36,7 @@ public record Block(
 
     /** Every expression inside the source. */
     default Stream<Expr> walk() {
-      return parts().flatMap(leaf -> leaf.blocks().stream()).flatMap(Block::walk);
+      return ((Leaf) this).blocks().stream().flatMap(Block::walk);
     }
 
     /** The source with each of its expressions and blocks replaced. */
@@ -98,6 +98,11 @@ public record Block(
     @Override
     public Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> blocks) {
       return new Sorted(id, blocks.apply(block), order);
+    }
+
+    @Override
+    public Stream<Expr> walk() {
+      return Stream.concat(block.walk(), Stream.ofNullable(order.window()));
     }
   }
 

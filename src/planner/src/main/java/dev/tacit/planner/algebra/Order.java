@@ -1,13 +1,44 @@
 package dev.tacit.planner.algebra;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.protocol.table.Values;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts rows, skips {@code offset} of them and keeps at most {@code limit}. */
-public record Order(List<Key> keys, long offset, @Nullable Long limit) {
+/**
+ * Sorts rows, skips {@code offset} of them and keeps at most {@code limit}.
+ *
+ * @param window a secret that lists the true offset and limit. With it, {@code limit} is only a
+ *     power of two that covers both, and the rows wait for {@link #exact}
+ */
+public record Order(
+    List<Key> keys, long offset, @Nullable Long limit, Expr.@Nullable Hidden window) {
+  public Order(List<Key> keys, long offset, @Nullable Long limit) {
+    this(keys, offset, limit, null);
+  }
+
+  /** With the numbers that the statement gave. */
+  public Order exact(IntFunction<Secret> secrets) {
+    if (window == null) {
+      return this;
+    }
+    List<Long> counts =
+        secrets.apply(window.secret()).values().stream()
+            .map(count -> ((BigDecimal) count).longValue())
+            .toList();
+    return new Order(keys, counts.get(0), limit == null ? null : counts.get(1));
+  }
+
+  /** The same order from its first row, so with those that it skips. It must have a limit. */
+  public Order fromStart() {
+    return new Order(keys, 0, Math.min(Integer.MAX_VALUE, offset + requireNonNull(limit)), window);
+  }
+
   /** A column to sort by. */
   public record Key(int column, boolean descending, boolean nullsFirst) {
     public Comparator<@Nullable Object> values() {

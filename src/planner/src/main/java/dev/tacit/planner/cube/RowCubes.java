@@ -58,7 +58,7 @@ final class RowCubes {
     this.cap = Math.max(1, Math.min(wanted.cap(), rows));
     this.radix = options.descentRadix();
     if (cap > Limits.ROWS) {
-      throw Limits.tooManyRows(cap);
+      throw Limits.tooManyRows();
     }
   }
 

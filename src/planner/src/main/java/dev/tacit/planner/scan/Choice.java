@@ -2,6 +2,7 @@ package dev.tacit.planner.scan;
 
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.Typing;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +56,10 @@ record Choice(Expr condition, Expr whenTrue, Expr otherwise) {
 
   /** A choice between a date and a timestamp is a timestamp. */
   private static Expr typed(Expr branch, Expr choice) {
+    if (HiddenTypes.isOpenDate(choice) && !branch.constant()) {
+      // Even a cast that changes nothing stays, since whether it does follows a hidden constant.
+      return new Expr.Call(Builtin.CAST, List.of(branch), choice.type());
+    }
     return choice.type().temporal() ? Typing.cast(branch, choice.type()) : branch;
   }
 

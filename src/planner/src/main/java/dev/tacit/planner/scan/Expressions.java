@@ -3,6 +3,7 @@ package dev.tacit.planner.scan;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.protocol.table.DataType;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -40,7 +41,10 @@ public final class Expressions {
         switch (call.builtin()) {
           case ADD, SUBTRACT, MULTIPLY, NEGATE, ROUND, YEAR, EPOCH_DAY, ADD_SECONDS -> true;
           case DIVIDE, SQRT ->
-              first && (bits <= EXACT_ROUNDING_BITS || call.type().kind() == DataType.Kind.INTEGER);
+              first
+                  && (bits <= EXACT_ROUNDING_BITS
+                      || (call.type().kind() == DataType.Kind.INTEGER
+                          && !HiddenTypes.isOpen(call)));
           // The last days of a month can land on one day, where their times then decide.
           case ADD_MONTHS -> !first || inner.type().equals(DataType.DATE);
           case CAST -> call.type().sameFamily(inner.type()) && !call.type().equals(DataType.TEXT);

@@ -46,7 +46,7 @@ public final class Owner {
     return codebooks.apply(column);
   }
 
-  Secret secret(int number) {
+  public Secret secret(int number) {
     return secrets.apply(number);
   }
 

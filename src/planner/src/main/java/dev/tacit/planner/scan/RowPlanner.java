@@ -62,6 +62,7 @@ final class RowPlanner {
   /** {@code overflow} is the error for over {@code maxRows} matches. */
   RowScan plan(@Nullable Order top, int maxRows, String overflow) {
     long cap = maxRows;
+    int padding = 0;
     String error = overflow;
     if (top != null) {
       long limit = Objects.requireNonNull(top.limit());
@@ -72,10 +73,12 @@ final class RowPlanner {
                   ? maxRows
                   : limit >= stored.table.rows() ? 0 : addPlace(limit));
       error = unsorted.map(key -> tooManyTies(key, maxRows)).orElse(overflow);
+    } else {
+      padding = Powers.atLeast(maxRows) - maxRows;
     }
     cap = Math.min(cap, stored.table.rows());
     if (Math.min(cap, top == null ? cap : Objects.requireNonNull(top.limit())) > Limits.ROWS) {
-      throw Limits.tooManyRows(cap);
+      throw Limits.tooManyRows();
     }
     List<Digit> key = numbered();
     List<Aggregate.Pass> descent = descent(key);
@@ -85,7 +88,7 @@ final class RowPlanner {
             : List.of(graph.not(Ordering.against(graph, key, owner -> owner.prefix(0)).greater()));
     List<Wire> planes =
         columns.stream().flatMap(column -> stored.readable(column).stream()).toList();
-    int matches = (int) Math.max(1, cap);
+    int matches = (int) Math.max(1, Math.min(cap + padding, stored.table.rows()));
     Shape smallest =
         IntStream.iterate(1, fold -> fold <= Math.min(MAX_FOLD, ring.rowLength()), fold -> 2 * fold)
             .mapToObj(fold -> shape(fold, matches))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -96,7 +97,7 @@ final class Summands {
       case NEGATE -> value(first).times(MINUS_ONE);
       case DIVIDE ->
           scales(call)
-              ? value(first).times(reciprocal(last))
+              ? value(first).times(reciprocal(last)).times(unlessTruncated(call))
               : irregular(expression, this::value, number);
       default ->
           Expressions.lossless(call)
@@ -151,9 +152,13 @@ final class Summands {
         .map(
             choice -> {
               Claim taken = new Claim(choice.condition(), true);
-              return mask(taken, false)
-                  .times(expand.apply(choice.whenTrue()))
-                  .plus(mask(taken, true).times(expand.apply(choice.otherwise())));
+              Polynomial chosen = mask(taken, false).times(expand.apply(choice.whenTrue()));
+              // The rows that are left follow from counts that the scan has anyway.
+              Polynomial left =
+                  choice.otherwise().constant()
+                      ? Polynomial.ONE.plus(mask(taken, false).times(MINUS_ONE))
+                      : mask(taken, true);
+              return chosen.plus(left.times(expand.apply(choice.otherwise())));
             })
         .orElseGet(() -> enumerate(expression, onRow));
   }
@@ -177,12 +182,33 @@ final class Summands {
   }
 
   /**
-   * Whether it divides by a constant without truncating, so that the sum can be divided instead.
+   * Whether it divides by a constant, and the sum is divided instead. That is wrong for a division
+   * that truncates, and a hidden constant's type must not choose the circuit. So where it might
+   * truncate, only columns too wide to enumerate are divided this way.
    */
-  private static boolean scales(Expr.Call call) {
+  private boolean scales(Expr.Call call) {
     return call.builtin() == Builtin.DIVIDE
-        && call.type().kind() == DataType.Kind.DECIMAL
-        && Expressions.columns(call.args().get(1)).isEmpty();
+        && Expressions.columns(call.args().get(1)).isEmpty()
+        && (HiddenTypes.isOpenDivision(call)
+            ? sources.bits(Expressions.columns(call)) > MAX_ENUMERATED_BITS
+            : call.type().kind() == DataType.Kind.DECIMAL);
+  }
+
+  /** A weight of 1, which refuses a division that truncates once the requests are over. */
+  private static Polynomial unlessTruncated(Expr.Call division) {
+    return Polynomial.constant(
+        owner -> {
+          if (division.type().kind() == DataType.Kind.INTEGER
+              && owner.evaluate(division.args().get(1)) != null) {
+            throw new TacitException(
+                ErrorCode.UNSUPPORTED,
+                "An aggregate divides whole numbers, which can be done for "
+                    + MAX_ENUMERATED_BITS
+                    + " encrypted bits. Divide by a decimal, such as 2.0, to keep the fraction, or"
+                    + " store the quotient as a column.");
+          }
+          return BigDecimal.ONE;
+        });
   }
 
   /** To more digits than a quotient keeps; zero for NULL. */

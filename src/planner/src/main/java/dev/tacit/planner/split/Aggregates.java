@@ -10,7 +10,6 @@ import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Aggregation;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.encrypted.ColumnShape;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -113,7 +112,7 @@ final class Aggregates {
   private Stream<Block> byKeyCases(Block variant) {
     List<Expr> keys = requireNonNull(variant.groupBy());
     return splits(variant)
-        ? Cases.of(keys.stream().map(Cases::asValue).toList()).stream()
+        ? Cases.of(keys.stream().map(Cases::asValue).toList(), Cases.Use.STEPS).stream()
             .map(one -> variant.and(one.conditions()).aggregate(one.values(), variant.aggregates()))
         : Stream.of(variant);
   }
@@ -164,22 +163,13 @@ final class Aggregates {
     if (argument.isEmpty() || !split) {
       return List.of(new Cases.Case(List.of(), argument));
     }
-    List<Cases.Case> cases = Cases.of(argument);
-    Expr otherwise = cases.get(cases.size() - 1).value();
-    if (aggregate.kind() == AggregateKind.SUM
-        && !aggregate.distinct()
-        && cases.size() > 1
-        && otherwise instanceof Expr.Literal literal
-        && literal.value() instanceof BigDecimal number
-        && number.signum() == 0
-        && cases.stream().noneMatch(one -> one.value().nullable())) {
-      // ELSE 0 only tells zero from NULL, and the rows of all cases together tell that too.
-      return Stream.concat(
-              Stream.of(new Cases.Case(List.of(), List.of(otherwise))),
-              cases.stream().limit(cases.size() - 1L))
-          .toList();
-    }
-    return cases.stream().filter(one -> !Exact.vanishes(one.value())).toList();
+    Cases.Use use =
+        aggregate.kind().extreme()
+            ? Cases.Use.RANKS
+            : aggregate.kind().additive() && !aggregate.distinct()
+                ? Cases.Use.SUMS
+                : Cases.Use.STEPS;
+    return Cases.of(argument, use).stream().filter(one -> !Exact.vanishes(one.value())).toList();
   }
 
   /** With {@code whole}, each group of the query is one group of one step. */

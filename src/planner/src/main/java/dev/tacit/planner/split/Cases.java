@@ -1,7 +1,9 @@
 package dev.tacit.planner.split;
 
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.Prediction;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.error.ErrorCode;
@@ -17,11 +19,25 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Takes secret conditions out of CASE: values become a list of cases, of which each row is in just
- * one. A case's conditions can then join a WHERE.
+ * Takes apart the choices that hold a secret: values become a list of cases, of which each row is
+ * in just one. A case's conditions can then join a WHERE, or guard a sum.
  */
 final class Cases {
   private static final int MAX_CASES = 16;
+
+  private final Use use;
+
+  /** What the cases are for, which decides the choices that come apart. */
+  enum Use {
+    /** A step for each. The service computes a case's values on the other cases' rows too. */
+    STEPS,
+    /** A step of sums for each. There, a failure on the rows of other cases does no harm. */
+    SUMS,
+    /** As STEPS, and also for the choices that hold a secret only in their results. */
+    RANKS,
+    /** Guards within one step, so only for conditions that hold no secret. */
+    GUARDS
+  }
 
   /** The values, on the rows where the conditions are all true. */
   record Case(List<Expr> conditions, List<Expr> values) {
@@ -30,20 +46,26 @@ final class Cases {
     }
   }
 
-  private Cases() {}
+  private Cases(Use use) {
+    this.use = use;
+  }
 
   /** One case with the values as they are, if there would be too many. */
-  static List<Case> of(List<Expr> values) {
+  static List<Case> of(List<Expr> values, Use use) {
+    return new Cases(use).split(values);
+  }
+
+  private List<Case> split(List<Expr> values) {
     Deque<Case> open =
         new ArrayDeque<>(
-            List.of(new Case(List.of(), values.stream().map(Cases::spelledOut).toList())));
+            List.of(new Case(List.of(), values.stream().map(this::spelledOut).toList())));
     List<Case> settled = new ArrayList<>();
     while (!open.isEmpty()) {
       if (open.size() + settled.size() > MAX_CASES) {
         return List.of(new Case(List.of(), values));
       }
       Case next = open.pop();
-      Optional<Expr> condition = next.values.stream().flatMap(Cases::secretConditions).findFirst();
+      Optional<Expr> condition = next.values.stream().flatMap(this::conditions).findFirst();
       if (condition.isEmpty()) {
         settled.add(next);
       } else {
@@ -51,7 +73,9 @@ final class Cases {
         open.push(assume(next, condition.get(), true));
       }
     }
-    return settled.stream().flatMap(one -> byLabel(one).stream()).toList();
+    return use == Use.GUARDS
+        ? settled
+        : settled.stream().flatMap(one -> byLabel(one).stream()).toList();
   }
 
   /** A case for each label of the trees in some values. */
@@ -100,29 +124,85 @@ final class Cases {
         : value;
   }
 
-  private static Expr spelledOut(Expr value) {
-    Expr mapped = value instanceof Expr.Subquery ? value : value.map(Cases::spelledOut);
-    return mapped.is(Builtin.NULLIF) && mapped.args().get(1).holdsSecret() && !mapped.constant()
-        ? new Expr.Call(
-            Builtin.CASE,
-            List.of(
-                Typing.call(Builtin.EQUAL, mapped.args()),
-                new Expr.Literal(null, mapped.type()),
-                mapped.args().get(0)),
-            mapped.type())
-        : mapped;
+  /** Whether the choices in it stay as they are. */
+  private boolean staysWhole(Expr value) {
+    if (!value.holdsSecret() || value.is(Builtin.PREDICT) || value instanceof Expr.Subquery) {
+      return true;
+    }
+    if (use == Use.GUARDS && whens(value).anyMatch(Expr::holdsSecret)) {
+      return true;
+    }
+    // As a test, such a condition would be tried on combinations of values that no row has.
+    if (whens(value)
+        .flatMap(Expr::walk)
+        .anyMatch(part -> dividesByColumn(part) && part.holdsSecret())) {
+      return true;
+    }
+    // A secret in a divisor may be what keeps it from zero.
+    if (dividesByColumn(value)
+        && (use == Use.STEPS || use == Use.RANKS)
+        && value.args().get(1).holdsSecret()) {
+      return true;
+    }
+    // Without its hidden constants, a case would show their type.
+    return HiddenTypes.isOpenDate(value)
+        || (HiddenTypes.isOpenDivision(value)
+            && !(value.args().get(1).constant() && value.args().get(1).holdsSecret()));
   }
 
-  private static Stream<Expr> secretConditions(Expr value) {
-    List<Expr> args = value.is(Builtin.PREDICT) ? List.of() : value.args();
-    Stream<Expr> own =
-        IntStream.range(0, value.is(Builtin.CASE) ? args.size() / 2 : 0)
-            .mapToObj(i -> args.get(2 * i))
-            .filter(Expr::holdsSecret);
-    return Stream.concat(own, args.stream().flatMap(Cases::secretConditions));
+  private static boolean dividesByColumn(Expr value) {
+    return (value.is(Builtin.DIVIDE) || value.is(Builtin.MOD)) && !value.args().get(1).constant();
   }
 
-  private static Case assume(Case known, Expr condition, boolean holds) {
+  private Expr spelledOut(Expr value) {
+    if (staysWhole(value) || value.constant()) {
+      return value;
+    }
+    Expr mapped = value.map(this::spelledOut);
+    List<Expr> args = mapped.args();
+    List<Expr> choice = new ArrayList<>();
+    if (mapped.is(Builtin.NULLIF) && args.get(1).holdsSecret() && use != Use.GUARDS) {
+      choice.addAll(
+          List.of(
+              Typing.call(Builtin.EQUAL, args),
+              new Expr.Literal(null, mapped.type()),
+              args.get(0)));
+    } else if (mapped.is(Builtin.ABS) && use == Use.RANKS) {
+      Expr negative = Typing.call(Builtin.LESS, args.get(0), Typing.integer(0));
+      choice.addAll(List.of(negative, Typing.call(Builtin.NEGATE, args), args.get(0)));
+    } else if (mapped.is(Builtin.COALESCE) && (use == Use.RANKS || use == Use.GUARDS)) {
+      int last = 0;
+      for (; last < args.size() - 1 && args.get(last).nullable(); last++) {
+        choice.add(Typing.not(Typing.call(Builtin.IS_NULL, args.get(last))));
+        choice.add(args.get(last));
+      }
+      choice.add(args.get(last));
+    }
+    return choice.isEmpty()
+        ? mapped
+        : choice.size() == 1
+            ? Typing.standIn(choice.get(0), mapped.type())
+            : new Expr.Call(Builtin.CASE, choice, mapped.type());
+  }
+
+  private static Stream<Expr> whens(Expr value) {
+    return IntStream.range(0, value.is(Builtin.CASE) ? value.args().size() / 2 : 0)
+        .mapToObj(i -> value.args().get(2 * i));
+  }
+
+  private Stream<Expr> conditions(Expr value) {
+    if (staysWhole(value)) {
+      return Stream.empty();
+    }
+    // A condition in WHERE is computed on every row, and no longer only after those before it.
+    boolean shownToo =
+        use == Use.GUARDS || (use == Use.RANKS && whens(value).allMatch(Exact::safe));
+    return Stream.concat(
+        whens(value).filter(when -> shownToo || when.holdsSecret()),
+        value.args().stream().flatMap(this::conditions));
+  }
+
+  private Case assume(Case known, Expr condition, boolean holds) {
     return new Case(
         Stream.concat(
                 known.conditions.stream(), Stream.of(holds ? condition : Typing.notTrue(condition)))
@@ -130,9 +210,12 @@ final class Cases {
         known.values.stream().map(value -> assume(value, condition, holds)).toList());
   }
 
-  private static Expr assume(Expr value, Expr condition, boolean holds) {
+  private Expr assume(Expr value, Expr condition, boolean holds) {
+    if (staysWhole(value)) {
+      return value;
+    }
     if (!value.is(Builtin.CASE)) {
-      return value.is(Builtin.PREDICT) ? value : value.map(arg -> assume(arg, condition, holds));
+      return value.map(arg -> assume(arg, condition, holds));
     }
     List<Expr> args = value.args();
     List<Expr> kept = new ArrayList<>();
@@ -146,8 +229,16 @@ final class Cases {
       }
     }
     kept.add(args.get(last));
-    kept.replaceAll(arg -> assume(arg, condition, holds));
     // Typed again, so that the type of a hidden constant in a dropped branch leaves no trace.
+    boolean typed = Typing.branches(kept).stream().anyMatch(branch -> !Exact.vanishes(branch));
+    kept.replaceAll(
+        arg ->
+            typed
+                    && arg instanceof Expr.Literal
+                    && Exact.vanishes(arg)
+                    && !arg.type().equals(DataType.BOOLEAN)
+                ? Typing.NULL
+                : assume(arg, condition, holds));
     return Typing.standIn(
         kept.size() == 1 ? kept.get(0) : Typing.call(Builtin.CASE, kept), value.type());
   }

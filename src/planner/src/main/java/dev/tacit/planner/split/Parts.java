@@ -2,6 +2,7 @@ package dev.tacit.planner.split;
 
 import static dev.tacit.planner.algebra.Builtin.ADD;
 import static dev.tacit.planner.algebra.Builtin.CASE;
+import static dev.tacit.planner.algebra.Builtin.DIVIDE;
 import static dev.tacit.planner.algebra.Builtin.MULTIPLY;
 import static dev.tacit.planner.algebra.Builtin.NEGATE;
 import static dev.tacit.planner.algebra.Builtin.SUBTRACT;
@@ -9,11 +10,15 @@ import static dev.tacit.planner.algebra.Typing.call;
 
 import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Conjuncts;
+import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Aggregation;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.Typing;
+import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -24,11 +29,29 @@ final class Parts {
   private static final Expr ONE = Typing.integer(1);
   private static final int MAX_TERMS = 64;
 
+  /** Gives a quotient of sums the digits that each row's own would have had. */
+  private static final Expr PRECISE_ZERO =
+      Typing.literal(BigDecimal.ZERO.setScale(16), DataType.Kind.DECIMAL);
+
+  private static final List<Term> MINUS = List.of(new Term(Typing.integer(-1), ONE, ONE));
+
   private final List<Aggregation> parts = new ArrayList<>();
   private final BiFunction<Integer, Aggregation, Expr> column;
 
-  /** A hidden factor, which the client applies, times what the service sums. */
-  private record Term(Expr factor, Expr body) {}
+  /** A hidden factor and divisor, which the client applies to what the service sums. */
+  private record Term(Expr factor, Expr divisor, Expr body) {
+    Term times(Term other) {
+      return new Term(
+          product(factor, other.factor),
+          product(divisor, other.divisor),
+          product(body, other.body));
+    }
+
+    Expr total(Expr sum) {
+      Expr scaled = product(factor, sum);
+      return divisor.equals(ONE) ? scaled : call(DIVIDE, call(ADD, scaled, PRECISE_ZERO), divisor);
+    }
+  }
 
   /** {@code column} gives the value of the part of that number. */
   Parts(BiFunction<Integer, Aggregation, Expr> column) {
@@ -48,77 +71,115 @@ final class Parts {
     if (aggregate.args().isEmpty()) {
       return rowCount();
     }
-    Expr value = aggregate.args().get(0);
-    Expr count = count(value);
-    return aggregate.kind() == AggregateKind.COUNT
-        ? count
-        : call(CASE, call(Builtin.GREATER, count, ZERO), sum(value), Typing.NULL);
+    List<Cases.Case> cases = Cases.of(aggregate.args(), Cases.Use.GUARDS);
+    if (cases.size() > 1) {
+      cases = cases.stream().filter(one -> !Exact.vanishes(one.value())).toList();
+    }
+    Expr count = added(cases.stream().map(this::count));
+    if (aggregate.kind() == AggregateKind.COUNT) {
+      return count;
+    }
+    Expr sum =
+        cases.size() == 1
+            ? sum(cases.get(0))
+            : added(cases.stream().map(one -> ifAny(count(one), sum(one), ZERO)));
+    return ifAny(count, sum, Typing.NULL);
   }
 
-  private Expr count(Expr value) {
-    List<Expr> nullable = nullableLeaves(value);
-    Expr count =
-        nullable.isEmpty()
-            ? rowCount()
-            : part(
-                AggregateKind.COUNT,
-                List.of(nullable.size() == 1 ? nullable.get(0) : Typing.unlessNull(nullable, ONE)));
+  private static Expr ifAny(Expr count, Expr value, Expr otherwise) {
+    return call(CASE, call(Builtin.GREATER, count, ZERO), value, otherwise);
+  }
+
+  private static Expr added(Stream<Expr> values) {
+    return values.reduce((a, b) -> call(ADD, a, b)).orElse(ZERO);
+  }
+
+  private Expr count(Cases.Case one) {
     List<Expr> constants =
-        leaves(value).filter(leaf -> leaf.constant() && leaf.nullable()).toList();
-    return constants.isEmpty() ? count : call(CASE, Typing.anyNull(constants), ZERO, count);
+        leaves(one.value()).filter(leaf -> leaf.constant() && leaf.nullable()).toList();
+    return constants.isEmpty()
+        ? knownRows(one)
+        : call(CASE, Typing.anyNull(constants), ZERO, knownRows(one));
   }
 
-  private Expr sum(Expr value) {
-    if (value.constant()) {
-      return call(MULTIPLY, value, rowCount());
-    }
-    if (!expands(value)) {
-      return part(AggregateKind.SUM, List.of(value));
-    }
-    List<Expr> nullable = nullableLeaves(value);
-    return terms(value).stream()
-        .map(
-            term ->
-                call(
-                    MULTIPLY,
-                    term.factor,
-                    part(AggregateKind.SUM, List.of(Typing.unlessNull(nullable, term.body)))))
-        .reduce((a, b) -> call(ADD, a, b))
-        .orElseThrow();
+  /** Counts the rows of the case on which no column makes its value NULL. */
+  private Expr knownRows(Cases.Case one) {
+    List<Expr> nullable = nullableLeaves(one.value());
+    Expr counted = nullable.size() == 1 ? nullable.get(0) : unlessNull(one, nullable, ONE);
+    return part(AggregateKind.COUNT, List.of(guarded(one, counted)));
   }
 
-  /** Sums are linear, so hidden constants that only add and multiply never need to leave. */
+  private Expr sum(Cases.Case one) {
+    return added(terms(one.value()).stream().map(term -> term.total(sum(one, term.body))));
+  }
+
+  private Expr sum(Cases.Case one, Expr body) {
+    if (body.equals(ONE)) {
+      return knownRows(one);
+    }
+    // A NULL factor drops its row by itself.
+    List<Expr> others =
+        nullableLeaves(one.value()).stream()
+            .filter(leaf -> factors(body).noneMatch(leaf::equals))
+            .toList();
+    return part(AggregateKind.SUM, List.of(guarded(one, unlessNull(one, others, body))));
+  }
+
+  /** A scan tests a condition on every value, so one that may fail carries its case's guard. */
+  private static Expr unlessNull(Cases.Case one, List<Expr> values, Expr result) {
+    return Typing.unlessNull(
+        values.stream().map(value -> Exact.safe(value) ? value : guarded(one, value)).toList(),
+        result);
+  }
+
+  private static Stream<Expr> factors(Expr body) {
+    return Stream.concat(
+        Stream.of(body),
+        body.is(MULTIPLY) ? body.args().stream().flatMap(Parts::factors) : Stream.empty());
+  }
+
+  private static Expr guarded(Cases.Case one, Expr value) {
+    return one.conditions().isEmpty()
+        ? value
+        : call(CASE, Conjuncts.all(one.conditions()), value, Typing.NULL);
+  }
+
+  /**
+   * Sums are linear, so hidden constants that only add, multiply and divide never need to leave.
+   */
   private static List<Term> terms(Expr value) {
     if (!expands(value)) {
-      return List.of(value.constant() ? new Term(value, ONE) : new Term(ONE, value));
+      return List.of(value.constant() ? new Term(value, ONE, ONE) : new Term(ONE, ONE, value));
     }
-    Builtin builtin = ((Expr.Call) value).builtin();
-    List<Term> first = terms(value.args().get(0));
-    List<Term> last = builtin == NEGATE ? first : terms(value.args().get(1));
-    Stream<Term> negated =
-        last.stream().map(term -> new Term(call(NEGATE, term.factor), term.body));
+    List<Expr> args = value.args();
+    List<Term> first = terms(args.get(0));
     List<Term> terms =
-        switch (builtin) {
-          case ADD -> Stream.concat(first.stream(), last.stream()).toList();
-          case SUBTRACT -> Stream.concat(first.stream(), negated).toList();
-          case NEGATE -> negated.toList();
-          default ->
-              first.stream()
-                  .flatMap(
-                      a ->
-                          last.stream()
-                              .map(b -> new Term(times(a.factor, b.factor), times(a.body, b.body))))
-                  .toList();
+        switch (((Expr.Call) value).builtin()) {
+          case CAST -> first;
+          case NEGATE -> product(first, MINUS);
+          case ADD -> Stream.concat(first.stream(), terms(args.get(1)).stream()).toList();
+          case SUBTRACT ->
+              Stream.concat(first.stream(), product(terms(args.get(1)), MINUS).stream()).toList();
+          case DIVIDE -> product(first, List.of(new Term(ONE, args.get(1), ONE)));
+          default -> product(first, terms(args.get(1)));
         };
     // Too many terms leave the secret in place, for a histogram.
-    return terms.size() > MAX_TERMS ? List.of(new Term(ONE, value)) : terms;
+    return terms.size() > MAX_TERMS ? List.of(new Term(ONE, ONE, value)) : terms;
   }
 
   private static boolean expands(Expr value) {
-    return value instanceof Expr.Call call
-        && EnumSet.of(ADD, SUBTRACT, NEGATE, MULTIPLY).contains(call.builtin())
-        && value.holdsSecret()
-        && !value.constant();
+    if (!(value instanceof Expr.Call call) || !value.holdsSecret() || value.constant()) {
+      return false;
+    }
+    return switch (call.builtin()) {
+      case ADD, SUBTRACT, NEGATE, MULTIPLY -> true;
+      case DIVIDE -> call.args().get(1).constant() && !HiddenTypes.mayBeWhole(call);
+      case CAST ->
+          call.type().kind() == DataType.Kind.DECIMAL
+              && call.type().precision() >= Typing.QUOTIENT.precision()
+              && call.args().get(0).type().numeric();
+      default -> false;
+    };
   }
 
   private static Stream<Expr> leaves(Expr value) {
@@ -129,7 +190,11 @@ final class Parts {
     return leaves(value).filter(leaf -> !leaf.constant() && leaf.nullable()).distinct().toList();
   }
 
-  private static Expr times(Expr a, Expr b) {
+  private static List<Term> product(List<Term> first, List<Term> second) {
+    return first.stream().flatMap(a -> second.stream().map(a::times)).toList();
+  }
+
+  private static Expr product(Expr a, Expr b) {
     return a.equals(ONE) ? b : b.equals(ONE) ? a : call(MULTIPLY, a, b);
   }
 

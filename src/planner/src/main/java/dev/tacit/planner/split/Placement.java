@@ -58,7 +58,7 @@ final class Placement {
     if (tree.isPresent()) {
       return condition;
     }
-    List<Cases.Case> cases = Cases.of(List.of(condition));
+    List<Cases.Case> cases = Cases.of(List.of(condition), Cases.Use.STEPS);
     // A CASE may be what keeps a division from failing, and its cases would be tested unguarded.
     if (cases.size() > 1 && Exact.safe(condition)) {
       return simplify(

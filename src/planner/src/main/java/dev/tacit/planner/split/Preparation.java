@@ -27,7 +27,9 @@ final class Preparation {
   Block of(Block given) {
     boolean encrypted = splitter.reach() == Reach.ENCRYPTED;
     Block block =
-        storage.views().rolledUp(given).isPresent() ? given : storage.views().joined(given);
+        storage.views().rolledUp(inParts(given)).isPresent()
+            ? given
+            : storage.views().joined(given);
     List<Block.Stored> tables =
         block
             .from()
@@ -48,6 +50,21 @@ final class Preparation {
       block = kept.contains(table) ? block : apart(block, table);
     }
     return block;
+  }
+
+  /** With the counts and sums that a step will ask for, from which hidden factors are gone. */
+  private static Block inParts(Block block) {
+    Parts parts = new Parts((index, part) -> part);
+    List<Expr.Aggregation> others = new ArrayList<>();
+    for (Expr.Aggregation aggregate : block.aggregates()) {
+      if (aggregate.kind().additive() && !aggregate.distinct()) {
+        parts.rewrite(aggregate);
+      } else {
+        others.add(aggregate);
+      }
+    }
+    others.addAll(parts.all());
+    return block.groupBy() == null ? block : block.aggregate(block.groupBy(), others);
   }
 
   /** A scan takes a secret anywhere, so a subquery that is the same for every row becomes one. */

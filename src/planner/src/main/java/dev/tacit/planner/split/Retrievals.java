@@ -1,8 +1,11 @@
 package dev.tacit.planner.split;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Order;
+import dev.tacit.protocol.plan.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +34,9 @@ final class Retrievals {
     Cut cut = new Cut(splitter, block);
     Fetch fetch = new Fetch(splitter, cut);
     List<Expr> outputs = fetch.export(block.outputs());
-    Order pushed = top == null || !cut.complete() ? null : push(top, outputs, fetch).orElse(null);
+    boolean capped = top != null && (answer || requireNonNull(top.limit()) <= Limits.ROWS);
+    Order pushed =
+        top == null || !capped || !cut.complete() ? null : push(top, outputs, fetch).orElse(null);
     if (answer || pushed != null || cut.remote.stream().anyMatch(splitter.storage::lists)) {
       return fetch.rows(new Step.Rows(false, pushed, answer), outputs);
     }
@@ -74,6 +79,6 @@ final class Retrievals {
         return Optional.empty();
       }
     }
-    return Optional.of(new Order(keys, 0, top.limit()));
+    return Optional.of(new Order(keys, 0, top.limit(), top.window()));
   }
 }

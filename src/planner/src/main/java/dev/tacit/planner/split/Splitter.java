@@ -87,8 +87,7 @@ public final class Splitter {
 
   private Block divide(Block block, boolean answer, @Nullable Order top) {
     if (block.groupBy() != null) {
-      return Retrievals.distinct(this, block, answer, top)
-          .orElseGet(() -> new Aggregates(this, block).local());
+      return Retrievals.distinct(this, block, answer, top).orElseGet(() -> aggregation(block));
     }
     if (!Retrievals.readsRows(block.from())) {
       return above(block, answer, top);
@@ -99,9 +98,19 @@ public final class Splitter {
       return Block.over(new Block.United(steps.newSource(), locals), block.outputs());
     }
     Block prepared = new Preparation(this).of(block);
-    return Retrievals.readsRows(prepared.from())
-        ? Retrievals.rows(this, prepared, answer, top)
-        : above(prepared, answer, null);
+    if (!Retrievals.readsRows(prepared.from())) {
+      return above(prepared, answer, null);
+    }
+    return Optional.ofNullable(top)
+        .flatMap(order -> SortKeys.local(this, prepared, answer, order))
+        .orElseGet(() -> Retrievals.rows(this, prepared, answer, top));
+  }
+
+  private Block aggregation(Block block) {
+    UnaryOperator<Block> local = aggregation -> new Aggregates(this, aggregation).local();
+    return reach == Reach.PUBLIC && block.aggregates().stream().anyMatch(Expr::holdsSecret)
+        ? Hoisting.through(block, steps, local)
+        : local.apply(block);
   }
 
   /**
@@ -133,10 +142,7 @@ public final class Splitter {
   Block.Source local(Block.Source source, boolean answer, @Nullable Order top) {
     Order own =
         source instanceof Block.Sorted sorted && sorted.order().limit() != null
-            ? new Order(
-                sorted.order().keys(),
-                0,
-                Math.min(Integer.MAX_VALUE, sorted.order().offset() + sorted.order().limit()))
+            ? sorted.order().fromStart()
             : top;
     return remember(source.map(UnaryOperator.identity(), block -> local(block, answer, own)));
   }

@@ -6,9 +6,12 @@ import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Order;
+import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.table.DataType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,13 +55,23 @@ public record Step(
    * @param top with its limit, the first rows to return; null for all, up to the row cap
    * @param answer whether they go into the answer
    */
-  public record Rows(boolean distinct, @Nullable Order top, boolean answer) {}
+  public record Rows(boolean distinct, @Nullable Order top, boolean answer) {
+    /** The most rows that the client takes, which is within the row cap. */
+    public int taken(int maxRows, IntFunction<Secret> secrets) {
+      return top == null
+          ? maxRows
+          : requireNonNull(top.exact(secrets).fromStart().limit()).intValue();
+    }
+  }
 
-  /** The most rows that it returns; empty if it aggregates. */
+  /** The row cap as the service sees it, a power of two; empty if it aggregates. */
   public Optional<Integer> rowCap(int maxRows) {
     return Optional.ofNullable(rows)
         .map(
-            wanted -> wanted.top == null ? maxRows : requireNonNull(wanted.top.limit()).intValue());
+            wanted ->
+                wanted.top == null
+                    ? Powers.atLeast(maxRows)
+                    : requireNonNull(wanted.top.limit()).intValue());
   }
 
   public boolean encrypted() {

@@ -37,13 +37,14 @@ final class Steps {
         List.of(
             step.template(),
             secrets(step.block().walk()),
+            step.block().walk().filter(part -> part.constant() && part.holdsSecret()).toList(),
             step.parts().stream().map(Step.Part::sql).toList(),
             step.parts().stream()
                 .filter(part -> part.kind().percentile())
                 .map(part -> List.of(part.kind(), part.aggregate().args().subList(1, 3)))
                 .toList(),
             step.provisional(),
-            Optional.ofNullable(step.rows()).map(Step.Rows::answer));
+            Optional.ofNullable(step.rows()));
     if (numbers.putIfAbsent(identity, steps.size()) == null) {
       steps.add(step);
     }

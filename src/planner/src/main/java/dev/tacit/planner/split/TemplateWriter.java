@@ -3,7 +3,9 @@ package dev.tacit.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.TableInfo;
@@ -91,6 +93,20 @@ final class TemplateWriter extends SqlWriter {
   @Override
   protected String table(TableInfo table) {
     return name(table.name());
+  }
+
+  /** Only a step on encrypted tables computes with secrets, and their types must not show. */
+  @Override
+  protected String call(Expr.Call call) {
+    if (call.constant() && call.holdsSecret()) {
+      return "?";
+    }
+    if (!HiddenTypes.isOpen(call)) {
+      return super.call(call);
+    }
+    return call(
+        call,
+        call.args().stream().map(arg -> Exact.vanishes(arg) ? "NULL" : operand(arg)).toList());
   }
 
   @Override

@@ -3,8 +3,10 @@ package dev.tacit.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.TableInfo;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites a block as several whose rows add up to its own, and in which no secret sits below a
@@ -87,13 +90,34 @@ final class Variants {
                     branch ->
                         with(
                                 substitute(
-                                    block,
+                                    keepDivisionsOpen(block, (Block.Leaf) factor),
                                     Set.of(((Block.Leaf) factor).id()),
                                     column -> branch.outputs().get(column.index())),
                                 others,
                                 branch.from())
                             .and(branch.where()))
                 .toList();
+  }
+
+  /**
+   * A hidden constant in one branch of a union decides whether its column divides as an integer in
+   * all of them, so those divisions keep a secret.
+   */
+  private static Block keepDivisionsOpen(Block block, Block.Leaf leaf) {
+    Function<Expr, @Nullable Expr> open =
+        part ->
+            part instanceof Expr.ColumnRef column && column.source() == leaf.id()
+                ? HiddenTypes.decidingSecret(
+                        leaf.blocks().stream()
+                            .map(one -> one.outputs().get(column.index()))
+                            .toList())
+                    .map(secret -> HiddenTypes.opened(column, column.type(), secret))
+                    .orElse(column)
+                : null;
+    return leaf instanceof Block.United
+        ? block.map(
+            value -> value.replace(part -> part.is(Builtin.DIVIDE) ? part.replace(open) : null))
+        : block;
   }
 
   /** Once the join is an inner one, the columns of its tables are no more nullable than stored. */

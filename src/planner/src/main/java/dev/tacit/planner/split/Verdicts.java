@@ -114,7 +114,6 @@ final class Verdicts {
   private boolean madeOfParts(Aggregation aggregate) {
     return aggregate.kind().additive()
         && !aggregate.distinct()
-        && !aggregate.holdsSecret()
         && fields(value(aggregate)).allMatch(part -> part >= 0);
   }
 

@@ -119,7 +119,7 @@ final class Flattener {
   }
 
   private static Order order(Sort sort) {
-    return new Order(
+    return RowWindow.order(
         sort.getCollation().getFieldCollations().stream()
             .map(
                 key ->
@@ -128,8 +128,7 @@ final class Flattener {
                         key.direction.isDescending(),
                         key.nullDirection == RelFieldCollation.NullDirection.FIRST))
             .toList(),
-        sort.offset == null ? 0 : RexLiteral.intValue(sort.offset),
-        sort.fetch == null ? null : (long) RexLiteral.intValue(sort.fetch));
+        sort);
   }
 
   private Block aggregation(Aggregate aggregate) {
@@ -286,7 +285,7 @@ final class Flattener {
     List<Expr> sides =
         start.locate(() -> Typing.call(Builtin.EQUAL, args.get(0), block.outputs().get(0))).args();
     DataType common = Typing.common(sides);
-    if (common.kind() == DataType.Kind.DECIMAL) {
+    if (common.kind() == DataType.Kind.DECIMAL && common.precision() <= DataType.MAX_PRECISION) {
       // Left to itself, a database may compare unlike numbers in floating point.
       sides = sides.stream().map(side -> Typing.cast(side, common)).toList();
     }

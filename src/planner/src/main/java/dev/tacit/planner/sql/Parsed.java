@@ -32,6 +32,11 @@ public final class Parsed {
     return guarded(() -> new QueryRewriter(arguments, models).rewrite(Parser.parse(sql)));
   }
 
+  /** Parses the stored definition of a view, none of whose literals is a secret. */
+  public static Parsed view(String sql) {
+    return guarded(() -> new QueryRewriter(List.of()).withoutSecrets().rewrite(Parser.parse(sql)));
+  }
+
   /** Parses a template. */
   public static Parsed template(String sql) {
     return guarded(() -> new QueryRewriter(null).rewrite(Parser.parse(sql)));

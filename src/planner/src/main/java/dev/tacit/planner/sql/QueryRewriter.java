@@ -6,7 +6,6 @@ import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.sql.ScalarRewriter.Context;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +19,6 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -42,8 +40,9 @@ final class QueryRewriter {
   private final GrantedNames names = new GrantedNames();
   private final @Nullable List<?> arguments;
   final Function<String, DecisionTree> models;
-  // That of the SELECT being rewritten: inside a condition, a subquery's outputs are part of it.
+  // That of the SELECT being rewritten.
   private Context context;
+  private int expressionDepth;
   private @Nullable SqlNode droppedOrder;
   private int parameters;
   private int nodes;
@@ -65,7 +64,18 @@ final class QueryRewriter {
   QueryRewriter(@Nullable List<?> arguments, Function<String, DecisionTree> models) {
     this.arguments = arguments;
     this.models = models;
-    this.context = arguments == null ? Context.PUBLIC : Context.OUTPUT;
+    this.context = arguments == null ? Context.PUBLIC : Context.CONDITION;
+  }
+
+  /** With every literal as if it stood in PUBLIC(). */
+  QueryRewriter withoutSecrets() {
+    context = Context.PUBLIC;
+    return this;
+  }
+
+  /** Whether the SELECT being rewritten stands in an expression, and not in FROM or at the top. */
+  boolean inCondition() {
+    return expressionDepth > 0;
   }
 
   Parsed rewrite(SqlNode statement) {
@@ -135,8 +145,10 @@ final class QueryRewriter {
 
   SqlNode subquery(SqlNode node, Context inner) {
     Context outer = context;
-    context = inner;
+    context = inner == Context.PUBLIC ? inner : Context.CONDITION;
+    expressionDepth++;
     SqlNode rewritten = subquery(node);
+    expressionDepth--;
     context = outer;
     return rewritten;
   }
@@ -163,8 +175,8 @@ final class QueryRewriter {
     if (node instanceof SqlOrderBy ordered) {
       SqlNode body = body(ordered.query, scalars);
       SqlNodeList order = map(ordered.orderList, item -> orderItem(item, scalars));
-      return new SqlOrderBy(
-          node.getParserPosition(), body, order, count(ordered.offset), count(ordered.fetch));
+      RowWindow window = new RowWindow(ordered, terms, this::argument);
+      return context == Context.PUBLIC ? window.shown(body, order) : window.hidden(body, order);
     }
     return body(node, scalars);
   }
@@ -209,28 +221,38 @@ final class QueryRewriter {
       select.setWhere(scalars.condition(select.getWhere(), context));
     }
     if (select.getGroup() != null) {
-      select.setGroupBy(
-          map(
-              select.getGroup(),
-              key -> key instanceof SqlNumericLiteral ? key : scalars.groupKey(key, context)));
+      select.setGroupBy(map(select.getGroup(), key -> groupKey(key, original, scalars)));
     }
     select.setSelectList(
-        map(select.getSelectList(), item -> output(item, select.getFrom() == null, scalars)));
+        map(select.getSelectList(), item -> output(item, original.isDistinct(), scalars)));
     if (select.getHaving() != null) {
       select.setHaving(scalars.condition(select.getHaving(), context));
     }
     return select;
   }
 
-  /**
-   * A number that is a whole output is hidden, since an outer query may compare a column with it.
-   */
-  private SqlNode output(SqlNode item, boolean withoutFrom, ScalarRewriter scalars) {
+  /** An ordinal or an alias stays as it is, and makes a key of the output that it names. */
+  private SqlNode groupKey(SqlNode key, SqlSelect select, ScalarRewriter scalars) {
+    int ordinal = 0;
+    for (SqlNode item : select.getSelectList()) {
+      SqlCall aliased = item.getKind() == SqlKind.AS ? (SqlCall) item : null;
+      ordinal = item instanceof SqlIdentifier all && all.isStar() ? Integer.MIN_VALUE : ordinal + 1;
+      boolean named =
+          key instanceof SqlNumericLiteral number
+              ? ordinal > 0 && number.toValue().equals(Integer.toString(ordinal))
+              : aliased != null
+                  && key instanceof SqlIdentifier
+                  && aliased.operand(1).toString().equalsIgnoreCase(key.toString());
+      if (named && (aliased == null ? item : aliased.operand(0)) instanceof SqlCall value) {
+        scalars.groupKey(value, context);
+      }
+    }
+    return key instanceof SqlNumericLiteral ? key : scalars.groupKey(key, context);
+  }
+
+  private SqlNode output(SqlNode item, boolean distinct, ScalarRewriter scalars) {
     UnaryOperator<SqlNode> rewrite =
-        node ->
-            scalars.value(
-                node,
-                withoutFrom || node instanceof SqlNumericLiteral ? context.toCondition() : context);
+        node -> distinct ? scalars.distinctOutput(node, context) : scalars.value(node, context);
     if (item.getKind() == SqlKind.AS) {
       return replace((SqlCall) item, 0, rewrite);
     }
@@ -288,35 +310,6 @@ final class QueryRewriter {
   private static boolean followsComma(SqlNode left) {
     return left instanceof SqlJoin join
         && (join.getJoinType() == JoinType.COMMA || followsComma(join.getLeft()));
-  }
-
-  /**
-   * LIMIT and OFFSET are no secrets: on rows they are the public cap. A bound one becomes a
-   * literal.
-   */
-  private @Nullable SqlNode count(@Nullable SqlNode node) {
-    if (node == null) {
-      return null;
-    }
-    Object value = node instanceof SqlLiteral literal ? literal.getValue() : null;
-    if (node instanceof SqlDynamicParam parameter) {
-      terms.marks.countsRows(parameter);
-      value = Constants.bound(argument(parameter)).value();
-      if (value == null) {
-        // As in PostgreSQL, NULL is the same as no clause.
-        return null;
-      } else if (value instanceof String text && text.matches("\\d{1,18}")) {
-        value = new BigDecimal(text);
-      }
-    }
-    if (!(value instanceof BigDecimal count) || count.signum() < 0 || count.scale() > 0) {
-      throw Parser.position(node)
-          .error(
-              ErrorCode.INVALID_PARAMETER,
-              "LIMIT and OFFSET count rows. Give a whole number, zero or more.");
-    }
-    return SqlLiteral.createExactNumeric(
-        count.min(BigDecimal.valueOf(Integer.MAX_VALUE)).toPlainString(), node.getParserPosition());
   }
 
   private static SqlCall replace(SqlCall call, int operand, UnaryOperator<SqlNode> rewrite) {

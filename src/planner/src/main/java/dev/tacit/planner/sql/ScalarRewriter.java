@@ -39,6 +39,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
@@ -59,7 +60,8 @@ final class ScalarRewriter {
   private final QueryRewriter query;
   private final Terms terms;
   private final SqlNode from;
-  private final Map<SqlNode, Term> groupKeys = new LinkedHashMap<>();
+  private final Map<SqlNode, Term> keys = new LinkedHashMap<>();
+  private final Buckets buckets = new Buckets();
 
   /** The conditions in which unknown is as good as false. */
   private final Set<SqlNode> filters = Sets.newIdentityHashSet();
@@ -68,7 +70,7 @@ final class ScalarRewriter {
   enum Context {
     /** Every literal is secret. */
     CONDITION,
-    /** Numbers stay in the template; other literals stay on the client. */
+    /** A position in a text or a number, which stays in the template if it is written. */
     OUTPUT,
     /** Inside PUBLIC(), or in a template. */
     PUBLIC;
@@ -88,15 +90,31 @@ final class ScalarRewriter {
     this.terms = terms;
   }
 
-  /**
-   * Rewrites a group key. Where it appears again it must be the same tree, with the same secrets.
-   */
+  /** Rewrites a group key, in which the width of a bucket stays in the template. */
   SqlNode groupKey(SqlNode key, Context context) {
-    Term term = rewrite(key, context);
-    if (key instanceof SqlCall && term instanceof Tree) {
-      groupKeys.put(key, term);
+    ScalarRewriter alone = new ScalarRewriter(query, terms, from);
+    if (!query.inCondition()) {
+      alone.buckets.find(key);
     }
-    return terms.node(term);
+    // Apart from the other keys, so that equal constants in two of them change nothing.
+    return remember(key, alone.rewrite(key, context));
+  }
+
+  /** Rewrites an output of SELECT DISTINCT, which is a group key too, and may read earlier ones. */
+  SqlNode distinctOutput(SqlNode output, Context context) {
+    if (!query.inCondition()) {
+      buckets.find(output);
+    }
+    return remember(output, rewrite(output, context));
+  }
+
+  /** Where the expression appears again it must be the same tree, with the same secrets. */
+  private SqlNode remember(SqlNode written, Term term) {
+    SqlNode node = terms.node(term);
+    if (written instanceof SqlCall && term instanceof Tree) {
+      keys.put(written, term);
+    }
+    return node;
   }
 
   SqlNode value(SqlNode node, Context context) {
@@ -125,7 +143,7 @@ final class ScalarRewriter {
   }
 
   private Term term(SqlNode node, Context context) {
-    for (Map.Entry<SqlNode, Term> key : groupKeys.entrySet()) {
+    for (Map.Entry<SqlNode, Term> key : keys.entrySet()) {
       if (key.getKey().equalsDeep(node, Litmus.IGNORE)) {
         return key.getValue();
       }
@@ -201,8 +219,8 @@ final class ScalarRewriter {
                   .createCall(call.getParserPosition(), query.subquery(call.operand(0), context)));
       case PLUS, MINUS -> additive(call, context);
       case TIMES -> strict(Builtin.MULTIPLY, call, context);
-      case DIVIDE -> strict(Builtin.DIVIDE, call, context);
-      case MOD -> strict(Builtin.MOD, call, context);
+      case DIVIDE -> quotient(Builtin.DIVIDE, call, context);
+      case MOD -> quotient(Builtin.MOD, call, context);
       case MINUS_PREFIX -> strict(Builtin.NEGATE, call, context);
       case PLUS_PREFIX -> rewrite(call.operand(0), context);
       case CASE -> choice((SqlCase) call, context);
@@ -234,6 +252,7 @@ final class ScalarRewriter {
     String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
     int count = call.operandCount();
     return switch (name + "/" + count) {
+      case "MOD/2" -> quotient(Builtin.MOD, call, context);
       case "PUBLIC/1" -> rewrite(call.operand(0), Context.PUBLIC);
       case "SECRET/1" -> rewrite(call.operand(0), context.toCondition());
       case "ITEM/2" -> {
@@ -377,7 +396,7 @@ final class ScalarRewriter {
         Term amount =
             new Constant(
                 Parser.position(interval).locate(() -> Constants.interval(interval)),
-                !shown && context == Context.CONDITION,
+                !shown,
                 interval);
         Term start = rewrite(call.operand(1 - side), context);
         if (start instanceof Constant text && text.literal().type().equals(DataType.TEXT)) {
@@ -404,11 +423,36 @@ final class ScalarRewriter {
     return terms.apply(Builtin.CASE, choice, parts);
   }
 
-  /** A NULL branch is the shape of a CASE without ELSE, not a constant. */
+  /** The parser writes the NULL of a missing ELSE itself, and that one is no constant. */
   private Term branch(@Nullable SqlNode value, SqlNode choice, Context context) {
-    return value == null || (value instanceof SqlLiteral literal && literal.getValue() == null)
+    return value == null
+            || (SqlUtil.isNullLiteral(value, false)
+                && Parser.position(value).equals(Parser.position(choice)))
         ? new Constant(Typing.NULL, false, choice)
         : rewrite(value, context);
+  }
+
+  private Term quotient(Builtin builtin, SqlCall call, Context context) {
+    if (context == Context.PUBLIC || !buckets.has(call)) {
+      return strict(builtin, call, context);
+    }
+    Term dividend = rewrite(call.operand(0), context);
+    Constant width = (Constant) rewrite(call.operand(1), Context.PUBLIC);
+    if (buckets.rounded(call) || dividend instanceof Constant) {
+      return apply(builtin, call, dividend, width);
+    }
+    return terms.apply(
+        "BUCKET " + width.literal(),
+        false,
+        call,
+        List.of(dividend, new Constant(width.literal(), true, width.origin())),
+        args ->
+            Typing.call(
+                builtin,
+                args.get(0),
+                args.get(0).type().kind() == DataType.Kind.INTEGER
+                    ? width.literal()
+                    : args.get(1)));
   }
 
   private Term cast(SqlCall call, SqlNode value, Context context) {

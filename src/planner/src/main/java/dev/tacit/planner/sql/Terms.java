@@ -7,6 +7,7 @@ import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Literal;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.LikePattern;
 import dev.tacit.planner.algebra.Position;
 import dev.tacit.planner.algebra.Secret;
@@ -236,12 +237,12 @@ final class Terms {
           List.of(),
           none -> constant.literal);
     }
-    DataType blurred = blurred(type);
+    DataType blurred = HiddenTypes.of(constant.literal);
     Expr hidden =
         new Expr.Hidden(
             file(List.of(term), null, constant.origin), blurred, Parser.position(constant.origin));
     return Carrier.call(
-        "?" + secrets.size() + " " + blurred,
+        "?" + secrets.size() + " " + blurred + blurred.precision(),
         condition,
         constant.origin,
         List.of(),

@@ -2,6 +2,7 @@ package dev.tacit.planner.sql;
 
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.table.DataType;
 import java.util.ArrayList;
@@ -24,13 +25,16 @@ final class Unions {
       // Left to itself, a database may unite unlike numbers in floating point.
       boolean castable =
           type.precision() <= DataType.MAX_PRECISION && type.kind() != DataType.Kind.INTEGER;
+      Expr.Secretive secret = HiddenTypes.decidingSecret(values).orElse(null);
       columns.add(
           values.stream()
               .map(
                   value ->
-                      castable && !value.holdsSecret()
-                          ? Typing.cast(value, type)
-                          : Typing.standIn(value, type))
+                      secret != null && value.type().equals(DataType.DATE) && !value.constant()
+                          ? HiddenTypes.opened(value, type, secret)
+                          : castable && !value.holdsSecret()
+                              ? Typing.cast(value, type)
+                              : Typing.standIn(value, type))
               .toList());
       outputs.add(
           new Expr.ColumnRef(

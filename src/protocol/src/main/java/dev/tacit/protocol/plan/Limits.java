@@ -30,13 +30,11 @@ public final class Limits {
   private Limits() {}
 
   /** The refusal of a row cap above {@link #ROWS}. */
-  public static TacitException tooManyRows(long cap) {
+  public static TacitException tooManyRows() {
     return new TacitException(
         ErrorCode.LIMIT_EXCEEDED,
-        "The query may return "
-            + cap
-            + " rows, and the limit is "
+        "The query may return more than the limit of "
             + ROWS
-            + ". Lower its LIMIT or --max-rows.");
+            + " rows. Lower its LIMIT or --max-rows.");
   }
 }

@@ -1,0 +1,100 @@
+package dev.tacit.planner.algebra;
+
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.DataType.Kind;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A hidden constant's type decides the answer, as 2 and 2.0 divide differently, and must not decide
+ * a request. So whatever chooses a plan asks here, and gets the same reply for every such type.
+ */
+public final class HiddenTypes {
+  /** A hidden integer is as wide as a hidden decimal, so no count of digits tells them apart. */
+  public static final DataType INTEGER = Typing.INTEGER;
+
+  public static final DataType BIGINT = DataType.integer(INTEGER.precision() + 1);
+
+  private HiddenTypes() {}
+
+  /** The type of a constant without the digits of its value. */
+  public static DataType of(Expr.Literal constant) {
+    DataType type = constant.type();
+    if (type.kind() != Kind.INTEGER) {
+      return type.kind() == Kind.DECIMAL ? Typing.QUOTIENT : type;
+    }
+    return constant.value() instanceof BigDecimal number
+            && number.toBigInteger().bitLength() >= Integer.SIZE
+        ? BIGINT
+        : INTEGER;
+  }
+
+  /** Whether a number is an integer, or would be if its hidden constants were. */
+  public static boolean mayBeWhole(Expr number) {
+    List<Expr> sources = typeSources(number);
+    if (number.constant() && number.holdsSecret()) {
+      return true;
+    }
+    return number.type().kind() == Kind.INTEGER
+        || Exact.vanishes(number)
+        || (!sources.isEmpty() && sources.stream().allMatch(HiddenTypes::mayBeWhole));
+  }
+
+  /** Whether a hidden constant has a say in the value's type. */
+  public static boolean isOpen(Expr value) {
+    return value.constant()
+        ? value.holdsSecret()
+        : typeSources(value).stream().anyMatch(HiddenTypes::isOpen);
+  }
+
+  /** Whether it is a division that truncates or not by the type of a hidden constant. */
+  public static boolean isOpenDivision(Expr value) {
+    return value.is(Builtin.DIVIDE) && isOpen(value) && mayBeWhole(value);
+  }
+
+  /** Whether it chooses between a stored date and a hidden constant, which may have a time. */
+  public static boolean isOpenDate(Expr value) {
+    List<Expr> sources = typeSources(value);
+    return value.type().temporal()
+        && isOpen(value)
+        && sources.stream()
+            .anyMatch(
+                source ->
+                    !source.constant()
+                        && (source.type().equals(DataType.DATE) || isOpenDate(source)));
+  }
+
+  /** A secret that has a say in the common type of the values. */
+  public static Optional<Expr.Secretive> decidingSecret(List<Expr> values) {
+    return values.stream()
+        .filter(HiddenTypes::isOpen)
+        .flatMap(Expr::walk)
+        .filter(Expr.Secretive.class::isInstance)
+        .map(Expr.Secretive.class::cast)
+        .findFirst();
+  }
+
+  /** The value as one of a type that a secret has a say in, so that it is planned as such. */
+  public static Expr opened(Expr value, DataType type, Expr.Secretive secret) {
+    return new Expr.Call(
+        Builtin.CASE,
+        List.of(
+            new Expr.Literal(true, DataType.BOOLEAN),
+            value,
+            new Expr.Hidden(secret.secret(), type, secret.position())),
+        type);
+  }
+
+  /** The arguments whose common type is the value's. */
+  private static List<Expr> typeSources(Expr value) {
+    if (!(value instanceof Expr.Call call)) {
+      return List.of();
+    }
+    return switch (call.builtin()) {
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD, NEGATE, ABS, COALESCE, NULLIF -> call.args();
+      case CASE -> Typing.branches(call.args());
+      default -> List.of();
+    };
+  }
+}
