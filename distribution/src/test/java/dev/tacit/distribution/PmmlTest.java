@@ -4,14 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.Models;
+import dev.tacit.sdk.file.FileOptions;
 import dev.tacit.sdk.model.ModelDirectory;
 import dev.tacit.sdk.model.Pmml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -103,6 +111,11 @@ class PmmlTest {
                         + "</Node>")
                 .replace("returnLastPrediction", "returnNullPrediction"),
             "opposite tests of x whose values differ"),
+        Arguments.of(ordinal("string", "", "lessThan", SECRET), "the field gives none"),
+        Arguments.of(ordinal("string", "a b", "lessThan", SECRET), "not among the values"),
+        Arguments.of(
+            ordinal("string", "a b", "lessThan", "b").replace("ordinal", "categorical"),
+            "the field gives none"),
         Arguments.of(derived("<NormDiscrete field='x' value='1'/>"), "computes the field d"),
         Arguments.of(derived("<FieldRef field='d'/>"), "tests d"),
         Arguments.of(document("<Node><True/>" + full(16, false) + "</Node>"), "over 15 tests"),
@@ -110,6 +123,58 @@ class PmmlTest {
             document("<Node><True/>".repeat(50_000) + "</Node>".repeat(50_000)),
             "model cannot be imported"),
         Arguments.of(document("<Node><True/>" + full(9, true) + "</Node>"), "over 256 leaves"));
+  }
+
+  private static String ordinal(String type, String values, String operator, String threshold) {
+    return PLAIN
+        .replace(SECRET, threshold)
+        .replace("lessOrEqual", operator)
+        .replace(
+            "optype='continuous' dataType='double'/>",
+            "optype='ordinal' dataType='%s'>%s</DataField>"
+                .formatted(type, values.replaceAll("\\w+", "<Value value='$0'/>")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"string, low medium high top", "integer, 30 10 20 5"})
+  void anOrdinalFieldComparesInItsOwnOrderAndHidesItsThreshold(String type, String values)
+      throws Exception {
+    List<String> order = List.of(values.split(" "));
+    Map<String, IntPredicate> operators =
+        Map.of(
+            "lessThan", sign -> sign < 0,
+            "lessOrEqual", sign -> sign <= 0,
+            "greaterThan", sign -> sign > 0,
+            "greaterOrEqual", sign -> sign >= 0);
+    InterpretedStore store = new InterpretedStore();
+    List<String> requests = new ArrayList<>();
+    store.onRequest = requests::add;
+    try (InterpretedService service = new InterpretedService(directory)) {
+      store.publicSide = service;
+      String rows = "bit,x\n1,%s\n2,%s\n4,%s\n8,%s\n16,\n".formatted(order.toArray());
+      service.load("open", rows);
+      store.load("closed", file(rows), FileOptions.DEFAULT, LoadMode.CREATE, Map.of());
+      for (String table : List.of("open", "closed")) {
+        for (String operator : operators.keySet()) {
+          Set<List<String>> seen = new HashSet<>();
+          for (String threshold : order) {
+            store.models.put("m", Pmml.read(file(ordinal(type, values, operator, threshold))));
+            int expected =
+                IntStream.range(0, order.size())
+                    .filter(rank -> !operators.get(operator).test(rank - order.indexOf(threshold)))
+                    .map(rank -> 1 << rank)
+                    .sum();
+            String sql = "SELECT SUM(bit) FROM " + table + " WHERE PREDICT(m) = 'no'";
+            requests.clear();
+            assertThat(LiveService.rows(store.query(sql)))
+                .as("%s %s %s", table, operator, threshold)
+                .hasToString("[[" + (16 + expected) + "]]");
+            seen.add(List.copyOf(requests));
+          }
+          assertThat(seen).singleElement().isNotEqualTo(List.of());
+        }
+      }
+    }
   }
 
   private static String derived(String expression) {
@@ -258,9 +323,14 @@ class PmmlTest {
         """;
     Files.writeString(stored, json);
     assertThat(new ModelDirectory(directory).read("m")).isEqualTo(Pmml.read(file(PLAIN)));
-    Files.writeString(stored, json.replace("\"version\":1", "\"version\":2"));
+    Files.writeString(stored, json.replace("\"version\":1", "\"version\":3"));
     assertThatThrownBy(() -> new ModelDirectory(directory).read("m"))
         .hasMessageContaining("later release");
+
+    Files.writeString(stored, json.replace("DECIMAL", "TEXT"));
+    assertThatThrownBy(() -> new ModelDirectory(directory).read("m"))
+        .hasMessageContaining("tacit model import m FILE");
+    assertThat(Models.open(directory).list()).hasSize(1);
   }
 
   private Path file(String content) throws IOException {

@@ -51,7 +51,7 @@ public final class Models {
   }
 
   private Info info(String name) {
-    DecisionTree tree = directory.read(name);
+    DecisionTree tree = directory.stored(name);
     return new Info(
         name,
         tree.inputs().stream().map(DecisionTree.Input::name).toList(),

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.dmg.pmml.InvalidValueTreatmentMethod;
 import org.dmg.pmml.MiningField;
+import org.dmg.pmml.OpType;
 import org.dmg.pmml.OutlierTreatmentMethod;
 import org.dmg.pmml.tree.TreeModel;
 import org.xml.sax.Attributes;
@@ -17,6 +18,7 @@ final class KnownChoices extends XMLFilterImpl {
       Map.of(
           "missingValueStrategy", TreeModel.MissingValueStrategy::fromValue,
           "noTrueChildStrategy", TreeModel.NoTrueChildStrategy::fromValue,
+          "optype", OpType::fromValue,
           "usageType", MiningField.UsageType::fromValue,
           "outliers", OutlierTreatmentMethod::fromValue,
           "invalidValueTreatment", InvalidValueTreatmentMethod::fromValue);

@@ -3,6 +3,7 @@ package dev.tacit.sdk.model;
 import dev.tacit.planner.sql.DecisionTree;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.PrivateFiles;
 import java.io.IOException;
@@ -27,11 +28,33 @@ public final class ModelDirectory {
     this.directory = home.resolve("models");
   }
 
+  /** A model to predict with. */
   public DecisionTree read(String name) {
+    DecisionTree tree = stored(name);
+    if (tree.version() == 1 && ordersText(tree, tree.root())) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          ("Model %s compares text by order, and was stored without the order that its file gives."
+                  + " Import it again with `tacit model import %s FILE`.")
+              .formatted(name, name));
+    }
+    return new DecisionTree(DecisionTree.VERSION, tree.inputs(), tree.labels(), tree.root());
+  }
+
+  private static boolean ordersText(DecisionTree tree, DecisionTree.Node node) {
+    return (node instanceof DecisionTree.Split split
+            && split.test().comparison() != null
+            && !split.test().comparison().list()
+            && tree.inputs().get(split.test().input()).kind() == DataType.Kind.TEXT)
+        || node.branches().stream().anyMatch(branch -> ordersText(tree, branch));
+  }
+
+  /** A model as it is stored, in any version so far. */
+  public DecisionTree stored(String name) {
     try {
       DecisionTree tree =
           Json.read(Files.readAllBytes(file(name)), DecisionTree.class, ErrorCode.CONFIGURATION);
-      if (tree.version() != DecisionTree.VERSION) {
+      if (tree.version() > DecisionTree.VERSION) {
         throw new TacitException(
             ErrorCode.CONFIGURATION,
             "Model " + name + " was stored by a later release. Upgrade, or import it again.");

@@ -9,6 +9,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import jakarta.xml.bind.JAXBException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import org.dmg.pmml.False;
 import org.dmg.pmml.HasFieldReference;
 import org.dmg.pmml.PMML;
 import org.dmg.pmml.PMMLObject;
+import org.dmg.pmml.Predicate;
 import org.dmg.pmml.ScoreDistribution;
 import org.dmg.pmml.SimplePredicate;
 import org.dmg.pmml.True;
@@ -39,7 +41,7 @@ import org.xml.sax.SAXParseException;
  * Reads a PMML TreeModel. It refuses whatever would change a prediction and is not carried over.
  */
 public final class Pmml {
-  private static final long MAX_BYTES = 16_000_000;
+  private static final int MAX_BYTES = 16_000_000;
   private static final Leaf NO_LABEL = new Leaf(null);
 
   private final TreeModel model;
@@ -52,14 +54,17 @@ public final class Pmml {
   }
 
   public static DecisionTree read(Path file) {
-    try (InputStream bytes = Files.newInputStream(file)) {
-      if (Files.size(file) > MAX_BYTES) {
+    try (InputStream in = Files.newInputStream(file)) {
+      // A pipe has no size to ask for.
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
         throw refusal("it has over 16 MB", "Train a smaller tree");
       }
       PMMLObject root =
           new JAXBSerializer()
               .unmarshal(
-                  SAXUtil.createFilteredSource(bytes, new ImportFilter(), new KnownChoices()));
+                  SAXUtil.createFilteredSource(
+                      new ByteArrayInputStream(bytes), new ImportFilter(), new KnownChoices()));
       if (!(root instanceof PMML document)
           || document.getModels().size() != 1
           || !(document.getModels().get(0) instanceof TreeModel tree)) {
@@ -169,7 +174,7 @@ public final class Pmml {
       return missing ? new Split(test, yes, no, null) : new Split(test, no, yes, null);
     }
     Test opposite = new Test(test.input(), comparison.negate(), test.values(), test.set());
-    boolean paired = endsWith(opposite, rest);
+    boolean paired = endsWith(first.requirePredicate(), opposite, rest);
     DecisionTree.Node no = paired ? node(rest.get(0), depth + 1) : choose(parent, rest, depth + 1);
     DecisionTree.Node missing =
         switch (model.getMissingValueStrategy()) {
@@ -185,18 +190,18 @@ public final class Pmml {
     // By identity, since branches that happen to have equal labels must not change the shape.
     Set<DecisionTree.Node> shared = Collections.newSetFromMap(new IdentityHashMap<>());
     shared.add(missing);
+    Test asked = shared.contains(yes) && !shared.contains(no) ? opposite : test;
+    Test made = fields.inSql(asked, first.requirePredicate());
     return shared.contains(no)
-        ? new Split(test, yes, no, null)
-        : shared.contains(yes)
-            ? new Split(opposite, no, yes, null)
-            : new Split(test, yes, no, missing);
+        ? new Split(made, yes, no, null)
+        : shared.contains(yes) ? new Split(made, no, yes, null) : new Split(made, yes, no, missing);
   }
 
   /**
    * Whether the one child left is the other side of a two-way split, and so needs no test. The
    * service sees the outcome, so values have no say in it, and can only fail the import.
    */
-  private boolean endsWith(Test opposite, List<Node> rest) {
+  private boolean endsWith(Predicate first, Test opposite, List<Node> rest) {
     // Exporters that merge a chain of splits into one node leave the last branch as its score.
     boolean merged =
         model.getSplitCharacteristic() == TreeModel.SplitCharacteristic.MULTI_SPLIT
@@ -210,6 +215,7 @@ public final class Pmml {
     Test last = fields.test(rest.get(0).requirePredicate());
     boolean opposed =
         last.input() == opposite.input()
+            && fields.sameOrder(first, rest.get(0).requirePredicate())
             && last.comparison() == opposite.comparison()
             && last.set() == opposite.set();
     if (opposed && !Set.copyOf(last.values()).equals(Set.copyOf(opposite.values()))) {

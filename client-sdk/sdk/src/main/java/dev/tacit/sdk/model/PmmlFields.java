@@ -24,9 +24,11 @@ import org.dmg.pmml.DataField;
 import org.dmg.pmml.DerivedField;
 import org.dmg.pmml.FieldRef;
 import org.dmg.pmml.HasDerivedFields;
+import org.dmg.pmml.HasFieldReference;
 import org.dmg.pmml.InvalidValueTreatmentMethod;
 import org.dmg.pmml.MiningField;
 import org.dmg.pmml.MiningFunction;
+import org.dmg.pmml.OpType;
 import org.dmg.pmml.OutlierTreatmentMethod;
 import org.dmg.pmml.PMML;
 import org.dmg.pmml.Predicate;
@@ -36,6 +38,7 @@ import org.dmg.pmml.Target;
 import org.dmg.pmml.Value;
 import org.dmg.pmml.tree.TreeModel;
 import org.jpmml.model.ArrayUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The inputs and the target of a PMML model, and its predicates on them. */
 final class PmmlFields {
@@ -47,8 +50,14 @@ final class PmmlFields {
   private final Map<String, DerivedField> derived = new HashMap<>();
   private DataType.Kind labels;
 
-  /** An input, as a field sees it. It is {@code rounded} if it passed through a 32-bit float. */
-  private record Source(int input, org.dmg.pmml.DataType type, boolean rounded) {}
+  /**
+   * An input, as a field sees it.
+   *
+   * @param rounded whether it passed through a 32-bit float
+   * @param order the values of an ordinal field; null where the input's type orders it
+   */
+  private record Source(
+      int input, org.dmg.pmml.DataType type, boolean rounded, @Nullable List<Value> order) {}
 
   PmmlFields(PMML document, TreeModel model) {
     labels =
@@ -111,11 +120,27 @@ final class PmmlFields {
     }
     org.dmg.pmml.DataType type = field.requireDataType();
     sources.put(
-        field.requireName(), new Source(inputs.size(), type, type == org.dmg.pmml.DataType.FLOAT));
+        field.requireName(),
+        new Source(
+            inputs.size(),
+            type,
+            type == org.dmg.pmml.DataType.FLOAT,
+            order(
+                used.getOpType() == null ? field.getOpType() : used.getOpType(),
+                type,
+                field.getValues())));
     inputs.add(
         new DecisionTree.Input(
             field.requireName(),
             kind(type) == DataType.Kind.INTEGER ? DataType.Kind.DECIMAL : kind(type)));
+  }
+
+  /** Categories of text have no order at all. */
+  private static @Nullable List<Value> order(
+      @Nullable OpType use, org.dmg.pmml.DataType type, List<Value> values) {
+    return use == OpType.ORDINAL
+        ? values
+        : use == OpType.CATEGORICAL && type == org.dmg.pmml.DataType.STRING ? List.of() : null;
   }
 
   List<DecisionTree.Input> inputs() {
@@ -157,9 +182,17 @@ final class PmmlFields {
             "it computes the field " + name,
             "Export the tree alone, and compute the value in the call of PREDICT");
       }
+      List<Value> values =
+          field.hasValues()
+              ? field.getValues()
+              : Objects.requireNonNullElse(inner.order, List.of());
       sources.put(
           name,
-          new Source(inner.input, type, inner.rounded || type == org.dmg.pmml.DataType.FLOAT));
+          new Source(
+              inner.input,
+              type,
+              inner.rounded || type == org.dmg.pmml.DataType.FLOAT,
+              order(field.getOpType(), type, values)));
     }
     return Optional.ofNullable(sources.get(name))
         .orElseThrow(() -> Pmml.malformed("it tests " + name + ", which is not one of its inputs"));
@@ -210,10 +243,35 @@ final class PmmlFields {
         source.input,
         comparison,
         List.of(
-            source.rounded && !comparison.list()
+            source.rounded && !comparison.list() && ranking(simple.requireField()).isEmpty()
                 ? beforeRounding(value, source, comparison)
                 : value),
         false);
+  }
+
+  /** A test of the predicate's field, as SQL can make it. */
+  DecisionTree.Test inSql(DecisionTree.Test test, Predicate predicate) {
+    Comparison comparison = test.comparison();
+    return comparison == null || comparison.list()
+        ? test
+        : ranking(((SimplePredicate) predicate).requireField())
+            .map(ranking -> ranking.asSet(test, comparison))
+            .orElse(test);
+  }
+
+  /** Two fields may give one input different orders. */
+  boolean sameOrder(Predicate one, Predicate other) {
+    return Objects.equals(orderOf(one), orderOf(other));
+  }
+
+  private @Nullable List<Value> orderOf(Predicate predicate) {
+    return source(((HasFieldReference<?>) predicate).requireField()).order;
+  }
+
+  private Optional<Ranking> ranking(String field) {
+    Source source = source(field);
+    return Optional.ofNullable(source.order)
+        .flatMap(order -> Ranking.of(field, inputs.get(source.input).kind(), order));
   }
 
   private static Collection<?> items(Array array) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels their type
  */
 public record DecisionTree(int version, List<Input> inputs, DataType.Kind labels, Node root) {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
   public static final int MAX_DEPTH = 15;
   public static final int MAX_LEAVES = 256;
 
