@@ -3,6 +3,7 @@ package dev.tacit.distribution;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tacit.gateway.Gateway;
 import dev.tacit.gateway.GatewaySettings;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -279,6 +281,47 @@ class GatewayRestTest {
                   gateway.uri() + "/v1/user"))
           .contains("\"name\":\"reader\"");
     }
+  }
+
+  @Test
+  void bothPortsFollowARenewedCertificateOnceItsKeyIsThere() throws Exception {
+    Path served = Files.createDirectory(directory.resolve("served"));
+    Path renewed = Files.createDirectory(directory.resolve("renewed"));
+    Certificates.make(served);
+    Certificates.make(renewed);
+    GatewaySettings.Tls tls =
+        new GatewaySettings.Tls(served.resolve("certificate.pem"), served.resolve("key.pem"));
+    Path old = Files.copy(tls.certificate(), served.resolve("old.pem"));
+    Path next = renewed.resolve("certificate.pem");
+    try (Gateway gateway = Gateway.start(settings(Map.of(), "127.0.0.1", tls));
+        Connection open = trusting(gateway, old)) {
+      Files.write(tls.certificate(), Files.readAllBytes(next));
+      Thread.sleep(1500);
+      trusting(gateway, old).close();
+
+      Files.write(tls.key(), Files.readAllBytes(renewed.resolve("key.pem")));
+      Eventually.eventually(
+          "PostgreSQL's port has the new certificate",
+          () -> catchThrowable(() -> trusting(gateway, next).close()) == null);
+      assertThat(
+              Programs.run(
+                  Map.of(),
+                  Programs.require("curl"),
+                  "-sS",
+                  "--cacert",
+                  next,
+                  gateway.uri() + "/health"))
+          .contains("UP");
+      assertThat(open.isValid(0)).isTrue();
+    }
+  }
+
+  private static Connection trusting(Gateway gateway, Path certificate) throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:postgresql://127.0.0.1:%d/tacit?sslmode=verify-full&sslrootcert=%s"
+            .formatted(gateway.postgresPort().orElseThrow(), certificate),
+        "reader",
+        team.reader);
   }
 
   @Test

@@ -10,35 +10,36 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.Keys;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.sdk.http.Environment;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.ssl.SslBundle;
-import org.springframework.boot.ssl.pem.PemSslStoreBundle;
-import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 
 /** Holds a team's keys, and answers plain SQL. It runs on the trusted side. */
 public final class Gateway implements AutoCloseable {
   private final TacitClient client;
   private final HttpServer http;
   private final @Nullable PostgresServer postgres;
+  private final @Nullable ServedCertificate tls;
 
-  private Gateway(TacitClient client, HttpServer http, @Nullable PostgresServer postgres) {
+  private Gateway(
+      TacitClient client,
+      HttpServer http,
+      @Nullable PostgresServer postgres,
+      @Nullable ServedCertificate tls) {
     this.client = client;
     this.http = http;
     this.postgres = postgres;
+    this.tls = tls;
   }
 
   public static Gateway start(GatewaySettings settings) {
     InetAddress address = address(settings);
-    SslBundle tls = settings.tls() == null ? null : bundle(settings.tls());
+    ServedCertificate tls = settings.tls() == null ? null : new ServedCertificate(settings.tls());
     requireKeyring(settings.variables());
     Users users = new Users(settings.users());
     users.list();
@@ -53,14 +54,19 @@ public final class Gateway implements AutoCloseable {
         postgres =
             new PostgresServer(
                 new InetSocketAddress(address, settings.postgresPort()),
-                tls == null ? null : tls.createSslContext(),
+                tls == null ? null : tls::context,
                 actions);
       }
-      return new Gateway(
-          client,
+      HttpServer http =
           new HttpServer(
-              new InetSocketAddress(address, settings.port()), settings.hosts(), tls, actions),
-          postgres);
+              new InetSocketAddress(address, settings.port()),
+              settings.hosts(),
+              tls == null ? null : tls.bundles(),
+              actions);
+      if (tls != null) {
+        tls.follow();
+      }
+      return new Gateway(client, http, postgres, tls);
     } catch (RuntimeException e) {
       if (postgres != null) {
         postgres.close();
@@ -97,25 +103,6 @@ public final class Gateway implements AutoCloseable {
     return address;
   }
 
-  private static SslBundle bundle(GatewaySettings.Tls tls) {
-    try {
-      SslBundle bundle =
-          SslBundle.of(
-              new PemSslStoreBundle(
-                  PemSslStoreDetails.forCertificate(Files.readString(tls.certificate()))
-                      .withPrivateKey(Files.readString(tls.key())),
-                  null));
-      bundle.createSslContext();
-      return bundle;
-    } catch (IOException | RuntimeException e) {
-      // The cause can quote the key.
-      throw new TacitException(
-          ErrorCode.CONFIGURATION,
-          "Cannot read %s and %s. Give a certificate chain and its unencrypted key, in PEM."
-              .formatted(tls.certificate(), tls.key()));
-    }
-  }
-
   /** A key made on a disk that nobody backs up would take its tables with it. */
   private static void requireKeyring(Map<String, String> variables) {
     Keys keys = Keys.open(variables);
@@ -133,6 +120,9 @@ public final class Gateway implements AutoCloseable {
 
   @Override
   public void close() {
+    if (tls != null) {
+      tls.close();
+    }
     if (postgres != null) {
       postgres.close();
     }

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public final class PostgresServer implements AutoCloseable {
   private static final int LOGIN_SECONDS = 30;
 
   private final ServerSocket listener;
-  private final @Nullable SSLContext tls;
+  private final @Nullable Supplier<SSLContext> tls;
   private final Actions actions;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final Set<Socket> sessions = ConcurrentHashMap.newKeySet();
@@ -41,7 +42,8 @@ public final class PostgresServer implements AutoCloseable {
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setNameFormat("tacit-postgres-%d").setDaemon(true).build());
 
-  public PostgresServer(InetSocketAddress address, @Nullable SSLContext tls, Actions actions) {
+  public PostgresServer(
+      InetSocketAddress address, @Nullable Supplier<SSLContext> tls, Actions actions) {
     this.tls = tls;
     this.actions = actions;
     try {
@@ -87,7 +89,8 @@ public final class PostgresServer implements AutoCloseable {
     try {
       socket.setTcpNoDelay(true);
       socket.setKeepAlive(true);
-      new Connection(socket, tls, actions, cancellable).serve(() -> admit(socket));
+      new Connection(socket, tls == null ? null : tls.get(), actions, cancellable)
+          .serve(() -> admit(socket));
     } catch (IOException e) {
       // The client has left.
     } finally {

@@ -11,8 +11,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.ssl.DefaultSslBundleRegistry;
-import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.WebServer;
@@ -20,6 +19,9 @@ import org.springframework.boot.web.server.WebServerException;
 
 /** Tomcat, with the gateway's one servlet. */
 public final class HttpServer implements AutoCloseable {
+  /** The name of the certificate among the bundles. Tomcat follows its updates. */
+  public static final String BUNDLE = "gateway";
+
   /** Held, since a logger that is collected forgets its level. */
   private static final Logger TOMCAT_LOG = Logger.getLogger("org.apache");
 
@@ -27,14 +29,14 @@ public final class HttpServer implements AutoCloseable {
   private final URI uri;
 
   public HttpServer(
-      InetSocketAddress address, List<String> hosts, @Nullable SslBundle tls, Actions actions) {
+      InetSocketAddress address, List<String> hosts, @Nullable SslBundles tls, Actions actions) {
     // At INFO it would quote a malformed request, token and all.
     TOMCAT_LOG.setLevel(Level.WARNING);
     TomcatServletWebServerFactory factory = new TomcatServletWebServerFactory(address.getPort());
     factory.setAddress(address.getAddress());
     if (tls != null) {
-      factory.setSsl(Ssl.forBundle("gateway"));
-      factory.setSslBundles(new DefaultSslBundleRegistry("gateway", tls));
+      factory.setSsl(Ssl.forBundle(BUNDLE));
+      factory.setSslBundles(tls);
     }
     String host = InetAddresses.toUriString(address.getAddress());
     Front front =
