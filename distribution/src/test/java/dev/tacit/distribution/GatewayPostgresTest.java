@@ -4,6 +4,7 @@ import static dev.tacit.distribution.LiveGateway.rows;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -39,6 +41,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The gateway as pgJDBC, psql and psycopg see it, and the examples of its page. */
@@ -233,6 +236,73 @@ class GatewayPostgresTest {
     }
   }
 
+  /** PostgreSQL 15 stores the same rows, and gives the same counts. */
+  @ParameterizedTest
+  @CsvSource({
+    "'', 600, 510",
+    "reWriteBatchedInserts=true, 600, 0",
+    "literals, 5, 0",
+  })
+  void whatAFailedBatchSaysIsWhatIsStored(String mode, int size, int stored) throws SQLException {
+    try (Connection connection = team.connect("analyst", team.writer, mode);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE parts (n BIGINT NOT NULL)");
+      PreparedStatement insert = connection.prepareStatement("INSERT INTO parts VALUES (?)");
+      for (long n = 1; n <= size; n++) {
+        Long value = n == size ? null : n;
+        insert.setObject(1, value, Types.BIGINT);
+        insert.addBatch();
+        statement.addBatch("INSERT INTO parts VALUES (" + value + ")");
+      }
+      BatchUpdateException failure =
+          catchThrowableOfType(
+              BatchUpdateException.class,
+              (mode.equals("literals") ? statement : insert)::executeBatch);
+      String rows = one(connection, "SELECT COUNT(*) FROM parts");
+      statement.execute("DROP TABLE parts");
+
+      assertThat(rows).isEqualTo("" + stored);
+      assertThat(
+              Arrays.stream(failure.getUpdateCounts()).filter(n -> n != Statement.EXECUTE_FAILED))
+          .hasSize(stored);
+      assertThat(failure.getNextException().getMessage())
+          .doesNotContain("nothing", "were made")
+          .contains(stored > 0 ? "The 510 row(s)" : "NOT NULL");
+    }
+  }
+
+  @Test
+  void psycopgsBatchIsStoredWholeOrNotAtAll() throws Exception {
+    String script =
+        """
+        import psycopg
+        with psycopg.connect("", autocommit=True) as db:
+            db.execute("CREATE TABLE many (n BIGINT NOT NULL)")
+            rows = [(n ** 4,) for n in range(599)]
+            try:
+                db.cursor().executemany("INSERT INTO many VALUES (%s)", rows + [(None,)])
+            except psycopg.errors.IntegrityError as e:
+                print(e)
+            db.cursor().executemany("INSERT INTO many VALUES (%s)", rows)
+            print(db.execute("SELECT COUNT(*) FROM many").fetchone())
+            db.execute("DROP TABLE many")
+        """;
+    assertThat(Programs.run(libpq("analyst", team.writer), Programs.python(), "-c", script))
+        .isEqualTo("Column n is NOT NULL. Give it a value.\n(599,)\n");
+  }
+
+  private static Map<String, String> libpq(String user, String token) {
+    return Map.of(
+        "PGHOST",
+        "127.0.0.1",
+        "PGPORT",
+        "" + team.postgresPort(),
+        "PGUSER",
+        user,
+        "PGPASSWORD",
+        token);
+  }
+
   @Test
   void aQueryIsCancelledOrTimesOutAndTheConnectionGoesOn() throws Exception {
     try (Connection connection = team.connect("reader", team.reader, "")) {
@@ -367,17 +437,8 @@ class GatewayPostgresTest {
                 print("refused")
         """;
     Path file = Files.writeString(directory.resolve("client.py"), script);
-    Map<String, String> variables =
-        Map.of(
-            "PGHOST",
-            "127.0.0.1",
-            "PGPORT",
-            "" + team.postgresPort(),
-            "PGUSER",
-            "reader",
-            "PGPASSWORD",
-            team.reader);
-    assertThat(Programs.run(variables, Programs.python(), file)).isEqualTo("refused\n");
+    assertThat(Programs.run(libpq("reader", team.reader), Programs.python(), file))
+        .isEqualTo("refused\n");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import dev.tacit.planner.change.Change;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Policy;
@@ -186,12 +187,14 @@ public final class TacitClient implements AutoCloseable {
    */
   public RunningQuery insertAsync(
       ChangeListener listener, String sql, List<? extends List<?>> argumentLists) {
-    List<List<?>> lists = argumentLists.stream().<List<?>>map(ArrayList::new).toList();
+    return insertAsync(listener, List.of(new Insertion(sql, argumentLists)));
+  }
+
+  /** The same for several INSERTs that name one table and the same columns. */
+  public RunningQuery insertAsync(ChangeListener listener, List<Insertion> insertions) {
+    List<Insertion> given = List.copyOf(insertions);
     Activity activity = new Activity();
-    return start(
-        new RunningQuery(activity),
-        activity,
-        () -> execute(Change.Insert.batch(sql, lists), lists.size(), listener, activity));
+    return start(new RunningQuery(activity), activity, () -> insert(given, listener, activity));
   }
 
   /**
@@ -321,19 +324,34 @@ public final class TacitClient implements AutoCloseable {
       String sql, List<?> arguments, ChangeListener listener, Activity activity) {
     WarmUp.start();
     return Change.parse(sql, arguments)
-        .map(parsed -> execute(parsed, 1, listener, activity))
+        .map(parsed -> counts(List.of(run(parsed, listener, activity)), activity))
         .orElseGet(() -> runner.run(sql, arguments, maxRows, activity));
   }
 
-  /** The answer divides the changed rows among the {@code parts} of a batch, which are alike. */
-  private QueryResult execute(
-      Change parsed, int parts, ChangeListener listener, Activity activity) {
+  private QueryResult insert(
+      List<Insertion> insertions, ChangeListener listener, Activity activity) {
+    List<Change.Insert> parts = new ArrayList<>();
+    List<Long> counts = new ArrayList<>();
+    for (Insertion insertion : insertions) {
+      Change.Insert part = Change.Insert.batch(insertion.sql(), insertion.argumentLists());
+      int runs = insertion.argumentLists().size();
+      parts.add(part);
+      counts.addAll(Collections.nCopies(runs, (long) part.rows().size() / runs));
+    }
+    run(Change.Insert.join(parts), listener, activity);
+    return counts(counts, activity);
+  }
+
+  private long run(Change parsed, ChangeListener listener, Activity activity) {
+    return change(() -> Changes.run(vault, parsed, listener, activity));
+  }
+
+  private static QueryResult counts(List<Long> counts, Activity activity) {
     List<QueryResult.Column> columns =
         List.of(new QueryResult.Column("rows", DataType.Kind.INTEGER));
-    long rows = change(() -> Changes.run(vault, parsed, listener, activity));
     return new QueryResult(
         columns,
-        Collections.nCopies(parts, new Row(columns, List.of(BigDecimal.valueOf(rows / parts)))),
+        counts.stream().map(rows -> new Row(columns, List.of(BigDecimal.valueOf(rows)))).toList(),
         false,
         activity.stats());
   }
@@ -374,6 +392,8 @@ public final class TacitClient implements AutoCloseable {
         () -> {
           try {
             future.complete(work.get());
+          } catch (OutOfMemoryError e) {
+            future.completeExceptionally(OutOfMemory.refusal());
           } catch (RuntimeException | Error e) {
             future.completeExceptionally(e);
           } finally {

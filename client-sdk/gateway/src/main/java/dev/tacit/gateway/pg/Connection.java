@@ -43,7 +43,7 @@ final class Connection {
   void serve(Runnable admit) throws IOException {
     try {
       start(admit);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       PgException failure = PgException.of(e);
       replies.fatal(failure);
       flush();

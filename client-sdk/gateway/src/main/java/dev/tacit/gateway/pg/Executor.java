@@ -1,27 +1,29 @@
 package dev.tacit.gateway.pg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.Caller;
 import dev.tacit.gateway.user.Running;
 import dev.tacit.planner.change.SqlText;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.Description;
+import dev.tacit.sdk.Insertion;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one connection: on the connection, the catalog or Tacit. */
 final class Executor {
   final Commands commands;
+  final Committed committed = new Committed();
   private final Actions actions;
   private final Caller caller;
   private final Replies replies;
   private volatile @Nullable Running running;
-
-  /** The changes since the client last heard that the gateway is ready. */
-  int changes;
 
   Executor(Actions actions, Caller caller, Commands commands, Replies replies) {
     this.actions = actions;
@@ -54,11 +56,12 @@ final class Executor {
   }
 
   Outcome run(PgSql sql, List<@Nullable Object> values) {
+    committed.begin(sql);
     commands.requireUsable(sql);
     List<@Nullable Object> arguments = sql.arrange(values);
     if (Commands.covers(sql)) {
       actions.requireUser(caller);
-      if (changes > 0 && commands.status == 'I' && sql.tokens.get(0).is("ROLLBACK", "ABORT")) {
+      if (committed.any() && commands.status == 'I' && sql.tokens.get(0).is("ROLLBACK", "ABORT")) {
         throw PgException.unsupported("Tacit has no transactions, so nothing is rolled back.");
       }
       return commands.run(sql);
@@ -67,21 +70,27 @@ final class Executor {
           actions.perform(caller, Actions.Action.LIST, null, TacitClient::tables);
       return SystemCatalog.query(sql, arguments, tables, caller.user().name());
     }
-    return isQuery(sql)
-        ? Outcome.of(await(sql, List.of(arguments)))
-        : change(sql, List.of(arguments)).get(0);
+    Supplier<Running> start =
+        () -> actions.start(caller, sql.text, arguments, commands.variables.maxRows());
+    return isQuery(sql) ? Outcome.of(await(start)) : change(sql, start).get(0);
   }
 
-  /** An outcome for each list of arguments. */
-  List<Outcome> change(PgSql sql, List<List<@Nullable Object>> argumentLists) {
-    commands.requireUsable(sql);
+  /** An outcome for each run of INSERTs that have the head of {@code first}. */
+  List<Outcome> insert(PgSql first, List<Insertion> insertions) {
+    committed.begin(first);
+    commands.requireUsable(first);
+    return change(first, () -> actions.insert(caller, insertions));
+  }
+
+  private List<Outcome> change(PgSql sql, Supplier<Running> start) {
     commands.requireWritable();
-    QueryResult result = await(sql, argumentLists);
-    changes++;
-    return result.rows().stream().map(row -> Outcome.done(tag(sql, row.get(0)))).toList();
+    List<Long> counts =
+        await(start).rows().stream().map(row -> requireNonNull(row.get(0, Long.class))).toList();
+    counts.forEach(committed::add);
+    return counts.stream().map(rows -> Outcome.done(tag(sql, rows))).toList();
   }
 
-  private static String tag(PgSql sql, @Nullable Object rows) {
+  private static String tag(PgSql sql, long rows) {
     String verb = SqlText.firstWord(sql.text);
     return switch (StatementKind.of(sql.text)) {
       case INSERT -> "INSERT 0 " + rows;
@@ -93,8 +102,8 @@ final class Executor {
     };
   }
 
-  private QueryResult await(PgSql sql, List<List<@Nullable Object>> argumentLists) {
-    Running started = actions.start(caller, sql.text, argumentLists, commands.variables.maxRows());
+  private QueryResult await(Supplier<Running> start) {
+    Running started = start.get();
     running = started;
     try {
       long limit = commands.variables.timeoutMillis();

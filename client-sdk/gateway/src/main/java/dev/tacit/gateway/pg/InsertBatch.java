@@ -1,24 +1,31 @@
 package dev.tacit.gateway.pg;
 
+import dev.tacit.sdk.Insertion;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds back the runs of one INSERT until something else comes, and makes them one change. So a
- * driver's batch is atomic, as in PostgreSQL, and is encrypted once.
+ * Holds back INSERTs that differ only in their values until something else comes, and makes them
+ * one change. So what a driver sends together is atomic, as in PostgreSQL, and is encrypted once.
  */
 final class InsertBatch {
   private static final int MOST_TOKENS = 4_000_000;
+  private static final int MOST_BYTES = 128 << 20;
 
   private final Executor executor;
   private final Replies replies;
-  private final List<List<@Nullable Object>> argumentLists = new ArrayList<>();
+  private final List<Runs> held = new ArrayList<>();
 
   /** For each run, the replies that come before its own. */
   private final List<byte[]> preceding = new ArrayList<>();
 
-  private @Nullable PgSql sql;
+  private @Nullable PgSql first;
+  private long tokens;
+  private long bytes;
+
+  /** Runs of one text, which is parsed once. */
+  private record Runs(String sql, List<List<@Nullable Object>> argumentLists) {}
 
   InsertBatch(Executor executor, Replies replies) {
     this.executor = executor;
@@ -26,28 +33,40 @@ final class InsertBatch {
   }
 
   boolean isEmpty() {
-    return sql == null;
+    return first == null;
   }
 
-  void add(PgSql insert, List<@Nullable Object> values) {
-    if (sql != null && !sql.text.equals(insert.text)) {
+  /** {@code valueBytes} is the size of the values as they were sent. */
+  void add(PgSql insert, List<@Nullable Object> values, int valueBytes) {
+    if (first != null && !first.head().equals(insert.head())) {
       run();
     }
-    if ((long) argumentLists.size() * insert.tokens.size() > MOST_TOKENS) {
+    if (tokens > MOST_TOKENS || bytes > MOST_BYTES) {
       throw new PgException(
-          "54000", "The batch is too large. Cut it up, or load the rows as a file.");
+          "54000",
+          "The batch has over %d words and symbols, or over %d MiB. Cut it up, or load the rows as a file."
+              .formatted(MOST_TOKENS, MOST_BYTES >> 20));
     }
-    argumentLists.add(insert.arrange(values));
+    List<@Nullable Object> arguments = insert.arrange(values);
+    if (held.isEmpty() || !held.get(held.size() - 1).sql.equals(insert.text)) {
+      held.add(new Runs(insert.text, new ArrayList<>()));
+      bytes += insert.text.length();
+    }
+    held.get(held.size() - 1).argumentLists.add(arguments);
     preceding.add(replies.take());
-    sql = insert;
+    tokens += insert.tokens.size();
+    bytes += valueBytes;
+    first = first == null ? insert : first;
   }
 
   void run() {
-    if (sql == null) {
+    if (first == null) {
       return;
     }
     byte[] following = replies.take();
-    List<Outcome> outcomes = executor.change(sql, argumentLists);
+    List<Outcome> outcomes =
+        executor.insert(
+            first, held.stream().map(runs -> new Insertion(runs.sql, runs.argumentLists)).toList());
     for (int i = 0; i < outcomes.size(); i++) {
       replies.putBack(preceding.get(i));
       replies.complete(outcomes.get(i).tag());
@@ -58,7 +77,7 @@ final class InsertBatch {
 
   /** After a failure, which the client is to take for that of the first run. */
   void abandon() {
-    if (sql != null) {
+    if (first != null) {
       replies.take();
       replies.putBack(preceding.get(0));
       clear();
@@ -66,8 +85,10 @@ final class InsertBatch {
   }
 
   private void clear() {
-    sql = null;
-    argumentLists.clear();
+    first = null;
+    tokens = 0;
+    bytes = 0;
+    held.clear();
     preceding.clear();
   }
 }

@@ -43,6 +43,10 @@ final class Message {
     return new Message(type, body);
   }
 
+  int length() {
+    return body.limit();
+  }
+
   char letter() {
     return (char) bytes(1)[0];
   }

@@ -14,7 +14,7 @@ final class PgException extends RuntimeException {
     this.state = state;
   }
 
-  static PgException of(RuntimeException thrown) {
+  static PgException of(Throwable thrown) {
     if (thrown instanceof PgException known) {
       return known;
     }

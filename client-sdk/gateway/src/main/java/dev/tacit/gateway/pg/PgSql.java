@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -114,6 +115,17 @@ final class PgSql {
     return from + pattern.length <= tokens.size()
         && IntStream.range(0, pattern.length)
             .allMatch(i -> pattern[i].isEmpty() || tokens.get(from + i).is(pattern[i]));
+  }
+
+  /**
+   * What the statements of one batch share: an INSERT up to its values, or another's first word.
+   */
+  String head() {
+    return tokens.stream()
+        .limit(matches(0, "INSERT") ? tokens.size() : 1)
+        .takeWhile(token -> !token.is("VALUES"))
+        .map(Token::text)
+        .collect(Collectors.joining(" "));
   }
 
   int parameters() {

@@ -31,13 +31,15 @@ final class Session {
     final Prepared prepared;
     final List<@Nullable Object> values;
     final Replies.Formats formats;
+    final int bytes;
     @Nullable Outcome outcome;
     int sent;
 
-    Portal(Prepared prepared, List<@Nullable Object> values, Replies.Formats formats) {
+    Portal(Prepared prepared, List<@Nullable Object> values, Replies.Formats formats, int bytes) {
       this.prepared = prepared;
       this.values = values;
       this.formats = formats;
+      this.bytes = bytes;
     }
   }
 
@@ -66,7 +68,7 @@ final class Session {
         if (!skipping) {
           handle(message);
         }
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | OutOfMemoryError e) {
         report(PgException.of(e));
         skipping = true;
       }
@@ -105,18 +107,11 @@ final class Session {
       throw failure;
     }
     executor.commands.failed();
-    // PostgreSQL would undo them.
-    replies.error(
-        executor.changes == 0
-            ? failure
-            : new PgException(
-                failure.state,
-                "%s The %d change(s) that were sent with it, and came before it, were made."
-                    .formatted(failure.getMessage(), executor.changes)));
+    replies.error(executor.committed.explain(failure));
   }
 
   private void ready() throws IOException {
-    executor.changes = 0;
+    executor.committed.sync();
     if (executor.commands.status == 'I') {
       portals.clear();
     }
@@ -138,12 +133,18 @@ final class Session {
       replies.send('I');
     }
     for (PgSql sql : parts) {
+      if (StatementKind.of(sql.text) == StatementKind.INSERT) {
+        batch.add(sql, List.of(), 0);
+        continue;
+      }
+      batch.run();
       Outcome outcome = executor.run(sql, List.of());
       if (!outcome.fields().isEmpty()) {
         replies.describe(outcome.fields(), Replies.Formats.TEXT);
       }
       send(outcome, 0, outcome.rows().size(), Replies.Formats.TEXT);
     }
+    batch.run();
   }
 
   private void bind(Message message) {
@@ -166,7 +167,8 @@ final class Session {
     keep(
         portals,
         name,
-        new Portal(prepared, values, new Replies.Formats(message.list(message::int16))));
+        new Portal(
+            prepared, values, new Replies.Formats(message.list(message::int16)), message.length()));
     replies.send('2');
   }
 
@@ -197,7 +199,7 @@ final class Session {
       replies.send('I');
       return;
     } else if (portal.outcome == null && StatementKind.of(sql.text) == StatementKind.INSERT) {
-      batch.add(sql, portal.values);
+      batch.add(sql, portal.values, portal.bytes);
       portal.outcome = Outcome.done("INSERT 0 0");
       return;
     }

@@ -3,6 +3,7 @@ package dev.tacit.gateway.user;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.Insertion;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.RunningQuery;
 import dev.tacit.sdk.StatementKind;
@@ -72,7 +73,7 @@ public final class Actions {
     T result;
     try {
       result = work.apply(client);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       TacitException failure = Failures.ofClient(e);
       audit.record(caller, action.name(), null, failure.code().name());
       throw failure;
@@ -85,9 +86,22 @@ public final class Actions {
     return result;
   }
 
-  /** Starts a statement. More than one list of arguments makes a batch of one INSERT. */
-  public Running start(
-      Caller caller, String sql, List<? extends List<?>> argumentLists, @Nullable Integer maxRows) {
+  public Running start(Caller caller, String sql, List<?> arguments, @Nullable Integer maxRows) {
+    return start(
+        caller,
+        sql,
+        listener ->
+            (maxRows == null ? client : client.withMaxRows(maxRows))
+                .executeAsync(listener, sql, arguments.toArray()));
+  }
+
+  /** Starts INSERTs that differ only in their values, as one change. The log names the first. */
+  public Running insert(Caller caller, List<Insertion> insertions) {
+    return start(
+        caller, insertions.get(0).sql(), listener -> client.insertAsync(listener, insertions));
+  }
+
+  private Running start(Caller caller, String sql, Function<ChangeListener, RunningQuery> begin) {
     StatementKind kind = StatementKind.of(sql);
     Semaphore permit = admit(caller, kind.name(), kind != StatementKind.QUERY);
     List<String> notes = new CopyOnWriteArrayList<>();
@@ -100,11 +114,7 @@ public final class Actions {
         };
     RunningQuery query;
     try {
-      TacitClient capped = maxRows == null ? client : client.withMaxRows(maxRows);
-      query =
-          argumentLists.size() == 1
-              ? capped.executeAsync(listener, sql, argumentLists.get(0).toArray())
-              : capped.insertAsync(listener, sql, argumentLists);
+      query = begin.apply(listener);
     } catch (RuntimeException e) {
       permit.release();
       throw e;

@@ -1,6 +1,7 @@
 package dev.tacit.gateway.user;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
@@ -29,6 +30,8 @@ public final class Failures {
       return of(thrown.getCause());
     } else if (thrown instanceof TacitException known) {
       return known;
+    } else if (thrown instanceof OutOfMemoryError) {
+      return OutOfMemory.refusal();
     } else if (thrown instanceof CancellationException) {
       return new TacitException(
           ErrorCode.CANCELLED,

@@ -46,7 +46,7 @@ final class Front extends HttpServlet {
     Reply reply;
     try {
       reply = answer(request);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       reply = Reply.problem(Failures.of(e));
     }
     reply.send(response);

@@ -63,11 +63,13 @@ final class Routes {
     }
     User user = call.caller().user();
     return switch (route) {
-      case "POST /v1/sql" -> Answers.form(call).apply(start(call));
+      case "POST /v1/sql" -> Answers.form(call).apply(start(call, SqlRequest.read(call)));
       case "POST /v1/statements" -> {
-        Running running = start(call);
-        String id = UUID.randomUUID().toString();
-        keptFor(user).put(id, running);
+        String id =
+            call.only("id", "[\\w-]{1,64}", "LETTERS")
+                .orElseGet(() -> UUID.randomUUID().toString());
+        SqlRequest request = SqlRequest.read(call);
+        Running running = keptFor(user).asMap().computeIfAbsent(id, absent -> start(call, request));
         yield Reply.json(202, new State(id, running.await(0), running.progress()));
       }
       case "POST /v1/explain" -> Reply.json(200, explain(call));
@@ -80,10 +82,8 @@ final class Routes {
     };
   }
 
-  private Running start(Call call) throws IOException {
-    SqlRequest request = SqlRequest.read(call);
-    return actions.start(
-        call.caller(), request.sql(), List.of(request.parameters()), request.maxRows());
+  private Running start(Call call, SqlRequest request) {
+    return actions.start(call.caller(), request.sql(), request.parameters(), request.maxRows());
   }
 
   private Reply statement(Call call, Matcher route) {

@@ -106,8 +106,7 @@ final class Profile {
   private void require(boolean condition, String problem, String remedy) {
     if (!condition) {
       throw new TacitException(
-          ErrorCode.CONSTRAINT,
-          "Column " + column.name() + " " + problem + ". " + remedy + "; nothing was changed.");
+          ErrorCode.CONSTRAINT, "Column " + column.name() + " " + problem + ". " + remedy + ".");
     }
   }
 }

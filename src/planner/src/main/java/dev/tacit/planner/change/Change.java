@@ -1,6 +1,8 @@
 package dev.tacit.planner.change;
 
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Snapshot;
 import java.util.List;
@@ -72,6 +74,22 @@ public sealed interface Change {
     /** Parses an INSERT once for each list of arguments, and gives the rows of all. */
     public static Insert batch(String sql, List<? extends List<?>> argumentLists) {
       return ChangeParser.batch(sql, argumentLists);
+    }
+
+    /** The rows of statements that fill the same columns of one table. */
+    public static Insert join(List<Insert> parts) {
+      if (parts.stream().map(part -> List.of(part.table, part.columns)).distinct().count() != 1) {
+        throw new TacitException(
+            ErrorCode.BAD_REQUEST,
+            "The INSERTs of a batch name one table and the same columns. Run others apart.");
+      }
+      List<List<Expr.Literal>> rows = parts.stream().flatMap(part -> part.rows.stream()).toList();
+      if (rows.stream().map(List::size).distinct().count() > 1) {
+        throw new TacitException(
+            ErrorCode.INVALID_QUERY,
+            "The rows of the batch differ in length. Give each one value for each column.");
+      }
+      return new Insert(parts.get(0).table, parts.get(0).columns, rows);
     }
 
     @Override
