@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -137,6 +138,76 @@ class ConsoleTest {
         .allMatch(url -> url.toString().startsWith(team.gateway.uri() + "/"));
     browser.findElement(By.tagName("summary")).click();
     screenshot("answer");
+  }
+
+  private static List<Object> choices() {
+    return Stream.of("kind", "mode", "flags")
+        .<Object>map(id -> part(id).getDomProperty("value"))
+        .toList();
+  }
+
+  private static void chooseRashly() {
+    browser.findElement(By.cssSelector("option[value=public]")).click();
+    browser.findElement(By.cssSelector("option[value=replace]")).click();
+    part("flags").sendKeys("--skip-last 1");
+  }
+
+  @Test
+  void theChoicesForOneFileAreNotKeptForTheNext() throws Exception {
+    signIn(team.writer);
+    await("tables", "sales");
+    Path first = Files.writeString(directory.resolve("first.csv"), "n\n1\n2\n");
+    Path next = Files.writeString(directory.resolve("next.csv"), "n\n3\n4\n");
+    chooseRashly();
+    part("file").sendKeys(first.toString());
+    part("load").click();
+    await("upload-status", "Loaded 1 row into the public table first");
+    assertThat(choices()).containsExactly("encrypted", "create", "");
+
+    part("file").sendKeys(first.toString());
+    chooseRashly();
+    part("file").sendKeys(next.toString());
+    assertThat(choices()).containsExactly("encrypted", "create", "");
+    team.live.client.drop("first");
+  }
+
+  @Test
+  void aChangeWhoseRepliesAreLostRunsOnceAndIsShownAsDone() throws Exception {
+    team.live.client.execute("CREATE TABLE once (word VARCHAR)");
+    signIn(team.writer);
+    await("tables", "once");
+    // Each request arrives twice, as a browser may repeat it, and its first reply is lost.
+    browser.executeScript(
+        """
+        const send = window.fetch, seen = new Set();
+        window.fetch = async (url, options) => {
+          if (url.includes("statements") && !seen.has(url)) {
+            seen.add(url);
+            await send(url, options);
+            await send(url, options);
+            throw new TypeError("lost");
+          }
+          return send(url, options);
+        };
+        """);
+    run("INSERT INTO once VALUES ('hush')");
+    await("status", "Done");
+    assertThat(part("error").getText()).isEmpty();
+    assertThat(part("tables").getText()).contains("once encrypted, 1 row");
+    assertThat(
+            browser.executeScript(
+                "return [...Object.keys(sessionStorage), ...Object.keys(localStorage),"
+                    + " ...[...document.querySelectorAll('form:not([autocomplete=off])')].map(f =>"
+                    + " f.id)]"))
+        .isEqualTo(List.of("tacit-token", "sign-in"));
+
+    browser.executeScript(
+        "const send = window.fetch; window.fetch = (url, options) =>"
+            + " url.includes('statements/') ? Promise.reject() : send(url, options)");
+    run("DROP TABLE once");
+    await("status", "Reconnecting");
+    part("cancel").click();
+    await("error", "may have been made");
   }
 
   @Test

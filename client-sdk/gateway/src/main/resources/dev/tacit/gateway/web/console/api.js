@@ -16,6 +16,9 @@ export const token = {
   forget: () => sessionStorage.removeItem(TOKEN),
 };
 
+/** No reply came from the gateway, so the request may or may not have taken effect. */
+export class NoReply extends Error {}
+
 /**
  * Fails with the gateway's message. A refused token also raises "refused" on the window.
  *
@@ -26,20 +29,27 @@ export const token = {
  * @returns {Promise<any>}
  */
 export async function call(method, path, body, signal) {
-  const response = await fetch(`v1/${path}`, {
-    method,
-    signal,
-    headers: { Authorization: `Bearer ${token.get()}` },
-    body: body instanceof File ? body : JSON.stringify(body),
-  }).catch(() => {
-    throw new Error(signal?.aborted ? "Cancelled." : "The gateway cannot be reached. Check that it runs.");
-  });
-  const reply = await response.json();
+  let response;
+  let reply;
+  try {
+    response = await fetch(`v1/${path}`, {
+      method,
+      signal,
+      headers: { Authorization: `Bearer ${token.get()}` },
+      body: body instanceof File ? body : JSON.stringify(body),
+    });
+    reply = await response.json();
+  } catch {
+    // A proxy's page of error is no reply either.
+  }
+  if (!response || !reply || !(response.ok || reply.code)) {
+    throw new NoReply(signal?.aborted ? "Cancelled." : "The gateway cannot be reached. Check that it runs.");
+  }
   if (response.status === 401) {
     dispatchEvent(new CustomEvent("refused", { detail: reply.detail }));
   }
   if (!response.ok) {
-    throw new Error(reply.detail);
+    throw new Error(reply.detail, { cause: reply.code });
   }
   return reply;
 }

@@ -1,7 +1,7 @@
 import { call, reason, token } from "./api.js";
 import { find, part } from "./dom.js";
 import { cancel, run } from "./editor.js";
-import { showTables, suggestName, upload } from "./tables.js";
+import { chooseFile, showTables, upload } from "./tables.js";
 
 /** @param {string} message */
 function askForToken(message) {
@@ -45,7 +45,7 @@ onSubmit("sign-in", () => {
 onSubmit("editor", run);
 onSubmit("upload", upload);
 part("cancel").onclick = cancel;
-part("file").onchange = suggestName;
+part("file").onchange = chooseFile;
 part("sign-out").onclick = () => {
   token.forget();
   location.reload();

@@ -1,10 +1,13 @@
 import { chart, spreadsheet, table } from "./answer.js";
-import { call, reason } from "./api.js";
+import { NoReply, call, reason } from "./api.js";
 import { count, find, part, size } from "./dom.js";
 import { drawing, templates } from "./plan.js";
 import { showTables } from "./tables.js";
 
 /** @import { Answer, Step } from "./api.js" */
+
+const PATIENCE_MILLIS = 30_000;
+const RETRY_MILLIS = 500;
 
 /** @type {AbortController | undefined} */
 let running;
@@ -53,15 +56,57 @@ export async function run() {
  */
 async function execute(request, cancelled) {
   part("status").textContent = "Running…";
-  let state = await call("POST", "statements", request);
-  const path = `statements/${state.id}`;
-  while (!state.done) {
-    state = await (cancelled.aborted ? call("DELETE", path) : call("GET", `${path}?wait=250`));
+  // The id is ours, so that a lost reply can be asked for, and a request that the browser repeats runs once.
+  const id = crypto.randomUUID();
+  await call("POST", `statements?id=${id}`, request).catch((failure) => {
+    if (!(failure instanceof NoReply)) {
+      throw failure;
+    }
+  });
+  const path = `statements/${id}`;
+  const poll = () => (cancelled.aborted ? call("DELETE", path) : call("GET", `${path}?wait=250`));
+  for (let done = false; !done; ) {
+    const state = await insist(poll, cancelled).catch((failure) => {
+      throw outcomeUnknown(failure);
+    });
+    done = state.done;
     if (state.progress > 0) {
       find("progress", HTMLProgressElement).value = state.progress;
     }
   }
-  return call("GET", `${path}/result`);
+  return insist(() => call("GET", `${path}/result`), cancelled).catch((failure) => {
+    throw failure instanceof NoReply ? outcomeUnknown(failure) : failure;
+  });
+}
+
+/**
+ * Repeats a request until the gateway replies, patience ends or the user cancels.
+ *
+ * @param {() => Promise<any>} ask
+ * @param {AbortSignal} cancelled
+ */
+async function insist(ask, cancelled) {
+  const deadline = Date.now() + PATIENCE_MILLIS;
+  for (;;) {
+    try {
+      const reply = await ask();
+      part("status").textContent = "Running…";
+      return reply;
+    } catch (failure) {
+      if (!(failure instanceof NoReply) || cancelled.aborted || Date.now() > deadline) {
+        throw failure;
+      }
+    }
+    part("status").textContent = "Reconnecting…";
+    await new Promise((resume) => setTimeout(resume, RETRY_MILLIS));
+  }
+}
+
+/** @param {unknown} failure */
+function outcomeUnknown(failure) {
+  const forgotten = failure instanceof Error && failure.cause === "NOT_FOUND";
+  const cause = forgotten ? "The gateway has no record of the statement." : reason(failure);
+  return new Error(`${cause} A change may have been made, whole; look before you repeat it.`);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { call, reason } from "./api.js";
+import { NoReply, call, reason } from "./api.js";
 import { count, element, find, part } from "./dom.js";
 
 /** @import { Table } from "./api.js" */
@@ -20,7 +20,21 @@ function entry(table) {
   return element("details", "", element("summary", "", table.name, facts), element("ul", "", ...columns));
 }
 
-export function suggestName() {
+/** Whether the form's choices are those of a file. */
+let hasFile = false;
+
+/** Choices hold for one file: on the next, they could drop a row, replace a table or publish it. */
+function forgetChoices() {
+  find("kind", HTMLSelectElement).value = "encrypted";
+  find("mode", HTMLSelectElement).value = "create";
+  find("flags", HTMLInputElement).value = "";
+}
+
+export function chooseFile() {
+  if (hasFile) {
+    forgetChoices();
+  }
+  hasFile = true;
   const name = find("file", HTMLInputElement).files?.[0]?.name ?? "";
   find("table-name", HTMLInputElement).value = name.split(".")[0].toLowerCase().replace(/\W+/g, "_");
 }
@@ -51,13 +65,17 @@ export async function upload() {
       ...["kind", "mode"].map((name) => [name, find(name, HTMLSelectElement).value]),
       ["file", file?.name ?? ""],
     ]);
-    const name = encodeURIComponent(find("table-name", HTMLInputElement).value);
-    const { rows, notes } = await call("PUT", `tables/${name}?${options}`, file);
+    const name = find("table-name", HTMLInputElement).value;
+    const { rows, notes } = await call("PUT", `tables/${encodeURIComponent(name)}?${options}`, file);
+    find("upload", HTMLFormElement).reset();
+    hasFile = false;
     await showTables();
-    status.textContent = [`Loaded ${count(rows, "row")}.`, ...notes].join("\n");
+    const loaded = `Loaded ${count(rows, "row")} into the ${options.get("kind")} table ${name}.`;
+    status.textContent = [loaded, ...notes].join("\n");
   } catch (failure) {
     status.className = "error";
-    status.textContent = reason(failure);
+    const doubt = failure instanceof NoReply ? " The file may have been loaded, whole; look before you repeat it." : "";
+    status.textContent = reason(failure) + doubt;
   } finally {
     button.disabled = false;
   }
