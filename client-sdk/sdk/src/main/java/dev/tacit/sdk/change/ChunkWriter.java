@@ -2,6 +2,7 @@ package dev.tacit.sdk.change;
 
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Planes;
 import dev.tacit.sdk.vault.TableKey;
@@ -63,6 +64,7 @@ final class ChunkWriter {
     appended.forEach(
         row -> {
           List<@Nullable Object> live = new ArrayList<>(row.subList(0, draft.codings.size()));
+          shareTexts(live);
           live.add(true);
           pending.add(live);
           if (pending.size() == key.ring().slots()) {
@@ -73,6 +75,17 @@ final class ChunkWriter {
       sendPending();
     }
     return chunks;
+  }
+
+  /** A chunk of long texts would otherwise hold a copy for each row. */
+  private void shareTexts(List<@Nullable Object> row) {
+    for (int column = 0; column < row.size(); column++) {
+      Dictionary dictionary = draft.codings.get(column).dictionary();
+      if (dictionary != null && row.get(column) instanceof String text) {
+        Integer code = dictionary.code(text);
+        row.set(column, code == null ? text : dictionary.values().get(code));
+      }
+    }
   }
 
   private void sendPending() {

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * The next version of a table while its codings are worked out. Nothing of it has left the client.
  */
 final class Draft {
+  private static final long MAX_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 2;
+
   final String name;
 
   /** The version whose rows stay where they are; null if there is none. */
@@ -36,6 +38,7 @@ final class Draft {
   final List<Coding> codings;
   private final List<Profile> profiles;
   private long addedRows;
+  private long heapBytes;
   private Map<String, Long> sources = Map.of();
   private @Nullable String definition;
   private List<Long> sameRowsAs = List.of();
@@ -123,7 +126,18 @@ final class Draft {
 
   /** Makes room for a value. */
   void admit(int column, @Nullable Object value) {
-    profiles.get(column).add(value);
+    Profile profile = profiles.get(column);
+    long before = profile.heapBytes();
+    profile.add(value);
+    heapBytes += profile.heapBytes() - before;
+    if (heapBytes > MAX_HEAP_BYTES) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          ("The distinct texts of %s take over %d MB, which is half of Java's heap. Leave columns"
+                  + " of free text out with --columns, or give it more, as with"
+                  + " TACIT_JAVA_OPTS=-Xmx%dm.")
+              .formatted(name, MAX_HEAP_BYTES >> 20, MAX_HEAP_BYTES >> 18));
+    }
   }
 
   /** Makes room for rows that will be appended. */

@@ -29,6 +29,9 @@ final class Profile {
   private static final List<Long> TIME_STEPS =
       List.of(Values.MICROS_PER_DAY, 3_600_000_000L, 60_000_000L, 1_000_000L, 1000L, 1L);
 
+  /** A string's header, and its entries here and in the dictionary. */
+  private static final int BYTES_PER_TEXT = 140;
+
   final Set<String> texts = new HashSet<>();
   boolean hasNull;
   @Nullable BigDecimal min;
@@ -63,6 +66,11 @@ final class Profile {
     } else {
       addOrdinal(Values.ordinal(value));
     }
+  }
+
+  /** About what its distinct texts take, until they are uploaded. */
+  long heapBytes() {
+    return textBytes + (long) BYTES_PER_TEXT * texts.size();
   }
 
   private void addOrdinal(BigDecimal ordinal) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,20 +44,21 @@ public final class Dictionary {
 
   /** The size that it is padded to: a power of two. */
   public long paddedBytes(int bits) {
-    long bytes =
-        values.stream().mapToLong(value -> Integer.BYTES + value.getBytes(UTF_8).length).sum();
     return Long.highestOneBit(
-        2 * Math.max(bytes, Math.max(SMALLEST_BYTES, (long) BYTES_PER_CODE << bits)) - 1);
+        2 * Math.max(bytes(), Math.max(SMALLEST_BYTES, (long) BYTES_PER_CODE << bits)) - 1);
+  }
+
+  private long bytes() {
+    return values.stream().mapToLong(value -> Integer.BYTES + value.getBytes(UTF_8).length).sum();
   }
 
   public byte[] seal(Seal seal, String table, ColumnShape column) {
     int size = Math.toIntExact(paddedBytes(column.bits()));
-    ByteBuffer content = ByteBuffer.allocate(size);
+    ByteBuffer content = ByteBuffer.allocate(Math.toIntExact(bytes()));
     values.stream()
         .map(value -> value.getBytes(UTF_8))
         .forEach(text -> content.putInt(text.length).put(text));
-    return seal.close(
-        Arrays.copyOf(content.array(), content.position()), size, context(table, column));
+    return seal.close(content.array(), size, context(table, column));
   }
 
   static Optional<Dictionary> open(Seal seal, String table, ColumnShape column, byte[] sealed) {

@@ -2,6 +2,7 @@ package dev.tacit.sdk.vault;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Preconditions;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -38,15 +39,19 @@ public final class Seal {
     byte[] header = new byte[1 + NONCE_BYTES];
     new SecureRandom().nextBytes(header);
     header[0] = VERSION;
+    // In place, since a dictionary can be an eighth of the heap.
+    int plainBytes = Integer.BYTES + size;
+    byte[] sealed =
+        ByteBuffer.allocate(header.length + plainBytes + TAG_BITS / Byte.SIZE)
+            .put(header)
+            .putInt(content.length)
+            .put(content)
+            .array();
+    Preconditions.checkArgument(content.length <= size);
     try {
-      byte[] body =
-          cipher(Cipher.ENCRYPT_MODE, header, context)
-              .doFinal(
-                  ByteBuffer.allocate(Integer.BYTES + size)
-                      .putInt(content.length)
-                      .put(content)
-                      .array());
-      return ByteBuffer.allocate(header.length + body.length).put(header).put(body).array();
+      cipher(Cipher.ENCRYPT_MODE, header, context)
+          .doFinal(sealed, header.length, plainBytes, sealed, header.length);
+      return sealed;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }
