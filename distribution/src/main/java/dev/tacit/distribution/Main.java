@@ -15,6 +15,7 @@ import dev.tacit.cli.SqlCommand;
 import dev.tacit.cli.TablesCommand;
 import dev.tacit.cli.Terminal;
 import dev.tacit.gateway.GatewayCommand;
+import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
 import java.util.Arrays;
 import java.util.Objects;
@@ -114,7 +115,12 @@ public final class Main {
       terminal.report(e);
       return 1;
     }
-    return new CommandLine.RunLast().execute(parsed);
+    try {
+      return new CommandLine.RunLast().execute(parsed);
+    } catch (OutOfMemoryError e) {
+      terminal.report(OutOfMemory.refusal());
+      return 1;
+    }
   }
 
   /** The number is in the jar's manifest. */

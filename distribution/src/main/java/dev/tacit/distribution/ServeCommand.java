@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.bridge.Engine;
 import dev.tacit.cli.Terminal;
 import dev.tacit.planner.PlannerOptions;
+import dev.tacit.protocol.wire.UnpackedLibraries;
 import dev.tacit.sdk.http.Environment;
 import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.Setting;
@@ -67,6 +68,7 @@ final class ServeCommand implements Callable<Integer> {
             terminal.variables(),
             PlannerOptions.DEFAULT);
     TacitService service = TacitService.start(settings);
+    UnpackedLibraries.unlink();
     URI uri = service.uri();
     Runtime.getRuntime()
         .addShutdownHook(

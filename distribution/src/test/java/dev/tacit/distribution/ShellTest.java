@@ -63,6 +63,12 @@ class ShellTest {
       screen.type("where city = 'a\\b!c';\r");
       screen.await("7.25");
       screen.await("1 row in ");
+      screen.enter("\033OA\r");
+      screen.await("7.25");
+      screen.enter("SELECT city from sales WHERE city = hush;\r");
+      screen.await("error UNKNOWN_COLUMN");
+      screen.enter("SELECT SUM(amount) from sales;\r");
+      screen.await("1 row in ");
       screen.enter("SELECT discarded");
       screen.await("discarded");
       screen.type(Screen.CTRL_C);
@@ -73,10 +79,13 @@ class ShellTest {
       assertThat(screen.exitStatus()).isZero();
       assertThat(screen.text()).doesNotContain("\033]0;", Character.toString(0x202E));
     }
-    Path history = directory.resolve("ada/history-v1");
+    Path history = directory.resolve("ada/history-v2");
     assertThat(Files.getPosixFilePermissions(history))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
-    assertThat(history).content().contains("from sales").doesNotContain("unkept", "discarded");
+    assertThat(Files.readAllLines(history))
+        .hasSize(3)
+        .allMatch(line -> line.contains("from sales"))
+        .noneMatch(line -> line.contains("b!c") || line.contains("hush"));
 
     try (Screen screen = new Screen(installed, variables, "sql --format csv >answers.csv")) {
       screen.enter("\033OA\r");
@@ -87,7 +96,7 @@ class ShellTest {
       assertThat(screen.exitStatus()).isZero();
     }
     assertThat(Files.readString(installed.resolve("answers.csv")))
-        .isEqualTo("sum\n7.25\ncity\nx" + HOSTILE + "x\n");
+        .isEqualTo("sum\n20.75\ncity\nx" + HOSTILE + "x\n");
   }
 
   @Test
@@ -124,7 +133,7 @@ class ShellTest {
       screen.enter("exit\r");
       assertThat(screen.exitStatus()).isZero();
     }
-    assertThat(directory.resolve("bo/history-v1")).doesNotExist();
+    assertThat(directory.resolve("bo/history-v2")).doesNotExist();
   }
 
   private static WireRecorder.Exchange awaitExchange(WireRecorder wire, String start)

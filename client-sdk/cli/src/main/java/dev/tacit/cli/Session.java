@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.RunningQuery;
@@ -58,13 +59,20 @@ final class Session {
   boolean runAll(Reader in) throws IOException {
     boolean succeeded = true;
     while (!interrupted) {
-      Optional<String> statement = Statements.next(in);
+      Optional<String> statement;
+      try {
+        statement = Statements.next(in);
+      } catch (TacitException e) {
+        // Its end is not in sight, so nothing after it can run.
+        format.print(e, terminal);
+        return false;
+      }
       if (statement.isEmpty()) {
-        break;
+        return succeeded;
       }
       succeeded &= attempt(() -> run(statement.get()));
     }
-    return succeeded;
+    return false;
   }
 
   /** Prints something about the tables, or why they cannot be had. */
@@ -82,6 +90,9 @@ final class Session {
       return true;
     } catch (TacitException e) {
       format.print(e, terminal);
+      return false;
+    } catch (OutOfMemoryError e) {
+      format.print(OutOfMemory.refusal(), terminal);
       return false;
     }
   }

@@ -3,10 +3,10 @@ package dev.tacit.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.wire.UnpackedLibraries;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -37,15 +37,17 @@ final class Shell {
   private final TacitClient client;
   private final Session session;
   private final Terminal terminal;
+  private final Optional<HistoryFile> history;
   private CompletableFuture<List<TableInfo>> tables = CompletableFuture.completedFuture(List.of());
 
-  Shell(TacitClient client, Session session, Terminal terminal) {
+  Shell(TacitClient client, Session session, Terminal terminal, Optional<HistoryFile> history) {
+    this.history = history;
     this.client = client;
     this.session = session;
     this.terminal = terminal;
   }
 
-  void run(Optional<Path> history) throws IOException {
+  void run() throws IOException {
     try (org.jline.terminal.Terminal console =
         TerminalBuilder.builder()
             .system(true)
@@ -56,6 +58,7 @@ final class Shell {
             .graphemeCluster(false)
             .dumb(true)
             .build()) {
+      UnpackedLibraries.unlink();
       console.handle(Signal.INT, signal -> session.interrupt());
       LineReader reader =
           LineReaderBuilder.builder()
@@ -70,12 +73,15 @@ final class Shell {
               .option(LineReader.Option.COMPLETE_MATCHER_TYPO, false)
               .option(LineReader.Option.INSERT_TAB, true)
               .build();
-      history.ifPresent(file -> reader.setVariable(LineReader.HISTORY_FILE, file));
+      // JLine gets no file, since it would write the constants to it.
+      history.ifPresent(file -> file.earlier().forEach(reader.getHistory()::add));
       terminal
           .err()
           .println(
               "End a statement with ; and type \\? for help. "
-                  + history.map(file -> "History is kept in " + file).orElse("History is off."));
+                  + history
+                      .map(file -> "History is kept, without constants, in " + file.path)
+                      .orElse("History is off."));
       boolean staying = true;
       while (staying) {
         refreshTables();
@@ -97,7 +103,9 @@ final class Shell {
     session.resume();
     Optional<List<String>> command = ShellParser.command(input);
     if (command.isEmpty()) {
-      session.runAll(new StringReader(input));
+      if (session.runAll(new StringReader(input))) {
+        history.ifPresent(file -> file.add(input));
+      }
       return true;
     }
     List<String> words = command.get();

@@ -4,7 +4,6 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.io.StringReader;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +52,7 @@ public final class SqlCommand implements Callable<Integer> {
       Thread cancel = new Thread(client::close);
       Runtime.getRuntime().addShutdownHook(cancel);
       if (sql == null && terminal.interactive()) {
-        new Shell(client, session, terminal)
-            .run(noHistory ? Optional.empty() : HistoryFile.prepare(terminal));
+        new Shell(client, session, terminal, HistoryFile.open(terminal, !noHistory)).run();
       } else {
         succeeded = session.runAll(sql == null ? terminal.in() : new StringReader(sql));
       }

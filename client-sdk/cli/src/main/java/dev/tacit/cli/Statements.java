@@ -1,5 +1,6 @@
 package dev.tacit.cli;
 
+import dev.tacit.planner.algebra.SqlLimit;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Optional;
@@ -23,6 +24,7 @@ final class Statements {
     Statements statement = new Statements();
     int c = in.read();
     while (c >= 0 && statement.take((char) c)) {
+      SqlLimit.CHARACTERS.require(statement.text.length());
       c = in.read();
     }
     return statement.substance > 0 ? Optional.of(statement.text.toString()) : Optional.empty();

@@ -1,6 +1,7 @@
 package dev.tacit.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.Reader;
@@ -41,6 +42,14 @@ class StatementsTest {
       })
   void semicolonsEndAStatementOnlyOutsideQuotesAndComments(String statement) throws IOException {
     assertThat(split(statement + ";\n" + statement)).containsExactly(statement, statement);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"x", "'", "/*", "--"})
+  void aStatementIsRefusedAsSoonAsItIsTooLong(String start) throws IOException {
+    Reader in = new StringReader(start + "x".repeat(2 << 20));
+    assertThatThrownBy(() -> Statements.next(in)).hasMessageContaining("over 1048576 characters");
+    assertThat(in.skip(Long.MAX_VALUE)).isGreaterThan(1_000_000);
   }
 
   @Test

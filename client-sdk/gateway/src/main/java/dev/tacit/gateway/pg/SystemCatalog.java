@@ -6,6 +6,7 @@ import com.google.common.io.Resources;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.wire.UnpackedLibraries;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -83,6 +84,7 @@ final class SystemCatalog {
             "threads", "1",
             "lock_configuration", "true"));
     try (Connection database = DriverManager.getConnection("jdbc:duckdb:", settings)) {
+      UnpackedLibraries.unlink();
       fill(database, tables, user);
       try (PreparedStatement query = database.prepareStatement(CatalogDialect.respell(sql.text))) {
         query.setQueryTimeout(SECONDS);

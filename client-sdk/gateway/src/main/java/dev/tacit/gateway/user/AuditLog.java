@@ -14,16 +14,11 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Appends a line of JSON for each action. It is opened for each line, so it can be rotated. */
 public final class AuditLog {
   private static final int VERSION = 1;
-  private static final Pattern SIGNS =
-      Pattern.compile(
-          "(?i)((?:^|[^\\w)\"?\\s]|\\b(?:and|between|else|having|not|on|or|select|then|when|where))"
-              + " ?)(?:[-+] ?){1,9}\\?");
   private static final int LONGEST_SUBJECT = 4000;
 
   private final Path file;
@@ -67,16 +62,8 @@ public final class AuditLog {
   }
 
   private static String masked(String sql) {
-    StringBuilder text = new StringBuilder();
-    int end = 0;
-    for (SqlText.Token token : SqlText.tokens(sql).limit(LONGEST_SUBJECT).toList()) {
-      text.append(token.start() > end && end > 0 ? " " : "");
-      text.append(token.constant() || token.is("TRUE", "FALSE") ? "?" : token.text());
-      end = token.end();
-    }
-    // A sign is part of its constant.
-    String unsigned = SIGNS.matcher(text).replaceAll("$1?");
-    return unsigned.substring(0, Math.min(unsigned.length(), LONGEST_SUBJECT));
+    String text = SqlText.masked(SqlText.tokens(sql).limit(LONGEST_SUBJECT));
+    return text.substring(0, Math.min(text.length(), LONGEST_SUBJECT));
   }
 
   private synchronized void append(byte[] line) {

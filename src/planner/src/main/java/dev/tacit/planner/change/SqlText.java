@@ -2,10 +2,16 @@ package dev.tacit.planner.change;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What SQL text shows without a parse. Comments are no tokens. */
 public final class SqlText {
+  private static final Pattern SIGNS =
+      Pattern.compile(
+          "(?i)((?:^|[^\\w)\"?\\s]|\\b(?:and|between|else|having|not|on|or|select|then|when|where))"
+              + " ?)(?:[-+] ?){1,9}\\?");
+
   private SqlText() {}
 
   /** A token as it is written, quotes included, and where it starts. */
@@ -39,6 +45,19 @@ public final class SqlText {
               return token;
             })
         .takeWhile(token -> !token.text.isEmpty());
+  }
+
+  /** The tokens on one line, with a {@code ?} for each constant. */
+  public static String masked(Stream<Token> tokens) {
+    StringBuilder text = new StringBuilder();
+    int end = 0;
+    for (Token token : tokens.toList()) {
+      text.append(token.start > end && end > 0 ? " " : "");
+      text.append(token.constant || token.is("TRUE", "FALSE") ? "?" : token.text);
+      end = token.end();
+    }
+    // A sign is part of its constant.
+    return SIGNS.matcher(text).replaceAll("$1?");
   }
 
   /** The first token in upper case, or the empty text. */
