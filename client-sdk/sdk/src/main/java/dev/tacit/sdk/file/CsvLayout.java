@@ -122,6 +122,12 @@ record CsvLayout(CsvDialect dialect, boolean headed, List<String> names, int wid
           "Line %d looks like a title, not a header. Pass --skip with the number of lines above the header. %s"
               .formatted(first.line(), confirm));
     }
+    if (sample.headerIsSecond()) {
+      long second = sample.table().get(1).line();
+      throw Refusals.badFile(
+          "Line %d looks like headings over groups of columns. If line %d names the columns, pass --skip %d. If the first does, pass --skip %d."
+              .formatted(first.line(), second, second - 1, first.line() - 1));
+    }
     if (sample.startsWithData()) {
       throw Refusals.badFile(
           "Line %d looks like data, not a header. Name the columns with --header A,B. %s"

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.file;
 
+import com.google.common.base.CharMatcher;
 import dev.tacit.protocol.error.TacitException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -118,7 +119,14 @@ final class CsvSample {
   /** Whether a space follows the first delimiter of each row, as people type it. */
   boolean spaceFollowsDelimiter() {
     return most(rows, row -> row.cell(1).startsWith(" "))
-        && rows.stream().allMatch(row -> row.cell(1).isEmpty() || row.cell(1).startsWith(" "));
+        // A field that needs quotes often has them right after the delimiter.
+        && rows.stream()
+            .map(row -> row.cell(1))
+            .allMatch(
+                cell ->
+                    cell.isEmpty()
+                        || cell.startsWith(" ")
+                        || CharMatcher.anyOf(dialect.delimiter() + "\"\r\n").matchesAnyOf(cell));
   }
 
   /** The width that holds the most cells. */
@@ -192,6 +200,19 @@ final class CsvSample {
       alike |= first.look(i).value() && first.look(i) == second.look(i) && !yearOverAmount;
     }
     return alike;
+  }
+
+  /** Whether the first row only groups the columns, which the second names. */
+  boolean headerIsSecond() {
+    if (table().size() < 3) {
+      return false;
+    }
+    Row second = table().get(1);
+    List<Row> below = table().subList(2, table().size());
+    return IntStream.range(1, width()).anyMatch(column -> first().cell(column).isBlank())
+        && IntStream.range(0, width()).allMatch(column -> second.look(column) == Look.WORD)
+        && IntStream.range(0, width())
+            .anyMatch(column -> below.stream().allMatch(row -> row.look(column).value()));
   }
 
   /** The width without the columns at the end that hold nothing, not even a name. */

@@ -164,7 +164,8 @@ final class JsonSource implements Source {
           "Bad JSON%s: %s. Write one whole object on each line."
               .formatted(
                   e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr(),
-                  Header.tidy(e.getOriginalMessage())));
+                  // What follows the character is advice on the parser's own settings.
+                  Header.tidy(e.getOriginalMessage().replaceFirst("(?s) \\(code \\d.*", ")"))));
     }
   }
 

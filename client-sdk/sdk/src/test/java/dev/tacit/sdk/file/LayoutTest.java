@@ -20,6 +20,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Delimiters, titles, empty rows and totals. In the tables here, ~ stands for the delimiter. */
 class LayoutTest extends FileFixture {
+  @Test
+  void aQuotedFieldNeedsNoSpaceAfterItsDelimiter() {
+    assertThat(rows(csv("id, name, city\n1, Ann, Oslo\n2,\"Lee, Bob\", Lima\n")))
+        .containsExactly(row(1L, "Ann", "Oslo"), row(2L, "Lee, Bob", "Lima"));
+  }
+
+  @Test
+  void headingsOverGroupsOfColumnsAreNoHeader() {
+    String text = "Details,Values,\nname,qty,price\nbolt,1200,0.25\nnut,35,1.5\n";
+    assertBadFile(() -> csv(text), "If line 2 names the columns, pass --skip 1");
+    assertThat(names(csv(text, "--skip", "1"))).containsExactly("name", "qty", "price");
+  }
+
   private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|", ", ");
   private static final String HEADER = "id~city~qty\n";
   private static final String ROWS = "1~\"Köln, a;b|c\"~5\n2~Oslo~\n3~Rome~7\n";
