@@ -9,6 +9,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +26,7 @@ public final class PlainDatabase implements AutoCloseable {
   public PlainDatabase() throws SQLException {
     connection = DriverManager.getConnection("jdbc:duckdb:");
     execute("SET autoinstall_known_extensions = false");
+    execute("SET TimeZone = 'UTC'");
     execute("SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
   }
 
@@ -80,6 +82,9 @@ public final class PlainDatabase implements AutoCloseable {
     }
     if (expected instanceof Number && actual instanceof Number) {
       return new BigDecimal(expected.toString()).compareTo(new BigDecimal(actual.toString())) == 0;
+    }
+    if (expected instanceof OffsetDateTime instant && actual instanceof OffsetDateTime other) {
+      return instant.isEqual(other);
     }
     return Objects.equals(expected, actual);
   }

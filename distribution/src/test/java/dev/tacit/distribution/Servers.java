@@ -62,6 +62,13 @@ final class Servers implements AutoCloseable {
     void run(String script) throws Exception;
   }
 
+  /** The installed PostgreSQL alone. */
+  static Servers postgresOnly(Path directory) throws Exception {
+    Servers servers = new Servers();
+    servers.startPostgres(directory, Programs.require("initdb"), freePorts(1).get(0));
+    return servers;
+  }
+
   static Servers start(Path directory) throws Exception {
     Servers servers = new Servers();
     try {
@@ -148,7 +155,11 @@ final class Servers implements AutoCloseable {
     Process storing = store.start();
     started.push(() -> storing.destroyForcibly().waitFor());
 
-    postgres = new InetSocketAddress(InetAddress.getLoopbackAddress(), ports.next());
+    startPostgres(directory, initdb, ports.next());
+  }
+
+  private void startPostgres(Path directory, Path initdb, int port) throws Exception {
+    postgres = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     // PostgreSQL refuses to run as root, so its folder must be open to another user.
     boolean root = System.getProperty("user.name").equals("root");
     Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx--x--x"));

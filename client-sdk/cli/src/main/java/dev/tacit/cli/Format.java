@@ -118,7 +118,9 @@ public enum Format {
         String padding = " ".repeat(widths[i] - width(cell));
         DataType.Kind type = columns.get(i).type();
         text.add(
-            type == DataType.Kind.INTEGER || type == DataType.Kind.DECIMAL
+            type == DataType.Kind.INTEGER
+                    || type == DataType.Kind.DECIMAL
+                    || type == DataType.Kind.DOUBLE
                 ? padding + cell
                 : cell + padding);
       }

@@ -1,5 +1,6 @@
 package dev.tacit.jdbc;
 
+import dev.tacit.protocol.table.Moment;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.SQLException;
@@ -58,11 +59,20 @@ final class Arguments {
               String.class;
           case Types.BIT, Types.BOOLEAN -> Boolean.class;
           case Types.DATE -> LocalDate.class;
-          case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> LocalDateTime.class;
+          case Types.TIMESTAMP -> LocalDateTime.class;
+          case Types.TIMESTAMP_WITH_TIMEZONE -> Instant.class;
           default -> null;
         };
     Object scalar = scalar(value, calendar);
-    return target == null ? scalar : Casts.to(target, scalar, null);
+    if (scalar instanceof Moment moment && target != null && target != LocalDateTime.class) {
+      return target == Instant.class ? moment.instant() : Casts.to(target, moment.clock(), null);
+    }
+    // Text and clock readings become instants in the SDK, which knows the session's zone.
+    boolean left =
+        scalar instanceof Moment
+            || (target == Instant.class
+                && !(scalar instanceof Number || scalar instanceof Boolean));
+    return target == null || left ? scalar : Casts.to(target, scalar, null);
   }
 
   static SQLException unsupported(String what) {
@@ -106,13 +116,13 @@ final class Arguments {
     } else if (value instanceof Instant
         || value instanceof OffsetDateTime
         || value instanceof ZonedDateTime) {
-      return LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneOffset.UTC);
+      return Instant.from((TemporalAccessor) value).atOffset(ZoneOffset.UTC);
     } else if (value instanceof java.sql.Date date) {
       return WallClock.read(date, calendar).toLocalDate();
     } else if (value instanceof Date moment && !(value instanceof Time)) {
-      return WallClock.read(moment, calendar);
+      return new Moment(WallClock.read(moment, calendar), moment.toInstant());
     } else if (value instanceof Calendar moment) {
-      return WallClock.read(moment.getTime(), moment);
+      return new Moment(WallClock.read(moment.getTime(), moment), moment.toInstant());
     }
     throw unsupported("A " + value.getClass().getTypeName());
   }

@@ -3,6 +3,7 @@ package dev.tacit.jdbc;
 import dev.tacit.planner.algebra.Conversions;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Values;
 import java.io.Reader;
 import java.io.StringReader;
@@ -43,7 +44,7 @@ final class Casts {
   private Casts() {}
 
   /**
-   * Takes a Boolean, a number, a String, a LocalDate or a LocalDateTime.
+   * Takes a Boolean, a number, a String, a LocalDate, a LocalDateTime or an OffsetDateTime.
    *
    * @param calendar gives the zone of a {@link Date} or a {@link Timestamp}
    */
@@ -53,26 +54,34 @@ final class Casts {
     } else if (type.isInstance(value)) {
       return value;
     } else if (type == String.class) {
-      return Conversions.cast(value, DataType.TEXT);
+      return Conversions.text(value);
     } else if (type == Reader.class) {
-      return new StringReader((String) Conversions.cast(value, DataType.TEXT));
+      return new StringReader(Conversions.text(value));
     } else if (type == Boolean.class) {
       return parse(
           value instanceof BigDecimal number
               ? number.stripTrailingZeros().toPlainString()
-              : value.toString(),
+              : Values.text(value),
           DataType.BOOLEAN);
     } else if (Number.class.isAssignableFrom(type) && !(value instanceof Temporal)) {
       return number(
           type,
           value instanceof Boolean flag
               ? Values.ordinal(flag)
-              : (BigDecimal) parse(value.toString(), DataType.BIGINT));
-    } else if (TIMES.contains(type) && (value instanceof Temporal || value instanceof String)) {
+              : value instanceof Double number
+                  ? exact(number, type)
+                  : (BigDecimal) parse(value.toString(), DataType.BIGINT));
+    } else if (TIMES.contains(type) && value instanceof OffsetDateTime moment) {
+      return instant(type, moment, calendar);
+    } else if (TIMES.contains(type) && value instanceof String text) {
+      // Text with an offset gives its time in UTC, which is what the classes with a zone take it
+      // for.
       return time(
           type,
-          Values.timestamp(value instanceof String text ? parse(text, DataType.TIMESTAMP) : value),
+          LocalDateTime.ofInstant((Instant) parse(text, DataType.TIMESTAMPTZ), ZoneOffset.UTC),
           calendar);
+    } else if (TIMES.contains(type) && value instanceof Temporal) {
+      return time(type, Values.timestamp(value), calendar);
     }
     throw impossible(value, type);
   }
@@ -125,6 +134,24 @@ final class Casts {
           "The value has more digits than that scale. Leave the scale out.");
     }
     return number.setScale(scale, RoundingMode.UNNECESSARY);
+  }
+
+  /** A large double is a whole number with more digits than it prints. */
+  private static BigDecimal exact(double number, Class<?> type) {
+    return type == BigDecimal.class ? Doubles.decimal(number) : new BigDecimal(number);
+  }
+
+  /** The classes without a zone get the clock of the session's. */
+  private static Object instant(Class<?> type, OffsetDateTime moment, @Nullable Calendar calendar)
+      throws SQLException {
+    if (type == Instant.class) {
+      return moment.toInstant();
+    } else if (type == ZonedDateTime.class) {
+      return moment.toZonedDateTime();
+    }
+    return type.isAssignableFrom(Timestamp.class)
+        ? Timestamp.from(moment.toInstant())
+        : time(type, moment.toLocalDateTime(), calendar);
   }
 
   private static Object time(Class<?> type, LocalDateTime time, @Nullable Calendar calendar)

@@ -7,6 +7,7 @@ import dev.tacit.sdk.QueryResult;
 import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;
 import java.sql.Types;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.avatica.AvaticaParameter;
@@ -27,8 +28,19 @@ final class JdbcTypes {
           case DECIMAL -> SqlType.DECIMAL;
           case DATE -> SqlType.DATE;
           case TIMESTAMP -> SqlType.TIMESTAMP;
+          case TIMESTAMPTZ -> SqlType.TIMESTAMP_WITH_TIMEZONE;
+          case DOUBLE -> SqlType.DOUBLE;
           case TEXT -> SqlType.VARCHAR;
         };
+    if (kind == Kind.TIMESTAMPTZ) {
+      // Avatica has no class for it.
+      return new ColumnMetaData.ScalarType(type.id, kind.name(), ColumnMetaData.Rep.OBJECT) {
+        @Override
+        public String columnClassName() {
+          return OffsetDateTime.class.getName();
+        }
+      };
+    }
     return ColumnMetaData.scalar(type.id, type.name(), ColumnMetaData.Rep.nonPrimitiveRepOf(type));
   }
 
@@ -40,17 +52,19 @@ final class JdbcTypes {
       case DECIMAL -> DataType.MAX_PRECISION;
       case DATE -> "2024-03-01".length();
       case TIMESTAMP -> "2024-03-01 12:00:00.000000".length();
+      case TIMESTAMPTZ -> "2024-03-01 12:00:00.000000+05:30".length();
+      case DOUBLE -> 17;
       case TEXT -> Integer.MAX_VALUE;
     };
   }
 
   /** The digits after the point, for every kind but DECIMAL. */
   static int scale(Kind kind) {
-    return kind == Kind.TIMESTAMP ? 6 : 0;
+    return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ ? 6 : 0;
   }
 
   static boolean numeric(Kind kind) {
-    return kind == Kind.INTEGER || kind == Kind.DECIMAL;
+    return kind == Kind.INTEGER || kind == Kind.DECIMAL || kind == Kind.DOUBLE;
   }
 
   static AvaticaParameter parameter(int index, @Nullable Kind kind) {

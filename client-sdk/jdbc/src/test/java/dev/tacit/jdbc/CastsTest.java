@@ -3,6 +3,7 @@ package dev.tacit.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tacit.protocol.table.Moment;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Date;
@@ -101,7 +102,12 @@ class CastsTest {
   void timesComeBackAsTheyWentInAnyZone(String zone) throws SQLException {
     Timestamp moment = (Timestamp) Casts.to(Timestamp.class, TIME, in(zone));
     assertThat(moment.toInstant()).isEqualTo(TIME.atZone(ZoneId.of(zone)).toInstant());
-    assertThat(Arguments.of(moment, Types.OTHER, in(zone))).isEqualTo(TIME);
+    assertThat(Arguments.of(moment, Types.OTHER, in(zone)))
+        .isEqualTo(new Moment(TIME, moment.toInstant()));
+    assertThat(
+            Casts.to(
+                Timestamp.class, TIME.atZone(ZoneId.of(zone)).toOffsetDateTime(), in("Asia/Tokyo")))
+        .isEqualTo(moment);
     // The second has no midnight in Sao Paulo.
     for (LocalDate day :
         List.of(DAY, LocalDate.of(2018, 11, 4), LocalDate.of(1, 1, 1), LocalDate.of(1880, 6, 1))) {

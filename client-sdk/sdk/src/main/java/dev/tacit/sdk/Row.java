@@ -1,7 +1,14 @@
 package dev.tacit.sdk;
 
+import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
+import dev.tacit.protocol.table.Moment;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Row {
   private final List<QueryResult.Column> columns;
   private final List<@Nullable Object> values;
+  private final ZoneId zone = SessionZone.current();
 
   /** Takes every number as a {@link BigDecimal}. */
   public Row(List<QueryResult.Column> columns, List<@Nullable Object> values) {
@@ -18,13 +26,21 @@ public final class Row {
   }
 
   /**
-   * A {@link Long}, {@link BigDecimal}, {@link String}, {@link Boolean}, {@link LocalDate}, {@link
-   * LocalDateTime} in UTC, or null. An integer that does not fit a long is a BigDecimal.
+   * A {@link Long}, {@link BigDecimal}, {@link Double}, {@link String}, {@link Boolean}, {@link
+   * LocalDate}, {@link LocalDateTime}, {@link OffsetDateTime} in the client's time zone, or null.
+   * An integer that does not fit a long is a BigDecimal.
    */
   public @Nullable Object get(int column) {
     Object value = values.get(column);
-    boolean integer = columns.get(column).type() == DataType.Kind.INTEGER;
-    return integer
+    DataType.Kind kind = columns.get(column).type();
+    if (value instanceof Instant instant) {
+      return OffsetDateTime.ofInstant(instant, zone);
+    } else if (value instanceof Moment moment) {
+      return moment.clock();
+    } else if (kind == DataType.Kind.DOUBLE && value instanceof BigDecimal number) {
+      return number.doubleValue();
+    }
+    return kind == DataType.Kind.INTEGER
             && value instanceof BigDecimal number
             && number.toBigInteger().bitLength() < Long.SIZE
         ? (Object) number.longValueExact()
@@ -37,7 +53,8 @@ public final class Row {
 
   /**
    * The value as one of the classes of {@link #get(int)}. Any number can be had as a BigDecimal or
-   * a Double, and as a Long if that is exact.
+   * a Double, and as a Long if that is exact. A TIMESTAMPTZ can be had as an Instant too, or as the
+   * LocalDateTime of the client's zone.
    */
   public <T> @Nullable T get(int column, Class<T> type) {
     Object value = values.get(column);
@@ -45,7 +62,13 @@ public final class Row {
       return type.cast(
           type == Long.class ? (Object) number.longValueExact() : (Object) number.doubleValue());
     }
-    return type.cast(value);
+    if (value instanceof Instant instant && type == LocalDateTime.class) {
+      return type.cast(LocalDateTime.ofInstant(instant, zone));
+    }
+    if (value instanceof BigDecimal number && columns.get(column).type() == DataType.Kind.DOUBLE) {
+      return type.cast(Doubles.decimal(number.doubleValue()));
+    }
+    return type.cast(value instanceof BigDecimal || type == Instant.class ? value : get(column));
   }
 
   public <T> @Nullable T get(String column, Class<T> type) {

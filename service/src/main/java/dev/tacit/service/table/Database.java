@@ -1,6 +1,8 @@
 package dev.tacit.service.table;
 
 import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.planner.cube.DuckDbTypes;
+import dev.tacit.planner.cube.ZoneFunctions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
@@ -12,8 +14,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongBinaryOperator;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBScalarFunctionBuilder;
 
 /** DuckDB, confined to the service's own files. It holds no data; tables are Parquet files. */
 public final class Database implements AutoCloseable {
@@ -28,6 +34,16 @@ public final class Database implements AutoCloseable {
   public Database(Path files, Path scratch, int threads, Duration timeout) throws SQLException {
     this.timeout = timeout;
     root = DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class);
+    for (Map.Entry<String, LongBinaryOperator> function : ZoneFunctions.ALL.entrySet()) {
+      try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+        builder
+            .withName(function.getKey())
+            .withParameters(Long.class, Long.class)
+            .withReturnType(Long.class)
+            .withLongFunction(function.getValue())
+            .register(root);
+      }
+    }
     try (Statement statement = root.createStatement()) {
       for (String setting :
           List.of(
@@ -80,11 +96,8 @@ public final class Database implements AutoCloseable {
         columns.stream()
             .map(
                 c ->
-                    "CAST("
-                        + SqlWriter.name(c.name())
+                    DuckDbTypes.read(SqlWriter.name(c.name()), c.type())
                         + " AS "
-                        + c.type()
-                        + ") AS "
                         + SqlWriter.name(c.name()))
             .collect(Collectors.joining(", "));
     return files.stream()

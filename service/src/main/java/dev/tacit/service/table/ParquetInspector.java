@@ -1,10 +1,12 @@
 package dev.tacit.service.table;
 
 import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.planner.cube.DuckDbTypes;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -69,6 +71,8 @@ final class ParquetInspector {
       case "TINYINT", "SMALLINT", "INTEGER", "BIGINT" -> DataType.BIGINT;
       case "DATE" -> DataType.DATE;
       case "TIMESTAMP" -> DataType.TIMESTAMP;
+      case "TIMESTAMP WITH TIME ZONE" -> DataType.TIMESTAMPTZ;
+      case "DOUBLE" -> DataType.DOUBLE;
       case "VARCHAR" -> DataType.TEXT;
       default ->
           throw new TacitException(
@@ -86,7 +90,15 @@ final class ParquetInspector {
       throws SQLException {
     String probes =
         declared.stream()
-            .map(column -> ", count(" + probe(column) + "), max(" + probe(column) + ")")
+            .map(
+                column ->
+                    ", count("
+                        + probe(column)
+                        + "), max("
+                        + probe(column)
+                        + "), max("
+                        + places(column)
+                        + ")")
             .collect(Collectors.joining());
     try (ResultSet row =
         statement.executeQuery("SELECT count(*)" + probes + " FROM " + Database.scan(file))) {
@@ -94,8 +106,18 @@ final class ParquetInspector {
       List<Column> columns = new ArrayList<>();
       for (Column column : declared) {
         DataType type = column.type();
+        int first = 3 * columns.size() + 2;
+        boolean nullable = row.getLong(first) < row.getLong(1);
+        if (type.floating()) {
+          columns.add(
+              new Column(
+                  column.name(),
+                  floating(column, row.getDouble(first + 1), row.getInt(first + 2)),
+                  nullable));
+          continue;
+        }
         BigDecimal largest =
-            Objects.requireNonNullElse(row.getBigDecimal(2 * columns.size() + 3), BigDecimal.ZERO);
+            Objects.requireNonNullElse(row.getBigDecimal(first + 1), BigDecimal.ZERO);
         int digits = Math.max(largest.precision(), type.scale());
         if (digits > DataType.MAX_PRECISION || (type.temporal() && largest.signum() != 0)) {
           throw new TacitException(
@@ -109,10 +131,32 @@ final class ParquetInspector {
             new Column(
                 column.name(),
                 type.numeric() ? new DataType(type.kind(), digits, type.scale()) : type,
-                row.getLong(2 * columns.size() + 2) < row.getLong(1)));
+                nullable));
       }
       return new Contents(row.getLong(1), columns);
     }
+  }
+
+  private static DataType floating(Column column, double largest, int places) {
+    if (!Double.isFinite(largest)) {
+      throw new TacitException(
+          ErrorCode.BAD_FILE,
+          "Column "
+              + column.name()
+              + " has NaN or an infinity, which Tacit does not store. Make such values NULL.");
+    }
+    BigDecimal digits = Doubles.decimal(largest);
+    return DataType.floating(Math.max(1, digits.precision() - digits.scale()) + places, places);
+  }
+
+  /** The places of a double's shortest decimal, which DuckDB prints like 0.25, 3.0 or 1.5e-07. */
+  private static String places(Column column) {
+    String text = "CAST(" + SqlWriter.name(column.name()) + " AS VARCHAR)";
+    return column.type().floating()
+        ? ("greatest(0, strlen(rtrim(split_part(split_part(%1$s, 'e', 1), '.', 2), '0')) -"
+                + " coalesce(TRY_CAST(split_part(%1$s, 'e', 2) AS INTEGER), 0))")
+            .formatted(text)
+        : "0";
   }
 
   /** A number that is NULL just where the column is, and that the file's statistics cannot give. */
@@ -120,10 +164,10 @@ final class ParquetInspector {
     String name = SqlWriter.name(column.name());
     return switch (column.type().kind()) {
       case INTEGER -> "abs(CAST(" + name + " AS HUGEINT))";
-      case DECIMAL -> "abs(" + name + ")";
-      case DATE, TIMESTAMP ->
+      case DECIMAL, DOUBLE -> "abs(" + name + ")";
+      case DATE, TIMESTAMP, TIMESTAMPTZ ->
           "CAST("
-              + name
+              + DuckDbTypes.read(name, column.type())
               + " NOT BETWEEN DATE '0001-01-01' AND TIMESTAMP '9999-12-31 23:59:59.999999' AS"
               + " INTEGER)";
       case TEXT -> "strlen(" + name + ")";

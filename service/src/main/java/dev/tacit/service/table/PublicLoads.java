@@ -126,6 +126,13 @@ class PublicLoads {
         null);
   }
 
+  /** To become a double or an instant would change the values of the other side. */
+  private static boolean appends(DataType added, DataType stored) {
+    DataType common = stored.widen(added);
+    return added.kind() == stored.kind()
+        || (added.sameFamily(stored) && !common.floating() && !common.equals(DataType.TIMESTAMPTZ));
+  }
+
   private static List<Column> widen(List<Column> table, List<Column> file) {
     List<Column> widened = new ArrayList<>();
     for (Column column : table) {
@@ -133,14 +140,15 @@ class PublicLoads {
           .filter(
               other ->
                   other.name().equalsIgnoreCase(column.name())
-                      && other.type().sameFamily(column.type()))
+                      && appends(other.type(), column.type()))
           .map(
               other ->
                   new Column(
                       column.name(),
                       column.type().widen(other.type()),
                       column.nullable() || other.nullable()))
-          .filter(wide -> wide.type().precision() <= DataType.MAX_PRECISION)
+          .filter(
+              wide -> wide.type().precision() <= DataType.MAX_PRECISION || wide.type().floating())
           .forEach(widened::add);
     }
     if (widened.size() != table.size() || file.size() != table.size()) {

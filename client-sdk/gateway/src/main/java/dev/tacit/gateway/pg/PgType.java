@@ -6,11 +6,14 @@ import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.tacit.planner.algebra.Conversions;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 
@@ -52,6 +55,8 @@ enum PgType {
       case DECIMAL -> NUMERIC;
       case DATE -> DATE;
       case TIMESTAMP -> TIMESTAMP;
+      case TIMESTAMPTZ -> TIMESTAMPTZ;
+      case DOUBLE -> FLOAT8;
       case TEXT -> TEXT;
     };
   }
@@ -75,7 +80,9 @@ enum PgType {
     return switch (this) {
       case BOOL -> value instanceof Boolean;
       case INT8 -> value instanceof Long;
-      case NUMERIC -> value instanceof Number;
+      case NUMERIC -> value instanceof Long || value instanceof BigDecimal;
+      case FLOAT8 -> value instanceof Double;
+      case TIMESTAMPTZ -> value instanceof OffsetDateTime;
       case DATE -> value instanceof LocalDate;
       case TIMESTAMP -> value instanceof LocalDateTime;
       default -> true;
@@ -93,19 +100,22 @@ enum PgType {
       case DATE ->
           Ints.toByteArray(
               Math.toIntExact(ChronoUnit.DAYS.between(EPOCH.toLocalDate(), (LocalDate) value)));
-      case TIMESTAMP ->
-          Longs.toByteArray(Values.ordinal(value).subtract(Values.ordinal(EPOCH)).longValueExact());
+      case FLOAT8 -> Longs.toByteArray(Double.doubleToLongBits((Double) value));
+      case TIMESTAMP -> micros(value);
+      case TIMESTAMPTZ -> micros(((OffsetDateTime) value).toInstant());
       default -> text(value).getBytes(UTF_8);
     };
+  }
+
+  private static byte[] micros(Object time) {
+    return Longs.toByteArray(Values.ordinal(time).subtract(Values.ordinal(EPOCH)).longValueExact());
   }
 
   private static String text(Object value) {
     if (value instanceof Boolean flag) {
       return flag ? "t" : "f";
     }
-    return value instanceof LocalDateTime
-        ? Values.text(value).replace('T', ' ')
-        : Values.text(value);
+    return Conversions.text(value);
   }
 
   /** A float is read as its shortest decimal, which is what the program wrote. */
@@ -121,10 +131,12 @@ enum PgType {
       case OID -> Integer.toUnsignedLong(value.getInt());
       case INT8 -> value.getLong();
       case FLOAT4 -> new BigDecimal(Float.toString(value.getFloat()));
-      case FLOAT8 -> BigDecimal.valueOf(value.getDouble());
+      case FLOAT8 -> Doubles.decimal(value.getDouble());
       case NUMERIC -> Numerics.read(value);
       case DATE -> finite(EPOCH.plusDays(value.getInt())).toLocalDate();
-      case TIMESTAMP, TIMESTAMPTZ -> finite(EPOCH.plus(value.getLong(), ChronoUnit.MICROS));
+      case TIMESTAMP -> finite(EPOCH.plus(value.getLong(), ChronoUnit.MICROS));
+      case TIMESTAMPTZ ->
+          finite(EPOCH.plus(value.getLong(), ChronoUnit.MICROS)).toInstant(ZoneOffset.UTC);
       case TEXT, VARCHAR, BPCHAR, NAME -> Message.utf8(bytes);
     };
   }
@@ -142,16 +154,11 @@ enum PgType {
       case INT2, INT4, INT8, OID -> Long.parseLong(text.strip());
       case FLOAT4, FLOAT8, NUMERIC -> Conversions.parse(text, DataType.decimal(1, 0));
       case BOOL -> Conversions.parse(text, DataType.BOOLEAN);
-      // As in PostgreSQL, a type without a zone drops the one that drivers append.
-      case DATE -> Conversions.parse(withoutZone(text), DataType.DATE);
-      case TIMESTAMP -> Conversions.parse(withoutZone(text), DataType.TIMESTAMP);
-      case TIMESTAMPTZ -> Conversions.parse(text, DataType.TIMESTAMP);
+
+      case DATE -> Conversions.parse(text, DataType.DATE);
+      case TIMESTAMP -> Conversions.parse(text, DataType.TIMESTAMP);
+      case TIMESTAMPTZ -> Conversions.parse(text, DataType.TIMESTAMPTZ);
       case TEXT, VARCHAR, BPCHAR, NAME -> text;
     };
-  }
-
-  private static String withoutZone(String text) {
-    return text.replaceFirst(
-        "^(\\d+-\\d+-\\d+(?:[ T][\\d:.]+)?) ?[+-]\\d\\d(?::\\d\\d){0,2}$", "$1");
   }
 }

@@ -167,7 +167,9 @@ public final class Changes {
                         row.set(
                             targets.get(i),
                             Assignment.convert(
-                                literals.get(i).value(), shape.stored(targets.get(i)).column()));
+                                literals.get(i).value(),
+                                literals.get(i).type(),
+                                shape.stored(targets.get(i)).column()));
                       }
                       sink.accept(row);
                     });

@@ -105,6 +105,9 @@ final class Codings {
 
   /** A precision that follows the values would show the service how large they are. */
   static DataType publicType(DataType type) {
+    if (type.floating()) {
+      return DataType.DOUBLE;
+    }
     return type.kind() == DataType.Kind.INTEGER
         ? DataType.BIGINT
         : type.numeric() ? DataType.decimal(DataType.MAX_PRECISION, type.scale()) : type;
@@ -147,7 +150,8 @@ final class Codings {
     Facts.Declared declared = coding.facts().declared();
     return declared != null
             && declared.min() != null
-            && coding.shape().column().type().equals(DataType.TIMESTAMP)
+            && coding.shape().column().type().temporal()
+            && !coding.shape().column().type().equals(DataType.DATE)
         ? BigDecimal.ONE
         : coding.step();
   }
@@ -203,7 +207,10 @@ final class Codings {
               + old.shape().name()
               + " would need over "
               + ColumnShape.MAX_BITS
-              + " bits in its domain. Give it a domain of its own.");
+              + (old.shape().column().type().floating()
+                  ? " bits, from its largest value down to its last decimal place. Round the"
+                      + " values, or keep them in a public table."
+                  : " bits in its domain. Give it a domain of its own."));
     }
     BigInteger first = ends.isEmpty() ? BigInteger.ZERO : low.subtract(window.offset);
     BigInteger end =

@@ -9,6 +9,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Role;
@@ -118,7 +119,7 @@ public record EncryptedLoad(
                     .map(ColumnShape::column)
                     .map(
                         column ->
-                            !column.type().numeric()
+                            !column.type().numeric() || column.type().floating()
                                 ? column
                                 : new Column(
                                     column.name(),
@@ -169,7 +170,8 @@ public record EncryptedLoad(
   private static ColumnShape widen(OpenTable stored, ColumnShape shape, TableFile opened) {
     DataType old = shape.column().type();
     DataType read = opened.columns().get(position(opened, shape.name())).type();
-    if (old.numeric()
+    boolean exact = old.numeric() && !old.floating();
+    if (exact
         ? read.scale() <= old.scale()
             && (old.kind() == DataType.Kind.DECIMAL || read.kind() == old.kind())
         : old.widen(read).equals(old)) {
@@ -252,7 +254,9 @@ public record EncryptedLoad(
                 row.add(
                     fields[position] instanceof Long number
                         ? BigDecimal.valueOf(number)
-                        : fields[position]);
+                        : fields[position] instanceof Double number
+                            ? Doubles.decimal(number)
+                            : fields[position]);
               }
               sink.accept(row);
             });

@@ -95,7 +95,7 @@ final class Modification {
 
   private @Nullable Object convert(int column, Expr value, List<@Nullable Object> row) {
     return Assignment.convert(
-        evaluator.evaluate(value, row), base.table.shape.stored(column).column());
+        evaluator.evaluate(value, row), value.type(), base.table.shape.stored(column).column());
   }
 
   private void apply(List<@Nullable Object> row) {

@@ -88,7 +88,7 @@ final class ColumnProfile {
               new Cell(position, text), "is not true or false", wanted.remedy(field));
         }
       }
-      case INTEGER, DECIMAL -> {
+      case INTEGER, DECIMAL, DOUBLE -> {
         if (!numbers.add(position, text)) {
           DecimalMark mark = numbers.given();
           String problem =
@@ -99,7 +99,7 @@ final class ColumnProfile {
         }
       }
       // A bad date is reported later, when the order of day and month is known.
-      case DATE, TIMESTAMP -> dates.add(position, text);
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> dates.add(position, text);
       case TEXT -> {}
     }
   }
@@ -115,7 +115,7 @@ final class ColumnProfile {
   /** Whether the column is to be read as dates or timestamps. */
   boolean temporal() {
     if (target != null) {
-      return target.kind() == Kind.DATE || target.kind() == Kind.TIMESTAMP;
+      return Target.temporal(target.kind());
     }
     // Under a pattern such as %Y%m%d, numbers are dates only if all of them are.
     return dates.looksLikeDates() && (numberCount < values || dates.matchesPattern());

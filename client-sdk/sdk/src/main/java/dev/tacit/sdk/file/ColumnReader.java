@@ -1,27 +1,36 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A settled column, and the conversion of its cells in the second pass.
  *
  * @param places the scale that numbers are rounded to, at most the column's
+ * @param zone that of an instant which is written without one
  */
 record ColumnReader(
-    Column column, int places, DecimalMark mark, @Nullable DatePattern pattern, DateOrder order) {
+    Column column,
+    int places,
+    DecimalMark mark,
+    @Nullable DatePattern pattern,
+    DateOrder order,
+    ZoneId zone) {
   static ColumnReader of(Column column) {
     return numbers(column, 0, DecimalMark.POINT);
   }
 
   static ColumnReader numbers(Column column, int places, DecimalMark mark) {
-    return new ColumnReader(column, places, mark, null, DateOrder.MONTH_FIRST);
+    return new ColumnReader(column, places, mark, null, DateOrder.MONTH_FIRST, ZoneOffset.UTC);
   }
 
   static ColumnReader dates(Column column, @Nullable DatePattern pattern, DateOrder order) {
-    return new ColumnReader(column, 0, DecimalMark.POINT, pattern, order);
+    return new ColumnReader(column, 0, DecimalMark.POINT, pattern, order, SessionZone.current());
   }
 
   /** The cell's value. The first pass accepted it, so a misfit means that the file has changed. */
@@ -37,6 +46,8 @@ record ColumnReader(
           case INTEGER -> fits(text, number) && number.fitsLong() ? number.toLong() : null;
           case DECIMAL ->
               fits(text, number) ? number.toDecimal(places).setScale(type.scale()) : null;
+          case DOUBLE -> number.scan(text, mark) && number.fitsDouble() ? number.toDouble() : null;
+          case TIMESTAMPTZ -> fits(text, date) ? date.toInstant(order, zone) : null;
           case DATE -> fits(text, date) ? date.toDate(order) : null;
           case TIMESTAMP -> fits(text, date) ? date.toTimestamp(order) : null;
         };

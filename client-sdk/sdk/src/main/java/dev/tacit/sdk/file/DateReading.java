@@ -1,8 +1,10 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import java.time.ZoneOffset;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ final class DateReading {
   private long valid;
   private boolean hasTime;
   private boolean hasOffset;
+  private long zoned;
   private long finerCount;
   private @Nullable Cell finer;
   private @Nullable Cell partOfDay;
@@ -36,6 +39,7 @@ final class DateReading {
     valid++;
     hasTime |= date.hasTime();
     hasOffset |= date.hasOffset();
+    zoned += date.hasZone() ? 1 : 0;
     if (date.finerThanMicros() && finerCount++ == 0) {
       finer = new Cell(position, text);
     }
@@ -57,8 +61,11 @@ final class DateReading {
   /** Settles the column, every value of which this reading took. */
   ColumnReader settle(
       Field field, @Nullable Target target, boolean nullable, Consumer<String> notes) {
-    boolean timestamp = target == null ? hasTime : target.kind() == Kind.TIMESTAMP;
-    if (!timestamp && partOfDay != null) {
+    Kind kind =
+        target != null
+            ? target.kind()
+            : zoned > 0 ? Kind.TIMESTAMPTZ : hasTime ? Kind.TIMESTAMP : Kind.DATE;
+    if (kind == Kind.DATE && partOfDay != null) {
       throw field.badRow(
           partOfDay,
           "has a time of day, which a DATE cannot hold",
@@ -67,19 +74,27 @@ final class DateReading {
     if (finer != null) {
       if (target == null || !target.asked()) {
         throw field.badRow(
-            finer, "is finer than a microsecond", "Round it with " + field.typeOption("TIMESTAMP"));
+            finer,
+            "is finer than a microsecond",
+            "Round it with " + field.typeOption(kind == Kind.DATE ? "TIMESTAMP" : kind.name()));
       }
       notes.accept(
           "Rounded %d value(s) of column %s to the microsecond.".formatted(finerCount, field));
     }
-    if (hasOffset) {
+    if (kind == Kind.TIMESTAMPTZ && zoned < valid) {
+      notes.accept(
+          "Column %s has %d value(s) without an offset, read in the time zone %s."
+              .formatted(
+                  field,
+                  valid - zoned,
+                  SessionZone.current().equals(ZoneOffset.UTC) ? "UTC" : SessionZone.current()));
+    } else if (kind != Kind.TIMESTAMPTZ && hasOffset) {
       notes.accept("Column " + field + " has time zone offsets and is converted to UTC.");
     }
     if (pattern != null && pattern.shortYear() && valid > 0) {
       notes.accept("Column " + field + " has two-digit years, read as 1969 to 2068.");
     }
-    Column column =
-        new Column(field.name(), timestamp ? DataType.TIMESTAMP : DataType.DATE, nullable);
+    Column column = new Column(field.name(), new DataType(kind, 0, 0), nullable);
     return ColumnReader.dates(column, pattern, order);
   }
 }

@@ -1,10 +1,14 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.planner.algebra.Zones;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 
 /**
@@ -35,6 +39,7 @@ final class DateScanner {
   private int second;
   private int micros;
   private boolean finerThanMicros;
+  private boolean hasZone;
   private int offsetMinutes;
 
   /** Scans a date in any built-in form, and then an optional time. */
@@ -173,6 +178,7 @@ final class DateScanner {
     second = 0;
     micros = 0;
     finerThanMicros = false;
+    hasZone = false;
     offsetMinutes = 0;
   }
 
@@ -223,8 +229,10 @@ final class DateScanner {
   private boolean zone() {
     boolean west = take('-');
     if (!west && !take('+')) {
-      return take("Z") || take("UTC") || take("GMT");
+      hasZone = take("Z") || take("UTC") || take("GMT");
+      return hasZone;
     }
+    hasZone = true;
     int hours = digits(2, 2);
     int minutes = take(':') || isDigit(at) ? digits(2, 2) : 0;
     require(hours <= 18 && minutes < 60);
@@ -308,6 +316,10 @@ final class DateScanner {
     return hasTime;
   }
 
+  boolean hasZone() {
+    return hasZone;
+  }
+
   boolean hasOffset() {
     return offsetMinutes != 0;
   }
@@ -340,6 +352,11 @@ final class DateScanner {
     return orderOpen && order == DateOrder.DAY_FIRST
         ? LocalDate.of(year, day, month)
         : LocalDate.of(year, month, day);
+  }
+
+  /** The instant, in {@code zone} unless the value has its own. */
+  Instant toInstant(DateOrder order, ZoneId zone) {
+    return Zones.instant(toTimestamp(order), hasZone ? ZoneOffset.UTC : zone);
   }
 
   LocalDateTime toTimestamp(DateOrder order) {

@@ -44,10 +44,13 @@ final class FileProfile implements Source.Sink {
       DataType existing = options.existing.isEmpty() ? null : options.existing.get(i).type();
       Kind stored = source.kind(field.index());
       Target target = Target.of(field, existing, asked.get(field.index()), stored);
-      boolean storedAsDate = stored == Kind.DATE || stored == Kind.TIMESTAMP;
+
       columns[i] =
           new ColumnProfile(
-              field, target, storedAsDate ? null : pattern, mark(source, field, options));
+              field,
+              target,
+              Target.temporal(stored) ? null : pattern,
+              mark(source, field, options));
     }
     for (Field field : header.all()) {
       if (source.fillsEveryField()

@@ -60,6 +60,16 @@ final class NumberProfile {
     if (misfit != null) {
       return true;
     }
+    if (target != null && target.kind() == Kind.DOUBLE) {
+      if (!number.fitsDouble()) {
+        misfit =
+            field.badRow(
+                new Cell(position, text),
+                "is outside the range of DOUBLE PRECISION",
+                target.remedy(field));
+      }
+      return true;
+    }
     if (target != null && target.decimal() != null) {
       round(position, text, target.decimal());
       return true;
@@ -170,6 +180,9 @@ final class NumberProfile {
       throw misfit;
     }
     noteMarks(notes);
+    if (wanted.kind() == Kind.DOUBLE) {
+      return DataType.DOUBLE;
+    }
     DataType asked = wanted.decimal();
     if (asked == null) {
       return narrowest(wanted.kind() == Kind.INTEGER);
@@ -192,6 +205,7 @@ final class NumberProfile {
       List<String> remedies = new ArrayList<>();
       if (target == null || target.existing() == null) {
         remedies.add("keep every digit as text with " + field.typeOption("VARCHAR"));
+        remedies.add("keep 15 to 17 with " + field.typeOption("DOUBLE"));
       }
       if (places >= 0) {
         remedies.add("round with " + field.typeOption("DECIMAL(38," + places + ")"));

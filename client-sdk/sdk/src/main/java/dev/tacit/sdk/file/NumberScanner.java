@@ -163,6 +163,17 @@ final class NumberScanner {
                 && toDecimal(0).toBigInteger().bitLength() < Long.SIZE));
   }
 
+  /** Whether a double is near it: it neither overflows nor vanishes. */
+  boolean fitsDouble() {
+    double value = toDouble();
+    return Double.isFinite(value) && (value != 0 || digits == 0);
+  }
+
+  /** A negative zero is zero. */
+  double toDouble() {
+    return Double.parseDouble(text) + 0.0;
+  }
+
   /** The value, which must fit a long. */
   long toLong() {
     if (writtenWhole() && digits <= SAFE_LONG_DIGITS) {

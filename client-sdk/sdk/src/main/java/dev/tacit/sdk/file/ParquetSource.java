@@ -120,9 +120,11 @@ final class ParquetSource implements Source {
     return switch (column.nested() ? "" : column.type().replaceFirst("^U(?!UID)|[( _].*", "")) {
       case "BOOLEAN" -> Kind.BOOLEAN;
       case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT" -> Kind.INTEGER;
-      case "DECIMAL", "FLOAT", "DOUBLE" -> Kind.DECIMAL;
+      case "DECIMAL", "FLOAT" -> Kind.DECIMAL;
+      case "DOUBLE" -> Kind.DOUBLE;
       case "DATE" -> Kind.DATE;
-      case "TIMESTAMP", "TIMESTAMPTZ" -> Kind.TIMESTAMP;
+      case "TIMESTAMP", "TIMESTAMPTZ" ->
+          column.type().matches(".*(TZ|WITH TIME ZONE).*") ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP;
       case "VARCHAR", "JSON", "UUID", "TIME", "INTERVAL", "\"NULL\"" -> Kind.TEXT;
       default ->
           throw Refusals.badFile(
@@ -218,8 +220,8 @@ final class ParquetSource implements Source {
 
   private void note(Stored column, Consumer<String> notes) {
     String subject = "Column \"" + column.name() + "\" ";
-    if (floating(column)) {
-      notes.accept(subject + "is floating-point; each value is read as its shortest decimal.");
+    if (column.type().equals("FLOAT")) {
+      notes.accept(subject + "has single precision; each value is read as its shortest decimal.");
     } else if (column.cut()) {
       notes.accept(subject + "is stored in nanoseconds; any part below a microsecond is dropped.");
     } else if (column.type().matches("INTERVAL|TIME([ _].*)?")) {

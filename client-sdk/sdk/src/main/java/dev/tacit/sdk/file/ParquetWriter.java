@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -97,6 +98,10 @@ public final class ParquetWriter {
           appender.append(number.longValue());
         } else if (value instanceof BigDecimal number) {
           appender.append(number);
+        } else if (value instanceof Double number) {
+          appender.append(number.doubleValue());
+        } else if (value instanceof Instant instant) {
+          appender.append(instant.atOffset(ZoneOffset.UTC));
         } else if (value instanceof LocalDate date) {
           appender.appendEpochDays((int) date.toEpochDay());
         } else if (value instanceof LocalDateTime time) {

@@ -84,9 +84,9 @@ public final class TableFile {
 
   /**
    * Reads the file again and gives the sink a new array for each row, in the file's order. Values
-   * are Boolean, Long, BigDecimal at the column's scale, LocalDate, LocalDateTime in UTC, String or
-   * null. A change to the file may be found only after the last row, so commit nothing until this
-   * returns.
+   * are Boolean, Long, BigDecimal at the column's scale, Double, LocalDate, LocalDateTime, Instant,
+   * String or null. A change to the file may be found only after the last row, so commit nothing
+   * until this returns.
    */
   public void forEachRow(Consumer<@Nullable Object[]> sink) {
     checkUnchanged();

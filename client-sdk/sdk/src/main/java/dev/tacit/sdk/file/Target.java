@@ -36,19 +36,17 @@ record Target(Kind kind, boolean asked, @Nullable DataType decimal, @Nullable Da
           case "BOOLEAN", "BOOL" -> Kind.BOOLEAN;
           case "BIGINT", "INTEGER", "INT", "SMALLINT" -> Kind.INTEGER;
           case "DECIMAL", "NUMERIC" -> Kind.DECIMAL;
+          case "DOUBLE", "DOUBLE PRECISION", "FLOAT", "FLOAT8" -> Kind.DOUBLE;
           case "DATE" -> Kind.DATE;
-          case "TIMESTAMP",
-              "TIMESTAMPTZ",
-              "TIMESTAMP WITH TIME ZONE",
-              "TIMESTAMP WITHOUT TIME ZONE" ->
-              Kind.TIMESTAMP;
+          case "TIMESTAMP", "TIMESTAMP WITHOUT TIME ZONE" -> Kind.TIMESTAMP;
+          case "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE" -> Kind.TIMESTAMPTZ;
           case "VARCHAR", "TEXT" -> Kind.TEXT;
           default ->
               throw Refusals.badOption(
                   "--type cannot be '"
                       + sql
-                      + "'. Use BOOLEAN, BIGINT, DECIMAL, DECIMAL(p,s), DATE, TIMESTAMP or"
-                      + " VARCHAR.");
+                      + "'. Use BOOLEAN, BIGINT, DECIMAL, DECIMAL(p,s), DOUBLE, DATE, TIMESTAMP,"
+                      + " TIMESTAMPTZ or VARCHAR.");
         };
     return new Target(kind, true, null, null);
   }
@@ -64,8 +62,9 @@ record Target(Kind kind, boolean asked, @Nullable DataType decimal, @Nullable Da
     if (asked == null) {
       return new Target(existing.kind(), false, null, existing);
     }
-    boolean bothNumeric = existing.numeric() && asked.numeric();
-    if (asked.kind != existing.kind() && !bothNumeric) {
+    boolean bothExact =
+        existing.numeric() && asked.numeric() && !existing.floating() && asked.kind != Kind.DOUBLE;
+    if (asked.kind != existing.kind() && !bothExact) {
       throw Refusals.badOption(
           "--type cannot change column %s, which is %s in the table. Drop the option, or load with --replace."
               .formatted(field, existing));
@@ -74,7 +73,11 @@ record Target(Kind kind, boolean asked, @Nullable DataType decimal, @Nullable Da
   }
 
   boolean numeric() {
-    return kind == Kind.INTEGER || kind == Kind.DECIMAL;
+    return kind == Kind.INTEGER || kind == Kind.DECIMAL || kind == Kind.DOUBLE;
+  }
+
+  static boolean temporal(@Nullable Kind kind) {
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
   }
 
   /** What to do about a value that is not of this kind. */

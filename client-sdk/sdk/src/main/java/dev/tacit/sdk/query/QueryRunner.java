@@ -3,6 +3,7 @@ package dev.tacit.sdk.query;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tacit.planner.algebra.Secret;
+import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.change.SqlText;
 import dev.tacit.planner.split.Query;
@@ -192,7 +193,7 @@ public final class QueryRunner {
       Planning planning =
           new Planning(Objects.requireNonNullElse(maxRows, Limits.DEFAULT_ROWS), activity);
       try {
-        String shape = parsed.shape();
+        String shape = SessionZone.current() + " " + parsed.shape();
         Resolved resolved = current.resolved.get(shape, key -> parsed.resolve(current.snapshot));
         List<Secret> secrets = resolved.bind(parsed.secrets());
         Supplier<T> result;

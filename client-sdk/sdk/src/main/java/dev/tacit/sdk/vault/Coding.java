@@ -48,7 +48,9 @@ public record Coding(ColumnShape shape, Facts facts, @Nullable Dictionary dictio
       return requireNonNull(dictionary).values().get(code.intValueExact());
     }
     DataType type = shape.column().type();
-    return Values.fromOrdinal(ordinal(code).setScale(type.scale(), RoundingMode.FLOOR), type);
+    return type.floating()
+        ? ordinal(code)
+        : Values.fromOrdinal(ordinal(code).setScale(type.scale(), RoundingMode.FLOOR), type);
   }
 
   public BigDecimal ordinal(BigInteger code) {

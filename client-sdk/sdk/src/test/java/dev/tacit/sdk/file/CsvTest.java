@@ -96,7 +96,7 @@ class CsvTest extends FileFixture {
     assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--columns", "w"), "\"w\"", "\"v\"");
     assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--columns", "v,V"), "twice");
     assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--type", "w=DATE"), "--type");
-    assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--type", "v=DOUBLE"), "DECIMAL");
+    assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--type", "v=REAL"), "DECIMAL");
     assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--type", "v=DECIMAL(39,0)"), "38");
   }
 

@@ -2,9 +2,12 @@ package dev.tacit.sdk.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.table.DataType;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -62,10 +65,14 @@ class DatesTest extends FileFixture {
       })
   void aYearFirstOrANamedMonthNeedsNoOption(String day) {
     assertFirstColumn(csv("v\n\"" + day + "\""), DataType.DATE, date("2021-09-01"));
-    for (String time : List.of(" 13:05", ", 1:05:00\u202FPM", " 13:05:00 GMT")) {
+    for (String time : List.of(" 13:05", ", 1:05:00\u202FPM")) {
       assertFirstColumn(
           csv("v\n\"" + day + time + "\""), DataType.TIMESTAMP, timestamp("2021-09-01T13:05"));
     }
+    assertFirstColumn(
+        csv("v\n\"" + day + " 13:05:00 GMT\""),
+        DataType.TIMESTAMPTZ,
+        Instant.parse("2021-09-01T13:05:00Z"));
   }
 
   @ParameterizedTest
@@ -95,8 +102,8 @@ class DatesTest extends FileFixture {
         date("1969-03-02"));
     assertFirstColumn(
         csv("v\nThu 2021-07-01 12.30 AM +0100\n", "--date-format", "%a %F %I.%M %p %z"),
-        DataType.TIMESTAMP,
-        timestamp("2021-06-30T23:30"));
+        DataType.TIMESTAMPTZ,
+        Instant.parse("2021-06-30T23:30:00Z"));
     assertNote(column("07/01/21"), "--date-format");
   }
 
@@ -108,9 +115,27 @@ class DatesTest extends FileFixture {
   }
 
   @Test
+  void timesWithAnOffsetAreInstantsAndTheOthersBesideThemAreInTheSessionsZone() {
+    TableFile file =
+        SessionZone.within(
+            ZoneId.of("America/New_York"),
+            () -> column("2021-07-01T01:00:00+02:00 2021-07-01 2021-12-01T06:00:00Z"));
+    assertFirstColumn(
+        file,
+        DataType.TIMESTAMPTZ,
+        Instant.parse("2021-06-30T23:00:00Z"),
+        Instant.parse("2021-07-01T04:00:00Z"),
+        Instant.parse("2021-12-01T06:00:00Z"));
+    assertNote(file, "1 value(s) without an offset, read in the time zone America/New_York");
+  }
+
+  @Test
   void timestampsAreUtcToTheMicrosecond() {
     assertFirstColumn(
-        column("2021-07-01T01:00:00.25+02:00 2021-07-01 2021-07-01T06:00:00.123456000Z"),
+        column(
+            "2021-07-01T01:00:00.25+02:00 2021-07-01 2021-07-01T06:00:00.123456000Z",
+            "--type",
+            "v=TIMESTAMP"),
         DataType.TIMESTAMP,
         timestamp("2021-06-30T23:00:00.25"),
         timestamp("2021-07-01T00:00"),

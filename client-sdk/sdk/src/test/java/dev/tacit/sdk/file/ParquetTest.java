@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -58,8 +59,8 @@ class ParquetTest extends FileFixture {
                 """));
     assertThat(String.join(" ", types(file)))
         .isEqualTo(
-            "VARCHAR VARCHAR DECIMAL(20,0) BIGINT DECIMAL(1,1) DECIMAL(7,7) DECIMAL(1,0)"
-                + " DECIMAL(1,1) BOOLEAN DATE TIMESTAMP BIGINT");
+            "VARCHAR VARCHAR DECIMAL(20,0) BIGINT DECIMAL(1,1) DOUBLE PRECISION DOUBLE PRECISION"
+                + " DECIMAL(1,1) BOOLEAN DATE TIMESTAMPTZ BIGINT");
     assertThat(rows(file))
         .containsExactly(
             row(
@@ -68,12 +69,12 @@ class ParquetTest extends FileFixture {
                 decimal("18446744073709551615"),
                 7L,
                 decimal("0.1"),
-                decimal("2e-7"),
-                decimal("3"),
+                2e-7,
+                3.0,
                 decimal("-0.5"),
                 true,
                 date("0001-01-02"),
-                timestamp("2021-06-30T23:00"),
+                Instant.parse("2021-06-30T23:00:00Z"),
                 null));
   }
 
@@ -82,11 +83,7 @@ class ParquetTest extends FileFixture {
     Path file = parquet("SELECT unnest(['1.5', 'nan', '-inf'])::DOUBLE v");
     assertBadFile(() -> open(file), "row 2, column 1 (v)", "'NaN'", "--null");
     assertFirstColumn(
-        open(file, "--null", "NaN", "--null", "-Infinity"),
-        DataType.decimal(2, 1),
-        decimal("1.5"),
-        null,
-        null);
+        open(file, "--null", "NaN", "--null", "-Infinity"), DataType.DOUBLE, 1.5, null, null);
   }
 
   @Test
@@ -105,7 +102,8 @@ class ParquetTest extends FileFixture {
         "DATE '10000-01-01'",
         "'infinity'::TIMESTAMP",
         "TIMESTAMP_NS '2021-07-01 00:00:00.123456789'",
-        "1e300::DOUBLE"
+        "'infinity'::TIMESTAMPTZ",
+        "3e38::FLOAT"
       })
   void refusesValuesThatNoColumnHolds(String value) throws SQLException {
     Path file = parquet("SELECT " + value + " v");

@@ -54,7 +54,7 @@ class SharedFilesTest extends FileFixture {
       sql.execute(
           "CREATE TABLE spec AS SELECT content::JSON -> '%s' AS j FROM read_text(%s)"
               .formatted(table, DuckDb.literal(data.resolve("schema.json").toString())));
-      String columns = one(sql, "SELECT j -> 'columns' FROM spec").replace(" WITH TIME ZONE", "");
+      String columns = one(sql, "SELECT j -> 'columns' FROM spec").replace(" WITH TIME ZONE", "TZ");
       assertThat(
               file.columns().stream()
                   .map(c -> '"' + c.name() + "\":\"" + c.type() + '"')

@@ -16,6 +16,11 @@ public enum Builtin {
   MULTIPLY("*"),
   DIVIDE("/"),
   MOD("%"),
+  // These round as IEEE 754 does.
+  DOUBLE_ADD("+"),
+  DOUBLE_SUBTRACT("-"),
+  DOUBLE_MULTIPLY("*"),
+  DOUBLE_DIVIDE("/"),
   EQUAL("="),
   NOT_EQUAL("<>"),
   LESS("<"),
@@ -41,6 +46,8 @@ public enum Builtin {
   CAST,
   ADD_MONTHS,
   ADD_SECONDS,
+  /** Whole days, in seconds, on the calendar. {@link Typing} makes another operation of it. */
+  ADD_DAYS,
   /** The days since 1970. */
   EPOCH_DAY,
   YEAR,
@@ -83,7 +90,30 @@ public enum Builtin {
   LEFT,
   RIGHT,
   SPLIT_PART,
-  STRPOS;
+  STRPOS,
+  TO_DOUBLE,
+  DOUBLE_SQRT,
+  DOUBLE_POWER,
+  DOUBLE_ROUND,
+  /** A double as the decimal that it prints as. */
+  DOUBLE_DIGITS,
+  /**
+   * The first step of a cast from a double to an integer; the next two, to a decimal and to text.
+   */
+  DOUBLE_WHOLE,
+  DOUBLE_NUMERIC,
+  DOUBLE_TEXT,
+  /** The name that the next ones know a zone by, from a name in AT TIME ZONE. */
+  ZONE_ID,
+  /** What the clocks of a zone show at an instant. */
+  WALL_TIME,
+  /** When the clocks of a zone show a date or timestamp. */
+  INSTANT_OF,
+
+  ADD_WALL_MONTHS,
+  ADD_WALL_SECONDS,
+  INSTANT_TEXT,
+  PARSE_INSTANT;
 
   private final @Nullable String infix;
 

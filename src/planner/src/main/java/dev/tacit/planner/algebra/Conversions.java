@@ -4,18 +4,27 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Moment;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Converts values between types. No message repeats a value, since it may be a secret. */
 public final class Conversions {
@@ -23,16 +32,37 @@ public final class Conversions {
   private static final Pattern TIMESTAMP =
       Pattern.compile(
           "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:(?:[ T](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?) ?| )"
-              + "(Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");
+              + "([A-Za-z][-+/\\w]*|[+-][\\d:]+)?)?");
+
+  private static final DateTimeFormatter WRITTEN =
+      new DateTimeFormatterBuilder()
+          .appendValue(ChronoField.YEAR_OF_ERA, 4, 9, SignStyle.NORMAL)
+          .appendPattern("-MM-dd")
+          .optionalStart()
+          .appendPattern(" HH:mm:ss")
+          .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+          .optionalEnd()
+          .optionalStart()
+          .appendOffset("+HH:mm:ss", "+00")
+          .optionalEnd()
+          .toFormatter(Locale.ROOT);
 
   private Conversions() {}
 
-  /** SQL's CAST: numbers round half away from zero and must fit. */
+  /** PostgreSQL's text for a value of an answer. A Boolean is a word, as in a cast. */
+  public static String text(Object value) {
+    if (value instanceof Moment moment) {
+      return text(moment.clock());
+    }
+    return value instanceof TemporalAccessor time
+        ? WRITTEN.format(time) + (time.get(ChronoField.YEAR) < 1 ? " BC" : "")
+        : Values.text(value);
+  }
+
+  /** SQL's CAST, but for doubles and instants: numbers round half away from zero and must fit. */
   public static Object cast(Object value, DataType type) {
     if (type.kind() == Kind.TEXT) {
-      return value instanceof LocalDateTime
-          ? Values.text(value).replace('T', ' ')
-          : Values.text(value);
+      return text(value);
     }
     Object typed = value instanceof String text ? parse(text, type) : value;
     if (typed instanceof BigDecimal number && type.precision() < Typing.QUOTIENT.precision()) {
@@ -62,8 +92,11 @@ public final class Conversions {
       return switch (type.kind()) {
         case TEXT -> given;
         case INTEGER, DECIMAL -> number(text);
-        case DATE -> timestamp(text, false).toLocalDate();
-        case TIMESTAMP -> timestamp(text, true);
+        case DOUBLE -> Floating.nearest(number(text));
+        // As in PostgreSQL, a type without a zone drops one that is written.
+        case DATE -> written(text).time.toLocalDate();
+        case TIMESTAMP -> written(text).time;
+        case TIMESTAMPTZ -> instant(text, SessionZone.current());
         case BOOLEAN ->
             switch (text.toLowerCase(Locale.ROOT)) {
               case "true", "t", "yes", "y", "on", "1" -> true;
@@ -72,14 +105,32 @@ public final class Conversions {
             };
       };
     } catch (IllegalArgumentException | DateTimeException e) {
-      String form =
-          type.temporal()
-              ? "YYYY-MM-DD, with HH:MM:SS if needed"
-              : type.numeric() ? "a plain number" : "true or false";
-      throw new TacitException(
-          ErrorCode.INVALID_PARAMETER,
-          "The constant is not a valid " + type.kind() + ". Write it as " + form + ".");
+      throw malformed(type);
     }
+  }
+
+  /** Reads an instant, which is in {@code zone} unless the text names its own. */
+  static Instant instant(String text, ZoneId zone) {
+    try {
+      Written written = written(text.strip());
+      return Zones.instant(written.time, Objects.requireNonNullElse(written.zone, zone));
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw malformed(DataType.TIMESTAMPTZ);
+    }
+  }
+
+  private static TacitException malformed(DataType type) {
+    String form =
+        switch (type.kind()) {
+          case DATE, TIMESTAMP -> "YYYY-MM-DD, with HH:MM:SS if needed";
+          case TIMESTAMPTZ -> "YYYY-MM-DD, with HH:MM:SS and an offset such as -05:00 if needed";
+          case INTEGER, DECIMAL -> "a plain number";
+          case DOUBLE -> "a finite number; for NaN or an infinity, use NULL";
+          case BOOLEAN, TEXT -> "true or false";
+        };
+    return new TacitException(
+        ErrorCode.INVALID_PARAMETER,
+        "The constant is not a valid " + type.kind() + ". Write it as " + form + ".");
   }
 
   /** Refuses a number so large or small that arithmetic on it would not end. */
@@ -98,7 +149,9 @@ public final class Conversions {
     return bounded(new BigDecimal(text));
   }
 
-  private static LocalDateTime timestamp(String text, boolean toUtc) {
+  private record Written(LocalDateTime time, @Nullable ZoneId zone) {}
+
+  private static Written written(String text) {
     Matcher parts = TIMESTAMP.matcher(text);
     if (!parts.matches()) {
       throw new IllegalArgumentException();
@@ -109,9 +162,8 @@ public final class Conversions {
                 Integer.parseInt(parts.group(2)),
                 Integer.parseInt(parts.group(3)))
             .atTime(parts.group(4) == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(4)));
-    time = time.plusNanos(500).truncatedTo(ChronoUnit.MICROS);
-    return toUtc && parts.group(5) != null
-        ? time.minusSeconds(ZoneOffset.of(parts.group(5)).getTotalSeconds())
-        : time;
+    return new Written(
+        time.plusNanos(500).truncatedTo(ChronoUnit.MICROS),
+        parts.group(5) == null ? null : Zones.suffix(parts.group(5)));
   }
 }

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,7 +121,7 @@ public final class Evaluator {
           throw new TacitException(
               ErrorCode.ARITHMETIC,
               "Division by zero, or a value out of range, in "
-                  + call.builtin()
+                  + call.builtin().name().replace("DOUBLE_", "")
                   + ". Write a divisor as NULLIF(x, 0), or in a condition as NULLIF(x,"
                   + " PUBLIC(0)).");
         }
@@ -155,6 +156,8 @@ public final class Evaluator {
           number(a)
               .remainder(number(b))
               .setScale(Math.max(number(a).scale(), number(b).scale()), RoundingMode.UNNECESSARY);
+      case DOUBLE_ADD, DOUBLE_SUBTRACT, DOUBLE_MULTIPLY, DOUBLE_DIVIDE ->
+          Floating.arithmetic(call.builtin(), number(a), number(b));
       case NEGATE -> number(a).negate();
       case ABS -> number(a).abs();
       case ROUND ->
@@ -174,7 +177,10 @@ public final class Evaluator {
       case CONCAT -> Text.concat((String) a, (String) b);
       case CAST -> Conversions.cast(a, call.type());
       case ADD_MONTHS -> Values.timestamp(a).plusMonths(number(b).longValueExact());
-      case ADD_SECONDS -> Values.timestamp(a).plusSeconds(number(b).longValueExact());
+      case ADD_SECONDS ->
+          a instanceof Instant instant
+              ? instant.plusSeconds(number(b).longValueExact())
+              : Values.timestamp(a).plusSeconds(number(b).longValueExact());
       case EPOCH_DAY -> BigDecimal.valueOf(((LocalDate) a).toEpochDay());
       case YEAR -> BigDecimal.valueOf(Values.timestamp(a).getYear());
       case MONTH -> BigDecimal.valueOf(Values.timestamp(a).getMonthValue());

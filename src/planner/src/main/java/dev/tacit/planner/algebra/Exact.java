@@ -16,7 +16,7 @@ public final class Exact {
   public static boolean inDatabase(Stream<Expr> nodes) {
     return nodes.allMatch(
         node ->
-            node.type().precision() <= DataType.MAX_PRECISION
+            held(node)
                 && !(node instanceof Expr.Secretive)
                 && !(node instanceof Expr.Subquery subquery
                     && subquery.block().tables().anyMatch(table -> table.encryption() != null))
@@ -24,6 +24,12 @@ public final class Exact {
                 && (!(node instanceof Expr.Aggregation aggregate)
                     || aggregate.kind().additive()
                     || aggregate.kind().extreme()));
+  }
+
+  /** A column of any doubles can be read and grouped by. */
+  private static boolean held(Expr node) {
+    return node.type().precision() <= DataType.MAX_PRECISION
+        || (node instanceof Expr.ColumnRef && node.type().floating());
   }
 
   /**
@@ -73,15 +79,19 @@ public final class Exact {
 
   private static boolean exact(Call call) {
     return switch (call.builtin()) {
-      case TUPLE, ONE_OF -> false;
+      case TUPLE, ONE_OF, DOUBLE_ADD, DOUBLE_SUBTRACT, DOUBLE_MULTIPLY, DOUBLE_DIVIDE -> false;
+
+      case WALL_TIME, INSTANT_OF -> Instants.converts(call);
       case DIVIDE, MOD ->
           call.args().get(1) instanceof Expr.Literal divisor
               && divisor.value() instanceof BigDecimal number
               && number.signum() != 0;
       case CAST -> widens(call.args().get(0).type(), call.type());
       default ->
-          !call.builtin().comparison()
-              || Typing.common(call.args()).precision() <= DataType.MAX_PRECISION;
+          call.builtin().comparison()
+              ? Typing.common(call.args()).precision() <= DataType.MAX_PRECISION
+                  || call.args().stream().allMatch(arg -> arg.type().equals(DataType.DOUBLE))
+              : Library.of(call.builtin()).stream().allMatch(function -> function.duckDb() != null);
     };
   }
 

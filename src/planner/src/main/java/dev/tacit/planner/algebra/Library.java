@@ -1,11 +1,15 @@
 package dev.tacit.planner.algebra;
 
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
@@ -14,14 +18,16 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The scalar functions that are NULL when an argument is and never fail. Each is defined once: its
- * types, its value in Java, and DuckDB's spelling of the same value.
+ * The scalar functions that are NULL when an argument is. Each is defined once: its types, its
+ * value in Java, and DuckDB's spelling of the same value. One that DuckDB can compute never fails.
  */
 public final class Library {
   private static final Map<Builtin, Definition> DEFINITIONS = new EnumMap<>(Builtin.class);
@@ -31,7 +37,13 @@ public final class Library {
     NUMBER("a number", DataType::numeric),
     WHOLE("a whole number", type -> type.kind() == DataType.Kind.INTEGER),
     TEXT("text", DataType.TEXT::equals),
-    TIME("a date or timestamp", DataType::temporal);
+    TIME("a date or timestamp", DataType::temporal),
+    CLOCK(
+        "a date or a timestamp without a zone",
+        Set.of(DataType.DATE, DataType.TIMESTAMP)::contains),
+    INSTANT("a TIMESTAMPTZ", DataType.TIMESTAMPTZ::equals),
+    DOUBLE("a DOUBLE PRECISION number", DataType::floating),
+    NUMBER_OR_TEXT("a number", type -> type.numeric() || type.equals(DataType.TEXT));
 
     final String wanted;
 
@@ -48,13 +60,13 @@ public final class Library {
    * One function.
    *
    * @param type its result, from the type of its first argument
-   * @param duckDb a format, with the arguments in order
+   * @param duckDb a format, with the arguments in order; null if only Java computes it
    */
   public record Definition(
       List<Takes> takes,
       UnaryOperator<DataType> type,
       Function<List<Object>, Object> value,
-      String duckDb) {
+      @Nullable String duckDb) {
     public int arity() {
       return takes.size();
     }
@@ -141,9 +153,113 @@ public final class Library {
         args -> BigDecimal.valueOf(Text.position(string(args, 0), string(args, 1))),
         Takes.TEXT,
         Takes.TEXT);
+    defineDoubles();
+    defineInstants();
   }
 
   private Library() {}
+
+  private static void defineDoubles() {
+    DEFINITIONS.put(
+        Builtin.TO_DOUBLE,
+        new Definition(
+            List.of(Takes.NUMBER_OR_TEXT),
+            Floating::converted,
+            args ->
+                args.get(0) instanceof String text
+                    ? Conversions.parse(text, DataType.DOUBLE)
+                    : Floating.nearest((BigDecimal) args.get(0)),
+            "%s"));
+    DEFINITIONS.put(
+        Builtin.DOUBLE_DIGITS,
+        new Definition(
+            List.of(Takes.DOUBLE),
+            type -> DataType.decimal(type.precision(), type.scale()),
+            args -> args.get(0),
+            "%s"));
+    define(
+        Builtin.DOUBLE_POWER,
+        DataType.DOUBLE,
+        null,
+        args -> Floating.power((BigDecimal) args.get(0), count(args, 1)),
+        Takes.DOUBLE,
+        Takes.WHOLE);
+    onDouble(Builtin.DOUBLE_SQRT, DataType.DOUBLE, Floating::squareRoot);
+    onDouble(
+        Builtin.DOUBLE_ROUND, DataType.DOUBLE, n -> Doubles.decimal(Math.rint(n.doubleValue())));
+    onDouble(Builtin.DOUBLE_WHOLE, Typing.QUOTIENT, Floating::whole);
+    onDouble(Builtin.DOUBLE_NUMERIC, Typing.QUOTIENT, Floating::numeric);
+    onDouble(Builtin.DOUBLE_TEXT, DataType.TEXT, n -> Doubles.text(n.doubleValue()));
+  }
+
+  private static void defineInstants() {
+    define(
+        Builtin.ZONE_ID,
+        DataType.TEXT,
+        null,
+        args -> Zones.operand(string(args, 0)).getId(),
+        Takes.TEXT);
+    define(
+        Builtin.WALL_TIME,
+        DataType.TIMESTAMP,
+        null,
+        args -> zoned(args).toLocalDateTime(),
+        Takes.INSTANT,
+        Takes.TEXT);
+    define(
+        Builtin.INSTANT_OF,
+        DataType.TIMESTAMPTZ,
+        null,
+        args -> Zones.instant(args.get(0), zone(args)),
+        Takes.CLOCK,
+        Takes.TEXT);
+
+    define(
+        Builtin.INSTANT_TEXT,
+        DataType.TEXT,
+        null,
+        args -> Conversions.text(zoned(args)),
+        Takes.INSTANT,
+        Takes.TEXT);
+    define(
+        Builtin.PARSE_INSTANT,
+        DataType.TIMESTAMPTZ,
+        null,
+        args -> Conversions.instant(string(args, 0), zone(args)),
+        Takes.TEXT,
+        Takes.TEXT);
+    onClocks(Builtin.ADD_WALL_MONTHS, ChronoUnit.MONTHS);
+    onClocks(Builtin.ADD_WALL_SECONDS, ChronoUnit.SECONDS);
+  }
+
+  private static void onDouble(Builtin builtin, DataType type, Function<BigDecimal, Object> value) {
+    define(builtin, type, null, args -> value.apply((BigDecimal) args.get(0)), Takes.DOUBLE);
+  }
+
+  /** Adding nothing leaves an instant in the pass through a repeated hour that it was in. */
+  private static void onClocks(Builtin builtin, ChronoUnit unit) {
+    define(
+        builtin,
+        DataType.TIMESTAMPTZ,
+        null,
+        args -> {
+          long amount = ((BigDecimal) args.get(1)).longValueExact();
+          return amount == 0
+              ? args.get(0)
+              : Zones.instant(zoned(args).toLocalDateTime().plus(amount, unit), zone(args));
+        },
+        Takes.INSTANT,
+        Takes.WHOLE,
+        Takes.TEXT);
+  }
+
+  private static ZoneId zone(List<Object> args) {
+    return ZoneId.of(string(args, args.size() - 1));
+  }
+
+  private static ZonedDateTime zoned(List<Object> args) {
+    return ((Instant) args.get(0)).atZone(zone(args));
+  }
 
   public static Optional<Definition> of(Builtin builtin) {
     return Optional.ofNullable(DEFINITIONS.get(builtin));
@@ -160,7 +276,7 @@ public final class Library {
   private static void define(
       Builtin builtin,
       DataType type,
-      String duckDb,
+      @Nullable String duckDb,
       Function<List<Object>, Object> value,
       Takes... takes) {
     DEFINITIONS.put(builtin, new Definition(List.of(takes), first -> type, value, duckDb));
@@ -171,7 +287,10 @@ public final class Library {
         builtin,
         new Definition(
             List.of(Takes.NUMBER),
-            number -> DataType.decimal(number.integerDigits() + 1, 0),
+            number ->
+                number.floating()
+                    ? DataType.floating(number.integerDigits() + 1, 0)
+                    : DataType.decimal(number.integerDigits() + 1, 0),
             args -> value.apply((BigDecimal) args.get(0)),
             duckDb));
   }

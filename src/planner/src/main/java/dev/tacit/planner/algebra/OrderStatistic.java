@@ -2,6 +2,7 @@ package dev.tacit.planner.algebra;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Doubles;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -12,9 +13,11 @@ public final class OrderStatistic {
   private final AggregateKind kind;
   private final @Nullable BigDecimal fraction;
   private final boolean descending;
+  private final boolean floating;
 
   public OrderStatistic(Expr.Aggregation aggregate, Evaluator constants) {
     kind = aggregate.kind();
+    floating = aggregate.type().floating();
     List<Expr> args = aggregate.args();
     fraction =
         kind.extreme() ? BigDecimal.ZERO : (BigDecimal) constants.evaluate(args.get(1), List.of());
@@ -53,6 +56,14 @@ public final class OrderStatistic {
       return fraction == null ? null : values.get(0);
     }
     BigDecimal first = (BigDecimal) values.get(0);
+    if (floating) {
+      double share =
+          Math.max(0, fraction.doubleValue() * (count - 1) - times(count - 1).longValue());
+      BigDecimal gap =
+          Floating.arithmetic(Builtin.DOUBLE_SUBTRACT, (BigDecimal) values.get(1), first);
+      return Floating.arithmetic(
+          Builtin.DOUBLE_ADD, first, Doubles.decimal(share * gap.doubleValue()));
+    }
     BigDecimal share = times(count - 1).remainder(BigDecimal.ONE).stripTrailingZeros();
     return first.add(((BigDecimal) values.get(1)).subtract(first).multiply(share));
   }

@@ -9,6 +9,7 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -63,14 +64,14 @@ public final class Secret {
   }
 
   /** The secret in the type of what it is compared with; its own spelling never sets the type. */
-  public Secret comparedWith(DataType type) {
+  public Secret comparedWith(DataType type, Comparison comparison) {
     return new Secret(
-        items.stream().map(item -> position.locate(() -> convert(item, type))).toList(),
+        items.stream().map(item -> position.locate(() -> convert(item, type, comparison))).toList(),
         pattern,
         position);
   }
 
-  private static Expr.Literal convert(Expr.Literal item, DataType type) {
+  private static Expr.Literal convert(Expr.Literal item, DataType type, Comparison comparison) {
     if (item.value() instanceof String text) {
       return new Expr.Literal(Conversions.parse(text, type), type);
     }
@@ -83,7 +84,14 @@ public final class Secret {
               + type
               + ". Write it as that type; text takes single quotes.");
     }
-    return item;
+    if (type.floating() || type.equals(DataType.TIMESTAMPTZ)) {
+      return (Expr.Literal) Typing.cast(item, type);
+    } else if (item.value() instanceof Instant instant) {
+      return new Expr.Literal(Instants.bound(instant, type.kind()), DataType.TIMESTAMP);
+    }
+    return item.type().floating() && item.value() instanceof BigDecimal number
+        ? Typing.literal(Floating.bound(number, comparison, type.scale()), DataType.Kind.DECIMAL)
+        : item;
   }
 
   /** The items that are not NULL. */

@@ -175,6 +175,7 @@ public abstract class SqlWriter {
       case TEXT -> quote(text);
       case BOOLEAN -> text.toUpperCase(Locale.ROOT);
       case DATE, TIMESTAMP -> literal.type() + " " + quote(text.replace('T', ' '));
+      case TIMESTAMPTZ, DOUBLE -> "CAST(" + quote(text) + " AS " + literal.type() + ")";
       case INTEGER, DECIMAL ->
           literal.type().kind() == DataType.Kind.DECIMAL && literal.type().scale() == 0
               ? "CAST(" + text + " AS " + literal.type() + ")"
@@ -185,7 +186,9 @@ public abstract class SqlWriter {
   private static String spelled(DataType type) {
     return type.equals(Typing.INTEGER)
         ? "INTEGER"
-        : type.precision() >= Typing.QUOTIENT.scale() ? "DECIMAL" : type.toString();
+        : type.precision() >= Typing.QUOTIENT.scale() && !type.floating()
+            ? "DECIMAL"
+            : type.toString();
   }
 
   protected String call(Call call) {

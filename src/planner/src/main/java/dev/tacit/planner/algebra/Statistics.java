@@ -6,6 +6,7 @@ import static dev.tacit.planner.algebra.Builtin.SUBTRACT;
 import static dev.tacit.planner.algebra.Typing.call;
 
 import dev.tacit.planner.algebra.Expr.Aggregation;
+import dev.tacit.protocol.table.DataType;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -18,15 +19,34 @@ public final class Statistics {
   private final Aggregation aggregate;
   private final Function<Aggregation, Expr> parts;
 
-  private Statistics(Aggregation aggregate, Function<Aggregation, Expr> parts) {
+  /** What a dividend is cast to, which decides how it is divided. */
+  private final DataType quotient;
+
+  private Statistics(Aggregation aggregate, Function<Aggregation, Expr> parts, DataType quotient) {
+    this.quotient = quotient;
     this.aggregate = aggregate;
     this.parts = parts;
   }
 
   /** {@code parts} gives the value of each aggregate that is not derived. */
   public static Expr expand(Aggregation aggregate, Function<Aggregation, Expr> parts) {
-    return aggregate.kind().derived()
-        ? new Statistics(aggregate, parts).expand()
+    AggregateKind kind = aggregate.kind();
+    if ((kind.derived() || kind == AggregateKind.SUM)
+        && aggregate.args().stream().anyMatch(arg -> arg.type().floating())) {
+      // Values are distinct or not once they are rounded.
+      Aggregation exact =
+          Typing.aggregation(
+              kind,
+              aggregate.args().stream()
+                  .map(aggregate.distinct() ? Floating::digits : Floating::summand)
+                  .toList(),
+              aggregate.distinct());
+      return kind.derived()
+          ? new Statistics(exact, parts, DataType.DOUBLE).expand()
+          : Typing.cast(parts.apply(exact), DataType.DOUBLE);
+    }
+    return kind.derived()
+        ? new Statistics(aggregate, parts, Typing.ANY_DECIMAL).expand()
         : parts.apply(aggregate);
   }
 
@@ -41,17 +61,18 @@ public final class Statistics {
       case STDDEV_SAMP -> call(Builtin.SQRT, covariance(x, y, ONE));
       case CORR -> {
         Expr spreads = call(MULTIPLY, spread(x, x), spread(y, y));
-        yield whenMoreThan(spreads, ZERO, call(DIVIDE, spread(x, y), call(Builtin.SQRT, spreads)));
+        yield whenMoreThan(
+            spreads, ZERO, call(DIVIDE, dividend(spread(x, y)), call(Builtin.SQRT, spreads)));
       }
       // With no rows the sum is NULL, so nothing is divided by zero.
-      default -> call(DIVIDE, decimal(sum(x)), count());
+      default -> call(DIVIDE, dividend(sum(x)), count());
     };
   }
 
   /** {@code spent} is the degrees of freedom that the means take: one for a sample. */
   private Expr covariance(Expr x, Expr y, Expr spent) {
     Expr divisor = call(MULTIPLY, count(), call(SUBTRACT, count(), spent));
-    return whenMoreThan(count(), spent, call(DIVIDE, decimal(spread(x, y)), divisor));
+    return whenMoreThan(count(), spent, call(DIVIDE, dividend(spread(x, y)), divisor));
   }
 
   /** n * sum(xy) - sum(x) * sum(y), which is n * n times the covariance. It is exact. */
@@ -83,7 +104,7 @@ public final class Statistics {
     return call(Builtin.CASE, call(Builtin.GREATER, count, floor), result, Typing.NULL);
   }
 
-  private static Expr decimal(Expr value) {
-    return Typing.cast(value, Typing.ANY_DECIMAL);
+  private Expr dividend(Expr value) {
+    return Typing.cast(value, quotient);
   }
 }

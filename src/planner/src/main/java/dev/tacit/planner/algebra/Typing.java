@@ -7,9 +7,11 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Doubles;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -40,11 +42,14 @@ public final class Typing {
   public static Literal literal(@Nullable Object value, Kind kind) {
     if (value instanceof BigDecimal given) {
       BigDecimal number = given.scale() < 0 ? given.setScale(0) : given;
+      int digits = Math.max(number.precision(), number.scale());
       return new Literal(
-          number, new DataType(kind, Math.max(number.precision(), number.scale()), number.scale()));
+          number,
+          kind == Kind.DOUBLE
+              ? DataType.floating(digits, number.scale())
+              : new DataType(kind, digits, number.scale()));
     }
-    return new Literal(
-        value, new DataType(kind, kind == Kind.INTEGER || kind == Kind.DECIMAL ? 1 : 0, 0));
+    return new Literal(value, new DataType(kind, new DataType(kind, 0, 0).numeric() ? 1 : 0, 0));
   }
 
   public static Literal integer(long value) {
@@ -61,9 +66,23 @@ public final class Typing {
         && given.get(0).type().equals(DataType.DATE)) {
       return days(builtin, given.get(0), given.get(1));
     }
+    if (!given.isEmpty() && given.get(0).type().equals(DataType.TIMESTAMPTZ)) {
+      Optional<Expr> zoned = Instants.inSession(builtin, given);
+      if (zoned.isPresent()) {
+        return zoned.get();
+      }
+    }
+    if (builtin == Builtin.ADD_DAYS) {
+      return call(Builtin.ADD_SECONDS, given);
+    }
     List<Expr> args =
         switch (builtin) {
           case CASE -> unify(given, i -> i % 2 == 1 || i == given.size() - 1);
+          // PostgreSQL too rounds a double to some places only once it is a decimal.
+          case ROUND ->
+              given.get(0).type().floating()
+                  ? List.of(cast(given.get(0), ANY_DECIMAL), given.get(1))
+                  : given;
           case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD, COALESCE, NULLIF -> unify(given, i -> true);
           case AND, OR, ONE_OF, NOT, IS_TRUE ->
               given.stream()
@@ -71,7 +90,16 @@ public final class Typing {
                   .toList();
           default -> builtin.comparison() ? unify(given, i -> true) : given;
         };
-    return new Call(builtin, args, type(builtin, args));
+    Builtin typed =
+        !args.isEmpty() && args.get(0).type().floating() ? Floating.counterpart(builtin) : builtin;
+    return new Call(typed, args, type(typed, args));
+  }
+
+  /** A literal in place of a call on literals. */
+  static Expr folded(Expr call) {
+    return call.args().stream().allMatch(Literal.class::isInstance)
+        ? literal(Evaluator.PUBLIC.evaluate(call, List.of()), call.type().kind())
+        : call;
   }
 
   /** A date moves by whole days, and two dates differ by them. */
@@ -116,6 +144,15 @@ public final class Typing {
       throw invalid(
           "Cannot cast " + source + " to " + target + ". Load the column with --type instead.");
     }
+    if (value instanceof Literal literal && literal.value() == null && target.floating()) {
+      return literal(null, Kind.DOUBLE);
+    }
+    Expr bridged = bridge(value, target);
+    if (bridged != null) {
+      return bridged.type().kind() == target.kind() && target.kind() != Kind.DECIMAL
+          ? bridged
+          : cast(bridged, target);
+    }
     DataType type =
         !target.equals(ANY_DECIMAL)
             ? target
@@ -127,6 +164,33 @@ public final class Typing {
           : literal(converted, type.kind());
     }
     return source.equals(type) ? value : new Call(Builtin.CAST, List.of(value), type);
+  }
+
+  /** The first step of a cast to or from a double or an instant; null for any other cast. */
+  private static @Nullable Expr bridge(Expr value, DataType target) {
+    DataType source = value.type();
+    boolean fromText = source.kind() == Kind.TEXT;
+    boolean toText = target.kind() == Kind.TEXT;
+    if (target.floating()) {
+      return source.floating() ? value : folded(call(Builtin.TO_DOUBLE, value));
+    } else if (source.floating() && target.kind() == Kind.DECIMAL) {
+      return source.precision() <= Doubles.FAITHFUL_DIGITS
+          ? Floating.digits(value)
+          : folded(call(Builtin.DOUBLE_NUMERIC, value));
+    } else if (source.floating()) {
+      return folded(call(toText ? Builtin.DOUBLE_TEXT : Builtin.DOUBLE_WHOLE, value));
+    } else if (target.equals(DataType.TIMESTAMPTZ)) {
+      return source.equals(target)
+          ? value
+          : folded(
+              call(
+                  fromText ? Builtin.PARSE_INSTANT : Builtin.INSTANT_OF,
+                  value,
+                  Instants.session()));
+    }
+    return source.equals(DataType.TIMESTAMPTZ)
+        ? folded(call(toText ? Builtin.INSTANT_TEXT : Builtin.WALL_TIME, value, Instants.session()))
+        : null;
   }
 
   public static Aggregation rowCount() {
@@ -152,10 +216,12 @@ public final class Typing {
   }
 
   /**
-   * A value in place of one of a wider type. Numbers need no cast: only a division would notice.
+   * A value in place of one of a wider type. Exact numbers need no cast: only a division would
+   * notice.
    */
   public static Expr standIn(Expr value, DataType type) {
-    return value.type().kind() == type.kind() || (value.type().numeric() && type.numeric())
+    return value.type().kind() == type.kind()
+            || (value.type().numeric() && type.numeric() && !type.floating())
         ? value
         : cast(value, type);
   }
@@ -176,7 +242,8 @@ public final class Typing {
     }
     if (kind == AggregateKind.PERCENTILE_CONT) {
       require(kind, args.get(0), DataType::numeric, "a number (PERCENTILE_DISC takes any value)");
-      return new Aggregation(kind, args, false, QUOTIENT);
+      return new Aggregation(
+          kind, args, false, args.get(0).type().floating() ? DataType.DOUBLE : QUOTIENT);
     }
     if (kind != AggregateKind.SUM && !kind.derived()) {
       return new Aggregation(kind, args, false, args.get(0).type());
@@ -260,6 +327,12 @@ public final class Typing {
                 + ". Use values of one type, or load the column with --type.");
       }
     }
+    List<Integer> places = IntStream.range(0, args.size()).filter(among).boxed().toList();
+    DataType common = places.stream().map(i -> unified.get(i).type()).reduce(type, DataType::widen);
+    if (common.floating() || common.equals(DataType.TIMESTAMPTZ)) {
+      // These two change a value, and so each of the others is converted.
+      places.forEach(i -> unified.set(i, cast(args.get(i), common)));
+    }
     return List.copyOf(unified);
   }
 
@@ -270,6 +343,7 @@ public final class Typing {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD ->
           arithmetic(
               builtin, require(builtin, first, DataType::numeric, "numbers"), args.get(1).type());
+      case DOUBLE_ADD, DOUBLE_SUBTRACT, DOUBLE_MULTIPLY, DOUBLE_DIVIDE -> DataType.DOUBLE;
       case NEGATE, ABS -> require(builtin, first, DataType::numeric, "a number");
       case SQRT -> require(builtin, first, DataType::numeric, "a number").widen(QUOTIENT);
       case ROUND -> {
@@ -294,7 +368,7 @@ public final class Typing {
       case ADD_MONTHS, ADD_SECONDS -> {
         require("An interval", first, DataType::temporal, "a date or timestamp to be added to");
         require(builtin, args.get(1), type -> type.kind() == Kind.INTEGER, "a whole number");
-        yield DataType.TIMESTAMP;
+        yield first.type().widen(DataType.TIMESTAMP);
       }
       case YEAR, MONTH, DAY, HOUR, MINUTE -> {
         require(builtin, first, DataType::temporal, "a date or timestamp");

@@ -1,14 +1,21 @@
 package dev.tacit.planner.change;
 
 import dev.tacit.planner.algebra.Conversions;
+import dev.tacit.planner.algebra.Expr.Literal;
+import dev.tacit.planner.algebra.Floating;
+import dev.tacit.planner.algebra.SessionZone;
+import dev.tacit.planner.algebra.Typing;
+import dev.tacit.planner.algebra.Zones;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Moment;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
@@ -17,6 +24,18 @@ import org.jspecify.annotations.Nullable;
 /** The cast that a value gets when it is stored in a column. */
 public final class Assignment {
   private Assignment() {}
+
+  /**
+   * As {@link #convert(Object, Column)}, for a value that may be a double, which rounds otherwise.
+   */
+  public static @Nullable Object convert(@Nullable Object value, DataType type, Column column) {
+    DataType target = column.type();
+    if (value == null || !type.floating() || !target.numeric()) {
+      return convert(value, column);
+    }
+    DataType exact = target.kind() == Kind.DECIMAL ? Typing.ANY_DECIMAL : target;
+    return convert(((Literal) Typing.cast(new Literal(value, type), exact)).value(), column);
+  }
 
   /**
    * Converts one of {@link Values}' objects to the column's type. Nullability and the declared
@@ -30,8 +49,10 @@ public final class Assignment {
     Object typed = value instanceof String text ? parse(text, column) : value;
     return switch (column.type().kind()) {
       case INTEGER, DECIMAL -> round((BigDecimal) typed, column);
-      case DATE -> Values.timestamp(typed).toLocalDate();
-      case TIMESTAMP -> Values.timestamp(typed).plusNanos(500).truncatedTo(ChronoUnit.MICROS);
+      case DOUBLE -> Floating.nearest((BigDecimal) typed);
+      case DATE -> clock(typed).toLocalDate();
+      case TIMESTAMP -> clock(typed).plusNanos(500).truncatedTo(ChronoUnit.MICROS);
+      case TIMESTAMPTZ -> instant(typed).plusNanos(500).truncatedTo(ChronoUnit.MICROS);
       case BOOLEAN, TEXT -> typed;
     };
   }
@@ -46,13 +67,25 @@ public final class Assignment {
     }
   }
 
+  private static LocalDateTime clock(Object time) {
+    return time instanceof Instant instant
+        ? LocalDateTime.ofInstant(instant, SessionZone.current())
+        : Values.timestamp(time);
+  }
+
+  private static Instant instant(Object time) {
+    return time instanceof Instant instant ? instant : Zones.instant(time, SessionZone.current());
+  }
+
   private static DataType family(Object value) {
     if (value instanceof BigDecimal) {
       return DataType.BIGINT;
     } else if (value instanceof LocalDate) {
       return DataType.DATE;
-    } else if (value instanceof LocalDateTime) {
+    } else if (value instanceof LocalDateTime || value instanceof Moment) {
       return DataType.TIMESTAMP;
+    } else if (value instanceof Instant) {
+      return DataType.TIMESTAMPTZ;
     }
     return value instanceof Boolean ? DataType.BOOLEAN : DataType.TEXT;
   }

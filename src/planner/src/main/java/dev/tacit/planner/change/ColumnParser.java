@@ -11,6 +11,7 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -55,9 +56,10 @@ final class ColumnParser {
         case "ROLES" -> roles = roles();
         case "DOMAIN" -> domain = tokens.name("a domain");
         default -> {
-          if (!column.type().numeric() && !column.type().temporal()) {
+          if (column.type().floating() || !(column.type().numeric() || column.type().temporal())) {
             throw invalid(
-                offset, "RANGE is for numbers, dates and timestamps. Remove it from " + name + ".");
+                offset,
+                "RANGE is for exact numbers, dates and timestamps. Remove it from " + name + ".");
           }
           min = bound(column);
           tokens.expect("TO");
@@ -109,8 +111,11 @@ final class ColumnParser {
   }
 
   private DataType type() {
-    if (tokens.at("REAL", "FLOAT", "FLOAT4", "FLOAT8", "DOUBLE")) {
-      throw unsupported("Floating-point types are not exact. Write DECIMAL(p,s).");
+    if (tokens.at("REAL", "FLOAT4")) {
+      throw unsupported(
+          "Single precision is not supported. Write DOUBLE PRECISION or DECIMAL(p,s).");
+    } else if (tokens.take("DOUBLE", "PRECISION")) {
+      return DataType.DOUBLE;
     } else if (tokens.at("DECIMAL", "NUMERIC")) {
       return decimal();
     } else if (tokens.take("VARCHAR") || tokens.take("CHARACTER", "VARYING")) {
@@ -119,8 +124,9 @@ final class ColumnParser {
         tokens.expect(")");
       }
       return DataType.TEXT;
-    } else if (tokens.take("TIMESTAMP", "WITH", "TIME", "ZONE")
-        || tokens.take("TIMESTAMP", "WITHOUT", "TIME", "ZONE")) {
+    } else if (tokens.take("TIMESTAMP", "WITH", "TIME", "ZONE")) {
+      return DataType.TIMESTAMPTZ;
+    } else if (tokens.take("TIMESTAMP", "WITHOUT", "TIME", "ZONE")) {
       return DataType.TIMESTAMP;
     } else if (!tokens.at(Kind.WORD)) {
       throw tokens.expected("the column's type");
@@ -131,13 +137,15 @@ final class ColumnParser {
       case "TEXT" -> DataType.TEXT;
       case "BOOLEAN", "BOOL" -> DataType.BOOLEAN;
       case "DATE" -> DataType.DATE;
-      case "TIMESTAMP", "TIMESTAMPTZ" -> DataType.TIMESTAMP;
+      case "TIMESTAMP" -> DataType.TIMESTAMP;
+      case "TIMESTAMPTZ" -> DataType.TIMESTAMPTZ;
+      case "FLOAT", "FLOAT8", "DOUBLE" -> DataType.DOUBLE;
       default ->
           throw tokens.error(
               offset,
               ErrorCode.UNSUPPORTED,
-              "This type is not supported. Use BIGINT, DECIMAL(p,s), VARCHAR, BOOLEAN, DATE or"
-                  + " TIMESTAMP.");
+              "This type is not supported. Use BIGINT, DECIMAL(p,s), DOUBLE PRECISION, VARCHAR,"
+                  + " BOOLEAN, DATE, TIMESTAMP or TIMESTAMPTZ.");
     };
   }
 
@@ -165,9 +173,8 @@ final class ColumnParser {
     int offset = tokens.offset();
     DataType written = column.type();
     String sign = "";
-    if (tokens.at("DATE", "TIMESTAMP")) {
-      written = tokens.at("DATE") ? DataType.DATE : DataType.TIMESTAMP;
-      tokens.next();
+    if (tokens.at("DATE", "TIMESTAMP", "TIMESTAMPTZ")) {
+      written = type();
     } else if (tokens.at("-", "+")) {
       sign = tokens.next();
     }
@@ -183,7 +190,8 @@ final class ColumnParser {
     } catch (TacitException e) {
       throw tokens.error(offset, e.code(), String.valueOf(e.getMessage()));
     }
-    if (Values.compare(value, stored) != 0
+    boolean converted = (value instanceof Instant) != (stored instanceof Instant);
+    if ((!converted && Values.compare(value, stored) != 0)
         || (stored instanceof BigDecimal number
             && number.precision() > column.type().precision())) {
       throw invalid(

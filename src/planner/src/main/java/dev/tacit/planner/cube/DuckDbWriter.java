@@ -3,13 +3,16 @@ package dev.tacit.planner.cube;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Call;
+import dev.tacit.planner.algebra.Instants;
 import dev.tacit.planner.algebra.Library;
 import dev.tacit.planner.algebra.LikePattern;
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -37,8 +40,12 @@ final class DuckDbWriter extends SqlWriter {
 
   @Override
   protected String literal(Expr.Literal literal) {
-    return literal.value() instanceof BigDecimal number
-        ? cast(quote(number.toPlainString()), literal.type())
+    Object value = literal.value();
+    if (value == null) {
+      return cast("NULL", literal.type());
+    }
+    return value instanceof BigDecimal || value instanceof Instant
+        ? cast(quote(Values.text(value)), literal.type())
         : super.literal(literal);
   }
 
@@ -75,11 +82,17 @@ final class DuckDbWriter extends SqlWriter {
               + " AS TIMESTAMP) + to_microseconds(CAST("
               + args.get(1)
               + " AS BIGINT) * 1000000))";
+      case WALL_TIME, INSTANT_OF ->
+          ZoneFunctions.sql(
+              call.builtin(),
+              cast(args.get(0), DataType.TIMESTAMP),
+              Instants.zone(call.args().get(1)).orElseThrow());
       case YEAR, MONTH, DAY, HOUR, MINUTE, CAST ->
           cast(call.builtin() == Builtin.CAST ? args.get(0) : call(call, args), call.type());
       default ->
           Library.of(call.builtin())
-              .map(function -> cast(function.duckDb().formatted(args.toArray()), call.type()))
+              .map(Library.Definition::duckDb)
+              .map(format -> cast(format.formatted(args.toArray()), call.type()))
               .orElseGet(() -> call(call, args));
     };
   }
@@ -107,7 +120,7 @@ final class DuckDbWriter extends SqlWriter {
       default -> {
         DataType common =
             call.builtin().comparison() ? Typing.common(call.args()) : DataType.BIGINT;
-        yield common.kind() == DataType.Kind.DECIMAL ? cast(operand(arg), common) : operand(arg);
+        yield common.kind() != DataType.Kind.INTEGER ? cast(operand(arg), common) : operand(arg);
       }
     };
   }
@@ -118,7 +131,7 @@ final class DuckDbWriter extends SqlWriter {
         + " AS "
         + (type.kind() == DataType.Kind.INTEGER && type.precision() > NARROW_DIGITS
             ? "HUGEINT"
-            : type)
+            : DuckDbTypes.computed(type))
         + ")";
   }
 }

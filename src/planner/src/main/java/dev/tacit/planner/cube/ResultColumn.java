@@ -1,6 +1,7 @@
 package dev.tacit.planner.cube;
 
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -35,8 +36,8 @@ final class ResultColumn {
       case TEXT -> "NULL, " + name;
       case BOOLEAN -> "CAST(" + name + " AS BIGINT), NULL";
       case DATE -> "CAST(" + name + " - DATE '1970-01-01' AS BIGINT), NULL";
-      case TIMESTAMP -> "epoch_us(" + name + "), NULL";
-      case INTEGER, DECIMAL -> {
+      case TIMESTAMP, TIMESTAMPTZ -> "epoch_us(" + name + "), NULL";
+      case INTEGER, DECIMAL, DOUBLE -> {
         // The scaled value must fit 18 digits while it still has its point.
         int digits = DuckDbWriter.NARROW_DIGITS - type.scale();
         if (digits <= type.scale()) {
@@ -63,6 +64,10 @@ final class ResultColumn {
   @Nullable Object value(ResultSet rows) throws SQLException {
     long narrow = rows.getLong(index);
     if (rows.wasNull()) {
+      if (type.equals(DataType.DOUBLE)) {
+        double wide = rows.getDouble(index + 1);
+        return rows.wasNull() ? null : Doubles.decimal(wide);
+      }
       return type.numeric() ? rows.getBigDecimal(index + 1) : rows.getString(index + 1);
     }
     int place = Long.hashCode(narrow) & (RECENT - 1);

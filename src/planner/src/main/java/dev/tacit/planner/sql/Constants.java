@@ -7,12 +7,13 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Moment;
+import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
@@ -41,9 +42,11 @@ final class Constants {
               : Kind.DECIMAL);
     } else if (literal instanceof SqlUnknownLiteral typed) {
       DataType type =
-          typed.tag.equals("DATE")
-              ? DataType.DATE
-              : typed.tag.startsWith("TIMESTAMP") ? DataType.TIMESTAMP : null;
+          switch (typed.tag) {
+            case "DATE" -> DataType.DATE;
+            case "TIMESTAMP" -> DataType.TIMESTAMP;
+            default -> typed.tag.startsWith("TIMESTAMP") ? DataType.TIMESTAMPTZ : null;
+          };
       if (type != null) {
         return new Literal(Conversions.parse(typed.getValue(), type), type);
       } else if (typed.tag.equals("DECIMAL")) {
@@ -99,12 +102,18 @@ final class Constants {
       return new Literal(value, DataType.BOOLEAN);
     } else if (value instanceof LocalDate) {
       return new Literal(value, DataType.DATE);
-    } else if (value instanceof LocalDateTime) {
+    } else if (value instanceof LocalDateTime || value instanceof Moment) {
       return new Literal(value, DataType.TIMESTAMP);
     } else if (value instanceof Instant
         || value instanceof OffsetDateTime
         || value instanceof ZonedDateTime) {
-      return bound(LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneOffset.UTC));
+      Instant instant = Instant.from((TemporalAccessor) value);
+      if (Values.ordinal(instant).toBigInteger().bitLength() >= Long.SIZE) {
+        throw new TacitException(
+            ErrorCode.INVALID_PARAMETER,
+            "An instant is over 290,000 years from today. Bind a nearer one.");
+      }
+      return new Literal(instant, DataType.TIMESTAMPTZ);
     }
     throw new TacitException(
         ErrorCode.INVALID_PARAMETER,
@@ -128,18 +137,20 @@ final class Constants {
       return DataType.decimal(precision, scale);
     }
     return switch (precision < 0 ? name : "") {
-      case "DECIMAL", "DOUBLE", "FLOAT", "FLOAT8" -> Typing.ANY_DECIMAL;
+      case "DECIMAL" -> Typing.ANY_DECIMAL;
+      case "DOUBLE", "FLOAT", "FLOAT8" -> DataType.DOUBLE;
       case "INTEGER", "INT4" -> Typing.INTEGER;
       case "BIGINT", "INT8" -> DataType.BIGINT;
       case "VARCHAR", "TEXT" -> DataType.TEXT;
       case "BOOLEAN" -> DataType.BOOLEAN;
       case "DATE" -> DataType.DATE;
       case "TIMESTAMP" -> DataType.TIMESTAMP;
+      case "TIMESTAMPTZ", "TIMESTAMP_TZ" -> DataType.TIMESTAMPTZ;
       default ->
           throw new TacitException(
               ErrorCode.UNSUPPORTED,
               "A cast to this type is not supported. Use INTEGER, BIGINT, DECIMAL(p,s), VARCHAR,"
-                  + " BOOLEAN, DATE or TIMESTAMP.");
+                  + " DOUBLE PRECISION, BOOLEAN, DATE, TIMESTAMP or TIMESTAMPTZ.");
     };
   }
 }

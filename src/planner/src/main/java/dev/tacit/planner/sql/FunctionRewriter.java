@@ -2,6 +2,8 @@ package dev.tacit.planner.sql;
 
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Floating;
+import dev.tacit.planner.algebra.Instants;
 import dev.tacit.planner.algebra.Library;
 import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.algebra.Typing;
@@ -29,7 +31,6 @@ import org.apache.calcite.sql.fun.SqlTrimFunction;
 
 /** Rewrites calls of the named scalar functions, some as compositions of others. */
 final class FunctionRewriter {
-  private static final int MAX_EXPONENT = 16;
 
   private final ScalarRewriter scalars;
   private final Terms terms;
@@ -62,7 +63,8 @@ final class FunctionRewriter {
           "MINUTE/1" ->
           apply(Builtin.valueOf(name), all());
       case "NULLIF/2" -> nullIf();
-      case "ROUND/1" -> apply(Builtin.ROUND, at(0), number(0));
+      case "ROUND/1" ->
+          terms.apply("ROUND/1", false, call, List.of(at(0)), FunctionRewriter::round);
       case "ROUND/2" -> structural(Builtin.ROUND);
       case "CEILING/1" -> apply(Builtin.CEIL, all());
       case "POWER/2", "POW/2" -> power();
@@ -78,12 +80,15 @@ final class FunctionRewriter {
       case "TRIM/3" -> trim();
       case "DATE/1" -> scalars.cast(call, at(0), DataType.DATE);
       case "EXTRACT/2", "DATE_PART/2" -> extract();
-      case "DATE_TRUNC/2" -> {
-        Builtin start =
-            Library.named("START_OF_" + unit(), 1)
-                .orElseThrow(() -> ScalarRewriter.unsupported(call, "DATE_TRUNC to this unit"));
-        yield apply(start, at(1));
-      }
+      case "DATE_TRUNC/2" -> apply(start(), at(1));
+
+      case "TIMEZONE/2" ->
+          terms.apply(
+              name,
+              false,
+              call,
+              List.of(all()),
+              args -> Instants.atTimeZone(args.get(1), args.get(0)));
       default ->
           variadic(name)
               .or(() -> Library.named(name, count).map(builtin -> apply(builtin, all())))
@@ -93,6 +98,26 @@ final class FunctionRewriter {
                           call,
                           name + " with " + count + (count == 1 ? " argument" : " arguments")));
     };
+  }
+
+  private Builtin start() {
+    return Library.named("START_OF_" + unit(), 1)
+        .orElseThrow(() -> ScalarRewriter.unsupported(call, "DATE_TRUNC to this unit"));
+  }
+
+  private static Expr round(List<Expr> args) {
+    Expr value = args.get(0);
+    return value.type().floating()
+        ? Typing.call(Builtin.DOUBLE_ROUND, value)
+        : Typing.call(Builtin.ROUND, value, Typing.integer(0));
+  }
+
+  /** CONCAT takes a value as it is shown, and a Boolean is shown as t or f. */
+  private static Expr shown(List<Expr> args) {
+    Expr text = Typing.cast(args.get(0), DataType.TEXT);
+    return args.get(0).type().equals(DataType.BOOLEAN)
+        ? Typing.call(Builtin.LEFT, text, Typing.integer(1))
+        : text;
   }
 
   private Optional<Term> variadic(String name) {
@@ -113,7 +138,10 @@ final class FunctionRewriter {
           Stream.of(all())
               .map(
                   part ->
-                      apply(Builtin.COALESCE, scalars.cast(call, part, DataType.TEXT), text("")))
+                      apply(
+                          Builtin.COALESCE,
+                          terms.apply("SHOWN", false, call, List.of(part), FunctionRewriter::shown),
+                          text("")))
               .reduce((a, b) -> apply(Builtin.CONCAT, a, b));
       default -> Optional.empty();
     };
@@ -156,9 +184,9 @@ final class FunctionRewriter {
         && exponent.literal().value() instanceof BigDecimal given
         && given.scale() == 0
         && given.signum() > 0
-        && given.compareTo(BigDecimal.valueOf(MAX_EXPONENT)) <= 0)) {
+        && given.compareTo(BigDecimal.valueOf(Floating.MAX_EXPONENT)) <= 0)) {
       throw ScalarRewriter.unsupported(
-          call, "POWER with anything but a written exponent from 1 to " + MAX_EXPONENT);
+          call, "POWER with anything but a written exponent from 1 to " + Floating.MAX_EXPONENT);
     }
     return terms.apply(
         "POWER " + given,
@@ -166,11 +194,13 @@ final class FunctionRewriter {
         call,
         List.of(at(0)),
         args ->
-            Typing.cast(
-                Collections.nCopies(given.intValue(), args.get(0)).stream()
-                    .reduce((a, b) -> Typing.call(Builtin.MULTIPLY, a, b))
-                    .orElseThrow(),
-                Typing.ANY_DECIMAL));
+            args.get(0).type().floating()
+                ? Typing.call(Builtin.DOUBLE_POWER, args.get(0), exponent.literal())
+                : Typing.cast(
+                    Collections.nCopies(given.intValue(), args.get(0)).stream()
+                        .reduce((a, b) -> Typing.call(Builtin.MULTIPLY, a, b))
+                        .orElseThrow(),
+                    Typing.ANY_DECIMAL));
   }
 
   private Term trim() {
@@ -209,6 +239,9 @@ final class FunctionRewriter {
       case "DOW" -> apply(Builtin.MOD, apply(Builtin.DAY_OF_WEEK, at(1)), number(7));
       case "SECOND" -> apply(Builtin.MULTIPLY, apply(Builtin.MICROS_OF_MINUTE, at(1)), millionth);
       case "EPOCH" -> apply(Builtin.MULTIPLY, apply(Builtin.EPOCH_MICROS, at(1)), millionth);
+      case "TIMEZONE" ->
+          terms.apply(
+              "OFFSET", false, call, List.of(at(1)), args -> Instants.sessionOffset(args.get(0)));
       default -> throw ScalarRewriter.unsupported(call, "EXTRACT of this unit");
     };
   }

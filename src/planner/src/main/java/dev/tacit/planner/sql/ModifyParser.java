@@ -135,7 +135,7 @@ public final class ModifyParser {
   /** A value that cannot suit its column is refused now, whether or not a row will match. */
   private static Expr checked(Expr value, Column column, List<Secret> secrets) {
     if (value.constant()) {
-      Assignment.convert(new Evaluator(secrets).evaluate(value, List.of()), column);
+      Assignment.convert(new Evaluator(secrets).evaluate(value, List.of()), value.type(), column);
     } else {
       Assignment.check(value.type(), column);
     }

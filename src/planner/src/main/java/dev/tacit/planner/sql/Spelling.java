@@ -2,6 +2,7 @@ package dev.tacit.planner.sql;
 
 import dev.tacit.planner.algebra.Position;
 import dev.tacit.protocol.error.ErrorCode;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,10 +14,34 @@ final class Spelling {
           (?<escaped>\\b[eE]')
           | (?i:\\binterval\\s*+'\\s*+(?<amount>[+-]?\\d++)\\s*+(?<unit>year|month|week|day|hour|minute|second)s?\\s*+') | '[^']*+' | "[^"]*+" | --.*+ | /\\*(?s:.*?)(?:\\*/|\\z)
           | (?<slashes>//)
-          | ::\\s*+(?<type>[A-Za-z]\\w*+(?i:\\s+precision|\\s+varying)?(?:\\s*+\\([\\d\\s,]*+\\))?)
+          | (?i:\\b(?:(?<instant>timestamptz)|(?<clock>timestamp\\s++without\\s++time\\s++zone))(?=\\s*+'))
+          | (?i:\\b(?:float8?|double\\s++precision)\\s*+(?<double>'[^']*+'))
+          | (?i:\\bat\\s++time\\s++zone\\s*+(?<zone>'[^']*+'|\\?|public\\s*+\\([^()]*+\\)|[\\w.]++))
+          | ::\\s*+(?<type>[A-Za-z]\\w*+(?i:\\s+precision|\\s+varying|\\s+with(?:out)?\\s+time\\s+zone\\b)?(?:\\s*+\\([\\d\\s,]*+\\))?)
           | (?<point>\\b\\d++\\.)(?!\\w)
           """,
           Pattern.COMMENTS);
+
+  /**
+   * By the group that matched. Calcite applies :: to everything on its left, but a subscript to one
+   * operand; and it takes 2. for an integer.
+   */
+  private static final Map<String, String> RESPELLINGS =
+      Map.of(
+          "unit",
+          "INTERVAL '${amount}' ${unit}",
+          "type",
+          "[CAST(NULL AS ${type})]",
+          "zone",
+          "[TIMEZONE(${zone})]",
+          "point",
+          "${point}0",
+          "instant",
+          "TIMESTAMP WITH TIME ZONE",
+          "clock",
+          "TIMESTAMP",
+          "double",
+          "CAST(${double} AS DOUBLE)");
 
   private Spelling() {}
 
@@ -38,15 +63,14 @@ final class Spelling {
                 ErrorCode.SYNTAX_ERROR,
                 "Syntax error near //. Divide with /, and start a comment with --.");
       }
-      // Calcite applies :: to everything on its left, but a subscript to one operand; and it takes
-      // 2. for an integer.
+
       token.appendReplacement(
           respelled,
-          token.group("unit") != null
-              ? "INTERVAL '${amount}' ${unit}"
-              : token.group("type") != null
-                  ? "[CAST(NULL AS ${type})]"
-                  : token.group("point") != null ? "${point}0" : "$0");
+          RESPELLINGS.entrySet().stream()
+              .filter(form -> token.group(form.getKey()) != null)
+              .map(Map.Entry::getValue)
+              .findFirst()
+              .orElse("$0"));
     }
     return token.appendTail(respelled).toString();
   }

@@ -53,6 +53,6 @@ public record View(
 
   /** Whether a column can hold the value exactly, which it cannot for a quotient or a root. */
   public static boolean storable(Expr value) {
-    return value.type().scale() <= DataType.MAX_PRECISION;
+    return value.type().scale() <= DataType.MAX_PRECISION || value.type().floating();
   }
 }

@@ -7,8 +7,8 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Role;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -68,12 +68,12 @@ class TableParserTest {
                     new ColumnSpec("day", DataType.DATE, false, Set.of(), null, day, day),
                     new ColumnSpec(
                         "at",
-                        DataType.TIMESTAMP,
+                        DataType.TIMESTAMPTZ,
                         false,
                         null,
                         null,
-                        day.atStartOfDay(),
-                        LocalDateTime.of(2021, 1, 1, 9, 0)),
+                        Instant.parse("2020-01-01T00:00:00Z"),
+                        Instant.parse("2021-01-01T09:00:00Z")),
                     new ColumnSpec(
                         "größe", DataType.TEXT, false, Set.of(Role.SEARCH), null, null, null),
                     new ColumnSpec("paid", DataType.BOOLEAN, false, null, null, null, null)),
@@ -107,7 +107,7 @@ class TableParserTest {
           CREATE TABLE t (a INT REFERENCES u)              | UNSUPPORTED       | DOMAIN
           CREATE TABLE t (a INT DEFAULT 777)               | UNSUPPORTED       | each INSERT
           CREATE TABLE t (a INT CHECK (a > 777))           | UNSUPPORTED       | RANGE
-          CREATE TABLE t (a DOUBLE PRECISION)              | UNSUPPORTED       | Write DECIMAL(p,s)
+          CREATE TABLE t (a REAL)                          | UNSUPPORTED       | Write DOUBLE PRECISION
           CREATE TABLE t (a UUID)                          | UNSUPPORTED       | column 19: This type
           CREATE TABLE t AS SELECT 777                     | UNSUPPORTED       | List the columns
           CREATE TABLE t (a DECIMAL)                       | INVALID_QUERY     | 1 to 38

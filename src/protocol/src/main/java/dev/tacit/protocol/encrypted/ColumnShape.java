@@ -107,7 +107,9 @@ public record ColumnShape(
     DataType type = column.type();
     return domain != null
         ? "domain " + domain
-        : text() ? "column " + name() : type.numeric() ? "scale " + type.scale() : type.toString();
+        : text() || type.floating()
+            ? "column " + name()
+            : type.numeric() ? "scale " + type.scale() : type.toString();
   }
 
   /**

@@ -4,7 +4,7 @@ package dev.tacit.protocol.table;
  * The type of a column or expression.
  *
  * @param precision for numbers, a bound on the digits of any value; otherwise 0
- * @param scale for decimals, the digits after the point; otherwise 0
+ * @param scale for decimals and doubles, the digits after the point; otherwise 0
  */
 public record DataType(Kind kind, int precision, int scale) {
   /** The most digits that a stored number may have. */
@@ -13,17 +13,26 @@ public record DataType(Kind kind, int precision, int scale) {
   public static final DataType BOOLEAN = new DataType(Kind.BOOLEAN, 0, 0);
   public static final DataType DATE = new DataType(Kind.DATE, 0, 0);
   public static final DataType TIMESTAMP = new DataType(Kind.TIMESTAMP, 0, 0);
+  public static final DataType TIMESTAMPTZ = new DataType(Kind.TIMESTAMPTZ, 0, 0);
   public static final DataType TEXT = new DataType(Kind.TEXT, 0, 0);
   public static final DataType BIGINT = integer(19);
 
-  /** The families of values. Timestamps are UTC, to the microsecond. */
+  /** Any double. Its digits are those of a quotient: too many for a database to compute on. */
+  public static final DataType DOUBLE = new DataType(Kind.DOUBLE, 2000, 1000);
+
+  /** The families of values. Times are kept to the microsecond. */
   public enum Kind {
     BOOLEAN,
     INTEGER,
     DECIMAL,
     DATE,
+    /** A reading of a clock, in no zone. */
     TIMESTAMP,
-    TEXT
+    TEXT,
+    /** An instant. */
+    TIMESTAMPTZ,
+    /** DOUBLE PRECISION, without NaN and the infinities. See {@link Doubles}. */
+    DOUBLE
   }
 
   public static DataType integer(int precision) {
@@ -34,12 +43,21 @@ public record DataType(Kind kind, int precision, int scale) {
     return new DataType(Kind.DECIMAL, precision, scale);
   }
 
+  /** Doubles whose shortest decimals have at most those digits. */
+  public static DataType floating(int precision, int scale) {
+    return precision > MAX_PRECISION ? DOUBLE : new DataType(Kind.DOUBLE, precision, scale);
+  }
+
+  public boolean floating() {
+    return kind == Kind.DOUBLE;
+  }
+
   public boolean numeric() {
-    return kind == Kind.INTEGER || kind == Kind.DECIMAL;
+    return kind == Kind.INTEGER || kind == Kind.DECIMAL || floating();
   }
 
   public boolean temporal() {
-    return kind == Kind.DATE || kind == Kind.TIMESTAMP;
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
   }
 
   public int integerDigits() {
@@ -51,7 +69,12 @@ public record DataType(Kind kind, int precision, int scale) {
     if (numeric() && other.numeric()) {
       int fraction = Math.max(scale, other.scale);
       int digits = Math.max(integerDigits(), other.integerDigits()) + fraction;
-      return new DataType(kind == other.kind ? kind : Kind.DECIMAL, digits, fraction);
+      return floating() || other.floating()
+          ? floating(digits, fraction)
+          : new DataType(kind == other.kind ? kind : Kind.DECIMAL, digits, fraction);
+    }
+    if (equals(TIMESTAMPTZ) || other.equals(TIMESTAMPTZ)) {
+      return TIMESTAMPTZ;
     }
     return temporal() && kind != other.kind ? TIMESTAMP : this;
   }
@@ -68,6 +91,7 @@ public record DataType(Kind kind, int precision, int scale) {
       case INTEGER -> "BIGINT";
       case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
       case TEXT -> "VARCHAR";
+      case DOUBLE -> "DOUBLE PRECISION";
       default -> kind.name();
     };
   }

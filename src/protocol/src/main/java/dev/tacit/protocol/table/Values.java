@@ -2,8 +2,10 @@ package dev.tacit.protocol.table;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * SQL values as Java objects: {@link Boolean}, {@link BigDecimal} for every number, {@link
- * LocalDate}, {@link LocalDateTime} and {@link String}.
+ * LocalDate}, {@link LocalDateTime}, {@link Instant} and {@link String}.
  */
 public final class Values {
   /** Orders values of one family, with NULL last. */
@@ -57,8 +59,9 @@ public final class Values {
     if (value instanceof Boolean flag) {
       return flag ? BigDecimal.ONE : BigDecimal.ZERO;
     }
-    LocalDateTime time = timestamp(value);
-    return BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
+    Instant time =
+        value instanceof Instant instant ? instant : timestamp(value).toInstant(ZoneOffset.UTC);
+    return BigDecimal.valueOf(time.getEpochSecond())
         .movePointRight(6)
         .add(BigDecimal.valueOf(time.get(ChronoField.NANO_OF_SECOND), 3).stripTrailingZeros());
   }
@@ -69,7 +72,8 @@ public final class Values {
       case BOOLEAN -> ordinal.signum() != 0;
       case DATE -> LocalDate.ofEpochDay(Math.floorDiv(ordinal.longValue(), MICROS_PER_DAY));
       case TIMESTAMP -> EPOCH.plus(ordinal.longValue(), ChronoUnit.MICROS);
-      case INTEGER, DECIMAL ->
+      case TIMESTAMPTZ -> Instant.EPOCH.plus(ordinal.longValue(), ChronoUnit.MICROS);
+      case INTEGER, DECIMAL, DOUBLE ->
           type.precision() <= DataType.MAX_PRECISION
               ? ordinal.setScale(type.scale(), RoundingMode.UNNECESSARY)
               : ordinal;
@@ -78,13 +82,22 @@ public final class Values {
   }
 
   public static LocalDateTime timestamp(Object value) {
+    if (value instanceof Moment moment) {
+      return moment.clock();
+    }
     return value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
   }
 
-  /** Numbers with every digit and no exponent; dates and timestamps in ISO 8601. */
+  /** Exact numbers with no exponent, doubles as in PostgreSQL, and times in ISO 8601. */
   public static String text(Object value) {
     if (value instanceof BigDecimal number) {
       return number.toPlainString();
+    } else if (value instanceof Moment moment) {
+      return text(moment.clock());
+    } else if (value instanceof Double number) {
+      return Doubles.text(number);
+    } else if (value instanceof OffsetDateTime time) {
+      return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time);
     }
     return value instanceof LocalDateTime time
         ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
