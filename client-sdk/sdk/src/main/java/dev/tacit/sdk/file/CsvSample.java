@@ -212,7 +212,12 @@ final class CsvSample {
     return IntStream.range(1, width()).anyMatch(column -> first().cell(column).isBlank())
         && IntStream.range(0, width()).allMatch(column -> second.look(column) == Look.WORD)
         && IntStream.range(0, width())
-            .anyMatch(column -> below.stream().allMatch(row -> row.look(column).value()));
+                .filter(column -> below.stream().allMatch(row -> row.look(column).value()))
+                // One word over numbers, or the same over several, may mark missing values.
+                .mapToObj(second::cell)
+                .distinct()
+                .count()
+            > 1;
   }
 
   /** The width without the columns at the end that hold nothing, not even a name. */
