@@ -20,15 +20,21 @@ import dev.tacit.service.Setting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
@@ -307,5 +313,70 @@ class SharedStorageTest {
                 one.admin(one.token("stranger", AccessRole.ADMIN))
                     .link("orders", new Link("shop", relation, 0)))
         .hasMessageContaining("no source of that name");
+  }
+
+  /** Each rewrite is committed while the refresh waits for its lock. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          plain   | t | | TRUNCATE t; INSERT INTO t VALUES (2), (3.25)
+          retyped | t | INSERT INTO t VALUES (4.25) | ALTER TABLE t ALTER x TYPE numeric(9, 2)
+          renamed | t | CREATE TABLE u (x numeric) | INSERT INTO u VALUES (2), (3.25); DROP TABLE t; ALTER TABLE u RENAME TO t
+          viewed  | v | CREATE VIEW v AS TABLE t | TRUNCATE t; INSERT INTO t VALUES (2), (3.25)
+          parted  | p | CREATE TABLE p (x numeric) PARTITION BY RANGE (x); ALTER TABLE p ATTACH PARTITION t DEFAULT | TRUNCATE t; INSERT INTO t VALUES (2), (3.25)
+          stored  | m | CREATE MATERIALIZED VIEW m AS TABLE t | INSERT INTO t VALUES (4.25); REFRESH MATERIALIZED VIEW m
+          called  | v | CREATE FUNCTION f() RETURNS SETOF numeric STABLE LANGUAGE plpgsql AS $$BEGIN RETURN QUERY TABLE called.t; END$$; CREATE VIEW v AS SELECT f() AS x | TRUNCATE t; INSERT INTO t VALUES (2), (3.25)
+          """)
+  void aRefreshBesideARewriteOfItsSourceGetsTheNewRows(
+      String schema, String relation, String setup, String rewrite) throws Exception {
+    TacitAdmin admin = one.admin(TOKEN);
+    try (Connection source =
+            DriverManager.getConnection(servers.url("shop"), Servers.USER, Servers.PASSWORD);
+        Statement writer = source.createStatement()) {
+      writer.execute("CREATE SCHEMA %1$s; SET search_path = %1$s".formatted(schema));
+      writer.execute("CREATE TABLE t AS SELECT 1::numeric AS x;" + Objects.toString(setup, ""));
+      admin.link(schema, new Link("shop", schema + "." + relation, 0));
+
+      source.setAutoCommit(false);
+      writer.execute(rewrite);
+      CompletableFuture<?> refresh = CompletableFuture.runAsync(() -> admin.refresh(schema));
+      eventually(
+          "the refresh waits for a lock",
+          () -> writer.executeQuery("SELECT FROM pg_locks WHERE NOT granted").next());
+      source.commit();
+      refresh.join();
+    }
+    assertThat(total(one.client, schema)).isEqualTo("[[2, 5.25]]");
+    one.client.drop(schema);
+  }
+
+  @Test
+  void aSourceValueThatTacitDoesNotStoreIsRefusedByItsColumn() throws Exception {
+    TacitAdmin admin = one.admin(TOKEN);
+    for (String value :
+        List.of(
+            "date '0044-03-15 BC'",
+            "timestamp '0044-03-15 12:00 BC'",
+            "timestamptz '0001-01-01 00:30+01'",
+            "date '10000-01-01'",
+            "date 'infinity'",
+            "timestamp '-infinity'",
+            "numeric 'Infinity'",
+            "numeric 'NaN'")) {
+      servers.sql("shop", "DROP VIEW IF EXISTS odd; CREATE VIEW odd AS SELECT " + value + " AS v");
+      assertThatThrownBy(() -> admin.link("odd", new Link("shop", "odd", 0)), value)
+          .hasMessageContaining("Column v of the source");
+    }
+    servers.sql(
+        "shop",
+        "CREATE VIEW ends AS SELECT date '0001-01-01' AS d, timestamp '9999-12-31 23:59:59.999999'"
+            + " AS t, -0.5 AS x; CREATE VIEW nothing_yet AS TABLE ends LIMIT 0");
+    admin.link("ends", new Link("shop", "ends", 0));
+    assertThat(LiveService.rows(one.client.query("SELECT * FROM ends WHERE x < 0")))
+        .hasToString("[[0001-01-01, 9999-12-31T23:59:59.999999, -0.5]]");
+    assertThat(admin.link("ends", new Link("shop", "nothing_yet", 0)).table().rows()).isZero();
+    one.client.drop("ends");
   }
 }

@@ -52,12 +52,15 @@ final class Source {
     return new Source(settings, prefix);
   }
 
-  /** A connection that sees one snapshot, and cannot write. */
+  /**
+   * A connection that cannot write, and whose statements each take a snapshot of their own. One
+   * snapshot for the whole transaction would be older than the transaction's locks.
+   */
   Connection connect() throws SQLException {
     Connection connection = DriverManager.getConnection(url, properties);
     connection.setAutoCommit(false);
     connection.setReadOnly(true);
-    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     return connection;
   }
 }

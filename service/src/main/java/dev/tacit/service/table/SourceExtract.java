@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -26,21 +27,33 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.PGCopyInputStream;
 
 /** The rows of a PostgreSQL table at one moment, in a scratch file. */
 final class SourceExtract implements AutoCloseable {
+  private static final String DECIMAL = "DECIMAL";
+  private static final String NUMBER = "-?[0-9.]+";
+  private static final String TIME = "[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9:.]+)?";
+
   private final Path csv;
   private final Path parquet;
   private final List<Field> fields = new ArrayList<>();
   private String sha256 = "";
 
-  /** A column's name, how PostgreSQL is to spell it, and its type in DuckDB. */
-  private record Field(String name, String expression, String type) {}
+  /**
+   * A column of the source.
+   *
+   * @param expression how PostgreSQL is to spell it
+   * @param type in DuckDB; a decimal takes its scale from the values
+   * @param spelling matches the values that Tacit stores, if those are not all
+   */
+  private record Field(String name, String expression, String type, @Nullable String spelling) {}
 
   private SourceExtract(Path scratch) {
     String name = Ids.random();
@@ -65,22 +78,16 @@ final class SourceExtract implements AutoCloseable {
   }
 
   <T> T asParquet(Database database, Function<InputStream, T> use) {
-    String columns =
-        fields.stream()
-            .map(field -> SqlWriter.quote(field.name) + ": " + SqlWriter.quote(field.type))
-            .collect(Collectors.joining(", ", "{", "}"));
     try {
+      String typed = database.run(this::typedColumns);
       database.run(
           statement ->
               statement.execute(
-                  "COPY (FROM read_csv("
-                      + SqlWriter.quote(csv.toString())
-                      + ", columns = "
-                      + columns
-                      + ", auto_detect = false, header = false, delim = ',', quote = '\"', escape ="
-                      + " '\"', new_line = '\\n"
-                      + "', nullstr = '\\N', allow_quoted_nulls = false, hive_partitioning = false,"
-                      + " parallel = false)) TO "
+                  "COPY (SELECT "
+                      + typed
+                      + " FROM "
+                      + texts()
+                      + ") TO "
                       + SqlWriter.quote(parquet.toString())));
       try (InputStream content = Files.newInputStream(parquet)) {
         return use.apply(content);
@@ -92,10 +99,57 @@ final class SourceExtract implements AutoCloseable {
       // DuckDB's own message would quote the row.
       throw new TacitException(
           ErrorCode.BAD_FILE,
-          "The source has a value that Tacit does not store: a number past 38 digits, NaN, an"
-              + " infinity, a year outside 1 to 9999 or a row over 2 MB. Link a view that leaves it"
-              + " out.");
+          "The source has a value that Tacit does not store: a number past 38 digits, or a row over"
+              + " 2 MB. Link a view that leaves it out.");
     }
+  }
+
+  /** The copied rows, with each value as PostgreSQL spelled it. */
+  private String texts() {
+    return "read_csv("
+        + SqlWriter.quote(csv.toString())
+        + fields.stream()
+            .map(field -> SqlWriter.quote(field.name) + ": 'VARCHAR'")
+            .collect(Collectors.joining(", ", ", columns = {", "}"))
+        + ", auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"',"
+        + " new_line = '\\n', nullstr = '\\N', allow_quoted_nulls = false,"
+        + " hive_partitioning = false, parallel = false)";
+  }
+
+  /**
+   * Casts each column to its type. DuckDB would round a decimal and drop a date's BC, so the texts
+   * are measured first.
+   */
+  private String typedColumns(Statement statement) throws SQLException {
+    String probes =
+        fields.stream()
+            .map(
+                field ->
+                    "bool_or(NOT regexp_full_match(%1$s, %2$s)), max(strlen(split_part(%1$s, '.', 2)))"
+                        .formatted(
+                            field.spelling == null ? "''" : SqlWriter.name(field.name),
+                            SqlWriter.quote(Objects.requireNonNullElse(field.spelling, ""))))
+            .collect(Collectors.joining(", "));
+    List<String> casts = new ArrayList<>();
+    try (ResultSet row = statement.executeQuery("SELECT " + probes + " FROM " + texts())) {
+      row.next();
+      for (Field field : fields) {
+        if (row.getBoolean(2 * casts.size() + 1)) {
+          throw new TacitException(
+              ErrorCode.BAD_FILE,
+              "Column "
+                  + field.name
+                  + " of the source has a value that Tacit does not store: NaN, an infinity, or a"
+                  + " year BC or past 9999. Link a view that leaves it out, or casts it to text.");
+        }
+        String type =
+            field.type.equals(DECIMAL)
+                ? DECIMAL + "(" + DataType.MAX_PRECISION + ", " + row.getInt(2 * casts.size() + 2) + ")"
+                : field.type;
+        casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(SqlWriter.name(field.name), type));
+      }
+    }
+    return String.join(", ", casts);
   }
 
   private void copy(Connection connection, String relation, long limit)
@@ -118,10 +172,33 @@ final class SourceExtract implements AutoCloseable {
                   == types.size(),
           "The source has no columns, or two whose names differ only in case. Link a view that"
               + " renames them.");
-      for (Map.Entry<String, String> column : types.entrySet()) {
-        fields.add(field(statement, table, column.getKey(), column.getValue()));
-      }
+      types.forEach((name, type) -> fields.add(field(name, type)));
+
+      // TRUNCATE and other rewrites hide a table's rows from every older snapshot, so a read counts
+      // only if it held all its locks before it began. The query above took those of views and
+      // partitions; a function takes its own as it runs, and they stay for the next read.
+      long before;
+      long after = lockedTables(statement);
+      do {
+        before = after;
+        copyRows(connection, table, limit);
+        after = lockedTables(statement);
+      } while (after > before);
     }
+  }
+
+  private static long lockedTables(Statement statement) throws SQLException {
+    try (ResultSet row =
+        statement.executeQuery(
+            "SELECT count(*) FROM pg_catalog.pg_locks l JOIN pg_catalog.pg_class c ON c.oid ="
+                + " l.relation WHERE l.pid = pg_backend_pid() AND c.relkind NOT IN ('i', 'I')")) {
+      row.next();
+      return row.getLong(1);
+    }
+  }
+
+  private void copyRows(Connection connection, String table, long limit)
+      throws SQLException, IOException {
     String select =
         fields.stream()
             .map(Field::expression)
@@ -134,7 +211,7 @@ final class SourceExtract implements AutoCloseable {
                     connection.unwrap(PGConnection.class),
                     "COPY (" + select + ") TO STDOUT (FORMAT csv, NULL '\\N', FORCE_QUOTE *)"),
                 limit + 1));
-    if (Files.copy(rows, csv) > limit) {
+    if (Files.copy(rows, csv, StandardCopyOption.REPLACE_EXISTING) > limit) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
           "The source is over the limit of "
@@ -158,26 +235,18 @@ final class SourceExtract implements AutoCloseable {
     }
   }
 
-  private static Field field(Statement statement, String table, String name, String type)
-      throws SQLException {
+  private static Field field(String name, String type) {
     String column = SqlWriter.name(name);
     return switch (type) {
       case "int2", "int4", "int8", "smallserial", "serial", "bigserial" ->
-          new Field(name, column, "BIGINT");
-      case "bool" -> new Field(name, column + "::text", "BOOLEAN");
-      case "date" -> new Field(name, column, "DATE");
-      case "timestamp", "timestamptz" -> new Field(name, column + "::timestamp", "TIMESTAMP");
-      case "numeric", "float4", "float8" -> {
-        // Through text, a float keeps the digits that PostgreSQL prints.
-        String number = column + "::text::numeric";
-        try (ResultSet row =
-            statement.executeQuery("SELECT max(scale(" + number + ")) FROM " + table)) {
-          row.next();
-          yield new Field(
-              name, number, "DECIMAL(" + DataType.MAX_PRECISION + ", " + row.getInt(1) + ")");
-        }
-      }
-      default -> new Field(name, column + "::text", "VARCHAR");
+          new Field(name, column, "BIGINT", null);
+      case "bool" -> new Field(name, column + "::text", "BOOLEAN", null);
+      case "date" -> new Field(name, column, "DATE", TIME);
+      case "timestamp", "timestamptz" -> new Field(name, column + "::timestamp", "TIMESTAMP", TIME);
+      // Through text, a float keeps the digits that PostgreSQL prints.
+      case "numeric", "float4", "float8" ->
+          new Field(name, column + "::text::numeric", DECIMAL, NUMBER);
+      default -> new Field(name, column + "::text", "VARCHAR", null);
     };
   }
 
