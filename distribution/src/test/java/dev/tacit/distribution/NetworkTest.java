@@ -1,5 +1,6 @@
 package dev.tacit.distribution;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -44,6 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
 class NetworkTest {
   @TempDir static Path directory;
   private static HttpServer provider;
+  private static final AtomicInteger FETCHES = new AtomicInteger();
   private static RSAKey signingKey;
   private static String issuer;
   private static TacitService service;
@@ -83,6 +85,7 @@ class NetworkTest {
     provider.createContext(
         path,
         exchange -> {
+          FETCHES.incrementAndGet();
           try (exchange) {
             exchange.getResponseHeaders().add("Content-Type", "application/json");
             exchange.sendResponseHeaders(200, 0);
@@ -117,7 +120,7 @@ class NetworkTest {
   private static String sign(JWTClaimsSet.Builder claims, RSAKey key) throws JOSEException {
     SignedJWT jwt =
         new SignedJWT(
-            new JWSHeader.Builder(JWSAlgorithm.RS256).keyID("one").build(), claims.build());
+            new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build(), claims.build());
     jwt.sign(new RSASSASigner(key));
     return jwt.serialize();
   }
@@ -151,7 +154,7 @@ class NetworkTest {
     underThePublicKey.sign(new MACSigner(signingKey.toPublicKey().getEncoded()));
     for (String token :
         List.of(
-            sign(claims(), new RSAKeyGenerator(2048).generate()),
+            sign(claims(), new RSAKeyGenerator(2048).keyID("one").generate()),
             new PlainJWT(claims().build()).serialize(),
             underThePublicKey.serialize(),
             "a.b.c",
@@ -171,6 +174,17 @@ class NetworkTest {
     assertThat(
             failure(variables(sign(claims().claim("realm", Map.of("roles", "admin")), signingKey))))
         .hasMessageContaining("tacit-analyst");
+  }
+
+  @Test
+  void unknownKeysDoNotEachReachTheProvider() throws Exception {
+    int tokens = 20;
+    int before = FETCHES.get();
+    for (int i = 0; i < tokens; i++) {
+      String token = sign(claims(), new RSAKey.Builder(signingKey).keyID("k" + i).build());
+      assertThat(failure(variables(token)).code()).isEqualTo(ErrorCode.UNAUTHENTICATED);
+    }
+    assertThat(FETCHES.get() - before).isLessThan(tokens / 2);
   }
 
   @Test

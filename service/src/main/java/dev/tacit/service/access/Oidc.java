@@ -1,5 +1,7 @@
 package dev.tacit.service.access;
 
+import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
+import java.time.Duration;
 import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -37,9 +39,7 @@ import org.springframework.security.oauth2.jwt.SupplierJwtDecoder;
 
 /** Accepts the JWTs of one OpenID provider, whose claims name a tenant and a role. */
 final class Oidc {
-  private static final Logger LOG = LoggerFactory.getLogger(Oidc.class);
-  private static final Pattern SAFE_URL =
-      Pattern.compile("(https://[^/@]+|http://(127\\.0\\.0\\.1|localhost)(:\\d+)?)(/.*)?");
+  private static final Duration BETWEEN_FETCHES = Duration.ofSeconds(10);
 
   private final JwtDecoder decoder;
   private final Tenants tenants;
@@ -48,24 +48,23 @@ final class Oidc {
 
   Oidc(ServiceSettings settings, Tenants tenants) {
     for (Setting url : List.of(Setting.OIDC_ISSUER, Setting.OIDC_JWKS_URL)) {
-      if (!settings.text(url).map(text -> SAFE_URL.matcher(text).matches()).orElse(true)) {
+      if (!settings.text(url).map(text -> ProviderKeys.SAFE_URL.matcher(text).matches()).orElse(true)) {
         throw url.wrong("Give an https URL, since whoever answers there decides who gets in.");
       }
     }
     this.tenants = tenants;
     this.tenantClaim = settings.text(Setting.OIDC_TENANT_CLAIM).orElse("tenant");
     this.roleClaim = settings.text(Setting.OIDC_ROLE_CLAIM).orElse("roles");
-    // On first use, so that the service starts while the provider is down.
-    this.decoder = new SupplierJwtDecoder(() -> decoder(settings));
+    this.decoder = decoder(settings);
   }
 
   private static JwtDecoder decoder(ServiceSettings settings) {
     String issuer = settings.text(Setting.OIDC_ISSUER).orElseThrow();
+    ProviderKeys keys =
+        new ProviderKeys(issuer, settings.text(Setting.OIDC_JWKS_URL).orElse(null), BETWEEN_FETCHES);
+    // Nimbus keeps keys for five minutes. Its own rate limit would report an unknown key as an outage.
     NimbusJwtDecoder decoder =
-        settings
-            .text(Setting.OIDC_JWKS_URL)
-            .map(NimbusJwtDecoder::withJwkSetUri)
-            .orElseGet(() -> NimbusJwtDecoder.withIssuerLocation(issuer))
+        NimbusJwtDecoder.withJwkSource(JWKSourceBuilder.create(keys).refreshAheadCache(false).rateLimited(false).build())
             .jwsAlgorithms(algorithms -> algorithms.addAll(List.of(SignatureAlgorithm.values())))
             .build();
     List<OAuth2TokenValidator<Jwt>> checks =
@@ -87,10 +86,7 @@ final class Oidc {
       jwt = decoder.decode(token);
     } catch (BadJwtException e) {
       return Optional.empty();
-    } catch (JwtException | JwtDecoderInitializationException e) {
-      LOG.warn(
-          "Cannot get the identity provider's keys: {}",
-          NestedExceptionUtils.getMostSpecificCause(e).getClass().getName());
+    } catch (JwtException e) {
       throw new TacitException(
           ErrorCode.UNAVAILABLE,
           "The service cannot get the identity provider's keys. Try again, or use an API token.");
