@@ -3,9 +3,9 @@ x-secret: &secret
   TACIT_SPARK_SECRET: ${TACIT_SPARK_SECRET:?Set it in .env, as docs/scale-out.md shows}
 
 x-node: &node
-  build: .
+  # The tacit service builds it.
   image: tacit:0.1.0
-  pull_policy: build
+  pull_policy: never
   environment: *secret
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]

@@ -63,7 +63,9 @@ services:
 
   s3:
     image: chrislusf/seaweedfs:4.18
-    entrypoint: [weed]
+    # SeaweedFS syncs neither an object nor its name before it acknowledges it. With this attribute,
+    # which new files inherit, the file system syncs every write.
+    entrypoint: [sh, -ec, 'chattr -R +S /data; exec weed "$$@"', weed]
     command:
       - server
       - -dir=/data

@@ -1,12 +1,12 @@
 package dev.tacit.service.access;
 
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
-import java.time.Duration;
 import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.Setting;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
@@ -16,11 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.security.oauth2.core.DelegatingOAuth2TokenValidator;
 import org.springframework.security.oauth2.core.OAuth2TokenValidator;
 import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
@@ -30,12 +26,10 @@ import org.springframework.security.oauth2.jwt.JwtAudienceValidator;
 import org.springframework.security.oauth2.jwt.JwtClaimNames;
 import org.springframework.security.oauth2.jwt.JwtClaimValidator;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
-import org.springframework.security.oauth2.jwt.JwtDecoderInitializationException;
 import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.security.oauth2.jwt.JwtIssuerValidator;
 import org.springframework.security.oauth2.jwt.JwtTimestampValidator;
 import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
-import org.springframework.security.oauth2.jwt.SupplierJwtDecoder;
 
 /** Accepts the JWTs of one OpenID provider, whose claims name a tenant and a role. */
 final class Oidc {
@@ -48,7 +42,10 @@ final class Oidc {
 
   Oidc(ServiceSettings settings, Tenants tenants) {
     for (Setting url : List.of(Setting.OIDC_ISSUER, Setting.OIDC_JWKS_URL)) {
-      if (!settings.text(url).map(text -> ProviderKeys.SAFE_URL.matcher(text).matches()).orElse(true)) {
+      if (!settings
+          .text(url)
+          .map(text -> ProviderKeys.SAFE_URL.matcher(text).matches())
+          .orElse(true)) {
         throw url.wrong("Give an https URL, since whoever answers there decides who gets in.");
       }
     }
@@ -61,10 +58,13 @@ final class Oidc {
   private static JwtDecoder decoder(ServiceSettings settings) {
     String issuer = settings.text(Setting.OIDC_ISSUER).orElseThrow();
     ProviderKeys keys =
-        new ProviderKeys(issuer, settings.text(Setting.OIDC_JWKS_URL).orElse(null), BETWEEN_FETCHES);
-    // Nimbus keeps keys for five minutes. Its own rate limit would report an unknown key as an outage.
+        new ProviderKeys(
+            issuer, settings.text(Setting.OIDC_JWKS_URL).orElse(null), BETWEEN_FETCHES);
+    // Nimbus keeps keys for five minutes. Its own rate limit would report an unknown key as an
+    // outage.
     NimbusJwtDecoder decoder =
-        NimbusJwtDecoder.withJwkSource(JWKSourceBuilder.create(keys).refreshAheadCache(false).rateLimited(false).build())
+        NimbusJwtDecoder.withJwkSource(
+                JWKSourceBuilder.create(keys).refreshAheadCache(false).rateLimited(false).build())
             .jwsAlgorithms(algorithms -> algorithms.addAll(List.of(SignatureAlgorithm.values())))
             .build();
     List<OAuth2TokenValidator<Jwt>> checks =

@@ -144,7 +144,12 @@ final class SourceExtract implements AutoCloseable {
         }
         String type =
             field.type.equals(DECIMAL)
-                ? DECIMAL + "(" + DataType.MAX_PRECISION + ", " + row.getInt(2 * casts.size() + 2) + ")"
+                ? DECIMAL
+                    + "("
+                    + DataType.MAX_PRECISION
+                    + ", "
+                    + row.getInt(2 * casts.size() + 2)
+                    + ")"
                 : field.type;
         casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(SqlWriter.name(field.name), type));
       }

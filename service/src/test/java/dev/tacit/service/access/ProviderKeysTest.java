@@ -49,7 +49,8 @@ class ProviderKeysTest {
   void aFailureStandsForThePauseToo() {
     ProviderKeys keys = new ProviderKeys(url, null, Duration.ofDays(1));
     for (int i = 0; i < 5; i++) {
-      assertThatThrownBy(() -> keys.getJWKSet(null, 0, null)).isInstanceOf(KeySourceException.class);
+      assertThatThrownBy(() -> keys.getJWKSet(null, 0, null))
+          .isInstanceOf(KeySourceException.class);
     }
     assertThat(fetches).hasValue(1);
   }
@@ -66,7 +67,8 @@ class ProviderKeysTest {
   @Test
   void theDocumentOfAnotherIssuerIsNotFollowed() {
     served = "{\"keys\":[],\"issuer\":\"" + url + "/other\",\"jwks_uri\":\"" + url + "\"}";
-    assertThatThrownBy(() -> new ProviderKeys(url, null, Duration.ofDays(1)).getJWKSet(null, 0, null))
+    assertThatThrownBy(
+            () -> new ProviderKeys(url, null, Duration.ofDays(1)).getJWKSet(null, 0, null))
         .isInstanceOf(KeySourceException.class);
     assertThat(fetches).hasValue(1);
   }
