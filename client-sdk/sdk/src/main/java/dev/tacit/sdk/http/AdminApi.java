@@ -39,6 +39,7 @@ public final class AdminApi {
   }
 
   private Transport.Reply send(Request request) {
-    return api.send(request, new Activity());
+    // A change may copy a linked table, or remove all that a tenant has.
+    return api.send(request.method().equals("GET") ? request : request.lengthy(), new Activity());
   }
 }

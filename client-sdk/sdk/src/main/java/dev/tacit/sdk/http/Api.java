@@ -70,7 +70,7 @@ public final class Api {
         upload.put(parts.get(parts.size() - 1), List.of(part));
       }
       return upload
-          .finish("/load", new LoadRequest(table, mode, batchId, policy, parts))
+          .load(new LoadRequest(table, mode, batchId, policy, parts))
           .json(LoadReceipt.class);
     }
   }
@@ -90,7 +90,8 @@ public final class Api {
   }
 
   Plan plan(PlanRequest request, Activity activity) {
-    return send(Request.of("POST", "/plans").json(request), activity).json(Plan.class);
+    return send(Request.of("POST", "/plans").json(request).lengthy().withoutGrace(), activity)
+        .json(Plan.class);
   }
 
   List<KeyPurpose> keys(Ring ring, String keyId, Activity activity) {

@@ -57,11 +57,20 @@ public final class Environment {
 
   /** How long a request is repeated through an outage. */
   Duration retryTime() {
-    String seconds = variable("TACIT_RETRY_SECONDS").orElse("30");
-    if (!seconds.matches("\\d{1,6}")) {
+    return seconds("TACIT_RETRY_SECONDS", 0);
+  }
+
+  /** How long a request or its reply may stand still. */
+  Duration stallTime() {
+    return seconds("TACIT_STALL_SECONDS", 2);
+  }
+
+  private Duration seconds(String name, int least) {
+    String seconds = variable(name).orElse("30");
+    if (!seconds.matches("\\d{1,6}") || Integer.parseInt(seconds) < least) {
       throw new TacitException(
           ErrorCode.CONFIGURATION,
-          "TACIT_RETRY_SECONDS is not usable. Give a whole number up to 999999.");
+          name + " is not usable. Give a whole number from " + least + " to 999999.");
     }
     return Duration.ofSeconds(Long.parseLong(seconds));
   }

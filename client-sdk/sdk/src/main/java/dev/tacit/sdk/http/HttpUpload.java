@@ -4,6 +4,7 @@ import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Opened;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.wire.LoadRequest;
 import dev.tacit.sdk.http.Transport.Request;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.vault.Store;
@@ -45,12 +46,16 @@ final class HttpUpload implements Store.Upload {
 
   @Override
   public void commit(Commit commit) {
-    finish("/commit", commit);
+    finish(Request.of("POST", path + "/commit").json(commit));
   }
 
-  Transport.Reply finish(String route, Object json) {
+  Transport.Reply load(LoadRequest load) {
+    return finish(Request.of("POST", path + "/load").json(load).lengthy());
+  }
+
+  private Transport.Reply finish(Request request) {
     try {
-      return api.send(Request.of("POST", path + route).json(json), activity);
+      return api.send(request, activity);
     } catch (TacitException e) {
       throw e.code() != ErrorCode.UNAVAILABLE && e.code() != ErrorCode.CANCELLED
           ? e

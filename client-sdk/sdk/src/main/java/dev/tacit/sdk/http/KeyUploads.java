@@ -5,18 +5,21 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.query.Activity;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Uploads each evaluation key once. */
 final class KeyUploads {
   private final Api api;
-  private final Map<String, Set<KeyPurpose>> uploaded = new HashMap<>();
+  private final Map<String, Set<KeyPurpose>> uploaded = new ConcurrentHashMap<>();
+  private final Lock uploading = new ReentrantLock();
 
   KeyUploads(Api api) {
     this.api = api;
@@ -35,9 +38,7 @@ final class KeyUploads {
       return request.get();
     } catch (TacitException e) {
       if (e.code() == ErrorCode.MISSING_KEY) {
-        synchronized (uploaded) {
-          uploaded.remove(keyId);
-        }
+        uploaded.remove(keyId);
       }
       throw e;
     }
@@ -49,16 +50,22 @@ final class KeyUploads {
       List<KeyPurpose> needed,
       Function<KeyPurpose, byte[]> make,
       Activity activity) {
-    synchronized (uploaded) {
-      Set<KeyPurpose> held =
-          uploaded.computeIfAbsent(keyId, id -> new HashSet<>(api.keys(ring, id, activity)));
-      for (KeyPurpose purpose : needed) {
-        activity.checkWanted();
-        if (!held.contains(purpose)) {
-          api.upload(ring, keyId, purpose, make.apply(purpose), activity);
-          held.add(purpose);
-        }
-      }
-    }
+    activity.holding(
+        uploading,
+        () -> {
+          Set<KeyPurpose> held = uploaded.get(keyId);
+          if (held == null) {
+            held = new HashSet<>(api.keys(ring, keyId, activity));
+            uploaded.put(keyId, held);
+          }
+          for (KeyPurpose purpose : needed) {
+            activity.checkWanted();
+            if (!held.contains(purpose)) {
+              api.upload(ring, keyId, purpose, make.apply(purpose), activity);
+              held.add(purpose);
+            }
+          }
+          return held;
+        });
   }
 }

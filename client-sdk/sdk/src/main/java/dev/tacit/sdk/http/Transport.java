@@ -3,12 +3,10 @@ package dev.tacit.sdk.http;
 import com.google.common.net.InetAddresses;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.Problem;
 import dev.tacit.sdk.query.Activity;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -26,8 +24,16 @@ import javax.net.ssl.SSLException;
 /** Sends requests to one service, and repeats those that meet a full queue or a short outage. */
 final class Transport {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-  private static final Duration REPLY_TIMEOUT = Duration.ofMinutes(30);
-  private static final int MAX_REPLY_BYTES = (int) (Limits.SEALED_BYTES + Limits.REPLY_BYTES);
+  private static final Duration LONGEST_WORK = Duration.ofMinutes(30);
+  private static final Duration BRIEF_SILENCE = Duration.ofSeconds(2);
+
+  /** Long enough to learn the id of a job or an upload, so that a cancel can withdraw it. */
+  private static final Duration GRACE = Duration.ofMillis(1500);
+
+  /** The service stores a body before it answers, at no less than this. */
+  private static final long STORED_BYTES_PER_SECOND = 100_000;
+
+  private static final long LONGEST_STORING_SECONDS = 120;
   private static final long FIRST_PAUSE_MILLIS = 100;
   private static final long LONGEST_PAUSE_MILLIS = 2000;
 
@@ -38,6 +44,7 @@ final class Transport {
   private final String base;
   private final Supplier<String> token;
   private final Duration patience;
+  private final Duration silence;
 
   /**
    * Until the service has answered once, a failure to connect more likely means a wrong address.
@@ -54,20 +61,34 @@ final class Transport {
     BRIEFLY
   }
 
-  /** A path under {@code /v1}, and a body with its type. */
+  /**
+   * A path under {@code /v1}, and a body with its type.
+   *
+   * @param work how long the service may be at it before it answers
+   * @param grace how long its reply is still awaited after a cancel
+   */
   record Request(
       String method,
       String path,
       Map<String, String> headers,
       HttpRequest.BodyPublisher body,
-      Repeat repeat) {
+      Repeat repeat,
+      Duration work,
+      Duration grace) {
     static Request of(String method, String path) {
       return new Request(
-          method, path, Map.of(), HttpRequest.BodyPublishers.noBody(), Repeat.ALWAYS);
+          method,
+          path,
+          Map.of(),
+          HttpRequest.BodyPublishers.noBody(),
+          Repeat.ALWAYS,
+          Duration.ZERO,
+          method.equals("GET") ? Duration.ZERO : GRACE);
     }
 
     Request with(String type, HttpRequest.BodyPublisher content) {
-      return new Request(method, path, headers, content, repeat).header("Content-Type", type);
+      return new Request(method, path, headers, content, repeat, work, grace)
+          .header("Content-Type", type);
     }
 
     Request with(String type, byte[] content) {
@@ -81,11 +102,21 @@ final class Transport {
     Request header(String name, String value) {
       Map<String, String> more = new HashMap<>(headers);
       more.put(name, value);
-      return new Request(method, path, more, body, repeat);
+      return new Request(method, path, more, body, repeat, work, grace);
     }
 
     Request repeated(Repeat when) {
-      return new Request(method, path, headers, body, when);
+      return new Request(method, path, headers, body, when, work, grace);
+    }
+
+    /** For a route that reads whole tables before it answers. */
+    Request lengthy() {
+      return new Request(method, path, headers, body, repeat, LONGEST_WORK, grace);
+    }
+
+    /** For a route that leaves nothing to withdraw: a cancel closes its connection at once. */
+    Request withoutGrace() {
+      return new Request(method, path, headers, body, repeat, work, Duration.ZERO);
     }
   }
 
@@ -140,6 +171,7 @@ final class Transport {
     this.base = service.toString().replaceFirst("/+$", "");
     this.token = token;
     this.patience = environment.retryTime();
+    this.silence = environment.stallTime();
     // A missing or malformed token is refused before any work.
     bearer();
   }
@@ -189,25 +221,28 @@ final class Transport {
   }
 
   private Reply exchange(Request request, Activity activity) throws IOException {
+    long bytes = request.body.contentLength();
+    Transfer transfer =
+        new Transfer(
+            request.repeat == Repeat.BRIEFLY ? BRIEF_SILENCE : silence,
+            request.work.plusSeconds(
+                Math.min(LONGEST_STORING_SECONDS, bytes / STORED_BYTES_PER_SECOND)));
     HttpRequest.Builder builder =
         HttpRequest.newBuilder(URI.create(base + "/v1" + request.path))
-            .timeout(REPLY_TIMEOUT)
             .header("Authorization", bearer())
-            .method(request.method, request.body);
+            .method(request.method, transfer.watch(request.body));
     request.headers.forEach(builder::header);
     try {
-      HttpResponse<InputStream> response =
-          http.send(builder.build(), HttpResponse.BodyHandlers.ofInputStream());
-      reached = true;
-      try (InputStream stream = response.body()) {
-        Reply reply =
-            new Reply(
-                response.statusCode(), stream.readNBytes(MAX_REPLY_BYTES), response.headers());
-        activity.transferred(request.body.contentLength(), reply.body.length);
-        return reply;
-      }
+      HttpResponse<Void> response = transfer.run(http, builder.build(), request.grace, activity);
+      Reply reply = new Reply(response.statusCode(), transfer.body(), response.headers());
+      activity.transferred(bytes, reply.body.length);
+      return reply;
     } catch (InterruptedException e) {
       throw interrupted(e);
+    } finally {
+      if (transfer.answered()) {
+        reached = true;
+      }
     }
   }
 
@@ -240,6 +275,16 @@ final class Transport {
   }
 
   private TacitException unreachable(IOException e) {
+    if (e instanceof Transfer.Stalled) {
+      return new TacitException(
+          ErrorCode.UNAVAILABLE,
+          "The service at "
+              + base
+              + " stopped answering: "
+              + e.getMessage()
+              + ". Check it and the network, or raise TACIT_STALL_SECONDS.",
+          e);
+    }
     return new TacitException(
         ErrorCode.UNAVAILABLE,
         "Cannot reach the service at "

@@ -6,9 +6,13 @@ import dev.tacit.sdk.QueryResult;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
 
 /** What one call has done so far, and whether its caller still wants it. */
 public final class Activity {
+  private static final long POLL_MILLIS = 50;
+
   private final long started = System.nanoTime();
   private final AtomicLong bytesSent = new AtomicLong();
   private final AtomicLong bytesReceived = new AtomicLong();
@@ -43,9 +47,34 @@ public final class Activity {
     cancelled = true;
   }
 
+  public boolean cancelled() {
+    return cancelled;
+  }
+
+  /** Runs work under a lock, and gives up waiting for that if it is cancelled. */
+  public <T> T holding(Lock lock, Supplier<T> work) {
+    try {
+      while (!lock.tryLock(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        checkWanted();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancellation();
+    }
+    try {
+      return work.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private static TacitException cancellation() {
+    return new TacitException(ErrorCode.CANCELLED, "The query was cancelled.");
+  }
+
   public void checkWanted() {
     if (cancelled || Thread.currentThread().isInterrupted()) {
-      throw new TacitException(ErrorCode.CANCELLED, "The query was cancelled.");
+      throw cancellation();
     }
   }
 
