@@ -109,7 +109,8 @@ func (h harness) run(c *circuit.Circuit, chunk *eval.Chunk) error {
 	replies, err := run.Finish(slices.Repeat([][]int32{make([]int32, c.Space.N())}, len(c.Outputs)))
 	for _, reply := range replies {
 		if err == nil {
-			_, err = key().Decrypt(c.Space, 1, reply)
+			// A random circuit may have too much noise to decrypt, but its reply must parse.
+			_, _, err = key().Phase(c.Space, 1, reply)
 		}
 	}
 	return err

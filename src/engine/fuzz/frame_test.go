@@ -120,8 +120,8 @@ func input() format {
 
 func reply() format {
 	s := fixture.Space()
-	poly := ring.Poly{Coeffs: [][]uint64{fixture.Values(1, s.N(), s.Params.Q()[0])}}
-	return format{codec.WriteReply(s, key().ID, 2, 1, codec.Pair{poly, poly}), sealFrame, func(t *testing.T, data []byte) error {
+	poly := ring.Poly{Coeffs: [][]uint64{fixture.Values(1, s.N(), s.T)}}
+	return format{codec.WriteReply(s, key().ID, 2, 1, codec.Pair{poly, s.At(0).NewPoly()}), sealFrame, func(t *testing.T, data []byte) error {
 		values, err := key().Decrypt(s, 2, data)
 		if err != nil {
 			return err

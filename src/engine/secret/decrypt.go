@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"tacit.dev/engine/codec"
+	"tacit.dev/engine/guard"
 	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
 )
@@ -47,21 +48,38 @@ func messageOf(s *scheme.Space, phase []int64) []uint64 {
 	return message
 }
 
-// Decrypt returns the N values of a reply, part after part. Whether it fails depends on the
-// reply's bytes alone, never on the key.
-func (k *Key) Decrypt(s *scheme.Space, parts int, data []byte) ([]uint64, error) {
+// message refuses a reply whose noise passes 3/8 of the modulus, which the planner rules out. Damage
+// to a key, an input, a plane or a sum makes the noise uniform, so that each coefficient shows it
+// with probability 1/4. The verdict depends on the key: the service must not get to see many.
+func (k *Key) message(s *scheme.Space, parts int, data []byte) ([]uint64, uint64, error) {
 	phase, scale, err := k.Phase(s, parts, data)
+	if err != nil {
+		return nil, 0, err
+	}
+	limit, slack := int64(s.Q[0].Modulus/8*3), int64(0)
+	for _, c := range phase {
+		slack |= (limit - c) | (limit + c)
+	}
+	if slack < 0 {
+		return nil, 0, guard.Fail(guard.BadCiphertext, "the ciphertext has more noise than any sound one")
+	}
+	return messageOf(s, phase), scale, nil
+}
+
+// Decrypt returns the N values of a reply, part after part.
+func (k *Key) Decrypt(s *scheme.Space, parts int, data []byte) ([]uint64, error) {
+	message, scale, err := k.message(s, parts, data)
 	if err != nil {
 		return nil, err
 	}
-	return s.Decode(messageOf(s, phase), parts, scale)
+	return s.Decode(message, parts, scale)
 }
 
 // DecryptSums is Decrypt with the values of each part added up.
 func (k *Key) DecryptSums(s *scheme.Space, parts int, data []byte) ([]uint64, error) {
-	phase, scale, err := k.Phase(s, parts, data)
+	message, scale, err := k.message(s, parts, data)
 	if err != nil {
 		return nil, err
 	}
-	return s.SlotSums(messageOf(s, phase), parts, scale)
+	return s.SlotSums(message, parts, scale)
 }

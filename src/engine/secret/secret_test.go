@@ -35,6 +35,22 @@ func TestInputsAreLattigoCiphertextsWithFreshNoise(t *testing.T) {
 	}
 }
 
+func TestReplyWithTooMuchNoiseIsRefused(t *testing.T) {
+	s := fixture.Space()
+	key, q := Generate(s.Ring), s.Params.Q()[0]
+	limit := q / 8 * 3
+	for c0, sound := range map[uint64]bool{limit: true, q - limit: true, limit + 1: false, q - limit - 1: false} {
+		pair := codec.Pair{s.At(0).NewPoly(), s.At(0).NewPoly()}
+		pair[0].Coeffs[0][5] = c0
+		reply := codec.WriteReply(s, key.ID, 1, 1, pair)
+		_, err := key.Decrypt(s, 1, reply)
+		_, sumsErr := key.DecryptSums(s, 1, reply)
+		if (err == nil) != sound || (sumsErr == nil) != sound {
+			t.Errorf("a coefficient of %d in %d gave %v and %v", c0, q, err, sumsErr)
+		}
+	}
+}
+
 func TestExportedKeyImportsUnchanged(t *testing.T) {
 	key := Generate(fixture.Space().Ring)
 	again := fixture.Must(Import(key.Ring, key.Export()))

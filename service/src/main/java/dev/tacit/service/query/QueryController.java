@@ -3,6 +3,7 @@ package dev.tacit.service.query;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.QueryStatus;
+import dev.tacit.protocol.wire.Stamp;
 import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.Setting;
 import dev.tacit.service.access.Caller;
@@ -66,16 +67,18 @@ class QueryController {
       @RequestParam String key,
       @RequestParam(defaultValue = "1000") long wait,
       @RequestParam(required = false) @Nullable Long deadline,
+      @RequestParam(defaultValue = "false") boolean stamp,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
       InputStream body) {
     Submission submission = Submission.of(caller, idempotencyKey, wait, deadline, longest);
     Ticket.Target target = new Ticket.Target(plan, round, key, null);
     byte[] inputs =
         Bodies.read(body, Bundle.size(Bundle.MAX_ITEMS, Limits.REQUEST_BYTES), "a round");
-    String digest = Submission.digest(target.toString(), inputs);
+    String digest = Stamp.request(idempotencyKey, Stamp.round(plan, round, key), inputs);
     return answer(
         jobs.submit(
-            submission, digest, inputs, () -> rounds.offer(submission, target, digest, inputs)));
+            submission, digest, inputs, () -> rounds.offer(submission, target, digest, inputs)),
+        stamp);
   }
 
   @PostMapping("/scans")
@@ -101,13 +104,15 @@ class QueryController {
       @RequestParam String reader,
       @RequestParam(defaultValue = "1000") long wait,
       @RequestParam(required = false) @Nullable Long deadline,
+      @RequestParam(defaultValue = "false") boolean stamp,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
       InputStream body) {
     Submission submission = Submission.of(caller, idempotencyKey, wait, deadline, longest);
     byte[] scan = Bodies.read(body, ScanWork.CIRCUIT_BYTES + Limits.REQUEST_BYTES, "a scan");
-    String digest = Submission.digest(reader, scan);
+    String digest = Stamp.request(idempotencyKey, reader, scan);
     return answer(
-        jobs.submit(submission, digest, scan, () -> scans.offer(submission, reader, digest, scan)));
+        jobs.submit(submission, digest, scan, () -> scans.offer(submission, reader, digest, scan)),
+        stamp);
   }
 
   @GetMapping("/{id}")
@@ -127,8 +132,10 @@ class QueryController {
       description = "The result",
       content = @Content(mediaType = Bundle.MEDIA_TYPE))
   ResponseEntity<byte[]> queryResult(
-      @AuthenticationPrincipal Caller caller, @PathVariable String id) {
-    return result(jobs.await(caller, id, Duration.ZERO));
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable String id,
+      @RequestParam(defaultValue = "false") boolean stamp) {
+    return result(jobs.await(caller, id, Duration.ZERO), stamp);
   }
 
   @DeleteMapping("/{id}")
@@ -137,18 +144,18 @@ class QueryController {
     return jobs.cancel(caller, id);
   }
 
-  private static ResponseEntity<?> answer(Jobs.Sighting job) {
+  private static ResponseEntity<?> answer(Jobs.Sighting job, boolean stamp) {
     return job.ended()
-        ? result(job)
+        ? result(job, stamp)
         : ResponseEntity.accepted()
             .location(URI.create("/v1/queries/" + job.status().id()))
             .contentType(MediaType.APPLICATION_JSON)
             .body(job.status());
   }
 
-  private static ResponseEntity<byte[]> result(Jobs.Sighting job) {
+  private static ResponseEntity<byte[]> result(Jobs.Sighting job, boolean stamp) {
     return ResponseEntity.ok()
         .contentType(MediaType.parseMediaType(Bundle.MEDIA_TYPE))
-        .body(job.result());
+        .body(stamp ? Stamp.add(job.ticket().digest(), job.result()) : job.result());
   }
 }

@@ -7,7 +7,6 @@ import dev.tacit.service.store.Lease;
 import dev.tacit.service.store.Records;
 import dev.tacit.service.web.Bodies;
 import java.time.Duration;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,12 +42,6 @@ record Submission(Caller caller, String id, Duration patience, Duration deadline
 
   static Duration patience(long millis) {
     return Duration.ofMillis(Math.max(0, Math.min(MAX_WAIT_MILLIS, millis)));
-  }
-
-  static String digest(String target, byte[] body) {
-    CRC32C checksum = new CRC32C();
-    checksum.update(body);
-    return Ids.of(target, body.length + " " + checksum.getValue());
   }
 
   Ticket ticket(Ticket.Target target, String digest, Ticket.Cost cost) {

@@ -17,10 +17,12 @@ import dev.tacit.protocol.wire.KeyList;
 import dev.tacit.protocol.wire.LoadReceipt;
 import dev.tacit.protocol.wire.LoadRequest;
 import dev.tacit.protocol.wire.QueryStatus;
+import dev.tacit.protocol.wire.Stamp;
 import dev.tacit.sdk.http.Transport.Repeat;
 import dev.tacit.sdk.http.Transport.Reply;
 import dev.tacit.sdk.http.Transport.Request;
 import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.trust.Corruption;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -107,14 +109,26 @@ public final class Api {
         activity);
   }
 
-  /** Submits a round and waits for its result. If the caller gives up, the service is told. */
-  byte[] submit(String path, byte[] inputs, Activity activity) {
+  /**
+   * Submits a round and waits for its ciphertexts. If the caller gives up, the service is told.
+   *
+   * @param target what the path names, as {@link Stamp#request} takes it
+   */
+  List<byte[]> submit(String path, String target, byte[] inputs, Activity activity) {
+    String nonce = UUID.randomUUID().toString();
     Reply first =
         send(
-            Request.of("POST", path + "&wait=" + WAIT_MILLIS)
+            Request.of("POST", path + "&stamp=true&wait=" + WAIT_MILLIS)
                 .with(Bundle.MEDIA_TYPE, inputs)
-                .header("Idempotency-Key", UUID.randomUUID().toString()),
+                .header("Idempotency-Key", nonce),
             activity);
+    byte[] result =
+        Stamp.remove(Stamp.request(nonce, target, inputs), result(first, activity))
+            .orElseThrow(() -> Corruption.of("is damaged, or answers another request"));
+    return Corruption.reading(() -> Bundle.read(result));
+  }
+
+  private byte[] result(Reply first, Activity activity) {
     if (first.status != 202) {
       return first.body;
     }
@@ -138,7 +152,7 @@ public final class Api {
     if (status.error() != null) {
       throw status.error().toException();
     }
-    return send(Request.of("GET", query + "/result"), activity).body;
+    return send(Request.of("GET", query + "/result?stamp=true"), activity).body;
   }
 
   /** Deletes a query, a reader or an upload, even on an interrupted thread. */

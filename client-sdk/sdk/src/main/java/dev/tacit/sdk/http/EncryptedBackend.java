@@ -7,9 +7,11 @@ import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.wire.Bundle;
+import dev.tacit.protocol.wire.Stamp;
 import dev.tacit.sdk.key.Keyring;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Backend;
+import dev.tacit.sdk.trust.Corruption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -69,31 +71,29 @@ public final class EncryptedBackend implements Backend {
             .map(i -> round.layout().blocks() * round.outputsAt(i))
             .toArray();
     List<byte[]> replies =
-        Bundle.read(
-            uploads.with(
-                ring,
-                key.id(),
-                round.keys(),
-                key::evaluationKey,
-                activity,
-                () ->
-                    api.submit(
-                        "/queries?plan="
-                            + Api.encode(plan.id())
-                            + "&round="
-                            + index
-                            + "&key="
-                            + key.id(),
-                        Bundle.write(request),
-                        activity)),
-            Arrays.stream(counts).sum());
+        uploads.with(
+            ring,
+            key.id(),
+            round.keys(),
+            key::evaluationKey,
+            activity,
+            () ->
+                api.submit(
+                    "/queries?plan="
+                        + Api.encode(plan.id())
+                        + "&round="
+                        + index
+                        + "&key="
+                        + key.id(),
+                    Stamp.round(plan.id(), index, key.id()),
+                    Bundle.write(request),
+                    activity));
+    Corruption.requireCount(replies.size(), Arrays.stream(counts).sum());
     List<List<long[]>> outputs = new ArrayList<>();
     for (int i = 0, first = 0; i < counts.length; first += counts[i++]) {
-      outputs.add(
-          key.decrypt(
-              round.moduli().get(i),
-              round.layout().fold(),
-              replies.subList(first, first + counts[i])));
+      long modulus = round.moduli().get(i);
+      List<byte[]> own = replies.subList(first, first + counts[i]);
+      outputs.add(Corruption.reading(() -> key.decrypt(modulus, round.layout().fold(), own)));
     }
     return outputs;
   }

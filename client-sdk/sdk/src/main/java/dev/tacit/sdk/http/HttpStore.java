@@ -87,14 +87,13 @@ public final class HttpStore implements Store {
     public List<byte[]> scan(TableKey key, ScanRequest request, List<byte[]> inputs) {
       byte[] body =
           Bundle.write(Stream.concat(Stream.of(Json.write(request)), inputs.stream()).toList());
-      return Bundle.read(
-          keys.with(
-              key.ring(),
-              key.id(),
-              request.circuit().keys(),
-              key::evaluationKey,
-              activity,
-              () -> api.submit("/queries/scans?reader=" + id, body, activity)));
+      return keys.with(
+          key.ring(),
+          key.id(),
+          request.circuit().keys(),
+          key::evaluationKey,
+          activity,
+          () -> api.submit("/queries/scans?reader=" + id, id, body, activity));
     }
 
     private Transport.Reply get(String table, String rest) {

@@ -26,13 +26,13 @@ final class KeyUploads {
   }
 
   /** Runs a request once the service has the keys that it needs. */
-  byte[] with(
+  List<byte[]> with(
       Ring ring,
       String keyId,
       List<KeyPurpose> needed,
       Function<KeyPurpose, byte[]> make,
       Activity activity,
-      Supplier<byte[]> request) {
+      Supplier<List<byte[]>> request) {
     upload(ring, keyId, needed, make, activity);
     try {
       return request.get();

@@ -6,6 +6,7 @@ import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sdk.vault.Seal;
 import dev.tacit.sdk.vault.TableKey;
 import java.nio.file.Path;
@@ -81,12 +82,12 @@ final class EngineKey implements TableKey, AutoCloseable {
 
   @Override
   public List<long[]> decrypt(int parts, List<byte[]> replies) {
-    return key.decrypt(modulus, parts, replies);
+    return Corruption.reading(() -> key.decrypt(modulus, parts, replies));
   }
 
   @Override
   public List<long[]> decryptSums(int[] parts, List<byte[]> replies) {
-    return key.decryptSums(modulus, parts, replies);
+    return Corruption.reading(() -> key.decryptSums(modulus, parts, replies));
   }
 
   @Override

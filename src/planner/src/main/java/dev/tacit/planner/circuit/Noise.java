@@ -30,6 +30,9 @@ public final class Noise {
   /** The same for the product of two complex Gaussians. */
   private static final double PRODUCT_TAIL = 32;
 
+  /** The client refuses a reply with a coefficient past this share of the modulus. */
+  private static final double ACCEPTED = 3.0 / 8;
+
   private static final double ERROR_DEVIATION = 3.2;
 
   private final Ring ring;
@@ -64,7 +67,7 @@ public final class Noise {
     Noise noise = new Noise(ring, circuit.modulus());
     double rounding = COEFFICIENT_TAIL * noise.rounding().rms;
     return share(ring, circuit, chunks) * FLOODING <= 1.0 / 8
-        && 2 * rounding <= ring.primes().get(0) / 4.0;
+        && 2 * rounding <= ring.primes().get(0) * (ACCEPTED - 1.0 / 4);
   }
 
   /** The bound on the noisiest output before flooding, as a share of its modulus. */
@@ -115,7 +118,7 @@ public final class Noise {
               : noise.of(node, args, chunks);
       bounds.add(bound);
       if (node.op().sums()) {
-        double room = 0.5 - 2 * COEFFICIENT_TAIL * noise.rounding().rms / ring.primes().get(0);
+        double room = ACCEPTED - 2 * COEFFICIENT_TAIL * noise.rounding().rms / ring.primes().get(0);
         // On a cluster, each chunk's totals may be relinearized and packed by themselves.
         double switches = (double) chunks * (ring.switchesPerRotation() + 1);
         limit =

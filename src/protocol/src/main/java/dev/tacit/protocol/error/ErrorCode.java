@@ -43,6 +43,10 @@ public enum ErrorCode {
   BUSY(429),
   /** The service sent something that the client will not act on. */
   BAD_REPLY(502),
+  /** A result is damaged, forged or another request's; or an earlier one under its key was. */
+  CORRUPT_REPLY(502),
+  /** A table is older than, or of another kind than, the one that the client has seen. */
+  UNTRUSTED_TABLE(502),
   /** The service, its catalog or its storage cannot be reached; a repeat may work. */
   UNAVAILABLE(503),
   STORAGE_FULL(507),
@@ -84,7 +88,7 @@ public enum ErrorCode {
       case BAD_REPLY -> "08P01";
       case UNAVAILABLE -> "08006";
       case STORAGE_FULL -> "53100";
-      case DAMAGED_CHUNK -> "XX001";
+      case DAMAGED_CHUNK, CORRUPT_REPLY, UNTRUSTED_TABLE -> "XX001";
       case CONFIGURATION -> "F0000";
       case INTERNAL -> "XX000";
     };

@@ -1,0 +1,58 @@
+package dev.tacit.protocol.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties a result to the request that it answers. It has no key, so it shows damage and mix-ups, and
+ * not the forgery of someone who stamps again.
+ */
+public final class Stamp {
+  private static final int BYTES = 32;
+
+  private Stamp() {}
+
+  /** Names a round of a plan, as {@link #request} takes it. A scan is named by its reader's id. */
+  public static String round(String plan, int round, String key) {
+    return plan + " " + round + " " + key;
+  }
+
+  /**
+   * Names a request. The body is under CRC-32, since a frame ends in its own CRC-32C, which makes
+   * that checksum equal for all bodies of one shape.
+   */
+  public static String request(@Nullable String idempotencyKey, String target, byte[] body) {
+    String text =
+        "%s\n%s\n%s\n%s"
+            .formatted(
+                idempotencyKey == null ? "" : idempotencyKey,
+                target,
+                body.length,
+                Hashing.crc32().hashBytes(body).padToLong());
+    return Hashing.sha256().hashString(text, UTF_8).toString();
+  }
+
+  /** The result, and then its stamp. */
+  public static byte[] add(String request, byte[] result) {
+    return Bytes.concat(result, of(request, result));
+  }
+
+  /** The result alone; empty unless it is whole, and answers that request. */
+  public static Optional<byte[]> remove(String request, byte[] stamped) {
+    int length = Math.max(0, stamped.length - BYTES);
+    return Optional.of(Arrays.copyOf(stamped, length))
+        .filter(
+            result ->
+                Arrays.equals(
+                    of(request, result), Arrays.copyOfRange(stamped, length, stamped.length)));
+  }
+
+  private static byte[] of(String request, byte[] result) {
+    return Hashing.sha256().newHasher().putString(request, UTF_8).putBytes(result).hash().asBytes();
+  }
+}
