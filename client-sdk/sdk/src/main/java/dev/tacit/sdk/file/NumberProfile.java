@@ -5,6 +5,7 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ final class NumberProfile {
   private final @Nullable Target target;
   private final DecimalMark mark;
   private final NumberScanner number = new NumberScanner();
+  private final Spellings spellings;
 
   private int integerDigits;
   private int scale;
@@ -36,6 +38,7 @@ final class NumberProfile {
     this.mark = mark;
     this.field = field;
     this.target = target;
+    spellings = new Spellings(field);
     if (target != null && target.existing() != null) {
       integerDigits = target.existing().integerDigits();
       scale = target.existing().scale();
@@ -80,6 +83,9 @@ final class NumberProfile {
               new Cell(position, text),
               "does not fit BIGINT",
               "Correct it, or use " + field.typeOption("DECIMAL"));
+    }
+    if (miss == null) {
+      spellings.add(position, text, number);
     }
     integerDigits = Math.max(integerDigits, number.integerDigits());
     scale = Math.max(scale, number.scale());
@@ -154,6 +160,16 @@ final class NumberProfile {
     }
   }
 
+  private void noteMerged(Consumer<String> notes) {
+    spellings
+        .merged()
+        .ifPresent(
+            merged ->
+                notes.accept(
+                    "Column %s is numeric, so %s. To keep them apart, make the table with %s."
+                        .formatted(field, merged, field.typeOption("VARCHAR"))));
+  }
+
   /** The type of a column that has no target and holds only numbers; codes stay text. */
   DataType infer(Consumer<String> notes) {
     Cell code = leadingZero != null || surelyQuantity ? leadingZero : possibleCode;
@@ -164,6 +180,14 @@ final class NumberProfile {
                   field, field.describe(code), field.typeOption(fitsLong ? "BIGINT" : "DECIMAL")));
       return DataType.TEXT;
     }
+    Optional<String> versions = spellings.againstNumbers();
+    if (versions.isPresent()) {
+      notes.accept(
+          "Column %s is text because %s, and it may hold versions. For numbers, use %s."
+              .formatted(field, versions.get(), field.typeOption("DECIMAL")));
+      return DataType.TEXT;
+    }
+    noteMerged(notes);
     if (exponent != null && !surelyQuantity) {
       notes.accept(
           "Column %s is numeric, taking %s to have an exponent. For codes, use %s."
@@ -182,6 +206,9 @@ final class NumberProfile {
     noteMarks(notes);
     if (wanted.kind() == Kind.DOUBLE) {
       return DataType.DOUBLE;
+    }
+    if (wanted.existing() != null && !wanted.asked()) {
+      noteMerged(notes);
     }
     DataType asked = wanted.decimal();
     if (asked == null) {

@@ -123,6 +123,23 @@ final class NumberScanner {
     return !point && exponentLetter == 0;
   }
 
+  /** The digits after the point, trailing zeros included. */
+  int writtenPlaces() {
+    return fractionDigits;
+  }
+
+  /** Whether it lacks what versions seldom have: a sign, an exponent, or a fraction like .05. */
+  boolean likeVersion() {
+    return sign == 0
+        && exponentLetter == 0
+        && (fractionDigits < 2 || text.charAt(text.length() - fractionDigits) != '0');
+  }
+
+  /** Whether a BigDecimal can hold its exponent. */
+  boolean modestExponent() {
+    return Math.abs(exponent) < MAX_EXPONENT;
+  }
+
   boolean hasFraction() {
     return point;
   }

@@ -7,12 +7,47 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NumbersTest extends FileFixture {
+  @ParameterizedTest
+  @CsvSource({
+    "version, 1.4 1.40 1.1 1.10",
+    "v, 1.4 1.40 1.1 1.10",
+    "appVersion, 1.9 1.10 1.11",
+    "os_release, 22.04 22.10",
+    "version, 1 1.0",
+  })
+  void versionsStayApart(String name, String values) {
+    TableFile file = csv(name + "\n" + values.replace(' ', '\n') + "\n");
+    assertFirstColumn(file, DataType.TEXT, (Object[]) values.split(" "));
+    assertNote(file, "may hold versions. For numbers, use --type " + name + "=DECIMAL");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"unit_price, 1.5 1.50 2", "x, 1.5 1.50 2.05", "x, 1.5 1.50 -3", "x, 2 2.0 3.5"})
+  void quantitiesThatAreSpelledTwoWaysAreNumbersWithANote(String name, String values) {
+    TableFile file = csv(name + "\n" + values.replace(' ', '\n') + "\n");
+    assertThat(file.columns().get(0).type().numeric()).isTrue();
+    assertNote(file, "at line 3 are the same");
+  }
+
+  @Test
+  void aMergeIsNotedAmongManyValuesAndInAnAppend() {
+    String many = IntStream.range(0, 1000).mapToObj(i -> i + ".1 ").collect(Collectors.joining());
+    assertNote(column(many + "999.10"), "'999.10' at line 1002 is the same without its last zero");
+    assertThat(column("1.50 2.25 3.10").notes()).isEmpty();
+    assertThat(column("1.5 1.50", "--type", "v=DECIMAL").notes()).isEmpty();
+    existing = column("1.2").columns();
+    assertNote(column("1.1 1.10"), "are the same");
+  }
+
   @Test
   void theLastRowCanChangeTheType() {
     String many = "1 ".repeat(50_000);
