@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 public final class HiddenTypes {
   /** A hidden integer is as wide as a hidden decimal, so no count of digits tells them apart. */
-  public static final DataType INTEGER = Typing.INTEGER;
+  public static final DataType INTEGER = DataType.integer(Typing.QUOTIENT.precision());
 
   public static final DataType BIGINT = DataType.integer(INTEGER.precision() + 1);
 
@@ -22,10 +22,11 @@ public final class HiddenTypes {
   public static DataType of(Expr.Literal constant) {
     DataType type = constant.type();
     if (type.kind() != Kind.INTEGER) {
-      return type.kind() == Kind.DECIMAL ? Typing.QUOTIENT : type;
+      return type.floating() ? DataType.DOUBLE : type.numeric() ? Typing.QUOTIENT : type;
     }
-    return constant.value() instanceof BigDecimal number
-            && number.toBigInteger().bitLength() >= Integer.SIZE
+    return Typing.bigint(constant)
+            || (constant.value() instanceof BigDecimal number
+                && number.toBigInteger().bitLength() >= Integer.SIZE)
         ? BIGINT
         : INTEGER;
   }
@@ -53,16 +54,21 @@ public final class HiddenTypes {
     return value.is(Builtin.DIVIDE) && isOpen(value) && mayBeWhole(value);
   }
 
-  /** Whether it chooses between a stored date and a hidden constant, which may have a time. */
-  public static boolean isOpenDate(Expr value) {
-    List<Expr> sources = typeSources(value);
+  /** Whether it chooses between a stored time and a hidden constant, whose type may be wider. */
+  public static boolean isOpenTime(Expr value) {
     return value.type().temporal()
         && isOpen(value)
-        && sources.stream()
-            .anyMatch(
-                source ->
-                    !source.constant()
-                        && (source.type().equals(DataType.DATE) || isOpenDate(source)));
+        && typeSources(value).stream()
+            .filter(source -> !source.constant())
+            .map(HiddenTypes::unconverted)
+            .anyMatch(source -> !source.type().equals(DataType.TIMESTAMPTZ) || isOpenTime(source));
+  }
+
+  /** An argument of an open call, without the conversion that a constant's type may have added. */
+  public static Expr unconverted(Expr argument) {
+    return argument.is(Builtin.TO_DOUBLE) || argument.is(Builtin.INSTANT_OF)
+        ? argument.args().get(0)
+        : argument;
   }
 
   /** A secret that has a say in the common type of the values. */
@@ -93,6 +99,7 @@ public final class HiddenTypes {
     }
     return switch (call.builtin()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD, NEGATE, ABS, COALESCE, NULLIF -> call.args();
+      case DOUBLE_ADD, DOUBLE_SUBTRACT, DOUBLE_MULTIPLY, DOUBLE_DIVIDE -> call.args();
       case CASE -> Typing.branches(call.args());
       default -> List.of();
     };

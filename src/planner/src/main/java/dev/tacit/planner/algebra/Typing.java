@@ -163,7 +163,10 @@ public final class Typing {
           ? new Literal(converted, type)
           : literal(converted, type.kind());
     }
-    return source.equals(type) ? value : new Call(Builtin.CAST, List.of(value), type);
+    // A cast that changes nothing stays, if a hidden constant's type is why it changes nothing.
+    return source.equals(type) && !HiddenTypes.isOpen(value)
+        ? value
+        : new Call(Builtin.CAST, List.of(value), type);
   }
 
   /** The first step of a cast to or from a double or an instant; null for any other cast. */
@@ -293,7 +296,9 @@ public final class Typing {
     }
     boolean declared =
         value instanceof Call || value instanceof Literal || value instanceof Expr.Hidden;
-    return !declared || value.type().precision() > INTEGER.precision();
+    return !declared
+        || (value.type().precision() > INTEGER.precision()
+            && !value.type().equals(HiddenTypes.INTEGER));
   }
 
   /** Gives NULL and text constants the type of the values beside them, as PostgreSQL does. */
@@ -311,13 +316,7 @@ public final class Typing {
     for (int i = 0; i < args.size(); i++) {
       Expr arg = args.get(i);
       if (among.test(i) && untyped.test(arg)) {
-        unified.set(
-            i,
-            cast(
-                arg,
-                type.kind() == Kind.DECIMAL
-                    ? ANY_DECIMAL
-                    : type.kind() == Kind.INTEGER && !arg.equals(NULL) ? DataType.BIGINT : type));
+        unified.set(i, typedAs(arg, type));
       } else if (among.test(i) && !arg.type().sameFamily(type)) {
         throw invalid(
             "Cannot combine "
@@ -334,6 +333,17 @@ public final class Typing {
       places.forEach(i -> unified.set(i, cast(args.get(i), common)));
     }
     return List.copyOf(unified);
+  }
+
+  private static Expr typedAs(Expr untyped, DataType neighbour) {
+    if (neighbour.kind() != Kind.INTEGER || untyped.equals(NULL)) {
+      return cast(untyped, neighbour.kind() == Kind.DECIMAL ? ANY_DECIMAL : neighbour);
+    }
+    Expr whole = cast(untyped, DataType.BIGINT);
+    boolean small = neighbour.equals(HiddenTypes.INTEGER) || neighbour.equals(INTEGER);
+    return whole.holdsSecret()
+        ? cast(whole, small ? HiddenTypes.INTEGER : HiddenTypes.BIGINT)
+        : whole;
   }
 
   private static DataType type(Builtin builtin, List<Expr> args) {

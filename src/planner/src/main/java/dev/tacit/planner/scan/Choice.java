@@ -21,8 +21,9 @@ record Choice(Expr condition, Expr whenTrue, Expr otherwise) {
                         choice ->
                             new Choice(
                                 choice.condition,
-                                replace(expression, part, typed(choice.whenTrue, part)),
-                                replace(expression, part, typed(choice.otherwise, part)))))
+                                replace(expression, part, typed(choice.whenTrue, part, expression)),
+                                replace(
+                                    expression, part, typed(choice.otherwise, part, expression)))))
         .findFirst();
   }
 
@@ -54,9 +55,17 @@ record Choice(Expr condition, Expr whenTrue, Expr otherwise) {
     };
   }
 
-  /** A choice between a date and a timestamp is a timestamp. */
-  private static Expr typed(Expr branch, Expr choice) {
-    if (HiddenTypes.isOpenDate(choice) && !branch.constant()) {
+  /** A branch has the type of its choice: one between a date and a timestamp is a timestamp. */
+  private static Expr typed(Expr branch, Expr choice, Expr whole) {
+    Optional<Expr.Secretive> deciding = HiddenTypes.decidingSecret(List.of(choice));
+    if (deciding.isPresent()
+        && choice.type().numeric()
+        && whole.walk().anyMatch(HiddenTypes::isOpenDivision)) {
+      // The division must stay open in the branches that have no hidden constant.
+      Expr zero = HiddenTypes.opened(Typing.integer(0), choice.type(), deciding.get());
+      return new Expr.Call(Builtin.ADD, List.of(branch, zero), choice.type());
+    }
+    if (HiddenTypes.isOpenTime(choice) && !branch.constant()) {
       // Even a cast that changes nothing stays, since whether it does follows a hidden constant.
       return new Expr.Call(Builtin.CAST, List.of(branch), choice.type());
     }

@@ -145,7 +145,7 @@ final class Cases {
       return true;
     }
     // Without its hidden constants, a case would show their type.
-    return HiddenTypes.isOpenDate(value)
+    return HiddenTypes.isOpenTime(value)
         || (HiddenTypes.isOpenDivision(value)
             && !(value.args().get(1).constant() && value.args().get(1).holdsSecret()));
   }

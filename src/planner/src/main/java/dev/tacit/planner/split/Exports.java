@@ -3,6 +3,7 @@ package dev.tacit.planner.split;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.HiddenTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -35,6 +36,13 @@ final class Exports {
     return export(expression, false);
   }
 
+  /** A hidden constant's type may be why a value is converted, so the client converts it. */
+  private Expr exportUnconverted(Expr argument, boolean guarded) {
+    return HiddenTypes.unconverted(argument).equals(argument)
+        ? export(argument, guarded)
+        : argument.map(inner -> export(inner, guarded));
+  }
+
   /** Under a guard that the service cannot see, it computes only what cannot fail. */
   private Expr export(Expr expression, boolean guarded) {
     return expression.replace(
@@ -54,6 +62,9 @@ final class Exports {
           }
           boolean guards =
               Stream.of(Builtin.CASE, Builtin.COALESCE, Builtin.AND, Builtin.OR).anyMatch(part::is);
+          if (HiddenTypes.isOpen(part)) {
+            return part.map(arg -> exportUnconverted(arg, guarded || guards));
+          }
           return guards && !guarded ? part.map(arg -> export(arg, true)) : null;
         });
   }

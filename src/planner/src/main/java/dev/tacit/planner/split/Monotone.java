@@ -26,7 +26,10 @@ record Monotone(
   enum Form {
     /** It is a line, and exact. */
     LINEAR,
-    /** It is a line but for the last digits of a quotient, so values that differ may tie. */
+    /**
+     * It is a line but for the last digits of a quotient or a double, so values that differ may
+     * tie.
+     */
     ROUNDED_LINEAR,
     STEPPED
   }
@@ -70,8 +73,15 @@ record Monotone(
                   below.times(other),
                   HiddenTypes.mayBeWhole(call) ? Form.STEPPED : Form.ROUNDED_LINEAR)
               : whole;
+      case DOUBLE_ADD -> below.under(call, below.slope, Form.ROUNDED_LINEAR);
+      case DOUBLE_SUBTRACT ->
+          below.under(call, first ? below.slope : reversed, Form.ROUNDED_LINEAR);
+      case DOUBLE_MULTIPLY -> below.under(call, below.times(other), Form.ROUNDED_LINEAR);
+      case DOUBLE_DIVIDE ->
+          first ? below.under(call, below.times(other), Form.ROUNDED_LINEAR) : whole;
+      case TO_DOUBLE -> below.under(call, below.slope, Form.ROUNDED_LINEAR);
       case ADD_SECONDS -> first ? below.under(call, below.slope, Form.LINEAR) : whole;
-      case ROUND, FLOOR, CEIL, TRUNC -> below.under(call, below.slope, Form.STEPPED);
+      case ROUND, DOUBLE_ROUND, FLOOR, CEIL, TRUNC -> below.under(call, below.slope, Form.STEPPED);
       case CAST ->
           !call.type().equals(DataType.TEXT) && call.type().sameFamily(other.type())
               ? below.under(call, below.slope, Typing.addsDays(other) ? Form.LINEAR : Form.STEPPED)

@@ -101,12 +101,15 @@ final class TemplateWriter extends SqlWriter {
     if (call.constant() && call.holdsSecret()) {
       return "?";
     }
+
     if (!HiddenTypes.isOpen(call)) {
       return super.call(call);
     }
     return call(
         call,
-        call.args().stream().map(arg -> Exact.vanishes(arg) ? "NULL" : operand(arg)).toList());
+        call.args().stream()
+            .map(arg -> Exact.vanishes(arg) ? "NULL" : operand(HiddenTypes.unconverted(arg)))
+            .toList());
   }
 
   @Override

@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
 
 /** Rewrites calls of the named scalar functions, some as compositions of others. */
@@ -52,7 +52,7 @@ final class FunctionRewriter {
       case "ABS/1",
           "SQRT/1",
           "LENGTH/1",
-          "MOD/2",
+          "NULLIF/2",
           "ADD_MONTHS/2",
           "ADD_SECONDS/2",
           "EPOCH_DAY/1",
@@ -62,7 +62,7 @@ final class FunctionRewriter {
           "HOUR/1",
           "MINUTE/1" ->
           apply(Builtin.valueOf(name), all());
-      case "NULLIF/2" -> nullIf();
+
       case "ROUND/1" ->
           terms.apply("ROUND/1", false, call, List.of(at(0)), FunctionRewriter::round);
       case "ROUND/2" -> structural(Builtin.ROUND);
@@ -70,7 +70,7 @@ final class FunctionRewriter {
       case "POWER/2", "POW/2" -> power();
       case "SUBSTRING/2", "SUBSTRING/3", "SUBSTR/2", "SUBSTR/3" -> structural(Builtin.SUBSTRING);
       case "LEFT/2", "RIGHT/2" -> structural(Builtin.valueOf(name));
-      case "SPLIT_PART/3" -> apply(Builtin.SPLIT_PART, at(0), at(1), position(2));
+      case "SPLIT_PART/3" -> apply(Builtin.SPLIT_PART, all());
       case "POSITION/2" -> apply(Builtin.STRPOS, at(1), at(0));
       case "STARTS_WITH/2" -> apply(Builtin.EQUAL, apply(Builtin.STRPOS, all()), number(1));
       case "LTRIM/1", "RTRIM/1" -> apply(Builtin.valueOf(name), at(0), text(" "));
@@ -167,17 +167,6 @@ final class FunctionRewriter {
     return parts.size() == 1 ? parts.get(0) : Typing.call(Builtin.CASE, parts);
   }
 
-  /** The second argument is compared, so it is secret, but for the zero that guards a division. */
-  private Term nullIf() {
-    boolean zero =
-        call.operand(1) instanceof SqlNumericLiteral number
-            && number.getValueAs(BigDecimal.class).signum() == 0;
-    return apply(
-        Builtin.NULLIF,
-        at(0),
-        scalars.rewrite(call.operand(1), zero ? context : context.toCondition()));
-  }
-
   private Term power() {
     if (!(position(1) instanceof Constant exponent
         && !exponent.hidden()
@@ -265,7 +254,15 @@ final class FunctionRewriter {
   }
 
   private Term position(int operand) {
-    return scalars.rewrite(call.operand(operand), context.toOutput());
+    SqlNode position = call.operand(operand);
+    return scalars.rewrite(position, isWritten(position) ? Context.PUBLIC : context);
+  }
+
+  /** Whether it is a literal, or arithmetic on literals. */
+  private static boolean isWritten(SqlNode node) {
+    return node instanceof SqlLiteral
+        || ((node.isA(SqlKind.BINARY_ARITHMETIC) || node.getKind() == SqlKind.MINUS_PREFIX)
+            && ((SqlCall) node).getOperandList().stream().allMatch(FunctionRewriter::isWritten));
   }
 
   private Term at(int operand) {
