@@ -96,10 +96,7 @@ class GatewayPostgresTest {
       query.setTimestamp(4, Timestamp.from(moment.toInstant(ZoneOffset.ofHours(9))), tokyo);
       query.setBoolean(5, true);
       query.setString(6, "é\"\\,{");
-      if (mode.contains("simple")) {
-        // The driver then writes the values into the text, where a zone converts to UTC.
-        query.setObject(4, moment);
-      }
+
       ResultSet row = query.executeQuery();
       assertThat(row.next()).isTrue();
       assertThat(
@@ -169,7 +166,7 @@ class GatewayPostgresTest {
       statement.execute("CREATE TABLE public.kept (n BIGINT)");
       statement.execute("DROP TABLE kept");
       statement.execute("SET TIME ZONE 'UTC'");
-      assertState("22023", () -> statement.execute("SET timezone = 'America/New_York'"));
+      assertState("22023", () -> statement.execute("SET timezone = 'America/Atlantis'"));
     }
   }
 

@@ -157,6 +157,10 @@ final class Execution implements ChangeListener {
   }
 
   private long change(Call call) throws SQLException {
+    if (call.kind() == StatementKind.SETTING) {
+      await(client -> client.executeAsync(this, call.sql), "");
+      return 0;
+    }
     return change(client -> client.executeAsync(this, call.sql, call.arguments.toArray()))[0];
   }
 

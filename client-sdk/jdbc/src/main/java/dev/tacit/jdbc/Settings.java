@@ -38,6 +38,7 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
     ALLOW_HTTP("true allows plain HTTP to another host"),
     RETRY_SECONDS("How long a request is repeated through an outage"),
     CREATE_KEYS("false refuses to make a key that the keyring lacks"),
+    TIME_ZONE("The session's time zone, such as Europe/Paris; UTC by default"),
     MAX_ROWS("The row cap of a query without a LIMIT");
 
     private final String description;

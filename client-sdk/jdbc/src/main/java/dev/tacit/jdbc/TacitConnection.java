@@ -33,7 +33,9 @@ final class TacitConnection extends AvaticaConnection {
   private TacitConnection(String url, SharedClient shared, @Nullable Integer maxRows) {
     super(Avatica.DRIVER, Avatica.FACTORY, url, new Properties());
     this.shared = shared;
-    this.client = maxRows == null ? shared.client : shared.client.withMaxRows(maxRows);
+    // SET TIME ZONE must not reach the other connections.
+    TacitClient own = shared.client.withTimeZone(shared.client.timeZone());
+    this.client = maxRows == null ? own : own.withMaxRows(maxRows);
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.TO_LOWER);
   }

@@ -9,7 +9,9 @@ public enum StatementKind {
   UPDATE,
   DELETE,
   /** CREATE, ALTER, DROP, VACUUM and REFRESH. */
-  DEFINITION;
+  DEFINITION,
+  /** SET and RESET of the time zone. */
+  SETTING;
 
   /** Goes by the first word. Text that starts no change counts as a query. */
   public static StatementKind of(String sql) {
@@ -18,6 +20,7 @@ public enum StatementKind {
       case "UPDATE" -> UPDATE;
       case "DELETE" -> DELETE;
       case "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH" -> DEFINITION;
+      case "SET", "RESET" -> SETTING;
       default -> QUERY;
     };
   }

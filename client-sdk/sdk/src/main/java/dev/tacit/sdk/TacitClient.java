@@ -3,7 +3,10 @@ package dev.tacit.sdk;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import dev.tacit.planner.algebra.SessionZone;
+import dev.tacit.planner.algebra.Zones;
 import dev.tacit.planner.change.Change;
+import dev.tacit.planner.change.ZoneStatement;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
@@ -27,6 +30,8 @@ import dev.tacit.sdk.vault.Vault;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -60,8 +65,12 @@ public final class TacitClient implements AutoCloseable {
   private final Map<Activity, CompletableFuture<?>> running;
   private final ExecutorService threads;
   private volatile @Nullable Integer maxRows;
+  private final ZoneId firstZone;
+  private volatile ZoneId zone;
 
-  private TacitClient(Api api, KeyDirectory keys, Path home) {
+  private TacitClient(Api api, KeyDirectory keys, Path home, ZoneId zone) {
+    this.firstZone = zone;
+    this.zone = zone;
     this.api = api;
     this.keyring = new Keyring(keys);
     this.tableKeys = new TableKeyring(keys);
@@ -82,7 +91,10 @@ public final class TacitClient implements AutoCloseable {
             new ModelDirectory(home)::read);
   }
 
-  private TacitClient(TacitClient shared) {
+  private TacitClient(TacitClient shared, ZoneId zone) {
+    this.firstZone = zone;
+    this.zone = zone;
+    this.maxRows = shared.maxRows;
     this.api = shared.api;
     this.keyring = shared.keyring;
     this.tableKeys = shared.tableKeys;
@@ -106,7 +118,10 @@ public final class TacitClient implements AutoCloseable {
     KeyDirectory keys =
         new KeyDirectory(environment.home(), KeyProtection.of(environment).protection);
     return new TacitClient(
-        environment.api(), environment.createsKeys() ? keys : keys.fixed(), environment.home());
+        environment.api(),
+        environment.createsKeys() ? keys : keys.fixed(),
+        environment.home(),
+        Zones.option(variables.getOrDefault("TACIT_TIME_ZONE", "UTC")));
   }
 
   /**
@@ -122,7 +137,10 @@ public final class TacitClient implements AutoCloseable {
   public static TacitClient connect(
       URI service, String token, Path home, KeyProtection protection) {
     return new TacitClient(
-        new Api(service, token.strip()), new KeyDirectory(home, protection.protection), home);
+        new Api(service, token.strip()),
+        new KeyDirectory(home, protection.protection),
+        home,
+        ZoneOffset.UTC);
   }
 
   /**
@@ -141,15 +159,28 @@ public final class TacitClient implements AutoCloseable {
 
   /** This client with a row cap of its own. All else is shared, so closing either closes both. */
   public TacitClient withMaxRows(int rows) {
-    TacitClient view = new TacitClient(this);
+    TacitClient view = new TacitClient(this, zone);
     view.setMaxRows(rows);
     return view;
+  }
+
+  /**
+   * This client with a time zone of its own, in which it reads times that have none, shows instants
+   * and finds their days. All else is shared, so closing either closes both.
+   */
+  public TacitClient withTimeZone(ZoneId timeZone) {
+    return new TacitClient(this, timeZone);
+  }
+
+  /** UTC, unless TACIT_TIME_ZONE, {@link #withTimeZone} or SET TIME ZONE gave another. */
+  public ZoneId timeZone() {
+    return zone;
   }
 
   /** Runs a query. Its constants and {@code arguments}, one for each {@code ?}, stay hidden. */
   public QueryResult query(String sql, @Nullable Object... arguments) {
     WarmUp.start();
-    return runner.run(sql, list(arguments), maxRows, open(new Activity()));
+    return zoned(() -> answer(sql, list(arguments), open(new Activity())));
   }
 
   /** Starts a query on another thread. */
@@ -157,8 +188,7 @@ public final class TacitClient implements AutoCloseable {
     WarmUp.start();
     List<?> bound = list(arguments);
     Activity activity = new Activity();
-    return start(
-        new RunningQuery(activity), activity, () -> runner.run(sql, bound, maxRows, activity));
+    return start(new RunningQuery(activity), activity, () -> answer(sql, bound, activity));
   }
 
   /**
@@ -166,7 +196,7 @@ public final class TacitClient implements AutoCloseable {
    * is the number of rows that it inserted, updated or deleted.
    */
   public QueryResult execute(String sql, @Nullable Object... arguments) {
-    return execute(sql, list(arguments), ChangeListener.NONE, open(new Activity()));
+    return zoned(() -> execute(sql, list(arguments), ChangeListener.NONE, open(new Activity())));
   }
 
   /**
@@ -208,12 +238,12 @@ public final class TacitClient implements AutoCloseable {
 
   /** As {@link #explain}, and uploads the evaluation keys, so that the first run need not. */
   public Explanation prepare(String sql, @Nullable Object... arguments) {
-    return open(runner).prepare(sql, list(arguments), maxRows);
+    return zoned(() -> open(runner).prepare(sql, list(arguments), maxRows));
   }
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
   public Explanation explain(String sql, @Nullable Object... arguments) {
-    return open(runner).explain(sql, list(arguments), maxRows);
+    return zoned(() -> open(runner).explain(sql, list(arguments), maxRows));
   }
 
   /** Creates a table that the service can read, from a CSV or Parquet file. */
@@ -222,7 +252,7 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public LoadResult loadPublic(String table, Path file, LoadOptions options) {
-    LoadResult result = Loader.loadPublic(open(api), table, file, options);
+    LoadResult result = zoned(() -> Loader.loadPublic(open(api), table, file, options));
     runner.forgetCatalog();
     return result;
   }
@@ -325,7 +355,26 @@ public final class TacitClient implements AutoCloseable {
     WarmUp.start();
     return Change.parse(sql, arguments)
         .map(parsed -> counts(List.of(run(parsed, listener, activity)), activity))
-        .orElseGet(() -> runner.run(sql, arguments, maxRows, activity));
+        .orElseGet(() -> answer(sql, arguments, activity));
+  }
+
+  private QueryResult answer(String sql, List<?> arguments, Activity activity) {
+    ZoneStatement setting = ZoneStatement.parse(sql).orElse(null);
+    if (setting == null) {
+      return runner.run(sql, arguments, maxRows, activity);
+    }
+    if (!(setting instanceof ZoneStatement.Show)) {
+      zone = setting instanceof ZoneStatement.Set set ? set.zone() : firstZone;
+      return counts(List.of(0L), activity);
+    }
+    List<QueryResult.Column> columns =
+        List.of(new QueryResult.Column("TimeZone", DataType.Kind.TEXT));
+    return new QueryResult(
+        columns, List.of(new Row(columns, List.of(Zones.shown(zone)))), false, activity.stats());
+  }
+
+  private <T> T zoned(Supplier<T> work) {
+    return SessionZone.within(zone, work);
   }
 
   private QueryResult insert(
@@ -387,11 +436,12 @@ public final class TacitClient implements AutoCloseable {
 
   private <T, F extends CompletableFuture<T>> F start(
       F future, Activity activity, Supplier<T> work) {
+    ZoneId startedIn = zone;
     running.put(open(activity), future);
     threads.execute(
         () -> {
           try {
-            future.complete(work.get());
+            future.complete(SessionZone.within(startedIn, work));
           } catch (OutOfMemoryError e) {
             future.completeExceptionally(OutOfMemory.refusal());
           } catch (RuntimeException | Error e) {

@@ -1,6 +1,7 @@
 package dev.tacit.gateway.pg;
 
 import dev.tacit.planner.change.SqlText;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -38,14 +39,16 @@ final class Commands {
           "PREPARE",
           "LISTEN");
 
-  final Variables variables = new Variables();
+  final Variables variables;
   private final Consumer<String> deallocate;
+  private String zoneBeforeBlock = "";
 
   /** As the protocol has it: I for idle, T in a block, and E in one that has failed. */
   char status = 'I';
 
   /** {@code deallocate} forgets the prepared statement of that name, or {@code all}. */
-  Commands(Consumer<String> deallocate) {
+  Commands(ZoneId zone, Consumer<String> deallocate) {
+    this.variables = new Variables(zone);
     this.deallocate = deallocate;
   }
 
@@ -95,15 +98,19 @@ final class Commands {
       if (lower.matches("set session .*read (only|write).*")) {
         variables.set(Variables.READ_ONLY, lower.contains("read only") ? "on" : "off");
       }
+      zoneBeforeBlock = status == 'I' ? variables.show("timezone") : zoneBeforeBlock;
       status = first.equals("SET") ? status : 'T';
       return Outcome.done(first.equals("SET") ? first : "BEGIN");
     } else if (lower.matches("(commit|end|rollback|abort)( work| transaction)?")) {
       boolean commits = status != 'E' && lower.matches("(commit|end).*");
+      if (!commits && status != 'I') {
+        variables.set("timezone", zoneBeforeBlock);
+      }
       status = 'I';
       return Outcome.done(commits ? "COMMIT" : "ROLLBACK");
     } else if (set.matches()) {
       String name = set.group(1).replace(" ", "").toLowerCase(Locale.ROOT);
-      if (set.group(2).equalsIgnoreCase("default")) {
+      if (set.group(2).matches(name.equals("timezone") ? "(?i)default|local" : "(?i)default")) {
         variables.reset(name);
       } else {
         variables.set(name, set.group(2));

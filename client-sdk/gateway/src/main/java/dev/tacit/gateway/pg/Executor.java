@@ -71,7 +71,7 @@ final class Executor {
       return SystemCatalog.query(sql, arguments, tables, caller.user().name());
     }
     Supplier<Running> start =
-        () -> actions.start(caller, sql.text, arguments, commands.variables.maxRows());
+        () -> actions.start(caller, sql.text, arguments, commands.variables.preferences());
     return isQuery(sql) ? Outcome.of(await(start)) : change(sql, start).get(0);
   }
 
@@ -79,7 +79,8 @@ final class Executor {
   List<Outcome> insert(PgSql first, List<Insertion> insertions) {
     committed.begin(first);
     commands.requireUsable(first);
-    return change(first, () -> actions.insert(caller, insertions));
+    return change(
+        first, () -> actions.insert(caller, insertions, commands.variables.preferences()));
   }
 
   private List<Outcome> change(PgSql sql, Supplier<Running> start) {

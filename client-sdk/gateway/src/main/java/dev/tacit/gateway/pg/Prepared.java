@@ -3,6 +3,7 @@ package dev.tacit.gateway.pg;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,7 +94,8 @@ final class Prepared {
             case INT2, INT4, INT8, OID -> 1L;
             case FLOAT4, FLOAT8, NUMERIC -> new BigDecimal("0.5");
             case DATE -> LocalDate.EPOCH;
-            case TIMESTAMP, TIMESTAMPTZ -> LocalDate.EPOCH.atStartOfDay();
+            case TIMESTAMP -> LocalDate.EPOCH.atStartOfDay();
+            case TIMESTAMPTZ -> Instant.EPOCH;
             default -> null;
           });
     }

@@ -2,6 +2,7 @@ package dev.tacit.gateway.pg;
 
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.Caller;
+import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.sdk.StatementKind;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -25,6 +26,7 @@ final class Session {
   private final InsertBatch batch;
   private final Map<String, Prepared> statements = new HashMap<>();
   private final Map<String, Portal> portals = new HashMap<>();
+  private String reportedZone = "";
 
   /** A statement with its values, and how far its rows have been sent. */
   private static final class Portal {
@@ -48,6 +50,7 @@ final class Session {
     this.replies = replies;
     Commands commands =
         new Commands(
+            actions.timeZone(),
             name ->
                 statements
                     .keySet()
@@ -115,6 +118,11 @@ final class Session {
     if (executor.commands.status == 'I') {
       portals.clear();
     }
+    String zone = executor.commands.variables.show("timezone");
+    if (!zone.equals(reportedZone)) {
+      replies.parameter("TimeZone", zone);
+      reportedZone = zone;
+    }
     replies.ready(executor.commands.status);
     flush();
   }
@@ -159,10 +167,7 @@ final class Session {
     }
     List<@Nullable Object> values = new ArrayList<>();
     for (int i = 0; i < given.size(); i++) {
-      values.add(
-          given.get(i).isEmpty()
-              ? null
-              : Arguments.read(i + 1, oids.get(i), given.get(i).get(), formats.binary(i)));
+      values.add(given.get(i).isEmpty() ? null : read(i, oids.get(i), given.get(i).get(), formats));
     }
     keep(
         portals,
@@ -170,6 +175,12 @@ final class Session {
         new Portal(
             prepared, values, new Replies.Formats(message.list(message::int16)), message.length()));
     replies.send('2');
+  }
+
+  private Object read(int index, int oid, byte[] bytes, Replies.Formats formats) {
+    return SessionZone.within(
+        executor.commands.variables.zone(),
+        () -> Arguments.read(index + 1, oid, bytes, formats.binary(index)));
   }
 
   private void describe(char what, String name) {

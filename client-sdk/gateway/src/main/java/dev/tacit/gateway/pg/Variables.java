@@ -1,6 +1,10 @@
 package dev.tacit.gateway.pg;
 
 import com.google.common.collect.ImmutableMap;
+import dev.tacit.gateway.user.Preferences;
+import dev.tacit.planner.algebra.Zones;
+import dev.tacit.protocol.error.TacitException;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -9,7 +13,6 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The settings of a connection. One that would change an answer or its form has one value. */
 final class Variables {
@@ -20,7 +23,6 @@ final class Variables {
           "server_encoding", "UTF8",
           "client_encoding", "UTF8",
           "DateStyle", "ISO, YMD",
-          "TimeZone", "UTC",
           "integer_datetimes", "on",
           "standard_conforming_strings", "on");
 
@@ -32,7 +34,7 @@ final class Variables {
 
   static final String READ_ONLY = "default_transaction_read_only";
 
-  /** What each may be set to. No answer has a float, so its digits change nothing. */
+  /** What each may be set to. A double always has its shortest exact digits. */
   private static final Map<String, String> SETTABLE =
       ImmutableMap.<String, String>builder()
           .put(READ_ONLY, "on|off|true|false")
@@ -47,13 +49,13 @@ final class Variables {
                   "datestyle",
                   "iso\\b.{0,9}",
                   "extra_float_digits",
-                  ".{1,3}",
+                  "[1-3]",
                   "search_path",
                   "(\\$user ?, ?)?public",
                   "standard_conforming_strings",
                   "on",
                   "timezone",
-                  "(etc/)?(utc|gmt)|local|0",
+                  ".{1,64}",
                   "statement_timeout",
                   "\\d{1,9} ?(ms|s|min)?",
                   "tacit.max_rows",
@@ -63,13 +65,15 @@ final class Variables {
   private final Map<String, String> values = new HashMap<>();
   private Map<String, String> initial = Map.of();
 
+  Variables(ZoneId zone) {
+    values.put("timezone", Zones.shown(zone));
+  }
+
   /** Takes the parameters of a start-up message, which RESET then goes back to. */
   void start(Map<String, String> parameters) {
     parameters.forEach(
         (name, value) -> {
-          // Drivers send their machine's zone unasked, and are told that the connection's is UTC.
-          if (SETTABLE.containsKey(name.toLowerCase(Locale.ROOT))
-              && !name.equalsIgnoreCase("timezone")) {
+          if (SETTABLE.containsKey(name.toLowerCase(Locale.ROOT))) {
             set(name, value);
           }
         });
@@ -91,7 +95,17 @@ final class Variables {
       throw new PgException(
           "22023", "The gateway does not support that value of " + key + ". Leave it as it is.");
     }
-    values.put(key, value);
+    values.put(key, key.equals("timezone") ? zoneName(value) : value);
+  }
+
+  /** Drivers read back the POSIX name that they sent, such as GMT-05:00. */
+  private static String zoneName(String value) {
+    try {
+      String shown = Zones.shown(Zones.setting(value));
+      return value.matches("[A-Za-z]{3}[+-][\\d:]+") ? value.toUpperCase(Locale.ROOT) : shown;
+    } catch (TacitException e) {
+      throw new PgException("22023", String.valueOf(e.getMessage()));
+    }
   }
 
   /** {@code all} stands for each. */
@@ -114,9 +128,13 @@ final class Variables {
     return values.getOrDefault(READ_ONLY, "").matches("(?i)on|true");
   }
 
-  @Nullable Integer maxRows() {
+  ZoneId zone() {
+    return Zones.setting(show("timezone"));
+  }
+
+  Preferences preferences() {
     String rows = values.get("tacit.max_rows");
-    return rows == null ? null : Integer.valueOf(rows);
+    return new Preferences(rows == null ? null : Integer.valueOf(rows), zone());
   }
 
   /** 0 for none. */

@@ -8,6 +8,7 @@ import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.RunningQuery;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -56,6 +57,11 @@ public final class Actions {
     }
   }
 
+  /** That of a request or a connection which names none. */
+  public ZoneId timeZone() {
+    return client.timeZone();
+  }
+
   /** Fails once the user is revoked. */
   public void requireUser(Caller caller) {
     try {
@@ -86,19 +92,24 @@ public final class Actions {
     return result;
   }
 
-  public Running start(Caller caller, String sql, List<?> arguments, @Nullable Integer maxRows) {
+  public Running start(Caller caller, String sql, List<?> arguments, Preferences preferences) {
+    if (StatementKind.of(sql) == StatementKind.SETTING) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "A request has no session that SET could change. Send \"timeZone\" with each statement.");
+    }
     return start(
         caller,
         sql,
-        listener ->
-            (maxRows == null ? client : client.withMaxRows(maxRows))
-                .executeAsync(listener, sql, arguments.toArray()));
+        listener -> preferences.on(client).executeAsync(listener, sql, arguments.toArray()));
   }
 
   /** Starts INSERTs that differ only in their values, as one change. The log names the first. */
-  public Running insert(Caller caller, List<Insertion> insertions) {
+  public Running insert(Caller caller, List<Insertion> insertions, Preferences preferences) {
     return start(
-        caller, insertions.get(0).sql(), listener -> client.insertAsync(listener, insertions));
+        caller,
+        insertions.get(0).sql(),
+        listener -> preferences.on(client).insertAsync(listener, insertions));
   }
 
   private Running start(Caller caller, String sql, Function<ChangeListener, RunningQuery> begin) {

@@ -55,6 +55,7 @@ final class Answers {
   private static @Nullable Object exact(@Nullable Object value) {
     boolean safe =
         value instanceof Boolean
+            || value instanceof Double
             || (value instanceof Long whole && BigInteger.valueOf(whole).bitLength() <= SAFE_BITS);
     return value == null || safe ? value : Values.text(value);
   }

@@ -83,7 +83,7 @@ final class Routes {
   }
 
   private Running start(Call call, SqlRequest request) {
-    return actions.start(call.caller(), request.sql(), request.parameters(), request.maxRows());
+    return actions.start(call.caller(), request.sql(), request.parameters(), request.preferences());
   }
 
   private Reply statement(Call call, Matcher route) {
@@ -117,13 +117,15 @@ final class Routes {
 
   private Explanation explain(Call call) throws IOException {
     SqlRequest request = SqlRequest.read(call);
-    Integer cap = request.maxRows();
+
     return actions.perform(
         call.caller(),
         Actions.Action.EXPLAIN,
         request.sql(),
         client ->
-            (cap == null ? client : client.withMaxRows(cap))
+            request
+                .preferences()
+                .on(client)
                 .explain(request.sql(), request.parameters().toArray()));
   }
 

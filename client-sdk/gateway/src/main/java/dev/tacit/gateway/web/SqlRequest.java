@@ -1,5 +1,7 @@
 package dev.tacit.gateway.web;
 
+import dev.tacit.gateway.user.Preferences;
+import dev.tacit.planner.algebra.Zones;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.io.IOException;
@@ -12,7 +14,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The body of a request that carries a statement. */
-record SqlRequest(String sql, List<?> parameters, @Nullable Integer maxRows) {
+record SqlRequest(String sql, List<?> parameters, Preferences preferences) {
   private static final int LONGEST_BYTES = 16 << 20;
   private static final JsonMapper EXACT =
       JsonMapper.builder()
@@ -23,7 +25,10 @@ record SqlRequest(String sql, List<?> parameters, @Nullable Integer maxRows) {
           .build();
 
   private record Body(
-      @Nullable String sql, @Nullable List<Object> parameters, @Nullable Integer maxRows) {}
+      @Nullable String sql,
+      @Nullable List<Object> parameters,
+      @Nullable Integer maxRows,
+      @Nullable String timeZone) {}
 
   static SqlRequest read(Call call) throws IOException {
     byte[] bytes = call.request().getInputStream().readNBytes(LONGEST_BYTES + 1);
@@ -41,10 +46,13 @@ record SqlRequest(String sql, List<?> parameters, @Nullable Integer maxRows) {
     if (body == null || body.sql == null) {
       throw Call.refusal(
           "The body is not a statement. Send JSON like {\"sql\": \"SELECT ...\", \"parameters\":"
-              + " [1, \"a\"], \"maxRows\": 1000}, in which only sql is required.");
+              + " [1, \"a\"], \"maxRows\": 1000, \"timeZone\": \"UTC\"}, in which only sql is"
+              + " required.");
     }
     return new SqlRequest(
-        body.sql, Objects.requireNonNullElse(body.parameters, List.of()), body.maxRows);
+        body.sql,
+        Objects.requireNonNullElse(body.parameters, List.of()),
+        new Preferences(body.maxRows, body.timeZone == null ? null : Zones.option(body.timeZone)));
   }
 
   @Override

@@ -13,6 +13,7 @@ CREATE VIEW pg_type AS
   FROM (VALUES
     (16, 'bool', 'boolean', 1, 1000), (20, 'int8', 'bigint', 8, 1016), (25, 'text', 'text', -1, 1009),
     (1082, 'date', 'date', 4, 1182), (1114, 'timestamp', 'timestamp without time zone', 8, 1115),
+    (1184, 'timestamptz', 'timestamp with time zone', 8, 1185), (701, 'float8', 'double precision', 8, 1022),
     (1700, 'numeric', 'numeric', -1, 1231)) t (oid, typname, spelling, typlen, typarray);
 
 CREATE VIEW pg_class AS

@@ -40,6 +40,7 @@ final class Profile {
   private final Column column;
   private final Facts.@Nullable Declared declared;
   private int timeStep;
+  private int places;
   private long textBytes;
 
   Profile(Coding coding) {
@@ -83,6 +84,13 @@ final class Profile {
       while (ordinal.longValue() % TIME_STEPS.get(timeStep) != 0) {
         timeStep++;
       }
+    } else if (type.floating()) {
+      int scale = ordinal.stripTrailingZeros().scale();
+      require(
+          Math.max(scale, ordinal.precision() - ordinal.scale()) <= DataType.MAX_PRECISION,
+          "is encrypted, and cannot hold a value with over 38 digits before or after the point",
+          "Round or scale it");
+      places = Math.max(places, scale);
     } else if (type.kind() == DataType.Kind.DECIMAL) {
       require(
           digitsFit(ordinal, type),
@@ -108,7 +116,7 @@ final class Profile {
   BigDecimal step() {
     return column.type().temporal()
         ? BigDecimal.valueOf(TIME_STEPS.get(timeStep))
-        : BigDecimal.valueOf(1, column.type().scale());
+        : BigDecimal.valueOf(1, column.type().floating() ? places : column.type().scale());
   }
 
   private void require(boolean condition, String problem, String remedy) {

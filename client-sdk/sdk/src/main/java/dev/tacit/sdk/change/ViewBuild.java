@@ -81,8 +81,14 @@ record ViewBuild(
   void run(Transaction transaction, Activity activity) {
     if (transaction.snapshot.find(name).isEmpty()) {
       checkNoSecret(Parsed.query(definition, List.of()).resolve(transaction.snapshot).block());
+      require(
+          Parsed.view(definition)
+              .resolve(transaction.snapshot)
+              .equals(View.resolve(definition, transaction.snapshot)),
+          "cannot depend on the session's time zone. Name the zone, as in x AT TIME ZONE"
+              + " PUBLIC('Europe/Paris').");
     }
-    Resolved resolved = Parsed.view(definition).resolve(transaction.snapshot);
+    Resolved resolved = View.resolve(definition, transaction.snapshot);
     check(resolved);
     Map<String, StoredRows> tables = new TreeMap<>();
     resolved.tables().keySet().forEach(table -> tables.put(table, transaction.open(table)));

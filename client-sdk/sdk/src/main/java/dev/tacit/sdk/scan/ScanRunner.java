@@ -6,7 +6,6 @@ import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.planner.scan.DepthRule;
 import dev.tacit.planner.scan.ScanPlan;
 import dev.tacit.planner.scan.ScanPlanner;
-import dev.tacit.planner.sql.Parsed;
 import dev.tacit.planner.sql.Resolved;
 import dev.tacit.planner.view.View;
 import dev.tacit.protocol.error.ErrorCode;
@@ -122,7 +121,7 @@ public final class ScanRunner {
     for (TableInfo view : key.views) {
       String definition =
           Objects.requireNonNull(Objects.requireNonNull(tables.get(view.name())).definition);
-      View.of(view, Parsed.view(definition).resolve(snapshot).block()).ifPresent(views::add);
+      View.of(view, View.resolve(definition, snapshot).block()).ifPresent(views::add);
     }
     return new ScanPlanner(
             key.query,

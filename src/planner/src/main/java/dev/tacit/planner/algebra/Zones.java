@@ -39,7 +39,8 @@ public final class Zones {
   }
 
   /** The value of SET TIME ZONE: a name, hours or an interval east, or a POSIX offset west. */
-  public static ZoneId setting(String text) {
+  public static ZoneId setting(String tokens) {
+    String text = tokens.replaceFirst("^([+-]) ", "$1");
     return read(
         () ->
             text.matches("[+-]?\\d\\d?(\\.\\d{1,4})?")
@@ -87,7 +88,10 @@ public final class Zones {
   }
 
   private static Optional<ZoneId> region(String text) {
-    return Optional.ofNullable(REGIONS.get(text.toLowerCase(Locale.ROOT))).map(ZoneId::of);
+    // The JDK has these three only as short names.
+    return text.matches("(?i)[ehm]st")
+        ? Optional.of(ZoneId.of(text.toUpperCase(Locale.ROOT), ZoneId.SHORT_IDS))
+        : Optional.ofNullable(REGIONS.get(text.toLowerCase(Locale.ROOT))).map(ZoneId::of);
   }
 
   private static Optional<ZoneId> offset(Pattern form, String text, int east) {

@@ -158,7 +158,10 @@ final class Conditions {
         .anyMatch(
             part ->
                 part.is(Builtin.SQRT)
-                    || ((part.is(Builtin.DIVIDE) || part.is(Builtin.MOD))
+                    || part.is(Builtin.DOUBLE_SQRT)
+                    || ((part.is(Builtin.DIVIDE)
+                            || part.is(Builtin.DOUBLE_DIVIDE)
+                            || part.is(Builtin.MOD))
                         && !part.args().get(1).constant()))) {
       return false;
     }

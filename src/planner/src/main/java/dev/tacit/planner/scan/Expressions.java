@@ -4,6 +4,7 @@ import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.ColumnRef;
 import dev.tacit.planner.algebra.HiddenTypes;
+import dev.tacit.planner.algebra.Instants;
 import dev.tacit.protocol.table.DataType;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -37,8 +38,25 @@ public final class Expressions {
     }
     Expr inner = varying.get(0);
     boolean first = inner.equals(call.args().get(0));
+    if ((call.is(Builtin.YEAR) || (call.is(Builtin.CAST) && call.type().equals(DataType.DATE)))
+        && Instants.keepsOrderOfDays(inner)) {
+      return monotone(inner.args().get(0), column, bits);
+    }
     boolean keepsOrder =
         switch (call.builtin()) {
+          // Rounding to a double can make two values equal, but never swaps them.
+          case DOUBLE_ADD,
+              DOUBLE_SUBTRACT,
+              DOUBLE_MULTIPLY,
+              TO_DOUBLE,
+              DOUBLE_SQRT,
+              DOUBLE_ROUND,
+              DOUBLE_WHOLE,
+              DOUBLE_NUMERIC,
+              DOUBLE_DIGITS ->
+              true;
+          case DOUBLE_DIVIDE -> first;
+          case WALL_TIME, INSTANT_OF -> Instants.keepsOrder(call);
           case ADD, SUBTRACT, MULTIPLY, NEGATE, ROUND, YEAR, EPOCH_DAY, ADD_SECONDS -> true;
           case DIVIDE, SQRT ->
               first
@@ -81,6 +99,9 @@ public final class Expressions {
   /** Whether it is a cast that changes no number. */
   static boolean lossless(Expr.Call call) {
     DataType from = call.args().get(0).type();
+    if (call.is(Builtin.DOUBLE_DIGITS)) {
+      return true;
+    }
     return call.builtin() == Builtin.CAST
         && from.numeric()
         && call.type().numeric()

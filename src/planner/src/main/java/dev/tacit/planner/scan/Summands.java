@@ -10,7 +10,9 @@ import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -94,6 +96,10 @@ final class Summands {
           value(first).times(known(last)).plus(known(first).times(value(last)).times(MINUS_ONE));
       case MULTIPLY -> value(first).times(value(last));
       case PREDICT -> value(first);
+      case TO_DOUBLE ->
+          first instanceof ColumnRef column
+              ? value(column).times(unlessRounded(column))
+              : irregular(expression, this::value, number);
       case NEGATE -> value(first).times(MINUS_ONE);
       case DIVIDE ->
           scales(call)
@@ -136,7 +142,12 @@ final class Summands {
         EnumSet.of(Builtin.DIVIDE, Builtin.MOD, Builtin.SQRT, Builtin.CAST).contains(call.builtin())
             && !Expressions.lossless(call)
             && !call.type().equals(DataType.TEXT);
-    if (canFail || (Choice.at(call).isPresent() && call.builtin() != Builtin.ABS)) {
+    boolean doubleCanFail =
+        call.is(Builtin.DOUBLE_SQRT)
+            || (call.is(Builtin.DOUBLE_DIVIDE) && !call.args().get(1).constant());
+    if (canFail
+        || doubleCanFail
+        || (Choice.at(call).isPresent() && call.builtin() != Builtin.ABS)) {
       return irregular(expression, this::known, present);
     }
     return call.args().stream().map(this::known).reduce(Polynomial.ONE, Polynomial::times);
@@ -206,6 +217,25 @@ final class Summands {
                     + MAX_ENUMERATED_BITS
                     + " encrypted bits. Divide by a decimal, such as 2.0, to keep the fraction, or"
                     + " store the quotient as a column.");
+          }
+          return BigDecimal.ONE;
+        });
+  }
+
+  /** A weight of 1, which refuses a column that may have more digits than a double keeps. */
+  private static Polynomial unlessRounded(ColumnRef column) {
+    return Polynomial.constant(
+        owner -> {
+          Codebook book = owner.codebook(column);
+          BigInteger steps =
+              book.first().add(book.offset()).abs().max(book.end().add(book.offset()).abs());
+          if (new BigDecimal(steps).precision() > Doubles.FAITHFUL_DIGITS) {
+            throw new TacitException(
+                ErrorCode.UNSUPPORTED,
+                "An aggregate makes a double of "
+                    + column.name()
+                    + ", which has over 15 digits, so each row would be rounded. Cast the aggregate"
+                    + " to DOUBLE PRECISION instead.");
           }
           return BigDecimal.ONE;
         });

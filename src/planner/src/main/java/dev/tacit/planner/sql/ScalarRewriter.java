@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Sets;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.Instants;
 import dev.tacit.planner.algebra.LikePattern;
 import dev.tacit.planner.algebra.SqlLimit;
 import dev.tacit.planner.algebra.Typing;
@@ -33,7 +34,6 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -44,7 +44,6 @@ import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
@@ -217,7 +216,15 @@ final class ScalarRewriter {
           new Tree(
               call.getOperator()
                   .createCall(call.getParserPosition(), query.subquery(call.operand(0), context)));
-      case PLUS, MINUS -> additive(call, context);
+      case PLUS, MINUS ->
+          new IntervalRewriter(this, terms, call, context)
+              .rewrite()
+              .orElseGet(
+                  () ->
+                      strict(
+                          call.getKind() == SqlKind.MINUS ? Builtin.SUBTRACT : Builtin.ADD,
+                          call,
+                          context));
       case TIMES -> strict(Builtin.MULTIPLY, call, context);
       case DIVIDE -> quotient(Builtin.DIVIDE, call, context);
       case MOD -> quotient(Builtin.MOD, call, context);
@@ -264,6 +271,16 @@ final class ScalarRewriter {
         }
         if (call.operand(1) instanceof SqlCall target && target.getKind() == SqlKind.CAST) {
           yield cast(target, call.operand(0), context);
+        }
+        if (call.operand(1) instanceof SqlCall zone
+            && zone.getOperator().getName().equalsIgnoreCase("TIMEZONE")
+            && zone.operandCount() == 1) {
+          yield terms.apply(
+              "AT TIME ZONE",
+              false,
+              call,
+              List.of(rewrite(call.operand(0), context), rewrite(zone.operand(0), context)),
+              args -> Instants.atTimeZone(args.get(0), args.get(1)));
         }
         throw unsupported(call, "An array");
       }
@@ -379,38 +396,6 @@ final class ScalarRewriter {
       throw unsupported(call, "ILIKE or ESCAPE with anything but a hidden constant pattern");
     }
     return negateIf(operator.isNegated(), call, terms.apply(Builtin.LIKE, call, parts));
-  }
-
-  private Term additive(SqlCall call, Context context) {
-    boolean minus = call.getKind() == SqlKind.MINUS;
-    for (int side = minus ? 1 : 0; side < 2; side++) {
-      SqlNode operand = call.operand(side);
-      boolean shown = context == Context.PUBLIC;
-      if (operand instanceof SqlCall wrapper
-          && wrapper.operandCount() == 1
-          && wrapper.getOperator().getName().equalsIgnoreCase("PUBLIC")) {
-        operand = wrapper.operand(0);
-        shown = true;
-      }
-      if (operand instanceof SqlIntervalLiteral interval) {
-        Term amount =
-            new Constant(
-                Parser.position(interval).locate(() -> Constants.interval(interval)),
-                !shown,
-                interval);
-        Term start = rewrite(call.operand(1 - side), context);
-        if (start instanceof Constant text && text.literal().type().equals(DataType.TEXT)) {
-          start = cast(call, start, DataType.TIMESTAMP);
-        }
-        boolean months = SqlTypeName.YEAR_INTERVAL_TYPES.contains(interval.getTypeName());
-        return apply(
-            months ? Builtin.ADD_MONTHS : Builtin.ADD_SECONDS,
-            call,
-            start,
-            minus ? apply(Builtin.NEGATE, call, amount) : amount);
-      }
-    }
-    return strict(minus ? Builtin.SUBTRACT : Builtin.ADD, call, context);
   }
 
   private Term choice(SqlCase choice, Context context) {

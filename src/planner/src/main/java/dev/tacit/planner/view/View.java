@@ -2,9 +2,14 @@ package dev.tacit.planner.view;
 
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.SessionZone;
+import dev.tacit.planner.sql.Parsed;
+import dev.tacit.planner.sql.Resolved;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +28,11 @@ public record View(
     List<Expr> where,
     Map<Expr, Column> columns,
     boolean rollup) {
+  /** A definition means the same in every session, so its zone is UTC. */
+  public static Resolved resolve(String definition, Snapshot snapshot) {
+    return SessionZone.within(ZoneOffset.UTC, () -> Parsed.view(definition).resolve(snapshot));
+  }
+
   /** Empty if the definition has another form. Such a view can still be queried by its name. */
   public static Optional<View> of(TableInfo table, Block definition) {
     boolean rollup =

@@ -6,7 +6,7 @@ const SHOWN_ROWS = 2000;
 const MOST_BARS = 40;
 
 /** @param {Column} column */
-const numeric = (column) => column.type === "INTEGER" || column.type === "DECIMAL";
+const numeric = (column) => ["INTEGER", "DECIMAL", "DOUBLE"].includes(column.type);
 
 /** @param {Answer} answer */
 export function table({ columns, rows }) {
