@@ -101,7 +101,7 @@ class JobsTest {
                     "Idempotency-Key",
                     "one")
                 .body())
-        .isEqualTo(scans.brief().response());
+        .isEqualTo(scans.brief().result());
     assertThat(live.admin(live.token).audit(null, 0)).hasSize(ran);
   }
 
@@ -203,11 +203,11 @@ class JobsTest {
 
     open(settings -> settings.with(Setting.RESULT_SECONDS, 3).with(Setting.IDLE_SECONDS, 3));
     assertThat(rest.send("GET /v1/queries/" + done + "/result").body())
-        .isEqualTo(scans.brief().response());
+        .isEqualTo(scans.brief().result());
     cancel(ahead);
     assertThat(rest.status(waiting, 30_000).state()).isEqualTo(State.SUCCEEDED);
     assertThat(rest.send("GET /v1/queries/" + waiting + "/result").body())
-        .isEqualTo(scans.brief().response());
+        .isEqualTo(scans.brief().result());
     assertThat(rest.send("GET /v1/readers/" + reader + "/tables/e").statusCode()).isEqualTo(200);
     assertThat(rest.send("PUT " + upload + "/blobs/" + "a".repeat(32) + "?crc32c=0").statusCode())
         .isEqualTo(204);

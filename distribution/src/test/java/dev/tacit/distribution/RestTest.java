@@ -343,6 +343,6 @@ class RestTest {
     String location = accepted.headers().firstValue("Location").orElseThrow();
     assertThat(send("GET " + location + "?wait=30000", "").body())
         .contains("SUCCEEDED", "\"progress\":1");
-    assertThat(send("GET " + location + "/result", "").body()).hasSameSizeAs(query.response());
+    assertThat(send("GET " + location + "/result", "").body()).hasSameSizeAs(query.result());
   }
 }

@@ -110,15 +110,15 @@ class ScanNoiseTest {
       // A scan that outlasts the first wait has its reply in a later exchange.
       String reply =
           exchanges.stream()
-              .map(WireRecorder.Exchange::response)
-              .filter(response -> response.length() >= ring.replyBytes())
+              .filter(seen -> seen.response().length() >= ring.replyBytes())
+              .map(WireRecorder.Exchange::result)
               .findFirst()
               .orElseThrow();
       int fold = circuit.outputs().get(0).parts();
       double rounding = 22 * circuit.modulus() * Math.sqrt(ring.slots() / 18.0);
       double bound =
           ring.primes().get(0)
-                  / 2.0
+                  * (3.0 / 8)
                   * fold
                   / ScanPlanTest.bundle(circuit)
                   / Noise.foldLimit(ring, circuit.modulus(), circuit.nodes(), 1)

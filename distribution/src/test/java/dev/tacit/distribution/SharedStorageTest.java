@@ -168,7 +168,7 @@ class SharedStorageTest {
     try {
       assertThat(two.rest(TOKEN).status(brief, 30_000).state()).isEqualTo(State.SUCCEEDED);
       assertThat(two.rest(TOKEN).send("GET /v1/queries/" + brief + "/result").body())
-          .isEqualTo(scans.brief().response());
+          .isEqualTo(scans.brief().result());
       String orphan = lengthy;
       eventually(
           "the orphan is taken over",

@@ -43,6 +43,11 @@ final class WireRecorder implements AutoCloseable {
   /** Bodies are held as ISO 8859-1, a character for each byte. */
   record Exchange(
       String line, Map<String, List<String>> headers, String request, int status, String response) {
+    /** The bundle that answers a round, without its stamp. */
+    String result() {
+      return response.substring(0, response.length() - 32);
+    }
+
     /** Everything but the bytes of ciphertexts and keys, which stand for their size. */
     String shape() {
       boolean opaque = line.contains("/queries") || line.startsWith("PUT");
