@@ -7,13 +7,17 @@ import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.service.access.Caller;
 import dev.tacit.service.web.Bodies;
+import dev.tacit.service.web.ConnectionWatch;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.io.InputStream;
+import java.util.function.BooleanSupplier;
 import org.springframework.http.MediaType;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -29,7 +33,11 @@ class PlanController {
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
       content = @Content(schema = @Schema(implementation = PlanRequest.class)))
-  Plan planTemplate(@AuthenticationPrincipal Caller caller, InputStream body) {
+  Plan planTemplate(
+      @AuthenticationPrincipal Caller caller,
+      @Parameter(hidden = true) @RequestAttribute(ConnectionWatch.CLOSED)
+          BooleanSupplier clientGone,
+      InputStream body) {
     PlanRequest request =
         Bodies.json(body, 4L * Limits.SQL_CHARACTERS, "a plan request", PlanRequest.class);
     if (request.version() != Plan.VERSION
@@ -41,6 +49,6 @@ class PlanController {
               + Plan.VERSION
               + ", a template and tables. Send all three.");
     }
-    return plans.plan(caller.tenant(), request);
+    return plans.plan(new Planning(caller.tenant(), request, clientGone));
   }
 }

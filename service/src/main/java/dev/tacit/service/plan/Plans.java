@@ -3,6 +3,7 @@ package dev.tacit.service.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.PreparedPlan;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
@@ -53,6 +54,9 @@ public class Plans implements AutoCloseable {
   /** Also bounds how many plans there are, which {@link #held} scans. */
   private static final long MIN_PLAN_BYTES = CACHE_BYTES / 1000;
 
+  /** Bounds how late a closed connection is noticed. */
+  private static final Duration WATCH = Duration.ofMillis(100);
+
   private final Tables tables;
   private final Blobs blobs;
   private final Database database;
@@ -60,7 +64,7 @@ public class Plans implements AutoCloseable {
   private final Replica replica;
   private final ServiceSettings settings;
   private final Lru<Key, Cached> cache;
-  private final CubeTurns turns = new CubeTurns();
+  private final CubeTurns turns;
   private final Queue<String> evicted = new ConcurrentLinkedQueue<>();
 
   private record Key(Tenant tenant, PlanRequest request) {}
@@ -83,6 +87,7 @@ public class Plans implements AutoCloseable {
     this.records = records;
     this.replica = replica;
     this.settings = settings;
+    this.turns = new CubeTurns(meters);
     this.cache =
         new Lru<>(
             CACHE_BYTES,
@@ -95,6 +100,7 @@ public class Plans implements AutoCloseable {
               evicted.add(cached.prepared.plan().id());
             });
     meters.gauge("tacit.cache.bytes", Tags.of("cache", "plans"), cache, Lru::weight);
+    chores.every(WATCH, "stop abandoned plans", turns::stopAbandoned);
     chores.every(
         Duration.ofSeconds(5),
         "withdraw plans",
@@ -106,11 +112,17 @@ public class Plans implements AutoCloseable {
         });
   }
 
-  Plan plan(Tenant tenant, PlanRequest request) {
-    Key key = new Key(tenant, request);
-    List<StoredTable> pinned = tables.pinned(tenant, request.tables());
+  Plan plan(Planning planning) {
+    Tenant tenant = planning.tenant;
+    Key key = new Key(tenant, planning.request);
+    List<StoredTable> pinned = tables.pinned(tenant, key.request.tables());
     pinned.forEach(table -> table.info().requirePublic());
-    Cached plan = cached(key).orElseGet(() -> build(key, pinned));
+    Cached plan =
+        cached(key)
+            .orElseGet(
+                () ->
+                    turns.take(
+                        planning, () -> cached(key).orElseGet(() -> build(key, planning, pinned))));
     if (settings.shared()) {
       // Every time, since the row goes if this replica's lease lapses in an outage.
       records.update(
@@ -169,43 +181,41 @@ public class Plans implements AutoCloseable {
     }
   }
 
-  private Cached build(Key key, List<StoredTable> pinned) {
+  private Cached build(Key key, Planning planning, List<StoredTable> pinned) {
+    PreparedPlan prepared =
+        Deadline.cancellable(
+            planning::checkWanted,
+            () ->
+                PreparedPlan.of(
+                    cubes(key, planning, pinned), key.request.gate(), settings.planner()));
+    Cached built = new Cached(key, prepared, Outline.of(replica.id(), key.request, prepared));
+    synchronized (cache) {
+      cache.put(key, built);
+    }
+    return built;
+  }
+
+  private Cubes cubes(Key key, Planning planning, List<StoredTable> pinned) {
     CubeQuery query =
         new CubeQuery(
             Parsed.template(key.request.template())
                 .resolve(new Snapshot(pinned.stream().map(StoredTable::info).toList())),
             key.request.rowCap());
-    return turns.take(
-        key.tenant,
-        () ->
-            cached(key)
-                .orElseGet(
-                    () -> {
-                      PreparedPlan prepared =
-                          PreparedPlan.of(
-                              cubes(key, query, pinned), key.request.gate(), settings.planner());
-                      Cached built =
-                          new Cached(
-                              key, prepared, Outline.of(replica.id(), key.request, prepared));
-                      synchronized (cache) {
-                        cache.put(key, built);
-                      }
-                      return built;
-                    }));
-  }
-
-  private Cubes cubes(Key key, CubeQuery query, List<StoredTable> pinned) {
     try (TableFiles files = new TableFiles(blobs)) {
       Map<TableInfo, String> relations =
           pinned.stream().distinct().collect(Collectors.toMap(StoredTable::info, files::relation));
       return database.run(
-          statement ->
-              CubeReader.read(
-                  query,
-                  statement,
-                  table -> requireNonNull(relations.get(table)),
-                  settings.planner()));
+          statement -> {
+            planning.runsOn(statement);
+            return CubeReader.read(
+                query,
+                statement,
+                table -> requireNonNull(relations.get(table)),
+                settings.planner(),
+                () -> turns.takeLarge(planning));
+          });
     } catch (SQLException | TacitException e) {
+      planning.checkWanted();
       // A table that was replaced meanwhile has lost its files.
       tables.pinned(key.tenant, key.request.tables());
       throw e instanceof TacitException known ? known : failure(e, pinned);
@@ -239,6 +249,7 @@ public class Plans implements AutoCloseable {
 
   @Override
   public void close() {
+    turns.close();
     synchronized (cache) {
       cache.removeIf(cached -> true);
     }

@@ -3,12 +3,14 @@ package dev.tacit.planner.algebra;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The time limit on planning, for work that no {@link SqlLimit} foresees. It belongs to the thread,
- * since the work runs through Calcite's callbacks, and loops that can run long check it.
+ * since the work runs through Calcite's callbacks, and loops that can run long check it. The same
+ * checks end work that is no longer wanted.
  */
 public final class Deadline {
   /** For each of parsing, resolving and splitting a statement. */
@@ -18,6 +20,7 @@ public final class Deadline {
   public static final Duration CIRCUITS = Duration.ofMinutes(2);
 
   private static final ThreadLocal<@Nullable Deadline> CURRENT = new ThreadLocal<>();
+  private static final ThreadLocal<Runnable> WANTED = ThreadLocal.withInitial(() -> () -> {});
 
   private final long start = System.nanoTime();
   private final Duration limit;
@@ -40,7 +43,22 @@ public final class Deadline {
     }
   }
 
+  /** Runs {@code work}, and at each check {@code checkWanted}, which throws to end it. */
+  public static <T> T cancellable(Runnable checkWanted, Supplier<T> work) {
+    Runnable outer = WANTED.get();
+    WANTED.set(checkWanted);
+    try {
+      T result = work.get();
+      // Work that tolerates a failure may have taken a cancellation for one.
+      checkWanted.run();
+      return result;
+    } finally {
+      WANTED.set(outer);
+    }
+  }
+
   public static void check() {
+    WANTED.get().run();
     Deadline current = CURRENT.get();
     if (current != null && System.nanoTime() - current.start >= current.limit.toNanos()) {
       throw new TacitException(
@@ -49,5 +67,20 @@ public final class Deadline {
               + current.limit.toSeconds()
               + " s. Simplify it, or ask for less in one query.");
     }
+  }
+
+  /** For the turns of a tight loop, of which it checks a few. */
+  public static void check(int turn) {
+    if (turn % 4096 == 0) {
+      check();
+    }
+  }
+
+  /** The same order, for a sort that can run long. */
+  public static <T extends @Nullable Object> Comparator<T> checking(Comparator<T> order) {
+    return (a, b) -> {
+      check();
+      return order.compare(a, b);
+    };
   }
 }

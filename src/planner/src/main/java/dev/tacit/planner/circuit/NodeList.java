@@ -1,5 +1,6 @@
 package dev.tacit.planner.circuit;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Op;
@@ -27,6 +28,7 @@ public final class NodeList {
   }
 
   public int add(Node node) {
+    Deadline.check();
     return known.computeIfAbsent(
         node,
         added -> {

@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.protocol.plan.Axis;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.table.DataType;
@@ -39,6 +40,7 @@ public final class Coded {
 
   /** Each cell's position on an axis of this column. */
   public IntUnaryOperator positions(Axis axis) {
+    Deadline.check();
     int[] byValue = codes.stream().mapToInt(axis::position).toArray();
     return cell -> byValue[cells[cell]];
   }
@@ -53,6 +55,7 @@ public final class Coded {
   }
 
   Coded select(int[] kept) {
+    Deadline.check();
     return new Coded(domain, Arrays.stream(kept).map(cell -> cells[cell]).toArray(), codes);
   }
 

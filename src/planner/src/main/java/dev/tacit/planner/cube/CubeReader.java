@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.protocol.error.ErrorCode;
@@ -37,6 +38,9 @@ public final class CubeReader {
   /** Bounds the heap that the cells of one cube take while they are read. */
   private static final long MAX_VALUES = 40_000_000;
 
+  /** Several cubes of this many values fit the heap beside the largest. */
+  private static final long SMALL_VALUES = 250_000;
+
   /** A smaller table is cheap to look up from any slot. */
   private static final int MIN_ANCHOR = 1024;
 
@@ -51,6 +55,7 @@ public final class CubeReader {
   private final @Nullable Interned ranked;
   private final boolean computesInJava;
   private final long maxCells;
+  private final long smallCells;
   private final BitSet faulty = new BitSet();
   private boolean anyFault;
   private int cells;
@@ -65,8 +70,9 @@ public final class CubeReader {
     totals = query.terms().stream().map(term -> new Sums(term.scale())).toList();
     ranked = query.ranked() == null ? null : new Interned(query.ranked().type());
     computesInJava = query.terms().stream().anyMatch(term -> term.value() != null);
-    maxCells =
-        Math.min(Limits.CUBE_CELLS, MAX_VALUES / (dimensions.size() + keys.size() + totals.size()));
+    int values = dimensions.size() + keys.size() + totals.size();
+    maxCells = Math.min(Limits.CUBE_CELLS, MAX_VALUES / values);
+    smallCells = SMALL_VALUES / values;
   }
 
   /**
@@ -80,9 +86,30 @@ public final class CubeReader {
       Function<TableInfo, String> relations,
       PlannerOptions options)
       throws SQLException {
+    return read(query, database, relations, options, () -> {});
+  }
+
+  /**
+   * The same, beside other cubes.
+   *
+   * @param awaitRoom runs once, before the cube grows large
+   */
+  public static Cubes read(
+      CubeQuery query,
+      Statement database,
+      Function<TableInfo, String> relations,
+      PlannerOptions options,
+      Runnable awaitRoom)
+      throws SQLException {
     CubeReader reader = new CubeReader(query, options);
-    try (ResultSet rows = database.executeQuery(query.sql(relations))) {
+    // DuckDB need not hold the cells of a cube that will be refused.
+    String sql = query.sql(relations) + " LIMIT " + (reader.maxCells + 1);
+    try (ResultSet rows = database.executeQuery(sql)) {
       while (rows.next()) {
+        Deadline.check();
+        if (reader.cells == reader.smallCells) {
+          awaitRoom.run();
+        }
         reader.add(rows);
       }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.algebra.Builtin;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -142,7 +143,7 @@ final class Domains {
     List<Map.Entry<Object, byte[]>> hashes =
         values.stream()
             .map(value -> Map.entry(value, bare.hash(value)))
-            .sorted(Map.Entry.comparingByValue(Arrays::compareUnsigned))
+            .sorted(Map.Entry.comparingByValue(Deadline.<byte[]>checking(Arrays::compareUnsigned)))
             .toList();
     String table =
         hashes.stream()
@@ -173,7 +174,7 @@ final class Domains {
         return coded(column, range, value -> range.rank(value, false));
       }
     }
-    List<Object> sorted = present(column).sorted(Values::compare).toList();
+    List<Object> sorted = present(column).sorted(Deadline.checking(Values::compare)).toList();
     List<String> entries =
         sorted.stream().map(value -> Values.text(text ? value : Values.ordinal(value))).toList();
     long bytes = entries.stream().mapToLong(entry -> entry.length() + 3).sum();
@@ -198,6 +199,7 @@ final class Domains {
     BigInteger step = BigInteger.ZERO;
     BigInteger span = BigInteger.ZERO;
     for (BigDecimal ordinal : ordinals) {
+      Deadline.check();
       BigInteger offset = ordinal.subtract(min).movePointRight(scale).toBigIntegerExact();
       step = step.equals(BigInteger.ONE) ? step : step.gcd(offset);
       span = span.max(offset);
@@ -213,7 +215,10 @@ final class Domains {
 
   private static Coded listed(Interned column, Domain domain, List<Object> inOrder) {
     Map<Object, BigInteger> codes = new HashMap<>();
-    inOrder.forEach(value -> codes.put(value, BigInteger.valueOf(codes.size())));
+    for (Object value : inOrder) {
+      Deadline.check(codes.size());
+      codes.put(value, BigInteger.valueOf(codes.size()));
+    }
     return coded(column, domain, codes::get);
   }
 
@@ -222,11 +227,15 @@ final class Domains {
     return new Coded(
         domain,
         column.cells(),
-        column.distinct().stream().map(value -> value == null ? null : code.apply(value)).toList());
+        values(column).map(value -> value == null ? null : code.apply(value)).toList());
   }
 
   private static Stream<Object> present(Interned column) {
-    return column.distinct().stream().filter(Objects::nonNull);
+    return values(column).filter(Objects::nonNull);
+  }
+
+  private static Stream<@Nullable Object> values(Interned column) {
+    return column.distinct().stream().peek(value -> Deadline.check());
   }
 
   /** An empty column counts as nullable, so that no axis is empty. */

@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -129,6 +130,7 @@ final class Groups {
     List<Integer> turns = new ArrayList<>(IntStream.range(0, longest(classes)).boxed().toList());
     SecureRandom random = new SecureRandom();
     for (int code = 0; code < period; code++) {
+      Deadline.check();
       Collections.shuffle(turns, random);
       for (int i = 0; i < classes.get(code).size(); i++) {
         place[classes.get(code).get(i)] = turns.get(i) * period + code;
@@ -142,6 +144,7 @@ final class Groups {
   }
 
   private static BigInteger code(List<Coded> keys, int cell) {
+    Deadline.check();
     BigInteger code = BigInteger.ZERO;
     for (Coded key : keys) {
       Domain.Ordered domain = (Domain.Ordered) key.domain();

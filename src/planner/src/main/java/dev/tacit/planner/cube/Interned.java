@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.protocol.plan.RowCodec;
 import dev.tacit.protocol.table.DataType;
 import java.math.BigDecimal;
@@ -27,6 +28,7 @@ final class Interned {
   }
 
   void append(@Nullable Object given) {
+    Deadline.check(size);
     Object value = given instanceof BigDecimal number ? canonical(number) : given;
     Integer number = numbers.get(value);
     if (number == null) {
@@ -59,6 +61,7 @@ final class Interned {
   int refine(int[] classes) {
     Map<Long, Integer> refined = new HashMap<>();
     for (int cell = 0; cell < size; cell++) {
+      Deadline.check(cell);
       classes[cell] =
           refined.computeIfAbsent(
               (long) classes[cell] * values.size() + cells[cell], pair -> refined.size());
@@ -71,7 +74,7 @@ final class Interned {
     List<Integer> sorted =
         IntStream.range(0, values.size())
             .boxed()
-            .sorted((a, b) -> order.compare(values.get(a), values.get(b)))
+            .sorted(Deadline.checking((a, b) -> order.compare(values.get(a), values.get(b))))
             .toList();
     int[] ranks = new int[values.size()];
     IntStream.range(0, ranks.length).forEach(rank -> ranks[sorted.get(rank)] = rank);
@@ -80,8 +83,12 @@ final class Interned {
 
   /** Each cell's value, as a row holds it. */
   IntFunction<byte[]> encoded() {
-    List<byte[]> encoded = values.stream().map(RowCodec::encode).toList();
-    return cell -> encoded.get(cells[cell]);
+    List<byte[]> encoded =
+        values.stream().peek(value -> Deadline.check()).map(RowCodec::encode).toList();
+    return cell -> {
+      Deadline.check(cell);
+      return encoded.get(cells[cell]);
+    };
   }
 
   int[] cells() {

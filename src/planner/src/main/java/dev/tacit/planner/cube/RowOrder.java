@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.Order;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -57,13 +58,17 @@ final class RowOrder {
     List<Integer> order = new ArrayList<>();
     IntStream.range(0, cellCount)
         .forEach(cell -> order.addAll(Collections.nCopies((int) copies[cell], cell)));
-    Collections.shuffle(order, new SecureRandom());
+    SecureRandom random = new SecureRandom();
+    for (int i = order.size() - 1; i > 0; i--) {
+      Deadline.check(i);
+      Collections.swap(order, i, random.nextInt(i + 1));
+    }
     Comparator<Integer> comparator = Comparator.comparing(cell -> !faulty.get(cell));
     for (Order.Key key : wanted.order()) {
       int[] ranks = columns.get(key.column()).ranks(key.values());
       comparator = comparator.thenComparingInt(cell -> ranks[cell]);
     }
-    order.sort(comparator);
+    order.sort(Deadline.checking(comparator));
     rows = order.stream().mapToInt(Integer::intValue).toArray();
     if (wanted.distinct()) {
       int[] positionOfKind = new int[cellCount];

@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube;
 
+import dev.tacit.planner.algebra.Deadline;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ final class Sums implements Residues {
   }
 
   void append(BigDecimal value) {
+    Deadline.check(size);
     if (value.scale() > scale) {
       BigInteger factor = BigInteger.TEN.pow(value.scale() - scale);
       for (int cell = 0; cell < size; cell++) {

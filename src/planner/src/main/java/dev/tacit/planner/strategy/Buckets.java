@@ -1,5 +1,6 @@
 package dev.tacit.planner.strategy;
 
+import dev.tacit.planner.algebra.Deadline;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
@@ -12,6 +13,7 @@ final class Buckets {
     starts = new int[buckets + 1];
     cells = new int[cellCount];
     for (int cell = 0; cell < cellCount; cell++) {
+      Deadline.check(cell);
       starts[bucketOf.applyAsInt(cell) + 1]++;
     }
     for (int i = 0; i < buckets; i++) {
@@ -19,6 +21,7 @@ final class Buckets {
     }
     int[] next = starts.clone();
     for (int cell = 0; cell < cellCount; cell++) {
+      Deadline.check(cell);
       cells[next[bucketOf.applyAsInt(cell)]++] = cell;
     }
   }

@@ -3,6 +3,7 @@ package dev.tacit.planner.strategy;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.circuit.CircuitBuilder;
 import dev.tacit.planner.circuit.CircuitBuilder.Wire;
 import dev.tacit.planner.circuit.Powers;
@@ -73,8 +74,10 @@ final class Lookups {
       IntUnaryOperator position = positions.get();
       BitSet used = new BitSet();
       used.set(0);
-      IntStream.range(0, cube.cells())
-          .forEach(cell -> used.set(diagonal(position.applyAsInt(cell), seating.slot(cell))));
+      for (int cell = 0; cell < cube.cells(); cell++) {
+        Deadline.check(cell);
+        used.set(diagonal(position.applyAsInt(cell), seating.slot(cell)));
+      }
       this.diagonals = used.stream().toArray();
     } else {
       this.diagonals = IntStream.range(0, period).toArray();

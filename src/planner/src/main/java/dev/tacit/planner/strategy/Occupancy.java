@@ -1,5 +1,6 @@
 package dev.tacit.planner.strategy;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.protocol.plan.Axis;
@@ -57,6 +58,7 @@ final class Occupancy {
     Arrays.fill(both[0], axis.extent());
     IntUnaryOperator positions = cube.positions(List.of(axis));
     for (int cell = 0; cell < cube.cells(); cell++) {
+      Deadline.check(cell);
       int group = cube.group(cell);
       both[0][group] = Math.min(both[0][group], positions.applyAsInt(cell));
       both[1][group] = Math.max(both[1][group], positions.applyAsInt(cell) + 1);

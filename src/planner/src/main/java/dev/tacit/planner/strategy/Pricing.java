@@ -1,6 +1,7 @@
 package dev.tacit.planner.strategy;
 
 import com.google.common.base.Suppliers;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.circuit.CircuitBuilder;
 import dev.tacit.planner.circuit.Costs;
 import dev.tacit.planner.circuit.Noise;
@@ -207,6 +208,7 @@ final class Pricing {
   }
 
   private Circuit circuit(int measures, int top, long modulus) {
+    Deadline.check();
     return builder(measures).circuit(top, modulus, design.operands(measures));
   }
 

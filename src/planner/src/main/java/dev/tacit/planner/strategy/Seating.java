@@ -1,5 +1,6 @@
 package dev.tacit.planner.strategy;
 
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.circuit.Powers;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.protocol.circuit.Layout;
@@ -66,6 +67,7 @@ final class Seating {
     int[] chunk = new int[cube.cells()];
     IntUnaryOperator wanted = cube.positions(byValue);
     for (int group = 0, first = 0; group < cube.groups(); first += widths.get(group++)) {
+      Deadline.check();
       // A lane is one slot of one block, through all its chunks.
       NavigableSet<Long> free = new TreeSet<>();
       int width = widths.get(group);
@@ -81,6 +83,7 @@ final class Seating {
       int[] taken = new int[lanes.length];
       int next = 0;
       for (int cell : groups.cells(group)) {
+        Deadline.check(cell);
         int lane =
             byValue.isEmpty()
                 ? next++ % lanes.length
@@ -175,6 +178,7 @@ final class Seating {
   }
 
   private static IntStream widths(long[] seats, long perColumn) {
+    Deadline.check();
     return Arrays.stream(seats).mapToInt(count -> Math.max(1, Powers.cover(count, perColumn)));
   }
 
