@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /** The queries of constants.txt, with constants of every type that each blank allows. */
 final class ConstantForms {
   /** Every number of a {@link #marked} query starts so. */
-  static final String MARK = "7919";
+  static final String MARK = "917431";
 
   static final String COLUMNS =
       "id BIGINT, qty BIGINT, pay DECIMAL(4,1), sold DATE, paid BOOLEAN, city VARCHAR";
@@ -91,7 +91,7 @@ final class ConstantForms {
         blank ->
             switch (blank) {
               case "f" -> "0." + MARK;
-              case "t", "w" -> "DATE '" + MARK + "-01-01'";
+              case "t", "w" -> "(DATE '2024-01-01' + " + MARK + ")";
               case "z" -> "(" + MARK + " - " + MARK + ")";
               default -> MARK;
             });
