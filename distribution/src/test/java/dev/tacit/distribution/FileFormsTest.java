@@ -3,8 +3,8 @@ package dev.tacit.distribution;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
-import com.google.common.collect.Sets;
 import com.google.common.io.ByteSource;
 import dev.tacit.cli.Terminal;
 import dev.tacit.sdk.file.FileOptions;
@@ -22,7 +22,6 @@ import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -176,19 +175,19 @@ class FileFormsTest {
   }
 
   @Test
-  void standardInputPassesThroughAFileThatOnlyItsOwnerCanRead() throws IOException {
+  void standardInputLeavesNoFileThatAKillCouldOrphan() throws IOException {
     byte[] bytes = gzip(("\uFEFF" + CLEAN).getBytes(UTF_16LE));
     InputStream original = System.in;
     Set<Path> before = copies();
     for (List<String> kind : KINDS) {
-      List<String> permissions = new ArrayList<>();
+      List<Set<Path>> atTheEnd = new ArrayList<>();
       System.setIn(
           new ByteArrayInputStream(bytes) {
             @Override
-            public synchronized long transferTo(OutputStream out) throws IOException {
-              long count = super.transferTo(out);
-              for (Path copy : Sets.difference(copies(), before)) {
-                permissions.add(PosixFilePermissions.toString(Files.getPosixFilePermissions(copy)));
+            public synchronized int read(byte[] target, int offset, int length) {
+              int count = super.read(target, offset, length);
+              if (count < 0) {
+                atTheEnd.add(assertDoesNotThrow(FileFormsTest::copies));
               }
               return count;
             }
@@ -199,7 +198,7 @@ class FileFormsTest {
         System.setIn(original);
       }
       assertThat(answer(QUERY)).isEqualTo(ANSWER);
-      assertThat(permissions).containsExactly("rw-------");
+      assertThat(atTheEnd).containsOnly(before);
       assertThat(copies()).isEqualTo(before);
     }
   }

@@ -26,6 +26,7 @@ import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.change.EncryptedLoad;
+import dev.tacit.sdk.file.Content;
 import dev.tacit.sdk.file.FileOptions;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Backend;
@@ -125,7 +126,8 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
 
   LoadResult load(
       String table, Path file, FileOptions options, LoadMode mode, Map<Role, List<String>> roles) {
-    return new EncryptedLoad(table, file, options, mode, null, roles, ring.maxLevel(), null)
+    return new EncryptedLoad(
+            table, Content.of(file), options, mode, null, roles, ring.maxLevel(), null)
         .run(vault, false, ChangeListener.NONE, new Activity());
   }
 

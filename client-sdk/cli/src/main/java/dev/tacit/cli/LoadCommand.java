@@ -4,6 +4,7 @@ import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableLayout;
+import dev.tacit.sdk.InputFile;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.TacitClient;
@@ -140,12 +141,16 @@ public final class LoadCommand implements Runnable {
   @Override
   public void run() {
     LoadOptions options = options();
-    try (InputFile input = InputFile.of(file)) {
-      load(input.path(), options);
+    // The terminal's reader has decoded its input, and a file's bytes may not be UTF-8.
+    try (InputFile input =
+        file.toString().equals("-")
+            ? InputFile.of(System.in, "the input", options)
+            : InputFile.of(file, options)) {
+      load(input, options);
     }
   }
 
-  private void load(Path source, LoadOptions options) {
+  private void load(InputFile source, LoadOptions options) {
     // A dry run of a new table asks the service nothing, so it must not need one.
     try (TacitClient client = dryRun && !mode.append ? null : terminal.connect()) {
       LoadResult result =
@@ -190,7 +195,8 @@ public final class LoadCommand implements Runnable {
     }
   }
 
-  private LoadResult loadEncrypted(@Nullable TacitClient client, Path source, LoadOptions options) {
+  private LoadResult loadEncrypted(
+      @Nullable TacitClient client, InputFile source, LoadOptions options) {
     if (client == null) {
       return TacitClient.inspectEncrypted(source, options);
     }

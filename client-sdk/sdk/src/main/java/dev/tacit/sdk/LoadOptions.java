@@ -8,8 +8,8 @@ import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableLayout;
 import dev.tacit.sdk.change.EncryptedLoad;
+import dev.tacit.sdk.file.Content;
 import dev.tacit.sdk.file.FileOptions;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +122,7 @@ public final class LoadOptions {
     return changed(copy -> copy.listener = follower);
   }
 
-  EncryptedLoad encrypted(String table, Path source) {
+  EncryptedLoad encrypted(String table, Content source) {
     if (!policy.equals(Policy.OPEN)) {
       throw Policy.notForEncrypted();
     }

@@ -7,6 +7,7 @@ import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
+import dev.tacit.sdk.file.Content;
 import dev.tacit.sdk.file.ParquetWriter;
 import dev.tacit.sdk.file.TableFile;
 import dev.tacit.sdk.http.Api;
@@ -21,11 +22,11 @@ import java.util.Optional;
 final class Loader {
   private Loader() {}
 
-  static LoadResult inspect(Path source, LoadOptions options) {
+  static LoadResult inspect(Content source, LoadOptions options) {
     return unloaded(open(source, options, List.of()));
   }
 
-  private static TableFile open(Path source, LoadOptions options, List<Column> shape) {
+  private static TableFile open(Content source, LoadOptions options, List<Column> shape) {
     TableFile file = TableFile.open(source, options.file.appendingTo(shape));
     Policy.checkNames(options.policy.unpublished(), file.columns());
     return file;
@@ -35,7 +36,7 @@ final class Loader {
     return new LoadResult(file.rows(), file.columns(), false, file.notes());
   }
 
-  static LoadResult loadPublic(Api api, String table, Path source, LoadOptions options) {
+  static LoadResult loadPublic(Api api, String table, Content source, LoadOptions options) {
     options.requirePublic();
     // Asking first spares a long read and upload that the service would refuse.
     Optional<TableInfo> existing = api.tables(new Activity()).find(table);

@@ -252,7 +252,13 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public LoadResult loadPublic(String table, Path file, LoadOptions options) {
-    LoadResult result = zoned(() -> Loader.loadPublic(open(api), table, file, options));
+    try (InputFile input = InputFile.of(file, options)) {
+      return loadPublic(table, input, options);
+    }
+  }
+
+  public LoadResult loadPublic(String table, InputFile file, LoadOptions options) {
+    LoadResult result = zoned(() -> Loader.loadPublic(open(api), table, file.content, options));
     runner.forgetCatalog();
     return result;
   }
@@ -263,13 +269,19 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public LoadResult loadEncrypted(String table, Path file, LoadOptions options) {
+    try (InputFile input = InputFile.of(file, options)) {
+      return loadEncrypted(table, input, options);
+    }
+  }
+
+  public LoadResult loadEncrypted(String table, InputFile file, LoadOptions options) {
     return await(
         "The load is made whole or not at all.",
         activity ->
             change(
                 () ->
                     options
-                        .encrypted(table, file)
+                        .encrypted(table, file.content)
                         .run(vault, options.dryRun, options.listener, activity)));
   }
 
@@ -295,12 +307,24 @@ public final class TacitClient implements AutoCloseable {
    * encrypted.
    */
   public static LoadResult inspectEncrypted(Path file, LoadOptions options) {
-    return options.encrypted("t", file).inspect(options.listener);
+    try (InputFile input = InputFile.of(file, options)) {
+      return inspectEncrypted(input, options);
+    }
+  }
+
+  public static LoadResult inspectEncrypted(InputFile file, LoadOptions options) {
+    return options.encrypted("t", file.content).inspect(options.listener);
   }
 
   /** Reads a file as a load of a new table would, without a service. */
   public static LoadResult inspect(Path file, LoadOptions options) {
-    return Loader.inspect(file, options);
+    try (InputFile input = InputFile.of(file, options)) {
+      return inspect(input, options);
+    }
+  }
+
+  public static LoadResult inspect(InputFile file, LoadOptions options) {
+    return Loader.inspect(file.content, options);
   }
 
   public List<TableInfo> tables() {

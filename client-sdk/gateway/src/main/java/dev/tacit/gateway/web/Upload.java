@@ -1,20 +1,18 @@
 package dev.tacit.gateway.web;
 
 import com.google.common.io.ByteStreams;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.InputFile;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.TacitClient;
-import java.io.File;
+import java.io.FilterInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
 
@@ -77,37 +75,48 @@ final class Upload {
   }
 
   private LoadResult receive(TacitClient client) {
-    try {
-      // The JDK makes it with mode 0700.
-      Path folder = Files.createTempDirectory("tacit-upload");
-      try {
-        return load(client, folder);
-      } finally {
-        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-      }
-    } catch (IOException e) {
-      throw new TacitException(
-          ErrorCode.UNAVAILABLE,
-          "The file did not arrive whole, or the gateway has no room for it. Send it again.",
-          e);
-    }
-  }
-
-  private LoadResult load(TacitClient client, Path folder) throws IOException {
-    Path file = folder.resolve(fileName);
-    if (call.request().getContentLengthLong() > LARGEST_BYTES
-        || Files.copy(ByteStreams.limit(call.request().getInputStream(), LARGEST_BYTES + 1), file)
-            > LARGEST_BYTES) {
-      throw new TacitException(
-          ErrorCode.TOO_LARGE, "The file is over 2 GiB. Compress it, or use `tacit load`.");
-    }
-    try {
+    requireSize(call.request().getContentLengthLong());
+    try (InputStream body = new Body(call.request().getInputStream());
+        InputFile file = InputFile.of(body, fileName, options)) {
       return kind.equals("public")
           ? client.loadPublic(table, file, options)
           : client.loadEncrypted(table, file, options);
-    } catch (TacitException e) {
+    } catch (IOException e) {
+      throw new TacitException(ErrorCode.BAD_FILE, "The file did not arrive. Send it again.", e);
+    }
+  }
+
+  private static void requireSize(long bytes) {
+    if (bytes > LARGEST_BYTES) {
       throw new TacitException(
-          e.code(), String.valueOf(e.getMessage()).replace(folder + File.separator, ""), e);
+          ErrorCode.TOO_LARGE, "The file is over 2 GiB. Compress it, or use `tacit load`.");
+    }
+  }
+
+  /** A body that is refused once it is too long. */
+  private static final class Body extends FilterInputStream {
+    private long received;
+
+    Body(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      int count = super.read(target, offset, length);
+      received += Math.max(0, count);
+      requireSize(received);
+      return count;
+    }
+
+    /** A browser reads no reply, and so no refusal, until it has sent all. */
+    @Override
+    public void close() {
+      try {
+        ByteStreams.exhaust(ByteStreams.limit(in, Math.max(0, LARGEST_BYTES - received)));
+      } catch (IOException e) {
+        // The client has left.
+      }
     }
   }
 }

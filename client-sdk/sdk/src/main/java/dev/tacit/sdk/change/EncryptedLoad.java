@@ -16,6 +16,7 @@ import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.LoadResult;
+import dev.tacit.sdk.file.Content;
 import dev.tacit.sdk.file.FileOptions;
 import dev.tacit.sdk.file.TableFile;
 import dev.tacit.sdk.query.Activity;
@@ -24,7 +25,6 @@ import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.Vault;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record EncryptedLoad(
     String table,
-    Path source,
+    Content source,
     FileOptions file,
     LoadMode mode,
     @Nullable String batchId,

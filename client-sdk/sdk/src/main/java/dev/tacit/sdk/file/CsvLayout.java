@@ -73,7 +73,7 @@ record CsvLayout(CsvDialect dialect, boolean headed, List<String> names, int wid
     // dbgen ends each line with a bar, which many scripts remove.
     boolean ended = sample.first().cell(width - 1).isEmpty();
     List<String> names = TpchNames.of(sample.first().cells().subList(0, ended ? width - 1 : width));
-    if (names.isEmpty() || !(ended || String.valueOf(file.path().getFileName()).contains(".tbl"))) {
+    if (names.isEmpty() || !(ended || file.content().name().matches("(?s).*\\.tbl[^/]*"))) {
       return null;
     }
     notes.accept(

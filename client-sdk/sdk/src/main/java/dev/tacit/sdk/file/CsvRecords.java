@@ -18,6 +18,10 @@ final class CsvRecords implements AutoCloseable {
   /** FastCSV needs a quote. No field starts with this one, which is half a surrogate pair. */
   private static final char NO_QUOTE = 0xDC02;
 
+  private static final int MAX_ROW_CHARACTERS = 4 * TextFile.MAX_VALUE_CHARACTERS;
+  private static final String LONG_ROW =
+      "the row has over " + MAX_ROW_CHARACTERS + " characters. Put each row on its own line.";
+
   private static final String QUOTING =
       "Close every quote and double a quote inside a quoted field, or pass --quote none if quotes"
           + " are plain text in this file.";
@@ -32,10 +36,10 @@ final class CsvRecords implements AutoCloseable {
     try {
       // By line, since a title need not follow the rules of quoting.
       long skipped = 0;
-      while (skipped < dialect.skip() && text.readLine() != null) {
+      while (skipped < dialect.skip() && skipLine(text, skipped + 1)) {
         skipped++;
       }
-    } catch (IOException e) {
+    } catch (IOException | TacitException e) {
       text.close();
       throw e;
     }
@@ -44,11 +48,26 @@ final class CsvRecords implements AutoCloseable {
             .fieldSeparator(dialect.sign())
             .trimWhitespacesAroundQuotes(dialect.spaced())
             .quoteCharacter(dialect.quoted() ? '"' : NO_QUOTE)
+            .maxBufferSize(TextFile.MAX_VALUE_CHARACTERS)
             .skipEmptyLines(false)
             .allowExtraFields(true)
             .allowMissingFields(true)
             .build(handler, new EndMarkedReader(text));
     records = reader.iterator();
+  }
+
+  private static boolean skipLine(BufferedReader text, long line) throws IOException {
+    int c = text.read();
+    for (int length = 0; c >= 0 && c != '\n' && c != '\r'; c = text.read()) {
+      if (++length > MAX_ROW_CHARACTERS) {
+        throw Refusals.badFile("Bad row at line " + line + ": " + LONG_ROW);
+      }
+    }
+    text.mark(1);
+    if (c == '\r' && text.read() != '\n') {
+      text.reset();
+    }
+    return c >= 0;
   }
 
   /** Moves to the next record; false at the end of the file. */
@@ -63,8 +82,12 @@ final class CsvRecords implements AutoCloseable {
       if (cause instanceof IOException failure) {
         throw failure;
       }
+      String problem = String.valueOf(cause.getMessage());
       throw handler.badField(
-          handler.width, Header.tidy(String.valueOf(cause.getMessage())) + ". " + QUOTING);
+          handler.width,
+          (problem.contains("buffer size") ? TextFile.LONG_VALUE : Header.tidy(problem) + ".")
+              + " "
+              + QUOTING);
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
@@ -79,6 +102,11 @@ final class CsvRecords implements AutoCloseable {
   /** The number of fields; 0 for an empty line. */
   int width() {
     return handler.width;
+  }
+
+  /** The length of all its fields. */
+  long characters() {
+    return handler.characters;
   }
 
   /** The fields, with null for an empty unquoted one. The array may be longer than the record. */
@@ -132,6 +160,7 @@ final class CsvRecords implements AutoCloseable {
     private @Nullable String[] cells = new String[16];
     private long line;
     private int width;
+    private long characters;
     private boolean ended;
     private boolean quotedInRecord;
     private boolean quotedEmpty;
@@ -150,6 +179,7 @@ final class CsvRecords implements AutoCloseable {
     protected void handleBegin(long startingLine) {
       line = dialect.skip() + startingLine;
       width = 0;
+      characters = 0;
       quotedInRecord = false;
       cells[0] = null;
     }
@@ -166,6 +196,10 @@ final class CsvRecords implements AutoCloseable {
       }
       if (index == MAX_FIELDS) {
         throw badField(index, "the row has too many fields. Put each row on its own line.");
+      }
+      characters += length;
+      if (characters > MAX_ROW_CHARACTERS) {
+        throw badField(index, LONG_ROW);
       }
       if (index == cells.length) {
         cells = Arrays.copyOf(cells, 2 * index);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The first rows of a file under one dialect, and what they say of where its table starts. */
 final class CsvSample {
   private static final int MAX_ROWS = 200;
+  private static final int MAX_CHARACTERS = 1 << 22;
   private static final int MAX_TITLES = 30;
   private static final Pattern YEAR = Pattern.compile("\\s*(19|20)\\d\\d\\s*");
 
@@ -53,7 +54,10 @@ final class CsvSample {
     this.dialect = dialect;
     try (CsvRecords records = new CsvRecords(file, dialect)) {
       boolean afterGap = false;
-      while (rows.size() < MAX_ROWS && records.next()) {
+      long characters = 0;
+      // A header and two rows, however long, since the samples of all dialects are held at once.
+      while (rows.size() < (characters > MAX_CHARACTERS ? 3 : MAX_ROWS) && records.next()) {
+        characters += records.characters();
         if (!records.blank()) {
           List<String> cells =
               Arrays.stream(records.cells(), 0, records.width())

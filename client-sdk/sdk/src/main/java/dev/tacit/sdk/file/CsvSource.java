@@ -66,7 +66,7 @@ final class CsvSource implements Source {
       records.noteQuoting(notes);
       return scan.rows;
     } catch (IOException e) {
-      throw Refusals.unreadable(file.path(), e);
+      throw Refusals.unreadable(file.content(), e);
     }
   }
 

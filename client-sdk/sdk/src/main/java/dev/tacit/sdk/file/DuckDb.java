@@ -1,5 +1,7 @@
 package dev.tacit.sdk.file;
 
+import dev.tacit.protocol.wire.UnpackedLibraries;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
@@ -20,7 +22,9 @@ final class DuckDb {
     settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     // The default would spill plaintext into the working directory.
     settings.setProperty("temp_directory", "");
-    return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    Connection database = new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    UnpackedLibraries.unlink();
+    return (DuckDBConnection) database;
   }
 
   static String literal(String text) {

@@ -18,8 +18,10 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
@@ -30,9 +32,20 @@ final class JsonSource implements Source {
       Pattern.compile("\\s*((//|#|```).*\\s+)?(\\[\\s*)?\\{\\s*[\"}]");
 
   private static final int MAX_KEYS = 16_384;
+  private static final int MAX_STRING_CHARACTERS = 100_000_000;
+  private static final int MAX_KEY_CHARACTERS = 50_000;
+  private static final int MAX_DIGITS = 1000;
+  private static final int MAX_NESTING = 500;
 
   private static final JsonFactory JSON =
       JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(MAX_STRING_CHARACTERS)
+                  .maxNameLength(MAX_KEY_CHARACTERS)
+                  .maxNumberLength(MAX_DIGITS)
+                  .maxNestingDepth(MAX_NESTING)
+                  .build())
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           // Python writes NaN, which --null can then name.
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -70,6 +83,8 @@ final class JsonSource implements Source {
         keys.put(checked(name, parser), key);
       }
       key.tokens().add(parser.nextToken());
+      // Passing over a string would not notice that it has no end.
+      parser.finishToken();
       parser.skipChildren();
     }
   }
@@ -156,9 +171,14 @@ final class JsonSource implements Source {
       }
       return count;
     } catch (IOException e) {
-      throw Refusals.unreadable(file.path(), e);
+      throw Refusals.unreadable(file.content(), e);
     } catch (JacksonIOException e) {
-      throw Refusals.unreadable(file.path(), Objects.requireNonNull(e.getCause()));
+      throw Refusals.unreadable(file.content(), Objects.requireNonNull(e.getCause()));
+    } catch (StreamConstraintsException e) {
+      throw Refusals.badFile(
+          ("The JSON has a string of over %d characters, a key of over %d, a number of over %d"
+                  + " digits, or over %d levels. Shorten it, and close every quote.")
+              .formatted(MAX_STRING_CHARACTERS, MAX_KEY_CHARACTERS, MAX_DIGITS, MAX_NESTING));
     } catch (JacksonException e) {
       throw Refusals.badFile(
           "Bad JSON%s: %s. Write one whole object on each line."

@@ -7,8 +7,6 @@ import dev.tacit.protocol.table.DataType.Kind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -37,12 +35,12 @@ final class ParquetSource implements Source {
    */
   private record Stored(String name, String type, boolean nested, boolean cut, int precision) {}
 
-  private final Path file;
+  private final Content file;
   private final String path;
   private final List<Stored> columns = new ArrayList<>();
 
-  static boolean recognises(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
+  static boolean recognises(Content file) throws IOException {
+    try (InputStream in = file.open()) {
       // The byte after the magic opens a binary header, which tells a CSV column "PAR1" apart.
       return Arrays.equals(in.readNBytes(MAGIC.length), MAGIC) && !continuesAsText(in.read());
     }
@@ -52,10 +50,10 @@ final class ParquetSource implements Source {
     return ",;|\t\n\r_ ".indexOf(next) >= 0;
   }
 
-  ParquetSource(Path file) {
+  ParquetSource(Content file) throws IOException {
     this.file = file;
     // DuckDB takes every path as a glob.
-    path = DuckDb.literal(file.toAbsolutePath().toString().replaceAll("[\\[*?]", "[$0]"));
+    path = DuckDb.literal(file.path().toAbsolutePath().toString().replaceAll("[\\[*?]", "[$0]"));
     // The schema keeps repeated names, which a query on the data would rename.
     String sql =
         "SELECT name, coalesce(duckdb_type, ''), num_children,"
@@ -232,7 +230,8 @@ final class ParquetSource implements Source {
   private TacitException damaged(Exception e) {
     return new TacitException(
         ErrorCode.BAD_FILE,
-        "Cannot read " + file + " as Parquet (" + DuckDb.reason(e) + "). Copy or export it again.",
+        "Cannot read %s as Parquet (%s). Copy or export it again."
+            .formatted(file.name(), DuckDb.reason(e).replaceAll("/proc/self/fd/\\d+", "input")),
         e);
   }
 }

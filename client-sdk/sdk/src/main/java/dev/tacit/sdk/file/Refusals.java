@@ -3,7 +3,6 @@ package dev.tacit.sdk.file;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.io.EOFException;
-import java.nio.file.Path;
 import java.util.zip.ZipException;
 
 /** Builds the package's errors. */
@@ -18,13 +17,13 @@ final class Refusals {
     return new TacitException(ErrorCode.BAD_REQUEST, message);
   }
 
-  static TacitException unreadable(Path file, Exception cause) {
+  static TacitException unreadable(Content file, Exception cause) {
     boolean gzip = cause instanceof ZipException || cause instanceof EOFException;
     return new TacitException(
         ErrorCode.BAD_FILE,
         gzip
             ? "The file's gzip data is damaged or cut short. Copy or pack it again."
-            : "Cannot read " + file + " (" + cause + "). Check the path and its permissions.",
+            : "Cannot read " + file.name() + ". Check the path and its permissions.",
         cause);
   }
 

@@ -3,9 +3,7 @@ package dev.tacit.sdk.file;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -13,10 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that has been checked from end to end, with its columns' types settled. */
 public final class TableFile {
-  private record Stamp(long size, FileTime modified) {}
-
-  private final Path file;
-  private final Stamp stamp;
+  private final Content file;
+  private final Object stamp;
   private final Source source;
   private final NullMarkers nulls;
   private final int[] fields;
@@ -24,9 +20,9 @@ public final class TableFile {
   private final long rows;
   private final List<String> notes = new ArrayList<>();
 
-  private TableFile(Path file, FileOptions options) throws IOException {
+  private TableFile(Content file, FileOptions options) throws IOException {
     this.file = file;
-    stamp = stamp(file);
+    stamp = file.stamp();
     source = source(file, options, notes::add);
     nulls = new NullMarkers(options.nulls);
     FileProfile profile = new FileProfile(source, options, notes::add);
@@ -36,7 +32,7 @@ public final class TableFile {
   }
 
   /** Formats are told by content, since standard input and uploads have no name to go by. */
-  private static Source source(Path file, FileOptions options, Consumer<String> notes)
+  private static Source source(Content file, FileOptions options, Consumer<String> notes)
       throws IOException {
     if (ParquetSource.recognises(file)) {
       options.refuseLayout("Parquet");
@@ -55,15 +51,25 @@ public final class TableFile {
    *
    * @throws TacitException with BAD_FILE for the file's faults, or BAD_REQUEST for the options'
    */
-  public static TableFile open(Path file, FileOptions options) {
-    if (!Files.isRegularFile(file)) {
-      throw Refusals.badFile(
-          Files.exists(file)
-              ? file + " is not a regular file. It is read twice, so save it as one file first."
-              : "There is no file " + file + ". Check the path.");
-    }
+  public static TableFile open(Content file, FileOptions options) {
     try {
       return new TableFile(file, options);
+    } catch (IOException e) {
+      throw Refusals.unreadable(file, e);
+    }
+  }
+
+  public static TableFile open(Path file, FileOptions options) {
+    return open(Content.of(file), options);
+  }
+
+  /** Reads to the end and checks only the form, so that a line without end is refused early. */
+  static void skim(Content file, FileOptions options) {
+    try {
+      // The other formats are read whole as they open.
+      if (source(file, options, note -> {}) instanceof CsvSource text) {
+        text.scan(new int[0], (position, cells) -> {}, note -> {});
+      }
     } catch (IOException e) {
       throw Refusals.unreadable(file, e);
     }
@@ -109,15 +115,11 @@ public final class TableFile {
 
   private void checkUnchanged() {
     try {
-      if (!stamp(file).equals(stamp)) {
+      if (!file.stamp().equals(stamp)) {
         throw Refusals.changed();
       }
     } catch (IOException e) {
       throw Refusals.unreadable(file, e);
     }
-  }
-
-  private static Stamp stamp(Path file) throws IOException {
-    return new Stamp(Files.size(file), Files.getLastModifiedTime(file));
   }
 }

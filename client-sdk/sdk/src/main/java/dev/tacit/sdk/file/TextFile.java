@@ -8,8 +8,6 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
@@ -23,13 +21,18 @@ import org.apache.commons.io.input.BOMInputStream;
  *
  * @param marked whether a byte order mark names the encoding
  */
-record TextFile(Path path, Charset encoding, boolean marked) {
+record TextFile(Content content, Charset encoding, boolean marked) {
   /** Stands in for invalid bytes, so that they are reported with their line. */
   static final char INVALID = 0xDC00;
 
   static final String NUL =
       "text cannot hold a NUL character. Remove it, or pass --encoding utf-16le or utf-16be if the"
           + " file is UTF-16 with no byte order mark.";
+
+  static final int MAX_VALUE_CHARACTERS = 1 << 24;
+
+  static final String LONG_VALUE =
+      "a value has over " + MAX_VALUE_CHARACTERS + " characters. Shorten it, or end its line.";
 
   private static final int BUFFER = 1 << 16;
 
@@ -44,8 +47,8 @@ record TextFile(Path path, Charset encoding, boolean marked) {
           "5041523115", "Parquet inside gzip. Unpack it");
 
   /** Opens a file that is text, and names the kind of one that is known not to be. */
-  static TextFile of(Path path, Charset unmarked) throws IOException {
-    try (InputStream in = unpacked(path)) {
+  static TextFile of(Content content, Charset unmarked) throws IOException {
+    try (InputStream in = unpacked(content)) {
       String start = HexFormat.of().formatHex(in.readNBytes(8));
       NOT_TEXT.forEach(
           (magic, kind) -> {
@@ -54,17 +57,17 @@ record TextFile(Path path, Charset encoding, boolean marked) {
             }
           });
     }
-    try (BOMInputStream in = pastMark(path)) {
+    try (BOMInputStream in = pastMark(content)) {
       return in.hasBOM()
-          ? new TextFile(path, Charset.forName(in.getBOMCharsetName()), true)
-          : new TextFile(path, unmarked, false);
+          ? new TextFile(content, Charset.forName(in.getBOMCharsetName()), true)
+          : new TextFile(content, unmarked, false);
     }
   }
 
   BufferedReader open() throws IOException {
     return new BufferedReader(
         new InputStreamReader(
-            pastMark(path),
+            pastMark(content),
             encoding
                 .newDecoder()
                 .onMalformedInput(CodingErrorAction.REPLACE)
@@ -90,9 +93,9 @@ record TextFile(Path path, Charset encoding, boolean marked) {
                 + " in Western Europe or the Americas.");
   }
 
-  private static BOMInputStream pastMark(Path path) throws IOException {
+  private static BOMInputStream pastMark(Content content) throws IOException {
     return BOMInputStream.builder()
-        .setInputStream(unpacked(path))
+        .setInputStream(unpacked(content))
         .setByteOrderMarks(
             ByteOrderMark.UTF_8,
             ByteOrderMark.UTF_16LE,
@@ -102,8 +105,8 @@ record TextFile(Path path, Charset encoding, boolean marked) {
         .get();
   }
 
-  private static InputStream unpacked(Path path) throws IOException {
-    InputStream in = new BufferedInputStream(Files.newInputStream(path), BUFFER);
+  private static InputStream unpacked(Content content) throws IOException {
+    InputStream in = new BufferedInputStream(content.open(), BUFFER);
     try {
       in.mark(2);
       boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
