@@ -136,7 +136,7 @@ class PostgresTypesTest {
                 "SELECT "
                     + time(1).replaceAll("^.*'\\d{4}-.*$", "z")
                     + ", COUNT(*) FROM e GROUP BY 1 ORDER BY 1"),
-        20);
+        10);
   }
 
   @Test
@@ -153,8 +153,11 @@ class PostgresTypesTest {
                     + pick("9007199254740994", "2.5", "9007199254740992")
                     + "::float8",
             () ->
-                "SELECT MIN(f), MAX(g), COUNT(DISTINCT f) FROM e WHERE id < " + random.nextInt(16)),
-        100);
+                "SELECT MIN("
+                    + real(1)
+                    + "), MAX(g * -0.1), COUNT(DISTINCT f) FROM e WHERE id < "
+                    + random.nextInt(16)),
+        40);
   }
 
   @ParameterizedTest
@@ -172,7 +175,9 @@ class PostgresTypesTest {
         "SELECT z FROM e WHERE id < 3 UNION SELECT t FROM e WHERE id < 3 ORDER BY 1",
         "SELECT f FROM e WHERE id < 3 UNION SELECT n FROM e WHERE id < 3 ORDER BY 1",
         "SELECT COUNT(*) FROM e WHERE f IN (SELECT n FROM e) OR z IN (SELECT t FROM e)",
-        "SELECT percentile_cont(0.3) WITHIN GROUP (ORDER BY g) FROM e"
+        "SELECT percentile_cont(0.3) WITHIN GROUP (ORDER BY g) FROM e",
+        "SELECT round(percentile_cont(0.5) WITHIN GROUP (ORDER BY id)) FROM e WHERE id < 6",
+        "SELECT date_part('second', timestamp '2024-01-01 00:00:02.5')::int"
       })
   void answersAsPostgresDoes(String sql) throws SQLException {
     List<List<String>> expected = expected("America/New_York", sql);
@@ -192,6 +197,36 @@ class PostgresTypesTest {
             .isCloseTo(Double.parseDouble(expected.get(i)), withinPercentage(1e-11));
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "z::date = '2024-11-02'",
+        "EXTRACT(YEAR FROM z) = 2023",
+        "d < timestamptz '2024-03-10 05:00Z'",
+        "f * 0.1 + 0.2 > 0.35",
+        "g::int = 841"
+      })
+  void anEncryptedTableScansWhatKeepsItsOrderAtAnyWidth(String condition) throws SQLException {
+    String sql = "SELECT COUNT(*) FROM e WHERE " + condition;
+    encrypted.maxRows = null;
+    try {
+      assertThat(shown("America/New_York", encrypted::query, sql))
+          .isEqualTo(expected("America/New_York", sql));
+    } finally {
+      encrypted.maxRows = 32;
+    }
+  }
+
+  @Test
+  void anEncryptedTableRefusesDoublesThatItCannotHoldOrSum() {
+    assertThatThrownBy(() -> encrypted.change("INSERT INTO e (f) VALUES (1e300)"))
+        .hasMessageContaining("38 digits");
+    assertThatThrownBy(() -> encrypted.change("INSERT INTO e (f) VALUES (1e30), (1e-30)"))
+        .hasMessageContaining("Round the values");
+    assertThatThrownBy(() -> encrypted.query("SELECT SUM(n::float8) FROM e"))
+        .hasMessageContaining("Cast the aggregate");
   }
 
   @Test

@@ -273,9 +273,9 @@ class SharedStorageTest {
     long version = admin.link("orders", new Link("shop", relation, 0)).table().version();
     assertThat(LiveService.rows(two.client.query("SELECT * FROM orders WHERE x > 0 ORDER BY x")))
         .hasToString(
-            "[[1, 1.125, 0.10000, say \"hi\",\r\n"
-                + "there, 2024-02-29, 2024-01-01T10:00, true, a], [2, 12345678901234567890.500,"
-                + " 0.00001, , null, null, false, null], [3, null, null, \\N, null, null, null,"
+            "[[1, 1.125, 0.1, say \"hi\",\r\n"
+                + "there, 2024-02-29, 2024-01-01T10:00Z, true, a], [2, 12345678901234567890.500,"
+                + " 1.0E-5, , null, null, false, null], [3, null, null, \\N, null, null, null,"
                 + " null], [4, null, null, null, null, null, null, null]]");
     assertThat(admin.refresh("orders").table().version())
         .as("the same rows keep their cubes")

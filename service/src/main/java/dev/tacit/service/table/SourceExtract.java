@@ -247,10 +247,11 @@ final class SourceExtract implements AutoCloseable {
           new Field(name, column, "BIGINT", null);
       case "bool" -> new Field(name, column + "::text", "BOOLEAN", null);
       case "date" -> new Field(name, column, "DATE", TIME);
-      case "timestamp", "timestamptz" -> new Field(name, column + "::timestamp", "TIMESTAMP", TIME);
+      case "timestamp" -> new Field(name, column, "TIMESTAMP", TIME);
+      case "timestamptz" -> new Field(name, column, "TIMESTAMPTZ", TIME + "[+]00");
+      case "float8" -> new Field(name, column, "DOUBLE", NUMBER + "(e[+-][0-9]+)?");
       // Through text, a float keeps the digits that PostgreSQL prints.
-      case "numeric", "float4", "float8" ->
-          new Field(name, column + "::text::numeric", DECIMAL, NUMBER);
+      case "numeric", "float4" -> new Field(name, column + "::text::numeric", DECIMAL, NUMBER);
       default -> new Field(name, column + "::text", "VARCHAR", null);
     };
   }

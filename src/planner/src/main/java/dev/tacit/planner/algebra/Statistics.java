@@ -31,13 +31,18 @@ public final class Statistics {
   /** {@code parts} gives the value of each aggregate that is not derived. */
   public static Expr expand(Aggregation aggregate, Function<Aggregation, Expr> parts) {
     AggregateKind kind = aggregate.kind();
+    List<Expr> args = aggregate.args();
+    if (kind == AggregateKind.PERCENTILE_CONT && args.get(1).type().floating()) {
+      List<Expr> exact = List.of(args.get(0), Floating.digits(args.get(1)), args.get(2));
+      return Typing.cast(parts.apply(Typing.aggregation(kind, exact, false)), DataType.DOUBLE);
+    }
     if ((kind.derived() || kind == AggregateKind.SUM)
-        && aggregate.args().stream().anyMatch(arg -> arg.type().floating())) {
+        && args.stream().anyMatch(arg -> arg.type().floating())) {
       // Values are distinct or not once they are rounded.
       Aggregation exact =
           Typing.aggregation(
               kind,
-              aggregate.args().stream()
+              args.stream()
                   .map(aggregate.distinct() ? Floating::digits : Floating::summand)
                   .toList(),
               aggregate.distinct());

@@ -87,7 +87,11 @@ final class AggregateRewriter {
           median
               ? new Constant(
                   Typing.literal(new BigDecimal("0.5"), DataType.Kind.DECIMAL), false, call)
-              : scalars.rewrite(call.operand(0), context));
+              : kind == AggregateKind.PERCENTILE_CONT
+                  // As in PostgreSQL, its fraction and so its result are doubles. MEDIAN stays
+                  // exact.
+                  ? scalars.cast(call, scalars.rewrite(call.operand(0), context), DataType.DOUBLE)
+                  : scalars.rewrite(call.operand(0), context));
       constants.add(new Constant(new Expr.Literal(descending, DataType.BOOLEAN), false, call));
     }
     return Optional.of(

@@ -79,7 +79,8 @@ final class FunctionRewriter {
       case "TRIM/1" -> trimBoth(at(0), text(" "));
       case "TRIM/3" -> trim();
       case "DATE/1" -> scalars.cast(call, at(0), DataType.DATE);
-      case "EXTRACT/2", "DATE_PART/2" -> extract();
+      case "EXTRACT/2" -> extract();
+      case "DATE_PART/2" -> scalars.cast(call, extract(), DataType.DOUBLE);
       case "DATE_TRUNC/2" -> apply(start(), at(1));
 
       case "TIMEZONE/2" ->

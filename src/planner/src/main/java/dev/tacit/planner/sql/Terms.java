@@ -237,7 +237,7 @@ final class Terms {
           List.of(),
           none -> constant.literal);
     }
-    DataType blurred = type.floating() ? DataType.DOUBLE : HiddenTypes.of(constant.literal);
+    DataType blurred = HiddenTypes.of(constant.literal);
     Expr hidden =
         new Expr.Hidden(
             file(List.of(term), null, constant.origin), blurred, Parser.position(constant.origin));
