@@ -112,7 +112,10 @@ final class ParquetInspector {
           columns.add(
               new Column(
                   column.name(),
-                  floating(column, row.getDouble(first + 1), row.getInt(first + 2)),
+                  floating(
+                      column,
+                      row.getLong(first) == 0 ? 0 : row.getDouble(first + 1),
+                      row.getInt(first + 2)),
                   nullable));
           continue;
         }
