@@ -64,7 +64,7 @@ final class QueryRewriter {
   QueryRewriter(@Nullable List<?> arguments, Function<String, DecisionTree> models) {
     this.arguments = arguments;
     this.models = models;
-    this.context = arguments == null ? Context.PUBLIC : Context.CONDITION;
+    this.context = arguments == null ? Context.PUBLIC : Context.SECRET;
   }
 
   /** With every literal as if it stood in PUBLIC(). */
@@ -74,7 +74,7 @@ final class QueryRewriter {
   }
 
   /** Whether the SELECT being rewritten stands in an expression, and not in FROM or at the top. */
-  boolean inCondition() {
+  boolean inExpression() {
     return expressionDepth > 0;
   }
 
@@ -145,7 +145,7 @@ final class QueryRewriter {
 
   SqlNode subquery(SqlNode node, Context inner) {
     Context outer = context;
-    context = inner == Context.PUBLIC ? inner : Context.CONDITION;
+    context = inner;
     expressionDepth++;
     SqlNode rewritten = subquery(node);
     expressionDepth--;

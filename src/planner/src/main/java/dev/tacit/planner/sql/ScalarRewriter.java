@@ -68,19 +68,9 @@ final class ScalarRewriter {
   /** Where an expression stands, which decides what happens to its literals. */
   enum Context {
     /** Every literal is secret. */
-    CONDITION,
-    /** A position in a text or a number, which stays in the template if it is written. */
-    OUTPUT,
-    /** Inside PUBLIC(), or in a template. */
-    PUBLIC;
-
-    Context toCondition() {
-      return this == PUBLIC ? this : CONDITION;
-    }
-
-    Context toOutput() {
-      return this == PUBLIC ? this : OUTPUT;
-    }
+    SECRET,
+    /** Inside PUBLIC(), in a written position, or in a template. */
+    PUBLIC
   }
 
   ScalarRewriter(QueryRewriter query, Terms terms, SqlNode from) {
@@ -92,7 +82,7 @@ final class ScalarRewriter {
   /** Rewrites a group key, in which the width of a bucket stays in the template. */
   SqlNode groupKey(SqlNode key, Context context) {
     ScalarRewriter alone = new ScalarRewriter(query, terms, from);
-    if (!query.inCondition()) {
+    if (!query.inExpression()) {
       alone.buckets.find(key);
     }
     // Apart from the other keys, so that equal constants in two of them change nothing.
@@ -101,7 +91,7 @@ final class ScalarRewriter {
 
   /** Rewrites an output of SELECT DISTINCT, which is a group key too, and may read earlier ones. */
   SqlNode distinctOutput(SqlNode output, Context context) {
-    if (!query.inCondition()) {
+    if (!query.inExpression()) {
       buckets.find(output);
     }
     return remember(output, rewrite(output, context));
@@ -122,7 +112,7 @@ final class ScalarRewriter {
 
   SqlNode condition(SqlNode node, Context context) {
     filters.add(node);
-    Term term = rewrite(node, context.toCondition());
+    Term term = rewrite(node, context);
     // Calcite cannot tell that a CASE is Boolean, since its type is settled later.
     return terms.node(
         terms.condition(node instanceof SqlCase ? apply(Builtin.IS_TRUE, node, term) : term));
@@ -149,10 +139,7 @@ final class ScalarRewriter {
     }
     if (node instanceof SqlLiteral literal) {
       Expr.Literal value = Parser.position(node).locate(() -> Constants.literal(literal));
-      boolean stays =
-          context == Context.PUBLIC
-              || (context == Context.OUTPUT && (value.value() == null || value.type().numeric()));
-      return new Constant(value, !stays, node);
+      return new Constant(value, context == Context.SECRET, node);
     } else if (node instanceof SqlDynamicParam parameter) {
       return bound(query.argument(parameter), node, context);
     } else if (node instanceof SqlIdentifier name) {
@@ -188,16 +175,15 @@ final class ScalarRewriter {
             links.stream().map(link -> rewrite(link, context)).toList());
       }
       case NOT -> apply(Builtin.NOT, call, rewrite(call.operand(0), context));
-      case EQUALS -> strict(Builtin.EQUAL, call, context.toCondition());
-      case NOT_EQUALS -> strict(Builtin.NOT_EQUAL, call, context.toCondition());
-      case LESS_THAN -> strict(Builtin.LESS, call, context.toCondition());
-      case LESS_THAN_OR_EQUAL -> strict(Builtin.AT_MOST, call, context.toCondition());
-      case GREATER_THAN -> strict(Builtin.GREATER, call, context.toCondition());
-      case GREATER_THAN_OR_EQUAL -> strict(Builtin.AT_LEAST, call, context.toCondition());
-      case BETWEEN -> between(call, context.toCondition());
-      case IN, NOT_IN ->
-          negateIf(call.getKind() == SqlKind.NOT_IN, call, in(call, context.toCondition()));
-      case LIKE -> like(call, context.toCondition());
+      case EQUALS -> strict(Builtin.EQUAL, call, context);
+      case NOT_EQUALS -> strict(Builtin.NOT_EQUAL, call, context);
+      case LESS_THAN -> strict(Builtin.LESS, call, context);
+      case LESS_THAN_OR_EQUAL -> strict(Builtin.AT_MOST, call, context);
+      case GREATER_THAN -> strict(Builtin.GREATER, call, context);
+      case GREATER_THAN_OR_EQUAL -> strict(Builtin.AT_LEAST, call, context);
+      case BETWEEN -> between(call, context);
+      case IN, NOT_IN -> negateIf(call.getKind() == SqlKind.NOT_IN, call, in(call, context));
+      case LIKE -> like(call, context);
       case IS_NULL, IS_NOT_NULL ->
           negateIf(
               call.getKind() == SqlKind.IS_NOT_NULL, call, strict(Builtin.IS_NULL, call, context));
@@ -233,8 +219,7 @@ final class ScalarRewriter {
       case CASE -> choice((SqlCase) call, context);
       case CAST -> cast(call, call.operand(0), context);
       case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
-          negateIf(
-              call.getKind() == SqlKind.IS_DISTINCT_FROM, call, same(call, context.toCondition()));
+          negateIf(call.getKind() == SqlKind.IS_DISTINCT_FROM, call, same(call, context));
       case OVER -> throw unsupported(call, "A window function");
       default -> function(call, context);
     };
@@ -261,7 +246,7 @@ final class ScalarRewriter {
     return switch (name + "/" + count) {
       case "MOD/2" -> quotient(Builtin.MOD, call, context);
       case "PUBLIC/1" -> rewrite(call.operand(0), Context.PUBLIC);
-      case "SECRET/1" -> rewrite(call.operand(0), context.toCondition());
+      case "SECRET/1" -> rewrite(call.operand(0), context);
       case "ITEM/2" -> {
         if (call.operand(1) instanceof SqlNumericLiteral length
             && rewrite(call.operand(0), context) instanceof Terms.Parameter list) {
@@ -287,7 +272,7 @@ final class ScalarRewriter {
       default -> {
         if (name.equals("PREDICT") && !query.template()) {
           yield new TreeRewriter(terms, call)
-              .rewrite(query.models, input -> rewrite(input, context.toCondition()));
+              .rewrite(query.models, input -> rewrite(input, context));
         }
         if (name.equals("ONE_OF") && count > 0 && query.template()) {
           yield terms.connect(Builtin.ONE_OF, call, operands(call, context));
@@ -401,7 +386,7 @@ final class ScalarRewriter {
   private Term choice(SqlCase choice, Context context) {
     List<Term> parts = new ArrayList<>();
     for (int i = 0; i < choice.getWhenOperands().size(); i++) {
-      parts.add(rewrite(requireNonNull(choice.getWhenOperands().get(i)), context.toCondition()));
+      parts.add(rewrite(requireNonNull(choice.getWhenOperands().get(i)), context));
       parts.add(branch(choice.getThenOperands().get(i), choice, context));
     }
     parts.add(branch(choice.getElseOperand(), choice, context));

@@ -249,13 +249,6 @@ final class Terms {
         none -> hidden);
   }
 
-  /** The type without the digits of the value. */
-  static DataType blurred(DataType type) {
-    return type.kind() == DataType.Kind.INTEGER
-        ? Typing.INTEGER
-        : type.numeric() ? Typing.QUOTIENT : type;
-  }
-
   static boolean hidden(Term term) {
     return term instanceof Parameter || (term instanceof Constant constant && constant.hidden);
   }

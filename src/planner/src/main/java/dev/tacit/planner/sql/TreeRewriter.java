@@ -3,6 +3,7 @@ package dev.tacit.planner.sql;
 import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Conversions;
 import dev.tacit.planner.algebra.Expr;
+import dev.tacit.planner.algebra.HiddenTypes;
 import dev.tacit.planner.algebra.Position;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.planner.circuit.Powers;
@@ -142,7 +143,7 @@ final class TreeRewriter {
   private Expr hide(@Nullable String label, DataType.Kind kind) {
     return new Expr.Hidden(
         file(Collections.singletonList(label), kind),
-        Terms.blurred(literal(null, kind).type()),
+        HiddenTypes.of(literal(null, kind)),
         position);
   }
 
@@ -157,9 +158,7 @@ final class TreeRewriter {
 
   private static Expr.Literal literal(@Nullable String value, DataType.Kind kind) {
     return Typing.literal(
-        value == null
-            ? null
-            : Conversions.parse(value, Terms.blurred(Typing.literal(null, kind).type())),
+        value == null ? null : Conversions.parse(value, HiddenTypes.of(Typing.literal(null, kind))),
         kind);
   }
 
