@@ -40,7 +40,8 @@ class SqlScriptTest {
   @TestFactory
   Stream<DynamicTest> scripts() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (SqlScript script : SqlScript.read("tables", "answers", "composed", "faults", "refusals")) {
+    for (SqlScript script :
+        SqlScript.read("tables", "answers", "composed", "faults", "refusals", "spellings")) {
       if (script.table() != null) {
         service.load(script.table(), script.write(directory), FileOptions.DEFAULT);
       } else {

@@ -64,6 +64,12 @@ public final class Conversions {
     if (type.kind() == Kind.TEXT) {
       return text(value);
     }
+    if (type.kind() == Kind.INTEGER
+        && value instanceof String text
+        && !text.strip().matches("[+-]?\\d++")) {
+      // A number is rounded, and a text is not.
+      throw malformed(type);
+    }
     Object typed = value instanceof String text ? parse(text, type) : value;
     if (typed instanceof BigDecimal number && type.precision() < Typing.QUOTIENT.precision()) {
       BigDecimal rounded = number.setScale(type.scale(), RoundingMode.HALF_UP);

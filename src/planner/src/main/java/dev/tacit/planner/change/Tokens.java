@@ -1,6 +1,7 @@
 package dev.tacit.planner.change;
 
 import dev.tacit.planner.algebra.Position;
+import dev.tacit.planner.sql.UnicodeEscapes;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.util.Arrays;
@@ -108,6 +109,15 @@ final class Tokens {
   }
 
   String name(String what) {
+    if (at("U") && sql.startsWith("&\"", start + 1)) {
+      int from = start;
+      take("U", "&");
+      next();
+      if (take("UESCAPE")) {
+        next();
+      }
+      return new Tokens(UnicodeEscapes.decode(sql, from, start)).name(what);
+    }
     boolean quoted = at(Kind.QUOTED_NAME);
     if (!(quoted ? token.length() > 2 : at(Kind.WORD)) || token.length() > MAX_NAME_LENGTH) {
       throw expected("the name of " + what);

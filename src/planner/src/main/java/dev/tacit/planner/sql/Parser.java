@@ -20,7 +20,9 @@ import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.util.SourceStringReader;
+import org.apache.calcite.util.Static;
 import org.jspecify.annotations.Nullable;
 
 /** Calcite's parser, set to PostgreSQL's habits. */
@@ -28,7 +30,14 @@ final class Parser {
   private static final SqlParser.Config CONFIG =
       SqlParser.config()
           .withParserFactory(SqlBabelParserImpl.FACTORY)
-          .withConformance(SqlConformanceEnum.BABEL)
+          .withConformance(
+              new SqlDelegatingConformance(SqlConformanceEnum.BABEL) {
+                /** To PostgreSQL, a name and then a text are a constant of that type. */
+                @Override
+                public boolean allowCharLiteralAlias() {
+                  return false;
+                }
+              })
           .withUnquotedCasing(Casing.TO_LOWER)
           .withIdentifierMaxLength(1024);
 
@@ -106,6 +115,10 @@ final class Parser {
   }
 
   private static String describe(SqlParseException failure) {
+    if (Static.RESOURCE.charLiteralAliasNotValid().str().equals(failure.getMessage())) {
+      return "Syntax error: a text cannot follow here. Put an operator before it, or write an alias"
+                 + " in double quotes.";
+    }
     Matcher token = SHOWABLE.matcher(String.valueOf(failure.getMessage()));
     String cause = token.find() ? "Syntax error near " + token.group(1) : "Syntax error";
     boolean unit =

@@ -149,4 +149,11 @@ class TableParserTest {
     assertRefused(
         () -> Change.parse("VACUUM t", List.of(777)), ErrorCode.INVALID_PARAMETER, "no parameters");
   }
+
+  @Test
+  void aNameMayHaveUnicodeEscapes() {
+    assertThat(parse("CREATE TABLE U&\"!0074\" UESCAPE '!' (u&\"a\\+000062\" INT, u INT)"))
+        .usingRecursiveComparison()
+        .isEqualTo(parse("CREATE TABLE t (ab INT, u INT)"));
+  }
 }
