@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.algebra.Conversions;
 import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.file.FileOptions;
 import java.nio.file.Files;
@@ -20,10 +22,12 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -227,6 +231,41 @@ class PostgresTypesTest {
         .hasMessageContaining("Round the values");
     assertThatThrownBy(() -> encrypted.query("SELECT SUM(n::float8) FROM e"))
         .hasMessageContaining("Cast the aggregate");
+  }
+
+  @Test
+  void doublesOfEverySizeTakeNoMoreThan64Bits() throws Exception {
+    double[] values =
+        random
+            .longs(24)
+            .mapToDouble(bits -> Double.longBitsToDouble(bits & ~(1L << 52)))
+            .sorted()
+            .toArray();
+    open.load(
+        "wide",
+        Files.writeString(
+            directory.resolve("wide.csv"),
+            Arrays.stream(values)
+                .mapToObj(Double::toString)
+                .collect(Collectors.joining("\n", "w\n", ""))),
+        FileOptions.DEFAULT.type("w", "DOUBLE"));
+    PlannerOptions usual = open.options;
+    open.options =
+        new PlannerOptions(
+            usual.rings(), usual.strategies(), usual.rules(), 4, Limits.DICTIONARY_BYTES, 4);
+    try {
+      for (int i : List.of(3, 20)) {
+        assertThat(
+                LiveService.rows(
+                    open.query("SELECT COUNT(*), MAX(w) FROM wide WHERE w <= ?", values[i])))
+            .containsExactly(List.of(i + 1L, values[i]));
+        assertThat(open.planned.get(0).rounds().get(0).dimensions().get(0).size().bitLength())
+            .isBetween(60, 64);
+      }
+    } finally {
+      open.options = usual;
+    }
+    assertThatThrownBy(() -> open.query("SELECT SUM(w) FROM wide")).hasMessageContaining("DECIMAL");
   }
 
   @Test

@@ -201,7 +201,7 @@ final class Explainer {
           ? "about how many distinct values " + subject + " has" + nulls
           : "salted hashes of the " + domain.size() + " distinct values of " + subject + nulls;
     }
-    return (domain instanceof Domain.Range
+    return (domain instanceof Domain.Range || domain instanceof Domain.Floats
             ? "bounds and the spacing of "
             : "the " + domain.size() + " distinct values of ")
         + subject

@@ -163,6 +163,15 @@ final class PlanCheck {
               && range.size().signum() > 0);
       Conversions.bounded(range.min());
       Conversions.bounded(range.step());
+    } else if (domain instanceof Domain.Floats floats) {
+      require(
+          floats.size().signum() > 0
+              && floats
+                      .size()
+                      .compareTo(
+                          Domain.Floats.between(floats.least(), Double.MAX_VALUE, false).size())
+                  <= 0
+              && Double.isFinite(floats.least()));
     } else if (domain instanceof Domain.Dictionary dictionary) {
       for (int code = 1; code <= dictionary.values().size(); code++) {
         Object value = requireNonNull(dictionary.value(BigInteger.valueOf(code - 1L)));

@@ -167,7 +167,7 @@ final class Domains {
   private static Coded ordered(Interned column, int listed, LongUnaryOperator longest) {
     boolean text = column.type().equals(DataType.TEXT);
     if (!text) {
-      Domain.Range range = range(column);
+      Domain.Ordered range = narrowest(range(column));
       long distinct = present(column).count();
       if (distinct > listed
           || range.size().compareTo(BigInteger.valueOf(longest.applyAsLong(distinct))) <= 0) {
@@ -189,6 +189,16 @@ final class Domains {
               + " MB. Use = or IN, a SUBSTRING of the column, or a PUBLIC(...) pattern.");
     }
     return listed(column, new Domain.Dictionary(column.type(), entries, nullable(column)), sorted);
+  }
+
+  /** Doubles never need more than their own 64 bits. */
+  private static Domain.Ordered narrowest(Domain.Range range) {
+    if (!range.type().floating() || range.size().bitLength() <= Long.SIZE) {
+      return range;
+    }
+    BigDecimal greatest = (BigDecimal) range.value(range.size().subtract(BigInteger.ONE));
+    return Domain.Floats.between(
+        range.min().doubleValue(), greatest.doubleValue(), range.nullable());
   }
 
   /** The coarsest even spacing that has every value: whole days for midnight timestamps. */

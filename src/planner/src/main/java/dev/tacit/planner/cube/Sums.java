@@ -1,6 +1,8 @@
 package dev.tacit.planner.cube;
 
 import dev.tacit.planner.algebra.Deadline;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -9,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One exact number for each cell, as an integer over a common power of ten. */
 final class Sums implements Residues {
+  /** About 300 digits. The bound on a sum is a double, and must stay finite. */
+  private static final int MAX_BITS = 1000;
+
   private long[] narrow = new long[16];
   // Only the cells that do not fit a long, and null until there is one.
   private @Nullable BigInteger @Nullable [] wide;
@@ -49,6 +54,12 @@ final class Sums implements Residues {
   }
 
   private void set(int cell, BigInteger value) {
+    if (value.bitLength() > MAX_BITS) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An exact sum spans over 300 digits, from its largest term down to its last decimal"
+              + " place. Round the terms, as in SUM(CAST(x AS DECIMAL(38,20))).");
+    }
     if (value.bitLength() < Long.SIZE) {
       narrow[cell] = value.longValue();
     } else {

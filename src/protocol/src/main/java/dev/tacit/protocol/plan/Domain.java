@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -73,6 +74,42 @@ public sealed interface Domain {
           .add(inclusive ? BigInteger.ONE : BigInteger.ZERO)
           .max(BigInteger.ZERO)
           .min(size);
+    }
+  }
+
+  /** Every double from the least on, for values of sizes too far apart to be spaced evenly. */
+  record Floats(double least, BigInteger size, boolean nullable) implements Ordered {
+    /** From the least to the greatest. */
+    public static Floats between(double least, double greatest, boolean nullable) {
+      return new Floats(
+          least, place(greatest).subtract(place(least)).add(BigInteger.ONE), nullable);
+    }
+
+    @Override
+    public DataType type() {
+      return DataType.DOUBLE;
+    }
+
+    @Override
+    public Object value(BigInteger code) {
+      long place = place(least).add(code).longValueExact();
+      return Doubles.decimal(
+          Math.copySign(Double.longBitsToDouble(Math.abs(place)), (double) place));
+    }
+
+    @Override
+    public BigInteger rank(Object bound, boolean inclusive) {
+      return place(Values.ordinal(bound).doubleValue())
+          .subtract(place(least))
+          .add(inclusive ? BigInteger.ONE : BigInteger.ZERO)
+          .max(BigInteger.ZERO)
+          .min(size);
+    }
+
+    /** The bits of a double's size count up with it. */
+    private static BigInteger place(double value) {
+      long bits = Double.doubleToLongBits(Math.abs(value));
+      return BigInteger.valueOf(value < 0 ? -bits : bits);
     }
   }
 
