@@ -9,6 +9,8 @@ import org.duckdb.DuckDBDriver;
 
 /** Opens private DuckDB databases that never fetch or load an extension. */
 final class DuckDb {
+  static final String MEMORY_LIMIT = "1GB";
+
   private DuckDb() {}
 
   /** Opens an empty database in memory. */
@@ -18,7 +20,7 @@ final class DuckDb {
     settings.setProperty("autoload_known_extensions", "false");
     // Each thread holds a row group, so their number is part of the bound on memory.
     settings.setProperty("threads", "2");
-    settings.setProperty("memory_limit", "1GB");
+    settings.setProperty("memory_limit", MEMORY_LIMIT);
     settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     // The default would spill plaintext into the working directory.
     settings.setProperty("temp_directory", "");
@@ -33,6 +35,10 @@ final class DuckDb {
 
   static String identifier(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  static boolean ranOutOfMemory(Exception e) {
+    return reason(e).contains("Out of Memory Error");
   }
 
   /** The error without the lines that quote our SQL. */

@@ -228,10 +228,16 @@ final class ParquetSource implements Source {
   }
 
   private TacitException damaged(Exception e) {
+    if (DuckDb.ranOutOfMemory(e)) {
+      return new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "Reading %s takes over %s of memory. Export it with smaller row groups, or as CSV."
+              .formatted(file.name(), DuckDb.MEMORY_LIMIT));
+    }
     return new TacitException(
         ErrorCode.BAD_FILE,
-        "Cannot read %s as Parquet (%s). Copy or export it again."
-            .formatted(file.name(), DuckDb.reason(e).replaceAll("/proc/self/fd/\\d+", "input")),
+        "Cannot read %s as Parquet, since it is damaged or cut short. Copy or export it again."
+            .formatted(file.name()),
         e);
   }
 }

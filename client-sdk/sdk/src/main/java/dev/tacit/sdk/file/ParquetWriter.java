@@ -1,5 +1,6 @@
 package dev.tacit.sdk.file;
 
+import java.util.concurrent.atomic.LongAdder;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
@@ -29,6 +30,7 @@ public final class ParquetWriter {
   private static final int VECTOR_ROWS = 2048;
   private static final int DEFAULT_GROUP_ROWS = 122_880;
   private static final int MAX_GROUP_CELLS = 4_000_000;
+  private static final long MAX_GROUP_CHARACTERS = 64 << 20;
 
   private ParquetWriter() {}
 
@@ -56,37 +58,41 @@ public final class ParquetWriter {
       definitions.add("c" + i + " " + columns.get(i).type());
       outputs.add("c" + i + " AS " + DuckDb.identifier(columns.get(i).name()));
     }
-    int groupRows = groupRows(columns.size());
+    LongAdder characters = new LongAdder();
     try (Statement sql = db.createStatement()) {
       sql.execute("SET temp_directory = " + DuckDb.literal(scratch.resolve("spill").toString()));
       sql.execute(
           "ATTACH %s AS scratch (ROW_GROUP_SIZE %d)"
-              .formatted(DuckDb.literal(scratch.resolve("rows.duckdb").toString()), groupRows));
+              .formatted(DuckDb.literal(scratch.resolve("rows.duckdb").toString()), groupRows(source, 0)));
       sql.execute("USE scratch");
       // The table is read once and thrown away: it needs neither compression nor a commit.
       sql.execute("SET force_compression = 'uncompressed'");
       sql.execute("BEGIN");
       sql.execute("CREATE TABLE staged (" + String.join(", ", definitions) + ")");
       try (DuckDBAppender appender = db.createAppender("scratch", "main", "staged")) {
-        source.forEachRow(row -> append(appender, row));
+        source.forEachRow(row -> append(appender, row, characters));
         // Closing alone would swallow a failure.
         appender.flush();
       }
       sql.execute(
           "COPY (SELECT %s FROM staged) TO %s (FORMAT parquet, ROW_GROUP_SIZE %d)"
               .formatted(
-                  String.join(", ", outputs), DuckDb.literal(parquet.toString()), groupRows));
+                  String.join(", ", outputs), DuckDb.literal(parquet.toString()), groupRows(source, characters.sum())));
       sql.execute("ROLLBACK");
     }
   }
 
-  /** A row group is held in memory whole, so a wide table needs shorter ones. */
-  private static int groupRows(int columns) {
-    int vectors = Math.max(1, MAX_GROUP_CELLS / columns / VECTOR_ROWS);
+  /** A row group is held in memory whole, so a table of many or long values needs shorter ones. */
+  private static int groupRows(TableFile source, long characters) {
+    long rows =
+        Math.min(
+            MAX_GROUP_CELLS / source.columns().size(),
+            MAX_GROUP_CHARACTERS / Math.max(1, characters / Math.max(1, source.rows())));
+    int vectors = (int) Math.max(1, rows / VECTOR_ROWS);
     return Math.min(DEFAULT_GROUP_ROWS, vectors * VECTOR_ROWS);
   }
 
-  private static void append(DuckDBAppender appender, @Nullable Object[] row) {
+  private static void append(DuckDBAppender appender, @Nullable Object[] row, LongAdder characters) {
     try {
       appender.beginRow();
       for (Object value : row) {
@@ -94,6 +100,7 @@ public final class ParquetWriter {
           appender.appendNull();
         } else if (value instanceof String text) {
           appender.append(text);
+          characters.add(text.length());
         } else if (value instanceof Long number) {
           appender.append(number.longValue());
         } else if (value instanceof BigDecimal number) {
@@ -119,6 +126,13 @@ public final class ParquetWriter {
   }
 
   private static TacitException cannotWrite(Path target, Exception cause) {
+    if (DuckDb.ranOutOfMemory(cause)) {
+      return new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          ("The values are too long for a public table: %d rows at a time must be staged in %s of"
+                  + " memory. Leave the longest columns out with --columns.")
+              .formatted(VECTOR_ROWS, DuckDb.MEMORY_LIMIT));
+    }
     return new TacitException(
         ErrorCode.CONFIGURATION,
         "Cannot write %s (%s). Check that its folder exists, is writable and has free space."

@@ -113,7 +113,7 @@ class ParquetTest extends FileFixture {
   @Test
   void refusesDamageInsteadOfStoppingEarly() throws SQLException, IOException {
     byte[] bytes = Files.readAllBytes(parquet("SELECT range v FROM range(1000000)"));
-    assertBadFile(() -> open(write(Arrays.copyOf(bytes, 1000))), "Parquet");
+    assertBadFile(() -> open(write(Arrays.copyOf(bytes, 1000))), "Parquet", "damaged or cut short");
     Arrays.fill(bytes, bytes.length * 3 / 4, bytes.length * 15 / 16, (byte) -1);
     assertBadFile(() -> open(write(bytes)), "Parquet");
   }
@@ -145,6 +145,20 @@ class ParquetTest extends FileFixture {
     assertThat(rows(open(target))).isEqualTo(rows(source));
     try (Stream<Path> left = Files.list(target.getParent())) {
       assertThat(left).containsExactly(target);
+    }
+  }
+
+  @Test
+  void longTextsAreWrittenInShortRowGroups() throws SQLException {
+    Path target = folder.resolve("t.parquet");
+    ParquetWriter.write(csv("v\n" + ("x".repeat(17_000) + "\n").repeat(2049)), target);
+    try (Connection db = DuckDb.open();
+        Statement sql = db.createStatement();
+        ResultSet longest =
+            sql.executeQuery(
+                "SELECT MAX(row_group_num_rows) FROM parquet_metadata(" + DuckDb.literal(target.toString()) + ")")) {
+      assertThat(longest.next()).isTrue();
+      assertThat(longest.getInt(1)).isEqualTo(2048);
     }
   }
 
