@@ -86,7 +86,7 @@ record CsvLayout(CsvDialect dialect, boolean headed, List<String> names, int wid
     List<CsvSample> ranked =
         samples.stream().filter(sample -> sample.width() > 1).sorted(BEST_FIRST).toList();
     if (ranked.isEmpty()) {
-      return oneColumn(samples);
+      return oneColumn(samples, notes);
     }
     CsvSample best = ranked.get(0);
     if (ranked.size() > 1 && best.misfits() == 0 && BEST_FIRST.compare(best, ranked.get(1)) == 0) {
@@ -102,9 +102,15 @@ record CsvLayout(CsvDialect dialect, boolean headed, List<String> names, int wid
   }
 
   /** No delimiter splits the first row. That is one column, unless the row may be a title. */
-  private static CsvSample oneColumn(List<CsvSample> samples) {
+  private static CsvSample oneColumn(List<CsvSample> samples, Consumer<String> notes) {
     for (CsvSample sample : samples) {
-      if (sample.splitsMost()) {
+      if (sample.splitsMost()
+          && sample.leavesManyWhole()
+          && !sample.dialect().delimiter().equals(CsvDialect.COMMA)) {
+        notes.accept(
+            "The file is read as one column, though most lines hold %s. If its first lines are titles, pass --skip with their number."
+                .formatted(sample.dialect().name()));
+      } else if (sample.splitsMost()) {
         throw Refusals.badFile(
             "Line %d has one field, and most lines have more, parted by %s. If it is a title, pass --skip with the number of lines above the header. If the file has one column, pass a --delimiter that its values do not hold."
                 .formatted(sample.first().line(), sample.dialect().name()));

@@ -120,6 +120,12 @@ final class CsvSample {
         && 2 * rows.stream().filter(row -> row.width() == common).count() > rows.size();
   }
 
+  /** Whether too many rows are unsplit, and too close to the others, to be titles. */
+  boolean leavesManyWhole() {
+    long whole = rows.stream().filter(row -> row.width() == 1).count();
+    return whole > 1 && 3 * whole >= rows.size() && rows.stream().noneMatch(Row::afterGap);
+  }
+
   /** Whether a space follows the first delimiter of each row, as people type it. */
   boolean spaceFollowsDelimiter() {
     return most(rows, row -> row.cell(1).startsWith(" "))

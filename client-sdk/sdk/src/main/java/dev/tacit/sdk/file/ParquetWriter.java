@@ -1,6 +1,5 @@
 package dev.tacit.sdk.file;
 
-import java.util.concurrent.atomic.LongAdder;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -63,7 +63,8 @@ public final class ParquetWriter {
       sql.execute("SET temp_directory = " + DuckDb.literal(scratch.resolve("spill").toString()));
       sql.execute(
           "ATTACH %s AS scratch (ROW_GROUP_SIZE %d)"
-              .formatted(DuckDb.literal(scratch.resolve("rows.duckdb").toString()), groupRows(source, 0)));
+              .formatted(
+                  DuckDb.literal(scratch.resolve("rows.duckdb").toString()), groupRows(source, 0)));
       sql.execute("USE scratch");
       // The table is read once and thrown away: it needs neither compression nor a commit.
       sql.execute("SET force_compression = 'uncompressed'");
@@ -77,7 +78,9 @@ public final class ParquetWriter {
       sql.execute(
           "COPY (SELECT %s FROM staged) TO %s (FORMAT parquet, ROW_GROUP_SIZE %d)"
               .formatted(
-                  String.join(", ", outputs), DuckDb.literal(parquet.toString()), groupRows(source, characters.sum())));
+                  String.join(", ", outputs),
+                  DuckDb.literal(parquet.toString()),
+                  groupRows(source, characters.sum())));
       sql.execute("ROLLBACK");
     }
   }
@@ -92,7 +95,8 @@ public final class ParquetWriter {
     return Math.min(DEFAULT_GROUP_ROWS, vectors * VECTOR_ROWS);
   }
 
-  private static void append(DuckDBAppender appender, @Nullable Object[] row, LongAdder characters) {
+  private static void append(
+      DuckDBAppender appender, @Nullable Object[] row, LongAdder characters) {
     try {
       appender.beginRow();
       for (Object value : row) {

@@ -27,6 +27,13 @@ class LayoutTest extends FileFixture {
   }
 
   @Test
+  void oneColumnMayHoldSemicolonsInMostOfItsValues() {
+    TableFile file = csv("tags\nred\nred;blue\nblue;green\ngreen;red\n");
+    assertThat(rows(file)).hasSize(4).contains(row("red"), row("red;blue"));
+    assertNote(file, "read as one column");
+  }
+
+  @Test
   void headingsOverGroupsOfColumnsAreNoHeader() {
     String text = "Details,Values,\nname,qty,price\nbolt,1200,0.25\nnut,35,1.5\n";
     assertBadFile(() -> csv(text), "If line 2 names the columns, pass --skip 1");

@@ -156,7 +156,9 @@ class ParquetTest extends FileFixture {
         Statement sql = db.createStatement();
         ResultSet longest =
             sql.executeQuery(
-                "SELECT MAX(row_group_num_rows) FROM parquet_metadata(" + DuckDb.literal(target.toString()) + ")")) {
+                "SELECT MAX(row_group_num_rows) FROM parquet_metadata("
+                    + DuckDb.literal(target.toString())
+                    + ")")) {
       assertThat(longest.next()).isTrue();
       assertThat(longest.getInt(1)).isEqualTo(2048);
     }
