@@ -36,6 +36,7 @@ final class Examples {
       tacit describe sales
       tacit drop sales
       tacit drop --if-exists sales
+      tacit trust sales
       tacit policy sales
       tacit policy sales --aggregates-only --unpublished buyer
       tacit link orders shop public.orders --every 60

@@ -14,6 +14,7 @@ import dev.tacit.cli.PrepareCommand;
 import dev.tacit.cli.SqlCommand;
 import dev.tacit.cli.TablesCommand;
 import dev.tacit.cli.Terminal;
+import dev.tacit.cli.TrustCommand;
 import dev.tacit.gateway.GatewayCommand;
 import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
@@ -76,6 +77,7 @@ public final class Main {
             .addSubcommand(new TablesCommand(terminal))
             .addSubcommand(new DescribeCommand(terminal))
             .addSubcommand(new DropCommand(terminal))
+            .addSubcommand(new TrustCommand(terminal))
             .addSubcommand(new PolicyCommand(terminal))
             .addSubcommand(new LinkCommand(terminal))
             .addSubcommand(new ModelCommand(terminal))

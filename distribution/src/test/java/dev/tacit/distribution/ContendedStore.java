@@ -34,8 +34,8 @@ final class ContendedStore implements Store {
   }
 
   @Override
-  public void drop(String table) {
-    store.drop(table);
+  public void drop(String table, Activity activity) {
+    store.drop(table, activity);
   }
 
   private void requireVersion(String table, Long version) {

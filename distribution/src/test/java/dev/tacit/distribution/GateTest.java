@@ -256,7 +256,7 @@ class GateTest {
       service.forge = outputs -> addOne(outputs, round, measure, group);
       assertThatThrownBy(() -> service.query(sql))
           .extracting("code")
-          .isEqualTo(ErrorCode.BAD_REPLY);
+          .isEqualTo(ErrorCode.CORRUPT_REPLY);
     }
   }
 

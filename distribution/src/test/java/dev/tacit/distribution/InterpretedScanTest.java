@@ -161,7 +161,7 @@ class InterpretedScanTest {
                     table ->
                         store
                             .vault
-                            .open(store.read(Map.of(), new Activity()), table)
+                            .open(store.read(Map.of(), new Activity()), table, new Activity())
                             .coding(0)
                             .dictionary()
                             .values()))

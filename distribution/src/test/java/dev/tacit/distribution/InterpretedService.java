@@ -28,6 +28,9 @@ import dev.tacit.sdk.file.TableFile;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Backend;
 import dev.tacit.sdk.query.QueryRunner;
+import dev.tacit.sdk.trust.Halts;
+import dev.tacit.sdk.trust.Memory;
+import dev.tacit.sdk.trust.Pins;
 import dev.tacit.service.table.Database;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,6 +74,7 @@ final class InterpretedService implements Backend, AutoCloseable {
   /** May change a round's outputs, which are by modulus. */
   Consumer<List<List<long[]>>> forge = outputs -> {};
 
+  final SteppedClock clock = new SteppedClock();
   final Map<String, DecisionTree> models = new HashMap<>();
   final List<Plan> planned = new ArrayList<>();
   final List<String> templates = new ArrayList<>();
@@ -90,7 +94,7 @@ final class InterpretedService implements Backend, AutoCloseable {
   }
 
   void restrict(String name, Policy policy) {
-    TableInfo table = snapshot(new Activity()).find(name).orElseThrow();
+    TableInfo table = snapshot(new Activity(clock)).find(name).orElseThrow();
     Path file = tables.remove(table);
     tables.put(table.withPolicy(policy), file);
   }
@@ -101,7 +105,7 @@ final class InterpretedService implements Backend, AutoCloseable {
 
   Explanation explain(String sql) {
     planned.clear();
-    return new QueryRunner(this, null, models::get).explain(sql, List.of(), maxRows);
+    return runner().explain(sql, List.of(), maxRows);
   }
 
   QueryResult query(String sql, Object... arguments) {
@@ -109,8 +113,12 @@ final class InterpretedService implements Backend, AutoCloseable {
     planned.clear();
     templates.clear();
     inputs.clear();
-    return new QueryRunner(this, null, models::get)
-        .run(sql, Arrays.asList(arguments), maxRows, new Activity());
+    return runner().run(sql, Arrays.asList(arguments), maxRows, new Activity(clock));
+  }
+
+  private QueryRunner runner() {
+    Memory memory = new Memory.Volatile();
+    return new QueryRunner(this, null, models::get, new Pins(this, memory), new Halts(memory));
   }
 
   @Override

@@ -32,6 +32,7 @@ import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Backend;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
+import dev.tacit.sdk.trust.Memory;
 import dev.tacit.sdk.vault.Seal;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
@@ -64,8 +65,13 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
       Ring.of("insecure-word-n5", 5, 47, TableRings.WORD_DEPTH + 1, 48, 1);
 
   final Ring ring;
+  final SteppedClock clock = new SteppedClock();
   final Map<String, DecisionTree> models = new HashMap<>();
-  final Vault vault = new Vault(this, this);
+
+  /** The client. A test may put another in its place, with the same key. */
+  Vault vault = new Vault(this, this, new Memory.Volatile());
+
+  String catalogId = "one";
   final Map<String, List<byte[]>> blobs = new HashMap<>();
   final List<ScanRequest> scans = new ArrayList<>();
 
@@ -128,7 +134,7 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
       String table, Path file, FileOptions options, LoadMode mode, Map<Role, List<String>> roles) {
     return new EncryptedLoad(
             table, Content.of(file), options, mode, null, roles, ring.maxLevel(), null)
-        .run(vault, false, ChangeListener.NONE, new Activity());
+        .run(vault, false, ChangeListener.NONE, new Activity(clock));
   }
 
   long change(String sql, Object... arguments) {
@@ -136,13 +142,13 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
         vault,
         Change.parse(sql, Arrays.asList(arguments)).orElseThrow(),
         ChangeListener.NONE,
-        new Activity());
+        new Activity(clock));
   }
 
   QueryResult query(String sql, Object... arguments) {
     scans.clear();
-    return new QueryRunner(catalog, new ScanRunner(vault), models::get)
-        .run(sql, Arrays.asList(arguments), maxRows, new Activity());
+    return new QueryRunner(catalog, new ScanRunner(vault), models::get, vault.pins, vault.halts)
+        .run(sql, Arrays.asList(arguments), maxRows, new Activity(clock));
   }
 
   Manifest manifest(String table) {
@@ -158,8 +164,31 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
   }
 
   @Override
-  public void drop(String table) {
+  public void drop(String table, Activity activity) {
     replace(table, null);
+  }
+
+  /** A backup, which is restored by running it. */
+  Runnable backup() {
+    Map<String, Manifest> oldManifests = new HashMap<>(manifests);
+    Map<String, Long> oldVersions = new HashMap<>(versions);
+    Map<String, List<byte[]>> oldBlobs = new HashMap<>(blobs);
+    return () -> {
+      manifests.clear();
+      manifests.putAll(oldManifests);
+      versions.putAll(oldVersions);
+      blobs.putAll(oldBlobs);
+    };
+  }
+
+  /** Lists a table under a version of the service's choice. */
+  void relist(String table, long listed) {
+    versions.put(table, listed);
+  }
+
+  @Override
+  public String catalog(Activity activity) {
+    return catalogId;
   }
 
   void replace(String table, Manifest next) {

@@ -20,6 +20,7 @@ import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sdk.key.Protection;
 import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.trust.Memory;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.Vault;
@@ -157,9 +158,11 @@ class RealScanTest {
             .findFirst()
             .orElseThrow();
     try (TableKeyring keys = new TableKeyring(new KeyDirectory(live.home(), Protection.NONE))) {
-      Vault vault = new Vault(new HttpStore(new Api(live.service.uri(), live.token)), keys);
+      Vault vault =
+          new Vault(
+              new HttpStore(new Api(live.service.uri(), live.token)), keys, new Memory.Volatile());
       try (Store.Reader reader = vault.read(List.of(table), new Activity())) {
-        TableKey key = vault.open(reader, table).key;
+        TableKey key = vault.open(reader, table, new Activity()).key;
         Circuit count =
             new Circuit(
                 Circuit.VERSION,

@@ -22,6 +22,7 @@ import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Backend;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
+import dev.tacit.sdk.trust.Memory;
 import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.Vault;
@@ -75,8 +76,9 @@ class RotationTest {
 
     Client(InterpretedKeyring keyring) {
       this.keyring = keyring;
-      this.vault = new Vault(service, keyring);
-      this.runner = new QueryRunner(this, new ScanRunner(vault), name -> null);
+      this.vault = new Vault(service, keyring, new Memory.Volatile());
+      this.runner =
+          new QueryRunner(this, new ScanRunner(vault), name -> null, vault.pins, vault.halts);
     }
 
     long change(String sql) {
@@ -195,7 +197,7 @@ class RotationTest {
   private Dictionary people(String table, int column) {
     TableInfo listed = snapshot().find(table).orElseThrow();
     try (Store.Reader reader = other.vault.read(List.of(listed), new Activity())) {
-      return other.vault.open(reader, listed).coding(column).dictionary();
+      return other.vault.open(reader, listed, new Activity()).coding(column).dictionary();
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -39,6 +40,9 @@ final class WireRecorder implements AutoCloseable {
 
   /** Gets each request's path before the service does. */
   volatile Consumer<String> before = path -> {};
+
+  /** Gives the body that the client gets in place of the service's. */
+  volatile Function<Exchange, String> tamper = Exchange::response;
 
   /** Bodies are held as ISO 8859-1, a character for each byte. */
   record Exchange(
@@ -107,13 +111,14 @@ final class WireRecorder implements AutoCloseable {
           .forEach(name -> request.header(name, exchange.getRequestHeaders().getFirst(name)));
       HttpResponse<byte[]> response =
           http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-      exchanges.add(
+      Exchange seen =
           new Exchange(
               exchange.getRequestMethod() + " " + path,
               new TreeMap<>(exchange.getRequestHeaders()),
               new String(body, StandardCharsets.ISO_8859_1),
               response.statusCode(),
-              new String(response.body(), StandardCharsets.ISO_8859_1)));
+              new String(response.body(), StandardCharsets.ISO_8859_1));
+      exchanges.add(seen);
       if (loseReply.test(path)) {
         return;
       }
@@ -121,9 +126,9 @@ final class WireRecorder implements AutoCloseable {
           .headers()
           .firstValue("Content-Type")
           .ifPresent(type -> exchange.getResponseHeaders().add("Content-Type", type));
-      exchange.sendResponseHeaders(
-          response.statusCode(), response.body().length == 0 ? -1 : response.body().length);
-      exchange.getResponseBody().write(response.body());
+      byte[] reply = tamper.apply(seen).getBytes(StandardCharsets.ISO_8859_1);
+      exchange.sendResponseHeaders(response.statusCode(), reply.length == 0 ? -1 : reply.length);
+      exchange.getResponseBody().write(reply);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -12,6 +12,7 @@ import dev.tacit.sdk.file.ParquetWriter;
 import dev.tacit.sdk.file.TableFile;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.trust.Pins;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,14 +37,19 @@ final class Loader {
     return new LoadResult(file.rows(), file.columns(), false, file.notes());
   }
 
-  static LoadResult loadPublic(Api api, String table, Content source, LoadOptions options) {
+  static LoadResult loadPublic(
+      Api api, Pins pins, String table, Content source, LoadOptions options) {
     options.requirePublic();
     // Asking first spares a long read and upload that the service would refuse.
-    Optional<TableInfo> existing = api.tables(new Activity()).find(table);
+    Activity activity = new Activity();
+    Optional<TableInfo> existing = api.snapshot(activity).find(table);
     if (existing.isPresent() && options.mode == LoadMode.CREATE && options.batchId == null) {
       throw existing.get().alreadyExists();
     }
-    existing.filter(found -> options.mode == LoadMode.APPEND).ifPresent(TableInfo::requirePublic);
+    if (existing.isPresent() && options.mode == LoadMode.APPEND) {
+      existing.get().requirePublic();
+      pins.accept(existing.get(), activity);
+    }
     List<Column> shape =
         options.mode == LoadMode.APPEND
             ? existing.orElseThrow(() -> TableInfo.unknown(table)).columns()
@@ -59,6 +65,7 @@ final class Loader {
         ParquetWriter.write(file, parquet);
         LoadReceipt receipt =
             api.load(table, options.mode, options.batchId, options.policy, parquet);
+        pins.loaded(table, receipt.table().version(), activity);
         return new LoadResult(
             file.rows(), receipt.table().columns(), receipt.applied(), file.notes());
       } finally {

@@ -16,7 +16,7 @@ final class Policies {
 
   static TableInfo publicTable(Api api, String name) {
     TableInfo table =
-        api.tables(new Activity()).find(name).orElseThrow(() -> TableInfo.unknown(name));
+        api.snapshot(new Activity()).find(name).orElseThrow(() -> TableInfo.unknown(name));
     if (table.encryption() != null) {
       throw Policy.notForEncrypted();
     }

@@ -8,7 +8,7 @@ public enum StatementKind {
   INSERT,
   UPDATE,
   DELETE,
-  /** CREATE, ALTER, DROP, VACUUM and REFRESH. */
+  /** CREATE, ALTER, DROP, VACUUM, REFRESH and TRUST. */
   DEFINITION,
   /** SET and RESET of the time zone. */
   SETTING;
@@ -19,7 +19,7 @@ public enum StatementKind {
       case "INSERT" -> INSERT;
       case "UPDATE" -> UPDATE;
       case "DELETE" -> DELETE;
-      case "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH" -> DEFINITION;
+      case "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH", "TRUST" -> DEFINITION;
       case "SET", "RESET" -> SETTING;
       default -> QUERY;
     };

@@ -8,7 +8,6 @@ import dev.tacit.planner.algebra.Zones;
 import dev.tacit.planner.change.Change;
 import dev.tacit.planner.change.ZoneStatement;
 import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Policy;
@@ -22,6 +21,7 @@ import dev.tacit.sdk.http.HttpStore;
 import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sdk.key.Keyring;
 import dev.tacit.sdk.key.TableKeyring;
+import dev.tacit.sdk.key.TrustDirectory;
 import dev.tacit.sdk.model.ModelDirectory;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.QueryRunner;
@@ -39,11 +39,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,9 +59,8 @@ public final class TacitClient implements AutoCloseable {
   private final Vault vault;
   private final QueryRunner runner;
   // Changes to one table would only make each other start again.
-  private final Object changing;
-  private final Map<Activity, CompletableFuture<?>> running;
-  private final ExecutorService threads;
+  private final Lock changing;
+  private final Calls calls;
   private volatile @Nullable Integer maxRows;
   private final ZoneId firstZone;
   private volatile ZoneId zone;
@@ -74,21 +71,16 @@ public final class TacitClient implements AutoCloseable {
     this.api = api;
     this.keyring = new Keyring(keys);
     this.tableKeys = new TableKeyring(keys);
-    this.changing = new Object();
-    this.running = new ConcurrentHashMap<>();
-    this.threads =
-        Executors.newCachedThreadPool(
-            work -> {
-              Thread thread = new Thread(work, "tacit-query");
-              thread.setDaemon(true);
-              return thread;
-            });
-    this.vault = new Vault(new HttpStore(api), tableKeys);
+    this.changing = new ReentrantLock();
+    this.calls = new Calls();
+    this.vault = new Vault(new HttpStore(api), tableKeys, TrustDirectory.in(home));
     this.runner =
         new QueryRunner(
             new EncryptedBackend(api, keyring),
             new ScanRunner(vault),
-            new ModelDirectory(home)::read);
+            new ModelDirectory(home)::read,
+            vault.pins,
+            vault.halts);
   }
 
   private TacitClient(TacitClient shared, ZoneId zone) {
@@ -99,8 +91,7 @@ public final class TacitClient implements AutoCloseable {
     this.keyring = shared.keyring;
     this.tableKeys = shared.tableKeys;
     this.changing = shared.changing;
-    this.running = shared.running;
-    this.threads = shared.threads;
+    this.calls = shared.calls;
     this.vault = shared.vault;
     this.runner = shared.runner;
   }
@@ -258,7 +249,8 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public LoadResult loadPublic(String table, InputFile file, LoadOptions options) {
-    LoadResult result = zoned(() -> Loader.loadPublic(open(api), table, file.content, options));
+    LoadResult result =
+        zoned(() -> Loader.loadPublic(open(api), vault.pins, table, file.content, options));
     runner.forgetCatalog();
     return result;
   }
@@ -279,6 +271,7 @@ public final class TacitClient implements AutoCloseable {
         "The load is made whole or not at all.",
         activity ->
             change(
+                activity,
                 () ->
                     options
                         .encrypted(table, file.content)
@@ -328,7 +321,15 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public List<TableInfo> tables() {
-    return open(api).tables(new Activity()).tables();
+    return open(vault).pins.list(new Activity());
+  }
+
+  /**
+   * Accepts a table's present version and kind, and those of its views, after a restore or a
+   * deliberate replacement elsewhere. It also lets queries go on after a corrupt reply on it.
+   */
+  public void trust(String table) {
+    run(new Change.Trust(table), ChangeListener.NONE, open(new Activity()));
   }
 
   /** The policy of a public table. */
@@ -352,24 +353,14 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public void drop(String table) {
-    open(api).drop(table);
+    open(vault).drop(table, new Activity());
     runner.forgetCatalog();
   }
 
   /** Cancels the queries in progress, and gives them a moment to tell the service. */
   @Override
   public void close() {
-    running.forEach(
-        (activity, future) -> {
-          activity.cancel();
-          future.cancel(false);
-        });
-    threads.shutdown();
-    try {
-      threads.awaitTermination(2, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    calls.close();
     keyring.close();
     tableKeys.close();
   }
@@ -416,7 +407,7 @@ public final class TacitClient implements AutoCloseable {
   }
 
   private long run(Change parsed, ChangeListener listener, Activity activity) {
-    return change(() -> Changes.run(vault, parsed, listener, activity));
+    return change(activity, () -> Changes.run(vault, parsed, listener, activity));
   }
 
   private static QueryResult counts(List<Long> counts, Activity activity) {
@@ -448,37 +439,23 @@ public final class TacitClient implements AutoCloseable {
     }
   }
 
-  private <T> T change(Supplier<T> work) {
-    synchronized (changing) {
-      try {
-        return work.get();
-      } finally {
-        runner.forgetCatalog();
-      }
+  private <T> T change(Activity activity, Supplier<T> work) {
+    try {
+      return activity.holding(changing, work);
+    } finally {
+      runner.forgetCatalog();
     }
   }
 
   private <T, F extends CompletableFuture<T>> F start(
       F future, Activity activity, Supplier<T> work) {
     ZoneId startedIn = zone;
-    running.put(open(activity), future);
-    threads.execute(
-        () -> {
-          try {
-            future.complete(SessionZone.within(startedIn, work));
-          } catch (OutOfMemoryError e) {
-            future.completeExceptionally(OutOfMemory.refusal());
-          } catch (RuntimeException | Error e) {
-            future.completeExceptionally(e);
-          } finally {
-            running.remove(activity);
-          }
-        });
+    calls.start(future, open(activity), () -> SessionZone.within(startedIn, work));
     return future;
   }
 
   private <T> T open(T resource) {
-    if (threads.isShutdown()) {
+    if (calls.closed()) {
       throw new IllegalStateException("The client is closed");
     }
     return resource;

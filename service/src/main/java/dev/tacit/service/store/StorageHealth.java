@@ -21,11 +21,10 @@ class StorageHealth implements HealthIndicator {
   // The route is open, so its callers must not each cost a request to the storage.
   private final Supplier<Health> recent;
 
-  StorageHealth(Records records, BlobStore store) {
+  StorageHealth(Records records, BlobStore store, Installation installation) {
     this.records = records;
     this.store = store;
-    records.update("INSERT INTO installation VALUES (1, ?) ON CONFLICT DO NOTHING", Ids.random());
-    this.mark = "_catalogs/" + records.texts("SELECT id FROM installation").get(0);
+    this.mark = "_catalogs/" + installation.id();
     this.recent = Suppliers.memoizeWithExpiration(this::probe, Duration.ofMillis(500));
     try {
       if (!store.exists(mark)) {

@@ -3,6 +3,8 @@ package dev.tacit.service.table;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.service.access.Tenant;
+import dev.tacit.service.store.Ids;
+import dev.tacit.service.store.Installation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +19,10 @@ public class Tables {
   private final Catalog catalog;
   private final Grants grants;
   private final Freshness freshness;
+  private final Installation installation;
 
-  Tables(Catalog catalog, Grants grants, Freshness freshness) {
+  Tables(Catalog catalog, Grants grants, Freshness freshness, Installation installation) {
+    this.installation = installation;
     this.catalog = catalog;
     this.grants = grants;
     this.freshness = freshness;
@@ -28,7 +32,8 @@ public class Tables {
     return new Snapshot(
         Stream.concat(catalog.list(tenant).stream(), grants.tablesFor(tenant).stream())
             .map(StoredTable::info)
-            .toList());
+            .toList(),
+        Ids.of(installation.id(), tenant.id()));
   }
 
   StoredTable get(Tenant tenant, String name) {

@@ -14,6 +14,7 @@ import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Facts;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.TableKey;
@@ -43,7 +44,8 @@ public final class Changes {
             return insert(transaction, insert);
           } else if (change instanceof Change.Modify modify) {
             RowChange resolved = modify.resolve(transaction.snapshot);
-            return new Modification(transaction.open(change.table()), resolved).run(transaction);
+            return new Modification(transaction.open(change.table()), resolved)
+                .run(transaction, activity.pacer);
           } else if (change instanceof Change.Create create) {
             create(transaction, create);
           } else if (change instanceof Change.CreateView create) {
@@ -57,7 +59,9 @@ public final class Changes {
                   .run(transaction, activity);
             }
           } else if (change instanceof Change.Drop drop) {
-            drop(vault, transaction.snapshot, drop);
+            drop(vault, transaction.snapshot, drop, activity);
+          } else if (change instanceof Change.Trust) {
+            vault.trust(change.table(), transaction.snapshot, activity);
           } else {
             maintain(transaction, change, activity);
           }
@@ -85,13 +89,13 @@ public final class Changes {
           Draft.on(base, Set.of(base.table.shape.indexOf(alter.column())), reshape),
           Edit.NONE,
           Rows.NONE,
-          base.table.manifest.batches());
+          base.table.batches);
     } else {
       rebuild(transaction, base, settings);
     }
   }
 
-  private static void drop(Vault vault, Snapshot snapshot, Change.Drop drop) {
+  private static void drop(Vault vault, Snapshot snapshot, Change.Drop drop, Activity activity) {
     Optional<TableInfo> table = snapshot.find(drop.table());
     if (drop.view() && table.filter(found -> !found.view()).isPresent()) {
       throw new TacitException(
@@ -99,7 +103,7 @@ public final class Changes {
           drop.table() + " is a table, and not a materialized view. Use DROP TABLE.");
     }
     if (!drop.ifExists() || table.isPresent()) {
-      vault.store.drop(drop.table());
+      vault.drop(drop.table(), activity);
     }
   }
 
@@ -132,7 +136,7 @@ public final class Changes {
       int security = Objects.requireNonNullElse(create.security(), TableRings.DEFAULT_SECURITY);
       int depth = Objects.requireNonNullElse(create.depth(), TableRings.DEFAULT_DEPTH);
       transaction.commit(
-          draft, transaction.newKey(security, depth), depth, Edit.NONE, Rows.NONE, List.of());
+          draft, transaction.newKey(security, depth), depth, Edit.NONE, Rows.NONE, Batches.NONE);
     }
   }
 
@@ -174,8 +178,14 @@ public final class Changes {
                       sink.accept(row);
                     });
     Draft draft = Draft.on(base, base.allColumns(), UnaryOperator.identity());
-    draft.admit(rows);
-    transaction.commit(draft, Edit.NONE, rows, base.table.manifest.batches());
+    try {
+      draft.admit(rows);
+      transaction.commit(draft, Edit.NONE, rows, base.table.batches);
+    } catch (TacitException e) {
+      throw draft.refuses(e)
+          ? transaction.refuse(base, insert.rows().size(), base.table.batches, e)
+          : e;
+    }
     return insert.rows().size();
   }
 
@@ -213,6 +223,6 @@ public final class Changes {
                 .toList());
     Rows rows = old.liveRows(old.allColumns());
     draft.admit(rows);
-    transaction.commit(draft, key, depth, Edit.NONE, rows, table.manifest.batches());
+    transaction.commit(draft, key, depth, Edit.NONE, rows, table.batches);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.change;
 
+import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.Dictionary;
@@ -7,6 +8,7 @@ import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Planes;
 import dev.tacit.sdk.vault.TableKey;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -53,7 +55,9 @@ final class ChunkWriter {
           // The padding that ends a view has no values to encode.
           rows.removeIf(row -> !Objects.equals(row.get(base.live()), true));
         }
-        rows.forEach(edit.apply());
+        if (edit.nanosPerRow() > 0) {
+          activity.pacer.pad(rows.size(), edit.nanosPerRow(), () -> rows.forEach(edit.apply()));
+        }
         rewritten.forEach(column -> blobs.set(column, send(column, rows)));
         chunks.add(blobs);
       }
@@ -66,11 +70,19 @@ final class ChunkWriter {
           List<@Nullable Object> live = new ArrayList<>(row.subList(0, draft.codings.size()));
           shareTexts(live);
           live.add(true);
-          pending.add(live);
-          if (pending.size() == key.ring().slots()) {
-            sendPending();
+          for (int column = 0; column < draft.codings.size(); column++) {
+            ColumnShape shape = draft.codings.get(column).shape();
+            if (live.get(column) == null && !shape.column().nullable()) {
+              throw Planes.changed(shape);
+            }
           }
+          append(live);
         });
+    for (long i = 0; i < draft.deletedRows(); i++) {
+      List<@Nullable Object> deleted = Arrays.asList(new Object[draft.codings.size() + 1]);
+      deleted.set(draft.codings.size(), false);
+      append(deleted);
+    }
     if (!pending.isEmpty() || (draft.view() && chunks.isEmpty())) {
       sendPending();
     }
@@ -85,6 +97,13 @@ final class ChunkWriter {
         Integer code = dictionary.code(text);
         row.set(column, code == null ? text : dictionary.values().get(code));
       }
+    }
+  }
+
+  private void append(List<@Nullable Object> row) {
+    pending.add(row);
+    if (pending.size() == key.ring().slots()) {
+      sendPending();
     }
   }
 

@@ -10,9 +10,12 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.ChangeEstimate;
+import dev.tacit.sdk.trust.Lineage;
+import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.Manifests;
+import dev.tacit.sdk.vault.OpenTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,6 +33,14 @@ import org.jspecify.annotations.Nullable;
 final class Draft {
   private static final long MAX_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 2;
 
+  private static final Set<ErrorCode> REFUSALS =
+      Set.of(
+          ErrorCode.CONSTRAINT,
+          ErrorCode.INVALID_PARAMETER,
+          ErrorCode.ARITHMETIC,
+          ErrorCode.LIMIT_EXCEEDED,
+          ErrorCode.BAD_FILE);
+
   final String name;
 
   /** The version whose rows stay where they are; null if there is none. */
@@ -38,10 +49,13 @@ final class Draft {
   final List<Coding> codings;
   private final List<Profile> profiles;
   private long addedRows;
+  private long deletedRows;
   private long heapBytes;
   private Map<String, Long> sources = Map.of();
   private @Nullable String definition;
   private List<Long> sameRowsAs = List.of();
+  private Map<String, String> builtFrom = Map.of();
+  private boolean settled;
 
   /** A text column has its dictionary if its values or codes may change. */
   Draft(String name, @Nullable StoredRows base, List<Coding> codings) {
@@ -106,11 +120,13 @@ final class Draft {
     draft.definition = base.table.definition;
     draft.sources = sources;
     draft.sameRowsAs = sameRowsAs;
+    draft.builtFrom = base.table.builtFrom;
     return draft;
   }
 
-  /** Makes it a materialized view of those versions of tables. */
-  void define(String sql, Map<String, Long> tables) {
+  /** Makes it a materialized view of those versions of tables, with the ids of their rows. */
+  void define(String sql, Map<String, Long> tables, Map<String, String> rows) {
+    builtFrom = rows;
     definition = sql;
     sources = tables;
   }
@@ -119,9 +135,35 @@ final class Draft {
     return definition != null;
   }
 
-  Manifests.Sealed sealed() {
+  /** The lineage that follows a table's. A copy under another key has the same rows. */
+  Lineage after(OpenTable parent) {
+    Lineage child = parent.lineage.child(parent.hash);
+    return sameRowsAs.isEmpty() ? child : child.withRowsOf(parent.lineage);
+  }
+
+  Manifests.Sealed sealed(Lineage lineage, Batches batches) {
     return new Manifests.Sealed(
-        codings.stream().map(Coding::facts).toList(), definition, sameRowsAs);
+        codings.stream().map(Coding::facts).toList(),
+        definition,
+        sameRowsAs,
+        lineage,
+        builtFrom,
+        batches.refused());
+  }
+
+  /** Whether a failure on the way to the upload was that of a value. None fails after this. */
+  boolean refuses(TacitException failure) {
+    return !settled && REFUSALS.contains(failure.code());
+  }
+
+  /** Appends rows that are deleted from the start, and hold no values. */
+  void admitDeleted(long rows) {
+    deletedRows += rows;
+    addedRows += rows;
+  }
+
+  long deletedRows() {
+    return deletedRows;
   }
 
   /** Makes room for a value. */
@@ -151,11 +193,20 @@ final class Draft {
         });
   }
 
+  /** The padded size of the dictionaries that may change. */
+  long dictionaryCodes() {
+    return codings.stream()
+        .filter(coding -> coding.dictionary() != null)
+        .mapToLong(coding -> 1L << coding.shape().bits())
+        .sum();
+  }
+
   /** Fixes the codings, once every value has been admitted. */
   void settle(Ring ring, Map<String, Dictionary> domains) {
     Collections.copy(codings, Codings.grow(codings, profiles, domains));
     codings.replaceAll(
         coding -> coding.withShape(coding.shape().withLayout(TableRings.layout(ring))));
+    settled = true;
   }
 
   /** A view has whole chunks, since its count of rows follows from the stored values. */

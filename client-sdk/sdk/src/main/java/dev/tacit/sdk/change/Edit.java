@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * What a change does to the stored rows. A row has the table's columns and then whether it is live.
  *
  * @param apply changes a row that has the columns which are read or written
+ * @param nanosPerRow what that may take if the row matches; 0 if it follows no secret
  */
-record Edit(Set<Integer> reads, Set<Integer> writes, Consumer<List<@Nullable Object>> apply) {
-  static final Edit NONE = new Edit(Set.of(), Set.of(), row -> {});
+record Edit(
+    Set<Integer> reads,
+    Set<Integer> writes,
+    Consumer<List<@Nullable Object>> apply,
+    long nanosPerRow) {
+  static final Edit NONE = new Edit(Set.of(), Set.of(), row -> {}, 0);
 }

@@ -20,6 +20,7 @@ import dev.tacit.sdk.file.Content;
 import dev.tacit.sdk.file.FileOptions;
 import dev.tacit.sdk.file.TableFile;
 import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.TableKey;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -64,6 +66,8 @@ public record EncryptedLoad(
   public LoadResult run(Vault vault, boolean dryRun, ChangeListener listener, Activity activity) {
     TableInfo.checkName(table);
     TableInfo.checkBatch(batchId);
+    // The faults of a file that need no table to show come before the first request.
+    long count = mode == LoadMode.APPEND && !dryRun ? TableFile.countRows(source, file) : 0;
     return Transaction.run(
         vault,
         listener,
@@ -71,6 +75,7 @@ public record EncryptedLoad(
         transaction -> {
           TableInfo existing = transaction.snapshot.find(table).orElse(null);
           if (mode == LoadMode.APPEND && existing != null && existing.encryption() == null) {
+            vault.pins.check(existing, activity);
             throw new TacitException(
                 ErrorCode.BAD_REQUEST,
                 "Table "
@@ -82,11 +87,11 @@ public record EncryptedLoad(
                       || (batchId != null && existing != null && existing.encryption() != null)
                   ? transaction.open(table)
                   : null;
-          if (base != null && batchId != null && base.table.manifest.batches().contains(batchId)) {
+          if (base != null && batchId != null && base.table.batches.holds(batchId)) {
             return new LoadResult(0, requireNonNull(existing).columns(), false, List.of());
           }
           if (mode == LoadMode.APPEND) {
-            return append(transaction, requireNonNull(base), dryRun);
+            return append(transaction, requireNonNull(base), count, dryRun);
           }
           if (existing != null && mode == LoadMode.CREATE) {
             throw existing.alreadyExists();
@@ -103,50 +108,53 @@ public record EncryptedLoad(
               chosenDepth(),
               Edit.NONE,
               rows(opened, draft),
-              Stream.ofNullable(batchId).toList());
+              Batches.NONE.withLoaded(batchId));
           return result(opened, draft, true);
         });
   }
 
-  private LoadResult append(Transaction transaction, StoredRows base, boolean dryRun) {
+  private LoadResult append(Transaction transaction, StoredRows base, long count, boolean dryRun) {
     OpenTable stored = base.table;
     // The file is read against the least precision, so that its own scale can widen the table's.
-    TableFile opened =
-        TableFile.open(
-            source,
-            file.appendingTo(
-                stored.shape.columns().stream()
-                    .map(ColumnShape::column)
-                    .map(
-                        column ->
-                            !column.type().numeric() || column.type().floating()
-                                ? column
-                                : new Column(
-                                    column.name(),
-                                    new DataType(
-                                        column.type().kind(),
-                                        Math.max(1, column.type().scale()),
-                                        column.type().scale()),
-                                    column.nullable()))
-                    .toList()));
-    checkSameSettings(stored, opened);
-    Draft draft =
-        Draft.on(
-            base,
-            base.allColumns(),
-            column -> column.equals(ColumnShape.LIVE) ? column : widen(stored, column, opened));
-    Rows rows = rows(opened, draft);
-    draft.admit(rows);
-    if (dryRun) {
-      transaction.plan(draft, stored.shape.encryption(), stored.key.ring(), Edit.NONE);
-    } else {
-      transaction.commit(
-          draft,
-          Edit.NONE,
-          rows,
-          Stream.concat(stored.manifest.batches().stream(), Stream.ofNullable(batchId)).toList());
+    FileOptions options =
+        file.appendingTo(
+            stored.shape.columns().stream()
+                .map(ColumnShape::column)
+                .map(
+                    column ->
+                        !column.type().numeric() || column.type().floating()
+                            ? column
+                            : new Column(
+                                column.name(),
+                                new DataType(
+                                    column.type().kind(),
+                                    Math.max(1, column.type().scale()),
+                                    column.type().scale()),
+                                column.nullable()))
+                .toList());
+    TableFile.checkHeader(source, options);
+    Draft draft = Draft.on(base, base.allColumns(), UnaryOperator.identity());
+    try {
+      TableFile opened = TableFile.open(source, options);
+      checkSameSettings(stored, opened);
+      draft =
+          Draft.on(
+              base,
+              base.allColumns(),
+              column -> column.equals(ColumnShape.LIVE) ? column : widen(stored, column, opened));
+      Rows rows = rows(opened, draft);
+      draft.admit(rows);
+      if (dryRun) {
+        transaction.plan(draft, stored.shape.encryption(), stored.key.ring(), Edit.NONE);
+      } else {
+        transaction.commit(draft, Edit.NONE, rows, stored.batches.withLoaded(batchId));
+      }
+      return result(opened, draft, !dryRun);
+    } catch (TacitException e) {
+      throw !dryRun && draft.refuses(e)
+          ? transaction.refuse(base, count, stored.batches.withRefused(batchId), e)
+          : e;
     }
-    return result(opened, draft, !dryRun);
   }
 
   /** An append may repeat the options of the first load, but cannot change them. */

@@ -1,10 +1,13 @@
 package dev.tacit.sdk.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.planner.algebra.Evaluator;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.change.Assignment;
 import dev.tacit.planner.change.RowChange;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.query.Pacer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  * the live flags again for every chunk, so the requests are the same whichever rows match.
  */
 final class Modification {
+  private static final long NANOS_PER_OPERATION = 100;
+
+  /** To convert a value, and to find its range or its code. */
+  private static final long OPERATIONS_PER_ASSIGNMENT = 6;
+
   private final StoredRows base;
   private final Evaluator evaluator;
   private final Set<Integer> reads = new HashSet<>();
@@ -43,37 +52,56 @@ final class Modification {
    * Returns how many rows matched. A value that fails leaves the rows as they are, and is reported
    * after the last request.
    */
-  long run(Transaction transaction) {
-    Draft draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
-    Draft trial = draft;
-    admitConstants(draft);
+  long run(Transaction transaction, Pacer pacer) {
+    Draft draft = blank();
+    long nanosPerRow =
+        NANOS_PER_OPERATION
+            * (Stream.concat(where.stream(), assignments.values().stream())
+                    .flatMap(Expr::walk)
+                    .count()
+                + 1
+                + OPERATIONS_PER_ASSIGNMENT * assignments.size());
     // The first pass finds the range of the new values, and any that fails.
-    base.liveRows(reads)
-        .forEach(
-            row -> {
-              try {
-                if (failure == null && matches(row)) {
-                  matched++;
-                  assigned(row).forEach(trial::admit);
-                }
-              } catch (TacitException e) {
-                failure = e;
-              }
-            });
-    if (failure != null) {
-      draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
-      admitConstants(draft);
+    for (int chunk = 0; chunk < base.table.chunks(); chunk++) {
+      List<List<@Nullable Object>> rows = base.chunk(chunk, reads);
+      pacer.pad(rows.size(), nanosPerRow, () -> rows.forEach(row -> admit(draft, row)));
     }
-    transaction.commit(
-        draft,
+    Edit edit =
         new Edit(
-            reads, assignments.isEmpty() ? Set.of(base.live()) : assignments.keySet(), this::apply),
-        Rows.NONE,
-        base.table.manifest.batches());
-    if (failure != null) {
-      throw failure;
+            reads,
+            assignments.isEmpty() ? Set.of(base.live()) : assignments.keySet(),
+            this::apply,
+            nanosPerRow);
+    if (failure == null) {
+      try {
+        transaction.commit(draft, edit, Rows.NONE, base.table.batches);
+        return matched;
+      } catch (TacitException e) {
+        if (!draft.refuses(e)) {
+          throw e;
+        }
+        failure = e;
+      }
     }
-    return matched;
+    transaction.commit(blank(), edit, Rows.NONE, base.table.batches);
+    throw requireNonNull(failure);
+  }
+
+  private Draft blank() {
+    Draft draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
+    admitConstants(draft);
+    return draft;
+  }
+
+  private void admit(Draft draft, List<@Nullable Object> row) {
+    try {
+      if (changes(row)) {
+        matched++;
+        assigned(row).forEach(draft::admit);
+      }
+    } catch (TacitException e) {
+      failure = e;
+    }
   }
 
   /**
@@ -99,14 +127,16 @@ final class Modification {
   }
 
   private void apply(List<@Nullable Object> row) {
-    if (failure == null && Objects.equals(row.get(base.live()), true) && matches(row)) {
+    if (changes(row)) {
       assigned(row).forEach(row::set);
       row.set(base.live(), !assignments.isEmpty());
     }
   }
 
-  private boolean matches(List<@Nullable Object> row) {
-    return where.stream().allMatch(condition -> evaluator.holds(condition, row));
+  private boolean changes(List<@Nullable Object> row) {
+    return failure == null
+        && Objects.equals(row.get(base.live()), true)
+        && where.stream().allMatch(condition -> evaluator.holds(condition, row));
   }
 
   private Map<Integer, @Nullable Object> assigned(List<@Nullable Object> row) {

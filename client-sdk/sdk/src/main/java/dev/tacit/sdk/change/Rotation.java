@@ -30,6 +30,7 @@ public final class Rotation {
       Set.of(
           ErrorCode.DAMAGED_CHUNK,
           ErrorCode.WRONG_KEY,
+          ErrorCode.UNTRUSTED_TABLE,
           ErrorCode.LIMIT_EXCEEDED,
           ErrorCode.STALE_PLAN);
 
@@ -188,7 +189,7 @@ public final class Rotation {
         table.shape.encryption().depth(),
         everyColumn(old),
         Rows.NONE,
-        table.manifest.batches());
+        table.batches);
     rotated.add(name);
     return true;
   }
@@ -208,6 +209,6 @@ public final class Rotation {
   }
 
   private static Edit everyColumn(StoredRows table) {
-    return new Edit(Set.of(), table.allColumns(), row -> {});
+    return new Edit(Set.of(), table.allColumns(), row -> {}, 0);
   }
 }

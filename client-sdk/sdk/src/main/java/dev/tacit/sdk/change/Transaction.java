@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.Commit;
+import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
@@ -15,6 +16,8 @@ import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.ChangeEstimate;
 import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.trust.Lineage;
+import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.Manifests;
 import dev.tacit.sdk.vault.OpenTable;
@@ -28,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,6 +39,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +49,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transaction implements AutoCloseable {
   private static final int ATTEMPTS = 8;
+  private static final long NANOS_PER_TEXT = 1000;
 
   /** Changes also wait for each other, for an instant that is not worth a note. */
   private static final int QUIET_POLLS = 25;
@@ -57,6 +63,7 @@ final class Transaction implements AutoCloseable {
   private final Activity activity;
   private final List<TableInfo> staleViews = new ArrayList<>();
   private final List<Store.Reader> readers = new ArrayList<>();
+  private final Map<TableInfo, OpenTable> opened = new HashMap<>();
   private BooleanSupplier keyIsRetired = () -> false;
 
   Transaction(Vault vault, ChangeListener listener, Activity activity) {
@@ -172,21 +179,43 @@ final class Transaction implements AutoCloseable {
   }
 
   /** Writes a draft under the key and depth of its base. */
-  void commit(Draft draft, Edit edit, Rows appended, List<String> batches) {
+  void commit(Draft draft, Edit edit, Rows appended, Batches batches) {
     OpenTable base = requireNonNull(draft.base).table;
     commit(draft, base.key, base.shape.encryption().depth(), edit, appended, batches);
   }
 
+  /**
+   * Makes the requests of an append of that many rows, which are all deleted, and returns the
+   * refusal to throw. With no upload, the service would learn that a value was refused.
+   */
+  TacitException refuse(StoredRows base, long rows, Batches batches, TacitException refusal) {
+    if (rows > base.table.key.ring().slots()) {
+      listener.note(
+          refusal.getMessage()
+              + " So that the service cannot tell, as many deleted rows are uploaded; cancel to"
+              + " skip that. VACUUM removes them, and --dry-run checks a file without an upload.");
+    }
+    Draft draft = Draft.on(base, base.allColumns(), UnaryOperator.identity());
+    draft.admitDeleted(rows);
+    commit(draft, Edit.NONE, Rows.NONE, batches);
+    return refusal;
+  }
+
   /** Settles a draft, and returns what writing it would upload. */
   ChangeEstimate plan(Draft draft, Encryption encryption, Ring ring, Edit edit) {
-    draft.settle(ring, domains(draft, draft.shape(encryption, ring)));
+    Map<String, Dictionary> domains = domains(draft, draft.shape(encryption, ring));
+    if (edit.nanosPerRow() > 0) {
+      activity.pacer.pad(
+          draft.dictionaryCodes(), NANOS_PER_TEXT, () -> draft.settle(ring, domains));
+    } else {
+      draft.settle(ring, domains);
+    }
     ChangeEstimate estimate = draft.estimate(encryption, ring, edit);
     listener.planned(estimate);
     return estimate;
   }
 
-  void commit(
-      Draft draft, TableKey key, int depth, Edit edit, Rows appended, List<String> batches) {
+  void commit(Draft draft, TableKey key, int depth, Edit edit, Rows appended, Batches batches) {
     Encryption encryption = new Encryption(key.id(), key.ring().name(), depth);
     long bytes = plan(draft, encryption, key.ring(), edit).uploadBytes();
     TableShape shape = draft.shape(encryption, key.ring());
@@ -233,11 +262,27 @@ final class Transaction implements AutoCloseable {
       if (keyIsRetired.getAsBoolean()) {
         throw TableInfo.changed(draft.name);
       }
+      Optional<TableInfo> replaced = snapshot.find(draft.name);
+      // What was not built on the table of its name is a new one.
+      Lineage lineage =
+          replaced
+              .map(opened::get)
+              .map(draft::after)
+              .orElseGet(() -> vault.pins.begin(draft.name, activity));
+      Manifest manifest =
+          Manifests.seal(
+              key.seal(),
+              shape,
+              chunks,
+              dictionaries,
+              batches.ids(),
+              draft.sealed(lineage, batches));
       upload.commit(
           new Commit(
-              Manifests.seal(key.seal(), shape, chunks, dictionaries, batches, draft.sealed()),
-              snapshot.find(draft.name).map(TableInfo::version).orElse(null),
+              manifest,
+              replaced.map(TableInfo::version).orElse(null),
               shape.peerVersions(snapshot.tables())));
+      vault.pins.committed(draft.name, lineage, Manifests.hash(manifest), activity);
     }
     staleViews.addAll(snapshot.viewsOf(draft.name));
   }
@@ -290,9 +335,13 @@ final class Transaction implements AutoCloseable {
   }
 
   private OpenTable open(TableInfo table) {
-    Store.Reader reader = vault.read(List.of(table), activity);
-    readers.add(reader);
-    return vault.open(reader, table);
+    return opened.computeIfAbsent(
+        table,
+        absent -> {
+          Store.Reader reader = vault.read(List.of(table), activity);
+          readers.add(reader);
+          return vault.open(reader, table, activity);
+        });
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.tacit.sdk.change;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.tacit.planner.algebra.Block;
 import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
@@ -15,6 +16,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Finisher;
+import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.OpenTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -106,14 +108,17 @@ record ViewBuild(
                             null))
                 .map(coding -> coding.withShape(reshape.apply(coding.shape())))
                 .toList());
-    draft.define(definition, resolved.tables());
+    draft.define(
+        definition,
+        resolved.tables(),
+        Map.copyOf(Maps.transformValues(tables, table -> table.table.lineage.rows())));
     List<List<@Nullable Object>> result = evaluate(resolved.block(), tables, activity);
     Rows rows = sink -> result.forEach(row -> sink.accept(new ArrayList<>(row)));
     draft.admit(rows);
     OpenTable first = tables.values().iterator().next().table;
     int levels = Objects.requireNonNullElse(depth, first.shape.encryption().depth());
     transaction.commit(
-        draft, transaction.key(first, security, levels), levels, Edit.NONE, rows, List.of());
+        draft, transaction.key(first, security, levels), levels, Edit.NONE, rows, Batches.NONE);
   }
 
   /** A LIMIT is let through: it shows only as the view's number of chunks. */

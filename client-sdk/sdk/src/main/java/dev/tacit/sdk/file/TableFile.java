@@ -75,6 +75,26 @@ public final class TableFile {
     }
   }
 
+  /** Checks that the file has the columns that the options name, and reads no value. */
+  public static void checkHeader(Content file, FileOptions options) {
+    try {
+      new FileProfile(source(file, options, note -> {}), options, note -> {});
+    } catch (IOException e) {
+      throw Refusals.unreadable(file, e);
+    }
+  }
+
+  /** Checks the file's form, and reads no value as a type. */
+  public static long countRows(Content file, FileOptions options) {
+    try {
+      Source source = source(file, options, note -> {});
+      int[] fields = new FileProfile(source, options, note -> {}).fields();
+      return source.scan(fields, (position, cells) -> {}, note -> {});
+    } catch (IOException e) {
+      throw Refusals.unreadable(file, e);
+    }
+  }
+
   public List<Column> columns() {
     return readers.stream().map(ColumnReader::column).toList();
   }

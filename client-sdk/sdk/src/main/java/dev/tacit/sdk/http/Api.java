@@ -1,6 +1,7 @@
 package dev.tacit.sdk.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
@@ -23,6 +24,7 @@ import dev.tacit.sdk.http.Transport.Reply;
 import dev.tacit.sdk.http.Transport.Request;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.trust.Corruption;
+import dev.tacit.sdk.trust.Listing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -35,7 +37,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The service's REST routes for tables, keys and queries. */
-public final class Api {
+public final class Api implements Listing {
   /** How long the service holds a request before it reports progress; a cancel waits no longer. */
   private static final int WAIT_MILLIS = 1000;
 
@@ -43,6 +45,7 @@ public final class Api {
   private static final int PART_BYTES = 8_000_000;
 
   private final Transport transport;
+  private volatile @Nullable String catalog;
 
   /** With this process's variables for TLS and retries. */
   public Api(URI service, String token) {
@@ -53,8 +56,27 @@ public final class Api {
     this.transport = transport;
   }
 
-  public Snapshot tables(Activity activity) {
-    return send(Request.of("GET", "/tables"), activity).json(Snapshot.class);
+  @Override
+  public Snapshot snapshot(Activity activity) {
+    Snapshot snapshot = send(Request.of("GET", "/tables"), activity).json(Snapshot.class);
+    if (snapshot.catalog() == null || !snapshot.catalog().matches("\\w{1,64}")) {
+      throw new TacitException(
+          ErrorCode.BAD_REPLY,
+          "The service does not name its catalog, so it is older than this client. Upgrade it.");
+    }
+    catalog = snapshot.catalog();
+    return snapshot;
+  }
+
+  @Override
+  public String route() {
+    return transport.route();
+  }
+
+  @Override
+  public String catalog(Activity activity) {
+    String listed = catalog;
+    return listed != null ? listed : requireNonNull(snapshot(activity).catalog());
   }
 
   public LoadReceipt load(
@@ -85,10 +107,8 @@ public final class Api {
         .json(TableInfo.class);
   }
 
-  public void drop(String table) {
-    send(
-        Request.of("DELETE", "/tables/" + encode(table)).repeated(Repeat.IF_UNDONE),
-        new Activity());
+  void drop(String table, Activity activity) {
+    send(Request.of("DELETE", "/tables/" + encode(table)).repeated(Repeat.IF_UNDONE), activity);
   }
 
   Plan plan(PlanRequest request, Activity activity) {

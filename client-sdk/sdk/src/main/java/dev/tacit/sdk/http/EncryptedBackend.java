@@ -32,7 +32,7 @@ public final class EncryptedBackend implements Backend {
 
   @Override
   public Snapshot snapshot(Activity activity) {
-    return api.tables(activity);
+    return api.snapshot(activity);
   }
 
   @Override
@@ -43,6 +43,11 @@ public final class EncryptedBackend implements Backend {
   @Override
   public Optional<Ring> ring(String name) {
     return Ring.builtIn(name);
+  }
+
+  @Override
+  public String keyId(Round round) {
+    return keyring.queryKey(ring(round.ring()).orElseThrow()).id();
   }
 
   @Override

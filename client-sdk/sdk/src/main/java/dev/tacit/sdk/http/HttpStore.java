@@ -29,7 +29,17 @@ public final class HttpStore implements Store {
 
   @Override
   public Snapshot snapshot(Activity activity) {
-    return api.tables(activity);
+    return api.snapshot(activity);
+  }
+
+  @Override
+  public String route() {
+    return api.route();
+  }
+
+  @Override
+  public String catalog(Activity activity) {
+    return api.catalog(activity);
   }
 
   @Override
@@ -50,8 +60,8 @@ public final class HttpStore implements Store {
   }
 
   @Override
-  public void drop(String table) {
-    api.drop(table);
+  public void drop(String table, Activity activity) {
+    api.drop(table, activity);
   }
 
   private final class HttpReader implements Store.Reader {

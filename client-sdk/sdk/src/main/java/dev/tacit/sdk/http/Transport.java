@@ -1,5 +1,6 @@
 package dev.tacit.sdk.http;
 
+import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -14,12 +15,14 @@ import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** Sends requests to one service, and repeats those that meet a full queue or a short outage. */
 final class Transport {
@@ -245,6 +248,25 @@ final class Transport {
       }
     }
   }
+
+  /** The address, and who logs in there. A JWT is renewed often, so its subject stands for it. */
+  String route() {
+    String login = token.get().strip();
+    List<String> parts = Splitter.on('.').splitToList(login);
+    try {
+      if (parts.size() == 3) {
+        Subject subject =
+            Json.read(
+                Base64.getUrlDecoder().decode(parts.get(1)), Subject.class, ErrorCode.BAD_REQUEST);
+        login = subject.iss + " " + subject.sub;
+      }
+    } catch (IllegalArgumentException | TacitException e) {
+      // An ordinary token may have dots too.
+    }
+    return base + " " + login;
+  }
+
+  private record Subject(@Nullable String iss, @Nullable String sub) {}
 
   private String bearer() {
     String text = token.get().strip();

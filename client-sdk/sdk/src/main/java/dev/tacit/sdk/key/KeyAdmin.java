@@ -4,6 +4,7 @@ import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.wire.PrivateFiles;
 import dev.tacit.sdk.KeyInfo;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -144,7 +145,7 @@ public final class KeyAdmin {
             }
           }
           for (Map.Entry<KeyFile, byte[]> content : contents.entrySet()) {
-            directory.replace(content.getKey().path(), content.getValue());
+            PrivateFiles.replace(content.getKey().path(), content.getValue());
           }
           return list();
         });

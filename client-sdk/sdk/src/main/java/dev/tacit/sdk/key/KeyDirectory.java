@@ -7,12 +7,10 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.PrivateFiles;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -167,7 +165,7 @@ public final class KeyDirectory {
     for (KeyFile file : files()) {
       if (!file.forTables()) {
         try (SecretKey fresh = SecretKey.generate(file.ring())) {
-          replace(file.path(), KeyFile.content(fresh, protection));
+          PrivateFiles.replace(file.path(), KeyFile.content(fresh, protection));
         }
       }
     }
@@ -195,17 +193,7 @@ public final class KeyDirectory {
   }
 
   void record(KeyState state) throws IOException {
-    replace(path.resolve(STATE), Json.write(state));
-  }
-
-  /** After a crash the file is as it was, or as given. */
-  void replace(Path file, byte[] content) throws IOException {
-    Path draft = path.resolve(DRAFT);
-    PrivateFiles.createIfAbsent(draft, content);
-    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    try (FileChannel entries = FileChannel.open(path)) {
-      entries.force(true);
-    }
+    PrivateFiles.replace(path.resolve(STATE), Json.write(state));
   }
 
   TacitException unusable(IOException cause) {

@@ -21,6 +21,17 @@ public final class Activity {
   private volatile double withinRound;
   private volatile boolean cancelled;
 
+  /** For the thread that makes the requests. */
+  public final Pacer pacer;
+
+  public Activity() {
+    this(Pacer.Clock.SYSTEM);
+  }
+
+  public Activity(Pacer.Clock clock) {
+    this.pacer = new Pacer(clock, this::checkWanted);
+  }
+
   public void transferred(long sent, long received) {
     bytesSent.addAndGet(sent);
     bytesReceived.addAndGet(received);

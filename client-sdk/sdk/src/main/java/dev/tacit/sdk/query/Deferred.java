@@ -2,6 +2,7 @@ package dev.tacit.sdk.query;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.trust.Corruption;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,15 +22,41 @@ public final class Deferred {
       if (e instanceof TacitException known && known.code() == ErrorCode.CANCELLED) {
         throw known;
       }
-      if (first == null) {
-        // The cause is dropped, since its message could repeat a decrypted value.
-        first = e instanceof TacitException known ? known : contradiction();
-      }
+      // The cause is dropped, since its message could repeat a decrypted value.
+      hold(e instanceof TacitException known ? known : contradiction());
       return otherwise;
     }
   }
 
-  /** The same for a value, which is NULL if it fails. */
+  /**
+   * The result of a request, or {@code otherwise} if it is corrupt. That verdict depends on the
+   * key, unlike the request's other failures, which end the query at once.
+   */
+  public <T> T unlessCorrupt(Supplier<T> request, T otherwise) {
+    try {
+      return request.get();
+    } catch (TacitException e) {
+      if (e.code() != ErrorCode.CORRUPT_REPLY) {
+        throw e;
+      }
+      hold(e);
+      return otherwise;
+    }
+  }
+
+  /** A corrupt reply explains any other failure, so it comes first. */
+  void hold(TacitException failure) {
+    if (first == null
+        || (failure.code() == ErrorCode.CORRUPT_REPLY && first.code() != ErrorCode.CORRUPT_REPLY)) {
+      first = failure;
+    }
+  }
+
+  Optional<TacitException> corruption() {
+    return Optional.ofNullable(first).filter(failure -> failure.code() == ErrorCode.CORRUPT_REPLY);
+  }
+
+  /** As {@link #attempt}, for a value, which is NULL if it fails. */
   @Nullable Object value(Supplier<@Nullable Object> work) {
     return attempt(() -> Optional.ofNullable(work.get()), Optional.empty()).orElse(null);
   }
@@ -42,7 +69,6 @@ public final class Deferred {
   }
 
   public static TacitException contradiction() {
-    return new TacitException(
-        ErrorCode.BAD_REPLY, "The service's reply contradicts itself. Check the service.");
+    return Corruption.of("contradicts itself, or the size of its table");
   }
 }

@@ -2,6 +2,9 @@ package dev.tacit.sdk.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.planner.algebra.AggregateKind;
+import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.OrderStatistic;
 import dev.tacit.planner.split.Step;
 import dev.tacit.protocol.error.ErrorCode;
@@ -85,6 +88,7 @@ final class GroupsRun {
 
   /** The groups that have a match. Counts and sums without keys always have their row. */
   List<List<@Nullable Object>> rows() {
+    checkBounds();
     boolean always = !step.ranked() && step.block().total();
     Domain.Product keys = new Domain.Product(plan.keys());
     Reply reply = step.ranked() ? found.get(0).get(0).reply : first;
@@ -99,6 +103,42 @@ final class GroupsRun {
       }
     }
     return rows;
+  }
+
+  /** No group has more rows than all the tables joined, and one without rows has no sums. */
+  private void checkBounds() {
+    // The slots that belong to no group are a group without rows.
+    first.requireNothing(plan.rounds().get(0).layout().groups());
+    double most =
+        step.block()
+            .leaves()
+            .mapToDouble(
+                leaf -> leaf instanceof Block.Stored stored ? stored.table().rows() + 1.0 : 2)
+            .reduce(1, (a, b) -> a * b);
+    List<Integer> measures = first.measures(Measure.Role.AGGREGATE);
+    for (int group = 0; group < plan.groups(); group++) {
+      if (step.ranked()) {
+        requireCount((double) count(group), most);
+        continue;
+      }
+      for (int part = 0; part < measures.size(); part++) {
+        Expr.Aggregation aggregate = step.parts().get(part).aggregate();
+        if (aggregate.kind() != AggregateKind.COUNT) {
+          continue;
+        }
+        if (!first.isZero(measures.get(part), group)) {
+          requireCount(first.integer(measures.get(part), group).doubleValue(), most);
+        } else if (aggregate.args().isEmpty()) {
+          first.requireNothing(group);
+        }
+      }
+    }
+  }
+
+  private static void requireCount(double count, double most) {
+    if (count < 0 || count > most) {
+      throw Deferred.contradiction();
+    }
   }
 
   private List<@Nullable Object> totals(int group) {

@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A step on public tables, with the plan that the service made for it. */
@@ -44,6 +45,16 @@ record PublicStep(
   @Override
   public int rounds() {
     return schedule().size();
+  }
+
+  @Override
+  public Stream<String> keys() {
+    return plan.rounds().stream().map(backend::keyId);
+  }
+
+  @Override
+  public long mostRows() {
+    return step.rowCap(maxRows).orElseGet(plan::groups);
   }
 
   @Override
@@ -87,6 +98,7 @@ record PublicStep(
                 .map(parameter -> secrets.apply(parameter.match().secret()))
                 .toList(),
             backend,
+            deferred,
             activity);
     if (step.rows() != null) {
       return new RowsRun(step, rounds, step.rows().taken(maxRows, secrets), deferred)::rows;

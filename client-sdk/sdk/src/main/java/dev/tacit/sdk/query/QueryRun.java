@@ -1,44 +1,103 @@
 package dev.tacit.sdk.query;
 
+import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Secret;
 import dev.tacit.planner.split.Feed;
 import dev.tacit.planner.split.Query;
+import dev.tacit.planner.split.Step;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.trust.Halts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of a query, each with the feeds that earlier ones give. */
 final class QueryRun {
+  /** To decode one value of a step, and to join or group it for a feed. */
+  private static final long NANOS_PER_VALUE = 1000;
+
   private final Query query;
   private final List<Secret> constants;
   private final Activity activity;
   private final Deferred deferred = new Deferred();
-  private final List<List<List<@Nullable Object>>> results = new ArrayList<>();
+  private final List<StepRun> steps;
+  private final Halts halts;
+  private final List<Supplier<List<List<@Nullable Object>>>> decoders = new ArrayList<>();
+  private final Map<Integer, List<List<@Nullable Object>>> results = new HashMap<>();
   private final Map<Integer, Secret> feeds = new HashMap<>();
   private final Finisher finisher;
 
-  QueryRun(Query query, List<Secret> constants, Activity activity) {
+  QueryRun(
+      Query query, List<StepRun> steps, List<Secret> constants, Halts halts, Activity activity) {
+    this.steps = steps;
+    this.halts = halts;
     this.query = query;
     this.constants = constants;
     this.activity = activity;
-    this.finisher = new Finisher(this::secret, results::get, activity);
+    this.finisher = new Finisher(this::secret, this::rows, activity);
   }
 
   /**
-   * Makes every request, and leaves all that may fail on a result to the supplier of the answer.
+   * Makes every request. Rows that no feed needs are decoded by the supplier of the answer, since
+   * that takes longer with more matches; so is all that may fail on a result.
    */
-  Supplier<List<List<@Nullable Object>>> exchange(List<StepRun> steps) {
+  Supplier<List<List<@Nullable Object>>> exchange() {
+    List<String> keys = steps.stream().flatMap(StepRun::keys).distinct().toList();
+    halts.require(keys);
     activity.expect(steps.stream().mapToInt(StepRun::rounds).sum());
-    for (StepRun step : steps) {
-      results.add(deferred.attempt(step.exchange(this::secret, deferred), List.of()));
+    try {
+      for (StepRun step : steps) {
+        // Feeds are worked out now, so that no constant decides which gap pays for them.
+        query
+            .steps()
+            .get(decoders.size())
+            .block()
+            .walk()
+            .filter(Expr.Secretive.class::isInstance)
+            .forEach(part -> secret(((Expr.Secretive) part).secret()));
+        decoders.add(step.exchange(this::secret, deferred));
+      }
+    } catch (TacitException e) {
+      // A service must not get a forgery past the halt by failing a later round.
+      if (deferred.corruption().isEmpty()) {
+        throw e;
+      }
+    } finally {
+      activity.pacer.abandon();
     }
     return () -> {
+      if (deferred.corruption().isEmpty()) {
+        IntStream.range(0, steps.size()).forEach(this::rows);
+      }
+      if (deferred.corruption().isPresent()) {
+        throw halts.halt(keys, tables(), deferred.corruption().get());
+      }
       deferred.raise();
       return finisher.rows(query.finish());
     };
+  }
+
+  /** Decodes the rows of a step, once. */
+  private List<List<@Nullable Object>> rows(int step) {
+    List<List<@Nullable Object>> rows = results.get(step);
+    if (rows == null) {
+      rows = deferred.attempt(decoders.get(step), List.of());
+      results.put(step, rows);
+    }
+    return rows;
+  }
+
+  private List<String> tables() {
+    return query.steps().stream()
+        .flatMap(step -> step.block().tables())
+        .map(TableInfo::name)
+        .distinct()
+        .toList();
   }
 
   private Secret secret(int number) {
@@ -48,6 +107,13 @@ final class QueryRun {
     }
     Secret secret = feeds.get(number);
     if (secret == null) {
+      for (int step : feed.steps()) {
+        Step read = query.steps().get(step);
+        activity.pacer.allow(
+            steps.get(step).mostRows() * (1 + read.keys().size() + read.parts().size()),
+            NANOS_PER_VALUE);
+        rows(step);
+      }
       Integer source = feed.tuple();
       secret =
           source == null

@@ -29,6 +29,8 @@ import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.scan.ScanRunner;
+import dev.tacit.sdk.trust.Halts;
+import dev.tacit.sdk.trust.Pins;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,6 +59,8 @@ public final class QueryRunner {
 
   private final Backend backend;
   private final ScanRunner scans;
+  private final Pins pins;
+  private final Halts halts;
   private final Function<String, DecisionTree> models;
   private final Cache<PlanRequest, Plan> plans =
       Caffeine.newBuilder()
@@ -79,7 +83,14 @@ public final class QueryRunner {
     Supplier<T> apply(Query query, List<StepRun> steps, List<Secret> secrets);
   }
 
-  public QueryRunner(Backend backend, ScanRunner scans, Function<String, DecisionTree> models) {
+  public QueryRunner(
+      Backend backend,
+      ScanRunner scans,
+      Function<String, DecisionTree> models,
+      Pins pins,
+      Halts halts) {
+    this.pins = pins;
+    this.halts = halts;
     this.models = models;
     this.scans = scans;
     this.backend = backend;
@@ -103,7 +114,7 @@ public final class QueryRunner {
         activity,
         (query, steps, secrets) -> {
           Supplier<List<List<@Nullable Object>>> answer =
-              new QueryRun(query, secrets, activity).exchange(steps);
+              new QueryRun(query, steps, secrets, halts, activity).exchange();
           List<QueryResult.Column> columns = heads(query.columns());
           return () ->
               new QueryResult(
@@ -196,6 +207,12 @@ public final class QueryRunner {
         String shape = SessionZone.current() + " " + parsed.shape();
         Resolved resolved = current.resolved.get(shape, key -> parsed.resolve(current.snapshot));
         List<Secret> secrets = resolved.bind(parsed.secrets());
+        resolved
+            .block()
+            .tables()
+            .filter(table -> table.encryption() == null)
+            .distinct()
+            .forEach(table -> pins.accept(table, activity));
         Supplier<T> result;
         if (resolved.encrypted().isEmpty()) {
           Query query = current.queries.getIfPresent(shape);

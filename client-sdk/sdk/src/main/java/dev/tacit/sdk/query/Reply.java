@@ -20,6 +20,7 @@ final class Reply {
   // For each modulus, the inverse of the product of those before it.
   private final BigInteger[] inverses;
 
+  /** With no outputs, every result is zero. */
   Reply(Round round, List<List<long[]>> outputs) {
     this.round = round;
     Layout layout = round.layout();
@@ -44,12 +45,21 @@ final class Reply {
         }
       }
     }
-    inverses = new BigInteger[outputs.size()];
+    inverses = new BigInteger[round.moduli().size()];
     BigInteger product = BigInteger.ONE;
     for (int i = 0; i < inverses.length; i++) {
       BigInteger modulus = BigInteger.valueOf(round.moduli().get(i));
       inverses[i] = product.modInverse(modulus);
       product = product.multiply(modulus);
+    }
+  }
+
+  /** Refuses a result in which any measure is not zero. */
+  void requireNothing(int result) {
+    for (int measure = 0; measure < residues.length; measure++) {
+      if (!isZero(measure, result)) {
+        throw Deferred.contradiction();
+      }
     }
   }
 
@@ -63,6 +73,15 @@ final class Reply {
     return residues[0].length == 1
         ? residues[0][0][result] % modulus()
         : integer(0, result).longValue();
+  }
+
+  boolean isZero(int measure, int result) {
+    for (int i = 0; i < residues[measure].length; i++) {
+      if (residues[measure][i][result] % round.moduli().get(i) != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   long modulus() {

@@ -11,7 +11,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs the rounds of one plan with one step's secrets. */
-record Rounds(Plan plan, List<Secret> parameters, Backend backend, Activity activity) {
+record Rounds(
+    Plan plan, List<Secret> parameters, Backend backend, Deferred deferred, Activity activity) {
+  /** To choose the next digit of a descent. */
+  private static final long NANOS_PER_RESULT = 100;
+
   /**
    * {@code chosen} and {@code high} are the codes of what the client chose after the round before.
    */
@@ -23,6 +27,9 @@ record Rounds(Plan plan, List<Secret> parameters, Backend backend, Activity acti
       int index, List<BigInteger> chosen, List<BigInteger> high, Tabulator.Supplied tables) {
     activity.checkWanted();
     Round round = plan.rounds().get(index);
+    if (index > 0) {
+      activity.pacer.allow(round.layout().groups(), NANOS_PER_RESULT);
+    }
     Map<Integer, Secret> choices =
         Map.of(Atom.CHOSEN, Secret.ofCodes(chosen), Atom.CHOSEN_HIGH, Secret.ofCodes(high));
     List<int[]> inputs =
@@ -33,9 +40,15 @@ record Rounds(Plan plan, List<Secret> parameters, Backend backend, Activity acti
                 atom.chosen()
                     ? requireNonNull(choices.get(atom.parameter()))
                     : parameters.get(atom.parameter() - 1),
-            tables);
-    Reply reply = new Reply(round, backend.exchange(plan, index, inputs, activity));
+            tables,
+            activity.pacer);
+    Reply reply =
+        new Reply(
+            round,
+            deferred.unlessCorrupt(
+                () -> backend.exchange(plan, index, inputs, activity), List.of()));
     activity.roundEnded();
+    activity.pacer.begin();
     return reply;
   }
 

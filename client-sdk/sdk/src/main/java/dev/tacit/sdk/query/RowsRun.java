@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * fetch still runs, and picks nothing.
  */
 final class RowsRun {
+  private static final long NANOS_PER_MATCH = 5000;
+  private static final long NANOS_PER_PRODUCT = 20;
+
   private final Step step;
   private final Retrieval retrieval;
   private final int[] buckets;
@@ -48,6 +51,7 @@ final class RowsRun {
               .add(BigInteger.valueOf(child.digit()));
     }
     Reply located = rounds.run(fetch - 1, List.of(stretch), List.of());
+    allowForLocating(rounds, fetch - 1);
     int[] positions = deferred.attempt(() -> positions(located, cap), new int[0]);
     buckets = deferred.attempt(() -> Cuckoo.place(retrieval, positions), new int[0]);
 
@@ -62,6 +66,25 @@ final class RowsRun {
       high.add(BigInteger.valueOf(stripe / lowDigits * all + buckets[i]));
     }
     fetched = rounds.run(fetch, low, high);
+  }
+
+  /** Each match is sought among the stripes of its bucket. The fetch has room for them all. */
+  private void allowForLocating(Rounds rounds, int round) {
+    Pacer pacer = rounds.activity().pacer;
+    long matches = Math.min(retrieval.rows(), retrieval.fetchBuckets());
+    long sums = rounds.plan().rounds().get(round).measures().size();
+    pacer.allow(matches, NANOS_PER_MATCH);
+    pacer.allow(
+        retrieval.buckets() == 0
+            ? retrieval.rows()
+            : retrieval.rows()
+                + retrieval.buckets() * sums * sums
+                + matches * Powers.cover(retrieval.rows(), retrieval.buckets()),
+        NANOS_PER_PRODUCT);
+    // Placing a match deals its stripe in every table.
+    pacer.allow(
+        Math.min(retrieval.rows(), matches * retrieval.width()) * retrieval.tables(),
+        NANOS_PER_PRODUCT);
   }
 
   /** Those of the rows to fetch, in order. */

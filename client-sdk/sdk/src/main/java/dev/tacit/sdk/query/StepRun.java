@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One planned step, on either kind of table. */
@@ -14,6 +15,12 @@ public interface StepRun {
   Explanation.Step explain(Map<String, Long> keys);
 
   int rounds();
+
+  /** The ids of the secret keys that decrypt its replies. */
+  Stream<String> keys();
+
+  /** About the most rows that it has to decode, whatever the secrets. */
+  long mostRows();
 
   /** Uploads the evaluation keys that its exchanges will need. */
   void uploadKeys();

@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  * Evaluates the secrets on a round's domains, and lays the results over the slots of its inputs.
  */
 final class Tabulator {
+  private static final long NANOS_PER_COMPARISON = 20;
+  private static final long NANOS_PER_PATTERN = 500;
+  private static final long NANOS_PER_TEST = 2000;
+
   private final Round round;
   private final Function<Atom, Secret> parameters;
   private final Map<Atom, List<BigInteger>> listedCodes = new HashMap<>();
@@ -46,10 +50,17 @@ final class Tabulator {
     static final Supplied NONE = new Supplied(List.of(), Map.of());
   }
 
+  /** Only the leaves take a time that follows the secrets, so the gap ends after them. */
   static List<int[]> inputs(
-      Round round, Ring ring, Function<Atom, Secret> parameters, Supplied supplied) {
+      Round round, Ring ring, Function<Atom, Secret> parameters, Supplied supplied, Pacer pacer) {
     Tabulator tabulator = new Tabulator(round, parameters);
     tabulator.leaves.putAll(supplied.leaves);
+    for (Formula.Leaf leaf :
+        round.tabulations().stream().flatMap(t -> t.formula().leaves()).distinct().toList()) {
+      pacer.allow(leaf.axis().radix(), tabulator.nanosPerPosition(leaf));
+      tabulator.values(leaf);
+    }
+    pacer.end();
     List<int[]> tables =
         Stream.concat(
                 round.tabulations().stream().map(t -> tabulator.evaluate(t.formula(), t.axes())),
@@ -76,8 +87,7 @@ final class Tabulator {
   private int[] evaluate(Formula formula, List<Axis> axes) {
     int[] values = new int[(int) Tabulation.points(axes)];
     if (formula instanceof Formula.Leaf leaf) {
-      int[] own =
-          leaves.computeIfAbsent(leaf, key -> Arrays.copyOf(leaf(key), key.axis().extent()));
+      int[] own = values(leaf);
       int stride =
           (int) Tabulation.points(axes.subList(axes.indexOf(leaf.axis()) + 1, axes.size()));
       Arrays.setAll(values, point -> own[point / stride % own.length]);
@@ -96,6 +106,19 @@ final class Tabulator {
                   : i -> values[i] + sign * other[i]);
     }
     return values;
+  }
+
+  private int[] values(Formula.Leaf leaf) {
+    return leaves.computeIfAbsent(leaf, key -> Arrays.copyOf(leaf(key), key.axis().extent()));
+  }
+
+  private long nanosPerPosition(Formula.Leaf leaf) {
+    if (round.dimensions().get(leaf.axis().dimension()) instanceof Domain.Product) {
+      return NANOS_PER_TEST;
+    }
+    return leaf.atoms().anyMatch(atom -> atom.comparison().pattern())
+        ? NANOS_PER_PATTERN
+        : NANOS_PER_COMPARISON;
   }
 
   /** A leaf's value at each position but NULL's, where every leaf is zero. */

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.scan;
 
+import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.scan.Aggregate;
 import dev.tacit.planner.scan.Family;
 import dev.tacit.planner.scan.Owner;
@@ -11,6 +12,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.Child;
 import dev.tacit.sdk.query.Deferred;
+import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the requests of scans. Neither a secret nor a decrypted value changes which are made. */
 record Exchanges(Store.Reader reader, Map<String, OpenTable> tables, Activity activity) {
+  private static final long NANOS_PER_SCALAR = 2000;
+  private static final long NANOS_PER_PATTERN = 500;
+
   /**
    * Finds, in each group, the code at a place among its matches, and gives it with their count. A
    * group with too few matches goes on all the same, to the last code.
@@ -85,6 +90,13 @@ record Exchanges(Store.Reader reader, Map<String, OpenTable> tables, Activity ac
             List<Integer> results = scan.outputs().get(i % outputs);
             for (int part = 0; part < results.size(); part++) {
               if (results.get(part) != Scan.SPARE) {
+                // Any change to a coefficient spreads over the slots of its part, and far past
+                // this.
+                if (parts.get(i)[part]
+                    > (double) scan.table().rows()
+                        * Objects.requireNonNull(scan.bounds().get(results.get(part)))) {
+                  throw Deferred.contradiction();
+                }
                 // A reply holds under 2^25 values, each under 2^25, so this cannot overflow.
                 sums[results.get(part)] += scan.sign() * parts.get(i)[part];
               }
@@ -152,15 +164,39 @@ record Exchanges(Store.Reader reader, Map<String, OpenTable> tables, Activity ac
       activity.checkWanted();
       List<long[]> scalars =
           scan.inputs().stream().map(parts -> parts.stream().mapToLong(value).toArray()).toList();
-      List<byte[]> replies =
-          reader.scan(key(scan), request, key(scan).encryptScalars(scan.circuit(), scalars));
-      if (replies.size() != count) {
-        throw new TacitException(
-            ErrorCode.BAD_REPLY, "The service's reply does not fit the scan. Check the service.");
-      }
-      read.accept(scan, replies);
+      activity.pacer.allow(scan.inputs().stream().mapToLong(List::size).sum(), NANOS_PER_SCALAR);
+      activity.pacer.allow(patternCodes(step, scan), NANOS_PER_PATTERN);
+      activity.pacer.end();
+      deferred.unlessCorrupt(
+          () -> {
+            List<byte[]> replies =
+                reader.scan(key(scan), request, key(scan).encryptScalars(scan.circuit(), scalars));
+            Corruption.requireCount(replies.size(), count);
+            read.accept(scan, replies);
+            return true;
+          },
+          false);
       activity.roundEnded();
+      activity.pacer.begin();
     }
+  }
+
+  /** The texts that the step's patterns are tried on, by the padded size of their dictionaries. */
+  private static long patternCodes(Step step, Scan scan) {
+    return step.block()
+        .walk()
+        .filter(part -> part instanceof Expr.Match match && match.comparison().pattern())
+        .flatMap(Expr::walk)
+        .flatMap(
+            part ->
+                scan.table().columns().stream()
+                    .filter(
+                        column ->
+                            part instanceof Expr.ColumnRef named
+                                && column.text()
+                                && column.name().equalsIgnoreCase(named.name())))
+        .mapToLong(column -> 1L << column.bits())
+        .sum();
   }
 
   private static int[] values(Family family, Owner owner) {

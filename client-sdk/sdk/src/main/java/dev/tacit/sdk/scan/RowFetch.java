@@ -45,6 +45,7 @@ final class RowFetch {
   }
 
   List<List<@Nullable Object>> rows() {
+    checkBounds();
     if (blocks.stream().flatMap(Arrays::stream).mapToLong(bucket -> bucket[0]).sum() > plan.cap()) {
       throw new TacitException(ErrorCode.LIMIT_EXCEEDED, plan.overflow());
     }
@@ -57,6 +58,17 @@ final class RowFetch {
       }
     }
     return first(rows).stream().map(row -> row.values(step.block().outputs())).toList();
+  }
+
+  /** The sketch counts no more rows than there are, and an empty bucket holds nothing. */
+  private void checkBounds() {
+    List<long[]> buckets = blocks.stream().flatMap(Arrays::stream).toList();
+    if (buckets.stream().mapToLong(bucket -> bucket[0]).sum() > plan.table().rows()
+        || buckets.stream()
+            .anyMatch(
+                bucket -> bucket[0] == 0 && Arrays.stream(bucket).anyMatch(sum -> sum != 0))) {
+      throw Deferred.contradiction();
+    }
   }
 
   /** An output may fail on a row that only ties with the last. */

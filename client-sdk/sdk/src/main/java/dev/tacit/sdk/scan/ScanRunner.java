@@ -90,10 +90,13 @@ public final class ScanRunner {
         named.stream()
             .flatMap(view -> view.sources().keySet().stream())
             .flatMap(name -> snapshot.find(name).stream());
-    Store.Reader reader = vault.read(Stream.concat(read.stream(), behind).toList(), activity);
+    List<TableInfo> held = Stream.concat(read.stream(), behind).distinct().toList();
+    Store.Reader reader = vault.read(held, activity);
     try {
       Map<String, OpenTable> tables = new HashMap<>();
-      read.forEach(table -> tables.put(table.name(), vault.open(reader, table)));
+      held.forEach(table -> tables.put(table.name(), vault.open(reader, table, activity)));
+      read.forEach(table -> requireSameRows(table, tables));
+      tables.keySet().retainAll(read.stream().map(TableInfo::name).toList());
       return new Session(
           plans.get(new Key(query, views, maxRows), key -> plan(key, snapshot, tables)),
           reader,
@@ -107,13 +110,30 @@ public final class ScanRunner {
 
   private void requireCurrent(TableInfo table, Snapshot snapshot, Activity activity) {
     if (!vault.isCurrent(table, snapshot, activity)) {
-      throw new TacitException(
-          ErrorCode.STALE_VIEW,
-          "View "
-              + table.name()
-              + " was built before its tables last changed. Run: REFRESH MATERIALIZED VIEW "
-              + SqlWriter.name(table.name()));
+      throw stale(table);
     }
+  }
+
+  /** Versions are only the service's word, so a view also seals which rows it was built from. */
+  private static void requireSameRows(TableInfo view, Map<String, OpenTable> tables) {
+    Objects.requireNonNull(tables.get(view.name()))
+        .builtFrom
+        .forEach(
+            (name, rows) -> {
+              OpenTable source = tables.get(name);
+              if (source == null || !source.lineage.rows().equals(rows)) {
+                throw stale(view);
+              }
+            });
+  }
+
+  private static TacitException stale(TableInfo view) {
+    return new TacitException(
+        ErrorCode.STALE_VIEW,
+        "View "
+            + view.name()
+            + " was built before its tables last changed. Run: REFRESH MATERIALIZED VIEW "
+            + SqlWriter.name(view.name()));
   }
 
   private ScanPlan plan(Key key, Snapshot snapshot, Map<String, OpenTable> tables) {

@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 /** A step on encrypted tables. */
 record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchanges exchanges)
     implements StepRun {
+  /** A row that is solved from a sketch takes as long as this many groups. */
+  private static final int SOLVING_FACTOR = 8;
+
   /** Refuses, before any scan, a computed value that the stored ranges put out of reach. */
   void check() {
     List<Family> families =
@@ -74,6 +77,22 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
   }
 
   @Override
+  public Stream<String> keys() {
+    return scans().map(scan -> scan.table().encryption().keyId());
+  }
+
+  @Override
+  public long mostRows() {
+    return plan instanceof RowScan rows
+        ? Math.min(rows.cap(), rows.table().rows()) * SOLVING_FACTOR
+        : ((StepPlan.Aggregates) plan)
+            .branches().stream()
+                .flatMap(aggregate -> aggregate.sides().stream())
+                .mapToLong(Aggregate.Side::groups)
+                .sum();
+  }
+
+  @Override
   public int rounds() {
     return descents() * (int) scans().count();
   }
@@ -81,7 +100,7 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
   @Override
   public Supplier<List<List<@Nullable Object>>> exchange(
       IntFunction<Secret> secrets, Deferred deferred) {
-    Owner owner = owner(secrets);
+    Owner owner = exchanges.activity().pacer.around(() -> owner(secrets));
     if (plan instanceof RowScan rows) {
       return new RowFetch(step, rows, exchanges, owner, deferred)::rows;
     }

@@ -11,6 +11,7 @@ import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.trust.Lineage;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -37,10 +38,20 @@ public final class Manifests {
    *
    * @param definition the SQL of a materialized view, and null for a table
    * @param sameRowsAs the earlier versions from which it differs only by rotations of its key
+   * @param lineage null in a manifest from before it was sealed; so too {@code refusedBatches}
+   * @param builtFrom for a view, the {@link Lineage#rows} of each of its tables
+   * @param refusedBatches as in {@link Batches}
    */
-  public record Sealed(List<Facts> columns, @Nullable String definition, List<Long> sameRowsAs) {
+  public record Sealed(
+      List<Facts> columns,
+      @Nullable String definition,
+      List<Long> sameRowsAs,
+      @Nullable Lineage lineage,
+      Map<String, String> builtFrom,
+      @Nullable String refusedBatches) {
     public Sealed {
       sameRowsAs = Objects.requireNonNullElse(sameRowsAs, List.of());
+      builtFrom = Objects.requireNonNullElse(builtFrom, Map.of());
     }
   }
 
@@ -60,7 +71,10 @@ public final class Manifests {
             Json.write(content),
             BYTES_PER_COLUMN * content.columns.size()
                 + definitionBytes
-                + BYTES_PER_VERSION * content.sameRowsAs.size(),
+                + BYTES_PER_VERSION * content.sameRowsAs.size()
+                + Lineage.BYTES
+                + Json.write(content.builtFrom).length
+                + batches.size(),
             context(new Manifest(Manifest.FORMAT, shape, chunks, dictionaries, batches, "")));
     return new Manifest(
         Manifest.FORMAT,
@@ -69,6 +83,11 @@ public final class Manifests {
         dictionaries,
         batches,
         Base64.getEncoder().encodeToString(sealed));
+  }
+
+  /** Names a manifest that has been opened or sealed here. The sealed part covers all the rest. */
+  public static String hash(Manifest manifest) {
+    return Seal.digest(List.of(Base64.getDecoder().decode(manifest.sealed())));
   }
 
   static Sealed open(Seal seal, Manifest manifest, TableInfo listed) {

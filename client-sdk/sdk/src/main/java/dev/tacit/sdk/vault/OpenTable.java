@@ -1,14 +1,16 @@
 package dev.tacit.sdk.vault;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.sdk.trust.Lineage;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One version of an encrypted table, unsealed, for as long as its reader is open. */
@@ -30,21 +32,35 @@ public final class OpenTable {
   /** The earlier versions from which it differs only by rotations of its key. */
   public final List<Long> sameRowsAs;
 
+  public final String hash;
+  public final Lineage lineage;
+  public final Batches batches;
+
+  /** For a view, the {@link Lineage#rows} of its tables when it was built. */
+  public final Map<String, String> builtFrom;
+
   private final List<Facts> facts;
   private final Store.Reader reader;
-  private final Cache<String, Dictionary> dictionaries;
+  private final Dictionaries dictionaries;
 
   OpenTable(
       Manifest manifest,
       Manifests.Sealed content,
       TableKey key,
       Store.Reader reader,
-      Cache<String, Dictionary> dictionaries) {
+      Dictionaries dictionaries) {
     this.manifest = manifest;
     this.shape = manifest.shape();
     this.facts = content.columns();
     this.definition = content.definition();
     this.sameRowsAs = content.sameRowsAs();
+    this.hash = Manifests.hash(manifest);
+    this.lineage = requireNonNullElse(content.lineage(), Lineage.unsealed(hash));
+    this.batches =
+        new Batches(
+            manifest.batches(),
+            requireNonNullElse(content.refusedBatches(), "0".repeat(manifest.batches().size())));
+    this.builtFrom = content.builtFrom();
     this.key = key;
     this.reader = reader;
     this.dictionaries = dictionaries;
@@ -63,20 +79,21 @@ public final class OpenTable {
     if (!outline.shape().text()) {
       return outline;
     }
+    String id = requireNonNull(manifest.dictionaries().get(outline.shape().name()));
     return new Coding(
         outline.shape(),
         outline.facts(),
         dictionaries.get(
-            requireNonNull(manifest.dictionaries().get(outline.shape().name())),
-            id -> {
-              byte[] sealed = reader.dictionary(shape.name(), column);
-              return Dictionary.open(key.seal(), shape.name(), outline.shape(), sealed)
-                  .filter(opened -> Seal.digest(List.of(sealed)).equals(id))
-                  .orElseThrow(
-                      () ->
-                          TableShape.damaged(
-                              shape.dictionaryLabel(column, id), "it is not what its key sealed"));
-            }));
+            id,
+            () -> reader.dictionary(shape.name(), column),
+            blob ->
+                Dictionary.open(key.seal(), shape.name(), outline.shape(), blob)
+                    .filter(opened -> Seal.digest(List.of(blob)).equals(id))
+                    .orElseThrow(
+                        () ->
+                            TableShape.damaged(
+                                shape.dictionaryLabel(column, id),
+                                "it is not what its key sealed"))));
   }
 
   public int chunks() {

@@ -21,7 +21,10 @@ public final class Planes {
 
   private Planes() {}
 
-  /** The encrypted planes, in the order of {@link ColumnShape}. Every value must have a code. */
+  /**
+   * The encrypted planes, in the order of {@link ColumnShape}. Every value must have a code. Where
+   * a column holds no NULL, a null is the missing value of a deleted row.
+   */
   public static List<byte[]> encrypt(
       TableKey key,
       int depth,
@@ -35,12 +38,8 @@ public final class Planes {
     for (int row = 0; row < values.size(); row++) {
       Object value = values.get(row);
       codes[slots[row]] = value == null ? null : coding.code(value);
-      if (codes[slots[row]] == null && (value != null || !shape.column().nullable())) {
-        throw new TacitException(
-            ErrorCode.BAD_FILE,
-            "The values of column "
-                + shape.name()
-                + " changed while they were read. Nothing was stored; run it again.");
+      if (codes[slots[row]] == null && value != null) {
+        throw changed(shape);
       }
     }
     List<Supplier<int[]>> planes = new ArrayList<>();
@@ -67,6 +66,15 @@ public final class Planes {
     return encrypted;
   }
 
+  /** For a value that was not there when its column's coding was chosen. */
+  public static TacitException changed(ColumnShape column) {
+    return new TacitException(
+        ErrorCode.BAD_FILE,
+        "The values of column "
+            + column.name()
+            + " changed while they were read. Nothing was stored; run it again.");
+  }
+
   /** The id of the blob of those planes: a digest of the part that the owner can fetch again. */
   public static String id(Ring ring, ColumnShape shape, List<byte[]> planes) {
     return Seal.digest(
@@ -86,8 +94,10 @@ public final class Planes {
     for (int row = 0; row < rows; row++) {
       int slot = slots[row];
       BigInteger code = shape.code(plane -> planes.get(plane)[slot]);
-      // The padding of an empty view has a code, and no value.
-      values.add(code == null || coding.facts().empty() ? null : coding.value(code));
+      // A row that never had a value, as in padding or a refused insert, may have any code.
+      boolean stored =
+          code != null && code.compareTo(coding.first()) >= 0 && code.compareTo(coding.end()) < 0;
+      values.add(code != null && stored ? coding.value(code) : null);
     }
     return values;
   }

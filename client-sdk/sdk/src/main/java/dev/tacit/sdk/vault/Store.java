@@ -4,21 +4,20 @@ import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
-import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.trust.Listing;
 import java.util.List;
 import java.util.Map;
 
 /** The service, as the owner of encrypted tables sees it. */
-public interface Store {
-  Snapshot snapshot(Activity activity);
+public interface Store extends Listing {
 
   /** Fails as STALE_PLAN unless these are the current versions. */
   Reader read(Map<String, Long> versions, Activity activity);
 
   Upload upload(Activity activity);
 
-  void drop(String table);
+  void drop(String table, Activity activity);
 
   /** Holds versions of tables until it is closed. */
   interface Reader extends AutoCloseable {

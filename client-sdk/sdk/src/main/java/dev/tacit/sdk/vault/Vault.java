@@ -5,11 +5,16 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.trust.Halts;
+import dev.tacit.sdk.trust.Memory;
+import dev.tacit.sdk.trust.Pins;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -18,10 +23,14 @@ import java.util.stream.Collectors;
  */
 public final class Vault {
   private static final long CACHED_BLOB_IDS = 1_000_000;
-  private static final long CACHED_VALUES = 4_000_000;
+
+  /** Room for the largest dictionary, and some small ones beside it. */
+  private static final long CACHED_DICTIONARY_BYTES = Limits.SEALED_BYTES + (1 << 24);
 
   public final Store store;
   public final TableKeys keys;
+  public final Pins pins;
+  public final Halts halts;
 
   private final Cache<TableInfo, Unsealed> manifests =
       Caffeine.newBuilder()
@@ -29,37 +38,76 @@ public final class Vault {
           .<TableInfo, Unsealed>weigher(
               (table, unsealed) -> 1000 + unsealed.manifest.blobs().size())
           .build();
-  private final Cache<String, Dictionary> dictionaries =
-      Caffeine.newBuilder()
-          .maximumWeight(CACHED_VALUES)
-          .<String, Dictionary>weigher((id, dictionary) -> 100 + dictionary.values().size())
-          .build();
+  private final Dictionaries dictionaries = new Dictionaries(CACHED_DICTIONARY_BYTES);
 
   private record Unsealed(Manifest manifest, Manifests.Sealed content) {}
 
-  public Vault(Store store, TableKeys keys) {
+  public Vault(Store store, TableKeys keys, Memory memory) {
+    this.pins = new Pins(store, memory);
+    this.halts = new Halts(memory);
     this.store = store;
     this.keys = keys;
   }
 
   /** Holds the tables' versions. A missing key is reported before any request. */
   public Store.Reader read(Collection<TableInfo> tables, Activity activity) {
+    tables.forEach(table -> pins.check(table, activity));
     tables.forEach(this::key);
     return store.read(
         tables.stream().distinct().collect(Collectors.toMap(TableInfo::name, TableInfo::version)),
         activity);
   }
 
-  public OpenTable open(Store.Reader reader, TableInfo table) {
+  /** Refuses a manifest that does not follow the one that is pinned, and otherwise pins it. */
+  public OpenTable open(Store.Reader reader, TableInfo table, Activity activity) {
     TableKey key = key(table);
-    Unsealed unsealed =
-        manifests.get(
-            table,
-            listed -> {
-              Manifest manifest = reader.manifest(listed.name());
-              return new Unsealed(manifest, Manifests.open(key.seal(), manifest, listed));
-            });
-    return new OpenTable(unsealed.manifest, unsealed.content, key, reader, dictionaries);
+    Unsealed unsealed = manifests.getIfPresent(table);
+    if (unsealed == null) {
+      Manifest manifest = reader.manifest(table.name());
+      unsealed = new Unsealed(manifest, Manifests.open(key.seal(), manifest, table));
+    }
+    OpenTable open = new OpenTable(unsealed.manifest, unsealed.content, key, reader, dictionaries);
+    pins.accept(table, open.lineage, open.hash, activity);
+    manifests.put(table, unsealed);
+    return open;
+  }
+
+  public void drop(String table, Activity activity) {
+    pins.drop(table, () -> store.drop(table, activity), activity);
+  }
+
+  /**
+   * Accepts a table and its views as they are now, or that it is gone, and lets queries go on after
+   * a corrupt reply on it.
+   */
+  public void trust(String name, Snapshot snapshot, Activity activity) {
+    Optional<TableInfo> found = snapshot.find(name);
+    if (found.isPresent()) {
+      pinAnew(found.get(), activity);
+    } else if (pins.knows(name, activity)) {
+      pins.forget(name, activity);
+    } else if (!halts.lift(name)) {
+      throw new TacitException(
+          ErrorCode.UNKNOWN_TABLE, "There is no table " + name + ". `tacit tables` lists them.");
+    }
+    snapshot.viewsOf(name).forEach(view -> pinAnew(view, activity));
+    halts.lift(name);
+  }
+
+  private void pinAnew(TableInfo table, Activity activity) {
+    pins.forget(table.name(), activity);
+    manifests.invalidate(table);
+    pins.note(table, activity);
+    if (table.encryption() != null) {
+      try (Store.Reader reader = read(List.of(table), activity)) {
+        open(reader, table, activity);
+      } catch (TacitException e) {
+        // Without its key, its version and kind are all that can be pinned.
+        if (e.code() != ErrorCode.WRONG_KEY) {
+          throw e;
+        }
+      }
+    }
   }
 
   /**
@@ -86,7 +134,7 @@ public final class Vault {
       return known.content.sameRowsAs().contains(version);
     }
     try (Store.Reader reader = read(List.of(table), activity)) {
-      return open(reader, table).sameRowsAs.contains(version);
+      return open(reader, table, activity).sameRowsAs.contains(version);
     }
   }
 

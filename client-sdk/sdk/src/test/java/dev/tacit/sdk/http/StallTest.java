@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A service that stops in the middle of a reply, played by hand on a socket. */
 @Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class StallTest {
-  private static final String NO_TABLES = "{\"tables\":[]}";
+  private static final String NO_TABLES = "{\"tables\":[],\"catalog\":\"c\"}";
   private static final String HEAD =
       "HTTP/1.1 200 OK\r\nContent-Length: " + NO_TABLES.length() + "\r\n\r\n";
 

@@ -61,6 +61,9 @@ public sealed interface Change {
   /** REFRESH MATERIALIZED VIEW. */
   record Refresh(@Override String table) implements Change {}
 
+  /** TRUST TABLE. It changes only what the client has pinned. */
+  record Trust(@Override String table) implements Change {}
+
   /** VACUUM. */
   record Vacuum(@Override String table) implements Change {}
 

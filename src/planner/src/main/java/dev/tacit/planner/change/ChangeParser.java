@@ -15,7 +15,8 @@ final class ChangeParser {
 
   static Optional<Change> parse(String sql, List<?> arguments) {
     Tokens tokens = new Tokens(sql);
-    if (!tokens.at("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH")) {
+    if (!tokens.at(
+        "INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH", "TRUST")) {
       return Optional.empty();
     }
     if (tokens.at("INSERT")) {

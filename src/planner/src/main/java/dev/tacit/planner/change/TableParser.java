@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Parses CREATE, ALTER, DROP, REFRESH and VACUUM. */
+/** Parses CREATE, ALTER, DROP, REFRESH, TRUST and VACUUM. */
 final class TableParser {
   private static final String LAYOUT = "layout";
   private static final String DEPTH = "depth";
@@ -33,10 +33,18 @@ final class TableParser {
           case "ALTER" -> alter();
           case "DROP" -> drop();
           case "REFRESH" -> refresh();
+          case "TRUST" -> trust();
           default -> vacuum();
         };
     tokens.end();
     return change;
+  }
+
+  private Change trust() {
+    tokens.take("TABLE");
+    String name = tokens.name("a table");
+    // A granted table is owner.table.
+    return new Change.Trust(tokens.take(".") ? name + "." + tokens.name("a table") : name);
   }
 
   private Change create() {

@@ -245,7 +245,7 @@ final class Contraction {
               new Circuit.Port(emitter.nodes.pack(totals.subList(first, end), rest).node(), fold));
           outputs.add(parts(bundles.subList(first, end), rest, fold));
         }
-        return Optional.of(assemble(emitter, ports, outputs, perBlock, levels.top));
+        return Optional.of(assemble(emitter, results, ports, outputs, perBlock, levels.top));
       }
       fold = allowed;
     }
@@ -297,11 +297,12 @@ final class Contraction {
       outputs.add(packed.stream().map(Arrangement.Result::index).toList());
       first += fold;
     }
-    return assemble(emitter, ports, outputs, perBlock, depth);
+    return assemble(emitter, sorted, ports, outputs, perBlock, depth);
   }
 
   private Scan assemble(
       Emitter emitter,
+      List<Arrangement.Result> results,
       List<Circuit.Port> ports,
       List<List<Integer>> outputs,
       int perBlock,
@@ -322,6 +323,8 @@ final class Contraction {
         perBlock,
         emitter.scalars.contents,
         outputs,
+        results.stream()
+            .collect(Collectors.toMap(Arrangement.Result::index, Arrangement.Result::bound)),
         depth,
         ScanLimits.seconds(ring, circuit, chunks, perBlock),
         1);

@@ -5,6 +5,7 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the scalar in each part of each input; null where a part is spare
  * @param outputs the result that each part of each output adds to, or {@link #SPARE}; spare parts
  *     at the end may be left out
+ * @param bounds for each result, the most that one row adds to it
  * @param depth the levels that it uses
  * @param sign -1 if its outputs are taken from the results, and not added
  */
@@ -24,6 +26,7 @@ public record Scan(
     int chunksPerBlock,
     List<List<@Nullable Scalar>> inputs,
     List<List<Integer>> outputs,
+    Map<Integer, Long> bounds,
     int depth,
     double cpuSeconds,
     int sign) {
@@ -34,7 +37,17 @@ public record Scan(
 
   Scan subtracted() {
     return new Scan(
-        table, ring, circuit, planes, chunksPerBlock, inputs, outputs, depth, cpuSeconds, -sign);
+        table,
+        ring,
+        circuit,
+        planes,
+        chunksPerBlock,
+        inputs,
+        outputs,
+        bounds,
+        depth,
+        cpuSeconds,
+        -sign);
   }
 
   public ScanRequest request(String template) {

@@ -7,6 +7,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
@@ -19,6 +20,20 @@ public final class PrivateFiles {
     Files.createDirectories(
         directory,
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+
+  /**
+   * After a crash the file is as it was, or as given. The caller holds a lock on its directory,
+   * which has room for one draft.
+   */
+  public static void replace(Path file, byte[] content) throws IOException {
+    Path draft = file.resolveSibling(".new");
+    Files.deleteIfExists(draft);
+    createIfAbsent(draft, content);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    try (FileChannel entries = FileChannel.open(file.resolveSibling(""))) {
+      entries.force(true);
+    }
   }
 
   /** Writes a whole file with mode 0600, unless another process got there first. */

@@ -1,0 +1,59 @@
+package dev.tacit.sdk;
+
+import dev.tacit.protocol.error.OutOfMemory;
+import dev.tacit.sdk.query.Activity;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** The calls that run on a client's own threads. */
+final class Calls implements AutoCloseable {
+  private final Map<Activity, CompletableFuture<?>> running = new ConcurrentHashMap<>();
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work, "tacit-query");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  <T> void start(CompletableFuture<T> future, Activity activity, Supplier<T> work) {
+    running.put(activity, future);
+    threads.execute(
+        () -> {
+          try {
+            future.complete(work.get());
+          } catch (OutOfMemoryError e) {
+            future.completeExceptionally(OutOfMemory.refusal());
+          } catch (RuntimeException | Error e) {
+            future.completeExceptionally(e);
+          } finally {
+            running.remove(activity);
+          }
+        });
+  }
+
+  boolean closed() {
+    return threads.isShutdown();
+  }
+
+  /** Cancels them, and gives them a moment to tell the service. */
+  @Override
+  public void close() {
+    running.forEach(
+        (activity, future) -> {
+          activity.cancel();
+          future.cancel(false);
+        });
+    threads.shutdown();
+    try {
+      threads.awaitTermination(2, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
