@@ -76,6 +76,24 @@ func Java_dev_tacit_bridge_Engine_setThreads(env *C.JNIEnv, _ C.jclass, threads 
 	})
 }
 
+//export Java_dev_tacit_bridge_Engine_setMemoryLimit
+func Java_dev_tacit_bridge_Engine_setMemoryLimit(env *C.JNIEnv, _ C.jclass, bytes C.jlong) {
+	do(env, func() error {
+		debug.SetMemoryLimit(int64(bytes) + int64(len(heapFloor)))
+		return nil
+	})
+}
+
+//export Java_dev_tacit_bridge_Engine_collect
+func Java_dev_tacit_bridge_Engine_collect(env *C.JNIEnv, _ C.jclass) {
+	do(env, func() error {
+		// A pool lets go of its items in the second collection.
+		runtime.GC()
+		debug.FreeOSMemory()
+		return nil
+	})
+}
+
 //export Java_dev_tacit_bridge_Engine_kernelName
 func Java_dev_tacit_bridge_Engine_kernelName(env *C.JNIEnv, _ C.jclass) C.jarray {
 	return call(env, func() (C.jarray, error) { return write(env, []byte(kernel.Name())), nil })

@@ -21,6 +21,16 @@ public final class Engine {
     run(() -> setThreads(threads));
   }
 
+  /** Has Go collect as often as it must to stay within so many bytes, for the whole process. */
+  public static void limitMemory(long bytes) {
+    run(() -> setMemoryLimit(bytes));
+  }
+
+  /** Returns the engine's garbage and scratch space to the system. */
+  public static void freeMemory() {
+    run(Engine::collect);
+  }
+
   /** "avx512", "avx2", or "stock" where Lattigo's own loops run. */
   public static String kernels() {
     return new String(call(Engine::kernelName), UTF_8);
@@ -69,6 +79,10 @@ public final class Engine {
   static native void release(long handle);
 
   private static native void setThreads(int threads);
+
+  private static native void setMemoryLimit(long bytes);
+
+  private static native void collect();
 
   private static native byte[] kernelName();
 
