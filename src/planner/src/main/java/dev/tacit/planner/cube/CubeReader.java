@@ -122,7 +122,7 @@ public final class CubeReader {
           ErrorCode.LIMIT_EXCEEDED,
           "The keys or returned columns, and the columns under secret conditions, have over "
               + maxCells
-              + " combinations. Use fewer or coarser ones, or make a condition PUBLIC(...).");
+              + " combinations. Use fewer or coarser ones, or write constants as PUBLIC(...).");
     }
     for (int i = 0; i < row.size(); i++) {
       row.set(i, columns.get(i).value(rows));

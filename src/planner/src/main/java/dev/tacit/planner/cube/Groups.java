@@ -67,7 +67,8 @@ final class Groups {
               + distinct
               + " groups before its secret conditions apply, and the limit is "
               + Limits.GROUPS
-              + ". Group by fewer or coarser keys, or add a PUBLIC(...) condition.");
+              + ". Group by fewer or coarser keys, add a PUBLIC(...) condition, or write the"
+              + " constants inside keys and aggregates as PUBLIC(...).");
     }
     List<Integer> firstCells = new ArrayList<>();
     for (int cell = 0; cell < cells; cell++) {

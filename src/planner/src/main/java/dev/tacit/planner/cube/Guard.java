@@ -41,8 +41,8 @@ final class Guard {
   void checkGroups(int groups, BigInteger rows) {
     if (groups > 1 && rows.equals(BigInteger.valueOf(groups))) {
       refuseRows(
-          "Each group here is one row. Group by coarser keys, and keep hidden constants out of"
-              + " arithmetic on columns.");
+          "Each group here is one row. Group by coarser keys, and write the constants inside keys"
+              + " and aggregates as PUBLIC(...).");
     }
   }
 
@@ -92,6 +92,6 @@ final class Guard {
             + column
             + " are unpublished, and the query needs them. It can be joined to a public table,"
             + " counted, summed, and compared with = or IN, or as a number or time with a range; a"
-            + " pattern must be PUBLIC(...).");
+            + " pattern, or a constant that it is computed with, must be PUBLIC(...).");
   }
 }
