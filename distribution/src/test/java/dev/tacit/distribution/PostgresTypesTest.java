@@ -269,6 +269,13 @@ class PostgresTypesTest {
   }
 
   @Test
+  void aRemainderAndRoundingToPlacesMakeADecimalOfADouble() throws SQLException {
+    assertThat(shown("UTC", open::query, "SELECT f % 2, round(g, 2) FROM e WHERE id = 2"))
+        .isEqualTo(
+            expected("UTC", "SELECT f::numeric % 2, round(g::numeric, 2) FROM e WHERE id = 2"));
+  }
+
+  @Test
   void theZoneReachesTheServiceOnlyWhereAColumnIsConverted() {
     for (String condition :
         List.of("z > '2024-03-01'", "z > DATE '2024-03-01'", "t > ?", "d > ?")) {
@@ -288,7 +295,6 @@ class PostgresTypesTest {
         "SELECT COUNT(*) FROM e WHERE f < 'Infinity' => a finite number",
         "SELECT 1e308::float8 * 10 => range of DOUBLE PRECISION",
         "SELECT 1e-400::float8 => range of DOUBLE PRECISION",
-        "SELECT f % 2 FROM e => Cast it to DECIMAL",
         "SELECT COUNT(*) FROM e WHERE n = 9007199254740994::float8 => Cast that side",
         "SELECT COUNT(*) FROM e WHERE t < timestamptz '2024-03-10 03:10' => Cast the other side",
         "SELECT timezone('CET', z) FROM e => America/New_York"

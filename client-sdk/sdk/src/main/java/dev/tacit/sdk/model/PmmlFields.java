@@ -1,6 +1,7 @@
 package dev.tacit.sdk.model;
 
 import dev.tacit.planner.algebra.Conversions;
+import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.planner.algebra.Typing;
 import dev.tacit.planner.sql.DecisionTree;
 import dev.tacit.protocol.error.TacitException;
@@ -10,6 +11,9 @@ import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -306,6 +310,13 @@ final class PmmlFields {
   /** One spelling for each value, so that equal labels are equal as text. */
   static String spelled(Object value, DataType.Kind kind) {
     try {
+      if (kind == DataType.Kind.TIMESTAMP) {
+        // As in a file, an offset is applied.
+        Object instant =
+            SessionZone.within(
+                ZoneOffset.UTC, () -> Conversions.parse(value.toString(), DataType.TIMESTAMPTZ));
+        return Values.text(LocalDateTime.ofInstant((Instant) instant, ZoneOffset.UTC));
+      }
       boolean numeric = kind == DataType.Kind.INTEGER || kind == DataType.Kind.DECIMAL;
       Object parsed =
           Conversions.parse(

@@ -90,10 +90,7 @@ public final class Floating {
       case MULTIPLY -> Builtin.DOUBLE_MULTIPLY;
       case DIVIDE -> Builtin.DOUBLE_DIVIDE;
       case SQRT -> Builtin.DOUBLE_SQRT;
-      case MOD ->
-          throw new TacitException(
-              ErrorCode.INVALID_QUERY,
-              "DOUBLE PRECISION has no remainder. Cast it to DECIMAL or BIGINT first.");
+
       default -> builtin;
     };
   }

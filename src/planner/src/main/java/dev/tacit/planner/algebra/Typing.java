@@ -78,12 +78,10 @@ public final class Typing {
     List<Expr> args =
         switch (builtin) {
           case CASE -> unify(given, i -> i % 2 == 1 || i == given.size() - 1);
-          // PostgreSQL too rounds a double to some places only once it is a decimal.
-          case ROUND ->
-              given.get(0).type().floating()
-                  ? List.of(cast(given.get(0), ANY_DECIMAL), given.get(1))
-                  : given;
-          case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD, COALESCE, NULLIF -> unify(given, i -> true);
+          // PostgreSQL has these two only for decimals.
+          case ROUND -> decimals(given);
+          case MOD -> unify(decimals(given), i -> true);
+          case ADD, SUBTRACT, MULTIPLY, DIVIDE, COALESCE, NULLIF -> unify(given, i -> true);
           case AND, OR, ONE_OF, NOT, IS_TRUE ->
               given.stream()
                   .map(arg -> arg.equals(NULL) ? new Literal(null, DataType.BOOLEAN) : arg)
@@ -93,6 +91,10 @@ public final class Typing {
     Builtin typed =
         !args.isEmpty() && args.get(0).type().floating() ? Floating.counterpart(builtin) : builtin;
     return new Call(typed, args, type(typed, args));
+  }
+
+  private static List<Expr> decimals(List<Expr> args) {
+    return args.stream().map(arg -> arg.type().floating() ? cast(arg, ANY_DECIMAL) : arg).toList();
   }
 
   /** A literal in place of a call on literals. */
