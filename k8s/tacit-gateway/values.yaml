@@ -22,6 +22,10 @@ keyring:
   # A Secret whose key "passphrase" opens them.
   passphraseSecret: ""
 
+trust:
+  # A PersistentVolumeClaim for the versions of tables that it has seen. Without one, a new pod forgets them.
+  existingClaim: ""
+
 users:
   # Required: its key "users.json" is the file that `tacit gateway user` keeps.
   existingSecret: ""

@@ -76,12 +76,19 @@ spec:
           volumeMounts:
             # It takes the native libraries and uploads.
             - {name: tmp, mountPath: /tmp}
+            - {name: trust, mountPath: /etc/tacit/trust}
             {{- range $volume, $secret := $secrets }}
             - {name: {{ $volume }}, mountPath: /etc/tacit/{{ $volume }}, readOnly: true}
             {{- end }}
       volumes:
         - name: tmp
           emptyDir: {}
+        - name: trust
+          {{- with .Values.trust.existingClaim }}
+          persistentVolumeClaim: {claimName: {{ . | quote }}}
+          {{- else }}
+          emptyDir: {}
+          {{- end }}
         {{- range $volume, $secret := $secrets }}
         - name: {{ $volume }}
           secret: {secretName: {{ $secret | quote }}, defaultMode: 0440}

@@ -12,6 +12,7 @@ import dev.tacit.sdk.KeyInfo;
 import dev.tacit.sdk.Keys;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.sdk.http.Environment;
+import dev.tacit.sdk.query.Activity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,8 +61,8 @@ final class DoctorCommand implements Callable<Integer> {
     check("engine", () -> "loads, with " + Engine.kernels() + " kernels");
     check("files", DoctorCommand::fileReader);
     check("keyring", this::keyring);
-    if (check("service", () -> withClient(this::service))) {
-      check("tables", () -> withClient(DoctorCommand::tableKeys));
+    if (check("service", () -> withClient(client -> service()))) {
+      check("tables", () -> withClient(this::tableKeys));
     }
     return failed ? 1 : 0;
   }
@@ -138,16 +139,16 @@ final class DoctorCommand implements Callable<Integer> {
     }
   }
 
-  private String service(TacitClient client) {
+  private String service() {
     return environment.variable("TACIT_URL").orElse("the local `tacit serve`")
         + " takes the token, and lists "
-        + Sizes.count(client.tables().size(), "table");
+        + Sizes.count(tables().size(), "table");
   }
 
   /** Planning a query opens the table's key and checks its seal, and runs nothing. */
-  private static String tableKeys(TacitClient client) {
+  private String tableKeys(TacitClient client) {
     Map<String, String> tableByKey = new TreeMap<>();
-    for (TableInfo table : client.tables()) {
+    for (TableInfo table : tables()) {
       if (table.encryption() != null && !table.view()) {
         tableByKey.putIfAbsent(table.encryption().keyId(), table.name());
       }
@@ -158,10 +159,19 @@ final class DoctorCommand implements Callable<Integer> {
     return tableByKey.isEmpty() ? "none is encrypted" : "the keyring opens their keys";
   }
 
-  private String withClient(Function<TacitClient, String> check) {
+  /** A client's own list would pin them, and so make a home that may be mistyped. */
+  private List<TableInfo> tables() {
+    return new Environment(withoutRetries()).api().snapshot(new Activity()).tables();
+  }
+
+  private Map<String, String> withoutRetries() {
     Map<String, String> variables = new HashMap<>(terminal.variables());
     variables.put("TACIT_RETRY_SECONDS", "0");
-    try (TacitClient client = TacitClient.connect(variables)) {
+    return variables;
+  }
+
+  private String withClient(Function<TacitClient, String> check) {
+    try (TacitClient client = TacitClient.connect(withoutRetries())) {
       return CompletableFuture.supplyAsync(() -> check.apply(client))
           .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
           .join();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * the live flags again for every chunk, so the requests are the same whichever rows match.
  */
 final class Modification {
-  private static final long NANOS_PER_OPERATION = 100;
+  private static final long NANOS_PER_OPERATION = 150;
 
   /** To convert a value, and to find its range or its code. */
   private static final long OPERATIONS_PER_ASSIGNMENT = 6;

@@ -1,5 +1,7 @@
 package dev.tacit.sdk.key;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
@@ -24,12 +26,17 @@ public final class TrustDirectory implements Memory {
     this.path = path;
   }
 
-  /** A client whose home is read-only remembers for as long as it runs. */
+  /** A client that cannot write there remembers what is new for as long as it runs. */
   public static Memory in(Path home) {
-    Path path = home.toAbsolutePath().resolve("trust");
-    return Files.isDirectory(path) || !Files.exists(home) || Files.isWritable(home)
-        ? new TrustDirectory(path)
-        : new Memory.Volatile();
+    TrustDirectory files = new TrustDirectory(home.toAbsolutePath().resolve("trust"));
+    Path nearest = files.path;
+    while (!Files.exists(nearest)) {
+      nearest = requireNonNull(nearest.getParent());
+    }
+    if (!Files.isDirectory(nearest)) {
+      return new Memory.Volatile();
+    }
+    return Files.isWritable(nearest) ? files : new Memory.Volatile(files);
   }
 
   @Override

@@ -39,8 +39,8 @@ public final class Pacer {
   /** Until the JVM has loaded and compiled it, the same work takes many times as long. */
   private static final class SystemClock implements Clock {
     private static final int COLD_FACTOR = 7;
-    private static final long MOST_COLD_NANOS = Duration.ofMillis(200).toNanos();
-    private static final int GAPS_PER_STAGE = 8;
+    private static final long MOST_COLD_NANOS = Duration.ofMillis(120).toNanos();
+    private static final int GAPS_PER_STAGE = 4;
 
     private final AtomicLong gaps = new AtomicLong();
 

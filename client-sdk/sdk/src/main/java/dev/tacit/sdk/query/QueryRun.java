@@ -21,6 +21,11 @@ final class QueryRun {
   /** To decode one value of a step, and to join or group it for a feed. */
   private static final long NANOS_PER_VALUE = 1000;
 
+  /** The first so many values take longer, since their loops are not yet compiled in full. */
+  private static final long FIRST_VALUES = 1 << 15;
+
+  private static final long MORE_NANOS_AT_FIRST = 4000;
+
   private final Query query;
   private final List<Secret> constants;
   private final Activity activity;
@@ -109,9 +114,9 @@ final class QueryRun {
     if (secret == null) {
       for (int step : feed.steps()) {
         Step read = query.steps().get(step);
-        activity.pacer.allow(
-            steps.get(step).mostRows() * (1 + read.keys().size() + read.parts().size()),
-            NANOS_PER_VALUE);
+        long values = steps.get(step).mostRows() * (1 + read.keys().size() + read.parts().size());
+        activity.pacer.allow(values, NANOS_PER_VALUE);
+        activity.pacer.allow(Math.min(values, FIRST_VALUES), MORE_NANOS_AT_FIRST);
         rows(step);
       }
       Integer source = feed.tuple();

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchanges exchanges)
     implements StepRun {
   /** A row that is solved from a sketch takes as long as this many groups. */
-  private static final int SOLVING_FACTOR = 8;
+  private static final int SOLVING_FACTOR = 2;
 
   /** Refuses, before any scan, a computed value that the stored ranges put out of reach. */
   void check() {

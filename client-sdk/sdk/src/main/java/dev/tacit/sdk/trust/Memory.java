@@ -1,6 +1,7 @@
 package dev.tacit.sdk.trust;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -14,16 +15,31 @@ public interface Memory {
 
   /** Lasts as long as the object. */
   final class Volatile implements Memory {
-    private final Map<String, Object> records = new ConcurrentHashMap<>();
+    private final Map<String, Optional<Object>> records = new ConcurrentHashMap<>();
+    private final @Nullable Memory base;
 
-    @Override
-    public <T> @Nullable T read(String name, Class<T> type) {
-      return type.cast(records.get(name));
+    public Volatile() {
+      this(null);
+    }
+
+    /** {@code base} has the records that were never changed here, and is only read. */
+    public Volatile(@Nullable Memory base) {
+      this.base = base;
     }
 
     @Override
-    public <T> void update(String name, Class<T> type, UnaryOperator<@Nullable T> change) {
-      records.compute(name, (unused, old) -> change.apply(type.cast(old)));
+    public <T> @Nullable T read(String name, Class<T> type) {
+      Optional<Object> own = records.get(name);
+      if (own != null) {
+        return type.cast(own.orElse(null));
+      }
+      return base == null ? null : base.read(name, type);
+    }
+
+    @Override
+    public synchronized <T> void update(
+        String name, Class<T> type, UnaryOperator<@Nullable T> change) {
+      records.put(name, Optional.ofNullable(change.apply(read(name, type))));
     }
   }
 }

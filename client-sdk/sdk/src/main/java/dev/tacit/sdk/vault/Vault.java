@@ -51,8 +51,13 @@ public final class Vault {
 
   /** Holds the tables' versions. A missing key is reported before any request. */
   public Store.Reader read(Collection<TableInfo> tables, Activity activity) {
-    tables.forEach(table -> pins.check(table, activity));
-    tables.forEach(this::key);
+    for (TableInfo table : tables) {
+      // A public table under an encrypted one's name is not just the wrong kind of table.
+      if (table.encryption() == null) {
+        pins.check(table, activity);
+      }
+      key(table);
+    }
     return store.read(
         tables.stream().distinct().collect(Collectors.toMap(TableInfo::name, TableInfo::version)),
         activity);
