@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tacit.planner.sql.Parsed;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.file.FileOptions;
+import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.query.QueryRunner;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,6 +130,41 @@ class HiddenConstantsPlanTest {
                 .get(0, BigDecimal.class))
         .isEqualByComparingTo("-21730");
     assertThat(store.scans).isNotEmpty().allMatch(scan -> scan.table().equals("v"));
+  }
+
+  @Test
+  void constantsOfANewTypeArePlannedBeforeTheFirstRequest() throws Exception {
+    InterpretedStore store = encrypted();
+    QueryRunner runner = store.runner();
+    List<String> events = new ArrayList<>();
+    store.onRequest = events::add;
+    store.onRingLookup = () -> events.add("ring");
+    List<List<String>> fromFirstRequest = new ArrayList<>();
+    for (Object factor : List.of(2, 3, 2.5)) {
+      events.clear();
+      runner.run("SELECT SUM(id * ?) FROM staff", List.of(factor), null, new Activity());
+      fromFirstRequest.add(events.stream().dropWhile("ring"::equals).toList());
+    }
+    assertThat(fromFirstRequest.get(2))
+        .isEqualTo(fromFirstRequest.get(1))
+        .isNotEqualTo(fromFirstRequest.get(0));
+  }
+
+  @Test
+  void aRefusedPlanIsNotAskedForAgainWithConstantsOfANewType() throws Exception {
+    service.load(
+        "pairs",
+        IntStream.range(0, 400)
+            .mapToObj(i -> i % 2 + "," + i + "," + i)
+            .collect(Collectors.joining("\n", "k,a,b\n", "\n")));
+    QueryRunner runner = service.runner();
+    String sql = "SELECT COUNT(*) FROM pairs WHERE k = 1 AND a * ? > b";
+    service.templates.clear();
+    runner.run(sql, List.of(2), null, new Activity());
+    assertThat(service.templates).hasSize(2);
+    assertThat(runner.run(sql, List.of(2.5), null, new Activity()).rows().get(0).values())
+        .containsExactly(200L);
+    assertThat(service.templates).hasSize(2);
   }
 
   @Test

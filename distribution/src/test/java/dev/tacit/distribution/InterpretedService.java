@@ -116,7 +116,7 @@ final class InterpretedService implements Backend, AutoCloseable {
     return runner().run(sql, Arrays.asList(arguments), maxRows, new Activity(clock));
   }
 
-  private QueryRunner runner() {
+  QueryRunner runner() {
     Memory memory = new Memory.Volatile();
     return new QueryRunner(this, null, models::get, new Pins(this, memory), new Halts(memory));
   }

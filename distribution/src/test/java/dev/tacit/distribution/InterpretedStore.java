@@ -91,6 +91,9 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
 
   Integer maxRows;
 
+  /** Planning looks rings up, so a test can tell when it happens. */
+  Runnable onRingLookup = () -> {};
+
   private final Backend catalog =
       new Backend() {
         @Override
@@ -147,8 +150,11 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
 
   QueryResult query(String sql, Object... arguments) {
     scans.clear();
-    return new QueryRunner(catalog, new ScanRunner(vault), models::get, vault.pins, vault.halts)
-        .run(sql, Arrays.asList(arguments), maxRows, new Activity(clock));
+    return runner().run(sql, Arrays.asList(arguments), maxRows, new Activity(clock));
+  }
+
+  QueryRunner runner() {
+    return new QueryRunner(catalog, new ScanRunner(vault), models::get, vault.pins, vault.halts);
   }
 
   Manifest manifest(String table) {
@@ -322,6 +328,7 @@ final class InterpretedStore implements Store, TableKeys, TableKey {
 
   @Override
   public Ring ring(String name) {
+    onRingLookup.run();
     return ring;
   }
 

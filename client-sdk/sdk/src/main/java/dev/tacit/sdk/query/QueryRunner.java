@@ -42,6 +42,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -71,12 +72,16 @@ public final class QueryRunner {
 
   /**
    * A snapshot, with the statements resolved against it and those on public tables split, by shape.
+   *
+   * @param tooLarge the templates of queries that took their fallback. Asking again for constants
+   *     of other types would show that those changed
    */
   private record Catalog(
       Snapshot snapshot,
       Instant expiry,
       Cache<String, Resolved> resolved,
-      Cache<String, Query> queries) {}
+      Cache<String, Query> queries,
+      Set<List<String>> tooLarge) {}
 
   /** It makes its requests, and the supplier does what comes after the last. */
   private interface Work<T> {
@@ -217,7 +222,7 @@ public final class QueryRunner {
         if (resolved.encrypted().isEmpty()) {
           Query query = current.queries.getIfPresent(shape);
           if (query == null) {
-            query = planning.fitting(Splitter.split(resolved));
+            query = planning.fitting(Splitter.split(resolved), current.tooLarge);
             current.queries.put(shape, query);
           }
           result = work.apply(query, planning.steps(query, null), secrets);
@@ -256,7 +261,8 @@ public final class QueryRunner {
             backend.snapshot(activity),
             Instant.now().plus(SNAPSHOT_LIFE),
             Caffeine.newBuilder().maximumSize(1000).build(),
-            Caffeine.newBuilder().maximumSize(1000).build());
+            Caffeine.newBuilder().maximumSize(1000).build(),
+            ConcurrentHashMap.newKeySet());
     catalog = fresh;
     return fresh;
   }
@@ -273,7 +279,11 @@ public final class QueryRunner {
     }
 
     /** The query, or its fallback if the service finds it too large. */
-    Query fitting(Query query) {
+    Query fitting(Query query, Set<List<String>> tooLarge) {
+      List<String> templates = query.steps().stream().map(Step::template).toList();
+      if (query.fallback() != null && tooLarge.contains(templates)) {
+        return query.fallback().get();
+      }
       try {
         steps(query, null);
         return query;
@@ -281,6 +291,7 @@ public final class QueryRunner {
         if (e.code() != ErrorCode.LIMIT_EXCEEDED || query.fallback() == null) {
           throw e;
         }
+        tooLarge.add(templates);
         return query.fallback().get();
       }
     }

@@ -8,6 +8,7 @@ import dev.tacit.planner.scan.ScanPlan;
 import dev.tacit.planner.scan.ScanPlanner;
 import dev.tacit.planner.sql.Resolved;
 import dev.tacit.planner.view.View;
+import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Snapshot;
@@ -42,6 +43,11 @@ public final class ScanRunner {
               (key, plan) ->
                   1000 + plan.scans().mapToInt(scan -> scan.circuit().nodes().size()).sum())
           .build();
+
+  private final Cache<TableInfo, Known> known = Caffeine.newBuilder().maximumSize(1000).build();
+
+  /** What a plan needs of a table that has been opened at this version. */
+  private record Known(TableShape shape, @Nullable String definition) {}
 
   private record Key(Resolved query, List<TableInfo> views, @Nullable Integer maxRows) {}
 
@@ -91,20 +97,41 @@ public final class ScanRunner {
             .flatMap(view -> view.sources().keySet().stream())
             .flatMap(name -> snapshot.find(name).stream());
     List<TableInfo> held = Stream.concat(read.stream(), behind).distinct().toList();
+    Key key = new Key(query, views, maxRows);
+    planAhead(key, snapshot, read);
     Store.Reader reader = vault.read(held, activity);
     try {
       Map<String, OpenTable> tables = new HashMap<>();
       held.forEach(table -> tables.put(table.name(), vault.open(reader, table, activity)));
       read.forEach(table -> requireSameRows(table, tables));
       tables.keySet().retainAll(read.stream().map(TableInfo::name).toList());
+      Map<TableInfo, Known> opened = new HashMap<>();
+      for (TableInfo table : read) {
+        OpenTable open = Objects.requireNonNull(tables.get(table.name()));
+        opened.put(table, new Known(open.shape, open.definition));
+      }
+      known.putAll(opened);
       return new Session(
-          plans.get(new Key(query, views, maxRows), key -> plan(key, snapshot, tables)),
-          reader,
-          tables,
-          activity);
+          plans.get(key, absent -> plan(key, snapshot, opened)), reader, tables, activity);
     } catch (RuntimeException e) {
       reader.close();
       throw e;
+    }
+  }
+
+  /**
+   * Constants of other types need a plan of their own. Made between two requests, it would show
+   * that they differ from those of an earlier run.
+   */
+  private void planAhead(Key key, Snapshot snapshot, List<TableInfo> read) {
+    Map<TableInfo, Known> tables = known.getAllPresent(read);
+    try {
+      if (tables.size() == read.size()) {
+        plans.asMap().computeIfAbsent(key, absent -> plan(key, snapshot, tables));
+      }
+    } catch (TacitException refusal) {
+      // The tables may have changed since, and only the reader tells. Otherwise it is refused
+      // again.
     }
   }
 
@@ -136,11 +163,11 @@ public final class ScanRunner {
             + SqlWriter.name(view.name()));
   }
 
-  private ScanPlan plan(Key key, Snapshot snapshot, Map<String, OpenTable> tables) {
+  private ScanPlan plan(Key key, Snapshot snapshot, Map<TableInfo, Known> tables) {
     List<View> views = new ArrayList<>();
     for (TableInfo view : key.views) {
       String definition =
-          Objects.requireNonNull(Objects.requireNonNull(tables.get(view.name())).definition);
+          Objects.requireNonNull(Objects.requireNonNull(tables.get(view)).definition);
       View.of(view, View.resolve(definition, snapshot).block()).ifPresent(views::add);
     }
     return new ScanPlanner(
