@@ -74,7 +74,7 @@ public final class Values {
       case TIMESTAMP -> EPOCH.plus(ordinal.longValue(), ChronoUnit.MICROS);
       case TIMESTAMPTZ -> Instant.EPOCH.plus(ordinal.longValue(), ChronoUnit.MICROS);
       case INTEGER, DECIMAL, DOUBLE ->
-          type.precision() <= DataType.MAX_PRECISION
+          type.scale() <= DataType.MAX_PRECISION
               ? ordinal.setScale(type.scale(), RoundingMode.UNNECESSARY)
               : ordinal;
       case TEXT -> throw new IllegalArgumentException("text has no ordinal");
