@@ -71,7 +71,7 @@ class AccessTest {
   private static final Map<String, String> OWN_ALONE =
       Map.of(
           "listTables",
-          "\\{\"tables\":\\[]}",
+          "\\{\"tables\":\\[],\"catalog\":\"\\w+\"}",
           "listKeys",
           "\\{\"keys\":\\[]}",
           "listGrants",

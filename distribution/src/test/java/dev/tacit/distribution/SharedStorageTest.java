@@ -254,6 +254,10 @@ class SharedStorageTest {
     }
     try (LiveService restored = replica("three", "restored", "copy");
         TacitClient client = restored.connect(token)) {
+      for (String table : List.of("p", "q")) {
+        assertThatThrownBy(() -> total(client, table)).hasMessageContaining("tacit trust " + table);
+        client.trust(table);
+      }
       assertThat(total(client, "p")).isEqualTo("[[2, 3]]");
       assertThat(total(client, "q")).isEqualTo("[[2, 7]]");
     }

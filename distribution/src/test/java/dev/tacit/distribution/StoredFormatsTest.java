@@ -125,6 +125,9 @@ class StoredFormatsTest {
       assertThat(guest.policy("default.sales"))
           .isEqualTo(new Policy(true, List.of("amount", "sold")));
       assertThat(LiveService.rows(client.query(QUERY.formatted("sealed")))).hasToString("[[2]]");
+      // Its manifest seals no lineage, and the next one follows it all the same.
+      client.execute("VACUUM sealed");
+      assertThat(LiveService.rows(client.query(QUERY.formatted("sealed")))).hasToString("[[2]]");
       assertThat(
               Ids.sha256(
                   live.rest(live.token).send("GET /v1/queries/" + notes.job + "/result").body()))

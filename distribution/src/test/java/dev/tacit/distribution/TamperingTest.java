@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.cli.Terminal;
 import dev.tacit.protocol.admin.AccessRole;
+import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.Stamp;
 import dev.tacit.sdk.LoadOptions;
@@ -18,8 +21,10 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -134,6 +139,27 @@ class TamperingTest {
     refused(ErrorCode.CORRUPT_REPLY, table, () -> client.query(sql));
     assertThat(requests()).isEqualTo(sound);
     client.trust(table);
+  }
+
+  @Test
+  void damageToAStoredPlaneShowsThoughItsChecksumIsMended() throws IOException {
+    List<Path> others = live.tableFiles();
+    client.loadEncrypted("worn", live.file(ROWS), SHALLOW);
+    Encryption encryption = new Snapshot(client.tables()).find("worn").orElseThrow().encryption();
+    int firstLimbEnd = (int) Ring.builtIn(encryption.ring()).orElseThrow().planeBytes(0);
+    for (Path file : live.tableFiles()) {
+      if (!others.contains(file)) {
+        byte[] blob = Files.readAllBytes(file);
+        byte[] limb = Arrays.copyOf(blob, firstLimbEnd);
+        limb[HEADER_BYTES] ^= 1;
+        System.arraycopy(mend(limb), 0, blob, 0, firstLimbEnd);
+        Files.write(file, blob);
+      }
+    }
+    refused(ErrorCode.CORRUPT_REPLY, "worn", () -> count(client, "worn", 0));
+    client.drop("worn");
+    client.trust("worn");
+    assertThat(count(client, "sealed", 0)).isEqualTo(5);
   }
 
   @Test
