@@ -68,17 +68,18 @@ disruptionBudget:
   enabled: true
   maxUnavailable: 1
 
-# The heap and the three amounts below come to about 10.6 GB.
+# The service shares out its memory limit. Below 8Gi it refuses the largest scans.
 resources:
   requests:
     cpu: "2"
     memory: 10Gi
   limits:
     memory: 10Gi
+# 0 takes a share of the limit.
 memory:
-  jobsMb: 4600
-  cubeCacheMb: 2000
-  keyCacheMb: 960
+  jobsMb: 0
+  cubeCacheMb: 0
+  keyCacheMb: 0
 # A Spark master and workers for large scans; see docs/scale-out.md. They need storage.url.
 spark:
   enabled: false

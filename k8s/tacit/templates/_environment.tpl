@@ -35,6 +35,7 @@
   value: {{ $value | quote }}
 {{- end }}
 {{- end }}
+- {name: TACIT_MEMORY_MB, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1M}}}
 {{- include "tacit.fromSecret" (list "TACIT_ADMIN_TOKEN" .adminToken.existingSecret .adminToken.key) }}
 {{- include "tacit.fromSecret" (list "TACIT_METRICS_TOKEN" .metricsToken.existingSecret .metricsToken.key) }}
 {{- include "tacit.fromSecret" (list "TACIT_DATABASE_USER" .database.existingSecret .database.userKey) }}

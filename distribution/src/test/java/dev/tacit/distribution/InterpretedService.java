@@ -82,7 +82,9 @@ final class InterpretedService implements Backend, AutoCloseable {
 
   InterpretedService(Path directory) throws SQLException {
     this.directory = directory;
-    this.database = new Database(directory, directory.resolve("spill"), 1, Duration.ofMinutes(10));
+    this.database =
+        new Database(
+            directory, directory.resolve("spill"), 1, 1_000_000_000, Duration.ofMinutes(10));
   }
 
   void load(String name, Path file, FileOptions fileOptions) {

@@ -83,6 +83,14 @@ public record ServiceSettings(
     return number(megabytes) * 1_000_000;
   }
 
+  long bytes(Setting megabytes, long ifUnset) {
+    return text(megabytes).isPresent() ? bytes(megabytes) : ifUnset;
+  }
+
+  public MemoryBudget memory() {
+    return MemoryBudget.of(this);
+  }
+
   public Duration duration(Setting seconds) {
     return Duration.ofSeconds(number(seconds));
   }
@@ -103,7 +111,9 @@ public record ServiceSettings(
 
   /** Refuses what is wrong before anything is opened. */
   void check() {
-    Arrays.stream(Setting.values()).filter(setting -> setting.fallback >= 0).forEach(this::number);
+    Arrays.stream(Setting.values())
+        .filter(setting -> setting.least >= 0 && text(setting).isPresent())
+        .forEach(this::number);
     together(Setting.TLS_CERTIFICATE, Setting.TLS_KEY);
     together(Setting.S3_ACCESS_KEY, Setting.S3_SECRET_KEY);
     together(Setting.OIDC_ISSUER, Setting.OIDC_AUDIENCE);

@@ -34,10 +34,12 @@ public enum Setting {
   SPARK_MIN_SECONDS(5, 0),
   SPARK_WAIT_SECONDS(60, 1),
   DISK_CACHE_MB(10_000, 0),
-  CUBE_CACHE_MB(Limits.CACHE_BYTES / 1_000_000, 0),
+  MEMORY_MB(1000),
+  CUBE_CACHE_MB(0),
   /** Expanded, keys take under three times their size as uploaded, and one plan's must fit. */
-  KEY_CACHE_MB(3 * Limits.KEY_BYTES / 1_000_000, 3 * Limits.KEY_BYTES / 1_000_000),
-  JOB_MEMORY_MB((Limits.SCAN_MEMORY + Limits.WORKING_MEMORY) / 1_000_000, 1),
+  KEY_CACHE_MB(3 * Limits.KEY_BYTES / 1_000_000),
+  JOB_MEMORY_MB(1),
+  CACHE_SECONDS(300, 1),
   JOB_WORKERS(3, 1),
   QUEUE_JOBS(256, 1),
   QUEUE_SECONDS(8 * Limits.CPU_SECONDS, 1),
@@ -51,13 +53,18 @@ public enum Setting {
   REQUESTS_PER_SECOND(1000, 1),
   AUDIT_DAYS(400, 1);
 
-  /** Negative for a setting that is text. */
+  /** Negative for a setting that is text, or that the {@link MemoryBudget} works out. */
   final long fallback;
 
+  /** Negative for a setting that is text. */
   final long least;
 
   Setting() {
-    this(-1, 0);
+    this(-1, -1);
+  }
+
+  Setting(long least) {
+    this(-1, least);
   }
 
   Setting(long fallback, long least) {

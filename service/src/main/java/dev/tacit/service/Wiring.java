@@ -1,5 +1,6 @@
 package dev.tacit.service;
 
+import dev.tacit.bridge.Engine;
 import dev.tacit.runtime.blob.BlobStore;
 import dev.tacit.runtime.blob.S3Location;
 import dev.tacit.runtime.blob.Storage;
@@ -23,6 +24,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
 
@@ -39,6 +42,7 @@ import org.springframework.context.annotation.Bean;
     security = @SecurityRequirement(name = "token"))
 @SecurityScheme(name = "token", type = SecuritySchemeType.HTTP, scheme = "bearer")
 class Wiring {
+  private static final Logger LOG = LoggerFactory.getLogger(Wiring.class);
   private static final Pattern S3 =
       Pattern.compile("s3://([a-z0-9][a-z0-9.-]{2,62})((?:/[\\w.-]+)*)/?");
 
@@ -88,13 +92,26 @@ class Wiring {
     return new Database(
         blobs.directory(),
         settings.scratch(),
-        settings.threads(),
+        settings.memory().databaseThreads(settings.threads()),
+        settings.memory().database(),
         settings.duration(Setting.PLAN_SECONDS));
   }
 
   @Bean
   Executor circuitExecutor(ServiceSettings settings, Storage storage) {
-    Executor inProcess = new InProcessExecutor(settings.bytes(Setting.CUBE_CACHE_MB));
+    MemoryBudget memory = settings.memory();
+    if (memory.peak() > memory.total()) {
+      LOG.warn(
+          "Under load this service can take {} MB, and it has {}. Lower the heap (-Xmx in"
+              + " TACIT_JAVA_OPTS), unset {}, {} and {}, or give it more memory.",
+          memory.peak() / 1_000_000,
+          memory.total() / 1_000_000,
+          Setting.JOB_MEMORY_MB.variable(),
+          Setting.CUBE_CACHE_MB.variable(),
+          Setting.KEY_CACHE_MB.variable());
+    }
+    Engine.limitMemory(memory.engine());
+    Executor inProcess = new InProcessExecutor(memory.cubes());
     return settings.text(Setting.SPARK_MASTER).isEmpty()
         ? inProcess
         : SparkLoader.open(settings, storage, inProcess);

@@ -49,6 +49,11 @@ final class SparkExecutor implements Executor {
   }
 
   @Override
+  public void dropCaches() {
+    inProcess.dropCaches();
+  }
+
+  @Override
   public void close() {
     connection.close();
   }

@@ -6,7 +6,6 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.runtime.execute.Executor.HeldKey;
 import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
 import dev.tacit.service.store.Blobs;
 import dev.tacit.service.store.Collector;
 import dev.tacit.service.store.Leases;
@@ -58,8 +57,7 @@ public class EvaluationKeys implements AutoCloseable {
     this.blobs = blobs;
     this.leases = leases;
     this.collector = collector;
-    this.cache =
-        new Lru<>(settings.bytes(Setting.KEY_CACHE_MB), Expanded::bytes, Expanded::release);
+    this.cache = new Lru<>(settings.memory().keys(), Expanded::bytes, Expanded::release);
     meters.gauge("tacit.cache.bytes", Tags.of("cache", "keys"), cache, Lru::weight);
   }
 
@@ -171,10 +169,15 @@ public class EvaluationKeys implements AutoCloseable {
             + ". Upload the keys that the plan lists.");
   }
 
-  @Override
-  public void close() {
+  /** Keys that are in use stay until their work ends. */
+  public void dropCache() {
     synchronized (cache) {
       cache.removeIf(expanded -> true);
     }
+  }
+
+  @Override
+  public void close() {
+    dropCache();
   }
 }

@@ -18,6 +18,7 @@ import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.runtime.execute.Executor;
 import dev.tacit.service.ServiceSettings;
+import dev.tacit.service.Setting;
 import dev.tacit.service.access.Tenant;
 import dev.tacit.service.store.Blobs;
 import dev.tacit.service.store.Chores;
@@ -226,6 +227,14 @@ public class Plans implements AutoCloseable {
     String message = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
     if (Outages.isFull(e) || message.startsWith("IO Error")) {
       return Outages.of(e);
+    }
+    if (message.startsWith("Out of Memory Error")) {
+      return new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query's plaintext part needs more than its share of the service's memory ("
+              + Setting.MEMORY_MB.variable()
+              + "). Narrow it, or try again when fewer cubes are being built.",
+          e);
     }
     // After the kind of error, DuckDB may quote a value that a policy withholds.
     boolean open = pinned.stream().allMatch(table -> table.info().policy().equals(Policy.OPEN));

@@ -46,7 +46,7 @@ final class Scheduler implements AutoCloseable {
 
   Scheduler(ServiceSettings settings, Consumer<Job> work) {
     this.workers = (int) settings.number(Setting.JOB_WORKERS);
-    this.memory = settings.bytes(Setting.JOB_MEMORY_MB);
+    this.memory = settings.memory().jobs();
     this.places = new Allowance(settings.number(Setting.QUEUE_JOBS));
     this.workMillis = new Allowance(1000 * settings.number(Setting.QUEUE_SECONDS));
     this.work = work;
@@ -68,6 +68,8 @@ final class Scheduler implements AutoCloseable {
               + memory / 1_000_000
               + " ("
               + Setting.JOB_MEMORY_MB.variable()
+              + ", or a share of "
+              + Setting.MEMORY_MB.variable()
               + "). Group by fewer columns, or have the limit raised.");
     }
     Optional<String> lacking = lacking(ticket);

@@ -31,7 +31,8 @@ public final class Database implements AutoCloseable {
     T run(Statement statement) throws SQLException;
   }
 
-  public Database(Path files, Path scratch, int threads, Duration timeout) throws SQLException {
+  public Database(Path files, Path scratch, int threads, long bytes, Duration timeout)
+      throws SQLException {
     this.timeout = timeout;
     root = DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class);
     for (Map.Entry<String, LongBinaryOperator> function : ZoneFunctions.ALL.entrySet()) {
@@ -48,7 +49,9 @@ public final class Database implements AutoCloseable {
       for (String setting :
           List.of(
               "threads = " + threads,
-              "memory_limit = '1GB'",
+              "memory_limit = '" + bytes + "B'",
+              // Otherwise its allocator keeps the peak while no query runs.
+              "allocator_background_threads = true",
               "temp_directory = " + SqlWriter.quote(scratch.resolve("spill").toString()),
               "preserve_insertion_order = false",
               // Over an outer join, DuckDB 2.0.0 can infer a wrong range for a sum and act on it.

@@ -154,7 +154,7 @@ class PublicLoadsTest {
   }
 
   private Database database(Path files) throws SQLException {
-    return new Database(files, directory.resolve("scratch"), 1, Duration.ofSeconds(2));
+    return new Database(files, directory.resolve("scratch"), 1, 100_000_000, Duration.ofSeconds(2));
   }
 
   private byte[] parquet(Database database, int rows) throws Exception {

@@ -1,8 +1,8 @@
 package dev.tacit.sdk.scan;
 
-import dev.tacit.planner.algebra.Deadline;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.planner.scan.DepthRule;
 import dev.tacit.planner.scan.ScanPlan;
@@ -113,7 +113,13 @@ public final class ScanRunner {
       }
       known.putAll(opened);
       return new Session(
-          plans.get(key, absent -> Deadline.cancellable(activity::checkWanted, () -> plan(key, snapshot, opened))), reader, tables, activity);
+          plans.get(
+              key,
+              absent ->
+                  Deadline.cancellable(activity::checkWanted, () -> plan(key, snapshot, opened))),
+          reader,
+          tables,
+          activity);
     } catch (RuntimeException e) {
       reader.close();
       throw e;

@@ -104,6 +104,10 @@ final class ChunkCache {
     forgotten.addAll(stale);
   }
 
+  synchronized void clear() {
+    evict(key -> true, () -> true);
+  }
+
   synchronized long cachedBytes() {
     return cachedBytes;
   }

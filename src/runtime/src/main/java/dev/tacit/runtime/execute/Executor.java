@@ -34,6 +34,9 @@ public interface Executor extends AutoCloseable {
   /** Frees whatever is cached for programs that will not run again. */
   void forget(List<Program> programs);
 
+  /** Frees what is cached for every program, to be made again when one next runs. */
+  void dropCaches();
+
   @Override
   default void close() {}
 

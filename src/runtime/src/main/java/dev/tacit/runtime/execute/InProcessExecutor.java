@@ -62,6 +62,11 @@ public final class InProcessExecutor implements Executor {
     cache.forget(programs);
   }
 
+  @Override
+  public void dropCaches() {
+    cache.clear();
+  }
+
   /** Ends a block of a program, with its outputs sealed. */
   public static List<byte[]> finish(Run run, Program program, int[] groupOfColumn, int block) {
     int[] results = results(program.layout(), groupOfColumn, block, program.ring().slots());

@@ -1,0 +1,85 @@
+package dev.tacit.service;
+
+import dev.tacit.bridge.Engine;
+import dev.tacit.runtime.execute.Executor;
+import dev.tacit.service.key.EvaluationKeys;
+import dev.tacit.service.store.Chores;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import org.springframework.stereotype.Component;
+import org.springframework.web.filter.OncePerRequestFilter;
+
+/**
+ * Gives memory back to the system once no work has come for a while. Go and the JVM collect only as
+ * they allocate, so an idle service would keep its peak.
+ */
+@Component
+class IdleMemory extends OncePerRequestFilter {
+  private static final Duration GARBAGE_AFTER = Duration.ofSeconds(15);
+
+  private final Executor executor;
+  private final EvaluationKeys keys;
+  private final Duration cachesAfter;
+
+  // Guarded by this.
+  private int working;
+  private long lastWork = System.nanoTime();
+  private long lastLook = lastWork;
+
+  IdleMemory(Executor executor, EvaluationKeys keys, ServiceSettings settings, Chores chores) {
+    this.executor = executor;
+    this.keys = keys;
+    this.cachesAfter = settings.duration(Setting.CACHE_SECONDS);
+    chores.every(Duration.ofSeconds(1), "free idle memory", this::look);
+  }
+
+  /** Probes and listings take no memory, and must not keep it either. */
+  @Override
+  protected boolean shouldNotFilter(HttpServletRequest request) {
+    return request.getMethod().equals("GET") && !request.getRequestURI().startsWith("/v1/queries");
+  }
+
+  @Override
+  protected void doFilterInternal(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws ServletException, IOException {
+    count(1);
+    try {
+      chain.doFilter(request, response);
+    } finally {
+      count(-1);
+    }
+  }
+
+  private synchronized void count(int requests) {
+    working += requests;
+    lastWork = System.nanoTime();
+  }
+
+  private void look() {
+    boolean garbage;
+    boolean caches;
+    synchronized (this) {
+      long now = System.nanoTime();
+      garbage = justIdleFor(GARBAGE_AFTER, now);
+      caches = justIdleFor(cachesAfter, now);
+      lastLook = now;
+    }
+    if (caches) {
+      executor.dropCaches();
+      keys.dropCache();
+    }
+    if (garbage || caches) {
+      System.gc();
+      Engine.freeMemory();
+    }
+  }
+
+  private boolean justIdleFor(Duration time, long now) {
+    return working == 0 && lastLook - lastWork < time.toNanos() && now - lastWork >= time.toNanos();
+  }
+}
