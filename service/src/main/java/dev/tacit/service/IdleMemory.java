@@ -1,5 +1,7 @@
 package dev.tacit.service;
 
+import java.lang.management.ManagementFactory;
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.tacit.bridge.Engine;
 import dev.tacit.runtime.execute.Executor;
 import dev.tacit.service.key.EvaluationKeys;
@@ -74,9 +76,21 @@ class IdleMemory extends OncePerRequestFilter {
       keys.dropCache();
     }
     if (garbage || caches) {
-      System.gc();
+      shrinkHeap();
       Engine.freeMemory();
     }
+  }
+
+  /** The JVM would keep over twice as much free heap as it uses, which suits it only under load. */
+  private static synchronized void shrinkHeap() {
+    HotSpotDiagnosticMXBean jvm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    String least = jvm.getVMOption("MinHeapFreeRatio").getValue();
+    String most = jvm.getVMOption("MaxHeapFreeRatio").getValue();
+    jvm.setVMOption("MinHeapFreeRatio", "0");
+    jvm.setVMOption("MaxHeapFreeRatio", "10");
+    System.gc();
+    jvm.setVMOption("MaxHeapFreeRatio", most);
+    jvm.setVMOption("MinHeapFreeRatio", least);
   }
 
   private boolean justIdleFor(Duration time, long now) {
