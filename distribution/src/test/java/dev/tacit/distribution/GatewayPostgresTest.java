@@ -326,6 +326,20 @@ class GatewayPostgresTest {
   }
 
   @Test
+  void aQueryEndsWithItsConnection() throws Exception {
+    Files.writeString(team.settings.auditLog(), "");
+    try (Connection connection = team.connect("reader", team.reader, "");
+        LiveGateway.Hold hold = team.hold()) {
+      new Thread(new FutureTask<>(() -> one(connection, TOTAL))).start();
+      hold.awaitRound();
+      connection.abort(Runnable::run);
+      Eventually.eventually(
+          "the gateway gives the query up",
+          () -> Files.readString(team.settings.auditLog()).contains("CANCELLED"));
+    }
+  }
+
+  @Test
   void theServiceCannotTellValuesApartByHowADriverBindsThem() throws SQLException {
     try (Connection connection = team.connect("reader", team.reader, "");
         PreparedStatement query =

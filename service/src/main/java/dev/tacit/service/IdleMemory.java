@@ -1,6 +1,5 @@
 package dev.tacit.service;
 
-import java.lang.management.ManagementFactory;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.tacit.bridge.Engine;
 import dev.tacit.runtime.execute.Executor;
@@ -11,6 +10,7 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
@@ -83,7 +83,8 @@ class IdleMemory extends OncePerRequestFilter {
 
   /** The JVM would keep over twice as much free heap as it uses, which suits it only under load. */
   private static synchronized void shrinkHeap() {
-    HotSpotDiagnosticMXBean jvm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    HotSpotDiagnosticMXBean jvm =
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
     String least = jvm.getVMOption("MinHeapFreeRatio").getValue();
     String most = jvm.getVMOption("MaxHeapFreeRatio").getValue();
     jvm.setVMOption("MinHeapFreeRatio", "0");

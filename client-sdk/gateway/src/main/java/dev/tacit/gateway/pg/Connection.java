@@ -6,6 +6,7 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a new socket through TLS and the login to a session, or delivers its cancel request. */
 final class Connection {
   private static final int VERSION_3 = 3 << 16;
+  private static final int LOOK_AHEAD = 1 << 16;
   private static final int CANCEL_REQUEST = 80_877_102;
   private static final int TLS_REQUEST = 80_877_103;
   private static final int GSS_REQUEST = 80_877_104;
@@ -104,7 +106,8 @@ final class Connection {
             "postgres",
             socket.getInetAddress().getHostAddress());
     admit.run();
-    Session session = new Session(actions, caller, replies, socket.getOutputStream());
+    Session session =
+        new Session(actions, caller, replies, socket.getOutputStream(), () -> closed(in));
     session.executor.commands.variables.start(parameters);
     long key = RANDOM.nextLong() >>> 1;
     replies.send('R', 0);
@@ -115,6 +118,25 @@ final class Connection {
       session.serve(in);
     } finally {
       cancellable.remove(key);
+    }
+  }
+
+  /** Looks past the messages that wait for their turn, and leaves them unread. */
+  private boolean closed(DataInputStream in) {
+    try {
+      int patience = socket.getSoTimeout();
+      socket.setSoTimeout(1);
+      in.mark(LOOK_AHEAD);
+      try {
+        return in.readNBytes(LOOK_AHEAD).length < LOOK_AHEAD;
+      } catch (SocketTimeoutException open) {
+        return false;
+      } finally {
+        in.reset();
+        socket.setSoTimeout(patience);
+      }
+    } catch (IOException broken) {
+      return true;
     }
   }
 

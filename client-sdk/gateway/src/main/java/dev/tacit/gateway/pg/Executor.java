@@ -13,19 +13,30 @@ import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one connection: on the connection, the catalog or Tacit. */
 final class Executor {
+  private static final long WATCH_MILLIS = 250;
+
   final Commands commands;
   final Committed committed = new Committed();
   private final Actions actions;
   private final Caller caller;
   private final Replies replies;
+  private final BooleanSupplier clientGone;
   private volatile @Nullable Running running;
 
-  Executor(Actions actions, Caller caller, Commands commands, Replies replies) {
+  Executor(
+      Actions actions,
+      Caller caller,
+      Commands commands,
+      Replies replies,
+      BooleanSupplier clientGone) {
+    this.clientGone = clientGone;
     this.actions = actions;
     this.caller = caller;
     this.commands = commands;
@@ -108,8 +119,15 @@ final class Executor {
     running = started;
     try {
       long limit = commands.variables.timeoutMillis();
-      if (limit > 0 && !started.await(limit)) {
-        started.cancel();
+      long began = System.nanoTime();
+      for (long left = limit > 0 ? limit : Long.MAX_VALUE;
+          !started.await(Math.min(left, WATCH_MILLIS)); ) {
+        left = limit > 0 ? limit - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) : left;
+        // As in PostgreSQL, a change goes on without its client.
+        if (left <= 0 || (started.kind() == StatementKind.QUERY && clientGone.getAsBoolean())) {
+          started.cancel();
+          break;
+        }
       }
       QueryResult result = started.result();
       started.notes().forEach(replies::notice);

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The simple and the extended query protocol, on a connection whose user is known. */
@@ -45,7 +46,12 @@ final class Session {
     }
   }
 
-  Session(Actions actions, Caller caller, Replies replies, OutputStream out) {
+  Session(
+      Actions actions,
+      Caller caller,
+      Replies replies,
+      OutputStream out,
+      BooleanSupplier clientGone) {
     this.out = out;
     this.replies = replies;
     Commands commands =
@@ -55,7 +61,7 @@ final class Session {
                 statements
                     .keySet()
                     .removeIf(key -> name.equals("all") || key.equalsIgnoreCase(name)));
-    this.executor = new Executor(actions, caller, commands, replies);
+    this.executor = new Executor(actions, caller, commands, replies, clientGone);
     this.batch = new InsertBatch(executor, replies);
   }
 
