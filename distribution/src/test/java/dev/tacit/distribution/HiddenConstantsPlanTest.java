@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Hiding a constant leaves the work on the service, wherever the client can apply it afterwards.
@@ -165,6 +166,20 @@ class HiddenConstantsPlanTest {
     assertThat(runner.run(sql, List.of(2.5), null, new Activity()).rows().get(0).values())
         .containsExactly(200L);
     assertThat(service.templates).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT COUNT(*), SUM(salary) FROM staff WHERE salary / 0 > 1 OR NOT salary / 0 < 5",
+        "SELECT id FROM staff WHERE salary / 0 <> 1",
+        "SELECT MAX(id) FROM staff WHERE salary / 0 NOT IN (1, 2, 3)"
+      })
+  void aConstantThatFailsIsNotTakenForACorruptReply(String sql) throws Exception {
+    InterpretedStore store = encrypted();
+    assertThatThrownBy(() -> store.query(sql)).hasMessageContaining("Division by zero");
+    assertThat(LiveService.rows(store.query("SELECT COUNT(*) FROM staff")))
+        .containsExactly(List.of(40L));
   }
 
   @Test

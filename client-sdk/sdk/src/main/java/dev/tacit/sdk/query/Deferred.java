@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Deferred {
   private @Nullable TacitException first;
+  private boolean spoiled;
 
   /** The result of {@code work}, or {@code otherwise} if it fails. */
   public <T> T attempt(Supplier<T> work, T otherwise) {
@@ -42,6 +43,21 @@ public final class Deferred {
       hold(e);
       return otherwise;
     }
+  }
+
+  /** As {@link #attempt}, for a circuit's inputs. A failure spoils the replies from then on. */
+  public int[] inputs(Supplier<int[]> work) {
+    Optional<int[]> inputs = attempt(() -> Optional.of(work.get()), Optional.empty());
+    spoiled |= inputs.isEmpty();
+    return inputs.orElse(new int[0]);
+  }
+
+  /**
+   * Whether a circuit ran on zeros in place of its inputs. The query then fails whatever the
+   * replies hold, and an honest service's may hold anything.
+   */
+  public boolean spoiled() {
+    return spoiled;
   }
 
   /** A corrupt reply explains any other failure, so it comes first. */

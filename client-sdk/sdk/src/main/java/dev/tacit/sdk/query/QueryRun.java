@@ -91,7 +91,7 @@ final class QueryRun {
   private List<List<@Nullable Object>> rows(int step) {
     List<List<@Nullable Object>> rows = results.get(step);
     if (rows == null) {
-      rows = deferred.attempt(decoders.get(step), List.of());
+      rows = deferred.spoiled() ? List.of() : deferred.attempt(decoders.get(step), List.of());
       results.put(step, rows);
     }
     return rows;

@@ -92,9 +92,10 @@ record Exchanges(Store.Reader reader, Map<String, OpenTable> tables, Activity ac
               if (results.get(part) != Scan.SPARE) {
                 // Any change to a coefficient spreads over the slots of its part, and far past
                 // this.
-                if (parts.get(i)[part]
-                    > (double) scan.table().rows()
-                        * Objects.requireNonNull(scan.bounds().get(results.get(part)))) {
+                if (!deferred.spoiled()
+                    && parts.get(i)[part]
+                        > (double) scan.table().rows()
+                            * Objects.requireNonNull(scan.bounds().get(results.get(part)))) {
                   throw Deferred.contradiction();
                 }
                 // A reply holds under 2^25 values, each under 2^25, so this cannot overflow.
@@ -151,8 +152,7 @@ record Exchanges(Store.Reader reader, Map<String, OpenTable> tables, Activity ac
           }
           int[] values =
               families.computeIfAbsent(
-                  scalar.family(),
-                  family -> deferred.attempt(() -> values(family, owner), new int[0]));
+                  scalar.family(), family -> deferred.inputs(() -> values(family, owner)));
           return values.length == 0 ? 0 : values[scalar.index()];
         };
     for (Scan scan : pass.scans()) {

@@ -8,9 +8,9 @@ import static dev.tacit.planner.algebra.Builtin.NEGATE;
 import static dev.tacit.planner.algebra.Builtin.SUBTRACT;
 import static dev.tacit.planner.algebra.Typing.call;
 
+import com.google.common.collect.Lists;
 import dev.tacit.planner.algebra.AggregateKind;
 import dev.tacit.planner.algebra.Builtin;
-import dev.tacit.planner.algebra.Conjuncts;
 import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.Expr.Aggregation;
@@ -127,9 +127,11 @@ final class Parts {
 
   /** A scan tests a condition on every value, so one that may fail carries its case's guard. */
   private static Expr unlessNull(Cases.Case one, List<Expr> values, Expr result) {
-    return Typing.unlessNull(
-        values.stream().map(value -> Exact.safe(value) ? value : guarded(one, value)).toList(),
-        result);
+    Expr known = result;
+    for (Expr value : Lists.reverse(values)) {
+      known = Typing.unlessNull(List.of(Exact.safe(value) ? value : guarded(one, value)), known);
+    }
+    return known;
   }
 
   private static Stream<Expr> factors(Expr body) {
@@ -138,10 +140,15 @@ final class Parts {
         body.is(MULTIPLY) ? body.args().stream().flatMap(Parts::factors) : Stream.empty());
   }
 
+  /**
+   * One CASE for each condition, since a scan takes conditions on one encrypted table at a time.
+   */
   private static Expr guarded(Cases.Case one, Expr value) {
-    return one.conditions().isEmpty()
-        ? value
-        : call(CASE, Conjuncts.all(one.conditions()), value, Typing.NULL);
+    Expr result = value;
+    for (Expr condition : Lists.reverse(one.conditions())) {
+      result = call(CASE, condition, result, Typing.NULL);
+    }
+    return result;
   }
 
   /**

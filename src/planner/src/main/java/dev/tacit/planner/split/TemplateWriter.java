@@ -3,6 +3,7 @@ package dev.tacit.planner.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.algebra.Block;
+import dev.tacit.planner.algebra.Builtin;
 import dev.tacit.planner.algebra.Exact;
 import dev.tacit.planner.algebra.Expr;
 import dev.tacit.planner.algebra.HiddenTypes;
@@ -95,7 +96,10 @@ final class TemplateWriter extends SqlWriter {
     return name(table.name());
   }
 
-  /** Only a step on encrypted tables computes with secrets, and their types must not show. */
+  /**
+   * The types of secrets must not show. Only a step on encrypted tables computes with them, but in
+   * any step a NULL in a CASE may have taken its type from one.
+   */
   @Override
   protected String call(Expr.Call call) {
     if (call.constant() && call.holdsSecret()) {
@@ -103,13 +107,23 @@ final class TemplateWriter extends SqlWriter {
     }
 
     if (!HiddenTypes.isOpen(call)) {
-      return super.call(call);
+      return call.is(Builtin.CASE) && call.type().numeric() && !Exact.vanishes(call)
+          ? call(
+              call,
+              call.args().stream().map(arg -> isNullNumber(arg) ? "NULL" : operand(arg)).toList())
+          : super.call(call);
     }
     return call(
         call,
         call.args().stream()
             .map(arg -> Exact.vanishes(arg) ? "NULL" : operand(HiddenTypes.unconverted(arg)))
             .toList());
+  }
+
+  private static boolean isNullNumber(Expr value) {
+    return value instanceof Expr.Literal literal
+        && literal.value() == null
+        && value.type().numeric();
   }
 
   @Override
