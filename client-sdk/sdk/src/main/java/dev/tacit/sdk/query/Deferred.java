@@ -24,7 +24,9 @@ public final class Deferred {
         throw known;
       }
       // The cause is dropped, since its message could repeat a decrypted value.
-      hold(e instanceof TacitException known ? known : contradiction());
+      if (!spoiled) {
+        hold(e instanceof TacitException known ? known : contradiction());
+      }
       return otherwise;
     }
   }

@@ -8,6 +8,7 @@ import dev.tacit.planner.split.Query;
 import dev.tacit.planner.split.Splitter;
 import dev.tacit.planner.sql.Parsed;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
@@ -59,6 +60,23 @@ class QueryRunTest {
     assertThatThrownBy(answer::get).extracting("code").isEqualTo(ErrorCode.CORRUPT_REPLY);
     assertThatThrownBy(() -> exchange(() -> {}, () -> {})).hasMessageContaining("tacit trust t");
     assertThat(events).containsExactly("request", "request");
+  }
+
+  @Test
+  void rowsThatMakeNoSenseAfterAFailedConstantStopNoKey() {
+    TacitException failure = new TacitException(ErrorCode.ARITHMETIC, "Division by zero.");
+    Deferred deferred = new Deferred();
+    deferred.inputs(
+        () -> {
+          throw failure;
+        });
+    deferred.attempt(
+        () -> {
+          throw Deferred.contradiction();
+        },
+        List.of());
+    assertThatThrownBy(deferred::raise).isSameAs(failure);
+    assertThat(deferred.corruption()).isEmpty();
   }
 
   private Supplier<?> exchange(Runnable... replies) {
