@@ -14,7 +14,9 @@ import dev.tacit.sdk.Keys;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -66,6 +68,35 @@ class GatewayRestTest {
         .contains("\"rows\":[[\"9007199254740993\",\"0.100000000000000001\",1]]");
     assertThat(rest.send("POST /v1/sql", body, "Accept", "text/csv").body())
         .endsWith("\n9007199254740993,0.100000000000000001,1\n");
+  }
+
+  @Test
+  void aQueryEndsWithItsConnection() throws Exception {
+    Files.writeString(team.settings.auditLog(), "");
+    URI gateway = team.gateway.uri();
+    try (LiveGateway.Hold hold = team.hold()) {
+      try (Socket socket = new Socket(gateway.getHost(), gateway.getPort())) {
+        String head =
+"""
+POST /v1/sql HTTP/1.1
+Host: %s
+Authorization: Bearer %s
+Content-Type: application/json
+Content-Length: %d
+
+"""
+                .replace("\n", "\r\n");
+        socket
+            .getOutputStream()
+            .write(
+                (head.formatted(gateway.getAuthority(), team.reader, TOTAL.length()) + TOTAL)
+                    .getBytes(StandardCharsets.UTF_8));
+        hold.awaitRound();
+      }
+      Eventually.eventually(
+          "the gateway gives the query up",
+          () -> Files.readString(team.settings.auditLog()).contains("CANCELLED"));
+    }
   }
 
   @Test

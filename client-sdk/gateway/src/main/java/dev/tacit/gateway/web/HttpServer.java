@@ -34,6 +34,7 @@ public final class HttpServer implements AutoCloseable {
     TOMCAT_LOG.setLevel(Level.WARNING);
     TomcatServletWebServerFactory factory = new TomcatServletWebServerFactory(address.getPort());
     factory.setAddress(address.getAddress());
+    factory.addContextValves(new ClosedConnections());
     if (tls != null) {
       factory.setSsl(Ssl.forBundle(BUNDLE));
       factory.setSslBundles(tls);

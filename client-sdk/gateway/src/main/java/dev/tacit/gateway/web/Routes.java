@@ -10,6 +10,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.LoadResult;
+import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,6 +27,7 @@ final class Routes {
   private static final Pattern UPLOAD = Pattern.compile("PUT /v1/tables/(.+)");
   private static final int KEPT_PER_USER = 32;
   private static final int LONGEST_WAIT_MILLIS = 30_000;
+  private static final int WATCH_MILLIS = 200;
 
   private final Actions actions;
   private final Map<User, Cache<String, Running>> statements =
@@ -63,7 +65,8 @@ final class Routes {
     }
     User user = call.caller().user();
     return switch (route) {
-      case "POST /v1/sql" -> Answers.form(call).apply(start(call, SqlRequest.read(call)));
+      case "POST /v1/sql" ->
+          Answers.form(call).apply(whileWanted(call, start(call, SqlRequest.read(call))));
       case "POST /v1/statements" -> {
         String id =
             call.only("id", "[\\w-]{1,64}", "LETTERS")
@@ -84,6 +87,16 @@ final class Routes {
 
   private Running start(Call call, SqlRequest request) {
     return actions.start(call.caller(), request.sql(), request.parameters(), request.preferences());
+  }
+
+  /** Cancels a query whose client has gone. A change goes on, as its client may count on it. */
+  private static Running whileWanted(Call call, Running running) {
+    while (running.kind() == StatementKind.QUERY && !running.await(WATCH_MILLIS)) {
+      if (ClosedConnections.isClosed(call.request())) {
+        running.cancel();
+      }
+    }
+    return running;
   }
 
   private Reply statement(Call call, Matcher route) {
