@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.file.FileOptions;
+import dev.tacit.sdk.query.Activity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,11 +76,30 @@ class PacingTest {
     assertThat(times(5_000_000, query)).isEqualTo(times(7_000_000, query));
   }
 
+  @Test
+  void aComparisonOfOneRoundOnPublicTablesWaitsForNothing() {
+    store.query("SELECT k, COUNT(*), SUM(x) FROM open WHERE x < ? GROUP BY k", 9);
+    assertThat(store.clock.now).isZero();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"open", "sealed"})
-  void aQueryOfOneRoundWaitsForNothing(String table) {
-    store.query("SELECT k, COUNT(*), SUM(x) FROM " + table + " WHERE x < ? GROUP BY k", 9);
-    assertThat(store.clock.now).isZero();
+  void aFirstRoundThatFollowsARequestHidesWhatItsConstantsCost(String table) {
+    Runnable query =
+        () -> {
+          Activity afterARequest = new Activity(store.clock);
+          afterARequest.transferred(1, 1);
+          store
+              .runner()
+              .run(
+                  "SELECT COUNT(*) FROM " + table + " WHERE x * ? > k",
+                  List.of(2),
+                  null,
+                  afterARequest);
+        };
+    List<Long> quick = times(0, query);
+    assertThat(quick.get(quick.size() - 1)).isPositive();
+    assertThat(times(SLOW_NANOS, query)).isEqualTo(quick);
   }
 
   /** The time of each request, if the work in each gap takes that long. */

@@ -55,6 +55,9 @@ final class QueryRun {
     List<String> keys = steps.stream().flatMap(StepRun::keys).distinct().toList();
     halts.require(keys);
     activity.expect(steps.stream().mapToInt(StepRun::rounds).sum());
+    if (firstGapShowsConstants()) {
+      activity.pacer.begin();
+    }
     try {
       for (StepRun step : steps) {
         // Feeds are worked out now, so that no constant decides which gap pays for them.
@@ -85,6 +88,19 @@ final class QueryRun {
       deferred.raise();
       return finisher.rows(query.finish());
     };
+  }
+
+  /**
+   * A scan always follows the request that opens its reader. A round on public tables follows one
+   * only if its plan is new, and its inputs take the same time unless a pattern or a test makes
+   * them.
+   */
+  private boolean firstGapShowsConstants() {
+    return query.steps().stream().anyMatch(Step::encrypted)
+        || (activity.stats().bytesReceived() > 0
+            && query.steps().stream()
+                .flatMap(step -> step.parameters().stream())
+                .anyMatch(parameter -> parameter.match().comparison().arbitrary()));
   }
 
   /** Decodes the rows of a step, once. */

@@ -117,7 +117,7 @@ final class Parser {
   private static String describe(SqlParseException failure) {
     if (Static.RESOURCE.charLiteralAliasNotValid().str().equals(failure.getMessage())) {
       return "Syntax error: a text cannot follow here. Put an operator before it, or write an alias"
-                 + " in double quotes.";
+          + " in double quotes.";
     }
     Matcher token = SHOWABLE.matcher(String.valueOf(failure.getMessage()));
     String cause = token.find() ? "Syntax error near " + token.group(1) : "Syntax error";
