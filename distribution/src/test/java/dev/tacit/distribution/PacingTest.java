@@ -107,7 +107,14 @@ class PacingTest {
     List<Long> times = new ArrayList<>();
     store.clock.now = 0;
     store.clock.work = work;
-    store.onRequest = request -> times.add(store.clock.now);
+    Thread caller = Thread.currentThread();
+    // Another thread uploads each chunk once it is handed over, and so races with the clock.
+    store.onRequest =
+        request -> {
+          if (Thread.currentThread().equals(caller)) {
+            times.add(store.clock.now);
+          }
+        };
     statement.run();
     return times;
   }
