@@ -36,6 +36,12 @@ import org.jspecify.annotations.Nullable;
 /** A step on encrypted tables. */
 record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchanges exchanges)
     implements StepRun {
+  /**
+   * An older CPU takes the whole price of a scan, and a current one half. The estimate lies
+   * between.
+   */
+  private static final double SHARE_OF_PRICE = 0.7;
+
   /** A row that is solved from a sketch takes as long as this many groups. */
   private static final int SOLVING_FACTOR = 2;
 
@@ -175,7 +181,7 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
         scan.ring().name(),
         scan.depth(),
         1,
-        scan.cpuSeconds() + Costs.exchange(sent + received),
+        SHARE_OF_PRICE * scan.cpuSeconds() + Costs.exchange(sent + received),
         sent,
         received);
   }

@@ -44,6 +44,9 @@ public final class CubeReader {
   /** A smaller table is cheap to look up from any slot. */
   private static final int MIN_ANCHOR = 1024;
 
+  /** Reading the clock costs as much as reading a plain cell. */
+  private static final int CELLS_PER_CHECK = 16;
+
   private final CubeQuery query;
   private final PlannerOptions options;
   private final List<ResultColumn> columns;
@@ -106,7 +109,9 @@ public final class CubeReader {
     String sql = query.sql(relations) + " LIMIT " + (reader.maxCells + 1);
     try (ResultSet rows = database.executeQuery(sql)) {
       while (rows.next()) {
-        Deadline.check();
+        if (reader.cells % CELLS_PER_CHECK == 0) {
+          Deadline.check();
+        }
         if (reader.cells == reader.smallCells) {
           awaitRoom.run();
         }
@@ -139,20 +144,23 @@ public final class CubeReader {
     BigDecimal failed = BigDecimal.ZERO;
     for (int i = 0; i < totals.size(); i++) {
       CubeQuery.Term term = query.terms().get(i);
-      BigDecimal total = columns.get(row.size() + term.total()).total(rows);
-      if (term.value() != null) {
-        try {
-          Object value = Evaluator.PUBLIC.evaluate(term.value(), row);
-          total =
-              value == null
-                  ? BigDecimal.ZERO
-                  : term.kind() == AggregateKind.COUNT ? total : total.multiply((BigDecimal) value);
-        } catch (TacitException e) {
-          // A secret condition may exclude these rows, as in SUM(a / b) WHERE b <> 0.
-          failed = total;
-          total = BigDecimal.ZERO;
-          anyFault = true;
-        }
+      ResultColumn column = columns.get(row.size() + term.total());
+      if (term.value() == null) {
+        column.appendTotal(rows, totals.get(i));
+        continue;
+      }
+      BigDecimal total = column.total(rows);
+      try {
+        Object value = Evaluator.PUBLIC.evaluate(term.value(), row);
+        total =
+            value == null
+                ? BigDecimal.ZERO
+                : term.kind() == AggregateKind.COUNT ? total : total.multiply((BigDecimal) value);
+      } catch (TacitException e) {
+        // A secret condition may exclude these rows, as in SUM(a / b) WHERE b <> 0.
+        failed = total;
+        total = BigDecimal.ZERO;
+        anyFault = true;
       }
       totals.get(i).append(total);
     }

@@ -88,4 +88,14 @@ final class ResultColumn {
         ? Objects.requireNonNullElse(rows.getBigDecimal(index + 1), BigDecimal.ZERO)
         : BigDecimal.valueOf(narrow, type.scale());
   }
+
+  /** Appends the {@link #total}, and makes no object of one that fits a long. */
+  void appendTotal(ResultSet rows, Sums sums) throws SQLException {
+    long narrow = rows.getLong(index);
+    if (rows.wasNull() || sums.scale() != type.scale()) {
+      sums.append(total(rows));
+    } else {
+      sums.appendUnscaled(narrow);
+    }
+  }
 }

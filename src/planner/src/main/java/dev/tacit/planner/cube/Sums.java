@@ -32,8 +32,17 @@ final class Sums implements Residues {
     return sums;
   }
 
-  void append(BigDecimal value) {
+  /** Appends so many units of the last decimal place. */
+  void appendUnscaled(long units) {
     Deadline.check(size);
+    if (size == narrow.length) {
+      narrow = Arrays.copyOf(narrow, size + size / 2);
+      wide = wide == null ? null : Arrays.copyOf(wide, narrow.length);
+    }
+    narrow[size++] = units;
+  }
+
+  void append(BigDecimal value) {
     if (value.scale() > scale) {
       BigInteger factor = BigInteger.TEN.pow(value.scale() - scale);
       for (int cell = 0; cell < size; cell++) {
@@ -41,15 +50,12 @@ final class Sums implements Residues {
       }
       scale = value.scale();
     }
-    if (size == narrow.length) {
-      narrow = Arrays.copyOf(narrow, size + size / 2);
-      wide = wide == null ? null : Arrays.copyOf(wide, narrow.length);
-    }
     BigDecimal whole = value.movePointRight(scale);
     if (whole.precision() <= DuckDbWriter.NARROW_DIGITS) {
-      narrow[size++] = whole.longValue();
+      appendUnscaled(whole.longValue());
     } else {
-      set(size++, whole.toBigInteger());
+      appendUnscaled(0);
+      set(size - 1, whole.toBigInteger());
     }
   }
 

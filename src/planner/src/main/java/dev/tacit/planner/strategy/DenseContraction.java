@@ -37,7 +37,7 @@ final class DenseContraction implements Design {
   private final Tiling tiling;
   private final int maxParts;
   private final Supplier<Buckets> blocks;
-  private final Supplier<Integer> usedTiles = Suppliers.memoize(this::countTiles);
+  private final Supplier<Integer> usedTiles;
   private final IntUnaryOperator outerPoint;
   private final IntUnaryOperator innerPoint;
 
@@ -66,12 +66,32 @@ final class DenseContraction implements Design {
     this.form = form;
     this.tiling = tiling;
     this.maxParts = maxParts;
+    this.usedTiles = Suppliers.memoize(this::countTiles);
     this.outerPoint = cube.positions(form.outer());
     this.innerPoint = cube.positions(form.inner());
     this.blocks =
         Suppliers.memoize(
             () ->
                 new Buckets(cube.cells(), tiling.blocks, cell -> cube.group(cell) / tiling.groups));
+  }
+
+  private DenseContraction(DenseContraction tiled, int maxParts) {
+    this.cube = tiled.cube;
+    this.ring = tiled.ring;
+    this.form = tiled.form;
+    this.tiling = tiled.tiling;
+    this.maxParts = maxParts;
+    this.usedTiles = tiled.usedTiles;
+    this.outerPoint = tiled.outerPoint;
+    this.innerPoint = tiled.innerPoint;
+    this.blocks = tiled.blocks;
+  }
+
+  /**
+   * The same tiles, which take a pass over the cells to count, with the inputs packed otherwise.
+   */
+  DenseContraction packed(int parts) {
+    return new DenseContraction(this, parts);
   }
 
   @Override
@@ -193,9 +213,14 @@ final class DenseContraction implements Design {
 
   private int countTiles() {
     BitSet used = new BitSet();
-    for (int cell = 0; cell < cube.cells(); cell++) {
-      used.set(cube.group(cell) / tiling.groups * operands(1) + tile(cell));
+    int all = tiling.blocks * operands(1);
+    int count = 0;
+    // In a full cube the first few cells already meet every tile.
+    for (int cell = 0; cell < cube.cells() && count < all; cell++) {
+      int tile = cube.group(cell) / tiling.groups * operands(1) + tile(cell);
+      count += used.get(tile) ? 0 : 1;
+      used.set(tile);
     }
-    return used.cardinality();
+    return count;
   }
 }

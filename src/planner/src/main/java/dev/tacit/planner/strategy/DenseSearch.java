@@ -13,6 +13,7 @@ import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,6 +57,7 @@ final class DenseSearch {
   List<Design> designs() {
     List<Bilinear> forms = formulas().flatMap(this::cuts).toList();
     List<Design> designs = new ArrayList<>();
+    Map<List<?>, DenseContraction> tiled = new HashMap<>();
     for (int parts : PACKINGS) {
       // A linear form needs a level less, which the rough cost does not see; so both kinds go on.
       for (boolean linear : List.of(true, false)) {
@@ -68,7 +70,13 @@ final class DenseSearch {
             .min(Comparator.comparingDouble(Choice::cost))
             .ifPresent(
                 best ->
-                    designs.add(new DenseContraction(cube, ring, best.form, best.tiling, parts)));
+                    designs.add(
+                        tiled
+                            .computeIfAbsent(
+                                List.of(best.form, best.tiling),
+                                key ->
+                                    new DenseContraction(cube, ring, best.form, best.tiling, parts))
+                            .packed(parts)));
       }
     }
     return designs;
