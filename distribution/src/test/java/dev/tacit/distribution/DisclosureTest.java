@@ -1,6 +1,7 @@
 package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tacit.planner.PlannerOptions;
@@ -157,5 +158,23 @@ class DisclosureTest {
     assertThat(refusal).as(sql).hasMessageContainingAll(parts);
     assertThat(refusal.code()).isEqualTo(code);
     assertThat(service.inputs).isEmpty();
+  }
+
+  @Test
+  void aSubqueryWithAPublicLimitStaysOnTheService() {
+    service.restrict("staff", new Policy(true, List.of()));
+    String sql = "SELECT SUM(pay) FROM (SELECT pay FROM staff ORDER BY pay DESC LIMIT %s) AS best";
+    assertThatThrownBy(() -> service.query(sql.formatted("2")))
+        .hasMessageContaining("LIMIT PUBLIC(n)");
+    assertThat(
+            service
+                .query(sql.formatted("PUBLIC(2) offset public (10)"))
+                .rows()
+                .get(0)
+                .get(0, Long.class))
+        .isEqualTo(987_049 + 987_048);
+    assertThatThrownBy(() -> service.query(sql.formatted("PUBLIC(2) OFFSET 10")))
+        .hasMessageContaining("aggregates only");
+    assertThat(service.templates).noneMatch(template -> template.contains("10"));
   }
 }

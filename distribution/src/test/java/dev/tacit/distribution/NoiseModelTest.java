@@ -1,6 +1,7 @@
 package dev.tacit.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.circuit.Noise;
@@ -85,9 +86,9 @@ class NoiseModelTest {
                                     program.ring(), program.circuit(), program.chunksPerBlock()))
                             / Math.log(2));
         assertThat(decryptsAfterDoubling(round, room)).as("at the bound").isTrue();
-        assertThat(decryptsAfterDoubling(round, room + MAX_SLACK_BITS))
+        assertThatThrownBy(() -> decryptsAfterDoubling(round, room + MAX_SLACK_BITS))
             .as("far past the bound")
-            .isFalse();
+            .hasMessageContaining("more noise than any sound one");
       }
     }
   }

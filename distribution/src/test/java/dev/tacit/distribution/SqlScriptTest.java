@@ -125,4 +125,16 @@ n,d,at,s,b
                 .get(0))
         .isEqualTo(2L);
   }
+
+  @Test
+  void daysThatAreAddedToADateMayBeNullOrText() throws IOException {
+    service.load("days", "d\n2024-01-01\n2024-03-01\n");
+    String sql = "SELECT COUNT(*) FROM days WHERE d + ? > '2024-01-02'";
+    assertThat(service.query(sql, 1).rows().get(0).get(0)).isEqualTo(1L);
+    List<String> templates = List.copyOf(service.templates);
+    assertThat(service.query(sql, (Object) null).rows().get(0).get(0)).isEqualTo(0L);
+    assertThat(service.templates).isEqualTo(templates);
+    assertThat(service.query(sql, "2").rows().get(0).get(0)).isEqualTo(2L);
+    assertThat(service.templates).isEqualTo(templates);
+  }
 }

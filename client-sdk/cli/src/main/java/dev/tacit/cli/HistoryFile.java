@@ -30,7 +30,7 @@ final class HistoryFile {
   private static final Pattern DOUBTFUL =
       Pattern.compile(
           "(?i)^(?!select|with|insert|update|delete|create|alter|drop)|['\"]|/\\*|\\?\\p{L}"
-              + "|([=<>]|\\b(i?like|between|then|else)\\b) ?\\p{L}++(?![.(\\w])"
+              + "|([=<>]|\\b(i?like|between|then|else)\\b) ?[\\p{L}_][\\p{L}\\w]*+(?![.(])"
               + "|\\b(values|in) ?\\((?!select)([^\\p{L})]|\\) ?,|null)*+\\p{L}");
 
   final Path path;

@@ -70,6 +70,8 @@ class HistoryFileTest {
         6:SELECT n FROM t WHERE city = 'O'hush';
         7:SELECT $$hush$$;
         8:hush;
+        9:UPDATE t SET city=hush4 WHERE n = 1;
+        10:SELECT n FROM t WHERE city <> _hush_5;
         """);
     open(setting);
     assertThat(home.toFile().list()).containsExactly("history-v2");

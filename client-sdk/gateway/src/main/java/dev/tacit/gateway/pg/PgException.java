@@ -22,7 +22,10 @@ final class PgException extends RuntimeException {
     // A driver takes class 08 to mean that this connection is lost.
     String state = failure.code().sqlState();
     return new PgException(
-        state.startsWith("08") ? "58000" : state, String.valueOf(failure.getMessage()));
+        state.startsWith("08") ? "58000" : state,
+        String.valueOf(failure.getMessage())
+            .replaceAll("--max-rows (\\d+)", "SET tacit.max_rows = $1")
+            .replace("--max-rows", "the setting tacit.max_rows"));
   }
 
   static PgException violation() {

@@ -2,6 +2,7 @@ package dev.tacit.gateway.pg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import com.google.common.io.Resources;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
@@ -18,6 +19,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -111,9 +114,12 @@ final class SystemCatalog {
     insert(database, "tacit_session", List.of(List.of(user)));
     List<List<Object>> relations = new ArrayList<>();
     List<List<Object>> columns = new ArrayList<>();
-    for (TableInfo table : tables) {
-      // It must hold from one query to the next, whatever is made or dropped in between.
-      long oid = FIRST_OID + Integer.toUnsignedLong(table.name().hashCode()) / 4;
+    Set<Long> taken = new HashSet<>();
+    for (TableInfo table : tables.stream().sorted(Comparator.comparing(TableInfo::name)).toList()) {
+      long oid = oid(table.name());
+      while (!taken.add(oid)) {
+        oid++;
+      }
       relations.add(
           List.of(oid, table.name(), table.view(), table.encryption() != null, table.rows()));
       for (int i = 0; i < table.columns().size(); i++) {
@@ -132,6 +138,14 @@ final class SystemCatalog {
     }
     insert(database, "tacit_tables", relations);
     insert(database, "tacit_columns", columns);
+  }
+
+  /**
+   * It follows from the name, so that it holds from one query to the next, whatever is made or
+   * dropped in between.
+   */
+  private static long oid(String name) {
+    return FIRST_OID + (Hashing.sha256().hashString(name, UTF_8).asInt() >>> 2);
   }
 
   private static void insert(Connection database, String table, List<List<Object>> rows)

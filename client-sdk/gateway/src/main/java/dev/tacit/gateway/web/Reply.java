@@ -32,7 +32,10 @@ final class Reply {
         "application/problem+json",
         Json.write(
             new Problem(
-                code.httpStatus(), code, code.sqlState(), String.valueOf(failure.getMessage()))));
+                code.httpStatus(),
+                code,
+                code.sqlState(),
+                String.valueOf(failure.getMessage()).replace("--max-rows", "maxRows"))));
   }
 
   void send(HttpServletResponse response) throws IOException {

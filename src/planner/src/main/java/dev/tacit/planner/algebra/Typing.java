@@ -114,6 +114,9 @@ public final class Typing {
               Builtin.EPOCH_DAY,
               other.type().equals(DataType.TEXT) ? cast(other, DataType.DATE) : other));
     }
+    if (other.type().equals(DataType.TEXT) && other.constant()) {
+      return days(builtin, date, typedAs(other, INTEGER));
+    }
     require(
         "A date",
         other,

@@ -25,7 +25,9 @@ final class Guard {
     whole.leaves().forEach(leaf -> sources.put(leaf.id(), leaf));
     aggregatesOnly = whole.tables().filter(table -> table.policy().aggregatesOnly()).findFirst();
     if (template.rows() != null) {
-      refuseRows("Use COUNT, SUM, AVG, MIN or MAX, with GROUP BY if needed.");
+      refuseRows(
+          "Use COUNT, SUM, AVG, MIN or MAX, with GROUP BY if needed. In a subquery, write LIMIT"
+              + " PUBLIC(n), and its other constants as PUBLIC(...).");
     }
     Stream.concat(
             template.keys().stream().limit(template.named()), Stream.ofNullable(template.ranked()))

@@ -50,7 +50,8 @@ final class RowWindow {
   SqlOrderBy hidden(SqlNode body, SqlNodeList keys) {
     // Rounding a cap of one hides nothing, and a subquery for the first row then stays one step.
     boolean firstRow = ordered.fetch instanceof SqlNumericLiteral && Objects.equals(limit, 1L);
-    if (ordered.offset == null && (limit == null || firstRow)) {
+    if ((ordered.offset == null || marked(ordered.offset))
+        && (limit == null || firstRow || marked(ordered.fetch))) {
       return shown(body, keys);
     }
     long skipped = Objects.requireNonNullElse(offset, 0L);
@@ -75,6 +76,11 @@ final class RowWindow {
         : new Order(keys, sort.offset == null ? 0 : RexLiteral.intValue(sort.offset), limit);
   }
 
+  private static boolean marked(@Nullable SqlNode count) {
+    return count instanceof SqlNumericLiteral number
+        && number.getValueAs(BigDecimal.class).scale() == Spelling.PUBLIC_COUNT_SCALE;
+  }
+
   private Terms.Term constant(long count) {
     return new Terms.Constant(Typing.integer(count), true, ordered);
   }
@@ -91,6 +97,9 @@ final class RowWindow {
       return null;
     }
     Object value = node instanceof SqlLiteral literal ? literal.getValue() : null;
+    if (marked(node) && value instanceof BigDecimal number) {
+      value = number.stripTrailingZeros();
+    }
     if (node instanceof SqlDynamicParam parameter) {
       marks.countsRows(parameter);
       value = Constants.bound(bound.apply(parameter)).value();

@@ -220,6 +220,12 @@ final class ScalarRewriter {
       case CAST -> cast(call, call.operand(0), context);
       case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
           negateIf(call.getKind() == SqlKind.IS_DISTINCT_FROM, call, same(call, context));
+      case LITERAL_CHAIN ->
+          throw Parser.position(call)
+              .error(
+                  ErrorCode.SYNTAX_ERROR,
+                  "Syntax error: a text follows a text. Join them with ||, or put a comma between"
+                      + " them.");
       case OVER -> throw unsupported(call, "A window function");
       default -> function(call, context);
     };

@@ -9,6 +9,12 @@ import java.util.regex.Pattern;
 
 /** Respells the few tokens that Calcite's parser would read otherwise than PostgreSQL does. */
 final class Spelling {
+  /**
+   * Calcite takes only a number after LIMIT and OFFSET, so PUBLIC(n) there becomes n with so many
+   * decimals.
+   */
+  static final int PUBLIC_COUNT_SCALE = 19;
+
   private static final String COMMENT = "--[^\\r\\n]*+|/\\*(?s:.*?)(?:\\*/|\\z)";
 
   /** A text, a quoted name or a comment, in which nothing is respelled. */
@@ -33,6 +39,7 @@ final class Spelling {
               |exists(?!%2$s\\()|date_trunc|date_part)%4$s)
           | (?i:\\bat\\s++time\\s++zone\\s*+(?<zone>'[^']*+'|\\?|public\\s*+\\([^()]*+\\)|[\\w.]++))
           | ::\\s*+(?<type>[A-Za-z]\\w*+(?i:\\s+precision|\\s+varying|\\s+with(?:out)?\\s+time\\s+zone\\b)?(?:\\s*+\\([\\d\\s,]*+\\))?)
+          | (?i:%3$s(?<clause>limit|offset)\\s++public\\s*+\\(\\s*+(?<rows>\\d++)\\s*+\\))
           | (?<point>\\b\\d++\\.)(?!\\w)
           """
               .formatted(OPAQUE, GAP, WORD_START, WORD_END),
@@ -52,6 +59,8 @@ final class Spelling {
           "[TIMEZONE(${zone})]",
           "point",
           "${point}0",
+          "rows",
+          "${clause} ${rows}." + "0".repeat(PUBLIC_COUNT_SCALE),
           "instant",
           "TIMESTAMP WITH TIME ZONE",
           "clock",

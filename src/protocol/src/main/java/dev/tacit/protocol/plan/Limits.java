@@ -35,6 +35,7 @@ public final class Limits {
         ErrorCode.LIMIT_EXCEEDED,
         "The query may return more than the limit of "
             + ROWS
-            + " rows. Lower its LIMIT or --max-rows.");
+            + " rows. Lower its LIMIT and OFFSET, or --max-rows. For a later page, filter on the"
+            + " sort key.");
   }
 }
