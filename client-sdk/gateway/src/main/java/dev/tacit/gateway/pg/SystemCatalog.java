@@ -145,7 +145,7 @@ final class SystemCatalog {
    * dropped in between.
    */
   private static long oid(String name) {
-    return FIRST_OID + (Hashing.sha256().hashString(name, UTF_8).asInt() >>> 2);
+    return (long) FIRST_OID + (Hashing.sha256().hashString(name, UTF_8).asInt() >>> 2);
   }
 
   private static void insert(Connection database, String table, List<List<Object>> rows)
