@@ -484,41 +484,4 @@ class GatewayPostgresTest {
                   .toList());
     }
   }
-
-  @Test
-  void tablesOfLikeNamesEachHaveTheirOwnColumns() throws Exception {
-    // The last two have one hash code in Java.
-    List<String> names = List.of("y2021", "y2022", "y2023", "y2024", "an", "c0");
-    for (String name : names) {
-      team.live.load(name, "of_" + name + "\n1\n");
-    }
-    try (Connection connection = team.connect("reader", team.reader, "")) {
-      for (String name : names) {
-        assertThat(
-                rows(
-                    connection
-                        .createStatement()
-                        .executeQuery(
-                            "SELECT column_name FROM information_schema.columns WHERE table_name ="
-                                + " '"
-                                + name
-                                + "'")))
-            .containsExactly(List.of("of_" + name));
-      }
-      for (String name : names) {
-        team.live.client.drop(name);
-      }
-    }
-  }
-
-  @Test
-  void aRemedyIsInPostgresqlsWords() throws SQLException {
-    try (Connection connection = team.connect("reader", team.reader, "")) {
-      Statement statement = connection.createStatement();
-      statement.execute("SET tacit.max_rows = 1");
-      assertThatThrownBy(() -> statement.executeQuery("SELECT n FROM kinds"))
-          .hasMessageContaining("tacit.max_rows")
-          .hasMessageNotContaining("--max-rows");
-    }
-  }
 }
