@@ -12,7 +12,7 @@ fuzz() {
   . "$root/config/require.sh"
   require_tools go cc
   export CGO_ENABLED=1
-  cd "$root/src/engine" || return
+  cd "$root/native-bridge/engine" || return
   log=$(go test -list '^Fuzz' ./fuzz)
   read -r -a targets <<<"$(grep '^Fuzz' <<<"$log" | tr '\n' ' ')"
   each=$(((seconds + ${#targets[@]} - 1) / ${#targets[@]}))
@@ -33,7 +33,7 @@ fuzz() {
   printf '%s\n' "${figures[@]}"
   echo "${#targets[@]} targets, $each s each, $total inputs, $crashes crashes"
   if ((crashes)); then
-    echo "Go saved each failing input under src/engine/fuzz/testdata. Commit it with the fix, and it stays a test." >&2
+    echo "Go saved each failing input under native-bridge/engine/fuzz/testdata. Commit it with the fix, and it stays a test." >&2
     return 1
   fi
 }

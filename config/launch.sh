@@ -18,7 +18,7 @@ is_stale() {
     [[ $with_spark && $(cat "$built/launched") != true ]] ||
     [[ -n $(find "$root" -maxdepth 4 -path '*/target/*.jar' -newer "$built/launched" -print -quit) ]] ||
     [[ -n $(find "$root" -mindepth 1 \( -name target -o -name '.*' \) -prune -o -newer "$built/launched" \
-      \( -name pom.xml -o -path "$root/*/src/main/*" -o -path "$root/src/engine/*" \) -print -quit) ]]
+      \( -name pom.xml -o -path "$root/*/src/main/*" -o -path "$root/native-bridge/engine/*" \) -print -quit) ]]
 }
 
 build_if_stale() {

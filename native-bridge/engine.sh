@@ -12,7 +12,7 @@ jdk=${JAVA_HOME:-$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *j
 system=$(go env GOOS)
 export CGO_ENABLED=1 CGO_CFLAGS="-O2 '-I$jdk/include' '-I$jdk/include/$system'"
 baselines=$root/bench/baselines
-cd "$root/src/engine"
+cd "$root/native-bridge/engine"
 
 case $1 in
   build)
@@ -31,6 +31,6 @@ case $1 in
     unformatted=$(gofmt -l . "$baselines")
     [ -z "$unformatted" ] || { echo "Run gofmt on: $unformatted" >&2; exit 1; }
     golangci-lint run ./...
-    (cd "$baselines" && golangci-lint run --config "$root/src/engine/.golangci.yml" ./...)
+    (cd "$baselines" && golangci-lint run --config "$root/native-bridge/engine/.golangci.yml" ./...)
     ;;
 esac

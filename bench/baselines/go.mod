@@ -19,4 +19,4 @@ require (
 	gopkg.in/yaml.v3 v3.0.1 // indirect
 )
 
-replace tacit.dev/engine => ../../src/engine
+replace tacit.dev/engine => ../../native-bridge/engine

@@ -76,7 +76,7 @@ public final class MicroBenchmark {
 
   private void go() throws IOException {
     System.err.println("Running the engine's benchmarks");
-    String engine = Checkout.ROOT.resolve("src/engine").toString();
+    String engine = Checkout.ROOT.resolve("native-bridge/engine").toString();
     List<String> command =
         List.of(
             "go",
