@@ -24,7 +24,7 @@ case $1 in
     go test ./...
     # Go's test cache does not see a variable that is read while packages initialize.
     TACIT_KERNELS=avx2 go test -count=1 ./kernel
-    TACIT_KERNELS=stock go test -count=1 ./kernel ./scheme ./eval ./secret
+    TACIT_KERNELS=stock go test -count=1 ./kernel ./scheme ./backend/... ./secret
     go -C "$baselines" test ./...
     ;;
   lint)

@@ -10,7 +10,13 @@ linters:
     depguard:
       rules:
         evaluation-never-sees-a-secret-key:
-          files: ["**/eval/*.go", "**/circuit/*.go", "!$test"]
+          files:
+            - "**/backend/**"
+            - "**/circuit/*.go"
+            - "**/evalkey/*.go"
+            - "**/run/*.go"
+            - "**/source/*.go"
+            - "!$test"
           deny:
             - pkg: tacit.dev/engine/secret
               desc: the evaluating side must not hold a secret key

@@ -6,10 +6,14 @@ import (
 
 	"github.com/tuneinsight/lattigo/v6/schemes/bgv"
 
+	"tacit.dev/engine/backend"
+	"tacit.dev/engine/backend/cpu"
 	"tacit.dev/engine/circuit"
-	"tacit.dev/engine/eval"
+	"tacit.dev/engine/evalkey"
+	"tacit.dev/engine/run"
 	"tacit.dev/engine/scheme"
 	"tacit.dev/engine/secret"
+	"tacit.dev/engine/source"
 )
 
 const memoryLimit = 1 << 30
@@ -35,26 +39,26 @@ func NewEngine(literal bgv.ParametersLiteral) (*Engine, error) {
 type program struct {
 	*Engine
 	circuit *circuit.Circuit
-	keys    []*eval.Key
-	chunks  []*eval.Chunk
+	keys    []*evalkey.Key
+	chunks  []backend.Chunk
 }
 
 // compile makes a circuit that returns the last of the nodes. They follow the inputs, and so are
 // numbered after them.
 func (e *Engine) compile(inputs int, nodes ...circuit.Node) (*program, error) {
-	source := circuit.Circuit{Version: 1, Modulus: e.space.T}
+	draft := circuit.Circuit{Version: 1, Modulus: e.space.T}
 	for i := range inputs {
-		source.Nodes = append(source.Nodes, circuit.Node{Op: circuit.Input})
-		source.Inputs = append(source.Inputs, circuit.Port{Node: i, Parts: 1})
+		draft.Nodes = append(draft.Nodes, circuit.Node{Op: circuit.Input})
+		draft.Inputs = append(draft.Inputs, circuit.Port{Node: i, Parts: 1})
 	}
-	source.Nodes = append(source.Nodes, nodes...)
-	last := len(source.Nodes) - 1
-	source.Nodes = append(source.Nodes, circuit.Node{Op: circuit.Each, Args: []int{last}}, circuit.Node{Op: circuit.Total, Args: []int{last + 1}})
-	source.Outputs = []circuit.Port{{Node: last + 2, Parts: 1}}
-	for i := range source.Nodes {
-		source.Nodes[i].Level = e.level
+	draft.Nodes = append(draft.Nodes, nodes...)
+	last := len(draft.Nodes) - 1
+	draft.Nodes = append(draft.Nodes, circuit.Node{Op: circuit.Each, Args: []int{last}}, circuit.Node{Op: circuit.Total, Args: []int{last + 1}})
+	draft.Outputs = []circuit.Port{{Node: last + 2, Parts: 1}}
+	for i := range draft.Nodes {
+		draft.Nodes[i].Level = e.level
 	}
-	text, err := json.Marshal(source)
+	text, err := json.Marshal(draft)
 	if err != nil {
 		return nil, err
 	}
@@ -67,29 +71,29 @@ func (e *Engine) compile(inputs int, nodes ...circuit.Node) (*program, error) {
 		if err != nil {
 			return nil, err
 		}
-		key, err := eval.ReadKey(e.space.Ring, e.key.ID, purpose, data)
+		key, err := evalkey.Read(e.space.Ring, e.key.ID, purpose, data)
 		if err != nil {
 			return nil, err
 		}
 		p.keys = append(p.keys, key)
 	}
-	chunk, err := eval.NewChunk(p.circuit, eval.Entries{Starts: []int32{0}})
-	p.chunks = []*eval.Chunk{chunk}
+	chunk, err := source.NewPlaintexts(p.circuit, source.Entries{Starts: []int32{0}})
+	p.chunks = []backend.Chunk{chunk}
 	return p, err
 }
 
-func (p *program) start(inputs ...[]byte) (*eval.Run, error) {
-	return eval.NewRun(p.circuit, p.keys, inputs, memoryLimit)
+func (p *program) start(inputs ...[]byte) (*run.Run, error) {
+	return run.New(cpu.Backend{}, p.circuit, p.keys, inputs, memoryLimit)
 }
 
 // finish closes the run and decrypts it. Each slot is a result of its own, so that none is masked.
-func (p *program) finish(run *eval.Run) ([]uint64, error) {
-	defer run.Close()
+func (p *program) finish(query *run.Run) ([]uint64, error) {
+	defer query.Close()
 	results := make([]int32, p.space.N())
 	for i := range results {
 		results[i] = int32(i)
 	}
-	replies, err := run.Finish([][]int32{results})
+	replies, err := query.Finish([][]int32{results})
 	if err != nil {
 		return nil, err
 	}

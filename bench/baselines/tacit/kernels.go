@@ -10,7 +10,7 @@ import (
 
 	"tacit.dev/baselines/timing"
 	"tacit.dev/engine/circuit"
-	"tacit.dev/engine/eval"
+	"tacit.dev/engine/run"
 )
 
 // ProductTrial is a chain of PRODUCT nodes. A circuit must end in a total, so the engine's time also
@@ -21,7 +21,7 @@ func (e *Engine) ProductTrial(products int) (timing.Trial, error) {
 		nodes = append(nodes, circuit.Node{Op: circuit.Product, Args: []int{len(nodes) + 1, 1}})
 	}
 	p, err := e.compile(2, nodes...)
-	var run *eval.Run
+	var query *run.Run
 	return timing.Trial{
 		Integers: e.space.N(),
 		Batch:    products,
@@ -29,11 +29,11 @@ func (e *Engine) ProductTrial(products int) (timing.Trial, error) {
 			xs, ys, want := timing.DrawProduct(random, e.space.N(), e.space.T, products)
 			x, xErr := e.key.Encrypt(e.space, e.level, 1, xs)
 			y, yErr := e.key.Encrypt(e.space, e.level, 1, ys)
-			run, err = p.start(x, y)
+			query, err = p.start(x, y)
 			return want, errors.Join(xErr, yErr, err)
 		},
-		Timed:   func() error { return run.Add(p.chunks) },
-		Decrypt: func() ([]uint64, error) { return p.finish(run) },
+		Timed:   func() error { return query.Add(p.chunks) },
+		Decrypt: func() ([]uint64, error) { return p.finish(query) },
 	}, err
 }
 

@@ -1,8 +1,5 @@
 // Package codec is the only reader of outside bytes. Lattigo's own UnmarshalBinary can overflow
 // the stack on a truncated input, which Go cannot recover from.
-//
-// The reader always knows what it expects, so no length or shape is taken from the input. A frame
-// is a header, limbs packed at the bit width of their primes, and a CRC-32C; see docs/formats.md.
 package codec
 
 import (
@@ -17,6 +14,8 @@ import (
 	"tacit.dev/engine/scheme"
 )
 
+// A frame is a header, limbs packed at the bit width of their primes, and a CRC-32C; see docs/formats.md.
+// The reader always knows what it expects, so no length or shape is taken from the input.
 const (
 	magic        = "TCIT"
 	version      = 1

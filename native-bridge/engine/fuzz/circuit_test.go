@@ -8,11 +8,15 @@ import (
 	"strings"
 	"testing"
 
+	"tacit.dev/engine/backend"
+	"tacit.dev/engine/backend/cpu"
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/codec"
-	"tacit.dev/engine/eval"
+	"tacit.dev/engine/evalkey"
 	"tacit.dev/engine/guard"
 	"tacit.dev/engine/internal/fixture"
+	"tacit.dev/engine/run"
+	"tacit.dev/engine/source"
 )
 
 const (
@@ -66,7 +70,7 @@ func assemble(program []byte) []byte {
 
 // harness has what any circuit of the fixture's space needs to run.
 type harness struct {
-	keys   []*eval.Key
+	keys   []*evalkey.Key
 	inputs [][]byte
 	planes string
 }
@@ -75,7 +79,7 @@ func newHarness(f *testing.F) harness {
 	s := fixture.Space()
 	h := harness{planes: filepath.Join(f.TempDir(), "planes")}
 	for _, purpose := range []codec.Purpose{codec.Public, codec.Relinearization, 1, 2} {
-		h.keys = append(h.keys, fixture.Must(eval.ReadKey(s.Ring, key().ID, purpose, fixture.Must(key().EvaluationKey(purpose)))))
+		h.keys = append(h.keys, fixture.Must(evalkey.Read(s.Ring, key().ID, purpose, fixture.Must(key().EvaluationKey(purpose)))))
 	}
 	for level := range s.Params.QCount() {
 		h.inputs = append(h.inputs, fixture.Must(key().Encrypt(s, level, 1, make([]uint64, s.N()))))
@@ -87,26 +91,26 @@ func newHarness(f *testing.F) harness {
 }
 
 // storedChunk reads one plane from the harness's own file, never from a path that the search made.
-func (h harness) storedChunk(c *circuit.Circuit, offset int64, tag uint64, pattern eval.Pattern) *eval.Chunk {
-	planes := []eval.StoredPlane{{File: h.planes, Offset: offset, Tag: tag}, {Pattern: &pattern}}
-	return fixture.Must(eval.NewStoredChunk(c, fixture.Must(json.Marshal(planes))))
+func (h harness) storedChunk(c *circuit.Circuit, offset int64, tag uint64, pattern source.Pattern) backend.Chunk {
+	planes := []source.StoredPlane{{File: h.planes, Offset: offset, Tag: tag}, {Pattern: &pattern}}
+	return fixture.Must(source.NewPlanes(c, fixture.Must(json.Marshal(planes))))
 }
 
 // run takes a chunk through to decrypted replies.
-func (h harness) run(c *circuit.Circuit, chunk *eval.Chunk) error {
+func (h harness) run(c *circuit.Circuit, chunk backend.Chunk) error {
 	var inputs [][]byte
 	for _, port := range c.Inputs {
 		inputs = append(inputs, h.inputs[c.Nodes[port.Node].Level])
 	}
-	run, err := eval.NewRun(c, h.keys, inputs, 1<<30)
+	query, err := run.New(cpu.Backend{}, c, h.keys, inputs, 1<<30)
 	if err != nil {
 		return err
 	}
-	defer run.Close()
-	if err := run.Add([]*eval.Chunk{chunk}); err != nil {
+	defer query.Close()
+	if err := query.Add([]backend.Chunk{chunk}); err != nil {
 		return err
 	}
-	replies, err := run.Finish(slices.Repeat([][]int32{make([]int32, c.Space.N())}, len(c.Outputs)))
+	replies, err := query.Finish(slices.Repeat([][]int32{make([]int32, c.Space.N())}, len(c.Outputs)))
 	for _, reply := range replies {
 		if err == nil {
 			// A random circuit may have too much noise to decrypt, but its reply must parse.
@@ -147,11 +151,11 @@ func FuzzCheckedCircuitRuns(f *testing.F) {
 		if err != nil {
 			return
 		}
-		var chunk *eval.Chunk
+		var chunk backend.Chunk
 		if c.Stored {
-			chunk = h.storedChunk(c, 0, planeTag, eval.Pattern{Power: 2})
+			chunk = h.storedChunk(c, 0, planeTag, source.Pattern{Power: 2})
 		} else {
-			chunk = fixture.Must(eval.NewChunk(c, eval.Entries{Starts: []int32{0, 0, 2}, Slots: []int32{0, 5}, Values: []uint64{3, 4}}))
+			chunk = fixture.Must(source.NewPlaintexts(c, source.Entries{Starts: []int32{0, 0, 2}, Slots: []int32{0, 5}, Values: []uint64{3, 4}}))
 		}
 		// The harness has two of the rotation keys, and the room for flooding is the planner's to show.
 		err = h.run(c, chunk)
@@ -169,11 +173,12 @@ func FuzzChunkEntries(f *testing.F) {
 	f.Add(int32(0), int32(3), int32(2), int32(0), int32(5), uint64(3), uint64(4))
 	f.Add(int32(0), int32(0), int32(2), int32(-1), int32(s.N()), uint64(3), s.T)
 	f.Fuzz(func(t *testing.T, first, middle, end, slotA, slotB int32, a, b uint64) {
-		chunk, err := eval.NewChunk(c, eval.Entries{Starts: []int32{first, middle, end}, Slots: []int32{slotA, slotB}, Values: []uint64{a, b}})
+		plaintexts, err := source.NewPlaintexts(c, source.Entries{Starts: []int32{first, middle, end}, Slots: []int32{slotA, slotB}, Values: []uint64{a, b}})
 		if err != nil {
 			return
 		}
-		if chunk, err = chunk.Encoded(); err != nil {
+		chunk, err := cpu.Backend{}.Encode(plaintexts)
+		if err != nil {
 			t.Fatal(err)
 		}
 		chunk.Close()
@@ -188,7 +193,7 @@ func FuzzStoredChunk(f *testing.F) {
 	f.Add(int64(-1), uint64(planeTag), uint64(0), uint64(0), uint8(0), uint64(0))
 	f.Add(int64(1)<<62, uint64(0), uint64(0), uint64(0), uint8(0), uint64(0))
 	f.Fuzz(func(t *testing.T, offset int64, tag, first, power uint64, shift uint8, least uint64) {
-		err := h.run(c, h.storedChunk(c, offset, tag, eval.Pattern{First: first, Power: power, Shift: shift, Least: least}))
+		err := h.run(c, h.storedChunk(c, offset, tag, source.Pattern{First: first, Power: power, Shift: shift, Least: least}))
 		if sound := offset == 0 && tag == planeTag; sound != (err == nil) || (!sound && guard.CodeOf(err) != guard.DamagedChunk) {
 			t.Fatalf("got %v", err)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/tuneinsight/lattigo/v6/ring"
 
 	"tacit.dev/engine/codec"
-	"tacit.dev/engine/eval"
+	"tacit.dev/engine/evalkey"
 	"tacit.dev/engine/guard"
 	"tacit.dev/engine/internal/fixture"
 	"tacit.dev/engine/secret"
@@ -139,7 +139,7 @@ func reply() format {
 
 func evaluationKey(purpose codec.Purpose) format {
 	return format{fixture.Must(key().EvaluationKey(purpose)), sealFrame, func(_ *testing.T, data []byte) error {
-		_, err := eval.ReadKey(key().Ring, key().ID, purpose, data)
+		_, err := evalkey.Read(key().Ring, key().ID, purpose, data)
 		return err
 	}, guard.BadKey}
 }

@@ -1,7 +1,5 @@
 // Package scheme holds the parameters and the encoding of Lattigo's unified BFV/BGV scheme.
-//
-// A ciphertext (c0, c1) of m satisfies c0 + c1*s = m/t + e modulo Q. Keys depend on the Ring
-// alone, so one key serves every plaintext modulus t; a Space adds one t to a Ring.
+// A ciphertext (c0, c1) of m satisfies c0 + c1*s = m/t + e modulo Q.
 package scheme
 
 import (
@@ -23,7 +21,8 @@ import (
 // Homomorphic Encryption, 2024). Lattigo itself enforces no limit.
 var maxLogQP = map[int]float64{13: 214, 14: 430, 15: 868, 16: 1747}
 
-// Ring is a validated ring degree and modulus chain.
+// Ring is a validated ring degree and modulus chain. Keys depend on it alone, so one key serves
+// every plaintext modulus t.
 type Ring struct {
 	Params rlwe.Parameters
 	// ID is a hash of the parameters, which every ciphertext and key carries.

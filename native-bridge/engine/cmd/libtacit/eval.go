@@ -4,55 +4,62 @@ package main
 import "C"
 
 import (
+	"tacit.dev/engine/backend"
+	"tacit.dev/engine/backend/cpu"
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/codec"
-	"tacit.dev/engine/eval"
+	"tacit.dev/engine/evalkey"
+	"tacit.dev/engine/run"
 	"tacit.dev/engine/scheme"
+	"tacit.dev/engine/source"
 )
+
+// arithmetic is the back end of every run.
+var arithmetic backend.Backend = cpu.Backend{}
 
 //export Java_dev_tacit_bridge_eval_EvaluationKey_read
 func Java_dev_tacit_bridge_eval_EvaluationKey_read(env *C.JNIEnv, _ C.jclass, ring C.jlong, id C.jarray, purpose C.jint, data C.jarray) C.jlong {
 	return call(env, func() (C.jlong, error) {
-		return register(eval.ReadKey(lookup[scheme.Ring](ring), codec.KeyID(read[byte](env, id)), codec.Purpose(purpose), read[byte](env, data)))
+		return register(evalkey.Read(lookup[*scheme.Ring](ring), codec.KeyID(read[byte](env, id)), codec.Purpose(purpose), read[byte](env, data)))
 	})
 }
 
 //export Java_dev_tacit_bridge_eval_LoadedCircuit_parse
 func Java_dev_tacit_bridge_eval_LoadedCircuit_parse(env *C.JNIEnv, _ C.jclass, ring C.jlong, json C.jarray) C.jlong {
 	return call(env, func() (C.jlong, error) {
-		return register(circuit.Parse(lookup[scheme.Ring](ring), read[byte](env, json)))
+		return register(circuit.Parse(lookup[*scheme.Ring](ring), read[byte](env, json)))
 	})
 }
 
 //export Java_dev_tacit_bridge_eval_LoadedChunk_create
 func Java_dev_tacit_bridge_eval_LoadedChunk_create(env *C.JNIEnv, _ C.jclass, c C.jlong, starts, slots, values C.jarray, encode C.jboolean) C.jlong {
 	return call(env, func() (C.jlong, error) {
-		chunk, err := eval.NewChunk(lookup[circuit.Circuit](c), eval.Entries{
+		plaintexts, err := source.NewPlaintexts(lookup[*circuit.Circuit](c), source.Entries{
 			Starts: read[int32](env, starts), Slots: read[int32](env, slots), Values: read[uint64](env, values),
 		})
 		if err == nil && encode != 0 {
-			chunk, err = chunk.Encoded()
+			return register(arithmetic.Encode(plaintexts))
 		}
-		return register(chunk, err)
+		return register(plaintexts, err)
 	})
 }
 
 //export Java_dev_tacit_bridge_eval_Run_start
 func Java_dev_tacit_bridge_eval_Run_start(env *C.JNIEnv, _ C.jclass, c C.jlong, keys C.jarray, inputs C.jobjectArray, memoryLimit C.jlong) C.jlong {
 	return call(env, func() (C.jlong, error) {
-		return register(eval.NewRun(lookup[circuit.Circuit](c), lookupAll[eval.Key](env, keys), readAll[byte](env, inputs), int64(memoryLimit)))
+		return register(run.New(arithmetic, lookup[*circuit.Circuit](c), lookupAll[*evalkey.Key](env, keys), readAll[byte](env, inputs), int64(memoryLimit)))
 	})
 }
 
 //export Java_dev_tacit_bridge_eval_Run_addChunks
-func Java_dev_tacit_bridge_eval_Run_addChunks(env *C.JNIEnv, _ C.jclass, run C.jlong, chunks C.jarray) {
-	do(env, func() error { return lookup[eval.Run](run).Add(lookupAll[eval.Chunk](env, chunks)) })
+func Java_dev_tacit_bridge_eval_Run_addChunks(env *C.JNIEnv, _ C.jclass, handle C.jlong, chunks C.jarray) {
+	do(env, func() error { return lookup[*run.Run](handle).Add(lookupAll[backend.Chunk](env, chunks)) })
 }
 
 //export Java_dev_tacit_bridge_eval_Run_finishBlock
-func Java_dev_tacit_bridge_eval_Run_finishBlock(env *C.JNIEnv, _ C.jclass, run C.jlong, results, out C.jobjectArray) {
+func Java_dev_tacit_bridge_eval_Run_finishBlock(env *C.JNIEnv, _ C.jclass, handle C.jlong, results, out C.jobjectArray) {
 	do(env, func() error {
-		replies, err := lookup[eval.Run](run).Finish(readAll[int32](env, results))
+		replies, err := lookup[*run.Run](handle).Finish(readAll[int32](env, results))
 		if err == nil {
 			writeAll(env, replies, out)
 		}
@@ -63,27 +70,31 @@ func Java_dev_tacit_bridge_eval_Run_finishBlock(env *C.JNIEnv, _ C.jclass, run C
 //export Java_dev_tacit_bridge_eval_LoadedChunk_locate
 func Java_dev_tacit_bridge_eval_LoadedChunk_locate(env *C.JNIEnv, _ C.jclass, c C.jlong, json C.jarray) C.jlong {
 	return call(env, func() (C.jlong, error) {
-		return register(eval.NewStoredChunk(lookup[circuit.Circuit](c), read[byte](env, json)))
+		planes, err := source.NewPlanes(lookup[*circuit.Circuit](c), read[byte](env, json))
+		if err == nil {
+			run.ReadAhead(planes)
+		}
+		return register(planes, err)
 	})
 }
 
 //export Java_dev_tacit_bridge_eval_Run_takePartial
-func Java_dev_tacit_bridge_eval_Run_takePartial(env *C.JNIEnv, _ C.jclass, run C.jlong) C.jarray {
+func Java_dev_tacit_bridge_eval_Run_takePartial(env *C.JNIEnv, _ C.jclass, handle C.jlong) C.jarray {
 	return call(env, func() (C.jarray, error) {
-		partial, err := lookup[eval.Run](run).Partial()
+		partial, err := lookup[*run.Run](handle).Partial()
 		return write(env, partial), err
 	})
 }
 
 //export Java_dev_tacit_bridge_eval_Run_mergePartial
-func Java_dev_tacit_bridge_eval_Run_mergePartial(env *C.JNIEnv, _ C.jclass, run C.jlong, partial C.jarray) {
-	do(env, func() error { return lookup[eval.Run](run).Merge(read[byte](env, partial)) })
+func Java_dev_tacit_bridge_eval_Run_mergePartial(env *C.JNIEnv, _ C.jclass, handle C.jlong, partial C.jarray) {
+	do(env, func() error { return lookup[*run.Run](handle).Merge(read[byte](env, partial)) })
 }
 
 //export Java_dev_tacit_bridge_eval_LoadedCircuit_addPartials
 func Java_dev_tacit_bridge_eval_LoadedCircuit_addPartials(env *C.JNIEnv, _ C.jclass, c C.jlong, a, b C.jarray) C.jarray {
 	return call(env, func() (C.jarray, error) {
-		sum, err := eval.AddPartials(lookup[circuit.Circuit](c), read[byte](env, a), read[byte](env, b))
+		sum, err := arithmetic.AddPartials(lookup[*circuit.Circuit](c), read[byte](env, a), read[byte](env, b))
 		return write(env, sum), err
 	})
 }

@@ -32,7 +32,7 @@ func init() {
 	guard.UseWorkers(runtime.GOMAXPROCS(0))
 }
 
-func register[T any](object *T, err error) (C.jlong, error) {
+func register[T any](object T, err error) (C.jlong, error) {
 	if err != nil {
 		return 0, err
 	}
@@ -41,16 +41,16 @@ func register[T any](object *T, err error) (C.jlong, error) {
 	return C.jlong(handle), nil
 }
 
-func lookup[T any](handle C.jlong) *T {
+func lookup[T any](handle C.jlong) T {
 	object, _ := handles.Load(int64(handle))
-	typed, ok := object.(*T)
+	typed, ok := object.(T)
 	if !ok {
 		panic("a handle is closed or of the wrong kind")
 	}
 	return typed
 }
 
-func lookupAll[T any](env *C.JNIEnv, array C.jarray) (objects []*T) {
+func lookupAll[T any](env *C.JNIEnv, array C.jarray) (objects []T) {
 	for _, handle := range read[int64](env, array) {
 		objects = append(objects, lookup[T](C.jlong(handle)))
 	}

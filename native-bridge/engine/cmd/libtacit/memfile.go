@@ -22,5 +22,5 @@ func Java_dev_tacit_bridge_MemoryFile_newFile(env *C.JNIEnv, _ C.jclass) C.jlong
 
 //export Java_dev_tacit_bridge_MemoryFile_descriptor
 func Java_dev_tacit_bridge_MemoryFile_descriptor(env *C.JNIEnv, _ C.jclass, handle C.jlong) C.jint {
-	return call(env, func() (C.jint, error) { return C.jint(lookup[memoryFile](handle).file.Fd()), nil })
+	return call(env, func() (C.jint, error) { return C.jint(lookup[*memoryFile](handle).file.Fd()), nil })
 }

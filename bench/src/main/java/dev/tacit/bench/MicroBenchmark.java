@@ -84,7 +84,7 @@ public final class MicroBenchmark {
             engine,
             "test",
             "./kernel",
-            "./eval",
+            "./backend/cpu",
             "-run=^$",
             "-bench=.",
             "-benchtime=300ms");

@@ -1,14 +1,20 @@
-package eval
+package cpu
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"testing"
 
+	"tacit.dev/engine/backend"
 	"tacit.dev/engine/circuit"
+	"tacit.dev/engine/evalkey"
 	"tacit.dev/engine/guard"
 	"tacit.dev/engine/internal/fixture"
+	"tacit.dev/engine/run"
 	"tacit.dev/engine/secret"
+	"tacit.dev/engine/source"
 )
 
 // everyOperation computes total(p1 * (p0 * (rot(x, 2) + y) - y) * y).
@@ -39,7 +45,7 @@ func everyOperation() *circuit.Circuit {
 type setup struct {
 	circuit *circuit.Circuit
 	key     *secret.Key
-	keys    []*Key
+	keys    []*evalkey.Key
 	x, y    []uint64
 	inputs  [][]byte
 }
@@ -48,21 +54,30 @@ func newSetup() setup {
 	s := fixture.Space()
 	u := setup{circuit: everyOperation(), key: secret.Generate(s.Ring), x: fixture.Values(1, s.N(), s.T), y: fixture.Values(2, s.N(), s.T)}
 	for purpose := range u.circuit.Keys {
-		u.keys = append(u.keys, fixture.Must(ReadKey(s.Ring, u.key.ID, purpose, fixture.Must(u.key.EvaluationKey(purpose)))))
+		u.keys = append(u.keys, fixture.Must(evalkey.Read(s.Ring, u.key.ID, purpose, fixture.Must(u.key.EvaluationKey(purpose)))))
 	}
 	u.inputs = [][]byte{fixture.Must(u.key.Encrypt(s, 3, 1, u.x)), fixture.Must(u.key.Encrypt(s, 3, 1, u.y))}
 	return u
 }
 
-func (u setup) chunk(operands ...[]uint64) *Chunk {
-	e := Entries{Starts: []int32{0}}
+// evaluator comes with the query's inputs.
+func (u setup) evaluator() (e *evaluator, inputs []backend.Value) {
+	e = fixture.Must(Backend{}.NewEvaluator(u.circuit, fixture.Must(evalkey.NewSet(u.circuit, u.keys)))).(*evaluator)
+	for i, port := range u.circuit.Inputs {
+		inputs = append(inputs, fixture.Must(e.ReadInput(port, u.inputs[i])))
+	}
+	return e, inputs
+}
+
+func (u setup) chunk(operands ...[]uint64) backend.Plaintexts {
+	e := source.Entries{Starts: []int32{0}}
 	for _, values := range operands {
 		for slot, v := range values {
 			e.Slots, e.Values = append(e.Slots, int32(slot)), append(e.Values, v)
 		}
 		e.Starts = append(e.Starts, int32(len(e.Slots)))
 	}
-	return fixture.Must(NewChunk(u.circuit, e))
+	return fixture.Must(source.NewPlaintexts(u.circuit, e))
 }
 
 func resultsOf(n, width int) [][]int32 {
@@ -84,14 +99,14 @@ func TestRunAddsChunksAndMasksSlots(t *testing.T) {
 			want[i] = (want[i] + s.Mul(p[pair[1]][i], s.Mul(s.Mul(p[pair[0]][i], rotated+u.y[i])+s.T-u.y[i], u.y[i]))) % s.T
 		}
 	}
-	run := fixture.Must(NewRun(u.circuit, u.keys, u.inputs, 1<<30))
+	query := fixture.Must(run.New(Backend{}, u.circuit, u.keys, u.inputs, 1<<30))
 	block := func(width int) []uint64 {
-		for _, batch := range [][]*Chunk{{u.chunk(p[0], p[1]), fixture.Must(u.chunk(p[1], p[0]).Encoded())}, {u.chunk(nil, p[1]), u.chunk(nil, nil)}} {
-			if err := run.Add(batch); err != nil {
+		for _, batch := range [][]backend.Chunk{{u.chunk(p[0], p[1]), fixture.Must(Backend{}.Encode(u.chunk(p[1], p[0])))}, {u.chunk(nil, p[1]), u.chunk(nil, nil)}} {
+			if err := query.Add(batch); err != nil {
 				t.Fatal(err)
 			}
 		}
-		return fixture.Must(u.key.Decrypt(s, 1, fixture.Must(run.Finish(resultsOf(n, width)))[0]))
+		return fixture.Must(u.key.Decrypt(s, 1, fixture.Must(query.Finish(resultsOf(n, width)))[0]))
 	}
 	if !slices.Equal(block(1), want) {
 		t.Fatal("wrong slots")
@@ -108,16 +123,16 @@ func TestRunAddsChunksAndMasksSlots(t *testing.T) {
 	if unchanged > 4 {
 		t.Errorf("%d slots are not masked", unchanged)
 	}
-	if run.Close(); run.memory.Load() != 0 {
-		t.Errorf("%d bytes were not returned", run.memory.Load())
-	}
 }
 
 func TestRunRefusesWhatItCannotDo(t *testing.T) {
 	u, other := newSetup(), newSetup()
-	start := func(keys []*Key, inputs [][]byte) error { _, err := NewRun(u.circuit, keys, inputs, 1<<30); return err }
-	chunks := []*Chunk{u.chunk(u.x, u.y)}
-	cancelled, starved := fixture.Must(NewRun(u.circuit, u.keys, u.inputs, 1<<30)), fixture.Must(NewRun(u.circuit, u.keys, u.inputs, 1<<20))
+	start := func(keys []*evalkey.Key, inputs [][]byte) error {
+		_, err := run.New(Backend{}, u.circuit, keys, inputs, 1<<30)
+		return err
+	}
+	chunks := []backend.Chunk{u.chunk(u.x, u.y)}
+	cancelled, starved := fixture.Must(run.New(Backend{}, u.circuit, u.keys, u.inputs, 1<<30)), fixture.Must(run.New(Backend{}, u.circuit, u.keys, u.inputs, 1<<20))
 	cancelled.Cancel()
 	overLimit := starved.Add(chunks)
 	_, afterFailure := starved.Finish(resultsOf(len(u.x), 1))
@@ -139,33 +154,51 @@ func TestRunRefusesWhatItCannotDo(t *testing.T) {
 	}
 }
 
-func TestPanicInATaskStopsEveryWorker(t *testing.T) {
-	nothing := func() {}
-	tasks := []task{
-		{run: func() error { panic("broken") }, done: nothing, next: []int{1}},
-		{run: func() error { t.Error("a dependent task ran"); return nil }, done: nothing, waiting: 1},
+func TestAClosedChunkFailsTheRun(t *testing.T) {
+	u := newSetup()
+	chunk := fixture.Must(Backend{}.Encode(u.chunk(u.x, u.y)))
+	chunk.Close()
+	if err := fixture.Must(run.New(Backend{}, u.circuit, u.keys, u.inputs, 1<<30)).Add([]backend.Chunk{chunk}); err == nil || err.Error() != "the chunk is closed" {
+		t.Errorf("got %v", err)
 	}
-	if err := schedule(tasks); err == nil {
-		t.Fatal("the panic was lost")
+}
+
+func TestALongOperationEndsWithTheCauseOfItsContext(t *testing.T) {
+	u := newSetup()
+	e, inputs := u.evaluator()
+	ctx, cancel := context.WithCancelCause(t.Context())
+	cause := errors.New("enough")
+	cancel(cause)
+	for _, node := range u.circuit.Nodes[3:5] {
+		if v, err := e.Apply(ctx, &node, inputs[:len(node.Args)], []backend.Chunk{u.chunk(u.x, u.y)}); v != nil || !errors.Is(err, cause) {
+			t.Errorf("%s gave %v", node.Op, err)
+		}
+	}
+}
+
+func TestAValueCountsEveryWord(t *testing.T) {
+	e, _ := newSetup().evaluator()
+	if got, want := fixture.Must(e.NewSum(circuit.SumShape{Level: 1, Polys: 3})).Bytes(), int64(3*2*e.space.N()*8); got != want {
+		t.Errorf("counted %d bytes of %d", got, want)
 	}
 }
 
 func BenchmarkOperations(b *testing.B) {
 	u := newSetup()
-	run := fixture.Must(NewRun(u.circuit, u.keys, u.inputs, 1<<40))
-	chunk := u.chunk(u.x, u.y)
+	e, inputs := u.evaluator()
+	batch := []backend.Chunk{u.chunk(u.x, u.y)}
 	for _, i := range []int{2, 3, 4, 5, 6, 8} {
 		node := &u.circuit.Nodes[i]
 		b.Run(string(node.Op), func(b *testing.B) {
 			for b.Loop() {
-				run.release(fixture.Must(run.apply(node, []value{run.held[0], run.held[1]}[:len(node.Args)], chunk)))
+				e.Release(fixture.Must(e.Apply(b.Context(), node, inputs[:len(node.Args)], batch)))
 			}
 		})
 	}
 	b.Run("seal", func(b *testing.B) {
 		results := resultsOf(len(u.x), 4)
 		for b.Loop() {
-			fixture.Must(run.reply(0, results))
+			fixture.Must(e.SealedReply(u.circuit.Outputs[0], nil, results[0]))
 		}
 	})
 	b.Run("encrypt", func(b *testing.B) {

@@ -1,4 +1,4 @@
-package eval
+package cpu
 
 import (
 	"github.com/tuneinsight/lattigo/v6/core/rlwe"
@@ -15,17 +15,17 @@ const liftedAtOnce = 4
 // switchKey returns the gadget product of poly with a key, plus weight times the addends: c0 alone,
 // or c0 and c1. At a level below that of poly, it is rescaled too. With one special prime this is
 // Lattigo's algorithm on the vector kernels, bit for bit, a limb of the result at a time.
-func (r *Run) switchKey(level int, poly ring.Poly, key *rlwe.EvaluationKey, weight uint64, addends ...ring.Poly) value {
-	s := r.circuit.Space
+func (e *evaluator) switchKey(level int, poly ring.Poly, key *rlwe.EvaluationKey, weight uint64, addends ...ring.Poly) ciphertext {
+	s := e.space
 	if len(s.P) > 1 {
-		return r.switchKeyByLattigo(level, poly, key, weight, addends)
+		return e.switchKeyByLattigo(level, poly, key, weight, addends)
 	}
 	work := s.Scratch(liftedAtOnce + 5)
 	g := gadget{Ring: s.Ring, poly: poly, key: key, weight: weight, addends: addends, digits: s.Scratch(poly.Level()),
 		sums: kernel.Pair(work.Coeffs), overflow: kernel.Pair(work.Coeffs[2:]), last: kernel.Pair(work.Coeffs[4:]), lifted: work.Coeffs[6:]}
 	defer s.Recycle(work, g.digits)
 	g.start()
-	out := r.scratch(level)
+	out := e.scratch(level)
 	if level == poly.Level() {
 		g.finish(out)
 	} else {
@@ -91,7 +91,7 @@ func (g *gadget) limb(j int, factor uint64) (terms [2][]kernel.Weighted) {
 
 func (g *gadget) overSpecial(j int) uint64 { return g.Over(len(g.Q), j) }
 
-func (g *gadget) finish(out value) {
+func (g *gadget) finish(out ciphertext) {
 	special, rounding := g.P[0].Modulus, g.lifted[0]
 	for j, prime := range g.Q[:out[0].Level()+1] {
 		for k, terms := range g.limb(j, 1) {
@@ -103,7 +103,7 @@ func (g *gadget) finish(out value) {
 
 // finishRescaled adds up the roundings of both divisions before it transforms them, which saves
 // the rescaling's transforms.
-func (g *gadget) finishRescaled(out value) {
+func (g *gadget) finishRescaled(out ciphertext) {
 	top, rounding := g.poly.Level(), g.lifted[0]
 	var overflow, last [2]kernel.Weighted
 	for k, terms := range g.limb(top, 1) {
@@ -124,10 +124,10 @@ func (g *gadget) finishRescaled(out value) {
 	}
 }
 
-func (r *Run) switchKeyByLattigo(level int, poly ring.Poly, key *rlwe.EvaluationKey, weight uint64, addends []ring.Poly) value {
-	s, out := r.circuit.Space, r.scratch(poly.Level())
+func (e *evaluator) switchKeyByLattigo(level int, poly ring.Poly, key *rlwe.EvaluationKey, weight uint64, addends []ring.Poly) ciphertext {
+	s, out := e.space, e.scratch(poly.Level())
 	meta := &rlwe.MetaData{CiphertextMetaData: rlwe.CiphertextMetaData{IsNTT: true}}
-	s.Evaluator.GadgetProduct(poly.Level(), poly, &key.GadgetCiphertext, &rlwe.Ciphertext{Element: rlwe.Element[ring.Poly]{MetaData: meta, Value: out[:]}})
+	s.Evaluator.GadgetProduct(poly.Level(), poly, &key.GadgetCiphertext, &rlwe.Ciphertext{Element: rlwe.Element[ring.Poly]{MetaData: meta, Value: []ring.Poly(out)}})
 	for k, addend := range addends {
 		for j, limb := range out[k].Coeffs {
 			s.Q[j].Weigh(limb, kernel.Times(1, limb), kernel.Times(weight, addend.Coeffs[j]))
@@ -136,6 +136,6 @@ func (r *Run) switchKeyByLattigo(level int, poly ring.Poly, key *rlwe.Evaluation
 	if level == poly.Level() {
 		return out
 	}
-	defer r.release(out)
-	return r.divide(level, 1, out)
+	defer e.recycle(out)
+	return e.divide(level, 1, out)
 }

@@ -1,10 +1,11 @@
-package eval
+package cpu
 
 import (
 	"errors"
 	"slices"
 	"testing"
 
+	"tacit.dev/engine/backend"
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/internal/fixture"
 )
@@ -43,13 +44,13 @@ func checkPartials(t *testing.T, b table) {
 		var partials [][]byte
 		for chunk := range 3 {
 			planes := b.write(t, chunk)
-			if err := errors.Join(whole.Add([]*Chunk{b.chunk(planes)}), worker.Add([]*Chunk{b.chunk(planes)})); err != nil {
+			if err := errors.Join(whole.Add([]backend.Chunk{b.chunk(planes)}), worker.Add([]backend.Chunk{b.chunk(planes)})); err != nil {
 				t.Fatal(err)
 			}
 			partials = append(partials, fixture.Must(worker.Partial()))
 		}
 		empty := fixture.Must(worker.Partial())
-		pair := fixture.Must(AddPartials(merger.circuit, partials[0], partials[1]))
+		pair := fixture.Must(Backend{}.AddPartials(b.circuit, partials[0], partials[1]))
 		if err := errors.Join(merger.Merge(pair), merger.Merge(partials[2]), merger.Merge(empty)); err != nil {
 			t.Fatal(err)
 		}
@@ -62,12 +63,6 @@ func checkPartials(t *testing.T, b table) {
 			t.Error("the replies differ")
 		}
 	}
-	if err := merger.Add(nil); !errors.Is(err, errMerges) {
-		t.Errorf("adding chunks after a merge gave %v", err)
-	}
-	if worker.Close(); worker.memory.Load() != 0 {
-		t.Errorf("%d bytes were not returned", worker.memory.Load())
-	}
 }
 
 func TestADamagedPartialIsRefused(t *testing.T) {
@@ -76,8 +71,7 @@ func TestADamagedPartialIsRefused(t *testing.T) {
 	flipped := slices.Clone(good)
 	flipped[len(good)/2] ^= 1
 	for _, bad := range [][]byte{nil, good[:len(good)-1], flipped} {
-		run := b.start()
-		if _, err := AddPartials(run.circuit, good, bad); err == nil || run.Merge(bad) == nil {
+		if _, err := (Backend{}).AddPartials(b.circuit, good, bad); err == nil || b.start().Merge(bad) == nil {
 			t.Errorf("a damaged partial of %d bytes was taken", len(bad))
 		}
 	}

@@ -1,4 +1,4 @@
-package eval
+package cpu
 
 import (
 	"math/big"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/tuneinsight/lattigo/v6/ring"
 
+	"tacit.dev/engine/backend"
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/codec"
 	"tacit.dev/engine/internal/fixture"
@@ -16,11 +17,11 @@ import (
 
 func TestDivideAgreesWithLattigo(t *testing.T) {
 	u, s := newSetup(), fixture.Space()
-	run := fixture.Must(NewRun(u.circuit, u.keys, u.inputs, 1<<30))
+	e, inputs := u.evaluator()
 	for level := range 3 {
 		for _, factor := range []uint64{1, s.T - 1} {
-			got := run.divide(level, factor, run.held[0])
-			for i, poly := range run.held[0] {
+			got := e.divide(level, factor, unwrap(inputs[0]))
+			for i, poly := range unwrap(inputs[0]) {
 				scaled, want := s.Scratch(level+1), s.Scratch(level)
 				s.At(level+1).MulScalar(poly, factor, scaled)
 				s.At(level+1).DivRoundByLastModulusNTT(scaled, want)
@@ -56,14 +57,14 @@ func TestDividingCoefficientsAgreesWithLattigo(t *testing.T) {
 func TestKeySwitchMatchesLattigoBitForBit(t *testing.T) {
 	uneven := fixture.Must(scheme.NewRing(14, append(fixture.Primes(32, 14, 1), fixture.Primes(47, 14, 5)...), fixture.Primes(48, 14, 1)))
 	for _, s := range []*scheme.Space{fixture.Space(), fixture.Must(uneven.Space(65537))} {
-		owner, run := secret.Generate(s.Ring), &Run{circuit: &circuit.Circuit{Space: s}}
+		owner, e := secret.Generate(s.Ring), &evaluator{space: s}
 		key := fixture.Must(codec.ReadSwitchingKey(s.Ring, owner.ID, 2, fixture.Must(owner.EvaluationKey(2))))
 		for top := range s.Params.MaxLevel() + 1 {
 			poly, addends := edgePoly(s, top, 0), []ring.Poly{edgePoly(s, top, 1), edgePoly(s, top, 2)}
 			s.At(top).NTT(poly, poly)
 			for level := max(top-1, 0); level <= top; level++ {
 				for count := range 3 {
-					got, want := run.switchKey(level, poly, key, s.T, addends[:count]...), run.switchKeyByLattigo(level, poly, key, s.T, addends[:count])
+					got, want := e.switchKey(level, poly, key, s.T, addends[:count]...), e.switchKeyByLattigo(level, poly, key, s.T, addends[:count])
 					if !got[0].Equal(&want[0]) || !got[1].Equal(&want[1]) {
 						t.Errorf("N=%d, from level %d to %d with %d addends, differs", s.N(), top, level, count)
 					}
@@ -110,11 +111,11 @@ func TestAProductRescalesAlikeWhetherOrNotAnotherReadsIt(t *testing.T) {
 		if b.circuit.Nodes[14].Rescales != (len(nodes) == 2) {
 			t.Errorf("a product with %d readers is fused wrongly", len(nodes)-1)
 		}
-		run := b.start()
-		if err := run.Add([]*Chunk{b.chunk(planes)}); err != nil {
+		query := b.start()
+		if err := query.Add([]backend.Chunk{b.chunk(planes)}); err != nil {
 			t.Fatal(err)
 		}
-		replies = append(replies, fixture.Must(b.key.Decrypt(b.circuit.Space, 1, fixture.Must(run.Finish(nil))[3])))
+		replies = append(replies, fixture.Must(b.key.Decrypt(b.circuit.Space, 1, fixture.Must(query.Finish(nil))[3])))
 	}
 	for _, reply := range replies {
 		if !slices.Equal(reply, slices.Repeat([]uint64{scalarB * scalarB % b.circuit.Space.T}, len(reply))) {

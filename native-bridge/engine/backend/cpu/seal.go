@@ -1,4 +1,4 @@
-package eval
+package cpu
 
 import (
 	"errors"
@@ -11,57 +11,14 @@ import (
 	"tacit.dev/engine/scheme"
 )
 
-// reply writes an output at the first prime alone, which shrinks it. One that comes from stored
-// planes needs no seal, since the key holder owns everything in it.
-func (r *Run) reply(index int, results [][]int32) ([]byte, error) {
-	s, port := r.circuit.Space, r.circuit.Outputs[index]
-	node := r.circuit.Nodes[port.Node]
-	out := r.zero(node.Level)
-	defer r.release(out)
-	if v := r.held[port.Node]; v != nil {
-		out[0].Copy(v[0])
-		out[1].Copy(v[1])
-	}
-	if r.circuit.Stored {
-		toCoefficients(s, out)
-	} else if err := r.seal(port.Parts, results[index], out); err != nil {
-		return nil, err
-	}
-	scale := node.Scale
-	for level := node.Level; level > 0; level-- {
-		for _, poly := range out {
-			divideCoefficients(s, level, poly)
-		}
-		scale = s.Mul(scale, s.Inverse(s.Q[level].Modulus))
-	}
-	return codec.WriteReply(s, r.keys.id, port.Parts, scale, *out), nil
-}
-
-func toCoefficients(s *scheme.Space, v value) {
-	for _, poly := range v {
-		for j, limb := range poly.Coeffs {
-			s.Q[j].Inverse(limb, 1, limb)
-		}
-	}
-}
-
-// divideCoefficients leaves in the limbs below level the quotient by that level's prime, rounded.
-func divideCoefficients(s *scheme.Space, level int, poly ring.Poly) {
-	last := s.Q[level].Centre(poly.Coeffs[level])
-	for j, limb := range poly.Coeffs[:level] {
-		inverse := s.Over(level, j)
-		s.Q[j].Weigh(limb, kernel.Times(inverse, limb), last.With(s.Q[j].Minus(inverse)))
-	}
-}
-
 // seal makes an output safe to return: it shows the key holder each result's sum and no more. It
 // leaves out in the coefficient domain.
 //
 //   - A random mask hides the single slots.
 //   - A fresh public-key encryption of zero hides c1, which is a function of the plaintext operands.
 //   - Flooding hides the noise, which is one too.
-func (r *Run) seal(parts int, results []int32, out value) error {
-	s, level := r.circuit.Space, out[0].Level()
+func (e *evaluator) seal(parts int, results []int32, out ciphertext) error {
+	s, level := e.space, out[0].Level()
 	mask, err := zeroSumMask(s, parts, results)
 	if err != nil {
 		return err
@@ -70,7 +27,7 @@ func (r *Run) seal(parts int, results []int32, out value) error {
 	ephemeral := s.Scratch(level)
 	defer s.Wipe(ephemeral)
 	s.Ternary(ephemeral)
-	r.mulAdd(out, []value{&r.keys.byPurpose[codec.Public].public}, []ring.Poly{ephemeral}, out)
+	e.mulAdd(out, []ciphertext{e.keys.ByPurpose[codec.Public].Public[:]}, []ring.Poly{ephemeral}, out)
 	toCoefficients(s, out)
 	noise, err := s.Error(ephemeral.Coeffs[0])
 	if err != nil {

@@ -1,6 +1,4 @@
-package eval
-
-import "tacit.dev/engine/kernel"
+package source
 
 const (
 	placePeriod = 1 << 24
@@ -31,24 +29,4 @@ func (p Pattern) at(place, t uint64) uint64 {
 		square = square * square % t
 	}
 	return result
-}
-
-// patternPlane returns the pattern as a ciphertext without noise or secrecy, of which it needs none.
-func (r *Run) patternPlane(level int, pattern Pattern) (value, error) {
-	s := r.circuit.Space
-	work := s.Scratch(1)
-	defer s.Recycle(work)
-	slots, coefficients := work.Coeffs[0], work.Coeffs[1]
-	for slot := range slots {
-		slots[slot] = pattern.at(pattern.First+uint64(slot), s.T)
-	}
-	if err := s.Encode(slots, 1, 1, coefficients); err != nil {
-		return nil, err
-	}
-	out := r.zero(level)
-	s.Lift(coefficients, out[0])
-	for i, limb := range out[0].Coeffs {
-		s.Q[i].Weigh(limb, kernel.Times(s.OverT(i), limb))
-	}
-	return out, nil
 }

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package eval
+package source
 
 func prefetch(string, int64, int) {}

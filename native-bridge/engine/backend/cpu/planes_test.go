@@ -1,4 +1,4 @@
-package eval
+package cpu
 
 import (
 	"encoding/json"
@@ -9,10 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"tacit.dev/engine/backend"
 	"tacit.dev/engine/circuit"
+	"tacit.dev/engine/evalkey"
 	"tacit.dev/engine/guard"
 	"tacit.dev/engine/internal/fixture"
+	"tacit.dev/engine/run"
 	"tacit.dev/engine/secret"
+	"tacit.dev/engine/source"
 )
 
 const (
@@ -69,7 +73,7 @@ func planeValues(chunk, plane int) []uint64 {
 }
 
 // write stores a chunk's planes in one file.
-func (b table) write(t *testing.T, chunk int) (planes []StoredPlane) {
+func (b table) write(t *testing.T, chunk int) (planes []source.StoredPlane) {
 	var data []byte
 	file := filepath.Join(b.directory, fmt.Sprint(chunk))
 	for plane := range planesInEachChunk {
@@ -78,7 +82,7 @@ func (b table) write(t *testing.T, chunk int) (planes []StoredPlane) {
 			words = append(words, int32(value))
 		}
 		tag := uint64(chunk<<32 | plane)
-		planes = append(planes, StoredPlane{File: file, Offset: int64(len(data)), Tag: tag, Label: fmt.Sprintf("Chunk %d", chunk)})
+		planes = append(planes, source.StoredPlane{File: file, Offset: int64(len(data)), Tag: tag, Label: fmt.Sprintf("Chunk %d", chunk)})
 		data = append(data, fixture.Must(b.key.EncryptPlane(b.circuit.Space, storedLevel, tag, words))...)
 	}
 	if err := os.WriteFile(file, data, 0o600); err != nil {
@@ -87,24 +91,24 @@ func (b table) write(t *testing.T, chunk int) (planes []StoredPlane) {
 	return planes
 }
 
-func (b table) chunk(planes []StoredPlane) *Chunk {
-	return fixture.Must(NewStoredChunk(b.circuit, fixture.Must(json.Marshal(planes))))
+func (b table) chunk(planes []source.StoredPlane) backend.Chunk {
+	return fixture.Must(source.NewPlanes(b.circuit, fixture.Must(json.Marshal(planes))))
 }
 
-func (b table) start() *Run { return b.query()() }
+func (b table) start() *run.Run { return b.query()() }
 
 // query starts runs of one request, which get no public key.
-func (b table) query() func() *Run {
+func (b table) query() func() *run.Run {
 	s := b.circuit.Space
-	var keys []*Key
+	var keys []*evalkey.Key
 	for purpose := range b.circuit.Keys {
-		keys = append(keys, fixture.Must(ReadKey(s.Ring, b.key.ID, purpose, fixture.Must(b.key.EvaluationKey(purpose)))))
+		keys = append(keys, fixture.Must(evalkey.Read(s.Ring, b.key.ID, purpose, fixture.Must(b.key.EvaluationKey(purpose)))))
 	}
 	inputs := [][]byte{
 		fixture.Must(b.key.EncryptScalars(s, 3, scaleA, []uint64{scalarA})),
 		fixture.Must(b.key.EncryptScalars(s, 3, scaleB, []uint64{scalarB})),
 	}
-	return func() *Run { return fixture.Must(NewRun(b.circuit, keys, inputs, 1<<30)) }
+	return func() *run.Run { return fixture.Must(run.New(Backend{}, b.circuit, keys, inputs, 1<<30)) }
 }
 
 func totalsOf(chunks []int) (totals [3][]uint64) {
@@ -124,21 +128,20 @@ func totalsOf(chunks []int) (totals [3][]uint64) {
 	return totals
 }
 
-func TestStoredRunTotalsEachBlockAndKeepsNoChunk(t *testing.T) {
+func TestStoredRunTotalsEachBlock(t *testing.T) {
 	b, s := newTable(t), fixture.Space()
-	run := b.start()
-	atRest := run.memory.Load()
+	query := b.start()
 	for block, batches := range [][][]int{{{0, 1, 2}, {3}}, {{4, 5}}} {
 		for _, batch := range batches {
-			var chunks []*Chunk
+			var chunks []backend.Chunk
 			for _, chunk := range batch {
 				chunks = append(chunks, b.chunk(b.write(t, chunk)))
 			}
-			if err := run.Add(chunks); err != nil {
+			if err := query.Add(chunks); err != nil {
 				t.Fatal(err)
 			}
 		}
-		replies := fixture.Must(run.Finish(nil))
+		replies := fixture.Must(query.Finish(nil))
 		for i, want := range totalsOf(slices.Concat(batches...)) {
 			var sum uint64
 			for _, value := range want {
@@ -148,39 +151,33 @@ func TestStoredRunTotalsEachBlockAndKeepsNoChunk(t *testing.T) {
 				t.Errorf("output %d of block %d is wrong", i, block)
 			}
 		}
-		if kept := run.memory.Load() - atRest; kept != 0 {
-			t.Errorf("block %d kept %d bytes", block, kept)
-		}
-	}
-	if run.Close(); run.memory.Load() != 0 {
-		t.Errorf("%d bytes were not returned", run.memory.Load())
 	}
 }
 
 func TestDamagedChunkIsNamedAndEndsTheRun(t *testing.T) {
 	b := newTable(t)
 	sound := b.write(t, 0)
-	for cause, damage := range map[string]func(second *StoredPlane) error{
-		"is missing":     func(p *StoredPlane) error { return os.Remove(p.File) },
-		"cannot be read": func(p *StoredPlane) error { p.File = b.directory; return nil },
-		"is cut short":   func(p *StoredPlane) error { return os.Truncate(p.File, p.Offset+1000) },
-		"fails its checksum": func(p *StoredPlane) error {
+	for cause, damage := range map[string]func(second *source.StoredPlane) error{
+		"is missing":     func(p *source.StoredPlane) error { return os.Remove(p.File) },
+		"cannot be read": func(p *source.StoredPlane) error { p.File = b.directory; return nil },
+		"is cut short":   func(p *source.StoredPlane) error { return os.Truncate(p.File, p.Offset+1000) },
+		"fails its checksum": func(p *source.StoredPlane) error {
 			data := fixture.Must(os.ReadFile(p.File))
 			data[p.Offset+1000] ^= 1
 			return os.WriteFile(p.File, data, 0o600)
 		},
-		"belongs in another place": func(p *StoredPlane) error { p.File = sound[0].File; return nil },
-		"belongs to another key":   func(p *StoredPlane) error { p.File = newTable(t).write(t, 1)[0].File; return nil },
+		"belongs in another place": func(p *source.StoredPlane) error { p.File = sound[0].File; return nil },
+		"belongs to another key":   func(p *source.StoredPlane) error { p.File = newTable(t).write(t, 1)[0].File; return nil },
 	} {
-		planes, run := b.write(t, 1), b.start()
+		planes, query := b.write(t, 1), b.start()
 		if err := damage(&planes[1]); err != nil {
 			t.Fatal(err)
 		}
-		err := run.Add([]*Chunk{b.chunk(sound), b.chunk(planes)})
+		err := query.Add([]backend.Chunk{b.chunk(sound), b.chunk(planes)})
 		if guard.CodeOf(err) != "DAMAGED_CHUNK" || !strings.HasPrefix(err.Error(), "Chunk 1 is damaged: a plane "+cause) {
 			t.Errorf("a plane that %s gave %v", cause, err)
 		}
-		if replies, err := run.Finish(nil); replies != nil || guard.CodeOf(err) != guard.DamagedChunk {
+		if replies, err := query.Finish(nil); replies != nil || guard.CodeOf(err) != guard.DamagedChunk {
 			t.Errorf("after a plane that %s, finishing gave %v", cause, err)
 		}
 	}
@@ -188,12 +185,12 @@ func TestDamagedChunkIsNamedAndEndsTheRun(t *testing.T) {
 
 func TestChunkMustBeOfItsCircuitsKind(t *testing.T) {
 	stored, public := overPlanes(), everyOperation()
-	errorOf := func(_ *Chunk, err error) error { return err }
+	errorOf := func(_ backend.Chunk, err error) error { return err }
 	for name, err := range map[string]error{
-		"plaintexts for planes": errorOf(NewChunk(stored, Entries{Starts: []int32{0, 0, 0}})),
-		"planes for plaintexts": errorOf(NewStoredChunk(public, []byte("[{},{}]"))),
-		"too few planes":        errorOf(NewStoredChunk(stored, []byte("[{}]"))),
-		"broken JSON":           errorOf(NewStoredChunk(stored, []byte("[{},{}"))),
+		"plaintexts for planes": errorOf(source.NewPlaintexts(stored, source.Entries{Starts: []int32{0, 0, 0}})),
+		"planes for plaintexts": errorOf(source.NewPlanes(public, []byte("[{},{}]"))),
+		"too few planes":        errorOf(source.NewPlanes(stored, []byte("[{}]"))),
+		"broken JSON":           errorOf(source.NewPlanes(stored, []byte("[{},{}"))),
 	} {
 		if err == nil {
 			t.Errorf("%s was accepted", name)

@@ -1,4 +1,4 @@
-package eval
+package run
 
 import (
 	"container/heap"
@@ -7,7 +7,7 @@ import (
 	"tacit.dev/engine/guard"
 )
 
-// task is one node of the circuit on one chunk.
+// task is one node of the circuit on one batch of chunks.
 type task struct {
 	run func() error
 	// done runs under the scheduler's lock.
@@ -16,16 +16,16 @@ type task struct {
 	next    []int
 }
 
-// queue yields the earliest ready task. Circuits are listed depth first, so that order frees
+// readyTasks yields the earliest ready task. Circuits are listed depth first, so that order frees
 // values soonest.
-type queue []int
+type readyTasks []int
 
-func (q queue) Len() int           { return len(q) }
-func (q queue) Less(i, j int) bool { return q[i] < q[j] }
-func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *queue) Push(task any)     { *q = append(*q, task.(int)) }
+func (q readyTasks) Len() int           { return len(q) }
+func (q readyTasks) Less(i, j int) bool { return q[i] < q[j] }
+func (q readyTasks) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *readyTasks) Push(task any)     { *q = append(*q, task.(int)) }
 
-func (q *queue) Pop() any {
+func (q *readyTasks) Pop() any {
 	last := (*q)[len(*q)-1]
 	*q = (*q)[:len(*q)-1]
 	return last
@@ -35,7 +35,7 @@ func (q *queue) Pop() any {
 func schedule(tasks []task) error {
 	var lock sync.Mutex
 	changed := sync.NewCond(&lock)
-	ready, left := &queue{}, len(tasks)
+	ready, left := &readyTasks{}, len(tasks)
 	for i := range tasks {
 		if tasks[i].waiting == 0 {
 			heap.Push(ready, i)

@@ -1,0 +1,53 @@
+// Package cpu is the back end that computes in host memory, on the vector kernels and Lattigo.
+// It takes one chunk at a time, and is the reference that any other back end must agree with.
+package cpu
+
+import (
+	"context"
+
+	"tacit.dev/engine/backend"
+	"tacit.dev/engine/circuit"
+	"tacit.dev/engine/codec"
+	"tacit.dev/engine/evalkey"
+	"tacit.dev/engine/scheme"
+)
+
+// Backend implements backend.Backend.
+type Backend struct{}
+
+type evaluator struct {
+	circuit *circuit.Circuit
+	space   *scheme.Space
+	keys    evalkey.Set
+}
+
+// NewEvaluator never fails.
+func (Backend) NewEvaluator(c *circuit.Circuit, keys evalkey.Set) (backend.Evaluator, error) {
+	return &evaluator{circuit: c, space: c.Space, keys: keys}, nil
+}
+
+// BatchSize is one, since a core gains nothing from more, and each would keep its values alive.
+func (e *evaluator) BatchSize(int64) int { return 1 }
+
+// Close has nothing to give back: the keys and the pool outlive the run.
+func (e *evaluator) Close() {}
+
+func (e *evaluator) ReadInput(port circuit.Port, data []byte) (backend.Value, error) {
+	pair, err := codec.ReadInput(e.space, e.keys.ID, e.circuit.Nodes[port.Node].Level, port.Parts, data)
+	if err != nil {
+		e.recycle(pair[:])
+		return nil, err
+	}
+	return ciphertext(pair[:]), nil
+}
+
+func (e *evaluator) Apply(ctx context.Context, node *circuit.Node, args []backend.Value, batch []backend.Chunk) (backend.Value, error) {
+	var chunk backend.Chunk
+	if len(batch) > 0 {
+		chunk = batch[0]
+	}
+	out, err := e.apply(ctx, node, unwrapAll(args), chunk)
+	return wrap(out), err
+}
+
+func (e *evaluator) Release(v backend.Value) { e.recycle(unwrap(v)) }
