@@ -18,16 +18,21 @@
 
   <modules>
     <module>src/protocol</module>
+    <module>src/sql</module>
+    <module>src/circuit</module>
     <module>src/planner</module>
     <module>native-bridge</module>
-    <module>src/runtime</module>
+    <module>service/runtime</module>
     <module>service</module>
     <module>service/spark</module>
     <module>service/spark/home</module>
+    <module>client-sdk/files</module>
     <module>client-sdk/sdk</module>
     <module>client-sdk/cli</module>
     <module>client-sdk/jdbc</module>
     <module>client-sdk/gateway</module>
+    <module>src/reference</module>
+    <module>src/testkit</module>
     <module>distribution</module>
     <module>bench</module>
   </modules>
@@ -36,6 +41,8 @@
     <java.version>17</java.version>
     <jline.version>4.6.0</jline.version>
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
+    <nullaway>ERROR</nullaway>
+    <maven.test.skip>false</maven.test.skip>
     <tacit.root>${maven.multiModuleProjectDirectory}</tacit.root>
   </properties>
 
@@ -44,6 +51,26 @@
       <dependency>
         <groupId>dev.tacit</groupId>
         <artifactId>tacit-protocol</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tacit</groupId>
+        <artifactId>tacit-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tacit</groupId>
+        <artifactId>tacit-circuit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tacit</groupId>
+        <artifactId>tacit-reference</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tacit</groupId>
+        <artifactId>tacit-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -64,6 +91,11 @@
       <dependency>
         <groupId>dev.tacit</groupId>
         <artifactId>tacit-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tacit</groupId>
+        <artifactId>tacit-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -287,7 +319,7 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tacit</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:${nullaway} -XepOpt:NullAway:AnnotatedPackages=dev.tacit</arg>
               </compilerArgs>
             </configuration>
             <executions>

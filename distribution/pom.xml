@@ -31,17 +31,17 @@
       <artifactId>tacit-gateway</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.trino.tpch</groupId>
-      <artifactId>tpch</artifactId>
+      <groupId>dev.tacit</groupId>
+      <artifactId>tacit-reference</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tacit</groupId>
+      <artifactId>tacit-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tacit</groupId>
-      <artifactId>tacit-cli</artifactId>
+      <artifactId>tacit-sdk</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -11,9 +11,13 @@
 
   <artifactId>tacit-sdk</artifactId>
   <name>tacit-sdk</name>
-  <description>The Java client: keys, secrets, files, encryption and finishing</description>
+  <description>The Java client: keys, secrets, encryption and finishing</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.tacit</groupId>
+      <artifactId>tacit-files</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.tacit</groupId>
       <artifactId>tacit-planner</artifactId>
@@ -27,10 +31,6 @@
       <artifactId>tink</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.jpmml</groupId>
       <artifactId>pmml-model</artifactId>
     </dependency>
@@ -38,14 +38,6 @@
       <groupId>org.glassfish.jaxb</groupId>
       <artifactId>jaxb-runtime</artifactId>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

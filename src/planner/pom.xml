@@ -11,38 +11,16 @@
 
   <artifactId>tacit-planner</artifactId>
   <name>tacit-planner</name>
-  <description>SQL into steps, and a step into the cheapest circuit within the noise budget</description>
+  <description>A step into the cheapest circuits within the depth budget</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.tacit</groupId>
-      <artifactId>tacit-protocol</artifactId>
+      <artifactId>tacit-sql</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.calcite</groupId>
-      <artifactId>calcite-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.calcite</groupId>
-      <artifactId>calcite-babel</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-    </dependency>
-    <!-- A project that depends on the SDK does not get our managed versions, and Maven would give
-         it older ones of these, through Calcite, than the other libraries need. -->
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-annotations</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
+      <groupId>dev.tacit</groupId>
+      <artifactId>tacit-circuit</artifactId>
     </dependency>
   </dependencies>
 </project>

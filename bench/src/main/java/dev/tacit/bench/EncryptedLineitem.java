@@ -2,9 +2,9 @@ package dev.tacit.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Tpch;
 import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Tpch;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.nio.file.Files;

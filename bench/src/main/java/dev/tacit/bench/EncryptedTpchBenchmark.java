@@ -1,9 +1,9 @@
 package dev.tacit.bench;
 
 import dev.tacit.bench.EncryptedLineitem.Serving;
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Tpch;
-import dev.tacit.distribution.TpchQueries;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Tpch;
+import dev.tacit.reference.TpchQueries;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.tacit.bench;
 
-import dev.tacit.distribution.Tpch;
+import dev.tacit.reference.Tpch;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;

@@ -3,10 +3,10 @@ package dev.tacit.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Tpch;
-import dev.tacit.distribution.TpchQueries;
 import dev.tacit.protocol.wire.Json;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Tpch;
+import dev.tacit.reference.TpchQueries;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -1,7 +1,7 @@
 package dev.tacit.bench;
 
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Tpch;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Tpch;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.nio.file.Files;

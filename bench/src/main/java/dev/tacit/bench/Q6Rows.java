@@ -1,11 +1,11 @@
 package dev.tacit.bench;
 
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Tpch;
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Tpch;
 import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -2,9 +2,9 @@ package dev.tacit.bench;
 
 import dev.tacit.bridge.Engine;
 import dev.tacit.distribution.Datasets;
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Remedy;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Remedy;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.tacit.bench;
 
-import dev.tacit.distribution.PlainDatabase;
+import dev.tacit.reference.PlainDatabase;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.HttpStore;
-import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.vault.Store;
 import java.io.BufferedReader;
 import java.io.File;

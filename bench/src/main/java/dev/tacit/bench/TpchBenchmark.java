@@ -1,8 +1,8 @@
 package dev.tacit.bench;
 
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Tpch;
-import dev.tacit.distribution.TpchQueries;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Tpch;
+import dev.tacit.reference.TpchQueries;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.sql.SQLException;

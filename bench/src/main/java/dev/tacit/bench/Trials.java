@@ -1,7 +1,7 @@
 package dev.tacit.bench;
 
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Ties;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Ties;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;

@@ -5,11 +5,11 @@ import static dev.tacit.bench.Q6Rows.TABLE;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.bridge.Engine;
-import dev.tacit.distribution.PlainDatabase;
-import dev.tacit.distribution.Tpch;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.TableLayout;
+import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Tpch;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;

@@ -1,7 +1,8 @@
 package dev.tacit.distribution;
 
-import dev.tacit.planner.algebra.SqlWriter;
+import dev.tacit.reference.PlainDatabase;
 import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -15,7 +15,6 @@ import dev.tacit.cli.SqlCommand;
 import dev.tacit.cli.TablesCommand;
 import dev.tacit.cli.Terminal;
 import dev.tacit.cli.TrustCommand;
-import dev.tacit.gateway.GatewayCommand;
 import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
 import java.util.Arrays;
@@ -56,7 +55,7 @@ public final class Main {
     System.exit(run(Terminal.system(), args));
   }
 
-  static int run(Terminal terminal, String... args) {
+  public static int run(Terminal terminal, String... args) {
     int status =
         commands(terminal)
             .execute(Arrays.stream(args).map(Main::shieldComment).toArray(String[]::new));
@@ -64,7 +63,7 @@ public final class Main {
     return status;
   }
 
-  static CommandLine commands(Terminal terminal) {
+  public static CommandLine commands(Terminal terminal) {
     CommandLine tacit =
         new CommandLine(new Main())
             .addSubcommand(new DemoCommand(terminal))

@@ -1,8 +1,8 @@
 package dev.tacit.distribution;
 
 import dev.tacit.cli.Terminal;
-import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.TacitService;
+import dev.tacit.service.config.ServiceSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;

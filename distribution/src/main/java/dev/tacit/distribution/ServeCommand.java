@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tacit.bridge.Engine;
 import dev.tacit.cli.Terminal;
-import dev.tacit.planner.PlannerOptions;
+import dev.tacit.planner.cube.PlannerOptions;
 import dev.tacit.protocol.wire.UnpackedLibraries;
 import dev.tacit.sdk.http.Environment;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
 import dev.tacit.service.TacitService;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

@@ -3,8 +3,10 @@ package dev.tacit.service;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.tacit.bridge.Engine;
 import dev.tacit.runtime.execute.Executor;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import dev.tacit.service.key.EvaluationKeys;
-import dev.tacit.service.store.Chores;
+import dev.tacit.service.store.BackgroundTasks;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -32,11 +34,15 @@ class IdleMemory extends OncePerRequestFilter {
   private long lastWork = System.nanoTime();
   private long lastLook = lastWork;
 
-  IdleMemory(Executor executor, EvaluationKeys keys, ServiceSettings settings, Chores chores) {
+  IdleMemory(
+      Executor executor,
+      EvaluationKeys keys,
+      ServiceSettings settings,
+      BackgroundTasks background) {
     this.executor = executor;
     this.keys = keys;
     this.cachesAfter = settings.duration(Setting.CACHE_SECONDS);
-    chores.every(Duration.ofSeconds(1), "free idle memory", this::look);
+    background.every(Duration.ofSeconds(1), "free idle memory", this::look);
   }
 
   /** Probes and listings take no memory, and must not keep it either. */

@@ -5,6 +5,8 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.runtime.blob.Storage;
 import dev.tacit.runtime.execute.Cluster;
 import dev.tacit.runtime.execute.Executor;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import java.io.IOException;
 import java.io.Reader;
 import java.net.URL;

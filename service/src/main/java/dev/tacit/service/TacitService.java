@@ -3,6 +3,8 @@ package dev.tacit.service;
 import com.google.common.base.Throwables;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import java.net.BindException;
 import java.net.URI;
 import java.util.ArrayList;

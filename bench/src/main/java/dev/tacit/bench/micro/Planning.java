@@ -3,26 +3,25 @@ package dev.tacit.bench.micro;
 import static dev.tacit.bench.micro.Lineitem.RING;
 import static dev.tacit.bench.micro.Lineitem.SHAPE;
 
-import dev.tacit.distribution.TpchQueries;
-import dev.tacit.planner.PlannerOptions;
 import dev.tacit.planner.PreparedPlan;
 import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
-import dev.tacit.planner.scan.DepthRule;
-import dev.tacit.planner.scan.ScanPlan;
+import dev.tacit.planner.cube.PlannerOptions;
 import dev.tacit.planner.scan.ScanPlanner;
-import dev.tacit.planner.split.Query;
-import dev.tacit.planner.split.Splitter;
-import dev.tacit.planner.sql.Parsed;
-import dev.tacit.planner.sql.Resolved;
+import dev.tacit.planner.scan.plan.ScanPlan;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.reference.TpchQueries;
+import dev.tacit.sql.optimizer.Optimizer;
+import dev.tacit.sql.resolve.Parsed;
+import dev.tacit.sql.resolve.Resolved;
+import dev.tacit.sql.split.Query;
+import dev.tacit.sql.split.Splitter;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -95,7 +94,7 @@ public class Planning {
             List.of(),
             null,
             name -> RING,
-            EnumSet.allOf(DepthRule.class))
+            Optimizer.ALL_RULES)
         .plan();
   }
 

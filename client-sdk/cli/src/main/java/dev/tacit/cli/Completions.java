@@ -1,8 +1,8 @@
 package dev.tacit.cli;
 
 import com.google.common.base.Splitter;
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

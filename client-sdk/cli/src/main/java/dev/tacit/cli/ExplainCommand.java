@@ -22,6 +22,12 @@ public final class ExplainCommand implements Runnable {
       description = "The cap on a table's rows, for a query without LIMIT (default: 1000).")
   private @Nullable Integer maxRows;
 
+  @Option(
+      names = "--plan",
+      description =
+          "First show the optimized plan, the rules that fired, and the depth they saved.")
+  private boolean plan;
+
   @Parameters(paramLabel = "SQL")
   private String sql = "";
 
@@ -35,6 +41,9 @@ public final class ExplainCommand implements Runnable {
     try (TacitClient client = terminal.connect()) {
       if (maxRows != null) {
         client.setMaxRows(maxRows);
+      }
+      if (plan) {
+        out.println(client.explainPlan(sql));
       }
       Explanation explanation = client.explain(sql);
       for (int i = 0; i < explanation.steps().size(); i++) {

@@ -2,6 +2,7 @@ package dev.tacit.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tacit.files.CsvWriter;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
@@ -44,12 +45,10 @@ public enum Format {
       QueryResult.@Nullable Stats stats,
       PrintWriter out) {
     List<String> names = columns.stream().map(QueryResult.Column::name).toList();
-    Stream<List<?>> lines = Stream.concat(Stream.of(names), rows.stream());
+
     switch (this) {
-      case TABLE -> table(columns, lines, out);
-      case CSV ->
-          lines.forEach(
-              row -> out.println(row.stream().map(Format::csv).collect(Collectors.joining(","))));
+      case TABLE -> table(columns, Stream.concat(Stream.of(names), rows.stream()), out);
+      case CSV -> CsvWriter.write(names, rows, out);
       case JSON -> {
         Map<String, Object> answer = new LinkedHashMap<>();
         answer.put("columns", names);
@@ -86,16 +85,6 @@ public enum Format {
 
   private static void json(Object value, PrintWriter out) {
     out.println(new String(Json.write(value), UTF_8));
-  }
-
-  /** NULL is an empty field and the empty string a quoted one, as `tacit load` reads them. */
-  private static String csv(@Nullable Object value) {
-    String text = value == null ? "" : Values.text(value);
-    boolean quoted =
-        value != null
-            && (text.isEmpty()
-                || text.chars().anyMatch(c -> c == ',' || c == '"' || c == '\n' || c == '\r'));
-    return quoted ? '"' + text.replace("\"", "\"\"") + '"' : text;
   }
 
   private static void table(

@@ -3,11 +3,11 @@ package dev.tacit.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.tacit.planner.change.SqlText;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.PrivateFiles;
 import dev.tacit.sdk.http.Environment;
+import dev.tacit.sql.parse.SqlText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

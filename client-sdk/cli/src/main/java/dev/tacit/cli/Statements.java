@@ -1,6 +1,6 @@
 package dev.tacit.cli;
 
-import dev.tacit.planner.algebra.SqlLimit;
+import dev.tacit.protocol.limit.SqlLimit;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Optional;

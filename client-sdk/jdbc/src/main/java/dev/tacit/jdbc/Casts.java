@@ -1,10 +1,10 @@
 package dev.tacit.jdbc;
 
-import dev.tacit.planner.algebra.Conversions;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.type.Conversions;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;

@@ -1,12 +1,12 @@
 package dev.tacit.jdbc;
 
-import dev.tacit.planner.algebra.LikePattern;
-import dev.tacit.planner.sql.Signature;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sql.change.Signature;
+import dev.tacit.sql.function.LikePattern;
 import java.lang.reflect.Field;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

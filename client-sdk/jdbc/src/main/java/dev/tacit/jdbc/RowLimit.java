@@ -1,7 +1,7 @@
 package dev.tacit.jdbc;
 
-import dev.tacit.planner.change.SqlText;
 import dev.tacit.protocol.plan.Limits;
+import dev.tacit.sql.parse.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 

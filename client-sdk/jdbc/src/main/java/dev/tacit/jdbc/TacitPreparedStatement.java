@@ -1,10 +1,10 @@
 package dev.tacit.jdbc;
 
 import dev.tacit.jdbc.Execution.Call;
-import dev.tacit.planner.change.SqlText;
 import dev.tacit.sdk.Description;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sql.parse.SqlText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Array;

@@ -1,7 +1,7 @@
 package dev.tacit.sdk;
 
 import dev.tacit.protocol.error.OutOfMemory;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,9 +1,9 @@
 package dev.tacit.sdk;
 
+import dev.tacit.files.Content;
+import dev.tacit.files.Spool;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.sdk.file.Content;
-import dev.tacit.sdk.file.Spool;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

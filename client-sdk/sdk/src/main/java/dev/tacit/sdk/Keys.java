@@ -32,7 +32,7 @@ public final class Keys {
 
   /** It opens no key, so it needs no passphrase. */
   public List<KeyInfo> list() {
-    return admin.list();
+    return ApiTypes.keys(admin.list());
   }
 
   /** Whether a rotation has begun and not finished. */
@@ -42,7 +42,7 @@ public final class Keys {
 
   /** Makes the key that new tables of those parameters get. Existing tables keep theirs. */
   public KeyInfo create(int security, int depth) {
-    return admin.create(TableRings.choose(security, depth));
+    return ApiTypes.key(admin.create(TableRings.choose(security, depth)));
   }
 
   /**
@@ -50,7 +50,7 @@ public final class Keys {
    * returns those that were missing.
    */
   public List<KeyInfo> createQueryKeys() {
-    return admin.createQueryKeys();
+    return ApiTypes.keys(admin.createQueryKeys());
   }
 
   /** Fails unless every current key opens. */
@@ -60,12 +60,12 @@ public final class Keys {
 
   /** Writes those table keys, or all if none is named, to a new file under a passphrase. */
   public List<KeyInfo> exportTo(Path file, String passphrase, String... ids) {
-    return admin.export(file, ofExport(passphrase), List.of(ids));
+    return ApiTypes.keys(admin.export(file, ofExport(passphrase), List.of(ids)));
   }
 
   /** Adds the keys of an export that the keyring lacks, and returns those. It replaces none. */
   public List<KeyInfo> importFrom(Path file, String passphrase) {
-    return admin.importFrom(file, ofExport(passphrase));
+    return ApiTypes.keys(admin.importFrom(file, ofExport(passphrase)));
   }
 
   /**
@@ -73,7 +73,7 @@ public final class Keys {
    * interrupted, the same call finishes it.
    */
   public List<KeyInfo> protect(KeyProtection next) {
-    return admin.protect(next.protection);
+    return ApiTypes.keys(admin.protect(next.protection));
   }
 
   private static Passphrase ofExport(String passphrase) {

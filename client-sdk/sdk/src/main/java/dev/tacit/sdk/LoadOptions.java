@@ -1,5 +1,7 @@
 package dev.tacit.sdk;
 
+import dev.tacit.files.Content;
+import dev.tacit.files.FileOptions;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -8,8 +10,6 @@ import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableLayout;
 import dev.tacit.sdk.change.EncryptedLoad;
-import dev.tacit.sdk.file.Content;
-import dev.tacit.sdk.file.FileOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,8 @@
 package dev.tacit.sdk;
 
+import dev.tacit.files.Content;
+import dev.tacit.files.ParquetWriter;
+import dev.tacit.files.TableFile;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
@@ -7,11 +10,8 @@ import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
-import dev.tacit.sdk.file.Content;
-import dev.tacit.sdk.file.ParquetWriter;
-import dev.tacit.sdk.file.TableFile;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Api;
-import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.trust.Pins;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.tacit.sdk;
 
-import dev.tacit.planner.sql.DecisionTree;
 import dev.tacit.sdk.http.Environment;
 import dev.tacit.sdk.model.ModelDirectory;
 import dev.tacit.sdk.model.Pmml;
+import dev.tacit.sql.secret.DecisionTree;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -4,8 +4,8 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Api;
-import dev.tacit.sdk.query.Activity;
 import java.util.function.Function;
 
 /** Reads and changes the policies of public tables. */

@@ -1,9 +1,9 @@
 package dev.tacit.sdk;
 
-import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Moment;
+import dev.tacit.sql.type.SessionZone;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -1,6 +1,6 @@
 package dev.tacit.sdk;
 
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import java.util.concurrent.CompletableFuture;
 
 /** A query in progress. Cancelling it stops the work on the service too, within about a second. */

@@ -1,6 +1,6 @@
 package dev.tacit.sdk;
 
-import dev.tacit.planner.change.SqlText;
+import dev.tacit.sql.parse.SqlText;
 
 /** What a statement does. */
 public enum StatementKind {

@@ -3,31 +3,32 @@ package dev.tacit.sdk;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import dev.tacit.planner.algebra.SessionZone;
-import dev.tacit.planner.algebra.Zones;
-import dev.tacit.planner.change.Change;
-import dev.tacit.planner.change.ZoneStatement;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.change.ChangeProgress;
 import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.change.Rotation;
 import dev.tacit.sdk.http.Api;
-import dev.tacit.sdk.http.EncryptedBackend;
 import dev.tacit.sdk.http.Environment;
+import dev.tacit.sdk.http.HttpCubeService;
 import dev.tacit.sdk.http.HttpStore;
 import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sdk.key.Keyring;
 import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.key.TrustDirectory;
 import dev.tacit.sdk.model.ModelDirectory;
-import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
 import dev.tacit.sdk.vault.Vault;
-import java.math.BigDecimal;
+import dev.tacit.sql.change.Change;
+import dev.tacit.sql.change.ZoneStatement;
+import dev.tacit.sql.optimizer.Optimizer;
+import dev.tacit.sql.type.SessionZone;
+import dev.tacit.sql.type.Zones;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -76,11 +77,12 @@ public final class TacitClient implements AutoCloseable {
     this.vault = new Vault(new HttpStore(api), tableKeys, TrustDirectory.in(home));
     this.runner =
         new QueryRunner(
-            new EncryptedBackend(api, keyring),
-            new ScanRunner(vault),
+            new HttpCubeService(api, keyring),
+            new ScanRunner(vault, Optimizer.ALL_RULES),
             new ModelDirectory(home)::read,
             vault.pins,
-            vault.halts);
+            vault.halts,
+            Optimizer.ALL_RULES);
   }
 
   private TacitClient(TacitClient shared, ZoneId zone) {
@@ -224,17 +226,25 @@ public final class TacitClient implements AutoCloseable {
    * samples counts as NULL.
    */
   public Description describe(String sql, @Nullable Object... samples) {
-    return open(runner).describe(sql, list(samples));
+    return ApiTypes.description(sql, open(runner).describe(sql, list(samples)));
   }
 
   /** As {@link #explain}, and uploads the evaluation keys, so that the first run need not. */
   public Explanation prepare(String sql, @Nullable Object... arguments) {
-    return zoned(() -> open(runner).prepare(sql, list(arguments), maxRows));
+    return ApiTypes.explanation(zoned(() -> open(runner).prepare(sql, list(arguments), maxRows)));
   }
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
   public Explanation explain(String sql, @Nullable Object... arguments) {
-    return zoned(() -> open(runner).explain(sql, list(arguments), maxRows));
+    return ApiTypes.explanation(zoned(() -> open(runner).explain(sql, list(arguments), maxRows)));
+  }
+
+  /**
+   * The optimized plan as Calcite prints it, the rules that fired, and the depth before and after.
+   * The text is for people, and its form may change.
+   */
+  public String explainPlan(String sql, @Nullable Object... arguments) {
+    return zoned(() -> open(runner).explainPlan(sql, list(arguments), maxRows));
   }
 
   /** Creates a table that the service can read, from a CSV or Parquet file. */
@@ -267,15 +277,17 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public LoadResult loadEncrypted(String table, InputFile file, LoadOptions options) {
-    return await(
-        "The load is made whole or not at all.",
-        activity ->
-            change(
-                activity,
-                () ->
-                    options
-                        .encrypted(table, file.content)
-                        .run(vault, options.dryRun, options.listener, activity)));
+    ChangeProgress progress = ApiTypes.reportingTo(options.listener);
+    return ApiTypes.loadResult(
+        await(
+            "The load is made whole or not at all.",
+            activity ->
+                change(
+                    activity,
+                    () ->
+                        options
+                            .encrypted(table, file.content)
+                            .run(vault, options.dryRun, progress, activity))));
   }
 
   /**
@@ -288,7 +300,8 @@ public final class TacitClient implements AutoCloseable {
         "Rotate again to finish.",
         activity -> {
           try {
-            return new Rotation(vault, tableKeys, listener, activity).run();
+            return ApiTypes.rotationResult(
+                new Rotation(vault, tableKeys, ApiTypes.reportingTo(listener), activity).run());
           } finally {
             runner.forgetCatalog();
           }
@@ -306,7 +319,8 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public static LoadResult inspectEncrypted(InputFile file, LoadOptions options) {
-    return options.encrypted("t", file.content).inspect(options.listener);
+    return ApiTypes.loadResult(
+        options.encrypted("t", file.content).inspect(ApiTypes.reportingTo(options.listener)));
   }
 
   /** Reads a file as a load of a new table would, without a service. */
@@ -369,23 +383,26 @@ public final class TacitClient implements AutoCloseable {
       String sql, List<?> arguments, ChangeListener listener, Activity activity) {
     WarmUp.start();
     return Change.parse(sql, arguments)
-        .map(parsed -> counts(List.of(run(parsed, listener, activity)), activity))
+        .map(parsed -> ApiTypes.counts(List.of(run(parsed, listener, activity)), activity))
         .orElseGet(() -> answer(sql, arguments, activity));
   }
 
   private QueryResult answer(String sql, List<?> arguments, Activity activity) {
     ZoneStatement setting = ZoneStatement.parse(sql).orElse(null);
     if (setting == null) {
-      return runner.run(sql, arguments, maxRows, activity);
+      return ApiTypes.result(runner.run(sql, arguments, maxRows, activity), activity);
     }
     if (!(setting instanceof ZoneStatement.Show)) {
       zone = setting instanceof ZoneStatement.Set set ? set.zone() : firstZone;
-      return counts(List.of(0L), activity);
+      return ApiTypes.counts(List.of(0L), activity);
     }
     List<QueryResult.Column> columns =
         List.of(new QueryResult.Column("TimeZone", DataType.Kind.TEXT));
     return new QueryResult(
-        columns, List.of(new Row(columns, List.of(Zones.shown(zone)))), false, activity.stats());
+        columns,
+        List.of(new Row(columns, List.of(Zones.shown(zone)))),
+        false,
+        ApiTypes.stats(activity));
   }
 
   private <T> T zoned(Supplier<T> work) {
@@ -403,21 +420,12 @@ public final class TacitClient implements AutoCloseable {
       counts.addAll(Collections.nCopies(runs, (long) part.rows().size() / runs));
     }
     run(Change.Insert.join(parts), listener, activity);
-    return counts(counts, activity);
+    return ApiTypes.counts(counts, activity);
   }
 
   private long run(Change parsed, ChangeListener listener, Activity activity) {
-    return change(activity, () -> Changes.run(vault, parsed, listener, activity));
-  }
-
-  private static QueryResult counts(List<Long> counts, Activity activity) {
-    List<QueryResult.Column> columns =
-        List.of(new QueryResult.Column("rows", DataType.Kind.INTEGER));
-    return new QueryResult(
-        columns,
-        counts.stream().map(rows -> new Row(columns, List.of(BigDecimal.valueOf(rows)))).toList(),
-        false,
-        activity.stats());
+    return change(
+        activity, () -> Changes.run(vault, parsed, ApiTypes.reportingTo(listener), activity));
   }
 
   /** On the client's own thread, so that closing the client waits for an upload to be withdrawn. */

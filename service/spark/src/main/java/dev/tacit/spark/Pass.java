@@ -27,8 +27,8 @@ sealed interface Pass {
 
   long memoryLimit();
 
-  default Cuts cuts() {
-    return new Cuts(chunks(), chunksPerBlock(), 1);
+  default SliceBounds cuts() {
+    return new SliceBounds(chunks(), chunksPerBlock(), 1);
   }
 
   /** Chunks of one block. */
@@ -75,8 +75,8 @@ sealed interface Pass {
 
     /** Each task packs its own totals, which must not outweigh its chunks. */
     @Override
-    public Cuts cuts() {
-      return new Cuts(chunks(), chunksPerBlock(), scan.chunksPerFinish());
+    public SliceBounds cuts() {
+      return new SliceBounds(chunks(), chunksPerBlock(), scan.chunksPerFinish());
     }
 
     /** The engine packs them first, if that is all that follows them. */

@@ -179,7 +179,7 @@ final class SparkExecution implements Executor.Execution {
                 / settings.cores()
                 / TASK_SECONDS);
     int length = (int) Math.ceil(pass.chunks() / Math.max(1, turns) / settings.executors());
-    Cuts cuts = pass.cuts();
+    SliceBounds cuts = pass.cuts();
     int next = first;
     for (long bytes = 0; next < pass.chunks() && bytes < JOB_BYTES; ) {
       requireOpen();

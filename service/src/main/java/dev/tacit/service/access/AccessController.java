@@ -6,6 +6,7 @@ import dev.tacit.protocol.admin.Token;
 import dev.tacit.protocol.admin.TokenRequest;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.service.tenant.Tenant;
 import dev.tacit.service.web.Bodies;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;

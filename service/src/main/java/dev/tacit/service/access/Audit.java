@@ -2,11 +2,12 @@ package dev.tacit.service.access;
 
 import dev.tacit.protocol.admin.AuditEntry;
 import dev.tacit.protocol.plan.Limits;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
-import dev.tacit.service.store.Chores;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
+import dev.tacit.service.store.BackgroundTasks;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Records;
+import dev.tacit.service.tenant.Tenant;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,10 +29,10 @@ public class Audit {
 
   private final Records records;
 
-  public Audit(Records records, ServiceSettings settings, Chores chores) {
+  public Audit(Records records, ServiceSettings settings, BackgroundTasks background) {
     this.records = records;
     long kept = Duration.ofDays(settings.number(Setting.AUDIT_DAYS)).toMillis();
-    chores.every(
+    background.every(
         Duration.ofHours(1),
         "trim the audit log",
         () -> {

@@ -1,8 +1,8 @@
 package dev.tacit.service.access;
 
 import dev.tacit.protocol.admin.AccessRole;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;

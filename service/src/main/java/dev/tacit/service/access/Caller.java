@@ -2,6 +2,7 @@ package dev.tacit.service.access;
 
 import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.service.store.Ids;
+import dev.tacit.service.tenant.Tenant;
 
 /**
  * Who sent a request.

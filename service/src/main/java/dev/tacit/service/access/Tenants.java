@@ -3,6 +3,7 @@ package dev.tacit.service.access;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.service.store.Records;
+import dev.tacit.service.tenant.Tenant;
 import dev.tacit.service.web.Bodies;
 import java.util.List;
 import java.util.Optional;

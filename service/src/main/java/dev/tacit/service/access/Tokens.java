@@ -7,6 +7,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Records;
+import dev.tacit.service.tenant.Tenant;
 import dev.tacit.service.web.Bodies;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package dev.tacit.service.plan;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.service.web.Allowance;
-import dev.tacit.service.web.Busy;
+import dev.tacit.service.tenant.Busy;
+import dev.tacit.service.tenant.SharedQuota;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -28,7 +28,7 @@ final class CubeTurns implements AutoCloseable {
   private final MeterRegistry meters;
 
   // Each request holds one of the server's threads.
-  private final Allowance requests = new Allowance(64);
+  private final SharedQuota requests = new SharedQuota(64);
 
   // In order of arrival. Guarded by this.
   private final List<Planning> waiting = new ArrayList<>();

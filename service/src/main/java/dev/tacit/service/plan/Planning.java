@@ -3,7 +3,7 @@ package dev.tacit.service.plan;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.PlanRequest;
-import dev.tacit.service.access.Tenant;
+import dev.tacit.service.tenant.Tenant;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.function.BooleanSupplier;

@@ -3,25 +3,24 @@ package dev.tacit.service.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.PreparedPlan;
-import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
-import dev.tacit.planner.sql.Parsed;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.runtime.execute.Executor;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
-import dev.tacit.service.access.Tenant;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
+import dev.tacit.service.store.BackgroundTasks;
 import dev.tacit.service.store.Blobs;
-import dev.tacit.service.store.Chores;
+import dev.tacit.service.store.Lru;
 import dev.tacit.service.store.Outages;
 import dev.tacit.service.store.Records;
 import dev.tacit.service.store.Replica;
@@ -30,7 +29,8 @@ import dev.tacit.service.table.StoredTable;
 import dev.tacit.service.table.TableChanges;
 import dev.tacit.service.table.TableFiles;
 import dev.tacit.service.table.Tables;
-import dev.tacit.service.web.Lru;
+import dev.tacit.service.tenant.Tenant;
+import dev.tacit.sql.resolve.Parsed;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.sql.SQLException;
@@ -70,7 +70,7 @@ public class Plans implements AutoCloseable {
 
   private record Key(Tenant tenant, PlanRequest request) {}
 
-  private record Cached(Key key, PreparedPlan prepared, Outline outline) {}
+  private record Cached(Key key, PreparedPlan prepared, PlanOutline outline) {}
 
   Plans(
       Tables tables,
@@ -80,7 +80,7 @@ public class Plans implements AutoCloseable {
       Replica replica,
       Executor executor,
       ServiceSettings settings,
-      Chores chores,
+      BackgroundTasks background,
       MeterRegistry meters) {
     this.tables = tables;
     this.blobs = blobs;
@@ -101,8 +101,8 @@ public class Plans implements AutoCloseable {
               evicted.add(cached.prepared.plan().id());
             });
     meters.gauge("tacit.cache.bytes", Tags.of("cache", "plans"), cache, Lru::weight);
-    chores.every(WATCH, "stop abandoned plans", turns::stopAbandoned);
-    chores.every(
+    background.every(WATCH, "stop abandoned plans", turns::stopAbandoned);
+    background.every(
         Duration.ofSeconds(5),
         "withdraw plans",
         () -> {
@@ -137,8 +137,8 @@ public class Plans implements AutoCloseable {
   }
 
   /** A plan that some replica holds, and whose tables are unchanged. */
-  public Outline outline(Tenant tenant, String id) {
-    Outline outline =
+  public PlanOutline outline(Tenant tenant, String id) {
+    PlanOutline outline =
         held(tenant, id)
             .map(Cached::outline)
             .or(
@@ -149,7 +149,7 @@ public class Plans implements AutoCloseable {
                             .find(
                                 "SELECT outline FROM plans WHERE id = ? AND tenant = ? AND replica"
                                     + " <> ?",
-                                (row, n) -> Records.parse(row.getString(1), Outline.class),
+                                (row, n) -> Records.parse(row.getString(1), PlanOutline.class),
                                 id,
                                 tenant.id(),
                                 replica.id())
@@ -187,9 +187,9 @@ public class Plans implements AutoCloseable {
         Deadline.cancellable(
             planning::checkWanted,
             () ->
-                PreparedPlan.of(
-                    cubes(key, planning, pinned), key.request.gate(), settings.planner()));
-    Cached built = new Cached(key, prepared, Outline.of(replica.id(), key.request, prepared));
+                PreparedPlan.requested(
+                    cubes(key, planning, pinned), key.request, settings.planner()));
+    Cached built = new Cached(key, prepared, PlanOutline.of(replica.id(), key.request, prepared));
     synchronized (cache) {
       cache.put(key, built);
     }

@@ -8,9 +8,9 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.QueryStatus;
 import dev.tacit.protocol.wire.QueryStatus.State;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
 import dev.tacit.service.access.Caller;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Replica;
 import dev.tacit.service.web.Bodies;
@@ -57,10 +57,11 @@ class Jobs {
     this.share = (settings.number(Setting.QUEUE_JOBS) + 1) / 2;
   }
 
-  Sighting submit(Submission submission, String digest, byte[] body, Supplier<Offer> offered) {
+  Sighting submit(
+      Submission submission, String digest, byte[] body, Supplier<CheckedRequest> offered) {
     Job job = workers.find(submission.id()).orElse(null);
     if (job == null && stored.find(submission.id()).isEmpty()) {
-      Offer offer = offered.get();
+      CheckedRequest offer = offered.get();
       if (offer.replica().equals(replica)) {
         job = workers.accept(offer, body);
       } else {
@@ -129,7 +130,7 @@ class Jobs {
   }
 
   /** Queues a round for the replica that holds its cube. */
-  private void forward(Offer offer, byte[] body) {
+  private void forward(CheckedRequest offer, byte[] body) {
     if (stored.unfinished(offer.ticket().tenant(), offer.replica()) >= share) {
       throw workers.full();
     }

@@ -10,7 +10,7 @@ import dev.tacit.service.access.Audit;
 import dev.tacit.service.access.Caller;
 import dev.tacit.service.key.EvaluationKeys;
 import dev.tacit.service.key.KeySet;
-import dev.tacit.service.plan.Outline;
+import dev.tacit.service.plan.PlanOutline;
 import dev.tacit.service.plan.Plans;
 import dev.tacit.service.web.Bodies;
 import java.util.List;
@@ -32,20 +32,20 @@ class RoundWork {
     this.audit = audit;
   }
 
-  Offer offer(Submission submission, Ticket.Target target, String digest, byte[] body) {
+  CheckedRequest offer(Submission submission, Ticket.Target target, String digest, byte[] body) {
     Caller caller = submission.caller();
-    Outline outline = plans.outline(caller.tenant(), requireNonNull(target.plan()));
+    PlanOutline outline = plans.outline(caller.tenant(), requireNonNull(target.plan()));
     Bodies.require(
         target.round() >= 0 && target.round() < outline.rounds().size(),
         "The plan has no such round. Give one from 0 to " + (outline.rounds().size() - 1) + ".");
-    Outline.Step round = outline.rounds().get(target.round());
+    PlanOutline.Step round = outline.rounds().get(target.round());
     long limit = Bundle.size(round.inputs(), round.requestBytes());
     if (body.length > limit) {
       throw Bodies.tooLarge(limit, "this round");
     }
     Bundle.read(body, round.inputs());
     keys.require(keySet(caller, target, round), round.keys());
-    return new Offer(
+    return new CheckedRequest(
         submission.ticket(
             target,
             digest,
@@ -63,7 +63,7 @@ class RoundWork {
   Executor.Execution open(Ticket ticket, byte[] body) {
     Ticket.Target target = ticket.target();
     String plan = requireNonNull(target.plan());
-    Outline.Step round = plans.outline(ticket.tenant(), plan).rounds().get(target.round());
+    PlanOutline.Step round = plans.outline(ticket.tenant(), plan).rounds().get(target.round());
     List<Program> programs = plans.programs(ticket.tenant(), plan, target.round());
     return keys.using(
         keySet(ticket.caller(), target, round),
@@ -72,7 +72,7 @@ class RoundWork {
             executor.prepare(programs, ticket.request(held, Bundle.read(body, round.inputs()))));
   }
 
-  private static KeySet keySet(Caller caller, Ticket.Target target, Outline.Step round) {
+  private static KeySet keySet(Caller caller, Ticket.Target target, PlanOutline.Step round) {
     return new KeySet(
         caller, Ring.builtIn(round.ring()).orElseThrow(), requireNonNull(target.key()));
   }

@@ -1,8 +1,8 @@
 package dev.tacit.service.query;
 
 import dev.tacit.bridge.eval.LoadedCircuit;
-import dev.tacit.planner.circuit.Costs;
-import dev.tacit.planner.scan.ScanLimits;
+import dev.tacit.circuit.Costs;
+import dev.tacit.planner.scan.pack.ScanLimits;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
@@ -61,7 +61,7 @@ class ScanWork {
     this.replica = replica;
   }
 
-  Offer offer(Submission submission, String reader, String digest, byte[] body) {
+  CheckedRequest offer(Submission submission, String reader, String digest, byte[] body) {
     Caller caller = submission.caller();
     ScanRequest request = request(Bundle.read(body));
     Bodies.require(
@@ -74,7 +74,7 @@ class ScanWork {
     Ring ring = chunks.ring;
     int count = chunks.shape.chunks(ring);
     Bodies.require(fits(request, chunks), MALFORMED);
-    ScanLimits.check(ring, request, count, 1);
+    ScanLimits.check(ring, request, count);
     keys.require(keySet(caller, chunks), request.circuit().keys());
     Ticket ticket =
         submission.ticket(
@@ -84,7 +84,7 @@ class ScanWork {
                 body.length + request.replyBytes(ring, count),
                 new Costs(ring).memory(request.circuit()),
                 ScanLimits.seconds(ring, request.circuit(), count, request.chunksPerBlock())));
-    return new Offer(
+    return new CheckedRequest(
         ticket,
         replica.id(),
         () -> {

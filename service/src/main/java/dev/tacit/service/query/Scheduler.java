@@ -3,11 +3,11 @@ package dev.tacit.service.query;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
-import dev.tacit.service.access.Tenant;
-import dev.tacit.service.web.Allowance;
-import dev.tacit.service.web.Busy;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
+import dev.tacit.service.tenant.Busy;
+import dev.tacit.service.tenant.SharedQuota;
+import dev.tacit.service.tenant.Tenant;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,9 +32,9 @@ final class Scheduler implements AutoCloseable {
 
   private final int workers;
   private final long memory;
-  private final Allowance places;
-  private final Allowance heap = new Allowance(Runtime.getRuntime().maxMemory() / 4);
-  private final Allowance workMillis;
+  private final SharedQuota places;
+  private final SharedQuota heap = new SharedQuota(Runtime.getRuntime().maxMemory() / 4);
+  private final SharedQuota workMillis;
   private final Consumer<Job> work;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(task -> new Thread(task, "tacit-job"));
@@ -47,8 +47,8 @@ final class Scheduler implements AutoCloseable {
   Scheduler(ServiceSettings settings, Consumer<Job> work) {
     this.workers = (int) settings.number(Setting.JOB_WORKERS);
     this.memory = settings.memory().jobs();
-    this.places = new Allowance(settings.number(Setting.QUEUE_JOBS));
-    this.workMillis = new Allowance(1000 * settings.number(Setting.QUEUE_SECONDS));
+    this.places = new SharedQuota(settings.number(Setting.QUEUE_JOBS));
+    this.workMillis = new SharedQuota(1000 * settings.number(Setting.QUEUE_SECONDS));
     this.work = work;
   }
 

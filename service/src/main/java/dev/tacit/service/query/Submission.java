@@ -1,7 +1,7 @@
 package dev.tacit.service.query;
 
-import dev.tacit.service.Setting;
 import dev.tacit.service.access.Caller;
+import dev.tacit.service.config.Setting;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Lease;
 import dev.tacit.service.store.Records;

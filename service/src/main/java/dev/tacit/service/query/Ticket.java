@@ -2,8 +2,8 @@ package dev.tacit.service.query;
 
 import dev.tacit.runtime.execute.Executor;
 import dev.tacit.service.access.Caller;
-import dev.tacit.service.access.Tenant;
 import dev.tacit.service.store.Lease;
+import dev.tacit.service.tenant.Tenant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,13 +4,13 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Problem;
 import dev.tacit.protocol.wire.QueryStatus.State;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
-import dev.tacit.service.store.Chores;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
+import dev.tacit.service.store.BackgroundTasks;
 import dev.tacit.service.store.Leases;
 import dev.tacit.service.store.Records;
 import dev.tacit.service.store.Replica;
-import dev.tacit.service.web.Busy;
+import dev.tacit.service.tenant.Busy;
 import dev.tacit.service.web.Problems;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -57,7 +57,7 @@ class Workers implements SmartLifecycle {
       ScanWork scans,
       Replica replica,
       ServiceSettings settings,
-      Chores chores,
+      BackgroundTasks background,
       MeterRegistry meters) {
     this.stored = stored;
     this.leases = leases;
@@ -70,8 +70,8 @@ class Workers implements SmartLifecycle {
     meters.gauge("tacit.jobs.waiting", scheduler, Scheduler::waiting);
     meters.gauge("tacit.jobs.running", scheduler, Scheduler::running);
     meters.gauge("tacit.jobs.memory.bytes", scheduler, Scheduler::memoryInUse);
-    chores.every(PULSE, "end overdue jobs", this::endOverdue);
-    chores.every(PULSE, "follow the job queue", this::follow);
+    background.every(PULSE, "end overdue jobs", this::endOverdue);
+    background.every(PULSE, "follow the job queue", this::follow);
   }
 
   Optional<Job> find(String id) {
@@ -79,7 +79,7 @@ class Workers implements SmartLifecycle {
   }
 
   /** Starts a job here, unless one with its id has just been. */
-  Job accept(Offer offer, byte[] body) {
+  Job accept(CheckedRequest offer, byte[] body) {
     Job job = new Job(offer.ticket(), () -> body);
     scheduler.admit(job);
     Job earlier = held.putIfAbsent(job.ticket.id(), job);
@@ -306,7 +306,7 @@ class Workers implements SmartLifecycle {
     return open;
   }
 
-  /** After the web server has stopped, and before the chores do. */
+  /** After the web server has stopped, and before the background tasks do. */
   @Override
   public int getPhase() {
     return 1;

@@ -4,7 +4,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.runtime.blob.BlobFile;
 import dev.tacit.runtime.blob.BlobStore;
-import dev.tacit.service.web.Busy;
+import dev.tacit.service.tenant.Busy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.tacit.service.store;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tacit.runtime.blob.BlobStore;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +27,8 @@ public class Collector {
   private final Duration retention;
   private final Lock running = new ReentrantLock(true);
 
-  public Collector(Records records, BlobStore store, ServiceSettings settings, Chores chores)
+  public Collector(
+      Records records, BlobStore store, ServiceSettings settings, BackgroundTasks background)
       throws IOException {
     this.records = records;
     this.store = store;
@@ -37,9 +38,9 @@ public class Collector {
       records.update("UPDATE blobs SET since = 0 WHERE state = 'WRITING'");
       store.removeDrafts(Instant.now());
     }
-    chores.every(
+    background.every(
         Duration.ofSeconds(5), "collect unused blobs", () -> collect(Duration.ofMinutes(1)));
-    chores.every(
+    background.every(
         LONGEST_WRITE,
         "remove drafts",
         () -> store.removeDrafts(Instant.now().minus(LONGEST_WRITE)));

@@ -1,6 +1,6 @@
 package dev.tacit.service.store;
 
-import dev.tacit.service.access.Tenant;
+import dev.tacit.service.tenant.Tenant;
 
 /** Holds blobs or table versions until it is ended or expires, whichever replica made it. */
 public record Lease(Tenant tenant, Kind kind, String id) {

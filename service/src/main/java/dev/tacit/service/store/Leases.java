@@ -1,7 +1,7 @@
 package dev.tacit.service.store;
 
-import dev.tacit.service.access.Tenant;
-import dev.tacit.service.web.Busy;
+import dev.tacit.service.tenant.Busy;
+import dev.tacit.service.tenant.Tenant;
 import java.time.Duration;
 import java.util.Optional;
 import org.springframework.stereotype.Component;

@@ -1,7 +1,7 @@
 package dev.tacit.service.store;
 
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.access.Tenant;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.tenant.Tenant;
 import java.time.Duration;
 import org.springframework.stereotype.Component;
 
@@ -16,11 +16,11 @@ public class Replica implements AutoCloseable {
   private final Leases leases;
   private final Lease lease = Lease.fresh(NOBODY, Lease.Kind.REPLICA);
 
-  Replica(Records records, Leases leases, ServiceSettings settings, Chores chores) {
+  Replica(Records records, Leases leases, ServiceSettings settings, BackgroundTasks background) {
     this.leases = leases;
     if (settings.shared()) {
       leases.open(lease, SHARED_LIFE);
-      chores.every(
+      background.every(
           SHARED_LIFE.dividedBy(5),
           "renew this replica's lease",
           () -> leases.open(lease, SHARED_LIFE));

@@ -2,7 +2,7 @@ package dev.tacit.service.store;
 
 import com.google.common.base.Suppliers;
 import dev.tacit.runtime.blob.BlobStore;
-import dev.tacit.service.Setting;
+import dev.tacit.service.config.Setting;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;

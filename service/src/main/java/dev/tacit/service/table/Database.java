@@ -1,12 +1,12 @@
 package dev.tacit.service.table;
 
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.planner.cube.DuckDbTypes;
 import dev.tacit.planner.cube.ZoneFunctions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
-import dev.tacit.service.Setting;
+import dev.tacit.service.config.Setting;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -7,10 +7,10 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.access.Caller;
-import dev.tacit.service.access.Tenant;
-import dev.tacit.service.store.Chores;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.store.BackgroundTasks;
+import dev.tacit.service.tenant.Tenant;
 import dev.tacit.service.web.Bodies;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +47,7 @@ class Links {
       PublicLoads loads,
       TableChanges changes,
       Database database,
-      Chores chores) {
+      BackgroundTasks background) {
     this.settings = settings;
     this.catalog = catalog;
     this.freshness = freshness;
@@ -55,7 +55,7 @@ class Links {
     this.loads = loads;
     this.changes = changes;
     this.database = database;
-    chores.every(Duration.ofSeconds(1), "refresh linked tables", this::refreshDue);
+    background.every(Duration.ofSeconds(1), "refresh linked tables", this::refreshDue);
   }
 
   /** Makes a linked table, or gives one another source or period. */
@@ -107,7 +107,9 @@ class Links {
     Instant read = Instant.now();
     try (SourceExtract extract =
         SourceExtract.read(
-            Source.named(settings, caller.tenant(), link.source()), link.relation(), settings)) {
+            LinkSource.named(settings, caller.tenant(), link.source()),
+            link.relation(),
+            settings)) {
       StoredTable.Copy copy = new StoredTable.Copy(link, extract.sha256());
       return uploads.within(
           caller.tenant(),

@@ -1,12 +1,12 @@
 package dev.tacit.service.table;
 
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.planner.cube.DuckDbTypes;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.ResultSet;

@@ -4,15 +4,15 @@ import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
 import com.google.common.io.ByteStreams;
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Outages;
 import dev.tacit.service.web.Bodies;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -61,7 +61,7 @@ final class SourceExtract implements AutoCloseable {
     this.parquet = scratch.resolve(name + ".parquet");
   }
 
-  static SourceExtract read(Source source, String relation, ServiceSettings settings) {
+  static SourceExtract read(LinkSource source, String relation, ServiceSettings settings) {
     SourceExtract extract = new SourceExtract(settings.scratch());
     try (Connection connection = source.connect()) {
       extract.copy(connection, relation, settings.bytes(Setting.FILE_MB));

@@ -1,6 +1,5 @@
 package dev.tacit.service.table;
 
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Policy;
@@ -9,7 +8,6 @@ import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
 import dev.tacit.service.access.Audit;
 import dev.tacit.service.access.Caller;
-import dev.tacit.service.access.Tenant;
 import dev.tacit.service.access.Tenants;
 import dev.tacit.service.store.Blobs;
 import dev.tacit.service.store.Collector;
@@ -17,7 +15,9 @@ import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Lease;
 import dev.tacit.service.store.Leases;
 import dev.tacit.service.store.Records;
+import dev.tacit.service.tenant.Tenant;
 import dev.tacit.service.web.Bodies;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

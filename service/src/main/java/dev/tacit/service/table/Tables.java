@@ -2,9 +2,9 @@ package dev.tacit.service.table;
 
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.service.access.Tenant;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Installation;
+import dev.tacit.service.tenant.Tenant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

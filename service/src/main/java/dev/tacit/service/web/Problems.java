@@ -3,6 +3,7 @@ package dev.tacit.service.web;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.service.store.Outages;
+import dev.tacit.service.tenant.Busy;
 import java.io.IOException;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;

@@ -7,15 +7,15 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.QueryStatus.State;
 import dev.tacit.runtime.blob.DirectoryBlobStore;
 import dev.tacit.runtime.execute.Executor;
-import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.access.Caller;
-import dev.tacit.service.access.Tenant;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.store.BackgroundTasks;
 import dev.tacit.service.store.Blobs;
-import dev.tacit.service.store.Chores;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Leases;
 import dev.tacit.service.store.Records;
 import dev.tacit.service.store.Replica;
+import dev.tacit.service.tenant.Tenant;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,16 +38,16 @@ class OutcomeTest {
     Records records =
         new Records(new SingleConnectionDataSource("jdbc:sqlite::memory:", true), false);
     Leases leases = new Leases(records);
-    Chores chores = new Chores();
+    BackgroundTasks background = new BackgroundTasks();
     Blobs blobs = new Blobs(records, new DirectoryBlobStore(directory.resolve("blobs")));
     JobRecords stored = new JobRecords(records, leases, blobs, settings);
     Replica replica =
         (Replica)
             BeanUtils.instantiateClass(
-                Replica.class.getDeclaredConstructors()[0], records, leases, settings, chores);
+                Replica.class.getDeclaredConstructors()[0], records, leases, settings, background);
     Workers workers =
         new Workers(
-            stored, leases, null, null, replica, settings, chores, new SimpleMeterRegistry());
+            stored, leases, null, null, replica, settings, background, new SimpleMeterRegistry());
     Jobs jobs = new Jobs(workers, stored, replica, settings);
     Caller caller = Caller.service(new Tenant("t"));
     try {
@@ -68,7 +68,7 @@ class OutcomeTest {
               end(job, here);
               told[0] = jobs.await(caller, ticket.id(), Duration.ZERO).status().state();
             };
-        workers.accept(new Offer(ticket, replica.id(), race), new byte[1]);
+        workers.accept(new CheckedRequest(ticket, replica.id(), race), new byte[1]);
         assertThat(told[0]).as("with %s here", here).isEqualTo(first);
       }
     } finally {

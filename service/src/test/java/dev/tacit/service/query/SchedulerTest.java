@@ -3,12 +3,12 @@ package dev.tacit.service.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tacit.service.ServiceSettings;
-import dev.tacit.service.Setting;
 import dev.tacit.service.access.Caller;
-import dev.tacit.service.access.Tenant;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.config.Setting;
 import dev.tacit.service.store.Ids;
-import dev.tacit.service.web.Busy;
+import dev.tacit.service.tenant.Busy;
+import dev.tacit.service.tenant.Tenant;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;

@@ -4,22 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.wire.LoadRequest;
 import dev.tacit.runtime.blob.BlobStore;
 import dev.tacit.runtime.blob.DirectoryBlobStore;
-import dev.tacit.service.ServiceSettings;
 import dev.tacit.service.access.Audit;
 import dev.tacit.service.access.Caller;
-import dev.tacit.service.access.Tenant;
 import dev.tacit.service.access.Tenants;
+import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.store.BackgroundTasks;
 import dev.tacit.service.store.Blobs;
-import dev.tacit.service.store.Chores;
 import dev.tacit.service.store.Collector;
 import dev.tacit.service.store.Leases;
 import dev.tacit.service.store.Records;
+import dev.tacit.service.tenant.Tenant;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -92,13 +92,13 @@ class PublicLoadsTest {
             failing(DataSource.class, new SingleConnectionDataSource("jdbc:sqlite::memory:", true)),
             false);
     BlobStore store = failing(BlobStore.class, new DirectoryBlobStore(directory.resolve("blobs")));
-    Chores chores = new Chores();
-    Audit audit = new Audit(records, settings, chores);
+    BackgroundTasks background = new BackgroundTasks();
+    Audit audit = new Audit(records, settings, background);
     Tenants tenants = new Tenants(records, audit);
     Catalog catalog = new Catalog(records);
     Leases leases = new Leases(records);
     Blobs blobs = new Blobs(records, store);
-    Collector collector = new Collector(records, store, settings, chores);
+    Collector collector = new Collector(records, store, settings, background);
     Uploads uploads = new Uploads(leases, blobs, collector, settings);
     try (Database database = database(directory)) {
       PublicLoads loads =
@@ -138,7 +138,7 @@ class PublicLoadsTest {
 
         // As after a restart, once every lease has run out.
         records.update("DELETE FROM leases");
-        new Collector(records, store, settings, chores).collectNow();
+        new Collector(records, store, settings, background).collectNow();
         StoredTable table = catalog.find(Tenant.DEFAULT, "t").orElseThrow();
         assertThat(rows(database, new TableFiles(blobs).relation(table)))
             .isEqualTo(table.info().rows());

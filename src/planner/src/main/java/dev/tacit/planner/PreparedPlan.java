@@ -1,18 +1,23 @@
 package dev.tacit.planner;
 
-import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.planner.cube.Cubes;
-import dev.tacit.planner.cube.Stock;
-import dev.tacit.planner.strategy.GateSearch;
-import dev.tacit.planner.strategy.RoundPlanner;
-import dev.tacit.planner.strategy.Scheduled;
+import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.planner.cube.RowBuckets;
+import dev.tacit.planner.cube.design.Scheduled;
+import dev.tacit.planner.cube.gate.GateSearch;
+import dev.tacit.planner.cube.round.RoundPlanner;
 import dev.tacit.protocol.circuit.Program;
+import dev.tacit.protocol.limit.Deadline;
+import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.plan.Gate;
+import dev.tacit.protocol.plan.Optimization;
 import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.plan.PlanRequest;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +41,41 @@ public record PreparedPlan(Plan plan, List<List<Program>> programs, long bytes) 
                 .orElseGet(() -> prepare(cubes, options)));
   }
 
+  /** The same for a request, which may ask for an explanation too. */
+  public static PreparedPlan requested(Cubes cubes, PlanRequest request, PlannerOptions options) {
+    PreparedPlan prepared = of(cubes, request.gate(), options);
+    if (!Boolean.TRUE.equals(request.explain())) {
+      return prepared;
+    }
+    Explained explained =
+        Deadline.within(Deadline.CIRCUITS, () -> prepared.explain(cubes, request.gate(), options));
+    return new PreparedPlan(prepared.plan.with(explained), prepared.programs, prepared.bytes);
+  }
+
+  /** It searches again, with the depth rules and without. */
+  private Explained explain(Cubes cubes, Gate.@Nullable Request gate, PlannerOptions options) {
+    PlannerOptions bare = options.with(options.optimizer().without(RoundPlanner.DEPTH_RULES));
+    if (gate != null && plan.gate() != null) {
+      return new Explained(
+          List.of(RoundPlanner.gated(cubes.rounds().get(0), options, plan.rounds().get(0).depth())),
+          GateSearch.plan(cubes, gate, bare)
+              .map(gated -> gated.round().round().depth())
+              .orElse(null));
+    }
+    Function<PlannerOptions, Stream<Optimization>> rounds =
+        under ->
+            cubes.rounds().stream()
+                .flatMap(cube -> new RoundPlanner(cube, under).optimization().stream());
+    return new Explained(
+        rounds.apply(options).toList(),
+        rounds.apply(bare).map(Optimization::depth).max(Integer::compare).orElse(null));
+  }
+
   private static PreparedPlan prepare(Cubes cubes, PlannerOptions options) {
-    Stock stock = cubes.stock();
+    RowBuckets stock = cubes.stock();
     List<Scheduled> rounds =
         Stream.concat(
-                cubes.rounds().stream().map(cube -> RoundPlanner.plan(cube, options)),
+                cubes.rounds().stream().map(cube -> new RoundPlanner(cube, options).scheduled()),
                 Stream.ofNullable(stock).map(rows -> RoundPlanner.fetch(rows, options)))
             .toList();
     return assemble(cubes, cubes.keyLimbBits(), null, rounds);
@@ -48,7 +83,7 @@ public record PreparedPlan(Plan plan, List<List<Program>> programs, long bytes) 
 
   private static PreparedPlan assemble(
       Cubes cubes, int keyLimbBits, @Nullable Gate gate, List<Scheduled> rounds) {
-    Stock stock = cubes.stock();
+    RowBuckets stock = cubes.stock();
     Plan plan =
         new Plan(
             Plan.VERSION,
@@ -59,7 +94,8 @@ public record PreparedPlan(Plan plan, List<List<Program>> programs, long bytes) 
             cubes.descent(),
             stock == null ? null : stock.retrieval(),
             gate,
-            rounds.stream().map(Scheduled::round).toList());
+            rounds.stream().map(Scheduled::round).toList(),
+            null);
     long nodes =
         rounds.stream()
             .flatMap(round -> round.programs().stream())

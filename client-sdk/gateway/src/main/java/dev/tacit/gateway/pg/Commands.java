@@ -1,6 +1,6 @@
 package dev.tacit.gateway.pg;
 
-import dev.tacit.planner.change.SqlText;
+import dev.tacit.sql.parse.SqlText;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.Caller;
-import dev.tacit.gateway.user.Running;
-import dev.tacit.planner.change.SqlText;
+import dev.tacit.gateway.user.RunningStatement;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.Description;
 import dev.tacit.sdk.Insertion;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sql.parse.SqlText;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -28,7 +28,7 @@ final class Executor {
   private final Caller caller;
   private final Replies replies;
   private final BooleanSupplier clientGone;
-  private volatile @Nullable Running running;
+  private volatile @Nullable RunningStatement running;
 
   Executor(
       Actions actions,
@@ -52,7 +52,7 @@ final class Executor {
 
   /** From any thread. */
   void cancel() {
-    Running current = running;
+    RunningStatement current = running;
     if (current != null) {
       current.cancel();
     }
@@ -81,7 +81,7 @@ final class Executor {
           actions.perform(caller, Actions.Action.LIST, null, TacitClient::tables);
       return SystemCatalog.query(sql, arguments, tables, caller.user().name());
     }
-    Supplier<Running> start =
+    Supplier<RunningStatement> start =
         () -> actions.start(caller, sql.text, arguments, commands.variables.preferences());
     return isQuery(sql) ? Outcome.of(await(start)) : change(sql, start).get(0);
   }
@@ -94,7 +94,7 @@ final class Executor {
         first, () -> actions.insert(caller, insertions, commands.variables.preferences()));
   }
 
-  private List<Outcome> change(PgSql sql, Supplier<Running> start) {
+  private List<Outcome> change(PgSql sql, Supplier<RunningStatement> start) {
     commands.requireWritable();
     List<Long> counts =
         await(start).rows().stream().map(row -> requireNonNull(row.get(0, Long.class))).toList();
@@ -114,8 +114,8 @@ final class Executor {
     };
   }
 
-  private QueryResult await(Supplier<Running> start) {
-    Running started = start.get();
+  private QueryResult await(Supplier<RunningStatement> start) {
+    RunningStatement started = start.get();
     running = started;
     try {
       long limit = commands.variables.timeoutMillis();

@@ -1,8 +1,8 @@
 package dev.tacit.gateway.pg;
 
-import dev.tacit.planner.algebra.SqlLimit;
-import dev.tacit.planner.change.SqlText;
-import dev.tacit.planner.change.SqlText.Token;
+import dev.tacit.protocol.limit.SqlLimit;
+import dev.tacit.sql.parse.SqlText;
+import dev.tacit.sql.parse.SqlText.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

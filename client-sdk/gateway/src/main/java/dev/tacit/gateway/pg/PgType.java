@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
-import dev.tacit.planner.algebra.Conversions;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.type.Conversions;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;

@@ -2,8 +2,8 @@ package dev.tacit.gateway.pg;
 
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.Caller;
-import dev.tacit.planner.algebra.SessionZone;
 import dev.tacit.sdk.StatementKind;
+import dev.tacit.sql.type.SessionZone;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;

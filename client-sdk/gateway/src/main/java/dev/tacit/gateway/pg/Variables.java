@@ -2,8 +2,8 @@ package dev.tacit.gateway.pg;
 
 import com.google.common.collect.ImmutableMap;
 import dev.tacit.gateway.user.Preferences;
-import dev.tacit.planner.algebra.Zones;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sql.type.Zones;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Locale;

@@ -92,7 +92,8 @@ public final class Actions {
     return result;
   }
 
-  public Running start(Caller caller, String sql, List<?> arguments, Preferences preferences) {
+  public RunningStatement start(
+      Caller caller, String sql, List<?> arguments, Preferences preferences) {
     if (StatementKind.of(sql) == StatementKind.SETTING) {
       throw new TacitException(
           ErrorCode.UNSUPPORTED,
@@ -105,14 +106,16 @@ public final class Actions {
   }
 
   /** Starts INSERTs that differ only in their values, as one change. The log names the first. */
-  public Running insert(Caller caller, List<Insertion> insertions, Preferences preferences) {
+  public RunningStatement insert(
+      Caller caller, List<Insertion> insertions, Preferences preferences) {
     return start(
         caller,
         insertions.get(0).sql(),
         listener -> preferences.on(client).insertAsync(listener, insertions));
   }
 
-  private Running start(Caller caller, String sql, Function<ChangeListener, RunningQuery> begin) {
+  private RunningStatement start(
+      Caller caller, String sql, Function<ChangeListener, RunningQuery> begin) {
     StatementKind kind = StatementKind.of(sql);
     Semaphore permit = admit(caller, kind.name(), kind != StatementKind.QUERY);
     List<String> notes = new CopyOnWriteArrayList<>();
@@ -143,7 +146,7 @@ public final class Actions {
               audit.record(caller, kind.name(), sql, "OK");
               return result;
             });
-    return new Running(kind, query, audited, notes, () -> requireUser(caller));
+    return new RunningStatement(kind, query, audited, notes, () -> requireUser(caller));
   }
 
   private Semaphore admit(Caller caller, String action, boolean writes) {

@@ -3,11 +3,11 @@ package dev.tacit.gateway.user;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.tacit.planner.change.SqlText;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.PrivateFiles;
+import dev.tacit.sql.parse.SqlText;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

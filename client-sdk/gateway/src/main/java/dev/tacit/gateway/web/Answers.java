@@ -2,10 +2,11 @@ package dev.tacit.gateway.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tacit.cli.Format;
-import dev.tacit.gateway.user.Running;
+import dev.tacit.files.CsvWriter;
+import dev.tacit.gateway.user.RunningStatement;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.Row;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.math.BigInteger;
@@ -28,7 +29,7 @@ final class Answers {
   private Answers() {}
 
   /** Checks the request's choice of form now, so that a mistake in it costs no statement. */
-  static Function<Running, Reply> form(Call call) {
+  static Function<RunningStatement, Reply> form(Call call) {
     String accept = Objects.requireNonNullElse(call.request().getHeader("Accept"), "");
     String format =
         call.only("format", "json|csv", "json or csv")
@@ -36,13 +37,17 @@ final class Answers {
     return format.equals("csv") ? Answers::csv : Answers::json;
   }
 
-  private static Reply csv(Running statement) {
+  private static Reply csv(RunningStatement statement) {
     StringWriter text = new StringWriter();
-    Format.CSV.print(statement.result(), new PrintWriter(text));
+    QueryResult result = statement.result();
+    CsvWriter.write(
+        result.columns().stream().map(QueryResult.Column::name).toList(),
+        result.rows().stream().map(Row::values).toList(),
+        new PrintWriter(text));
     return new Reply(200, "text/csv;charset=utf-8", text.toString().getBytes(UTF_8));
   }
 
-  private static Reply json(Running statement) {
+  private static Reply json(RunningStatement statement) {
     QueryResult result = statement.result();
     List<List<@Nullable Object>> rows =
         result.rows().stream()

@@ -40,8 +40,9 @@ public final class HttpServer implements AutoCloseable {
       factory.setSslBundles(tls);
     }
     String host = InetAddresses.toUriString(address.getAddress());
-    Front front =
-        new Front(new Origins(Stream.concat(hosts.stream(), Stream.of(host)).toList()), actions);
+    GatewayServlet front =
+        new GatewayServlet(
+            new Origins(Stream.concat(hosts.stream(), Stream.of(host)).toList()), actions);
     try {
       server =
           factory.getWebServer(context -> context.addServlet("gateway", front).addMapping("/*"));

@@ -3,7 +3,7 @@ package dev.tacit.gateway.web;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.tacit.gateway.user.Actions;
-import dev.tacit.gateway.user.Running;
+import dev.tacit.gateway.user.RunningStatement;
 import dev.tacit.gateway.user.User;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -30,10 +30,10 @@ final class Routes {
   private static final int WATCH_MILLIS = 200;
 
   private final Actions actions;
-  private final Map<User, Cache<String, Running>> statements =
+  private final Map<User, Cache<String, RunningStatement>> statements =
       CacheBuilder.newBuilder()
           .expireAfterAccess(Duration.ofMinutes(10))
-          .<User, Cache<String, Running>>build()
+          .<User, Cache<String, RunningStatement>>build()
           .asMap();
 
   private record State(String id, boolean done, double progress) {}
@@ -72,7 +72,8 @@ final class Routes {
             call.only("id", "[\\w-]{1,64}", "LETTERS")
                 .orElseGet(() -> UUID.randomUUID().toString());
         SqlRequest request = SqlRequest.read(call);
-        Running running = keptFor(user).asMap().computeIfAbsent(id, absent -> start(call, request));
+        RunningStatement running =
+            keptFor(user).asMap().computeIfAbsent(id, absent -> start(call, request));
         yield Reply.json(202, new State(id, running.await(0), running.progress()));
       }
       case "POST /v1/explain" -> Reply.json(200, explain(call));
@@ -85,12 +86,12 @@ final class Routes {
     };
   }
 
-  private Running start(Call call, SqlRequest request) {
+  private RunningStatement start(Call call, SqlRequest request) {
     return actions.start(call.caller(), request.sql(), request.parameters(), request.preferences());
   }
 
   /** Cancels a query whose client has gone. A change goes on, as its client may count on it. */
-  private static Running whileWanted(Call call, Running running) {
+  private static RunningStatement whileWanted(Call call, RunningStatement running) {
     while (running.kind() == StatementKind.QUERY && !running.await(WATCH_MILLIS)) {
       if (ClosedConnections.isClosed(call.request())) {
         running.cancel();
@@ -101,7 +102,7 @@ final class Routes {
 
   private Reply statement(Call call, Matcher route) {
     String id = route.group(2);
-    Running running = keptFor(call.caller().user()).getIfPresent(id);
+    RunningStatement running = keptFor(call.caller().user()).getIfPresent(id);
     if (running == null) {
       throw new TacitException(
           ErrorCode.NOT_FOUND, "There is no such statement, or it is kept no more. Run it again.");
@@ -117,7 +118,7 @@ final class Routes {
     return Reply.json(200, new State(id, running.await(0), running.progress()));
   }
 
-  private Cache<String, Running> keptFor(User user) {
+  private Cache<String, RunningStatement> keptFor(User user) {
     return statements.computeIfAbsent(
         user,
         absent ->

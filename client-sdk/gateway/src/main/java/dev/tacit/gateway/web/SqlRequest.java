@@ -1,9 +1,9 @@
 package dev.tacit.gateway.web;
 
 import dev.tacit.gateway.user.Preferences;
-import dev.tacit.planner.algebra.Zones;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sql.type.Zones;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,5 @@
 package dev.tacit.sdk.change;
 
-import dev.tacit.planner.change.Assignment;
-import dev.tacit.planner.change.Change;
-import dev.tacit.planner.change.RowChange;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
@@ -12,13 +9,15 @@ import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.table.Values;
-import dev.tacit.sdk.ChangeListener;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.vault.Batches;
-import dev.tacit.sdk.vault.Facts;
 import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.SealedCoding;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.Vault;
+import dev.tacit.sql.change.Assignment;
+import dev.tacit.sql.change.Change;
+import dev.tacit.sql.change.RowChange;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -34,10 +33,10 @@ public final class Changes {
   private Changes() {}
 
   /** Returns the rows that it inserted, updated or deleted. */
-  public static long run(Vault vault, Change change, ChangeListener listener, Activity activity) {
+  public static long run(Vault vault, Change change, ChangeProgress progress, Activity activity) {
     return Transaction.run(
         vault,
-        listener,
+        progress,
         activity,
         transaction -> {
           if (change instanceof Change.Insert insert) {
@@ -130,7 +129,7 @@ public final class Changes {
                               new Column(spec.name(), spec.type(), !spec.notNull()),
                               spec.roles(),
                               spec.domain(),
-                              new Facts.Declared(
+                              new SealedCoding.Declared(
                                   spec.notNull(), ordinal(spec.min()), ordinal(spec.max()))))
                   .toList());
       int security = Objects.requireNonNullElse(create.security(), TableRings.DEFAULT_SECURITY);
@@ -219,7 +218,7 @@ public final class Changes {
                             coding.shape().column(),
                             coding.shape().roles(),
                             coding.shape().domain(),
-                            coding.facts().declared()))
+                            coding.sealedPart().declared()))
                 .toList());
     Rows rows = old.liveRows(old.allColumns());
     draft.admit(rows);

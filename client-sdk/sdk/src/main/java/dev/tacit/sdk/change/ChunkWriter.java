@@ -1,7 +1,7 @@
 package dev.tacit.sdk.change;
 
 import dev.tacit.protocol.encrypted.ColumnShape;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.OpenTable;
@@ -24,12 +24,12 @@ final class ChunkWriter {
   private final Draft draft;
   private final TableKey key;
   private final int depth;
-  private final Sender sender;
+  private final BlobSender sender;
   private final Activity activity;
   private final List<List<String>> chunks = new ArrayList<>();
   private final List<List<@Nullable Object>> pending = new ArrayList<>();
 
-  ChunkWriter(Draft draft, TableKey key, int depth, Sender sender, Activity activity) {
+  ChunkWriter(Draft draft, TableKey key, int depth, BlobSender sender, Activity activity) {
     this.draft = draft;
     this.key = key;
     this.depth = depth;

@@ -12,7 +12,7 @@ import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.Dictionary;
-import dev.tacit.sdk.vault.Facts;
+import dev.tacit.sdk.vault.SealedCoding;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Codings {
       Column column,
       @Nullable Collection<Role> roles,
       @Nullable String domain,
-      Facts.@Nullable Declared declared) {
+      SealedCoding.@Nullable Declared declared) {
     DataType type = column.type();
     ColumnShape shape =
         new ColumnShape(column, 1, List.of(), domain)
@@ -50,8 +50,9 @@ final class Codings {
     return new Coding(
         shape,
         type.equals(DataType.BOOLEAN)
-            ? new Facts(BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, BigInteger.TWO, declared)
-            : new Facts(
+            ? new SealedCoding(
+                BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, BigInteger.TWO, declared)
+            : new SealedCoding(
                 type.temporal() ? DAY : BigDecimal.ONE,
                 BigInteger.ZERO,
                 BigInteger.ZERO,
@@ -66,7 +67,8 @@ final class Codings {
    * @param old a text column without its dictionary stays as it is
    * @param domains the longest dictionary that any table has for each shared domain
    */
-  static List<Coding> grow(List<Coding> old, List<Profile> added, Map<String, Dictionary> domains) {
+  static List<Coding> grow(
+      List<Coding> old, List<ValueProfile> added, Map<String, Dictionary> domains) {
     old.forEach(coding -> check(coding.shape(), old));
     Map<String, List<Integer>> grids =
         IntStream.range(0, old.size())
@@ -147,7 +149,7 @@ final class Codings {
 
   /** A declared range of timestamps fixes the width, so it must allow for every microsecond. */
   private static BigDecimal declaredStep(Coding coding) {
-    Facts.Declared declared = coding.facts().declared();
+    SealedCoding.Declared declared = coding.sealedPart().declared();
     return declared != null
             && declared.min() != null
             && coding.shape().column().type().temporal()
@@ -165,7 +167,7 @@ final class Codings {
     return new Dictionary((sorted ? all.sorted(Values::compare) : all).toList());
   }
 
-  private static Coding text(Coding old, Profile added, Dictionary dictionary) {
+  private static Coding text(Coding old, ValueProfile added, Dictionary dictionary) {
     BigInteger size = BigInteger.valueOf(dictionary.values().size());
     int bits = Math.max(1, size.subtract(BigInteger.ONE).bitLength());
     if (bits > MAX_TEXT_BITS || dictionary.paddedBytes(bits) > Limits.SEALED_BYTES) {
@@ -173,12 +175,13 @@ final class Codings {
     }
     return new Coding(
         shape(old, added, bits),
-        new Facts(BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, size, old.facts().declared()),
+        new SealedCoding(
+            BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, size, old.sealedPart().declared()),
         dictionary);
   }
 
-  private static Coding numbers(Coding old, Profile added, BigDecimal step) {
-    Facts facts = old.facts();
+  private static Coding numbers(Coding old, ValueProfile added, BigDecimal step) {
+    SealedCoding sealedPart = old.sealedPart();
     List<BigInteger> ends =
         Stream.concat(old.extremes(), Stream.of(added.min, added.max).filter(Objects::nonNull))
             .map(ordinal -> Coding.steps(ordinal, step))
@@ -187,16 +190,17 @@ final class Codings {
     BigInteger low = ends.isEmpty() ? old.offset() : ends.get(0);
     BigInteger high = ends.isEmpty() ? old.offset() : ends.get(ends.size() - 1);
     Window window = new Window(old.offset(), old.shape().bits());
-    Facts.Declared declared = facts.declared();
+    SealedCoding.Declared declared = sealedPart.declared();
     if (declared != null && declared.min() != null) {
       window =
           Window.over(
               Coding.steps(declared.min(), step),
               Coding.steps(requireNonNull(declared.max()), step));
     } else if (!ends.isEmpty()
-        && (facts.empty() || step.compareTo(old.step()) != 0 || !window.holds(low, high))) {
+        && (sealedPart.empty() || step.compareTo(old.step()) != 0 || !window.holds(low, high))) {
       // A range that has been outgrown once doubles, so that steady growth re-encodes it seldom.
-      BigInteger slack = high.subtract(low).add(BigInteger.ONE).shiftRight(facts.empty() ? 2 : 0);
+      BigInteger slack =
+          high.subtract(low).add(BigInteger.ONE).shiftRight(sealedPart.empty() ? 2 : 0);
 
       window = Window.around(low, high, slack);
     }
@@ -216,10 +220,12 @@ final class Codings {
     BigInteger end =
         ends.isEmpty() ? BigInteger.ZERO : high.subtract(window.offset).add(BigInteger.ONE);
     return new Coding(
-        shape(old, added, window.bits), new Facts(step, window.offset, first, end, declared), null);
+        shape(old, added, window.bits),
+        new SealedCoding(step, window.offset, first, end, declared),
+        null);
   }
 
-  private static ColumnShape shape(Coding old, Profile added, int bits) {
+  private static ColumnShape shape(Coding old, ValueProfile added, int bits) {
     Column column = old.shape().column();
     return new ColumnShape(
         new Column(column.name(), column.type(), column.nullable() || added.hasNull),

@@ -1,6 +1,6 @@
 package dev.tacit.sdk.change;
 
-import dev.tacit.planner.circuit.Powers;
+import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableRings;
@@ -9,7 +9,6 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.ChangeEstimate;
 import dev.tacit.sdk.trust.Lineage;
 import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Coding;
@@ -47,7 +46,7 @@ final class Draft {
   final @Nullable StoredRows base;
 
   final List<Coding> codings;
-  private final List<Profile> profiles;
+  private final List<ValueProfile> profiles;
   private long addedRows;
   private long deletedRows;
   private long heapBytes;
@@ -70,7 +69,7 @@ final class Draft {
     this.name = name;
     this.base = base;
     this.codings = new ArrayList<>(codings);
-    this.profiles = codings.stream().map(Profile::new).toList();
+    this.profiles = codings.stream().map(ValueProfile::new).toList();
   }
 
   /**
@@ -143,7 +142,7 @@ final class Draft {
 
   Manifests.Sealed sealed(Lineage lineage, Batches batches) {
     return new Manifests.Sealed(
-        codings.stream().map(Coding::facts).toList(),
+        codings.stream().map(Coding::sealedPart).toList(),
         definition,
         sameRowsAs,
         lineage,
@@ -168,7 +167,7 @@ final class Draft {
 
   /** Makes room for a value. */
   void admit(int column, @Nullable Object value) {
-    Profile profile = profiles.get(column);
+    ValueProfile profile = profiles.get(column);
     long before = profile.heapBytes();
     profile.add(value);
     heapBytes += profile.heapBytes() - before;
@@ -243,12 +242,12 @@ final class Draft {
         : addedRows == 0 ? base.table.chunks() : (int) (base.table.shape.rows() / ring.slots());
   }
 
-  ChangeEstimate estimate(Encryption encryption, Ring ring, Edit edit) {
+  UploadEstimate estimate(Encryption encryption, Ring ring, Edit edit) {
     TableShape shape = shape(encryption, ring);
     Set<Integer> rewritten = rewritten(edit);
     long planeBytes = shape.chunks(ring) * ring.planeBytes(encryption.depth());
     long upload = 0;
-    List<ChangeEstimate.ColumnSize> sizes = new ArrayList<>();
+    List<UploadEstimate.WrittenColumn> sizes = new ArrayList<>();
     for (int index = 0; index <= codings.size(); index++) {
       ColumnShape column = shape.stored(index);
       Dictionary dictionary = index < codings.size() ? codings.get(index).dictionary() : null;
@@ -259,15 +258,13 @@ final class Draft {
       upload += written + sealed;
       if (index < codings.size() && (written > 0 || base == null)) {
         sizes.add(
-            new ChangeEstimate.ColumnSize(
-                column.column(),
-                column.bits(),
-                column.roles(),
+            new UploadEstimate.WrittenColumn(
+                column,
                 column.planes() * planeBytes + sealed,
                 column.digitPlanes() * planeBytes,
                 (column.planes() - column.readablePlanes() - column.digitPlanes()) * planeBytes));
       }
     }
-    return new ChangeEstimate(shape.rows(), encryption, upload, sizes);
+    return new UploadEstimate(shape.rows(), encryption, upload, sizes);
   }
 }

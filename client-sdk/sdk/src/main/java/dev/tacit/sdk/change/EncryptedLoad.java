@@ -2,6 +2,9 @@ package dev.tacit.sdk.change;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.files.Content;
+import dev.tacit.files.FileOptions;
+import dev.tacit.files.TableFile;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableRings;
@@ -14,12 +17,7 @@ import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.ChangeListener;
-import dev.tacit.sdk.LoadResult;
-import dev.tacit.sdk.file.Content;
-import dev.tacit.sdk.file.FileOptions;
-import dev.tacit.sdk.file.TableFile;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.OpenTable;
@@ -52,25 +50,32 @@ public record EncryptedLoad(
     Map<Role, List<String>> roles,
     @Nullable Integer depth,
     @Nullable Integer security) {
+  /**
+   * What a load came to.
+   *
+   * @param applied false for a dry run, and for a batch that the table already had
+   */
+  public record Outcome(long rows, List<Column> columns, boolean applied, List<String> notes) {}
+
   /** Says what a new table would take, without a service or a key. */
-  public LoadResult inspect(ChangeListener listener) {
+  public Outcome inspect(ChangeProgress progress) {
     Ring ring = TableRings.choose(chosenSecurity(), chosenDepth());
     TableFile opened = TableFile.open(source, file);
     Draft draft = newDraft(opened);
     draft.settle(ring, Map.of());
-    listener.planned(
+    progress.planned(
         draft.estimate(new Encryption("", ring.name(), chosenDepth()), ring, Edit.NONE));
     return result(opened, draft, false);
   }
 
-  public LoadResult run(Vault vault, boolean dryRun, ChangeListener listener, Activity activity) {
+  public Outcome run(Vault vault, boolean dryRun, ChangeProgress progress, Activity activity) {
     TableInfo.checkName(table);
     TableInfo.checkBatch(batchId);
     // The faults of a file that need no table to show come before the first request.
     long count = mode == LoadMode.APPEND && !dryRun ? TableFile.countRows(source, file) : 0;
     return Transaction.run(
         vault,
-        listener,
+        progress,
         activity,
         transaction -> {
           TableInfo existing = transaction.snapshot.find(table).orElse(null);
@@ -88,7 +93,7 @@ public record EncryptedLoad(
                   ? transaction.open(table)
                   : null;
           if (base != null && batchId != null && base.table.batches.holds(batchId)) {
-            return new LoadResult(0, requireNonNull(existing).columns(), false, List.of());
+            return new Outcome(0, requireNonNull(existing).columns(), false, List.of());
           }
           if (mode == LoadMode.APPEND) {
             return append(transaction, requireNonNull(base), count, dryRun);
@@ -97,7 +102,7 @@ public record EncryptedLoad(
             throw existing.alreadyExists();
           }
           if (dryRun) {
-            return inspect(listener);
+            return inspect(progress);
           }
           TableKey key = transaction.newKey(chosenSecurity(), chosenDepth());
           TableFile opened = TableFile.open(source, file);
@@ -113,7 +118,7 @@ public record EncryptedLoad(
         });
   }
 
-  private LoadResult append(Transaction transaction, StoredRows base, long count, boolean dryRun) {
+  private Outcome append(Transaction transaction, StoredRows base, long count, boolean dryRun) {
     OpenTable stored = base.table;
     // The file is read against the least precision, so that its own scale can widen the table's.
     FileOptions options =
@@ -188,8 +193,8 @@ public record EncryptedLoad(
     Coding coding = stored.outline(stored.shape.indexOf(shape.name()));
     DataType wide = Codings.publicType(old.widen(read));
     boolean fits =
-        !wide.numeric() || coding.extremes().allMatch(value -> Profile.digitsFit(value, wide));
-    if (coding.facts().declared() != null || !fits) {
+        !wide.numeric() || coding.extremes().allMatch(value -> ValueProfile.digitsFit(value, wide));
+    if (coding.sealedPart().declared() != null || !fits) {
       throw new TacitException(
           ErrorCode.BAD_FILE,
           "Column "
@@ -286,8 +291,8 @@ public record EncryptedLoad(
                         + "."));
   }
 
-  private static LoadResult result(TableFile opened, Draft draft, boolean applied) {
-    return new LoadResult(
+  private static Outcome result(TableFile opened, Draft draft, boolean applied) {
+    return new Outcome(
         opened.rows(),
         draft.codings.stream().map(coding -> coding.shape().column()).toList(),
         applied,

@@ -2,12 +2,12 @@ package dev.tacit.sdk.change;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.algebra.Evaluator;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.change.Assignment;
-import dev.tacit.planner.change.RowChange;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.sdk.query.Pacer;
+import dev.tacit.sdk.call.Pacer;
+import dev.tacit.sql.algebra.Evaluator;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.change.Assignment;
+import dev.tacit.sql.change.RowChange;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.ChangeListener;
-import dev.tacit.sdk.RotationResult;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.RotatingKeys;
 import dev.tacit.sdk.vault.Vault;
@@ -36,33 +34,40 @@ public final class Rotation {
 
   private final Vault vault;
   private final RotatingKeys keys;
-  private final ChangeListener listener;
+  private final ChangeProgress progress;
   private final Activity activity;
   private final List<String> rotated = new ArrayList<>();
   private final Map<String, TacitException> failed = new LinkedHashMap<>();
 
+  /**
+   * What one run did.
+   *
+   * @param skipped the tables whose key the keyring lacks
+   */
+  public record Outcome(boolean resumed, List<String> rotated, List<String> skipped) {}
+
   /** {@code keys} are those of the vault. */
-  public Rotation(Vault vault, RotatingKeys keys, ChangeListener listener, Activity activity) {
+  public Rotation(Vault vault, RotatingKeys keys, ChangeProgress progress, Activity activity) {
     this.vault = vault;
     this.keys = keys;
-    this.listener = listener;
+    this.progress = progress;
     this.activity = activity;
   }
 
-  public RotationResult run() {
+  public Outcome run() {
     // A service that is out of reach begins nothing.
     List<TableInfo> tables = encrypted();
     RotatingKeys.Begun rotation = keys.beginRotation();
     try {
       if (rotation.resumed()) {
-        listener.note("An earlier rotation is unfinished, so this finishes it.");
+        progress.note("An earlier rotation is unfinished, so this finishes it.");
       }
       List<String> pending = pending(tables);
-      listener.rotationPlanned(pending, pending.stream().mapToLong(this::cost).sum());
+      progress.rotationPlanned(pending, pending.stream().mapToLong(this::cost).sum());
       // A table that was being made as the rotation began can still arrive under an old key.
       do {
         for (int i = 0; i < pending.size(); i++) {
-          listener.note(
+          progress.note(
               "Encrypting "
                   + pending.get(i)
                   + " again ("
@@ -86,7 +91,7 @@ public final class Rotation {
           failed.values().iterator().next());
     }
     keys.finishRotation(rotation);
-    return new RotationResult(
+    return new Outcome(
         rotation.resumed(),
         List.copyOf(rotated),
         tables.stream().filter(table -> !holds(table)).map(TableInfo::name).toList());
@@ -126,7 +131,7 @@ public final class Rotation {
     try {
       return Transaction.runKeepingRows(
           vault,
-          listener,
+          progress,
           activity,
           transaction -> {
             if (transaction.snapshot.find(name).filter(this::isPending).isEmpty()) {
@@ -152,18 +157,18 @@ public final class Rotation {
    */
   private void rotate(String name) {
     try {
-      try (Transaction transaction = new Transaction(vault, listener, activity)) {
+      try (Transaction transaction = new Transaction(vault, progress, activity)) {
         rewrite(transaction, name);
       } catch (TacitException e) {
         if (e.code() != ErrorCode.STALE_PLAN) {
           throw e;
         }
-        listener.note("A change came first, so " + name + " starts again while changes wait.");
+        progress.note("A change came first, so " + name + " starts again while changes wait.");
         keys.withoutWriters(
             activity::checkWanted,
             () ->
                 Transaction.runKeepingRows(
-                    vault, listener, activity, again -> rewrite(again, name)));
+                    vault, progress, activity, again -> rewrite(again, name)));
       }
     } catch (TacitException e) {
       if (!LOCAL.contains(e.code())) {

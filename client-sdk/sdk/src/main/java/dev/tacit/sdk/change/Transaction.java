@@ -2,7 +2,6 @@ package dev.tacit.sdk.change;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
@@ -13,9 +12,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.ChangeEstimate;
-import dev.tacit.sdk.ChangeListener;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.trust.Lineage;
 import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Dictionary;
@@ -25,6 +22,7 @@ import dev.tacit.sdk.vault.Seal;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.Vault;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -59,30 +57,30 @@ final class Transaction implements AutoCloseable {
 
   final Snapshot snapshot;
   private final Vault vault;
-  private final ChangeListener listener;
+  private final ChangeProgress progress;
   private final Activity activity;
   private final List<TableInfo> staleViews = new ArrayList<>();
   private final List<Store.Reader> readers = new ArrayList<>();
   private final Map<TableInfo, OpenTable> opened = new HashMap<>();
   private BooleanSupplier keyIsRetired = () -> false;
 
-  Transaction(Vault vault, ChangeListener listener, Activity activity) {
+  Transaction(Vault vault, ChangeProgress progress, Activity activity) {
     this.vault = vault;
-    this.listener = listener;
+    this.progress = progress;
     this.activity = activity;
     this.snapshot = vault.store.snapshot(activity);
   }
 
   /** Runs a change in its turn, and afterwards builds the views of what changed. */
   static <T> T run(
-      Vault vault, ChangeListener listener, Activity activity, Function<Transaction, T> work) {
+      Vault vault, ChangeProgress progress, Activity activity, Function<Transaction, T> work) {
     List<TableInfo> staleViews = new ArrayList<>();
     try {
       return retry(
-          listener,
+          progress,
           () -> {
-            awaitTurn(vault, listener, activity);
-            try (Transaction transaction = new Transaction(vault, listener, activity)) {
+            awaitTurn(vault, progress, activity);
+            try (Transaction transaction = new Transaction(vault, progress, activity)) {
               try {
                 return work.apply(transaction);
               } finally {
@@ -91,24 +89,24 @@ final class Transaction implements AutoCloseable {
             }
           });
     } finally {
-      staleViews.forEach(view -> refresh(vault, view.name(), listener, activity));
+      staleViews.forEach(view -> refresh(vault, view.name(), progress, activity));
     }
   }
 
   /** Runs work that changes no row, and so leaves the views as they are. */
   static <T> T runKeepingRows(
-      Vault vault, ChangeListener listener, Activity activity, Function<Transaction, T> work) {
+      Vault vault, ChangeProgress progress, Activity activity, Function<Transaction, T> work) {
     return retry(
-        listener,
+        progress,
         () -> {
-          try (Transaction transaction = new Transaction(vault, listener, activity)) {
+          try (Transaction transaction = new Transaction(vault, progress, activity)) {
             return work.apply(transaction);
           }
         });
   }
 
   /** Starts again when another change got in first. */
-  private static <T> T retry(ChangeListener listener, Supplier<T> work) {
+  private static <T> T retry(ChangeProgress progress, Supplier<T> work) {
     for (int attempt = 1; ; attempt++) {
       try {
         return work.get();
@@ -116,37 +114,37 @@ final class Transaction implements AutoCloseable {
         if (e.code() != ErrorCode.STALE_PLAN || attempt == ATTEMPTS) {
           throw e;
         }
-        listener.note("Another change to the table came first, so this one starts again.");
+        progress.note("Another change to the table came first, so this one starts again.");
       }
     }
   }
 
-  private static void awaitTurn(Vault vault, ChangeListener listener, Activity activity) {
+  private static void awaitTurn(Vault vault, ChangeProgress progress, Activity activity) {
     AtomicInteger polls = new AtomicInteger();
     vault.keys.awaitTurn(
         () -> {
           activity.checkWanted();
           if (polls.incrementAndGet() == QUIET_POLLS) {
-            listener.note("Waiting while a rotation of keys encrypts one table again.");
+            progress.note("Waiting while a rotation of keys encrypts one table again.");
           }
         });
   }
 
   /** The change stands whatever happens here, and no query reads a view that is behind. */
   private static void refresh(
-      Vault vault, String view, ChangeListener listener, Activity activity) {
-    listener.note("Building the view " + view + " again.");
+      Vault vault, String view, ChangeProgress progress, Activity activity) {
+    progress.note("Building the view " + view + " again.");
     try {
       run(
           vault,
-          listener,
+          progress,
           activity,
           transaction -> {
             ViewBuild.of(transaction.open(view).table).run(transaction, activity);
             return true;
           });
     } catch (TacitException e) {
-      listener.note(
+      progress.note(
           "The change is made, but the view "
               + view
               + " is behind and goes unused. "
@@ -190,7 +188,7 @@ final class Transaction implements AutoCloseable {
    */
   TacitException refuse(StoredRows base, long rows, Batches batches, TacitException refusal) {
     if (rows > base.table.key.ring().slots()) {
-      listener.note(
+      progress.note(
           refusal.getMessage()
               + " So that the service cannot tell, as many deleted rows are uploaded; cancel to"
               + " skip that. VACUUM removes them, and --dry-run checks a file without an upload.");
@@ -202,7 +200,7 @@ final class Transaction implements AutoCloseable {
   }
 
   /** Settles a draft, and returns what writing it would upload. */
-  ChangeEstimate plan(Draft draft, Encryption encryption, Ring ring, Edit edit) {
+  UploadEstimate plan(Draft draft, Encryption encryption, Ring ring, Edit edit) {
     Map<String, Dictionary> domains = domains(draft, draft.shape(encryption, ring));
     if (edit.nanosPerRow() > 0) {
       activity.pacer.pad(
@@ -210,8 +208,8 @@ final class Transaction implements AutoCloseable {
     } else {
       draft.settle(ring, domains);
     }
-    ChangeEstimate estimate = draft.estimate(encryption, ring, edit);
-    listener.planned(estimate);
+    UploadEstimate estimate = draft.estimate(encryption, ring, edit);
+    progress.planned(estimate);
     return estimate;
   }
 
@@ -222,7 +220,7 @@ final class Transaction implements AutoCloseable {
     if (snapshot.tables().stream()
         .noneMatch(
             table -> table.encryption() != null && table.encryption().keyId().equals(key.id()))) {
-      listener.note(
+      progress.note(
           "The key of "
               + draft.name
               + " is "
@@ -231,12 +229,12 @@ final class Transaction implements AutoCloseable {
               + " read the table without it.");
     }
     try (Store.Upload upload = vault.store.upload(activity);
-        Sender sender =
-            new Sender(
+        BlobSender sender =
+            new BlobSender(
                 upload,
                 sent -> {
                   activity.advanced(Math.min(1, (double) sent / bytes));
-                  listener.uploaded(Math.min(sent, bytes));
+                  progress.uploaded(Math.min(sent, bytes));
                 })) {
       List<List<String>> chunks =
           new ChunkWriter(draft, key, depth, sender, activity).write(edit, appended);

@@ -2,22 +2,22 @@ package dev.tacit.sdk.change;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Exact;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Secret;
-import dev.tacit.planner.sql.Parsed;
-import dev.tacit.planner.sql.Resolved;
-import dev.tacit.planner.view.View;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
-import dev.tacit.sdk.query.Activity;
-import dev.tacit.sdk.query.Finisher;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.finish.Finisher;
 import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Exact;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Secret;
+import dev.tacit.sql.resolve.Parsed;
+import dev.tacit.sql.resolve.Resolved;
+import dev.tacit.sql.view.View;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,11 +86,12 @@ record ViewBuild(
       require(
           Parsed.view(definition)
               .resolve(transaction.snapshot)
-              .equals(View.resolve(definition, transaction.snapshot)),
+              .block()
+              .equals(Resolved.ofView(definition, transaction.snapshot).block()),
           "cannot depend on the session's time zone. Name the zone, as in x AT TIME ZONE"
               + " PUBLIC('Europe/Paris').");
     }
-    Resolved resolved = View.resolve(definition, transaction.snapshot);
+    Resolved resolved = Resolved.ofView(definition, transaction.snapshot);
     check(resolved);
     Map<String, StoredRows> tables = new TreeMap<>();
     resolved.tables().keySet().forEach(table -> tables.put(table, transaction.open(table)));

@@ -1,8 +1,8 @@
 package dev.tacit.sdk.http;
 
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Transport.Repeat;
 import dev.tacit.sdk.http.Transport.Request;
-import dev.tacit.sdk.query.Activity;
 import java.util.Arrays;
 
 /** The service's routes for tenants, tokens, grants, the audit log and links. */

@@ -19,12 +19,12 @@ import dev.tacit.protocol.wire.LoadReceipt;
 import dev.tacit.protocol.wire.LoadRequest;
 import dev.tacit.protocol.wire.QueryStatus;
 import dev.tacit.protocol.wire.Stamp;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Transport.Repeat;
 import dev.tacit.sdk.http.Transport.Reply;
 import dev.tacit.sdk.http.Transport.Request;
-import dev.tacit.sdk.query.Activity;
 import dev.tacit.sdk.trust.Corruption;
-import dev.tacit.sdk.trust.Listing;
+import dev.tacit.sdk.trust.TableListing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -37,7 +37,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The service's REST routes for tables, keys and queries. */
-public final class Api implements Listing {
+public final class Api implements TableListing {
   /** How long the service holds a request before it reports progress; a cancel waits no longer. */
   private static final int WAIT_MILLIS = 1000;
 

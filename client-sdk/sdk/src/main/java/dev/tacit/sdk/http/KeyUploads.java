@@ -4,7 +4,7 @@ import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import com.google.common.primitives.Bytes;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

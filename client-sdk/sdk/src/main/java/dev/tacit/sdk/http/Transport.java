@@ -6,7 +6,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.Problem;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -169,7 +169,10 @@ final class Transport {
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(CONNECT_TIMEOUT);
-    environment.variable("TACIT_CA_FILE").map(Trust::only).ifPresent(builder::sslContext);
+    environment
+        .variable("TACIT_CA_FILE")
+        .map(TrustedCertificates::only)
+        .ifPresent(builder::sslContext);
     this.http = builder.build();
     this.base = service.toString().replaceFirst("/+$", "");
     this.token = token;

@@ -5,7 +5,6 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.PrivateFiles;
-import dev.tacit.sdk.KeyInfo;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -23,7 +22,7 @@ public final class KeyAdmin {
     this.directory = new KeyDirectory(home, protection);
   }
 
-  public List<KeyInfo> list() {
+  public List<ListedKey> list() {
     return describe(directory.files());
   }
 
@@ -31,7 +30,7 @@ public final class KeyAdmin {
     return directory.state().rotating();
   }
 
-  public KeyInfo create(Ring ring) {
+  public ListedKey create(Ring ring) {
     return directory.locked(
         () -> {
           // A key that is current only for being alone must be recorded, to be retired.
@@ -41,7 +40,7 @@ public final class KeyAdmin {
   }
 
   /** Returns the keys that were missing. */
-  public List<KeyInfo> createQueryKeys() {
+  public List<ListedKey> createQueryKeys() {
     return directory.locked(
         () -> {
           List<KeyFile> missing =
@@ -66,7 +65,7 @@ public final class KeyAdmin {
   }
 
   /** {@code ids} is empty for every table key. */
-  public List<KeyInfo> export(Path file, Passphrase passphrase, List<String> ids) {
+  public List<ListedKey> export(Path file, Passphrase passphrase, List<String> ids) {
     List<KeyFile> chosen =
         directory.tableKeys().stream()
             .filter(key -> ids.isEmpty() || ids.contains(key.id()))
@@ -88,7 +87,7 @@ public final class KeyAdmin {
   }
 
   /** Returns the keys that were new. Every check comes before the first write. */
-  public List<KeyInfo> importFrom(Path file, Passphrase passphrase) {
+  public List<ListedKey> importFrom(Path file, Passphrase passphrase) {
     try (Export export = Export.read(file, passphrase)) {
       return directory.locked(
           () -> {
@@ -135,7 +134,7 @@ public final class KeyAdmin {
    * Wraps every key again before it replaces the first file, and takes a file that already has the
    * new protection, so a rerun finishes what a crash interrupted.
    */
-  public List<KeyInfo> protect(Protection next) {
+  public List<ListedKey> protect(Protection next) {
     return directory.locked(
         () -> {
           Map<KeyFile, byte[]> contents = new LinkedHashMap<>();
@@ -173,19 +172,18 @@ public final class KeyAdmin {
     directory.record(state);
   }
 
-  private List<KeyInfo> describe(List<KeyFile> files) {
+  private List<ListedKey> describe(List<KeyFile> files) {
     KeyState state = directory.state();
-    List<KeyInfo> keys = new ArrayList<>();
+    List<ListedKey> keys = new ArrayList<>();
     for (KeyFile file : files) {
       Optional<Protection.Kind> kind = file.protection();
       keys.add(
-          new KeyInfo(
+          new ListedKey(
               file.forTables() || kind.isPresent() ? file.id() : "",
               file.ring().name(),
-              file.forTables() ? KeyInfo.Kind.TABLE : KeyInfo.Kind.QUERY,
+              file.forTables(),
               !file.forTables() || directory.current(state, file.ring()).equals(Optional.of(file)),
-              kind.map(known -> KeyInfo.Protection.valueOf(known.name()))
-                  .orElse(KeyInfo.Protection.UNREADABLE),
+              kind.orElse(null),
               file.path()));
     }
     return keys;

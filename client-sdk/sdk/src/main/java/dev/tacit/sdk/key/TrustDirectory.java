@@ -6,7 +6,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.PrivateFiles;
-import dev.tacit.sdk.trust.Memory;
+import dev.tacit.sdk.trust.TrustRecords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A file for each record, shared by all processes on one home. It lies beside the keys, since those
  * may be mounted read-only. Every write is atomic and durable, so reading needs no lock.
  */
-public final class TrustDirectory implements Memory {
+public final class TrustDirectory implements TrustRecords {
   private final Path path;
 
   private TrustDirectory(Path path) {
@@ -27,16 +27,16 @@ public final class TrustDirectory implements Memory {
   }
 
   /** A client that cannot write there remembers what is new for as long as it runs. */
-  public static Memory in(Path home) {
+  public static TrustRecords in(Path home) {
     TrustDirectory files = new TrustDirectory(home.toAbsolutePath().resolve("trust"));
     Path nearest = files.path;
     while (!Files.exists(nearest)) {
       nearest = requireNonNull(nearest.getParent());
     }
     if (!Files.isDirectory(nearest)) {
-      return new Memory.Volatile();
+      return new TrustRecords.Volatile();
     }
-    return Files.isWritable(nearest) ? files : new Memory.Volatile(files);
+    return Files.isWritable(nearest) ? files : new TrustRecords.Volatile(files);
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.tacit.sdk.model;
 
-import dev.tacit.planner.sql.DecisionTree;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.PrivateFiles;
+import dev.tacit.sql.secret.DecisionTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -1,13 +1,13 @@
 package dev.tacit.sdk.model;
 
 import com.google.common.base.Throwables;
-import dev.tacit.planner.sql.DecisionTree;
-import dev.tacit.planner.sql.DecisionTree.Leaf;
-import dev.tacit.planner.sql.DecisionTree.Split;
-import dev.tacit.planner.sql.DecisionTree.Test;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.sql.secret.DecisionTree;
+import dev.tacit.sql.secret.DecisionTree.Leaf;
+import dev.tacit.sql.secret.DecisionTree.Split;
+import dev.tacit.sql.secret.DecisionTree.Test;
 import jakarta.xml.bind.JAXBException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,13 +1,14 @@
 package dev.tacit.sdk.model;
 
-import dev.tacit.planner.algebra.Conversions;
-import dev.tacit.planner.algebra.SessionZone;
-import dev.tacit.planner.algebra.Typing;
-import dev.tacit.planner.sql.DecisionTree;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.algebra.Typing;
+import dev.tacit.sql.secret.DecisionTree;
+import dev.tacit.sql.type.Conversions;
+import dev.tacit.sql.type.NumberTypes;
+import dev.tacit.sql.type.SessionZone;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -320,7 +321,7 @@ final class PmmlFields {
       boolean numeric = kind == DataType.Kind.INTEGER || kind == DataType.Kind.DECIMAL;
       Object parsed =
           Conversions.parse(
-              value.toString(), numeric ? Typing.QUOTIENT : Typing.literal(null, kind).type());
+              value.toString(), numeric ? NumberTypes.QUOTIENT : Typing.literal(null, kind).type());
       return parsed instanceof BigDecimal number
           ? (kind == DataType.Kind.INTEGER
                   ? number.setScale(0, RoundingMode.UNNECESSARY)

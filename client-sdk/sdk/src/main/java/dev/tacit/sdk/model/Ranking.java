@@ -1,9 +1,9 @@
 package dev.tacit.sdk.model;
 
 import com.google.common.collect.Comparators;
-import dev.tacit.planner.sql.DecisionTree.Test;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.sql.secret.DecisionTree.Test;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

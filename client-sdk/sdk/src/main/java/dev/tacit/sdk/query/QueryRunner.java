@@ -2,35 +2,37 @@ package dev.tacit.sdk.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tacit.planner.algebra.Secret;
-import dev.tacit.planner.algebra.SessionZone;
-import dev.tacit.planner.algebra.SqlLimit;
-import dev.tacit.planner.change.SqlText;
-import dev.tacit.planner.split.Query;
-import dev.tacit.planner.split.Splitter;
-import dev.tacit.planner.split.Step;
-import dev.tacit.planner.sql.DecisionTree;
-import dev.tacit.planner.sql.Parsed;
-import dev.tacit.planner.sql.Resolved;
-import dev.tacit.planner.sql.Signature;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.SqlLimit;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.Round;
-import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.wire.Json;
-import dev.tacit.sdk.Description;
-import dev.tacit.sdk.Explanation;
-import dev.tacit.sdk.QueryResult;
-import dev.tacit.sdk.Row;
-import dev.tacit.sdk.StatementKind;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.cube.CubeService;
+import dev.tacit.sdk.cube.PlanCheck;
+import dev.tacit.sdk.cube.PublicStep;
 import dev.tacit.sdk.scan.ScanRunner;
-import dev.tacit.sdk.trust.Halts;
+import dev.tacit.sdk.step.ExplainedStep;
+import dev.tacit.sdk.step.StepRun;
+import dev.tacit.sdk.trust.HaltedKeys;
 import dev.tacit.sdk.trust.Pins;
+import dev.tacit.sql.algebra.Secret;
+import dev.tacit.sql.change.Signature;
+import dev.tacit.sql.optimizer.Optimizer;
+import dev.tacit.sql.parse.SqlText;
+import dev.tacit.sql.resolve.Parsed;
+import dev.tacit.sql.resolve.Resolved;
+import dev.tacit.sql.secret.DecisionTree;
+import dev.tacit.sql.split.Query;
+import dev.tacit.sql.split.Splitter;
+import dev.tacit.sql.split.Step;
+import dev.tacit.sql.split.Storage;
+import dev.tacit.sql.type.SessionZone;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -58,10 +60,11 @@ public final class QueryRunner {
    */
   private static final Duration SNAPSHOT_LIFE = Duration.ofMinutes(5);
 
-  private final Backend backend;
+  private final CubeService backend;
   private final ScanRunner scans;
+  private final Optimizer optimizer;
   private final Pins pins;
-  private final Halts halts;
+  private final HaltedKeys halts;
   private final Function<String, DecisionTree> models;
   private final Cache<PlanRequest, Plan> plans =
       Caffeine.newBuilder()
@@ -89,11 +92,13 @@ public final class QueryRunner {
   }
 
   public QueryRunner(
-      Backend backend,
+      CubeService backend,
       ScanRunner scans,
       Function<String, DecisionTree> models,
       Pins pins,
-      Halts halts) {
+      HaltedKeys halts,
+      Optimizer optimizer) {
+    this.optimizer = optimizer;
     this.pins = pins;
     this.halts = halts;
     this.models = models;
@@ -110,36 +115,43 @@ public final class QueryRunner {
    * {@code maxRows} is the cap on a table's rows for a query without a LIMIT, or null for the
    * default.
    */
-  public QueryResult run(
-      String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity) {
+  public Answer run(String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity) {
     return attempt(
         sql,
         arguments,
         maxRows,
         activity,
         (query, steps, secrets) -> {
-          Supplier<List<List<@Nullable Object>>> answer =
-              new QueryRun(query, steps, secrets, halts, activity).exchange();
-          List<QueryResult.Column> columns = heads(query.columns());
-          return () ->
-              new QueryResult(
-                  columns,
-                  answer.get().stream().map(values -> new Row(columns, values)).toList(),
-                  query.limited(),
-                  activity.stats());
+          Supplier<List<List<@Nullable Object>>> rows =
+              new StepSequence(query, steps, secrets, halts, activity).exchange();
+          return () -> new Answer(query.columns(), rows.get(), query.limited());
         });
   }
 
-  public Explanation explain(String sql, List<?> arguments, @Nullable Integer maxRows) {
+  public ExplainedQuery explain(String sql, List<?> arguments, @Nullable Integer maxRows) {
     return explain(sql, arguments, maxRows, step -> {});
   }
 
+  /** The optimized plan, the rules that fired, and the depth of each step without and with them. */
+  public String explainPlan(String sql, List<?> arguments, @Nullable Integer maxRows) {
+    forgetCatalog();
+    return attempt(
+        sql,
+        arguments,
+        maxRows,
+        new Activity(),
+        (query, steps, secrets) -> {
+          String text = PlanText.of(query, steps);
+          return () -> text;
+        });
+  }
+
   /** As {@link #explain}, and uploads the evaluation keys. */
-  public Explanation prepare(String sql, List<?> arguments, @Nullable Integer maxRows) {
+  public ExplainedQuery prepare(String sql, List<?> arguments, @Nullable Integer maxRows) {
     return explain(sql, arguments, maxRows, StepRun::uploadKeys);
   }
 
-  private Explanation explain(
+  private ExplainedQuery explain(
       String sql, List<?> arguments, @Nullable Integer maxRows, Consumer<StepRun> first) {
     forgetCatalog();
     return attempt(
@@ -153,17 +165,17 @@ public final class QueryRunner {
         });
   }
 
-  private static Explanation explanation(Query query, List<StepRun> steps) {
+  private static ExplainedQuery explanation(Query query, List<StepRun> steps) {
     Map<String, Long> keys = new HashMap<>();
-    List<Explanation.Step> explained = steps.stream().map(step -> step.explain(keys)).toList();
-    return new Explanation(
+    List<ExplainedStep> explained = steps.stream().map(step -> step.explain(keys)).toList();
+    return new ExplainedQuery(
         explained,
         keys.values().stream().mapToLong(Long::longValue).sum(),
         query.steps().stream().anyMatch(Step::encrypted));
   }
 
   /** A parameter past the samples counts as NULL. */
-  public Description describe(String sql, List<?> samples) {
+  public StatementTypes describe(String sql, List<?> samples) {
     SqlLimit.CHARACTERS.require(sql.length());
     List<@Nullable Object> arguments = new ArrayList<>(samples);
     arguments.addAll(Collections.nCopies(Math.max(0, SqlText.marks(sql) - samples.size()), null));
@@ -173,10 +185,7 @@ public final class QueryRunner {
       DataType type = signature.parameters().get(i);
       parameters.add(type == null ? null : type.kind());
     }
-    return new Description(
-        StatementKind.of(sql),
-        Collections.unmodifiableList(parameters),
-        heads(signature.columns()));
+    return new StatementTypes(Collections.unmodifiableList(parameters), signature.columns());
   }
 
   /** It shares the snapshot of the run that follows, so that it adds no request to a query's. */
@@ -194,10 +203,6 @@ public final class QueryRunner {
     return Signature.of(sql, arguments, models, () -> refresh(new Activity()).snapshot);
   }
 
-  private static List<QueryResult.Column> heads(List<Column> columns) {
-    return columns.stream().map(c -> new QueryResult.Column(c.name(), c.type().kind())).toList();
-  }
-
   /** Starts again when the catalog or a plan turns out stale, which never depends on a secret. */
   private <T> T attempt(
       String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity, Work<T> work) {
@@ -210,7 +215,8 @@ public final class QueryRunner {
           new Planning(Objects.requireNonNullElse(maxRows, Limits.DEFAULT_ROWS), activity);
       try {
         String shape = SessionZone.current() + " " + parsed.shape();
-        Resolved resolved = current.resolved.get(shape, key -> parsed.resolve(current.snapshot));
+        Resolved resolved =
+            current.resolved.get(shape, key -> parsed.resolve(current.snapshot, optimizer));
         List<Secret> secrets = resolved.bind(parsed.secrets());
         resolved
             .block()
@@ -222,7 +228,9 @@ public final class QueryRunner {
         if (resolved.encrypted().isEmpty()) {
           Query query = current.queries.getIfPresent(shape);
           if (query == null) {
-            query = planning.fitting(Splitter.split(resolved), current.tooLarge);
+            query =
+                planning.fitting(
+                    Splitter.split(resolved, Storage.NONE, optimizer), current.tooLarge);
             current.queries.put(shape, query);
           }
           result = work.apply(query, planning.steps(query, null), secrets);
@@ -307,8 +315,15 @@ public final class QueryRunner {
           steps.add(session.step(steps.size()));
           continue;
         }
+        PlanRequest request =
+            new PlanRequest(
+                Plan.VERSION,
+                step.template(),
+                query.tables(),
+                step.rowCap(maxRows).orElse(null),
+                step.verdict() == null ? null : step.verdict().request());
         PublicStep planned =
-            new PublicStep(query, step, plan(query, step), maxRows, backend, activity);
+            new PublicStep(query, step, request, plan(request, step), maxRows, backend, activity);
         steps.add(planned);
         for (Round round : planned.schedule()) {
           rounds++;
@@ -322,15 +337,8 @@ public final class QueryRunner {
       return steps;
     }
 
-    private Plan plan(Query query, Step step) {
+    private Plan plan(PlanRequest request, Step step) {
       activity.checkWanted();
-      PlanRequest request =
-          new PlanRequest(
-              Plan.VERSION,
-              step.template(),
-              query.tables(),
-              step.rowCap(maxRows).orElse(null),
-              step.verdict() == null ? null : step.verdict().request());
       requests.add(request);
       Plan plan = plans.getIfPresent(request);
       if (plan == null) {

@@ -1,18 +1,19 @@
 package dev.tacit.sdk.scan;
 
-import dev.tacit.planner.algebra.Expr.ColumnRef;
-import dev.tacit.planner.algebra.Order;
-import dev.tacit.planner.scan.Owner;
-import dev.tacit.planner.scan.RowScan;
-import dev.tacit.planner.scan.Scan;
-import dev.tacit.planner.split.Step;
+import dev.tacit.planner.scan.owner.Owner;
+import dev.tacit.planner.scan.pack.Scan;
+import dev.tacit.planner.scan.plan.RowScan;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Places;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.sdk.query.Deferred;
-import dev.tacit.sdk.query.PowerSums;
+import dev.tacit.sdk.retrieval.PowerSums;
+import dev.tacit.sdk.step.DeferredFailure;
+import dev.tacit.sdk.trust.Corruption;
+import dev.tacit.sql.algebra.Expr.ColumnRef;
+import dev.tacit.sql.algebra.SortOrder;
+import dev.tacit.sql.split.Step;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,18 +29,18 @@ final class RowFetch {
   private final Step step;
   private final RowScan plan;
   private final Owner owner;
-  private final @Nullable Order top;
+  private final @Nullable SortOrder top;
   private final List<long[][]> blocks;
 
-  RowFetch(Step step, RowScan plan, Exchanges exchanges, Owner owner, Deferred deferred) {
+  RowFetch(Step step, RowScan plan, ScanRequests exchanges, Owner owner, DeferredFailure deferred) {
     this.step = step;
     this.plan = plan;
     this.owner = owner;
-    Order padded = Objects.requireNonNull(step.rows()).top();
+    SortOrder padded = Objects.requireNonNull(step.rows()).top();
     this.top = padded == null ? null : padded.exact(owner::secret).fromStart();
     long last = top == null ? 0 : Objects.requireNonNull(top.limit()) - 1;
     List<BigInteger> cutOff =
-        exchanges.descend(step, plan.descent(), 1, count -> last, owner, deferred).codes;
+        exchanges.descend(step, plan.descent(), 1, count -> last, owner, deferred).codes();
     this.blocks =
         exchanges.buckets(step, plan.sketch(), plan.fold(), owner.withPrefixes(cutOff), deferred);
   }
@@ -67,7 +68,7 @@ final class RowFetch {
         || buckets.stream()
             .anyMatch(
                 bucket -> bucket[0] == 0 && Arrays.stream(bucket).anyMatch(sum -> sum != 0))) {
-      throw Deferred.contradiction();
+      throw Corruption.contradiction();
     }
   }
 
@@ -80,7 +81,7 @@ final class RowFetch {
     for (int i = 0; i < rows.size(); i++) {
       List<@Nullable Object> values =
           new ArrayList<>(Collections.nCopies(step.keys().size(), null));
-      for (Order.Key key : top.keys()) {
+      for (SortOrder.Key key : top.keys()) {
         values.set(key.column(), rows.get(i).evaluate(step.block().outputs().get(key.column())));
       }
       values.add(i);
@@ -118,7 +119,7 @@ final class RowFetch {
             ? places
             : field
                 .roots(Arrays.copyOf(sums, 2 * powers), places)
-                .orElseThrow(Deferred::contradiction);
+                .orElseThrow(Corruption::contradiction);
     for (long[] weights : field.weights(unknown)) {
       IntToLongFunction word = number -> field.dot(weights, sums, number * powers);
       if (word.applyAsLong(0) != 0) {

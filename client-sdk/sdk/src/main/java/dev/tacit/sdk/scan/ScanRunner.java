@@ -2,29 +2,31 @@ package dev.tacit.sdk.scan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tacit.planner.algebra.Deadline;
-import dev.tacit.planner.algebra.SqlWriter;
-import dev.tacit.planner.scan.DepthRule;
-import dev.tacit.planner.scan.ScanPlan;
 import dev.tacit.planner.scan.ScanPlanner;
-import dev.tacit.planner.sql.Resolved;
-import dev.tacit.planner.view.View;
+import dev.tacit.planner.scan.plan.ScanPlan;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.Deadline;
+import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.query.Activity;
-import dev.tacit.sdk.query.StepRun;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.Vault;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.SqlWriter;
+import dev.tacit.sql.optimizer.Optimizer;
+import dev.tacit.sql.resolve.Resolved;
+import dev.tacit.sql.view.View;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ public final class ScanRunner {
   private static final long CACHED_NODES = 1_000_000;
 
   private final Vault vault;
+  private final Optimizer optimizer;
   private final Cache<Key, ScanPlan> plans =
       Caffeine.newBuilder()
           .maximumWeight(CACHED_NODES)
@@ -50,7 +53,13 @@ public final class ScanRunner {
   /** What a plan needs of a table that has been opened at this version. */
   private record Known(TableShape shape, @Nullable String definition) {}
 
-  private record Key(Resolved query, List<TableInfo> views, @Nullable Integer maxRows) {}
+  /** Of the query, it has what two resolutions of one statement share. */
+  private record Key(
+      Block block,
+      List<Column> columns,
+      Map<String, Long> tables,
+      List<TableInfo> views,
+      @Nullable Integer maxRows) {}
 
   /** A planned query, whose tables keep their versions until it is closed. */
   public record Session(
@@ -61,8 +70,9 @@ public final class ScanRunner {
           new ScanStep(
               plan.query().steps().get(number),
               Objects.requireNonNull(plan.steps().get(number)),
+              () -> plan.explainer().apply(number),
               tables,
-              new Exchanges(reader, tables, activity));
+              new ScanRequests(reader, tables, activity));
       step.check();
       return step;
     }
@@ -73,7 +83,8 @@ public final class ScanRunner {
     }
   }
 
-  public ScanRunner(Vault vault) {
+  public ScanRunner(Vault vault, Optimizer optimizer) {
+    this.optimizer = optimizer;
     this.vault = vault;
   }
 
@@ -98,8 +109,10 @@ public final class ScanRunner {
             .flatMap(view -> view.sources().keySet().stream())
             .flatMap(name -> snapshot.find(name).stream());
     List<TableInfo> held = Stream.concat(read.stream(), behind).distinct().toList();
-    Key key = new Key(query, views, maxRows);
-    planAhead(key, snapshot, read);
+    Key key = new Key(query.block(), query.columns(), query.tables(), views, maxRows);
+    Function<Map<TableInfo, Known>, ScanPlan> planner =
+        shapes -> plan(query, key, snapshot, shapes);
+    planAhead(key, read, planner);
     Store.Reader reader = vault.read(held, activity);
     try {
       Map<String, OpenTable> tables = new HashMap<>();
@@ -115,8 +128,7 @@ public final class ScanRunner {
       return new Session(
           plans.get(
               key,
-              absent ->
-                  Deadline.cancellable(activity::checkWanted, () -> plan(key, snapshot, opened))),
+              absent -> Deadline.cancellable(activity::checkWanted, () -> planner.apply(opened))),
           reader,
           tables,
           activity);
@@ -130,11 +142,12 @@ public final class ScanRunner {
    * Constants of other types need a plan of their own. Made between two requests, it would show
    * that they differ from those of an earlier run.
    */
-  private void planAhead(Key key, Snapshot snapshot, List<TableInfo> read) {
+  private void planAhead(
+      Key key, List<TableInfo> read, Function<Map<TableInfo, Known>, ScanPlan> planner) {
     Map<TableInfo, Known> tables = known.getAllPresent(read);
     try {
       if (tables.size() == read.size()) {
-        plans.asMap().computeIfAbsent(key, absent -> plan(key, snapshot, tables));
+        plans.asMap().computeIfAbsent(key, absent -> planner.apply(tables));
       }
     } catch (TacitException refusal) {
       // The tables may have changed since, and only the reader tells. Otherwise it is refused
@@ -170,21 +183,21 @@ public final class ScanRunner {
             + SqlWriter.name(view.name()));
   }
 
-  private ScanPlan plan(Key key, Snapshot snapshot, Map<TableInfo, Known> tables) {
+  private ScanPlan plan(Resolved query, Key key, Snapshot snapshot, Map<TableInfo, Known> tables) {
     List<View> views = new ArrayList<>();
     for (TableInfo view : key.views) {
       String definition =
           Objects.requireNonNull(Objects.requireNonNull(tables.get(view)).definition);
-      View.of(view, View.resolve(definition, snapshot).block()).ifPresent(views::add);
+      View.of(view, Resolved.ofView(definition, snapshot).block()).ifPresent(views::add);
     }
     return new ScanPlanner(
-            key.query,
+            query,
             tables.values().stream()
                 .collect(Collectors.toMap(table -> table.shape.name(), table -> table.shape)),
             views,
             key.maxRows,
             vault.keys::ring,
-            EnumSet.allOf(DepthRule.class))
+            optimizer)
         .plan();
   }
 }

@@ -1,27 +1,28 @@
 package dev.tacit.sdk.scan;
 
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Evaluator;
-import dev.tacit.planner.algebra.Expr.ColumnRef;
-import dev.tacit.planner.algebra.OrderStatistic;
-import dev.tacit.planner.algebra.Secret;
-import dev.tacit.planner.circuit.Costs;
-import dev.tacit.planner.scan.Aggregate;
-import dev.tacit.planner.scan.Family;
-import dev.tacit.planner.scan.GroupKey;
-import dev.tacit.planner.scan.Owner;
-import dev.tacit.planner.scan.RowScan;
-import dev.tacit.planner.scan.Scan;
-import dev.tacit.planner.scan.StepPlan;
-import dev.tacit.planner.split.Step;
+import dev.tacit.circuit.Costs;
+import dev.tacit.planner.scan.column.GroupKey;
+import dev.tacit.planner.scan.owner.Owner;
+import dev.tacit.planner.scan.owner.SecretScalars;
+import dev.tacit.planner.scan.pack.Scan;
+import dev.tacit.planner.scan.plan.AggregateScan;
+import dev.tacit.planner.scan.plan.RowScan;
+import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.wire.Json;
-import dev.tacit.sdk.Explanation;
-import dev.tacit.sdk.query.Deferred;
-import dev.tacit.sdk.query.StepRun;
+import dev.tacit.sdk.step.DeferredFailure;
+import dev.tacit.sdk.step.ExplainedStep;
+import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Evaluator;
+import dev.tacit.sql.algebra.Expr.ColumnRef;
+import dev.tacit.sql.algebra.OrderStatistic;
+import dev.tacit.sql.algebra.Secret;
+import dev.tacit.sql.split.Step;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +35,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A step on encrypted tables. */
-record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchanges exchanges)
+record ScanStep(
+    Step step,
+    StepPlan plan,
+    Supplier<Explained> explainer,
+    Map<String, OpenTable> tables,
+    ScanRequests exchanges)
     implements StepRun {
   /**
    * An older CPU takes the whole price of a scan, and a current one half. The estimate lies
@@ -47,7 +53,7 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
 
   /** Refuses, before any scan, a computed value that the stored ranges put out of reach. */
   void check() {
-    List<Family> families =
+    List<SecretScalars> families =
         scans()
             .filter(scan -> scan.ring().forWords())
             .flatMap(scan -> scan.inputs().stream())
@@ -78,6 +84,11 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
   }
 
   @Override
+  public Explained optimization() {
+    return explainer.get();
+  }
+
+  @Override
   public void uploadKeys() {
     scans().forEach(exchanges::uploadKeys);
   }
@@ -94,7 +105,7 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
         : ((StepPlan.Aggregates) plan)
             .branches().stream()
                 .flatMap(aggregate -> aggregate.sides().stream())
-                .mapToLong(Aggregate.Side::groups)
+                .mapToLong(AggregateScan.Side::groups)
                 .sum();
   }
 
@@ -105,17 +116,17 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
 
   @Override
   public Supplier<List<List<@Nullable Object>>> exchange(
-      IntFunction<Secret> secrets, Deferred deferred) {
+      IntFunction<Secret> secrets, DeferredFailure deferred) {
     Owner owner = exchanges.activity().pacer.around(() -> owner(secrets));
     if (plan instanceof RowScan rows) {
       return new RowFetch(step, rows, exchanges, owner, deferred)::rows;
     }
-    List<Aggregate> branches = ((StepPlan.Aggregates) plan).branches();
-    Sides sides = new Sides(step, exchanges, owner, deferred);
+    List<AggregateScan> branches = ((StepPlan.Aggregates) plan).branches();
+    AggregateRounds sides = new AggregateRounds(step, exchanges, owner, deferred);
     if (step.parts().get(0).kind().percentile()) {
       return sides.percentiles(branches.get(0), new Evaluator(secrets));
     }
-    List<Combiner> parts = branches.stream().map(sides::combined).toList();
+    List<GroupCombiner> parts = branches.stream().map(sides::combined).toList();
     return () -> parts.stream().flatMap(part -> part.rows().stream()).toList();
   }
 
@@ -146,7 +157,7 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
   }
 
   @Override
-  public Explanation.Step explain(Map<String, Long> keys) {
+  public ExplainedStep explain(Map<String, Long> keys) {
     scans()
         .forEach(
             scan ->
@@ -157,8 +168,8 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
                             keys.put(
                                 scan.table().encryption().keyId() + purpose,
                                 scan.ring().keyBytes(purpose))));
-    List<Explanation.Round> rounds = scans().map(this::round).toList();
-    return new Explanation.Step(
+    List<ExplainedStep.Exchange> rounds = scans().map(this::round).toList();
+    return new ExplainedStep(
         step.template(),
         Collections.nCopies(descents(), rounds).stream().flatMap(List::stream).toList(),
         0,
@@ -172,11 +183,11 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
                     .toList());
   }
 
-  private Explanation.Round round(Scan scan) {
+  private ExplainedStep.Exchange round(Scan scan) {
     ScanRequest request = scan.request(step.template());
     long sent = Json.write(request).length + request.inputBytes(scan.ring());
     long received = request.replyBytes(scan.ring(), scan.table().chunks(scan.ring()));
-    return new Explanation.Round(
+    return new ExplainedStep.Exchange(
         "scan of " + name(scan.table()),
         scan.ring().name(),
         scan.depth(),
@@ -200,7 +211,7 @@ record ScanStep(Step step, StepPlan plan, Map<String, OpenTable> tables, Exchang
             : ", from which it finishes the query itself");
   }
 
-  private String describe(Aggregate.Side side) {
+  private String describe(AggregateScan.Side side) {
     return (side.descended() == null
             ? "counts and sums"
             : "counts by the digits of " + side.descended().name())

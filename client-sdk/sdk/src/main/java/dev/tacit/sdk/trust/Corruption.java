@@ -27,4 +27,8 @@ public final class Corruption {
       throw of("does not fit its request");
     }
   }
+
+  public static TacitException contradiction() {
+    return of("contradicts itself, or the size of its table");
+  }
 }

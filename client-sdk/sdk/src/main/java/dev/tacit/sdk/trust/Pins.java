@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
-import dev.tacit.planner.algebra.SqlWriter;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.query.Activity;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds one service to the latest that this home has seen of each table. It is thread-safe. */
 public final class Pins {
-  private final Listing service;
-  private final Memory memory;
+  private final TableListing service;
+  private final TrustRecords memory;
   private volatile @Nullable String catalog;
 
   /** The catalog that a route first led to. */
   public record Route(String catalog) {}
 
-  public Pins(Listing service, Memory memory) {
+  public Pins(TableListing service, TrustRecords memory) {
     this.service = service;
     this.memory = memory;
   }

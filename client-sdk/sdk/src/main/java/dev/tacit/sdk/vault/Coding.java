@@ -2,7 +2,7 @@ package dev.tacit.sdk.vault;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.scan.Codebook;
+import dev.tacit.planner.scan.owner.Codebook;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
@@ -17,26 +17,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dictionary for text; null too if the statement has no need of it
  */
-public record Coding(ColumnShape shape, Facts facts, @Nullable Dictionary dictionary)
+public record Coding(ColumnShape shape, SealedCoding sealedPart, @Nullable Dictionary dictionary)
     implements Codebook {
   @Override
   public BigInteger first() {
-    return facts.first();
+    return sealedPart.first();
   }
 
   @Override
   public BigInteger end() {
-    return facts.end();
+    return sealedPart.end();
   }
 
   @Override
   public BigInteger offset() {
-    return facts.offset();
+    return sealedPart.offset();
   }
 
   @Override
   public BigDecimal step() {
-    return facts.step();
+    return sealedPart.step();
   }
 
   /**
@@ -59,7 +59,7 @@ public record Coding(ColumnShape shape, Facts facts, @Nullable Dictionary dictio
 
   /** The least and the greatest ordinal stored; none if the column has no values. */
   public Stream<BigDecimal> extremes() {
-    return facts.empty()
+    return sealedPart.empty()
         ? Stream.of()
         : Stream.of(first(), end().subtract(BigInteger.ONE)).map(this::ordinal);
   }
@@ -104,6 +104,6 @@ public record Coding(ColumnShape shape, Facts facts, @Nullable Dictionary dictio
   }
 
   public Coding withShape(ColumnShape changed) {
-    return new Coding(changed, facts, dictionary);
+    return new Coding(changed, sealedPart, dictionary);
   }
 }

@@ -1,6 +1,6 @@
 package dev.tacit.sdk.vault;
 
-import dev.tacit.planner.circuit.Powers;
+import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.TableShape;
@@ -23,11 +23,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Seals the facts of a table into its manifest. The seal covers every other field too, so the
- * service cannot change a table's shape, or swap a blob, without the owner noticing.
+ * Seals the hidden parts of a table into its manifest. The seal covers every other field too, so
+ * the service cannot change a table's shape, or swap a blob, without the owner noticing.
  */
 public final class Manifests {
-  /** More than the JSON of any column's facts. */
+  /** More than the JSON of any column's sealed coding. */
   private static final int BYTES_PER_COLUMN = 512;
 
   /** More than the JSON of a version. */
@@ -43,7 +43,7 @@ public final class Manifests {
    * @param refusedBatches as in {@link Batches}
    */
   public record Sealed(
-      List<Facts> columns,
+      List<SealedCoding> columns,
       @Nullable String definition,
       List<Long> sameRowsAs,
       @Nullable Lineage lineage,

@@ -19,7 +19,7 @@ public final class OpenTable {
   public static final Coding LIVE =
       new Coding(
           ColumnShape.LIVE,
-          new Facts(BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, BigInteger.TWO, null),
+          new SealedCoding(BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, BigInteger.TWO, null),
           null);
 
   public final Manifest manifest;
@@ -39,7 +39,7 @@ public final class OpenTable {
   /** For a view, the {@link Lineage#rows} of its tables when it was built. */
   public final Map<String, String> builtFrom;
 
-  private final List<Facts> facts;
+  private final List<SealedCoding> sealedParts;
   private final Store.Reader reader;
   private final Dictionaries dictionaries;
 
@@ -51,7 +51,7 @@ public final class OpenTable {
       Dictionaries dictionaries) {
     this.manifest = manifest;
     this.shape = manifest.shape();
-    this.facts = content.columns();
+    this.sealedParts = content.columns();
     this.definition = content.definition();
     this.sameRowsAs = content.sameRowsAs();
     this.hash = Manifests.hash(manifest);
@@ -68,9 +68,9 @@ public final class OpenTable {
 
   /** Without the dictionary, and so without a request. */
   public Coding outline(int column) {
-    return column == facts.size()
+    return column == sealedParts.size()
         ? LIVE
-        : new Coding(shape.stored(column), facts.get(column), null);
+        : new Coding(shape.stored(column), sealedParts.get(column), null);
   }
 
   /** It may fetch a dictionary, so whether it is called must not depend on a secret. */
@@ -82,7 +82,7 @@ public final class OpenTable {
     String id = requireNonNull(manifest.dictionaries().get(outline.shape().name()));
     return new Coding(
         outline.shape(),
-        outline.facts(),
+        outline.sealedPart(),
         dictionaries.get(
             id,
             () -> reader.dictionary(shape.name(), column),

@@ -4,13 +4,13 @@ import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
-import dev.tacit.sdk.query.Activity;
-import dev.tacit.sdk.trust.Listing;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.trust.TableListing;
 import java.util.List;
 import java.util.Map;
 
 /** The service, as the owner of encrypted tables sees it. */
-public interface Store extends Listing {
+public interface Store extends TableListing {
 
   /** Fails as STALE_PLAN unless these are the current versions. */
   Reader read(Map<String, Long> versions, Activity activity);

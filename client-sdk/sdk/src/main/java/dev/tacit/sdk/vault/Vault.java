@@ -8,10 +8,10 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.query.Activity;
-import dev.tacit.sdk.trust.Halts;
-import dev.tacit.sdk.trust.Memory;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.trust.HaltedKeys;
 import dev.tacit.sdk.trust.Pins;
+import dev.tacit.sdk.trust.TrustRecords;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public final class Vault {
   public final Store store;
   public final TableKeys keys;
   public final Pins pins;
-  public final Halts halts;
+  public final HaltedKeys halts;
 
   private final Cache<TableInfo, Unsealed> manifests =
       Caffeine.newBuilder()
@@ -42,9 +42,9 @@ public final class Vault {
 
   private record Unsealed(Manifest manifest, Manifests.Sealed content) {}
 
-  public Vault(Store store, TableKeys keys, Memory memory) {
+  public Vault(Store store, TableKeys keys, TrustRecords memory) {
     this.pins = new Pins(store, memory);
-    this.halts = new Halts(memory);
+    this.halts = new HaltedKeys(memory);
     this.store = store;
     this.keys = keys;
   }

@@ -235,7 +235,9 @@ class KeysTest {
     assertRefused(
         () -> admin("a").export(after, secret, List.of(first.id(), "nope")), "tacit keys list");
     KeyInfo second = plain("a").create(128, 7);
-    assertThat(admin("a").export(after, secret, List.of(second.id()))).containsExactly(second);
+    assertThat(admin("a").export(after, secret, List.of(second.id())))
+        .extracting(ListedKey::file)
+        .containsExactly(second.file());
 
     assertRefused(() -> plain("b").importFrom(before, "hush!"), "passphrase is wrong");
     assertRefused(() -> admin("b").importFrom(first.file(), secret), "not an export");

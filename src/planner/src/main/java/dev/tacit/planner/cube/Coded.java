@@ -1,6 +1,6 @@
 package dev.tacit.planner.cube;
 
-import dev.tacit.planner.algebra.Deadline;
+import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Axis;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.table.DataType;

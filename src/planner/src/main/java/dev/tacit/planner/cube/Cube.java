@@ -60,7 +60,7 @@ public final class Cube {
 
   /** The cube with one more dimension, which is compared with what the client chose. */
   Cube and(Coded dimension, Comparison comparison, int length) {
-    List<Condition> parts = new ArrayList<>(((Condition.And) condition).parts());
+    List<Condition> parts = new ArrayList<>(condition.parts());
     parts.add(new Condition.Compare(new Atom(dimensions.size(), comparison, Atom.CHOSEN, length)));
     return new Cube(
         Stream.concat(dimensions.stream(), Stream.of(dimension)).toList(),
@@ -68,6 +68,11 @@ public final class Cube {
         groups,
         group,
         facts);
+  }
+
+  /** The same cells under an equivalent condition. */
+  public Cube under(Condition.And other) {
+    return new Cube(dimensions, other, groups, group, facts);
   }
 
   /** Whether each group has at most one cell, which always matches. */
@@ -134,19 +139,12 @@ public final class Cube {
    */
   public Optional<Parted> parted() {
     Map<Boolean, List<Condition>> parts =
-        ((Condition.And) condition)
-            .parts().stream()
-                .collect(
-                    Collectors.partitioningBy(
-                        part -> part.dimensions().stream().allMatch(this::sameWithinGroups)));
+        condition.parts().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    part -> part.dimensions().stream().allMatch(this::sameWithinGroups)));
     Function<Boolean, Cube> under =
-        agreed ->
-            new Cube(
-                dimensions,
-                new Condition.And(requireNonNull(parts.get(agreed))),
-                groups,
-                group,
-                facts);
+        agreed -> under(new Condition.And(requireNonNull(parts.get(agreed))));
     return parts.containsValue(List.of())
         ? Optional.empty()
         : Optional.of(new Parted(under.apply(true), under.apply(false)));

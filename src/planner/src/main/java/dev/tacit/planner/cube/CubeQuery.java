@@ -2,20 +2,21 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.algebra.AggregateKind;
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Builtin;
-import dev.tacit.planner.algebra.Exact;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Expr.Aggregation;
-import dev.tacit.planner.algebra.Order;
-import dev.tacit.planner.algebra.Typing;
-import dev.tacit.planner.sql.Resolved;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sql.algebra.AggregateKind;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.Exact;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Expr.Aggregation;
+import dev.tacit.sql.algebra.SortOrder;
+import dev.tacit.sql.algebra.Typing;
+import dev.tacit.sql.resolve.Resolved;
+import dev.tacit.sql.type.NumberTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +79,7 @@ public final class CubeQuery {
               aggregate.kind(),
               indexIn(summed, direct ? aggregate : Typing.rowCount()),
               direct ? null : lift(aggregate.args().get(0)),
-              aggregate.type().precision() < Typing.QUOTIENT.precision()
+              aggregate.type().precision() < NumberTypes.QUOTIENT.precision()
                   ? aggregate.type().scale()
                   : 0));
     }
@@ -187,18 +188,18 @@ public final class CubeQuery {
   }
 
   /** The cells to read. With no secret condition, every row matches and the first few will do. */
-  private Order cells() {
+  private SortOrder cells() {
     Template.Rows rows = template.rows();
     if (rows == null
         || !dimensions.isEmpty()
         || !keys.stream().allMatch(Expr.Field.class::isInstance)) {
-      return new Order(List.of(), 0, Limits.CUBE_CELLS + 1L);
+      return new SortOrder(List.of(), 0, Limits.CUBE_CELLS + 1L);
     }
-    return new Order(
+    return new SortOrder(
         rows.order().stream()
             .map(
                 key ->
-                    new Order.Key(
+                    new SortOrder.Key(
                         ((Expr.Field) keys.get(key.column())).index(),
                         key.descending(),
                         key.nullsFirst()))

@@ -2,19 +2,18 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.PlannerOptions;
-import dev.tacit.planner.algebra.AggregateKind;
-import dev.tacit.planner.algebra.Builtin;
-import dev.tacit.planner.algebra.Deadline;
-import dev.tacit.planner.algebra.Evaluator;
-import dev.tacit.planner.algebra.Expr;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.RowCodec;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sql.algebra.AggregateKind;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.Evaluator;
+import dev.tacit.sql.algebra.Expr;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -200,7 +199,7 @@ public final class CubeReader {
     if (wanted != null) {
       return new RowCubes(
               wanted,
-              new RowOrder(wanted, keys, faulty, counts, cells),
+              new RowOrder(wanted, keys, faulty, counts, cells, options.random()),
               coded,
               query.condition(),
               options)
@@ -209,7 +208,9 @@ public final class CubeReader {
     List<Coded> named = keys.stream().limit(query.template.named()).map(domains::ordered).toList();
     List<Domain.Ordered> keyDomains =
         named.stream().map(key -> (Domain.Ordered) key.domain()).toList();
-    Groups groups = new Groups(keys, named, ranked == null ? anchor(coded) : null, counts, cells);
+    Groups groups =
+        new Groups(
+            keys, named, ranked == null ? anchor(coded) : null, counts, cells, options.random());
     if (!named.isEmpty() && named.size() == keys.size()) {
       query.guard.checkGroups(
           groups.existing(),

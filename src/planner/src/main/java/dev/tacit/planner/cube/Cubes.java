@@ -20,5 +20,5 @@ public record Cubes(
     int keyLimbBits,
     Plan.@Nullable Descent descent,
     List<Cube> rounds,
-    @Nullable Stock stock,
+    @Nullable RowBuckets stock,
     List<BigInteger> hiddenKeys) {}

@@ -2,20 +2,18 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.PlannerOptions;
-import dev.tacit.planner.algebra.Builtin;
-import dev.tacit.planner.algebra.Deadline;
-import dev.tacit.planner.algebra.Expr;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.Expr;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.security.SecureRandom;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  * it must.
  */
 final class Domains {
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final PlannerOptions options;
 
@@ -127,10 +124,10 @@ final class Domains {
   }
 
   /** For text that is only tested for equality. A table of up to that size goes into the plan. */
-  private static Coded hashed(Interned column, long tableBytes) {
+  private Coded hashed(Interned column, long tableBytes) {
     List<Object> values = present(column).toList();
     byte[] salt = new byte[16];
-    RANDOM.nextBytes(salt);
+    options.random().nextBytes(salt);
     Domain.Hashed bare =
         new Domain.Hashed(
             Domain.Hashed.widthFor(values.size()),

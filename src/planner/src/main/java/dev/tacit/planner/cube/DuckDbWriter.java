@@ -1,19 +1,20 @@
 package dev.tacit.planner.cube;
 
-import dev.tacit.planner.algebra.Builtin;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Expr.Call;
-import dev.tacit.planner.algebra.Instants;
-import dev.tacit.planner.algebra.Library;
-import dev.tacit.planner.algebra.LikePattern;
-import dev.tacit.planner.algebra.SqlWriter;
-import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Expr.Call;
+import dev.tacit.sql.algebra.Instants;
+import dev.tacit.sql.algebra.SqlWriter;
+import dev.tacit.sql.algebra.Typing;
+import dev.tacit.sql.function.LikePattern;
+import dev.tacit.sql.function.ScalarFunction;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -90,8 +91,8 @@ final class DuckDbWriter extends SqlWriter {
       case YEAR, MONTH, DAY, HOUR, MINUTE, CAST ->
           cast(call.builtin() == Builtin.CAST ? args.get(0) : call(call, args), call.type());
       default ->
-          Library.of(call.builtin())
-              .map(Library.Definition::duckDb)
+          Optional.ofNullable(call.function())
+              .map(ScalarFunction::duckDb)
               .map(format -> cast(format.formatted(args.toArray()), call.type()))
               .orElseGet(() -> call(call, args));
     };

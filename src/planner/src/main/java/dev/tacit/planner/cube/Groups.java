@@ -1,9 +1,9 @@
 package dev.tacit.planner.cube;
 
-import dev.tacit.planner.algebra.Deadline;
-import dev.tacit.planner.circuit.Powers;
+import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
@@ -52,7 +52,14 @@ final class Groups {
    * @param named those that the client gets
    * @param anchor a large dimension that is a named key too, or null
    */
-  Groups(List<Interned> keys, List<Coded> named, @Nullable Coded anchor, Sums counts, int cells) {
+  Groups(
+      List<Interned> keys,
+      List<Coded> named,
+      @Nullable Coded anchor,
+      Sums counts,
+      int cells,
+      SecureRandom random) {
+
     this.counts = counts;
     int[] found = new int[cells];
     int distinct = 1;
@@ -91,7 +98,7 @@ final class Groups {
       place = codes.stream().mapToInt(BigInteger::intValueExact).toArray();
       hiddenKeys = null;
     } else {
-      place = shuffled(firstCells, anchor);
+      place = shuffled(firstCells, anchor, random);
       count = Arrays.stream(place).max().orElse(0) + 1;
       hiddenKeys = new ArrayList<>(Collections.nCopies(count, BigInteger.ZERO));
       for (int group = 0; group < codes.size(); group++) {
@@ -104,7 +111,8 @@ final class Groups {
   }
 
   /** Random numbers for the groups, which agree with the anchor's codes if that wastes few. */
-  private static int[] shuffled(List<Integer> firstCells, @Nullable Coded anchor) {
+  private static int[] shuffled(
+      List<Integer> firstCells, @Nullable Coded anchor, SecureRandom random) {
     int period = 1;
     List<List<Integer>> classes = List.of(IntStream.range(0, firstCells.size()).boxed().toList());
     if (anchor != null) {
@@ -129,7 +137,7 @@ final class Groups {
     }
     int[] place = new int[firstCells.size()];
     List<Integer> turns = new ArrayList<>(IntStream.range(0, longest(classes)).boxed().toList());
-    SecureRandom random = new SecureRandom();
+
     for (int code = 0; code < period; code++) {
       Deadline.check();
       Collections.shuffle(turns, random);

@@ -2,12 +2,12 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.algebra.AggregateKind;
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Expr;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sql.algebra.AggregateKind;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;

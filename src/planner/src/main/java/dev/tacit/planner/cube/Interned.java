@@ -1,6 +1,6 @@
 package dev.tacit.planner.cube;
 
-import dev.tacit.planner.algebra.Deadline;
+import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.RowCodec;
 import dev.tacit.protocol.table.DataType;
 import java.math.BigDecimal;

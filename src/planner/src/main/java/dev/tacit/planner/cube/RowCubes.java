@@ -1,8 +1,7 @@
 package dev.tacit.planner.cube;
 
 import com.google.common.math.LongMath;
-import dev.tacit.planner.PlannerOptions;
-import dev.tacit.planner.circuit.Powers;
+import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
@@ -43,6 +42,7 @@ final class RowCubes {
   private final int rows;
   private final int cap;
   private final int radix;
+  private final SecureRandom random;
 
   RowCubes(
       Template.Rows wanted,
@@ -51,6 +51,7 @@ final class RowCubes {
       Condition condition,
       PlannerOptions options) {
     this.wanted = wanted;
+    this.random = options.random();
     this.order = order;
     this.dimensions = dimensions.stream().map(dimension -> dimension.select(order.cells)).toList();
     this.condition = condition;
@@ -103,7 +104,7 @@ final class RowCubes {
             Powers.cover(
                 Arrays.stream(encoded).mapToInt(row -> row.length).max().orElse(1),
                 Retrieval.WORD_BYTES),
-            new SecureRandom().nextLong());
+            random.nextLong());
     List<Cube> rounds = new ArrayList<>();
     for (int round = 0; !direct && round < descents; round++) {
       long below = leaf * LongMath.pow(radix, descents - 1 - round);
@@ -113,7 +114,7 @@ final class RowCubes {
     Cube located =
         direct ? counts(rows, position -> position) : sketch(retrieval.sketch(), syndromes);
     rounds.add(direct || descents == 0 ? located : under(located, leaf, Comparison.AT_MOST));
-    return new Cubes(1, List.of(), 0, null, rounds, new Stock(retrieval, encoded), List.of());
+    return new Cubes(1, List.of(), 0, null, rounds, new RowBuckets(retrieval, encoded), List.of());
   }
 
   private Cube counts(int groups, IntUnaryOperator groupOfPosition) {

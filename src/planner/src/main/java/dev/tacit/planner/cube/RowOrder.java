@@ -1,10 +1,10 @@
 package dev.tacit.planner.cube;
 
-import dev.tacit.planner.algebra.Deadline;
-import dev.tacit.planner.algebra.Order;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Limits;
+import dev.tacit.sql.algebra.SortOrder;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +30,12 @@ final class RowOrder {
    * @param faulty the cells on which an output fails; they come first, so that none is passed over
    */
   RowOrder(
-      Template.Rows wanted, List<Interned> columns, BitSet faulty, Sums counts, int cellCount) {
+      Template.Rows wanted,
+      List<Interned> columns,
+      BitSet faulty,
+      Sums counts,
+      int cellCount,
+      SecureRandom random) {
     int[] kind =
         wanted.distinct()
             ? kinds(columns, faulty, cellCount)
@@ -58,13 +63,13 @@ final class RowOrder {
     List<Integer> order = new ArrayList<>();
     IntStream.range(0, cellCount)
         .forEach(cell -> order.addAll(Collections.nCopies((int) copies[cell], cell)));
-    SecureRandom random = new SecureRandom();
+
     for (int i = order.size() - 1; i > 0; i--) {
       Deadline.check(i);
       Collections.swap(order, i, random.nextInt(i + 1));
     }
     Comparator<Integer> comparator = Comparator.comparing(cell -> !faulty.get(cell));
-    for (Order.Key key : wanted.order()) {
+    for (SortOrder.Key key : wanted.order()) {
       int[] ranks = columns.get(key.column()).ranks(key.values());
       comparator = comparator.thenComparingInt(cell -> ranks[cell]);
     }

@@ -1,8 +1,8 @@
 package dev.tacit.planner.cube;
 
-import dev.tacit.planner.algebra.Deadline;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.Deadline;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;

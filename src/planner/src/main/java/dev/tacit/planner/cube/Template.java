@@ -2,14 +2,14 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.algebra.AggregateKind;
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Expr.Aggregation;
-import dev.tacit.planner.algebra.Order;
-import dev.tacit.planner.algebra.Typing;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sql.algebra.AggregateKind;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Expr.Aggregation;
+import dev.tacit.sql.algebra.SortOrder;
+import dev.tacit.sql.algebra.Typing;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ record Template(
    *
    * @param limited whether there may be more matches than the cap, and the first ones are wanted
    */
-  record Rows(boolean distinct, List<Order.Key> order, int cap, boolean limited) {}
+  record Rows(boolean distinct, List<SortOrder.Key> order, int cap, boolean limited) {}
 
   static Template of(Block block, @Nullable Integer rowCap) {
     Template template = rowCap == null ? aggregation(block) : rows(block, rowCap);
@@ -73,7 +73,7 @@ record Template(
 
   private static Template rows(Block outer, int cap) {
     Block block = outer;
-    Order order = new Order(List.of(), 0, null);
+    SortOrder order = new SortOrder(List.of(), 0, null);
     if (block.from() instanceof Block.Sorted sorted && passesOn(block, sorted.block())) {
       order = sorted.order();
       block = sorted.block();

@@ -1,7 +1,7 @@
 package dev.tacit.planner.cube;
 
-import dev.tacit.planner.algebra.Builtin;
-import dev.tacit.planner.algebra.Zones;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.type.Zones;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

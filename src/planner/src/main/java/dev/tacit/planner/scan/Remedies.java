@@ -1,11 +1,14 @@
 package dev.tacit.planner.scan;
 
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.view.Suggestion;
+import dev.tacit.planner.scan.mask.TruthTable;
+import dev.tacit.planner.scan.outcome.Obstacle;
+import dev.tacit.planner.scan.owner.Expressions;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.plan.Limits;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.view.Suggestion;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,14 +20,14 @@ final class Remedies {
   private Remedies() {}
 
   /** The refusal's message, and then a statement or an option that gets around it. */
-  static String after(Unfit unfit, Block query, TableShape table, Setting setting) {
-    String message = Objects.requireNonNull(unfit.refusal.getMessage());
+  static String after(Obstacle.Unfit unfit, Block query, TableShape table, ScanContext setting) {
+    String message = Objects.requireNonNull(unfit.refusal().getMessage());
     if (message.contains("Run: ")) {
       return message;
     }
     return message
         + blocks(query)
-            .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source))
+            .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source()))
             .findFirst()
             .filter(
                 block ->
@@ -50,7 +53,7 @@ final class Remedies {
   }
 
   /** A view may not make the keys that a block groups by any narrower than their columns. */
-  private static int keyBits(Block block, Setting setting) {
+  private static int keyBits(Block block, ScanContext setting) {
     Map<Integer, TableShape> shapes = new HashMap<>();
     block
         .from()

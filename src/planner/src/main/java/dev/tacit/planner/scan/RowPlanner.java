@@ -1,15 +1,30 @@
 package dev.tacit.planner.scan;
 
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Expr.ColumnRef;
-import dev.tacit.planner.algebra.Order;
-import dev.tacit.planner.circuit.Powers;
+import dev.tacit.planner.scan.column.AxisEntry;
+import dev.tacit.planner.scan.column.Digit;
+import dev.tacit.planner.scan.column.RowGraph;
+import dev.tacit.planner.scan.column.RowValue;
+import dev.tacit.planner.scan.column.StoredColumns;
+import dev.tacit.planner.scan.mask.DigitComparison;
+import dev.tacit.planner.scan.outcome.Obstacle;
+import dev.tacit.planner.scan.outcome.Outcome;
+import dev.tacit.planner.scan.owner.Expressions;
+import dev.tacit.planner.scan.pack.Contraction;
+import dev.tacit.planner.scan.plan.AggregateScan;
+import dev.tacit.planner.scan.plan.RowScan;
+import dev.tacit.planner.scan.plan.StepPlan;
+import dev.tacit.planner.scan.rule.ScanChooser;
+import dev.tacit.planner.scan.sum.Sources;
+import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Places;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Expr.ColumnRef;
+import dev.tacit.sql.algebra.SortOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,14 +42,14 @@ final class RowPlanner {
   private static final int MIN_STRETCH = 16;
 
   private final Block block;
-  private final Filtered filtered;
+  private final ScanChooser chooser;
   private final StoredColumns stored;
-  private final Graph graph;
+  private final RowGraph graph;
   private final Ring ring;
   private final int chunks;
   private final List<ColumnRef> columns;
   // Of the sort key as one number, from the highest.
-  private final List<List<Wire>> digits = new ArrayList<>();
+  private final List<List<RowValue>> digits = new ArrayList<>();
 
   /** The size of a sketch. */
   private record Shape(int fold, int powers, boolean direct) {
@@ -43,11 +58,11 @@ final class RowPlanner {
     }
   }
 
-  RowPlanner(Block block, Setting setting) {
+  RowPlanner(Block block, ScanContext setting) {
     Sources sources = new Sources(block, setting::shape);
     int source = sources.numbers().get(0);
     this.block = block;
-    this.filtered = new Filtered(sources, source, block.where(), setting);
+    this.chooser = setting.chooser(sources, source, block.where());
     this.stored = sources.stored(source);
     this.graph = stored.graph;
     this.ring = setting.ring(stored.table);
@@ -60,7 +75,15 @@ final class RowPlanner {
   }
 
   /** {@code overflow} is the error for over {@code maxRows} matches. */
-  RowScan plan(@Nullable Order top, int maxRows, String overflow) {
+  Outcome<StepPlan> plan(@Nullable SortOrder top, int maxRows, String overflow) {
+    return stored
+        .obstacles
+        .outcome(block)
+        .then(sound -> rounds(top, maxRows, overflow))
+        .then(stored.obstacles::outcome);
+  }
+
+  private Outcome<StepPlan> rounds(@Nullable SortOrder top, int maxRows, String overflow) {
     long cap = maxRows;
     int padding = 0;
     String error = overflow;
@@ -81,12 +104,13 @@ final class RowPlanner {
       throw Limits.tooManyRows();
     }
     List<Digit> key = numbered();
-    List<Aggregate.Pass> descent = descent(key);
-    List<Wire> masks =
+    Outcome<List<AggregateScan.Pass>> descent = descent(key);
+    List<RowValue> masks =
         key.isEmpty()
             ? List.of()
-            : List.of(graph.not(Ordering.against(graph, key, owner -> owner.prefix(0)).greater()));
-    List<Wire> planes =
+            : List.of(
+                graph.not(DigitComparison.against(graph, key, owner -> owner.prefix(0)).beyond()));
+    List<RowValue> planes =
         columns.stream().flatMap(column -> stored.readable(column).stream()).toList();
     int matches = (int) Math.max(1, Math.min(cap + padding, stored.table.rows()));
     Shape smallest =
@@ -94,12 +118,16 @@ final class RowPlanner {
             .mapToObj(fold -> shape(fold, matches))
             .min(Comparator.comparingInt(shape -> shape.outputs(planes.size())))
             .orElseThrow();
-    try {
-      return scan(descent, masks, planes, smallest, (int) cap, error);
-    } catch (Contraction.TooDeep e) {
-      // Folding adds noise.
-      return scan(descent, masks, planes, shape(1, matches), (int) cap, error);
-    }
+    int most = (int) cap;
+    String refusal = error;
+    return descent.then(
+        rounds -> {
+          Outcome<StepPlan> folded = scan(rounds, masks, planes, smallest, most, refusal);
+          // Folding adds noise.
+          return folded.obstacle().filter(Obstacle.TooDeep.class::isInstance).isPresent()
+              ? scan(rounds, masks, planes, shape(1, matches), most, refusal)
+              : folded;
+        });
   }
 
   /** Rows are shuffled within their chunk, so matches fall into the buckets at random. */
@@ -109,56 +137,55 @@ final class RowPlanner {
     return places <= load + 1 ? new Shape(fold, places, true) : new Shape(fold, load + 1, false);
   }
 
-  private RowScan scan(
-      List<Aggregate.Pass> descent,
-      List<Wire> masks,
-      List<Wire> planes,
+  private Outcome<StepPlan> scan(
+      List<AggregateScan.Pass> descent,
+      List<RowValue> masks,
+      List<RowValue> planes,
       Shape shape,
       int cap,
       String overflow) {
-    List<Wire> words =
+    List<RowValue> words =
         new ArrayList<>(
             shape.direct
                 ? List.of(graph.one)
                 : List.of(graph.one, graph.plane(Places.power(shape.powers))));
     words.addAll(planes);
-    List<Wire> powers =
+    List<RowValue> powers =
         IntStream.range(0, shape.powers)
             .mapToObj(j -> j == 0 ? graph.one : graph.plane(Places.power(j)))
             .toList();
-    Aggregate.Pass sketch =
-        new Aggregate.Pass(
-            filtered.scans(masks, List.of(Cell.each(words), Cell.each(powers)), shape.fold),
-            words.size() * shape.powers,
-            0);
-    return new RowScan(
-        stored.table,
-        columns,
-        descent,
-        sketch,
-        cap,
-        shape.fold,
-        shape.powers,
-        shape.direct,
-        overflow);
+    return chooser
+        .choose(masks, List.of(AxisEntry.each(words), AxisEntry.each(powers)), shape.fold)
+        .map(
+            sketch ->
+                new RowScan(
+                    stored.table,
+                    columns,
+                    descent,
+                    sketch.pass(words.size() * shape.powers, 0),
+                    cap,
+                    shape.fold,
+                    shape.powers,
+                    shape.direct,
+                    overflow));
   }
 
   /** Adds the digits of the keys that are stored in order, and returns the first that is not. */
-  private Optional<Expr> addSortKey(Order top) {
-    for (Order.Key key : top.keys()) {
+  private Optional<Expr> addSortKey(SortOrder top) {
+    for (SortOrder.Key key : top.keys()) {
       Expr value = block.outputs().get(key.column());
       if (!(value instanceof ColumnRef column)
           || !stored.shape(column).ordered()
           || !stored.shape(column).enumerable()) {
         return Optional.of(value);
       }
-      Wire known = stored.known(column);
+      RowValue known = stored.known(column);
       if (!known.equals(graph.one)) {
         digits.add(List.of(graph.one, key.nullsFirst() ? known : graph.not(known), graph.zero));
       }
       int at = digits.size();
       for (Digit digit : stored.digits(column)) {
-        List<Wire> rising = new ArrayList<>(digit.atLeast());
+        List<RowValue> rising = new ArrayList<>(digit.atLeast());
         rising.set(0, graph.one);
         digits.add(
             at,
@@ -199,7 +226,7 @@ final class RowPlanner {
     List<Digit> numbered = new ArrayList<>();
     int shift = 0;
     for (int i = digits.size() - 1; i >= 0; i--) {
-      List<Wire> atLeast = digits.get(i);
+      List<RowValue> atLeast = digits.get(i);
       int radix = atLeast.size() - 1;
       int bits = Integer.numberOfTrailingZeros(radix);
       numbered.add(
@@ -215,22 +242,22 @@ final class RowPlanner {
   }
 
   /** Each round counts the matches under a secret prefix by their next digits. */
-  private List<Aggregate.Pass> descent(List<Digit> key) {
-    List<Aggregate.Pass> rounds = new ArrayList<>();
+  private Outcome<List<AggregateScan.Pass>> descent(List<Digit> key) {
+    List<AggregateScan.Pass> rounds = new ArrayList<>();
     for (int end = key.size(); end > 0; ) {
-      List<Wire> prefix =
-          Ordering.equalTo(graph, key.subList(end, key.size()), owner -> owner.prefix(0));
-      List<List<Cell>> axes = new ArrayList<>();
-      while (end > 0 && Cell.count(axes) * key.get(end - 1).radix() <= 1 << ROUND_BITS) {
-        axes.add(Cell.each(key.get(--end).positions()));
+      List<RowValue> prefix =
+          DigitComparison.equalTo(graph, key.subList(end, key.size()), owner -> owner.prefix(0));
+      List<List<AxisEntry>> axes = new ArrayList<>();
+      while (end > 0 && AxisEntry.count(axes) * key.get(end - 1).radix() <= 1 << ROUND_BITS) {
+        axes.add(AxisEntry.each(key.get(--end).positions()));
       }
-      rounds.add(
-          new Aggregate.Pass(
-              filtered.scans(prefix, axes, Contraction.SUMS),
-              (int) Cell.count(axes),
-              key.get(end).slice().shift()));
+      Outcome<ScanChooser.Chosen> round = chooser.choose(prefix, axes, Contraction.SUMS);
+      if (round.obstacle().isPresent()) {
+        return Outcome.blocked(round.obstacle().get());
+      }
+      rounds.add(round.plan().pass((int) AxisEntry.count(axes), key.get(end).slice().shift()));
     }
-    return rounds;
+    return Outcome.of(rounds);
   }
 
   private String tooManyTies(Expr key, int maxRows) {

@@ -2,41 +2,58 @@ package dev.tacit.planner.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.SqlWriter;
-import dev.tacit.planner.split.Query;
-import dev.tacit.planner.split.Splitter;
-import dev.tacit.planner.split.Step;
-import dev.tacit.planner.split.Storage;
-import dev.tacit.planner.sql.Resolved;
-import dev.tacit.planner.view.View;
-import dev.tacit.planner.view.Views;
+import dev.tacit.planner.scan.column.StoredColumns;
+import dev.tacit.planner.scan.mask.Conditions;
+import dev.tacit.planner.scan.outcome.Obstacle;
+import dev.tacit.planner.scan.outcome.Obstacles;
+import dev.tacit.planner.scan.outcome.Outcome;
+import dev.tacit.planner.scan.owner.SignedCondition;
+import dev.tacit.planner.scan.pack.Scan;
+import dev.tacit.planner.scan.pack.ScanLimits;
+import dev.tacit.planner.scan.plan.AggregateScan;
+import dev.tacit.planner.scan.plan.ScanPlan;
+import dev.tacit.planner.scan.plan.StepPlan;
+import dev.tacit.planner.scan.rule.ScanChooser;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Encryption;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.SqlWriter;
+import dev.tacit.sql.optimizer.Optimizer;
+import dev.tacit.sql.resolve.Resolved;
+import dev.tacit.sql.split.Query;
+import dev.tacit.sql.split.Splitter;
+import dev.tacit.sql.split.Step;
+import dev.tacit.sql.split.Storage;
+import dev.tacit.sql.view.View;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a query on encrypted tables, or refuses it with the statement that would let it run. */
 public final class ScanPlanner {
   private final Resolved resolved;
-  private final Setting setting;
-  private final Views views;
+  private final ScanContext setting;
+  private final List<View> views;
   private final @Nullable Integer maxRows;
   // Why each source is listed.
-  private final Map<Integer, Unfit> listed = new HashMap<>();
+  private final Map<Integer, Obstacle.Unfit> listed = new HashMap<>();
+  private final Set<Expr> unmasked = new HashSet<>();
 
   /**
    * Takes what a plan depends on, all of which is public.
@@ -51,87 +68,129 @@ public final class ScanPlanner {
       List<View> views,
       @Nullable Integer maxRows,
       Function<String, Ring> rings,
-      Set<DepthRule> rules) {
+      Optimizer optimizer) {
     this.resolved = resolved;
     this.setting =
-        new Setting(shapes, rings, rules, listed.keySet(), Objects.requireNonNullElse(maxRows, 0));
-    this.views = new Views(views);
+        new ScanContext(
+            shapes, rings, optimizer, listed.keySet(), Objects.requireNonNullElse(maxRows, 0));
+    this.views = views;
     this.maxRows = maxRows;
   }
 
+  /** Each obstacle moves work to the client or deepens a table, and so there is an end to them. */
   public ScanPlan plan() {
+    Map<String, TableShape> assumed = new TreeMap<>(setting.shapes());
     while (true) {
       Query query =
           Splitter.split(
               resolved,
               new Storage(
-                  setting.shapes(), views, Set.copyOf(listed.keySet()), ScanPlanner::masks));
-      try {
-        return new ScanPlan(query, steps(query));
-      } catch (Unfit unfit) {
-        if (listed.putIfAbsent(unfit.source, unfit) != null) {
-          throw unfit.refusal;
+                  setting.shapes(), views, Set.copyOf(listed.keySet()), Set.copyOf(unmasked)),
+              setting.optimizer());
+      if (unmasked.addAll(unmaskable(query))) {
+        continue;
+      }
+      Outcome<ScanPlan> outcome = steps(query, setting.with(assumed, setting.optimizer()));
+      Obstacle obstacle = outcome.obstacle().orElse(null);
+      if (obstacle instanceof Obstacle.TooDeep deep) {
+        // Planning on with a deeper table finds the depth that really is enough, noise included.
+        assumed.put(
+            deep.table(),
+            deeper(requireNonNull(assumed.get(deep.table())), deep.atLeast(), setting.rings()));
+      } else if (obstacle instanceof Obstacle.Unfit unfit) {
+        if (listed.putIfAbsent(unfit.source(), unfit) != null) {
+          throw unfit.refusal();
         }
+        assumed.putAll(setting.shapes());
+      } else {
+        return checked(outcome.plan(), assumed);
       }
     }
+  }
+
+  /** It plans the step again, without the depth rules. */
+  private Explained explain(Step step, StepPlan plan) {
+    Outcome<StepPlan> bare =
+        step(
+            step,
+            setting.with(setting.shapes(), setting.optimizer().without(ScanChooser.DEPTH_RULES)));
+    Optional<Integer> depth =
+        bare.obstacle().orElse(null) instanceof Obstacle.TooDeep deep
+            ? Optional.of(deep.atLeast())
+            : bare.obstacle().isPresent()
+                ? Optional.empty()
+                : bare.plan().scans().map(Scan::depth).max(Integer::compare);
+    return new Explained(
+        plan.passes().map(AggregateScan.Pass::optimization).toList(), depth.orElse(null));
+  }
+
+  /**
+   * The conditions on listed sources that no scan can apply, and that the client therefore must.
+   */
+  private List<Expr> unmaskable(Query query) {
+    return query.steps().stream()
+        .map(Step::block)
+        .flatMap(
+            block ->
+                block.groupBy() == null
+                        && block.from() instanceof Block.Stored stored
+                        && listed.containsKey(stored.id())
+                    ? block.where().stream()
+                        .filter(
+                            condition -> !masks(setting.shape(stored.table().name()), condition))
+                    : Stream.empty())
+        .toList();
   }
 
   private static boolean masks(TableShape table, Expr condition) {
-    try {
-      new Conditions(new StoredColumns(table)).mask(new Claim(condition, true));
-      return true;
-    } catch (TacitException e) {
-      return !Unfit.covers(e);
-    }
+    Obstacles obstacles = new Obstacles();
+    new Conditions(new StoredColumns(table, obstacles)).mask(new SignedCondition(condition, true));
+    return !obstacles.any();
   }
 
-  private Map<Integer, StepPlan> steps(Query query) {
-    Map<String, TableShape> shapes = setting.shapes();
-    Map<String, TableShape> assumed = new TreeMap<>(shapes);
-    while (true) {
-      try {
-        Map<Integer, StepPlan> steps = new TreeMap<>();
-        for (int i = 0; i < query.steps().size(); i++) {
-          if (query.steps().get(i).encrypted()) {
-            steps.put(
-                i,
-                step(
-                    query.steps().get(i),
-                    new Setting(
-                        assumed,
-                        setting.rings(),
-                        setting.rules(),
-                        setting.listed(),
-                        setting.givenRows())));
-          }
+  private Outcome<ScanPlan> steps(Query query, ScanContext assumed) {
+    Map<Integer, StepPlan> steps = new TreeMap<>();
+    for (int i = 0; i < query.steps().size(); i++) {
+      if (query.steps().get(i).encrypted()) {
+        Outcome<StepPlan> step = step(query.steps().get(i), assumed);
+        if (step.obstacle().isPresent()) {
+          return Outcome.blocked(step.obstacle().get());
         }
-        if (!assumed.equals(shapes)) {
-          throw deepen(
-              assumed.values().stream()
-                  .filter(table -> !table.equals(shapes.get(table.name())))
-                  .toList(),
-              shapes);
-        }
-        ScanLimits.require(
-            steps.values().stream().flatMap(StepPlan::scans).mapToDouble(Scan::cpuSeconds).sum(),
-            Limits.CPU_SECONDS,
-            "seconds of CPU");
-        return steps;
-      } catch (Contraction.TooDeep e) {
-        // Planning on with a deeper table finds the depth that really is enough, noise included.
-        assumed.put(
-            e.table, deeper(requireNonNull(assumed.get(e.table)), e.atLeast, setting.rings()));
+        steps.put(i, step.plan());
       }
     }
+    return Outcome.of(
+        new ScanPlan(
+            query,
+            steps,
+            step -> explain(query.steps().get(step), requireNonNull(steps.get(step)))));
   }
 
-  private StepPlan step(Step step, Setting assumed) {
+  private ScanPlan checked(ScanPlan plan, Map<String, TableShape> assumed) {
+    Map<String, TableShape> shapes = setting.shapes();
+    if (!assumed.equals(shapes)) {
+      throw deepen(
+          assumed.values().stream()
+              .filter(table -> !table.equals(shapes.get(table.name())))
+              .toList(),
+          shapes);
+    }
+    ScanLimits.excess(
+            plan.scans().mapToDouble(Scan::cpuSeconds).sum(), Limits.CPU_SECONDS, "seconds of CPU")
+        .ifPresent(
+            refusal -> {
+              throw refusal;
+            });
+    return plan;
+  }
+
+  private Outcome<StepPlan> step(Step step, ScanContext assumed) {
     Step.Rows rows = step.rows();
     if (rows == null) {
       return new StepPlanner(step.block(), assumed).plan();
     }
     Block.Stored source = (Block.Stored) step.block().from();
-    Unfit unfit = listed.get(source.id());
+    Obstacle.Unfit unfit = listed.get(source.id());
     int cap =
         Objects.requireNonNullElse(
             maxRows, rows.answer() ? Limits.DEFAULT_ROWS : Limits.LISTED_ROWS);
@@ -148,13 +207,11 @@ public final class ScanPlanner {
       if (maxRows == null
           && rows.top() == null
           && step.block().where().stream().allMatch(condition -> condition.sources().isEmpty())) {
-        throw new TacitException(unfit.refusal.code(), remedy);
+        throw new TacitException(unfit.refusal().code(), remedy);
       }
       overflow += "The client fetches them because no scan can do their part: " + remedy;
     }
-    String error = overflow;
-    return Unfit.blaming(source.id(), () -> new RowPlanner(step.block(), assumed))
-        .plan(rows.top(), cap, error);
+    return new RowPlanner(step.block(), assumed).plan(rows.top(), cap, overflow);
   }
 
   private static TableShape deeper(TableShape table, int depth, Function<String, Ring> rings) {

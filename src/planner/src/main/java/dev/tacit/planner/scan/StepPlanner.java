@@ -2,18 +2,38 @@ package dev.tacit.planner.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.algebra.AggregateKind;
-import dev.tacit.planner.algebra.Block;
-import dev.tacit.planner.algebra.Builtin;
-import dev.tacit.planner.algebra.Expr;
-import dev.tacit.planner.algebra.Expr.ColumnRef;
-import dev.tacit.planner.algebra.Typing;
+import dev.tacit.planner.scan.column.AxisEntry;
+import dev.tacit.planner.scan.column.Digit;
+import dev.tacit.planner.scan.column.Polynomial;
+import dev.tacit.planner.scan.column.StoredColumns;
+import dev.tacit.planner.scan.mask.Choice;
+import dev.tacit.planner.scan.mask.DigitComparison;
+import dev.tacit.planner.scan.mask.TruthTable;
+import dev.tacit.planner.scan.outcome.Obstacle;
+import dev.tacit.planner.scan.outcome.Obstacles;
+import dev.tacit.planner.scan.outcome.Outcome;
+import dev.tacit.planner.scan.owner.Expressions;
+import dev.tacit.planner.scan.pack.Contraction;
+import dev.tacit.planner.scan.pack.ScanLimits;
+import dev.tacit.planner.scan.plan.AggregateScan;
+import dev.tacit.planner.scan.plan.StepPlan;
+import dev.tacit.planner.scan.rule.ScanChooser;
+import dev.tacit.planner.scan.sum.Grouping;
+import dev.tacit.planner.scan.sum.Measures;
+import dev.tacit.planner.scan.sum.Sources;
+import dev.tacit.planner.scan.sum.Summands;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.sql.algebra.AggregateKind;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Expr.ColumnRef;
+import dev.tacit.sql.algebra.Typing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,18 +63,20 @@ final class StepPlanner {
   private final Block block;
   private final List<Expr> keys;
   private final Sources sources;
-  private final Setting setting;
+  private final Obstacles obstacles;
+  private final ScanContext setting;
   private final List<Expr> across = new ArrayList<>();
 
-  StepPlanner(Block block, Setting setting) {
+  StepPlanner(Block block, ScanContext setting) {
     this.block = block;
     this.keys = requireNonNull(block.groupBy());
     this.sources = new Sources(block, setting::shape);
+    this.obstacles = sources.obstacles;
     this.setting = setting;
     block.where().stream().filter(condition -> condition.sources().size() > 1).forEach(across::add);
   }
 
-  StepPlan plan() {
+  Outcome<StepPlan> plan() {
     // What no one table is to blame for falls on one that has a condition, since only that can be
     // listed.
     int suspect =
@@ -62,7 +84,7 @@ final class StepPlanner {
             .filter(this::filtered)
             .findFirst()
             .orElse(sources.numbers().get(0));
-    return new StepPlan.Aggregates(Unfit.blaming(suspect, this::branches));
+    return obstacles.outcome(new StepPlan.Aggregates(obstacles.blaming(suspect, this::branches)));
   }
 
   private boolean filtered(int source) {
@@ -70,8 +92,8 @@ final class StepPlanner {
   }
 
   /**
-   * Refuses too many groups. Where the matching rows could be fetched instead, far fewer are too
-   * many.
+   * Too many groups are an obstacle. Where the matching rows could be fetched instead, far fewer
+   * are too many.
    */
   private int groups(int source, Grouping grouping, int resultsPerGroup, int weight) {
     TableShape table = sources.stored(source).table;
@@ -79,7 +101,7 @@ final class StepPlanner {
         (filtered(source) || setting.givenRows() > table.rows())
             && !setting.listed().contains(source)
             && table.rows() <= Limits.ROWS;
-    return Unfit.blaming(
+    return obstacles.blaming(
         source,
         () ->
             grouping.groups(
@@ -90,23 +112,23 @@ final class StepPlanner {
                     : Contraction.MAX_RESULTS));
   }
 
-  private List<Aggregate> branches() {
+  private List<AggregateScan> branches() {
     List<Expr.Aggregation> parts =
         block.outputs().stream().skip(keys.size()).map(Expr.Aggregation.class::cast).toList();
     List<Expr> where =
         block.where().stream().filter(condition -> !across.contains(condition)).toList();
     if (!parts.get(0).kind().additive()) {
-      List<Aggregate> branches = new ArrayList<>();
+      List<AggregateScan> branches = new ArrayList<>();
       addExtremes(parts.get(0).args().get(0), where, branches);
       return branches;
     }
     Summands summands = new Summands(sources);
     Measures measures = new Measures(sources);
-    List<Aggregate.Total> totals =
+    List<AggregateScan.Total> totals =
         parts.stream()
             .map(
                 part ->
-                    new Aggregate.Total(
+                    new AggregateScan.Total(
                         measures.terms(
                             part.args().isEmpty()
                                 ? Polynomial.ONE
@@ -116,7 +138,7 @@ final class StepPlanner {
                         part.type()))
             .toList();
     return List.of(
-        new Aggregate(
+        new AggregateScan(
             sources.numbers().stream()
                 .map(source -> sums(source, where, List.of(), measures.of(source)))
                 .toList(),
@@ -126,7 +148,10 @@ final class StepPlanner {
             null));
   }
 
-  private void addExtremes(Expr value, List<Expr> where, List<Aggregate> branches) {
+  private void addExtremes(Expr value, List<Expr> where, List<AggregateScan> branches) {
+    if (obstacles.any()) {
+      return;
+    }
     List<ColumnRef> columns = List.copyOf(Expressions.columns(value));
     ColumnRef only = columns.size() == 1 ? columns.get(0) : null;
     ColumnShape shape = only == null ? null : sources.stored(only).shape(only);
@@ -144,31 +169,39 @@ final class StepPlanner {
       addExtremes(choice.get().whenTrue(), and(where, taken), branches);
       addExtremes(choice.get().otherwise(), and(where, Typing.call(Builtin.NOT, taken)), branches);
     } else if (!(value instanceof Expr.Literal literal && literal.value() == null)) {
-      ScanLimits.require(branches.size() + 1, MAX_BRANCHES, "cases of MIN or MAX");
+      ScanLimits.excess(branches.size() + 1, MAX_BRANCHES, "cases of MIN or MAX")
+          .ifPresent(obstacles::add);
       for (ColumnRef column : columns) {
         if (!sources.stored(column).searchable(column)) {
-          throw new Unfit(
-              column.source(),
-              sources
-                  .stored(column)
-                  .missing(
-                      column, Role.SEARCH, "MIN or MAX of text with over 1,024 distinct values"));
+          obstacles.add(
+              new Obstacle.Unfit(
+                  column.source(),
+                  sources
+                      .stored(column)
+                      .missing(
+                          column,
+                          Role.SEARCH,
+                          "MIN or MAX of text with over 1,024 distinct values")));
         }
       }
       if (descended == null && sources.bits(columns) > TruthTable.MAX_BITS) {
-        throw new TacitException(
-            ErrorCode.UNSUPPORTED,
-            "MIN or MAX of a value computed from "
-                + columns.stream().map(ColumnRef::name).collect(Collectors.joining(" and "))
-                + " can be found for "
-                + TruthTable.MAX_BITS
-                + " encrypted bits, and not for "
-                + sources.bits(columns)
-                + ". Take it of the column itself, or store the value as a column.");
+        obstacles.add(
+            new TacitException(
+                ErrorCode.UNSUPPORTED,
+                "MIN or MAX of a value computed from "
+                    + columns.stream().map(ColumnRef::name).collect(Collectors.joining(" and "))
+                    + " can be found for "
+                    + TruthTable.MAX_BITS
+                    + " encrypted bits, and not for "
+                    + sources.bits(columns)
+                    + ". Take it of the column itself, or store the value as a column."));
+      }
+      if (obstacles.any()) {
+        return;
       }
       // Without an order to descend on, the owner picks among the counts of every code.
       branches.add(
-          new Aggregate(
+          new AggregateScan(
               sources.numbers().stream()
                   .map(
                       source ->
@@ -178,7 +211,7 @@ final class StepPlanner {
                                   source,
                                   where,
                                   descended == null ? columns : List.of(),
-                                  List.of(Cell.of(List.of()))))
+                                  List.of(AxisEntry.of(List.of()))))
                   .toList(),
               across,
               keys,
@@ -191,25 +224,17 @@ final class StepPlanner {
     return Stream.concat(conjuncts.stream(), Stream.of(added)).toList();
   }
 
-  private Aggregate.Side sums(
-      int source, List<Expr> where, List<ColumnRef> extraKeys, List<Cell> measures) {
+  private AggregateScan.Side sums(
+      int source, List<Expr> where, List<ColumnRef> extraKeys, List<AxisEntry> measures) {
     Grouping grouping = grouping(source, extraKeys);
     int groups = groups(source, grouping, measures.size(), 1);
-    List<List<Cell>> axes = new ArrayList<>(grouping.axes);
+    List<List<AxisEntry>> axes = new ArrayList<>(grouping.axes);
     axes.add(measures);
-    return new Aggregate.Side(
+    return new AggregateScan.Side(
         source,
         grouping.keys,
         groups,
-        List.of(
-            new Aggregate.Pass(
-                Unfit.blaming(
-                    source,
-                    () ->
-                        new Filtered(sources, source, where, setting)
-                            .scans(List.of(), axes, Contraction.SUMS)),
-                measures.size(),
-                0)),
+        pass(setting.chooser(sources, source, where), axes, measures.size(), 0).toList(),
         null);
   }
 
@@ -217,7 +242,7 @@ final class StepPlanner {
    * Each round counts, in every group, the rows under that group's secret prefix by their next
    * digits.
    */
-  private Aggregate.Side descent(ColumnRef column, List<Expr> where) {
+  private AggregateScan.Side descent(ColumnRef column, List<Expr> where) {
     StoredColumns stored = sources.stored(column);
     Grouping grouping = grouping(column.source(), List.of());
     List<Digit> digits = stored.digits(column);
@@ -227,35 +252,38 @@ final class StepPlanner {
             grouping,
             digits.size() << (DESCENT_DIGITS * ColumnShape.DIGIT_BITS),
             DESCENT_WEIGHT);
-    Filtered filtered =
-        Unfit.blaming(
-            column.source(), () -> new Filtered(sources, column.source(), where, setting));
-    List<Aggregate.Pass> rounds = new ArrayList<>();
-    for (int end = digits.size(); end > 0; end -= DESCENT_DIGITS) {
+    ScanChooser chooser = setting.chooser(sources, column.source(), where);
+    List<AggregateScan.Pass> rounds = new ArrayList<>();
+    for (int end = digits.size(); end > 0 && !obstacles.any(); end -= DESCENT_DIGITS) {
       List<Digit> settled = digits.subList(end, digits.size());
       List<Digit> counted = digits.subList(Math.max(0, end - DESCENT_DIGITS), end);
-      List<List<Cell>> axes =
+      List<List<AxisEntry>> axes =
           new ArrayList<>(
               List.of(
                   IntStream.range(0, groups)
                       .mapToObj(
                           group ->
-                              Cell.of(
+                              AxisEntry.of(
                                   Stream.concat(
-                                          Cell.at(grouping.axes, group).factors().stream(),
-                                          Ordering.equalTo(
+                                          AxisEntry.at(grouping.axes, group).factors().stream(),
+                                          DigitComparison.equalTo(
                                               stored.graph, settled, owner -> owner.prefix(group))
                                               .stream())
                                       .toList()))
                       .toList()));
-      counted.forEach(digit -> axes.add(1, Cell.each(digit.exactly())));
-      rounds.add(
-          new Aggregate.Pass(
-              filtered.scans(List.of(), axes, Contraction.SUMS),
-              (int) Cell.count(axes) / groups,
-              counted.get(0).slice().shift()));
+      counted.forEach(digit -> axes.add(1, AxisEntry.each(digit.exactly())));
+      pass(chooser, axes, (int) AxisEntry.count(axes) / groups, counted.get(0).slice().shift())
+          .forEach(rounds::add);
     }
-    return new Aggregate.Side(column.source(), grouping.keys, groups, rounds, column);
+    return new AggregateScan.Side(column.source(), grouping.keys, groups, rounds, column);
+  }
+
+  /** None if there is an obstacle. */
+  private Stream<AggregateScan.Pass> pass(
+      ScanChooser chooser, List<List<AxisEntry>> axes, int width, int shift) {
+    Outcome<ScanChooser.Chosen> chosen = chooser.choose(List.of(), axes, Contraction.SUMS);
+    chosen.obstacle().ifPresent(obstacles::add);
+    return obstacles.any() ? Stream.empty() : Stream.of(chosen.plan().pass(width, shift));
   }
 
   /** Conditions across tables are evaluated by the owner, so their columns are keys too. */

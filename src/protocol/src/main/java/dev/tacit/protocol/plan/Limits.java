@@ -38,4 +38,13 @@ public final class Limits {
             + " rows. Lower its LIMIT and OFFSET, or --max-rows. For a later page, filter on the"
             + " sort key.");
   }
+
+  public static TacitException tooManySteps() {
+    return new TacitException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "The query needs over "
+            + STEPS
+            + " steps. Use fewer subqueries, CASE conditions and order statistics, or make a"
+            + " condition PUBLIC(...).");
+  }
 }

@@ -1,5 +1,6 @@
 package dev.tacit.protocol.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *     number: the {@link Measure.Role#KEY} measures if there are any, and otherwise the group's
  *     index
  * @param gate null unless one was asked for, and the aggregates and the depth allow it
+ * @param explained null unless it was asked for
  */
 public record Plan(
     int version,
@@ -21,8 +23,13 @@ public record Plan(
     @Nullable Descent descent,
     @Nullable Retrieval retrieval,
     @Nullable Gate gate,
-    List<Round> rounds) {
+    List<Round> rounds,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Explained explained) {
   public static final int VERSION = 1;
+
+  public Plan with(Explained how) {
+    return new Plan(version, id, groups, keys, keyLimbBits, descent, retrieval, gate, rounds, how);
+  }
 
   /**
    * How an order statistic is found. A group's distinct values are ranked, and each round counts

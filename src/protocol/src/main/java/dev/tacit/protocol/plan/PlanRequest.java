@@ -1,5 +1,6 @@
 package dev.tacit.protocol.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -9,10 +10,25 @@ import org.jspecify.annotations.Nullable;
  * @param tables the version of each table that the template reads
  * @param rowCap for a template that returns rows, the most that it may; null if it aggregates
  * @param gate what the service should decide about each group, if it can
+ * @param explain true if the plan should say how the optimizer came to it
  */
 public record PlanRequest(
     int version,
     String template,
     Map<String, Long> tables,
     @Nullable Integer rowCap,
-    Gate.@Nullable Request gate) {}
+    Gate.@Nullable Request gate,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean explain) {
+  public PlanRequest(
+      int version,
+      String template,
+      Map<String, Long> tables,
+      @Nullable Integer rowCap,
+      Gate.@Nullable Request gate) {
+    this(version, template, tables, rowCap, gate, null);
+  }
+
+  public PlanRequest explained() {
+    return new PlanRequest(version, template, tables, rowCap, gate, true);
+  }
+}

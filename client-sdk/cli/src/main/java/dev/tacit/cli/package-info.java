@@ -1,0 +1,2 @@
+/** The client's commands and the SQL shell. */
+package dev.tacit.cli;

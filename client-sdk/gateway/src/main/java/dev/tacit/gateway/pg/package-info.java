@@ -1,0 +1,2 @@
+/** Serves PostgreSQL's wire protocol, and the catalog that its tools ask for. */
+package dev.tacit.gateway.pg;

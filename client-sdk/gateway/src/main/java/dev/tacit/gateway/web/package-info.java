@@ -1,0 +1,2 @@
+/** The gateway's REST routes and its console. */
+package dev.tacit.gateway.web;

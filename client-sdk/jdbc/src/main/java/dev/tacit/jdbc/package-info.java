@@ -1,0 +1,2 @@
+/** The JDBC driver, which adapts the SDK to Avatica. */
+package dev.tacit.jdbc;

@@ -1,0 +1,210 @@
+package dev.tacit.sdk.cube;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.plan.Domain;
+import dev.tacit.protocol.plan.Formula;
+import dev.tacit.protocol.plan.Gate;
+import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.plan.Retrieval;
+import dev.tacit.protocol.plan.Round;
+import dev.tacit.sql.split.ComputedSecret;
+import dev.tacit.sql.split.Query;
+import dev.tacit.sql.split.Step;
+import dev.tacit.sql.split.Verdict;
+import java.math.BigDecimal;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Says what a step on public tables discloses to the client. */
+final class Disclosures {
+  private final Query query;
+  private final Step step;
+  private final Plan plan;
+  private final Set<String> learned = new LinkedHashSet<>();
+
+  Disclosures(Query query, Step step, Plan plan) {
+    this.query = query;
+    this.step = step;
+    this.plan = plan;
+  }
+
+  List<String> disclosures(int maxRows) {
+    Retrieval retrieval = plan.retrieval();
+    if (retrieval == null) {
+      groups();
+    } else {
+      rows(retrieval, step.rowCap(maxRows).orElseThrow());
+    }
+    if (step.provisional()) {
+      learned.add(
+          "all that before the query's remaining conditions and joins, which the client applies");
+    }
+    for (Round round : plan.rounds()) {
+      round.tabulations().stream()
+          .flatMap(tabulation -> tabulation.formula().leaves())
+          .flatMap(Formula.Leaf::atoms)
+          .filter(atom -> !atom.chosen())
+          .forEach(
+              atom ->
+                  compared(
+                      round.dimensions().get(atom.dimension()),
+                      step.parameters().get(atom.parameter() - 1)));
+      if (!round.layout().widths().isEmpty()) {
+        learned.add("roughly how many combinations of the compared values each group has");
+      }
+      if (round.measures().stream().anyMatch(measure -> measure.role() == Measure.Role.FAULTS)) {
+        learned.add("how many matching rows divide by zero or overflow a cast");
+      }
+    }
+    for (int i = 0; i < step.parameters().size(); i++) {
+      String parameter = "$" + (i + 1);
+      query
+          .feed(step.parameters().get(i).match().secret())
+          .map(ComputedSecret::steps)
+          .filter(read -> !read.isEmpty())
+          .ifPresent(
+              read ->
+                  learned.add(
+                      read.stream()
+                          .map(number -> "step " + (number + 1))
+                          .collect(
+                              Collectors.joining(
+                                  " and ",
+                                  "nothing more from "
+                                      + parameter
+                                      + ", which it makes from the result of ",
+                                  ""))));
+    }
+    return List.copyOf(learned);
+  }
+
+  private void groups() {
+    String keys = keys();
+    String where =
+        keys.isEmpty()
+            ? "the matching rows"
+            : "the matching rows of each (" + keys + "), before HAVING, PREDICT and LIMIT";
+    String parts = step.parts().stream().map(Step.Part::sql).collect(Collectors.joining(", "));
+    Plan.Descent descent = plan.descent();
+    Verdict verdict = step.verdict();
+    if (verdict != null && plan.gate() != null) {
+      verdict(verdict, plan.gate());
+    } else if (descent == null) {
+      learned.add(
+          parts
+              + " over "
+              + where
+              + (step.unnamedKey() == null
+                  ? ""
+                  : ", apart for each value of " + step.unnamedKey() + ", but not that value"));
+    } else {
+      learned.add(
+          "for "
+              + parts
+              + ": up to "
+              + descent.radix()
+              + " counts a round over "
+              + where
+              + ", by rank among the distinct values; the last round gives the matching values"
+              + " among "
+              + descent.radix()
+              + " neighbouring ones");
+      learned.add(describe(descent.values(), "the argument of " + parts));
+    }
+    if (verdict != null && plan.gate() == null) {
+      learned.add(
+          "those before HAVING and PREDICT, which the client applies: an aggregate may reach 32,768"
+              + " or fail, or comparing on the service would be too deep or slow");
+    }
+    for (int i = 0; i < step.keys().size(); i++) {
+      learned.add(describe(plan.keys().get(i), step.keys().get(i).sql()));
+    }
+    if (!step.block().total()) {
+      learned.add("that there are at most " + plan.groups() + " groups");
+    }
+  }
+
+  private void verdict(Verdict verdict, Gate gate) {
+    learned.add(
+        (verdict.labels().isEmpty()
+                ? "only which groups pass"
+                : "only the labels of the groups that pass")
+            + ", which the service decides in the same round, at "
+            + verdict.request().corners()
+            + " hidden combinations of thresholds; LIMIT and any condition on the keys come after,"
+            + " on the client");
+    if (!gate.tabulated()) {
+      learned.add(
+          "every group's aggregates instead, far sooner, if a HAVING threshold is written"
+              + " PUBLIC(...)");
+    }
+    verdict
+        .shown()
+        .forEach(part -> learned.add(step.parts().get(part).sql() + " of the groups that pass"));
+    for (int i = 0; i < gate.ranges().size(); i++) {
+      Gate.Range range = gate.ranges().get(i);
+      if (gate.tabulated() && verdict.compared().get(i).tests().isEmpty()) {
+        continue;
+      }
+      learned.add(
+          "that "
+              + step.parts().get(verdict.compared().get(i).part()).sql()
+              + " is under "
+              + BigDecimal.valueOf((long) range.low() + range.size(), range.scale()).toPlainString()
+              + " in every group");
+    }
+  }
+
+  private void rows(Retrieval retrieval, int cap) {
+    Step.Rows rows = requireNonNull(step.rows());
+    boolean ordered = rows.top() != null && !rows.top().keys().isEmpty();
+    learned.add(keys() + " of " + (ordered ? "the first " : "up to ") + cap + " matching rows");
+    learned.add(
+        "that "
+            + retrieval.rows()
+            + " rows are chosen from, and that the longest has about "
+            + retrieval.words() * Retrieval.WORD_BYTES
+            + " bytes");
+    learned.add(
+        !ordered
+            ? "how many rows match"
+            : retrieval.buckets() == 0
+                ? "where each match stands in that order"
+                : "how many rows match in stretches of that order, and where up to "
+                    + (cap + retrieval.leaf() - 1)
+                    + " first matches stand in it");
+    if (rows.distinct()) {
+      learned.add("with how many combinations of the compared values each matching row occurs");
+    }
+  }
+
+  private String keys() {
+    return step.keys().stream().map(Step.Key::sql).collect(Collectors.joining(", "));
+  }
+
+  private void compared(Domain domain, Step.Parameter parameter) {
+    List<? extends Domain> domains =
+        domain instanceof Domain.Product product ? product.parts() : List.of(domain);
+    for (int i = 0; i < domains.size(); i++) {
+      learned.add(describe(domains.get(i), parameter.operands().get(i)));
+    }
+  }
+
+  private static String describe(Domain domain, String subject) {
+    String nulls = domain.nullable() ? ", and that it may be NULL" : "";
+    if (domain instanceof Domain.Hashed hashed) {
+      return hashed.table() == null
+          ? "about how many distinct values " + subject + " has" + nulls
+          : "salted hashes of the " + domain.size() + " distinct values of " + subject + nulls;
+    }
+    return (domain instanceof Domain.Range || domain instanceof Domain.Floats
+            ? "bounds and the spacing of "
+            : "the " + domain.size() + " distinct values of ")
+        + subject
+        + nulls;
+  }
+}

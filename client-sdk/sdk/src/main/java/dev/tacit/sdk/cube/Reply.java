@@ -1,0 +1,152 @@
+package dev.tacit.sdk.cube;
+
+import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.Round;
+import dev.tacit.sdk.trust.Corruption;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A decrypted round: adds each result's slots, and joins the moduli by the Chinese remainder
+ * theorem.
+ */
+final class Reply {
+  private final Round round;
+  // By measure, modulus and result.
+  private final long[][][] residues;
+  // For each modulus, the inverse of the product of those before it.
+  private final BigInteger[] inverses;
+
+  /** With no outputs, every result is zero. */
+  Reply(Round round, List<List<long[]>> outputs) {
+    this.round = round;
+    Layout layout = round.layout();
+    int[] groupOfColumn = layout.groupOfColumn();
+    residues =
+        round.measures().stream()
+            .map(m -> new long[m.moduli()][layout.groups() + 1])
+            .toArray(long[][][]::new);
+    for (int modulus = 0; modulus < outputs.size(); modulus++) {
+      List<Integer> measures = Round.measuresAt(round.measures(), modulus);
+      for (int block = 0; block < layout.blocks(); block++) {
+        for (int i = 0; i < measures.size(); i++) {
+          long[] slots =
+              outputs.get(modulus).get(block * round.outputsAt(modulus) + i / layout.fold());
+          long[] sums = residues[measures.get(i)][modulus];
+          int share = slots.length / layout.fold();
+          // Values are under 2^32 and a reply has under 2^31 of them, so this cannot overflow.
+          for (int position = 0; position < share; position++) {
+            sums[groupOfColumn[layout.column(block, position)]] +=
+                slots[i % layout.fold() * share + position];
+          }
+        }
+      }
+    }
+    inverses = new BigInteger[round.moduli().size()];
+    BigInteger product = BigInteger.ONE;
+    for (int i = 0; i < inverses.length; i++) {
+      BigInteger modulus = BigInteger.valueOf(round.moduli().get(i));
+      inverses[i] = product.modInverse(modulus);
+      product = product.multiply(modulus);
+    }
+  }
+
+  /** Refuses a result in which any measure is not zero. */
+  void requireNothing(int result) {
+    for (int measure = 0; measure < residues.length; measure++) {
+      if (!isZero(measure, result)) {
+        throw Corruption.contradiction();
+      }
+    }
+  }
+
+  /** The first measure, which is never negative. */
+  long count(int result) {
+    return residues[0].length == 1
+        ? residues[0][0][result] % modulus()
+        : integer(0, result).longValue();
+  }
+
+  boolean isZero(int measure, int result) {
+    for (int i = 0; i < residues[measure].length; i++) {
+      if (residues[measure][i][result] % round.moduli().get(i) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  long modulus() {
+    return round.moduli().get(0);
+  }
+
+  /** Every measure of a result, modulo the first modulus. */
+  long[] residues(int result) {
+    return Arrays.stream(residues).mapToLong(measure -> measure[0][result] % modulus()).toArray();
+  }
+
+  /** The positions of the measures with that role. */
+  List<Integer> measures(Measure.Role role) {
+    return IntStream.range(0, residues.length)
+        .filter(i -> round.measures().get(i).role() == role)
+        .boxed()
+        .toList();
+  }
+
+  /** A number that came back times {@code factor}. */
+  BigDecimal decimal(int measure, int result, BigInteger factor) {
+    return new BigDecimal(quotient(measure, result, factor), round.measures().get(measure).scale());
+  }
+
+  /**
+   * The code of a group's keys, whose limbs came back times {@code factor}. With no limbs, it is
+   * the group's number.
+   */
+  BigInteger key(int group, int result, BigInteger factor, int limbBits) {
+    List<Integer> limbs = measures(Measure.Role.KEY);
+    BigInteger key = limbs.isEmpty() ? BigInteger.valueOf(group) : BigInteger.ZERO;
+    for (int limb = 0; limb < limbs.size(); limb++) {
+      key = key.add(code(limbs.get(limb), result, factor).shiftLeft(limb * limbBits));
+    }
+    return key;
+  }
+
+  /** A code that came back times {@code factor}. */
+  BigInteger code(int measure, int result, BigInteger factor) {
+    BigInteger code = quotient(measure, result, factor);
+    if (code.signum() < 0) {
+      throw Corruption.contradiction();
+    }
+    return code;
+  }
+
+  private BigInteger quotient(int measure, int result, BigInteger factor) {
+    BigInteger[] parts = integer(measure, result).divideAndRemainder(factor);
+    if (parts[1].signum() != 0) {
+      throw Corruption.contradiction();
+    }
+    return parts[0];
+  }
+
+  /** The integer of least magnitude that has the residues, by Garner's algorithm. */
+  BigInteger integer(int measure, int result) {
+    BigInteger value = BigInteger.ZERO;
+    BigInteger range = BigInteger.ONE;
+    for (int i = 0; i < residues[measure].length; i++) {
+      BigInteger modulus = BigInteger.valueOf(round.moduli().get(i));
+      value =
+          value.add(
+              range.multiply(
+                  BigInteger.valueOf(residues[measure][i][result])
+                      .subtract(value)
+                      .multiply(inverses[i])
+                      .mod(modulus)));
+      range = range.multiply(modulus);
+    }
+    return value.shiftLeft(1).compareTo(range) > 0 ? value.subtract(range) : value;
+  }
+}

@@ -1,0 +1,11 @@
+package dev.tacit.sdk.query;
+
+import dev.tacit.sdk.step.ExplainedStep;
+import java.util.List;
+
+/**
+ * What the steps of a query would send, cost and disclose.
+ *
+ * @param keyBytes the evaluation keys that they need, each counted once
+ */
+public record ExplainedQuery(List<ExplainedStep> steps, long keyBytes, boolean encrypted) {}

@@ -1,0 +1,21 @@
+package dev.tacit.sdk.step;
+
+import java.util.List;
+
+/**
+ * What one step would send, cost and disclose.
+ *
+ * @param planBytes 0 where the client plans
+ */
+public record ExplainedStep(
+    String template, List<Exchange> exchanges, long planBytes, List<String> clientLearns) {
+  /** One request and its reply. */
+  public record Exchange(
+      String strategy,
+      String ring,
+      int depth,
+      int moduli,
+      double cpuSeconds,
+      long requestBytes,
+      long replyBytes) {}
+}

@@ -1,0 +1,2 @@
+/** The service's settings, and the budget of memory that follows from them. */
+package dev.tacit.service.config;

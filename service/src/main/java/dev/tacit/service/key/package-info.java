@@ -1,0 +1,2 @@
+/** Stores and caches evaluation keys. */
+package dev.tacit.service.key;

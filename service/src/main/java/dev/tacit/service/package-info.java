@@ -1,0 +1,2 @@
+/** Starts the untrusted service, and wires its parts together. */
+package dev.tacit.service;

@@ -1,0 +1,55 @@
+package dev.tacit.service.plan;
+
+import dev.tacit.circuit.Costs;
+import dev.tacit.planner.PreparedPlan;
+import dev.tacit.protocol.circuit.KeyPurpose;
+import dev.tacit.protocol.circuit.Program;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.plan.Round;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What any replica must know of a plan to take a round of it for the replica that holds its cube.
+ */
+public record PlanOutline(String replica, PlanRequest request, List<PlanOutline.Step> rounds) {
+  /** The needs of one round. */
+  public record Step(
+      String ring,
+      List<KeyPurpose> keys,
+      int inputs,
+      long requestBytes,
+      long replyBytes,
+      long memory,
+      double cpuSeconds) {}
+
+  static PlanOutline of(String replica, PlanRequest request, PreparedPlan prepared) {
+    return new PlanOutline(
+        replica,
+        request,
+        IntStream.range(0, prepared.programs().size())
+            .mapToObj(
+                index -> step(prepared.plan().rounds().get(index), prepared.programs().get(index)))
+            .toList());
+  }
+
+  private static Step step(Round round, List<Program> programs) {
+    Ring ring = programs.get(0).ring();
+    // The programs run in turn; expanded, an input takes about three times its size on the wire.
+    long memory =
+        3 * round.requestBytes(ring)
+            + programs.stream()
+                .mapToLong(program -> (long) new Costs(ring).memory(program.circuit()))
+                .max()
+                .orElse(0);
+    return new Step(
+        ring.name(),
+        round.keys(),
+        round.moduli().size() * round.inputs().size(),
+        round.requestBytes(ring),
+        round.replyBytes(ring),
+        memory,
+        round.cpuSeconds());
+  }
+}

@@ -1,0 +1,2 @@
+/** Layouts that contract a cube as a matrix. */
+package dev.tacit.planner.cube.dense;

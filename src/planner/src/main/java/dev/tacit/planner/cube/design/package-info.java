@@ -1,0 +1,2 @@
+/** What all layouts of a cube share: their formulas, and how they are priced. */
+package dev.tacit.planner.cube.design;

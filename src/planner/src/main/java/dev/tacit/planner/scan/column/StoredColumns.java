@@ -1,0 +1,222 @@
+package dev.tacit.planner.scan.column;
+
+import dev.tacit.circuit.Polynomials;
+import dev.tacit.planner.scan.outcome.Obstacles;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.sql.algebra.Expr.ColumnRef;
+import dev.tacit.sql.algebra.SqlWriter;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The planes of one table in a query, as values. It refuses what a column is not stored for. */
+public final class StoredColumns {
+  public final TableShape table;
+  public final Obstacles obstacles;
+  public final RowGraph graph;
+  public final Polynomials<RowValue> polynomials;
+  private final Map<String, List<Digit>> digits = new HashMap<>();
+
+  /** Some bits of a code, as a number. */
+  public record Limb(RowValue value, int shift, int bits) {}
+
+  public StoredColumns(TableShape table, Obstacles obstacles) {
+    this.obstacles = obstacles;
+    this.table = table;
+    this.graph = new RowGraph(new ScanRequest.Plane(table.columns().size(), 0));
+    this.polynomials = new Polynomials<>(graph, Ring.WORD_MODULUS, graph.one);
+  }
+
+  public ColumnShape shape(ColumnRef column) {
+    return table.column(column.name());
+  }
+
+  public int bits(Collection<ColumnRef> columns) {
+    return columns.stream().mapToInt(column -> shape(column).bits()).sum();
+  }
+
+  public RowValue known(ColumnRef column) {
+    return shape(column).column().nullable() ? plane(column, 0) : graph.one;
+  }
+
+  /** From the lowest. A narrow word is one digit, whose planes the service interpolates. */
+  public List<Digit> digits(ColumnRef column) {
+    ColumnShape shape = shape(column);
+    if (!shape.filters()) {
+      throw missing(column, Role.FILTER, "a condition, GROUP BY, MIN, MAX or a function");
+    }
+    if (!shape.enumerable()) {
+      obstacles.add(
+          beyondWords(
+              "Column "
+                  + column.name()
+                  + " has "
+                  + shape.bits()
+                  + " bits, and the word layout takes GROUP BY, MIN, MAX and functions on up to "
+                  + ColumnShape.NARROW_WORD_BITS
+                  + "."));
+      return List.of(
+          new Digit(
+              new ColumnShape.Slice(0, 1, 0),
+              List.of(graph.one, graph.zero, graph.zero),
+              List.of(graph.one, graph.zero)));
+    }
+    return digits.computeIfAbsent(
+        column.name(),
+        name ->
+            (shape.inWords() ? shape.words() : shape.digits())
+                .stream()
+                    .map(
+                        slice -> digit(column, slice, slice.shift() + slice.bits() == shape.bits()))
+                    .toList());
+  }
+
+  private Digit digit(ColumnRef column, ColumnShape.Slice slice, boolean top) {
+    List<RowValue> atLeast = new ArrayList<>(List.of(top ? known(column) : graph.one));
+    atLeast.addAll(
+        shape(column).inWords() && slice.bits() > 1
+            ? polynomials.steps(plane(column, slice.plane()), slice.radix())
+            : IntStream.range(0, slice.radix() - 1)
+                .mapToObj(v -> plane(column, slice.plane() + v))
+                .toList());
+    atLeast.add(graph.zero);
+    List<RowValue> positions = new ArrayList<>();
+    for (int v = 0; v < slice.radix(); v++) {
+      positions.add(graph.minus(atLeast.get(v), atLeast.get(v + 1)));
+    }
+    if (top && shape(column).column().nullable()) {
+      positions.add(graph.not(known(column)));
+    }
+    return new Digit(slice, atLeast, positions);
+  }
+
+  /** The positions of a column: its codes, and then NULL. */
+  public KeyColumn key(ColumnRef column) {
+    ColumnShape shape = shape(column);
+    int lowBits = shape.inWords() ? 0 : ColumnShape.lowBits(shape.bits());
+    return new KeyColumn(column, shape.bits(), shape.column().nullable() ? 1 << lowBits : 0);
+  }
+
+  /** The factors of 1 where a column has that code, or NULL. */
+  public List<RowValue> is(ColumnRef column, @Nullable BigInteger code) {
+    return code == null
+        ? List.of(graph.not(known(column)))
+        : digits(column).stream()
+            .map(digit -> digit.positions().get(digit.slice().of(code)))
+            .toList();
+  }
+
+  /** The ways to cut a code into limbs, from the widest. Digits give narrower ones at no depth. */
+  public List<List<Limb>> limbs(ColumnRef column) {
+    ColumnShape shape = shape(column);
+    if (column.type().numeric() && !shape.roles().contains(Role.SUM)) {
+      throw missing(column, Role.SUM, "a sum or an average");
+    }
+    List<List<Limb>> ways = new ArrayList<>();
+    if (column.type().numeric() || shape.inWords()) {
+      ways.add(
+          (column.type().numeric() ? shape.limbs() : shape.words())
+              .stream()
+                  .map(slice -> new Limb(plane(column, slice.plane()), slice.shift(), slice.bits()))
+                  .toList());
+    }
+    if (shape.digitPlanes() > 0 || ways.isEmpty()) {
+      ways.add(
+          digits(column).stream()
+              .map(
+                  digit ->
+                      new Limb(
+                          graph.sum(digit.atLeast().subList(1, digit.radix())),
+                          digit.slice().shift(),
+                          digit.slice().bits()))
+              .toList());
+      ways.add(
+          digits(column).stream()
+              .flatMap(
+                  digit ->
+                      IntStream.range(0, digit.slice().bits()).mapToObj(bit -> bit(digit, bit)))
+              .toList());
+    }
+    return ways;
+  }
+
+  private Limb bit(Digit digit, int bit) {
+    List<RowValue> set =
+        IntStream.range(0, digit.radix())
+            .filter(v -> (v >> bit & 1) == 1)
+            .mapToObj(digit.positions()::get)
+            .toList();
+    return new Limb(graph.sum(set), digit.slice().shift() + bit, 1);
+  }
+
+  /** The planes that give a column's values back. */
+  public List<RowValue> readable(ColumnRef column) {
+    return IntStream.range(0, shape(column).readablePlanes())
+        .mapToObj(index -> plane(column, index))
+        .toList();
+  }
+
+  public boolean searchable(ColumnRef column) {
+    return shape(column).searchable();
+  }
+
+  /** A refusal of what only the digit layout does. */
+  public TacitException beyondWords(String problem) {
+    return new TacitException(
+        ErrorCode.UNSUPPORTED,
+        problem + " Run: ALTER TABLE " + SqlWriter.name(table.name()) + " SET (layout = digits)");
+  }
+
+  public TacitException missing(ColumnRef column, Role role, String use) {
+    if (role == Role.SEARCH && shape(column).inWords()) {
+      return beyondWords(
+          "Column "
+              + column.name()
+              + " has too many distinct values for this use in the word layout.");
+    }
+    String roles =
+        Stream.concat(shape(column).roles().stream(), Stream.of(role))
+            .sorted()
+            .map(Role::name)
+            .collect(Collectors.joining(", "));
+    return new TacitException(
+        ErrorCode.MISSING_ROLE,
+        "Column "
+            + column.name()
+            + " of "
+            + table.name()
+            + " lacks the "
+            + role
+            + " role, which "
+            + use
+            + " needs. Run: "
+            + alter(column)
+            + " SET ROLES ("
+            + roles
+            + ")");
+  }
+
+  public String alter(ColumnRef column) {
+    return "ALTER TABLE "
+        + SqlWriter.name(table.name())
+        + " ALTER COLUMN "
+        + SqlWriter.name(column.name());
+  }
+
+  public RowValue plane(ColumnRef column, int index) {
+    return graph.plane(new ScanRequest.Plane(table.indexOf(column.name()), index));
+  }
+}

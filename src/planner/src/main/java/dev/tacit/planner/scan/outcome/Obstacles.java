@@ -1,0 +1,41 @@
+package dev.tacit.planner.scan.outcome;
+
+import dev.tacit.protocol.error.TacitException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the first obstacle to one step, as a compiler keeps errors. A part that meets one notes it
+ * here and gives a stand-in, such as zero, and {@link #outcome} then withholds the plan.
+ */
+public final class Obstacles {
+  private @Nullable Obstacle first;
+  private int blamed;
+
+  /** Does some work, whose obstacles fall on that source. */
+  public <T> T blaming(int source, Supplier<T> work) {
+    int outer = blamed;
+    blamed = source;
+    T result = work.get();
+    blamed = outer;
+    return result;
+  }
+
+  /** Notes what no scan can do. */
+  public void add(TacitException refusal) {
+    add(new Obstacle.Unfit(blamed, refusal));
+  }
+
+  public void add(Obstacle obstacle) {
+    first = first == null ? obstacle : first;
+  }
+
+  /** Whether further work is wasted. */
+  public boolean any() {
+    return first != null;
+  }
+
+  public <T> Outcome<T> outcome(T plan) {
+    return first == null ? Outcome.of(plan) : Outcome.blocked(first);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tacit.planner.scan.plan;
+
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.sql.algebra.Expr.ColumnRef;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How a step returns the rows of an encrypted table.
+ *
+ * <p>Under a LIMIT, a descent first finds the sort key of the last row wanted. The last round then
+ * gives a linear sketch of the rows that match up to there. Slots are folded into buckets, and
+ * result {@code word * powers + j} of a bucket is the sum, over its matches, of that word times
+ * x^j, where x follows from the row's {@link Places place}. Word 0 is 1, and unless the sketch is
+ * {@code direct} word 1 is x^powers, which together locate the matches. Then come the readable
+ * planes of the columns.
+ *
+ * @param cap the most rows that the sketch holds
+ * @param direct whether a bucket has no more places than there are powers
+ * @param overflow what to say if more rows match
+ */
+public record RowScan(
+    TableShape table,
+    List<ColumnRef> columns,
+    List<AggregateScan.Pass> descent,
+    AggregateScan.Pass sketch,
+    int cap,
+    int fold,
+    int powers,
+    boolean direct,
+    String overflow)
+    implements StepPlan {
+  @Override
+  public Stream<AggregateScan.Pass> passes() {
+    return Stream.concat(descent.stream(), Stream.of(sketch));
+  }
+}

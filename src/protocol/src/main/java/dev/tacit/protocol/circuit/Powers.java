@@ -1,0 +1,29 @@
+package dev.tacit.protocol.circuit;
+
+/** Rounding for slot geometry. */
+public final class Powers {
+  private static final double FAILURE = 0x1p-64;
+
+  private Powers() {}
+
+  /** The load that no bucket passes but with probability 2^-64, by Chernoff's bound. */
+  public static int fullest(int matches, int buckets) {
+    double mean = (double) matches / buckets;
+    int load = (int) Math.ceil(mean);
+    while (load < matches
+        && buckets * Math.exp(-mean) * Math.pow(Math.E * mean / (load + 1), load + 1.0) > FAILURE) {
+      load++;
+    }
+    return load;
+  }
+
+  /** The least power of two that is at least n. */
+  public static int atLeast(int n) {
+    return n <= 1 ? 1 : Integer.highestOneBit(n - 1) << 1;
+  }
+
+  /** How many pieces of that size cover n. */
+  public static int cover(long n, long size) {
+    return Math.toIntExact((n + size - 1) / size);
+  }
+}

@@ -1,0 +1,2 @@
+/** Circuits and rings, as the engine takes them. */
+package dev.tacit.protocol.circuit;

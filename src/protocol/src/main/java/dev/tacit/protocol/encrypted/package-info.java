@@ -1,0 +1,2 @@
+/** The public shape of an encrypted table, and the requests on it. */
+package dev.tacit.protocol.encrypted;

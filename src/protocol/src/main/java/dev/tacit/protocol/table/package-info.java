@@ -1,0 +1,2 @@
+/** Tables, columns, types and values. */
+package dev.tacit.protocol.table;

@@ -1,0 +1,44 @@
+package dev.tacit.sql.algebra;
+
+/** The aggregate functions. */
+public enum AggregateKind {
+  COUNT,
+  SUM,
+  MIN,
+  MAX,
+  /** Its arguments are the value, the fraction, and whether the order descends. */
+  PERCENTILE_CONT,
+  PERCENTILE_DISC,
+  /** In a template, any of the four above: the service counts by rank, and cannot tell which. */
+  RANKED,
+  AVG,
+  VAR_POP,
+  VAR_SAMP,
+  STDDEV_POP,
+  STDDEV_SAMP,
+  COVAR_POP,
+  COVAR_SAMP,
+  CORR;
+
+  /** How many arguments the function takes from each row. */
+  public int arity() {
+    return this == COVAR_POP || this == COVAR_SAMP || this == CORR ? 2 : 1;
+  }
+
+  public boolean additive() {
+    return this == COUNT || this == SUM;
+  }
+
+  public boolean extreme() {
+    return this == MIN || this == MAX;
+  }
+
+  public boolean percentile() {
+    return this == PERCENTILE_CONT || this == PERCENTILE_DISC;
+  }
+
+  /** Whether {@link Statistics} makes it from counts and sums. */
+  public boolean derived() {
+    return !additive() && !extreme() && !percentile() && this != RANKED;
+  }
+}

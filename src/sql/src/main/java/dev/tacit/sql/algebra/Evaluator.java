@@ -1,0 +1,240 @@
+package dev.tacit.sql.algebra;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.SqlLimit;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.algebra.Expr.Call;
+import dev.tacit.sql.function.Arguments;
+import dev.tacit.sql.function.LikePattern;
+import dev.tacit.sql.function.Text;
+import dev.tacit.sql.type.Conversions;
+import dev.tacit.sql.type.DoubleMath;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Computes expressions exactly, on rows in memory. */
+public final class Evaluator {
+  /** For expressions that hold no secret. */
+  public static final Evaluator PUBLIC = new Evaluator(List.of());
+
+  private static final int QUOTIENT_DIGITS = 16;
+
+  private final IntFunction<Secret> secrets;
+
+  private final Function<Expr, @Nullable Object> context;
+
+  public Evaluator(List<Secret> secrets) {
+    this(secrets::get);
+  }
+
+  public Evaluator(IntFunction<Secret> secrets) {
+    this(
+        secrets,
+        unbound -> {
+          throw new IllegalArgumentException("a column or subquery has no value here");
+        });
+  }
+
+  /** {@code context} gives the values of columns and subqueries. */
+  public Evaluator(IntFunction<Secret> secrets, Function<Expr, @Nullable Object> context) {
+    this.secrets = secrets;
+    this.context = context;
+  }
+
+  public List<@Nullable Object> evaluateAll(List<Expr> expressions, List<@Nullable Object> row) {
+    List<@Nullable Object> values = new ArrayList<>(expressions.size());
+    expressions.forEach(expression -> values.add(evaluate(expression, row)));
+    return values;
+  }
+
+  public boolean holds(Expr condition, List<@Nullable Object> row) {
+    return Objects.equals(evaluate(condition, row), true);
+  }
+
+  public @Nullable Object evaluate(Expr expression, List<@Nullable Object> row) {
+    if (expression instanceof Expr.Field field) {
+      return row.get(field.index());
+    } else if (expression instanceof Expr.Literal literal) {
+      return literal.value();
+    } else if (expression instanceof Expr.Hidden hidden) {
+      return secrets.apply(hidden.secret()).value();
+    } else if (expression instanceof Expr.Match match) {
+      Secret secret = secrets.apply(match.secret());
+      return match.comparison().test()
+          ? secret.passes(evaluateAll(match.operand().args(), row))
+          : secret.test(match.comparison(), evaluate(match.operand(), row));
+    }
+    if (!(expression instanceof Call call)) {
+      return context.apply(expression);
+    }
+    Object value = call(call, row);
+    // A choice between a date and a timestamp is a timestamp.
+    return value != null && call.type().equals(DataType.TIMESTAMP)
+        ? Values.timestamp(value)
+        : value;
+  }
+
+  private @Nullable Object call(Call call, List<@Nullable Object> row) {
+    List<Expr> args = call.args();
+    return switch (call.builtin()) {
+      case AND, OR, ONE_OF -> connect(call.builtin() != Builtin.AND, args, row);
+      case PREDICT -> evaluate(args.get(0), row);
+      case TUPLE -> evaluateAll(args, row);
+      case IS_NULL -> evaluate(args.get(0), row) == null;
+      case IS_TRUE -> holds(args.get(0), row);
+      case COALESCE ->
+          args.stream()
+              .map(arg -> evaluate(arg, row))
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElse(null);
+      case NULLIF -> {
+        Object value = evaluate(args.get(0), row);
+        yield Values.NULLS_LAST.compare(value, evaluate(args.get(1), row)) == 0 ? null : value;
+      }
+      case CASE -> {
+        int i = 0;
+        while (i < args.size() - 1 && !holds(args.get(i), row)) {
+          i += 2;
+        }
+        yield evaluate(args.get(Math.min(i + 1, args.size() - 1)), row);
+      }
+      default -> {
+        List<Object> values = new ArrayList<>(args.size());
+        for (Expr arg : args) {
+          Object value = evaluate(arg, row);
+          if (value != null) {
+            values.add(value);
+          }
+        }
+        try {
+          yield values.size() < args.size()
+              ? null
+              : strict(call, values.get(0), values.get(values.size() - 1), values);
+        } catch (ArithmeticException | DateTimeException e) {
+          throw new TacitException(
+              ErrorCode.ARITHMETIC,
+              "Division by zero, or a value out of range, in "
+                  + call.name().replace("DOUBLE_", "")
+                  + ". Write a divisor as NULLIF(x, 0), or in a condition as NULLIF(x,"
+                  + " PUBLIC(0)).");
+        }
+      }
+    };
+  }
+
+  private @Nullable Boolean connect(boolean decisive, List<Expr> args, List<@Nullable Object> row) {
+    Boolean result = !decisive;
+    for (Expr arg : args) {
+      Object value = evaluate(arg, row);
+      if (value == null) {
+        result = null;
+      } else if (value.equals(decisive)) {
+        return decisive;
+      }
+    }
+    return result;
+  }
+
+  /** The operations that are NULL when any argument is. */
+  private static Object strict(Call call, Object a, Object b, List<Object> all) {
+    return switch (call.builtin()) {
+      case ADD -> number(a).add(number(b));
+      case SUBTRACT -> number(a).subtract(number(b));
+      case MULTIPLY -> number(a).multiply(number(b));
+      case DIVIDE ->
+          call.type().kind() == DataType.Kind.INTEGER
+              ? number(a).divide(number(b), 0, RoundingMode.DOWN)
+              : divide(number(a), number(b));
+      case MOD ->
+          number(a)
+              .remainder(number(b))
+              .setScale(Math.max(number(a).scale(), number(b).scale()), RoundingMode.UNNECESSARY);
+      case DOUBLE_ADD -> DoubleMath.add(number(a), number(b));
+      case DOUBLE_SUBTRACT -> DoubleMath.subtract(number(a), number(b));
+      case DOUBLE_MULTIPLY -> DoubleMath.multiply(number(a), number(b));
+      case DOUBLE_DIVIDE -> DoubleMath.divide(number(a), number(b));
+      case NEGATE -> number(a).negate();
+      case ABS -> number(a).abs();
+      case ROUND ->
+          number(a)
+              .setScale(number(b).intValue(), RoundingMode.HALF_UP)
+              .setScale(call.type().scale(), RoundingMode.UNNECESSARY);
+      case SQRT -> squareRoot(number(a));
+      case EQUAL -> Values.compare(a, b) == 0;
+      case NOT_EQUAL -> Values.compare(a, b) != 0;
+      case LESS -> Values.compare(a, b) < 0;
+      case AT_MOST -> Values.compare(a, b) <= 0;
+      case GREATER -> Values.compare(a, b) > 0;
+      case AT_LEAST -> Values.compare(a, b) >= 0;
+      case LIKE ->
+          new LikePattern((String) b, LikePattern.DEFAULT_ESCAPE, false).matches((String) a);
+      case NOT -> !(Boolean) a;
+      case CONCAT -> Text.concat((String) a, (String) b);
+      case CAST -> Conversions.cast(a, call.type());
+      case ADD_MONTHS -> Values.timestamp(a).plusMonths(number(b).longValueExact());
+      case ADD_SECONDS ->
+          a instanceof Instant instant
+              ? instant.plusSeconds(number(b).longValueExact())
+              : Values.timestamp(a).plusSeconds(number(b).longValueExact());
+      case EPOCH_DAY -> BigDecimal.valueOf(((LocalDate) a).toEpochDay());
+      case YEAR -> BigDecimal.valueOf(Values.timestamp(a).getYear());
+      case MONTH -> BigDecimal.valueOf(Values.timestamp(a).getMonthValue());
+      case DAY -> BigDecimal.valueOf(Values.timestamp(a).getDayOfMonth());
+      case HOUR -> BigDecimal.valueOf(Values.timestamp(a).getHour());
+      case MINUTE -> BigDecimal.valueOf(Values.timestamp(a).getMinute());
+      case LENGTH -> BigDecimal.valueOf(((String) a).codePoints().count());
+      case SUBSTRING -> {
+        int[] kept =
+            ((String) a)
+                .codePoints()
+                .skip(number(all.get(1)).longValue() - 1)
+                .limit(all.size() > 2 ? number(b).longValue() : Long.MAX_VALUE)
+                .toArray();
+        yield new String(kept, 0, kept.length);
+      }
+      default -> requireNonNull(call.function()).value().apply(new Arguments(all));
+    };
+  }
+
+  private static BigDecimal number(Object value) {
+    BigDecimal number = (BigDecimal) value;
+    SqlLimit.COMPUTED_DIGITS.require(Conversions.digits(number));
+    return number;
+  }
+
+  /** Keeps the digits that PostgreSQL keeps: 16 or more, counted in its base of 10,000. */
+  private static BigDecimal divide(BigDecimal a, BigDecimal b) {
+    int weight = weight(a) - weight(b) - (leadingDigit(a) <= leadingDigit(b) ? 1 : 0);
+    int scale = Math.max(Math.max(QUOTIENT_DIGITS - 4 * weight, 0), Math.max(a.scale(), b.scale()));
+    return a.divide(b, scale, RoundingMode.HALF_UP);
+  }
+
+  private static BigDecimal squareRoot(BigDecimal a) {
+    int scale = Math.max(Math.max(QUOTIENT_DIGITS - 2 * weight(a) - 1, 0), a.scale());
+    return a.sqrt(new MathContext(a.precision() + scale + QUOTIENT_DIGITS))
+        .setScale(scale, RoundingMode.HALF_UP);
+  }
+
+  private static int weight(BigDecimal a) {
+    return a.signum() == 0 ? 0 : Math.floorDiv(a.precision() - a.scale() - 1, 4);
+  }
+
+  private static int leadingDigit(BigDecimal a) {
+    return a.abs().movePointLeft(4 * weight(a)).intValue();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.tacit.sql.algebra;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Doubles;
+import dev.tacit.sql.algebra.Expr.Call;
+import dev.tacit.sql.algebra.Expr.Literal;
+import dev.tacit.sql.type.DoubleMath;
+import dev.tacit.sql.type.NumberTypes;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * DOUBLE PRECISION. Its arithmetic and casts are operations of their own, so that no rule for exact
+ * numbers, such as moving a term across a comparison, can touch them.
+ */
+public final class Floating {
+
+  private Floating() {}
+
+  /** The counterpart on doubles of an operation, or the operation itself if it needs none. */
+  static Builtin counterpart(Builtin builtin) {
+    return switch (builtin) {
+      case ADD -> Builtin.DOUBLE_ADD;
+      case SUBTRACT -> Builtin.DOUBLE_SUBTRACT;
+      case MULTIPLY -> Builtin.DOUBLE_MULTIPLY;
+      case DIVIDE -> Builtin.DOUBLE_DIVIDE;
+      case SQRT -> Builtin.DOUBLE_SQRT;
+
+      default -> builtin;
+    };
+  }
+
+  /** A double as the decimal that it prints as. */
+  static Expr digits(Expr value) {
+    if (!value.type().floating()) {
+      return value;
+    } else if (value instanceof Literal literal) {
+      return Typing.literal(literal.value(), Kind.DECIMAL);
+    }
+    return value.is(Builtin.TO_DOUBLE) && value.type().precision() <= Doubles.FAITHFUL_DIGITS
+        ? value.args().get(0)
+        : Typing.call(Builtin.DOUBLE_DIGITS, value);
+  }
+
+  /**
+   * The term of a sum, in exact arithmetic. Only the total is rounded, so it is a polynomial that a
+   * database or a scan can add up, and the order of the rows does not matter.
+   */
+  static Expr summand(Expr value) {
+    if (!value.type().floating() || !(value instanceof Call call) || value.constant()) {
+      return digits(value);
+    }
+    List<Expr> args = call.args();
+    return switch (call.builtin()) {
+      case DOUBLE_ADD -> exactly(Builtin.ADD, args);
+      case DOUBLE_SUBTRACT -> exactly(Builtin.SUBTRACT, args);
+      case DOUBLE_MULTIPLY -> exactly(Builtin.MULTIPLY, args);
+      case NEGATE, ABS, COALESCE, CASE -> exactly(call.builtin(), args);
+      case DOUBLE_POWER ->
+          args.get(1) instanceof Literal exponent
+                  && exponent.value() instanceof BigDecimal times
+                  && times.signum() > 0
+                  && times.compareTo(BigDecimal.valueOf(DoubleMath.MAX_EXPONENT)) <= 0
+              ? Collections.nCopies(times.intValue(), summand(args.get(0))).stream()
+                  .reduce((a, b) -> Typing.call(Builtin.MULTIPLY, a, b))
+                  .orElseThrow()
+              : digits(value);
+      case DOUBLE_DIVIDE ->
+          args.get(1).constant()
+              ? Typing.call(
+                  Builtin.DIVIDE,
+                  Typing.cast(summand(args.get(0)), NumberTypes.ANY_DECIMAL),
+                  summand(args.get(1)))
+              : digits(value);
+      default -> digits(value);
+    };
+  }
+
+  private static Expr exactly(Builtin builtin, List<Expr> args) {
+    return Typing.call(builtin, args.stream().map(Floating::summand).toList());
+  }
+
+  /**
+   * The number with which exact values of that scale compare as their nearest doubles do with
+   * {@code constant}. So the constant's type changes nothing in the template.
+   */
+  static BigDecimal bound(BigDecimal constant, Comparison comparison, int scale) {
+    BigDecimal low = least(constant.doubleValue(), scale);
+    BigDecimal high = least(-constant.doubleValue(), scale).negate();
+    if (!comparison.list()) {
+      return comparison == Comparison.LESS || comparison == Comparison.AT_LEAST ? low : high;
+    } else if (low.compareTo(high) < 0) {
+      throw new TacitException(
+          ErrorCode.INVALID_PARAMETER,
+          "Several values of the other side would equal this DOUBLE PRECISION constant. Cast that"
+              + " side to DOUBLE PRECISION too, or leave the constant a decimal.");
+    }
+    return low.compareTo(high) == 0 ? low : constant;
+  }
+
+  /** The least number of that scale whose nearest double is not below the value. */
+  private static BigDecimal least(double value, int scale) {
+    BigDecimal edge = Doubles.lowerEdge(value).setScale(scale, RoundingMode.CEILING);
+    return edge.doubleValue() < value ? edge.add(edge.ulp()) : edge;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.tacit.sql.algebra;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.table.Values;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts rows, skips {@code offset} of them and keeps at most {@code limit}.
+ *
+ * @param window a secret that lists the true offset and limit. With it, {@code limit} is only a
+ *     power of two that covers both, and the rows wait for {@link #exact}
+ */
+public record SortOrder(
+    List<Key> keys, long offset, @Nullable Long limit, Expr.@Nullable Hidden window) {
+  public SortOrder(List<Key> keys, long offset, @Nullable Long limit) {
+    this(keys, offset, limit, null);
+  }
+
+  /** With the numbers that the statement gave. */
+  public SortOrder exact(IntFunction<Secret> secrets) {
+    if (window == null) {
+      return this;
+    }
+    List<Long> counts =
+        secrets.apply(window.secret()).values().stream()
+            .map(count -> ((BigDecimal) count).longValue())
+            .toList();
+    return new SortOrder(keys, counts.get(0), limit == null ? null : counts.get(1));
+  }
+
+  /** The same order from its first row, so with those that it skips. It must have a limit. */
+  public SortOrder fromStart() {
+    return new SortOrder(
+        keys, 0, Math.min(Integer.MAX_VALUE, offset + requireNonNull(limit)), window);
+  }
+
+  /** A column to sort by. */
+  public record Key(int column, boolean descending, boolean nullsFirst) {
+    public Comparator<@Nullable Object> values() {
+      Comparator<Object> ascending = Values::compare;
+      Comparator<Object> directed = descending ? ascending.reversed() : ascending;
+      return nullsFirst ? Comparator.nullsFirst(directed) : Comparator.nullsLast(directed);
+    }
+  }
+
+  public List<List<@Nullable Object>> apply(List<List<@Nullable Object>> rows) {
+    Comparator<List<@Nullable Object>> order = Comparator.comparingInt(List::size);
+    for (Key key : keys) {
+      Comparator<@Nullable Object> values = key.values();
+      order = order.thenComparing((a, b) -> values.compare(a.get(key.column), b.get(key.column)));
+    }
+    return rows.stream()
+        .sorted(order)
+        .skip(offset)
+        .limit(limit == null ? Long.MAX_VALUE : limit)
+        .toList();
+  }
+
+  /** The clauses, to follow a SELECT. */
+  public String sql() {
+    return keys.stream()
+            .map(
+                key ->
+                    (key.column + 1)
+                        + (key.descending ? " DESC" : "")
+                        + (key.nullsFirst ? " NULLS FIRST" : " NULLS LAST"))
+            .collect(Collectors.joining(", ", keys.isEmpty() ? "" : " ORDER BY ", ""))
+        + (limit == null ? "" : " LIMIT " + limit)
+        + (offset == 0 ? "" : " OFFSET " + offset);
+  }
+}

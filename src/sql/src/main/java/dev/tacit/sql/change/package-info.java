@@ -1,0 +1,2 @@
+/** Parses the statements that change a table. */
+package dev.tacit.sql.change;

@@ -1,0 +1,2 @@
+/** The scalar functions, one entry each. */
+package dev.tacit.sql.function;

@@ -1,0 +1,2 @@
+/** Runs rules with Calcite's planners. It knows no rule itself. */
+package dev.tacit.sql.optimizer;

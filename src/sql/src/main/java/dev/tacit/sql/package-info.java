@@ -1,0 +1,2 @@
+/** Takes SQL to steps: parse, take out the secrets, resolve, rewrite by rules, and split. */
+package dev.tacit.sql;

@@ -1,0 +1,2 @@
+/** The rules that rewrite a query before it is split into steps. */
+package dev.tacit.sql.rule;

@@ -1,0 +1,474 @@
+package dev.tacit.sql.secret;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.SqlLimit;
+import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Instants;
+import dev.tacit.sql.algebra.Typing;
+import dev.tacit.sql.function.LikePattern;
+import dev.tacit.sql.parse.Parser;
+import dev.tacit.sql.secret.Terms.Constant;
+import dev.tacit.sql.secret.Terms.Term;
+import dev.tacit.sql.secret.Terms.Tree;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the secrets out of one SELECT's expressions, on the parse tree, and admits only known
+ * operations.
+ */
+public final class ScalarRewriter {
+  private static final Pattern PARAMETER = Pattern.compile("\\$([1-9][0-9]{0,5})");
+
+  private final QueryRewriter query;
+  private final Terms terms;
+  private final SqlNode from;
+  private final Map<SqlNode, Term> keys = new LinkedHashMap<>();
+  private final BucketWidths buckets = new BucketWidths();
+
+  /** The conditions in which unknown is as good as false. */
+  private final Set<SqlNode> filters = Sets.newIdentityHashSet();
+
+  /** Where an expression stands, which decides what happens to its literals. */
+  enum Context {
+    /** Every literal is secret. */
+    SECRET,
+    /** Inside PUBLIC(), in a written position, or in a template. */
+    PUBLIC
+  }
+
+  ScalarRewriter(QueryRewriter query, Terms terms, SqlNode from) {
+    this.query = query;
+    this.from = from;
+    this.terms = terms;
+  }
+
+  /** Rewrites a group key, in which the width of a bucket stays in the template. */
+  SqlNode groupKey(SqlNode key, Context context) {
+    ScalarRewriter alone = new ScalarRewriter(query, terms, from);
+    if (!query.inExpression()) {
+      alone.buckets.find(key);
+    }
+    // Apart from the other keys, so that equal constants in two of them change nothing.
+    return remember(key, alone.rewrite(key, context));
+  }
+
+  /** Rewrites an output of SELECT DISTINCT, which is a group key too, and may read earlier ones. */
+  SqlNode distinctOutput(SqlNode output, Context context) {
+    if (!query.inExpression()) {
+      buckets.find(output);
+    }
+    return remember(output, rewrite(output, context));
+  }
+
+  /** Where the expression appears again it must be the same tree, with the same secrets. */
+  private SqlNode remember(SqlNode written, Term term) {
+    SqlNode node = terms.node(term);
+    if (written instanceof SqlCall && term instanceof Tree) {
+      keys.put(written, term);
+    }
+    return node;
+  }
+
+  SqlNode value(SqlNode node, Context context) {
+    return terms.node(rewrite(node, context));
+  }
+
+  SqlNode condition(SqlNode node, Context context) {
+    filters.add(node);
+    Term term = rewrite(node, context);
+    // Calcite cannot tell that a CASE is Boolean, since its type is settled later.
+    return terms.node(
+        terms.condition(node instanceof SqlCase ? apply(Builtin.IS_TRUE, node, term) : term));
+  }
+
+  Optional<Expr.Literal> constant(SqlNode node) {
+    return rewrite(node, Context.PUBLIC) instanceof Constant folded
+        ? Optional.of(folded.literal())
+        : Optional.empty();
+  }
+
+  Term rewrite(SqlNode node, Context context) {
+    query.enterNode();
+    Term term = term(node, context);
+    query.leaveNode();
+    return term;
+  }
+
+  private Term term(SqlNode node, Context context) {
+    for (Map.Entry<SqlNode, Term> key : keys.entrySet()) {
+      if (key.getKey().equalsDeep(node, Litmus.IGNORE)) {
+        return key.getValue();
+      }
+    }
+    if (node instanceof SqlLiteral literal) {
+      Expr.Literal value = Parser.position(node).locate(() -> Constants.literal(literal));
+      return new Constant(value, context == Context.SECRET, node);
+    } else if (node instanceof SqlDynamicParam parameter) {
+      return bound(query.argument(parameter), node, context);
+    } else if (node instanceof SqlIdentifier name) {
+      Matcher parameter = PARAMETER.matcher(name.toString());
+      return query.template() && parameter.matches()
+          ? new Terms.Parameter(Integer.parseInt(parameter.group(1)), 1)
+          : UsingColumns.expand(from, name)
+              .map(qualified -> rewrite(qualified, context))
+              .orElseGet(() -> new Tree(query.column(name)));
+    } else if (node.isA(SqlKind.QUERY)) {
+      return new Tree(query.subquery(node, context));
+    } else if (node instanceof SqlCall call) {
+      return call(call, context);
+    }
+    throw unsupported(node, "This expression");
+  }
+
+  private static Term bound(@Nullable Object value, SqlNode node, Context context) {
+    return new Constant(
+        Parser.position(node).locate(() -> Constants.bound(value)),
+        context != Context.PUBLIC,
+        node);
+  }
+
+  private Term call(SqlCall call, Context context) {
+    return switch (call.getKind()) {
+      case AND, OR -> {
+        List<SqlNode> links = links(call);
+        filters.addAll(filters.contains(call) ? links : List.of());
+        yield terms.connect(
+            Builtin.valueOf(call.getKind().name()),
+            call,
+            links.stream().map(link -> rewrite(link, context)).toList());
+      }
+      case NOT -> apply(Builtin.NOT, call, rewrite(call.operand(0), context));
+      case EQUALS -> strict(Builtin.EQUAL, call, context);
+      case NOT_EQUALS -> strict(Builtin.NOT_EQUAL, call, context);
+      case LESS_THAN -> strict(Builtin.LESS, call, context);
+      case LESS_THAN_OR_EQUAL -> strict(Builtin.AT_MOST, call, context);
+      case GREATER_THAN -> strict(Builtin.GREATER, call, context);
+      case GREATER_THAN_OR_EQUAL -> strict(Builtin.AT_LEAST, call, context);
+      case BETWEEN -> between(call, context);
+      case IN, NOT_IN -> negateIf(call.getKind() == SqlKind.NOT_IN, call, in(call, context));
+      case LIKE -> like(call, context);
+      case IS_NULL, IS_NOT_NULL ->
+          negateIf(
+              call.getKind() == SqlKind.IS_NOT_NULL, call, strict(Builtin.IS_NULL, call, context));
+      case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> {
+        Term tested =
+            negateIf(
+                call.getOperator().getName().endsWith("FALSE"),
+                call,
+                rewrite(call.operand(0), context));
+        yield negateIf(
+            call.getOperator().getName().contains("NOT"),
+            call,
+            apply(Builtin.IS_TRUE, call, tested));
+      }
+      case EXISTS ->
+          new Tree(
+              call.getOperator()
+                  .createCall(call.getParserPosition(), query.subquery(call.operand(0), context)));
+      case PLUS, MINUS ->
+          new IntervalRewriter(this, terms, call, context)
+              .rewrite()
+              .orElseGet(
+                  () ->
+                      strict(
+                          call.getKind() == SqlKind.MINUS ? Builtin.SUBTRACT : Builtin.ADD,
+                          call,
+                          context));
+      case TIMES -> strict(Builtin.MULTIPLY, call, context);
+      case DIVIDE -> quotient(Builtin.DIVIDE, call, context);
+      case MOD -> quotient(Builtin.MOD, call, context);
+      case MINUS_PREFIX -> strict(Builtin.NEGATE, call, context);
+      case PLUS_PREFIX -> rewrite(call.operand(0), context);
+      case CASE -> choice((SqlCase) call, context);
+      case CAST -> cast(call, call.operand(0), context);
+      case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
+          negateIf(call.getKind() == SqlKind.IS_DISTINCT_FROM, call, same(call, context));
+      case LITERAL_CHAIN ->
+          throw Parser.position(call)
+              .error(
+                  ErrorCode.SYNTAX_ERROR,
+                  "Syntax error: a text follows a text. Join them with ||, or put a comma between"
+                      + " them.");
+      case OVER -> throw unsupported(call, "A window function");
+      default -> function(call, context);
+    };
+  }
+
+  /**
+   * The operands of an AND or OR. A long chain becomes one call, so that it is not deep; a short
+   * one keeps its shape, since a part of it may be a group key.
+   */
+  private static List<SqlNode> links(SqlCall call) {
+    Deque<SqlNode> links = new ArrayDeque<>();
+    SqlNode left = call;
+    while (left instanceof SqlCall chain && chain.getKind() == call.getKind()) {
+      links.push(chain.operand(1));
+      left = chain.operand(0);
+    }
+    links.push(left);
+    return links.size() > Logic.SHORT_CHAIN ? List.copyOf(links) : call.getOperandList();
+  }
+
+  private Term function(SqlCall call, Context context) {
+    String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+    int count = call.operandCount();
+    return switch (name + "/" + count) {
+      case "MOD/2" -> quotient(Builtin.MOD, call, context);
+      case "PUBLIC/1" -> rewrite(call.operand(0), Context.PUBLIC);
+      case "SECRET/1" -> rewrite(call.operand(0), context);
+      case "ITEM/2" -> {
+        if (call.operand(1) instanceof SqlNumericLiteral length
+            && rewrite(call.operand(0), context) instanceof Terms.Parameter list) {
+          long items = (long) length.getValueAs(BigDecimal.class).doubleValue();
+          SqlLimit.LIST_ITEMS.require(items);
+          yield new Terms.Parameter(list.number(), (int) Math.max(1, items));
+        }
+        if (call.operand(1) instanceof SqlCall target && target.getKind() == SqlKind.CAST) {
+          yield cast(target, call.operand(0), context);
+        }
+        if (call.operand(1) instanceof SqlCall zone
+            && zone.getOperator().getName().equalsIgnoreCase("TIMEZONE")
+            && zone.operandCount() == 1) {
+          yield terms.apply(
+              "AT TIME ZONE",
+              false,
+              call,
+              List.of(rewrite(call.operand(0), context), rewrite(zone.operand(0), context)),
+              args -> Instants.atTimeZone(args.get(0), args.get(1)));
+        }
+        throw unsupported(call, "An array");
+      }
+      default -> {
+        if (name.equals("PREDICT") && !query.template()) {
+          yield new TreeRewriter(terms, call)
+              .rewrite(query.models, input -> rewrite(input, context));
+        }
+        if (name.equals("ONE_OF") && count > 0 && query.template()) {
+          yield terms.connect(Builtin.ONE_OF, call, operands(call, context));
+        }
+        if (name.equals("PASSES")
+            && count > 0
+            && rewrite(call.operand(0), context) instanceof Terms.Parameter test) {
+          Tree tuple = terms.tuple(call, operands(call, context).subList(1, count));
+          yield terms.match(tuple, Comparison.PASSES, List.of(test), null, 1);
+        }
+        yield new AggregateRewriter(
+                new ScalarRewriter(query, terms, from), terms, context, query.template())
+            .rewrite(call)
+            .orElseGet(() -> new FunctionRewriter(this, terms, call, context).rewrite(name));
+      }
+    };
+  }
+
+  /** Equality under which NULL is a value like any other. */
+  private Term same(SqlCall call, Context context) {
+    Term equal = apply(Builtin.IS_TRUE, call, strict(Builtin.EQUAL, call, context));
+    Term bothNull =
+        terms.connect(
+            Builtin.AND,
+            call,
+            operands(call, context).stream()
+                .map(side -> apply(Builtin.IS_NULL, call, side))
+                .toList());
+    return terms.connect(Builtin.OR, call, List.of(equal, bothNull));
+  }
+
+  private Term between(SqlCall call, Context context) {
+    SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
+    if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+      throw unsupported(call, "BETWEEN SYMMETRIC");
+    }
+    Term lower =
+        apply(
+            Builtin.AT_LEAST,
+            call,
+            rewrite(call.operand(0), context),
+            rewrite(call.operand(1), context));
+    Term upper =
+        apply(
+            Builtin.AT_MOST,
+            call,
+            rewrite(call.operand(0), context),
+            rewrite(call.operand(2), context));
+    return negateIf(
+        operator.isNegated(), call, terms.connect(Builtin.AND, call, List.of(lower, upper)));
+  }
+
+  private Term in(SqlCall call, Context context) {
+    Supplier<Term> operand = () -> rewrite(call.operand(0), context);
+    if (!(call.operand(1) instanceof SqlNodeList list)) {
+      return new Tree(
+          SqlStdOperatorTable.IN.createCall(
+              call.getParserPosition(),
+              terms.node(operand.get()),
+              query.subquery(call.operand(1), context)));
+    }
+    List<Term> items = new ArrayList<>();
+    int collections = 0;
+    for (SqlNode item : list) {
+      if (item instanceof SqlDynamicParam parameter
+          && query.argument(parameter) instanceof Collection<?> values) {
+        SqlLimit.LIST_ITEMS.require((long) items.size() + values.size());
+        values.forEach(value -> items.add(bound(value, item, context)));
+        collections++;
+      } else {
+        items.add(rewrite(requireNonNull(item), context));
+      }
+    }
+    Term among = terms.among(operand, call, items);
+    boolean mayBeEmpty =
+        collections == list.size() && (context != Context.PUBLIC || items.isEmpty());
+    return mayBeEmpty && !(call.getKind() == SqlKind.IN && filters.contains(call))
+        ? terms.falseIfEmpty(among, call, items.isEmpty())
+        : among;
+  }
+
+  private Term like(SqlCall call, Context context) {
+    SqlLikeOperator operator = (SqlLikeOperator) call.getOperator();
+    List<Term> parts = operands(call, context);
+    Object escape =
+        parts.size() < 3
+            ? LikePattern.DEFAULT_ESCAPE
+            : parts.get(2) instanceof Constant given ? given.literal().value() : null;
+    if (parts.get(0) instanceof Tree operand
+        && Terms.hidden(parts.get(1))
+        && escape instanceof String escapeText) {
+      LikePattern pattern =
+          parts.get(1) instanceof Constant constant
+                  && constant.literal().value() instanceof String text
+              ? Parser.position(call.operand(1))
+                  .locate(() -> new LikePattern(text, escapeText, !operator.isCaseSensitive()))
+              : null;
+      return terms.match(
+          operand,
+          operator.isNegated() ? Comparison.NOT_LIKE : Comparison.LIKE,
+          List.of(parts.get(1)),
+          pattern,
+          1);
+    }
+    if (parts.size() > 2 || !operator.isCaseSensitive()) {
+      throw unsupported(call, "ILIKE or ESCAPE with anything but a hidden constant pattern");
+    }
+    return negateIf(operator.isNegated(), call, terms.apply(Builtin.LIKE, call, parts));
+  }
+
+  private Term choice(SqlCase choice, Context context) {
+    List<Term> parts = new ArrayList<>();
+    for (int i = 0; i < choice.getWhenOperands().size(); i++) {
+      parts.add(rewrite(requireNonNull(choice.getWhenOperands().get(i)), context));
+      parts.add(branch(choice.getThenOperands().get(i), choice, context));
+    }
+    parts.add(branch(choice.getElseOperand(), choice, context));
+    return terms.apply(Builtin.CASE, choice, parts);
+  }
+
+  /** The parser writes the NULL of a missing ELSE itself, and that one is no constant. */
+  private Term branch(@Nullable SqlNode value, SqlNode choice, Context context) {
+    return value == null
+            || (SqlUtil.isNullLiteral(value, false)
+                && Parser.position(value).equals(Parser.position(choice)))
+        ? new Constant(Typing.NULL, false, choice)
+        : rewrite(value, context);
+  }
+
+  private Term quotient(Builtin builtin, SqlCall call, Context context) {
+    if (context == Context.PUBLIC || !buckets.has(call)) {
+      return strict(builtin, call, context);
+    }
+    Term dividend = rewrite(call.operand(0), context);
+    Constant width = (Constant) rewrite(call.operand(1), Context.PUBLIC);
+    if (buckets.rounded(call) || dividend instanceof Constant) {
+      return apply(builtin, call, dividend, width);
+    }
+    return terms.apply(
+        "BUCKET " + width.literal().value(),
+        false,
+        call,
+        List.of(dividend, new Constant(width.literal(), true, width.origin())),
+        args ->
+            Typing.call(
+                builtin,
+                args.get(0),
+                args.get(0).type().kind() == DataType.Kind.INTEGER
+                    ? width.literal()
+                    : args.get(1)));
+  }
+
+  private Term cast(SqlCall call, SqlNode value, Context context) {
+    if (!call.getOperator().getName().equals("CAST")
+        || call.operandCount() != 2
+        || !(call.operand(1) instanceof SqlDataTypeSpec spec)) {
+      throw unsupported(call, "This form of CAST");
+    }
+    return cast(
+        call, rewrite(value, context), Parser.position(spec).locate(() -> Constants.type(spec)));
+  }
+
+  Term cast(SqlCall call, Term value, DataType type) {
+    return terms.apply(
+        "CAST " + type + type.precision(),
+        type.equals(DataType.BOOLEAN),
+        call,
+        List.of(value),
+        args -> Typing.cast(args.get(0), type));
+  }
+
+  private Term strict(Builtin builtin, SqlCall call, Context context) {
+    return terms.apply(builtin, call, operands(call, context));
+  }
+
+  private List<Term> operands(SqlCall call, Context context) {
+    return call.getOperandList().stream().map(operand -> rewrite(operand, context)).toList();
+  }
+
+  private Term apply(Builtin builtin, SqlNode origin, Term... args) {
+    return terms.apply(builtin, origin, List.of(args));
+  }
+
+  private Term negateIf(boolean negate, SqlNode origin, Term term) {
+    return negate ? apply(Builtin.NOT, origin, term) : term;
+  }
+
+  public static TacitException unsupported(SqlNode node, String what) {
+    return Parser.position(node)
+        .error(
+            ErrorCode.UNSUPPORTED,
+            what + " is not supported. Rewrite the query with the SQL in docs/sql.md.");
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tacit.sql.split;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tacit.protocol.circuit.Powers;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.sql.algebra.AggregateKind;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Secret;
+import dev.tacit.sql.algebra.SortOrder;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One template for the service. Its rows are the keys and then the parts.
+ *
+ * @param parameters those of the template, from {@code $1} on
+ * @param keys the group keys, or the columns of the rows
+ * @param parts counts and sums, or order statistics of one value; none if it returns rows
+ * @param block what the template says
+ * @param unnamedKey a last group key, whose values the client does not get
+ * @param rows null if it aggregates
+ * @param provisional whether the client has conditions left to apply to its rows
+ * @param verdict what the service could decide about each group, in place of the client
+ */
+public record Step(
+    String template,
+    List<Parameter> parameters,
+    List<Key> keys,
+    List<Part> parts,
+    Block block,
+    @Nullable String unnamedKey,
+    @Nullable Rows rows,
+    boolean provisional,
+    @Nullable Verdict verdict) {
+  /** A comparison with a secret, and the SQL of each value that is compared. */
+  public record Parameter(Expr.Match match, List<String> operands) {}
+
+  /** A value that comes back as it is. */
+  public record Key(DataType type, String sql) {}
+
+  /** An aggregate that the service computes. */
+  public record Part(Expr.Aggregation aggregate, String sql) {
+    public AggregateKind kind() {
+      return aggregate.kind();
+    }
+  }
+
+  /**
+   * How a step returns rows.
+   *
+   * @param top with its limit, the first rows to return; null for all, up to the row cap
+   * @param answer whether they go into the answer
+   */
+  public record Rows(boolean distinct, @Nullable SortOrder top, boolean answer) {
+    /** The most rows that the client takes, which is within the row cap. */
+    public int taken(int maxRows, IntFunction<Secret> secrets) {
+      return top == null
+          ? maxRows
+          : requireNonNull(top.exact(secrets).fromStart().limit()).intValue();
+    }
+  }
+
+  /** The row cap as the service sees it, a power of two; empty if it aggregates. */
+  public Optional<Integer> rowCap(int maxRows) {
+    return Optional.ofNullable(rows)
+        .map(
+            wanted ->
+                wanted.top == null
+                    ? Powers.atLeast(maxRows)
+                    : requireNonNull(wanted.top.limit()).intValue());
+  }
+
+  public boolean encrypted() {
+    return block.tables().anyMatch(table -> table.encryption() != null);
+  }
+
+  public boolean ranked() {
+    return !parts.isEmpty() && !parts.get(0).kind().additive();
+  }
+
+  Step with(Verdict decided) {
+    return new Step(
+        template, parameters, keys, parts, block, unnamedKey, rows, provisional, decided);
+  }
+}

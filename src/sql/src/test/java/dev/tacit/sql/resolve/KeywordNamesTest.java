@@ -1,0 +1,63 @@
+package dev.tacit.sql.resolve;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sql.parse.Parser;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A keyword of Calcite's that PostgreSQL takes for a name is that name, or a syntax error. */
+class KeywordNamesTest {
+  /** Categories R and T of PostgreSQL 15's pg_get_keywords(). */
+  private static final List<String> RESERVED =
+      List.of(
+          """
+          all analyse analyze and any array as asc asymmetric authorization binary both case cast
+          check collate collation column concurrently constraint create cross current_catalog
+          current_date current_role current_schema current_time current_timestamp current_user
+          default deferrable desc distinct do else end except false fetch for foreign freeze from
+          full grant group having ilike in initially inner intersect into is isnull join lateral
+          leading left like limit localtime localtimestamp natural not notnull null offset on only
+          or order outer overlaps placing primary references returning right select session_user
+          similar some symmetric table tablesample then to trailing true union unique user using
+          variadic verbose when where window with
+          """
+              .split("\\s+"));
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT @ FROM t",
+        "SELECT @ - n, @::int FROM t",
+        "SELECT SUM(@ - n), DATE_TRUNC('year', @), DATE_PART(@, n) FROM t",
+        "SELECT n FROM t WHERE n IN (@) GROUP BY @, n ORDER BY @",
+        "UPDATE t SET @ = @ + 1"
+      })
+  void aKeywordReadsAsItsQuotedName(String form) {
+    List<String> words =
+        Arrays.stream(SqlBabelParserImplConstants.tokenImage)
+            .filter(image -> image.matches("\"\\w+\""))
+            .map(image -> image.replace("\"", "").toLowerCase(Locale.ROOT))
+            .filter(word -> !RESERVED.contains(word))
+            .filter(word -> tree(form, word).isPresent())
+            .toList();
+    assertThat(words)
+        .hasSizeGreaterThan(500)
+        .filteredOn(word -> !tree(form, word).equals(tree(form, '"' + word + '"')))
+        .isEmpty();
+  }
+
+  private static Optional<String> tree(String form, String word) {
+    try {
+      return Optional.of(Parser.statement(form.replace("@", word)).toString());
+    } catch (TacitException refused) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.tacit.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tacit.circuit.Interpreter;
+import dev.tacit.files.FileOptions;
+import dev.tacit.files.ParquetWriter;
+import dev.tacit.files.TableFile;
+import dev.tacit.planner.PreparedPlan;
+import dev.tacit.planner.cube.CubeQuery;
+import dev.tacit.planner.cube.CubeReader;
+import dev.tacit.planner.cube.Cubes;
+import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.protocol.circuit.Program;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.plan.Strategy;
+import dev.tacit.protocol.table.Policy;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.TestResults;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.cube.CubeService;
+import dev.tacit.sdk.query.QueryRunner;
+import dev.tacit.sdk.trust.HaltedKeys;
+import dev.tacit.sdk.trust.Pins;
+import dev.tacit.sdk.trust.TrustRecords;
+import dev.tacit.service.table.Database;
+import dev.tacit.sql.optimizer.Optimizer;
+import dev.tacit.sql.resolve.Parsed;
+import dev.tacit.sql.secret.DecisionTree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** The service without HTTP or encryption: the real planner and DuckDB, and the interpreter. */
+public final class InterpretedService implements CubeService, AutoCloseable {
+  /** So few slots that every table crosses chunk, page and block borders. It has no security. */
+  static final Ring INSECURE_RING = Ring.of("insecure-n5", 5, 47, 20, 48, 1);
+
+  public static final PlannerOptions INSECURE =
+      new PlannerOptions(
+          List.of(INSECURE_RING),
+          Set.of(Strategy.values()),
+          Set.of(PlannerOptions.Tuning.values()),
+          Optimizer.ALL_RULES,
+          4096,
+          Limits.DICTIONARY_BYTES,
+          4,
+          new SecureRandom());
+
+  private final Path directory;
+  private final Database database;
+  private final Map<TableInfo, Path> tables = new HashMap<>();
+  private final Map<String, PreparedPlan> plans = new HashMap<>();
+
+  public PlannerOptions options = INSECURE;
+
+  /** The client's; that of the service is in the options. */
+  public Optimizer optimizer = Optimizer.ALL_RULES;
+
+  /** Whether a template gets the same shuffles, and so the same costs, in every run. */
+  public boolean seeded;
+
+  public int maxRows = Limits.DEFAULT_ROWS;
+  public UnaryOperator<String> tamper = UnaryOperator.identity();
+
+  /** May change a round's outputs, which are by modulus. */
+  public Consumer<List<List<long[]>>> forge = outputs -> {};
+
+  final SteppedClock clock = new SteppedClock();
+  public final Map<String, DecisionTree> models = new HashMap<>();
+  public final List<Plan> planned = new ArrayList<>();
+  public final List<String> templates = new ArrayList<>();
+  public final List<List<int[]>> inputs = new ArrayList<>();
+
+  public InterpretedService(Path directory) throws SQLException {
+    this.directory = directory;
+    this.database =
+        new Database(
+            directory, directory.resolve("spill"), 1, 1_000_000_000, Duration.ofMinutes(10));
+  }
+
+  public void load(String name, Path file, FileOptions fileOptions) {
+    TableFile source = TableFile.open(file, fileOptions);
+    Path parquet = directory.resolve(UUID.randomUUID() + ".parquet");
+    ParquetWriter.write(source, parquet);
+    tables.keySet().removeIf(table -> table.name().equals(name));
+    tables.put(new TableInfo(name, 1, source.rows(), source.columns()), parquet);
+  }
+
+  public void restrict(String name, Policy policy) {
+    TableInfo table = snapshot(new Activity(clock)).find(name).orElseThrow();
+    Path file = tables.remove(table);
+    tables.put(table.withPolicy(policy), file);
+  }
+
+  public void load(String name, String csv) throws IOException {
+    load(name, Files.writeString(directory.resolve(name + ".csv"), csv), FileOptions.DEFAULT);
+  }
+
+  public Explanation explain(String sql) {
+    planned.clear();
+    return TestResults.of(runner().explain(sql, List.of(), maxRows));
+  }
+
+  public QueryResult query(String sql, Object... arguments) {
+    plans.clear();
+    planned.clear();
+    templates.clear();
+    inputs.clear();
+    Activity activity = new Activity(clock);
+    return TestResults.of(runner().run(sql, Arrays.asList(arguments), maxRows, activity), activity);
+  }
+
+  public QueryRunner runner() {
+    TrustRecords memory = new TrustRecords.Volatile();
+    return new QueryRunner(
+        this, null, models::get, new Pins(this, memory), new HaltedKeys(memory), optimizer);
+  }
+
+  @Override
+  public Snapshot snapshot(Activity activity) {
+    return new Snapshot(List.copyOf(tables.keySet()));
+  }
+
+  @Override
+  public Plan plan(PlanRequest request, Activity activity) {
+    templates.add(request.template());
+    CubeQuery query =
+        new CubeQuery(
+            Parsed.template(request.template()).resolve(snapshot(activity)), request.rowCap());
+    try {
+      Cubes cubes =
+          database.run(
+              statement ->
+                  CubeReader.read(
+                      query,
+                      statement,
+                      table -> Database.relation(table.columns(), List.of(tables.get(table))),
+                      seeded ? options.with(seed(request)) : options));
+      PreparedPlan prepared = PreparedPlan.requested(cubes, request, options);
+      plans.put(prepared.plan().id(), prepared);
+      planned.add(prepared.plan());
+      return Json.read(
+          tamper.apply(new String(Json.write(prepared.plan()), UTF_8)).getBytes(UTF_8),
+          Plan.class,
+          ErrorCode.BAD_REPLY);
+    } catch (SQLException e) {
+      throw new IllegalStateException(request.template(), e);
+    }
+  }
+
+  private static SecureRandom seed(PlanRequest request) {
+    try {
+      SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
+      random.setSeed(request.template().getBytes(UTF_8));
+      return random;
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  public List<Program> programs(int step, int round) {
+    return plans.get(planned.get(step).id()).programs().get(round);
+  }
+
+  @Override
+  public Optional<Ring> ring(String name) {
+    return options.rings().stream().filter(ring -> ring.name().equals(name)).findFirst();
+  }
+
+  @Override
+  public List<List<long[]>> exchange(Plan plan, int round, List<int[]> slots, Activity activity) {
+    inputs.add(slots);
+    List<List<long[]>> outputs =
+        plans.get(plan.id()).programs().get(round).stream()
+            .map(program -> Interpreter.run(program, slots))
+            .toList();
+    forge.accept(outputs);
+    return outputs;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    database.close();
+  }
+}

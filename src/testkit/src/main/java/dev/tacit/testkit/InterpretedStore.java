@@ -1,0 +1,462 @@
+package dev.tacit.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tacit.circuit.Interpreter;
+import dev.tacit.files.Content;
+import dev.tacit.files.FileOptions;
+import dev.tacit.protocol.circuit.Circuit;
+import dev.tacit.protocol.circuit.KeyPurpose;
+import dev.tacit.protocol.circuit.Operands;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.Commit;
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.Places;
+import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.plan.Plan;
+import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.table.Encryption;
+import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Role;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.TestResults;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.change.ChangeProgress;
+import dev.tacit.sdk.change.Changes;
+import dev.tacit.sdk.change.EncryptedLoad;
+import dev.tacit.sdk.cube.CubeService;
+import dev.tacit.sdk.query.QueryRunner;
+import dev.tacit.sdk.scan.ScanRunner;
+import dev.tacit.sdk.trust.TrustRecords;
+import dev.tacit.sdk.vault.Seal;
+import dev.tacit.sdk.vault.Store;
+import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sdk.vault.TableKeys;
+import dev.tacit.sdk.vault.Vault;
+import dev.tacit.sql.change.Change;
+import dev.tacit.sql.optimizer.Optimizer;
+import dev.tacit.sql.secret.DecisionTree;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * Encrypted tables without HTTP or encryption: the real client and planner, and the interpreter.
+ */
+public final class InterpretedStore implements Store, TableKeys, TableKey {
+  public static final Ring RING = InterpretedService.INSECURE_RING;
+  public static final int DEPTH = RING.maxLevel();
+
+  public static final Ring WORD_RING =
+      Ring.of("insecure-word-n5", 5, 47, TableRings.WORD_DEPTH + 1, 48, 1);
+
+  final Ring ring;
+  public final SteppedClock clock = new SteppedClock();
+  public final Map<String, DecisionTree> models = new HashMap<>();
+
+  /** The client. A test may put another in its place, with the same key. */
+  public Vault vault = new Vault(this, this, new TrustRecords.Volatile());
+
+  public String catalogId = "one";
+  public final Map<String, List<byte[]>> blobs = new HashMap<>();
+  public final List<ScanRequest> scans = new ArrayList<>();
+
+  /**
+   * Called before each request, with a line that says all that the service would see of its shape.
+   */
+  public Consumer<String> onRequest = request -> {};
+
+  private final Map<String, Manifest> manifests = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, Long> versions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Seal seal = new Seal(new byte[] {1});
+  private final Random salt = new Random(1);
+  private long version;
+
+  /** The public tables, if there are any. */
+  public InterpretedService publicSide;
+
+  public Integer maxRows;
+
+  /** That of the next table to be loaded. */
+  public int depth;
+
+  public Optimizer optimizer = Optimizer.ALL_RULES;
+
+  /** Planning looks rings up, so a test can tell when it happens. */
+  public Runnable onRingLookup = () -> {};
+
+  private final CubeService catalog =
+      new CubeService() {
+        @Override
+        public Snapshot snapshot(Activity activity) {
+          return new Snapshot(
+              Stream.concat(
+                      InterpretedStore.this.snapshot(activity).tables().stream(),
+                      Stream.ofNullable(publicSide)
+                          .flatMap(side -> side.snapshot(activity).tables().stream()))
+                  .toList());
+        }
+
+        @Override
+        public Plan plan(PlanRequest request, Activity activity) {
+          onRequest.accept("plan " + request);
+          return publicSide.plan(request, activity);
+        }
+
+        @Override
+        public Optional<Ring> ring(String name) {
+          return publicSide.ring(name);
+        }
+
+        @Override
+        public List<List<long[]>> exchange(
+            Plan plan, int round, List<int[]> inputs, Activity activity) {
+          onRequest.accept("round " + round);
+          return publicSide.exchange(plan, round, inputs, activity);
+        }
+      };
+
+  public InterpretedStore() {
+    this(RING);
+  }
+
+  public InterpretedStore(Ring ring) {
+    this.ring = ring;
+    this.depth = ring.maxLevel();
+  }
+
+  public EncryptedLoad.Outcome load(
+      String table, Path file, FileOptions options, LoadMode mode, Map<Role, List<String>> roles) {
+    return new EncryptedLoad(table, Content.of(file), options, mode, null, roles, depth, null)
+        .run(vault, false, ChangeProgress.IGNORED, new Activity(clock));
+  }
+
+  public long change(String sql, Object... arguments) {
+    return Changes.run(
+        vault,
+        Change.parse(sql, Arrays.asList(arguments)).orElseThrow(),
+        ChangeProgress.IGNORED,
+        new Activity(clock));
+  }
+
+  public QueryResult query(String sql, Object... arguments) {
+    scans.clear();
+    Activity activity = new Activity(clock);
+    return TestResults.of(runner().run(sql, Arrays.asList(arguments), maxRows, activity), activity);
+  }
+
+  public Explanation explain(String sql) {
+    return TestResults.of(runner().explain(sql, List.of(), maxRows));
+  }
+
+  public QueryRunner runner() {
+    return new QueryRunner(
+        catalog, new ScanRunner(vault, optimizer), models::get, vault.pins, vault.halts, optimizer);
+  }
+
+  public Manifest manifest(String table) {
+    return manifests.get(table);
+  }
+
+  @Override
+  public Snapshot snapshot(Activity activity) {
+    return new Snapshot(
+        manifests.values().stream()
+            .map(manifest -> manifest.shape().info(versions.get(manifest.shape().name())))
+            .toList());
+  }
+
+  @Override
+  public void drop(String table, Activity activity) {
+    replace(table, null);
+  }
+
+  /** A backup, which is restored by running it. */
+  public Runnable backup() {
+    Map<String, Manifest> oldManifests = new HashMap<>(manifests);
+    Map<String, Long> oldVersions = new HashMap<>(versions);
+    Map<String, List<byte[]>> oldBlobs = new HashMap<>(blobs);
+    return () -> {
+      manifests.clear();
+      manifests.putAll(oldManifests);
+      versions.putAll(oldVersions);
+      blobs.putAll(oldBlobs);
+    };
+  }
+
+  /** Lists a table under a version of the service's choice. */
+  public void relist(String table, long listed) {
+    versions.put(table, listed);
+  }
+
+  @Override
+  public String catalog(Activity activity) {
+    return catalogId;
+  }
+
+  public void replace(String table, Manifest next) {
+    Manifest old = next == null ? manifests.remove(table) : manifests.put(table, next);
+    versions.put(table, ++version);
+    if (old != null) {
+      old.blobs().stream()
+          .filter(id -> next == null || !next.blobs().contains(id))
+          .forEach(blobs::remove);
+    }
+  }
+
+  @Override
+  public Store.Reader read(Map<String, Long> wanted, Activity activity) {
+    onRequest.accept("read " + wanted.keySet());
+    return new Store.Reader() {
+      @Override
+      public Manifest manifest(String table) {
+        return Json.read(Json.write(manifests.get(table)), Manifest.class, ErrorCode.BAD_REPLY);
+      }
+
+      @Override
+      public byte[] dictionary(String table, int column) {
+        Manifest manifest = manifests.get(table);
+        return blobs
+            .get(manifest.dictionaries().get(manifest.shape().stored(column).name()))
+            .get(0);
+      }
+
+      @Override
+      public List<byte[]> chunk(String table, int column, int chunk) {
+        onRequest.accept("chunk " + chunk + " of column " + column);
+        Manifest manifest = manifests.get(table);
+        return blobs
+            .get(manifest.chunks().get(chunk).get(column))
+            .subList(0, manifest.shape().stored(column).readablePlanes());
+      }
+
+      @Override
+      public List<byte[]> scan(TableKey key, ScanRequest request, List<byte[]> inputs) {
+        onRequest.accept("scan " + request.hashCode());
+        scans.add(request);
+        return interpret(request, inputs);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  private List<byte[]> interpret(ScanRequest request, List<byte[]> inputs) {
+    Manifest manifest = manifests.get(request.table());
+    List<int[]> slots =
+        inputs.stream()
+            .map(InterpretedStore::numbers)
+            .map(
+                scalars ->
+                    IntStream.range(0, ring.slots())
+                        .map(slot -> (int) scalars[slot / (ring.slots() / scalars.length)])
+                        .toArray())
+            .toList();
+    List<byte[]> replies = new ArrayList<>();
+    for (int first = 0; first < manifest.chunks().size(); first += request.chunksPerBlock()) {
+      List<Operands> block =
+          IntStream.range(
+                  first, Math.min(manifest.chunks().size(), first + request.chunksPerBlock()))
+              .mapToObj(
+                  chunk -> {
+                    List<long[]> planes =
+                        request.planes().stream()
+                            .map(
+                                plane ->
+                                    Places.pattern(plane, (long) chunk * ring.slots())
+                                        .map(this::plane)
+                                        .orElseGet(
+                                            () ->
+                                                plane(
+                                                    manifest
+                                                        .shape()
+                                                        .stored(plane.column())
+                                                        .tag(chunk, plane.column(), plane.index()),
+                                                    blobs
+                                                        .get(
+                                                            manifest
+                                                                .chunks()
+                                                                .get(chunk)
+                                                                .get(plane.column()))
+                                                        .get(plane.index()))))
+                            .toList();
+                    return Operands.of(
+                        planes.size(),
+                        sink ->
+                            IntStream.range(0, planes.size() * ring.slots())
+                                .forEach(
+                                    i ->
+                                        sink.put(
+                                            i / ring.slots(),
+                                            i % ring.slots(),
+                                            planes.get(i / ring.slots())[i % ring.slots()])));
+                  })
+              .toList();
+      Interpreter.run(ring, request.circuit(), block, slots)
+          .forEach(output -> replies.add(bytes(output)));
+    }
+    return replies;
+  }
+
+  @Override
+  public Upload upload(Activity activity) {
+    Map<String, List<byte[]>> staged = new HashMap<>();
+    return new Upload() {
+      @Override
+      public void put(String id, List<byte[]> parts) {
+        onRequest.accept("put " + parts.stream().mapToInt(part -> part.length).sum());
+        staged.put(id, parts);
+      }
+
+      @Override
+      public void commit(Commit commit) {
+        onRequest.accept(
+            "commit " + commit.manifest().shape() + " " + commit.manifest().sealed().length());
+        assertThat(commit.manifest().blobs()).containsAll(staged.keySet());
+        blobs.putAll(staged);
+        replace(commit.manifest().shape().name(), commit.manifest());
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public Ring ring(String name) {
+    onRingLookup.run();
+    return ring;
+  }
+
+  @Override
+  public Ring ring() {
+    return ring;
+  }
+
+  @Override
+  public TableKey of(String table, Encryption encryption) {
+    return this;
+  }
+
+  @Override
+  public TableKey forNew(int security, int depth) {
+    return this;
+  }
+
+  @Override
+  public String id() {
+    return "insecure";
+  }
+
+  @Override
+  public String location() {
+    return "nowhere";
+  }
+
+  @Override
+  public Seal seal() {
+    return seal;
+  }
+
+  @Override
+  public byte[] evaluationKey(KeyPurpose purpose) {
+    throw new AssertionError("the interpreter needs no key");
+  }
+
+  /** A plane is its slots, its tag and a salt, in the size of a real one's first limb. */
+  @Override
+  public List<byte[]> encryptPlanes(int level, long[] tags, List<int[]> planes) {
+    return IntStream.range(0, tags.length)
+        .mapToObj(
+            i -> {
+              ByteBuffer plane =
+                  ByteBuffer.allocate((int) ring.planeBytes(0))
+                      .putLong(tags[i])
+                      .putLong(salt.nextLong());
+              Arrays.stream(planes.get(i)).forEach(plane::putInt);
+              return plane.array();
+            })
+        .toList();
+  }
+
+  @Override
+  public List<long[]> decryptPlanes(long[] tags, List<byte[]> planes) {
+    return IntStream.range(0, tags.length).mapToObj(i -> plane(tags[i], planes.get(i))).toList();
+  }
+
+  @Override
+  public List<byte[]> encryptScalars(Circuit circuit, List<long[]> scalars) {
+    return scalars.stream().map(InterpretedStore::bytes).toList();
+  }
+
+  @Override
+  public List<long[]> decryptSums(int[] parts, List<byte[]> replies) {
+    return IntStream.range(0, parts.length)
+        .mapToObj(
+            i -> {
+              long[] slots = numbers(replies.get(i));
+              int size = slots.length / parts[i];
+              return IntStream.range(0, parts[i])
+                  .mapToLong(part -> Arrays.stream(slots, part * size, (part + 1) * size).sum())
+                  .toArray();
+            })
+        .toList();
+  }
+
+  @Override
+  public List<long[]> decrypt(int parts, List<byte[]> replies) {
+    return replies.stream().map(InterpretedStore::numbers).toList();
+  }
+
+  private long[] plane(Places.Pattern pattern) {
+    return LongStream.range(pattern.first(), pattern.first() + ring.slots())
+        .map(
+            place ->
+                pattern.least() == 0
+                    ? BigInteger.valueOf(1 + place % Places.PERIOD)
+                        .modPow(
+                            BigInteger.valueOf(pattern.power()),
+                            BigInteger.valueOf(TableRings.modulus(ring)))
+                        .longValue()
+                    : (place >> pattern.shift()) % 8 >= pattern.least() ? 1 : 0)
+        .toArray();
+  }
+
+  private long[] plane(long tag, byte[] bytes) {
+    ByteBuffer plane = ByteBuffer.wrap(bytes);
+    assertThat(plane.getLong()).isEqualTo(tag);
+    return IntStream.range(0, ring.slots())
+        .mapToLong(slot -> plane.getInt(2 * Long.BYTES + slot * Integer.BYTES))
+        .toArray();
+  }
+
+  private static byte[] bytes(long[] numbers) {
+    ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
+    bytes.asLongBuffer().put(numbers);
+    return bytes.array();
+  }
+
+  private static long[] numbers(byte[] bytes) {
+    long[] numbers = new long[bytes.length / Long.BYTES];
+    ByteBuffer.wrap(bytes).asLongBuffer().get(numbers);
+    return numbers;
+  }
+}

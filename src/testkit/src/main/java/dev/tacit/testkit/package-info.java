@@ -1,0 +1,2 @@
+/** The service and the store without encryption, random queries, and the runner of scripts. */
+package dev.tacit.testkit;

@@ -1,0 +1,238 @@
+package dev.tacit.testkit.cube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.tacit.files.FileOptions;
+import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.planner.cube.PlannerOptions.Tuning;
+import dev.tacit.protocol.circuit.Op;
+import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.plan.Round;
+import dev.tacit.protocol.plan.Strategy;
+import dev.tacit.protocol.wire.Json;
+import dev.tacit.sql.optimizer.Optimizer;
+import dev.tacit.testkit.InterpretedService;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the planner chooses on the real rings, what each rule gains, and what it refuses. */
+class PlanShapeTest {
+  @TempDir static Path directory;
+  private static InterpretedService service;
+
+  @BeforeAll
+  static void load() throws Exception {
+    Random random = new Random(9);
+    String rows =
+        IntStream.range(0, 30_000)
+            .mapToObj(
+                i ->
+                    "%d,%d,%d,%d,%d,%d,name%d"
+                        .formatted(
+                            random.nextInt(2000),
+                            random.nextInt(500),
+                            random.nextInt(10),
+                            random.nextInt(3_000_000),
+                            random.nextLong() >>> 24,
+                            random.nextLong() >>> 2,
+                            i % 9000))
+            .collect(Collectors.joining("\n", "a,b,c,million,wide,wider,name\n", "\n"));
+    service = new InterpretedService(directory);
+    service.load("t", Files.writeString(directory.resolve("t.csv"), rows), FileOptions.DEFAULT);
+  }
+
+  @AfterAll
+  static void stop() throws SQLException {
+    service.close();
+  }
+
+  private static Round plan(PlannerOptions options, String sql) {
+    service.options = options;
+    service.explain(sql);
+    return service.planned.get(service.planned.size() - 1).rounds().get(0);
+  }
+
+  private static PlannerOptions without(Tuning tuning, Strategy strategy) {
+    return new PlannerOptions(
+        PlannerOptions.DEFAULT.rings(),
+        Set.of(strategy),
+        EnumSet.complementOf(EnumSet.of(tuning)),
+        Optimizer.ALL_RULES,
+        4096,
+        Limits.DICTIONARY_BYTES,
+        256,
+        new SecureRandom());
+  }
+
+  private static PlannerOptions without(String rule, PlannerOptions options) {
+    return options.with(Optimizer.ALL_RULES.without(List.of(rule)));
+  }
+
+  private static String count(String condition) {
+    return "SELECT COUNT(*) FROM t WHERE " + condition;
+  }
+
+  @Test
+  void costChoosesTheStrategyAndTheSmallestRing() {
+    assertThat(plan(PlannerOptions.DEFAULT, count("a < 5")))
+        .extracting(Round::strategy, Round::ring, Round::depth)
+        .containsExactly(Strategy.DENSE, "n13-128", 1);
+    assertThat(plan(PlannerOptions.DEFAULT, count("a < 5 AND b > 3")))
+        .extracting(Round::strategy, Round::ring, Round::depth)
+        .containsExactly(Strategy.DENSE, "n13-128", 2);
+    assertThat(plan(PlannerOptions.DEFAULT, count("wide < 5")))
+        .extracting(Round::strategy, Round::ring)
+        .containsExactly(Strategy.SPARSE, "n14-128");
+  }
+
+  @Test
+  void eachRuleMakesItsPlanShallowerSmallerOrFaster() {
+    PlannerOptions sparse = PlannerOptions.DEFAULT.only(Strategy.SPARSE);
+    String range = count("wide BETWEEN 1 AND 2");
+    assertThat(plan(sparse, range).cpuSeconds())
+        .isLessThan(plan(without("BoundsAsSubtraction", sparse), range).cpuSeconds());
+    String chain =
+        count("c = 1 AND c + c = 1 AND c * c = 1 AND -c = 1 AND ABS(c) = 1 AND c - c = 1");
+    assertThat(plan(sparse, chain).depth())
+        .isEqualTo(5)
+        .isLessThan(
+            plan(
+                    without("EvaluateIndependently", without(Tuning.JOIN_AXES, Strategy.SPARSE)),
+                    chain)
+                .depth());
+    String pattern = count("name LIKE 'x%' AND c = 1");
+    assertThat(plan(sparse, pattern).cpuSeconds())
+        .isLessThan(plan(without(Tuning.SEAT_BY_VALUE, Strategy.SPARSE), pattern).cpuSeconds() / 3);
+    String sums = "SELECT c, COUNT(*), SUM(a), SUM(b), SUM(c) FROM t WHERE b = 1 GROUP BY c";
+    assertThat(plan(sparse, sums).outputsAt(0)).isEqualTo(1);
+    assertThat(plan(without(Tuning.HYBRID_REDUCTION, Strategy.SPARSE), sums).outputsAt(0))
+        .isEqualTo(4);
+    String wide = count("million < 5");
+    assertThat(plan(PlannerOptions.DEFAULT.only(Strategy.DENSE), wide).inputs().size())
+        .isLessThan(
+            plan(without(Tuning.SPLIT_WIDE_DIMENSION, Strategy.DENSE), wide).inputs().size() / 5);
+  }
+
+  @Test
+  void joinedAxesAndLateMasksSaveDepthAndWork() {
+    PlannerOptions sparse = PlannerOptions.DEFAULT.only(Strategy.SPARSE);
+    String small = count("c = 1 AND c * c = 1 AND -c = 1");
+    assertThat(plan(sparse, small).depth())
+        .isLessThan(plan(without(Tuning.JOIN_AXES, Strategy.SPARSE), small).depth());
+    String byKey =
+        "SELECT b, COUNT(*) FROM t WHERE b * 3 < 9 AND b % PUBLIC(70) = 1 AND a < 5 GROUP BY b";
+    assertThat(plan(PlannerOptions.DEFAULT.only(Strategy.DENSE), byKey).cpuSeconds())
+        .isLessThan(
+            plan(without("MaskGroupsLate", PlannerOptions.DEFAULT.only(Strategy.DENSE)), byKey)
+                .cpuSeconds());
+  }
+
+  @Test
+  void equalityOnTextSendsHashesAndNotValues() {
+    assertThat(
+            new String(
+                Json.write(plan(PlannerOptions.DEFAULT, count("name IN ('a', 'b')"))), UTF_8))
+        .contains("Hashed")
+        .doesNotContain("name8999");
+    assertThat(new String(Json.write(plan(PlannerOptions.DEFAULT, count("name LIKE 'a%'"))), UTF_8))
+        .contains("name8999");
+  }
+
+  @Test
+  void sumsGetAsManyModuliAsTheirBoundNeeds() {
+    Round round = plan(PlannerOptions.DEFAULT, "SELECT COUNT(*), SUM(wider) FROM t WHERE c = 1");
+    double bits =
+        round.moduli().stream().mapToDouble(t -> Math.log((double) t) / Math.log(2)).sum();
+    assertThat(round.measures().get(0).moduli()).isEqualTo(1);
+    // 30,000 values of about 2^61, and a sign.
+    assertThat(bits).isBetween(76.8, 76.9 + 32);
+  }
+
+  @Test
+  void plansPastTheNoiseBudgetOrALimitAreRefused() {
+    PlannerOptions smallRing =
+        new PlannerOptions(
+            Ring.BUILT_IN.subList(0, 1),
+            Set.of(Strategy.values()),
+            Set.of(Tuning.values()),
+            Optimizer.ALL_RULES,
+            4096,
+            0,
+            256,
+            new SecureRandom());
+    assertThatThrownBy(() -> plan(smallRing, count("wide < 5")))
+        .hasMessageContaining("has depth")
+        .hasMessageContaining("PUBLIC");
+    PlannerOptions largeKeys =
+        new PlannerOptions(
+            List.of(Ring.of("insecure-n16", 16, 47, 30, 48, 1)),
+            smallRing.strategies(),
+            smallRing.tunings(),
+            Optimizer.ALL_RULES,
+            4096,
+            0,
+            256,
+            new SecureRandom());
+    assertThatThrownBy(() -> plan(largeKeys, count("wide < 5")))
+        .hasMessageContaining("the limit is");
+  }
+
+  @Test
+  void tablesThatDoNotFitInMemoryTogetherAreMadeInEachChunk() {
+    String list =
+        IntStream.range(0, 100).mapToObj(Integer::toString).collect(Collectors.joining(", "));
+    plan(PlannerOptions.DEFAULT, count("wider IN (" + list + ")"));
+    assertThat(service.programs(0, 0).get(0).circuit().nodes())
+        .anyMatch(node -> node.op() == Op.EACH);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a < 5         | n13-128             | insecure-n5",
+        "a < 5         | \"step\":1          | \"step\":0",
+        "a < 5         | \"parameter\":1     | \"parameter\":2",
+        "a < 5         | \"LESS\"            | \"LIKE\"",
+        "a < 5         | \"INTEGER\"         | \"TEXT\"",
+        "a < 5         | \"blocks\":1        | \"blocks\":100000",
+        "name > 'x'    | \"name10\"          | \"zzz\"",
+        "name > 'x'    | \"name10\"          | null",
+        "name = 'x'    | \"table\":\"        | \"table\":\"!!!!",
+      })
+  void clientRefusesAPlanThatCouldFailForSomeSecretsOnly(
+      String condition, String honest, String forged) {
+    service.options = PlannerOptions.DEFAULT;
+    service.tamper = json -> json.replace(honest, forged);
+    try {
+      assertThat(
+              catchThrowableOfType(TacitException.class, () -> service.query(count(condition)))
+                  .code())
+          .isEqualTo(ErrorCode.BAD_REPLY);
+      assertThat(service.inputs).isEmpty();
+    } finally {
+      service.tamper = UnaryOperator.identity();
+    }
+  }
+}
