@@ -5,6 +5,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -96,6 +97,12 @@ public final class Values {
       return text(moment.clock());
     } else if (value instanceof Double number) {
       return Doubles.text(number);
+    } else if (value instanceof Float number) {
+      return Doubles.text(number.floatValue());
+    } else if (value instanceof LocalTime time) {
+      return ValueText.text(time);
+    } else if (value instanceof byte[] bytes) {
+      return ValueText.text(bytes);
     } else if (value instanceof OffsetDateTime time) {
       return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time);
     }

@@ -230,6 +230,11 @@ public final class Typing {
         : null;
   }
 
+  /** What values of its type are compared, sorted and grouped by: for most, the value itself. */
+  public static Expr sortKey(Expr value) {
+    return value;
+  }
+
   public static Aggregation rowCount() {
     return aggregation(AggregateKind.COUNT, List.of(), false);
   }
