@@ -129,11 +129,6 @@
         <version>1.42.0</version>
       </dependency>
       <dependency>
-        <groupId>org.apache.calcite</groupId>
-        <artifactId>calcite-babel</artifactId>
-        <version>1.42.0</version>
-      </dependency>
-      <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.4.8-jre</version>
@@ -319,7 +314,7 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:${nullaway} -XepOpt:NullAway:AnnotatedPackages=dev.tacit</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:${nullaway} -XepOpt:NullAway:AnnotatedPackages=dev.tacit -XepExcludedPaths:.*/generated-sources/.*</arg>
               </compilerArgs>
             </configuration>
             <executions>
@@ -329,7 +324,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.tacit</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.tacit -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

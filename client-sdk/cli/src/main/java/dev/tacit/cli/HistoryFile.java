@@ -78,9 +78,8 @@ final class HistoryFile {
   }
 
   private static Optional<String> masked(String input) {
-    // The tokens do not follow this quoting, so part of a constant could pass for a name.
-    boolean foreign =
-        input.contains("\\'") || SqlText.tokens(input).anyMatch(token -> token.is("$"));
+    // Whoever escapes a quote so means the text to go on, and its rest would pass for names.
+    boolean foreign = input.contains("\\'");
     String line = SqlText.masked(SqlText.tokens(input)).replaceAll("\\R", " ");
     return foreign || line.isEmpty() || input.startsWith(" ")
         ? Optional.empty()

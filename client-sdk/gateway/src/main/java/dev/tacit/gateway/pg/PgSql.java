@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** One statement of a PostgreSQL client, respelled with {@code ?} marks. */
 final class PgSql {
   private static final int MOST_PARAMETERS = 65_535;
-  private static final Pattern NESTED_COMMENT =
-      Pattern.compile("/\\*(?:[^*/]++|\\*(?!/)|/(?!\\*))*+/\\*");
-
   final String text;
   final List<Token> tokens;
 
@@ -50,22 +46,10 @@ final class PgSql {
         respelled.append(source, copied, tokens.get(i).start());
         respelled.append(list ? (all > 0 ? " NOT IN (?)" : " IN (?)") : "?");
         copied = tokens.get(i + length - 1).end();
-      } else if (namesSchema(i)) {
-        respelled.append(source, copied, tokens.get(i).start());
-        copied = tokens.get(i + 1).end();
       }
       i += Math.max(1, length);
     }
     text = respelled.append(source, copied, tokens.get(tokens.size() - 1).end()).toString();
-  }
-
-  /** The catalog puts every table in the schema public, which Tacit's own SQL does not have. */
-  private boolean namesSchema(int at) {
-    return tokens.get(at).text().matches("(?i:public)|\"public\"")
-        && matches(at + 1, ".", "")
-        && (matches(at + 3, ".")
-            || (at > 0
-                && tokens.get(at - 1).is("FROM", "JOIN", "INTO", "UPDATE", "TABLE", "EXISTS")));
   }
 
   /** The statements of a text, without the empty ones. */
@@ -75,10 +59,6 @@ final class PgSql {
     List<PgSql> statements = new ArrayList<>();
     int first = 0;
     for (int i = 0; i <= tokens.size(); i++) {
-      if (i < tokens.size()) {
-        refuseForeignQuoting(
-            source, i == 0 ? new Token("", 0, false) : tokens.get(i - 1), tokens.get(i));
-      }
       if (i == tokens.size() || tokens.get(i).is(";")) {
         if (i > first) {
           statements.add(new PgSql(source, tokens.subList(first, i)));
@@ -87,19 +67,6 @@ final class PgSql {
       }
     }
     return statements;
-  }
-
-  /** What PostgreSQL takes for one string or comment must never be cut into statements here. */
-  private static void refuseForeignQuoting(String source, Token before, Token token) {
-    boolean joined = before.end() == token.start();
-    boolean escaped = joined && before.is("E") && token.text().contains("\\'");
-    boolean dollars = before.is("$") && !token.text().matches("\\d+");
-    String between = source.substring(before.end(), token.start());
-    if (escaped || dollars || NESTED_COMMENT.matcher(between).find()) {
-      throw PgException.unsupported(
-          "Dollar quotes, \\' and comments within comments are not supported. Use plain single"
-              + " quotes and -- comments.");
-    }
   }
 
   private static int index(Token number) {

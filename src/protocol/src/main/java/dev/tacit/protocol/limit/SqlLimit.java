@@ -10,7 +10,11 @@ public enum SqlLimit {
       Limits.SQL_CHARACTERS,
       "The SQL has over %d characters. Split it into several statements, or use `tacit load`."),
   OPERATORS(5000, "The SQL has over %d operators. Shorten it, and use IN for long chains of OR."),
-  RUN(25_000, "The SQL has over %d words and symbols without a comma between them. Shorten it."),
+  GROUPING_SETS(256, "A GROUP BY has over %d grouping sets. Name fewer keys in CUBE."),
+  RECURSION(
+      100_000,
+      "A recursive query has not ended after %d levels. Give it a condition that ends it, or use"
+          + " UNION in place of UNION ALL."),
   NAME_PARTS(8, "A name has over %d parts. Put one that holds dots in double quotes."),
   NESTING(
       200,

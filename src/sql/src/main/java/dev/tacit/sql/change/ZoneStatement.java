@@ -1,12 +1,11 @@
 package dev.tacit.sql.change;
 
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.sql.parse.Tokens;
-import dev.tacit.sql.parse.Tokens.Kind;
+import dev.tacit.sql.parse.Parser;
+import dev.tacit.sql.parse.SqlText;
 import dev.tacit.sql.type.Zones;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
 
 /** SET, RESET and SHOW of the time zone, the one setting that a session has. */
 public sealed interface ZoneStatement {
@@ -21,29 +20,16 @@ public sealed interface ZoneStatement {
 
   /** Empty if the first word is another. */
   static Optional<ZoneStatement> parse(String sql) {
-    Tokens tokens = new Tokens(sql);
-    if (!tokens.at("SET", "RESET", "SHOW")) {
+    if (!SqlText.firstWord(sql).matches("SET|RESET|SHOW")) {
       return Optional.empty();
     }
-    boolean sets = tokens.at("SET");
-    ZoneStatement statement = tokens.at("SHOW") ? new Show() : new Reset();
-    tokens.next();
-    tokens.take("SESSION");
-    if (!tokens.take("TIME", "ZONE") && !tokens.take("TIMEZONE")) {
-      throw tokens.error(
-          ErrorCode.UNSUPPORTED, "The only setting is the time zone. Write SET TIME ZONE 'UTC'.");
+    List<String> words = Parser.zoneStatement(sql);
+    if (words == null) {
+      return Optional.of(new Show());
     }
-    if (sets && tokens.at("TO", "=")) {
-      tokens.next();
-    }
-    if (sets && !tokens.take("DEFAULT") && !tokens.take("LOCAL")) {
-      StringJoiner value = new StringJoiner(" ");
-      while (!tokens.at(Kind.END) && !tokens.at(";")) {
-        value.add(tokens.next());
-      }
-      statement = new Set(Zones.setting(value.toString()));
-    }
-    tokens.end();
-    return Optional.of(statement);
+    return Optional.of(
+        words.isEmpty() || words.equals(List.of("local"))
+            ? new Reset()
+            : new Set(Zones.setting(String.join(" ", words))));
   }
 }

@@ -2,6 +2,7 @@ package dev.tacit.sql.parse;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -11,6 +12,9 @@ public final class SqlText {
       Pattern.compile(
           "(?i)((?:^|[^\\w)\"?\\s]|\\b(?:and|between|else|having|not|on|or|select|then|when|where))"
               + " ?)(?:[-+] ?){1,9}\\?");
+
+  private static final Set<Tokens.Kind> CONSTANTS =
+      Set.of(Tokens.Kind.TEXT, Tokens.Kind.NUMBER, Tokens.Kind.UNCLOSED);
 
   private SqlText() {}
 
@@ -37,10 +41,7 @@ public final class SqlText {
     return Stream.generate(
             () -> {
               Token token =
-                  new Token(
-                      cursor.written(),
-                      cursor.offset(),
-                      cursor.at(Tokens.Kind.TEXT) || cursor.at(Tokens.Kind.NUMBER));
+                  new Token(cursor.written(), cursor.offset(), CONSTANTS.contains(cursor.kind()));
               cursor.next();
               return token;
             })

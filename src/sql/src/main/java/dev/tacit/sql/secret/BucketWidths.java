@@ -39,14 +39,12 @@ final class BucketWidths {
       }
     }
     boolean rounds = ROUNDINGS.contains(name);
-    if (rounds || remainder || call.isA(SqlKind.BINARY_ARITHMETIC) || isCast(call)) {
+    if (rounds
+        || remainder
+        || call.isA(SqlKind.BINARY_ARITHMETIC)
+        || call.getKind() == SqlKind.CAST) {
       call.getOperandList().forEach(operand -> find(operand, rounds));
     }
-  }
-
-  /** {@link Spelling} writes a cast with :: as a subscript. */
-  private static boolean isCast(SqlCall call) {
-    return call.isA(Set.of(SqlKind.CAST, SqlKind.ITEM));
   }
 
   boolean has(SqlCall division) {

@@ -17,19 +17,13 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
-import java.util.Locale;
-import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCharStringLiteral;
-import org.apache.calcite.sql.SqlDataTypeSpec;
-import org.apache.calcite.sql.SqlIntervalLiteral;
-import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Reads literals, bound values and type names. */
+/** Reads literals and bound values. */
 final class Constants {
   private Constants() {}
 
@@ -41,48 +35,12 @@ final class Constants {
           number.isExact() && number.isInteger() && value.toBigInteger().bitLength() < Long.SIZE
               ? Kind.INTEGER
               : Kind.DECIMAL);
-    } else if (literal instanceof SqlUnknownLiteral typed) {
-      DataType type =
-          switch (typed.tag) {
-            case "DATE" -> DataType.DATE;
-            case "TIMESTAMP" -> DataType.TIMESTAMP;
-            default -> typed.tag.startsWith("TIMESTAMP") ? DataType.TIMESTAMPTZ : null;
-          };
-      if (type != null) {
-        return new Literal(Conversions.parse(typed.getValue(), type), type);
-      } else if (typed.tag.equals("DECIMAL")) {
-        return Typing.literal(
-            Conversions.parse(typed.getValue(), NumberTypes.QUOTIENT), Kind.DECIMAL);
-      }
     } else if (literal instanceof SqlCharStringLiteral text) {
       return bound(text.getValueAs(String.class));
     } else if (literal.getTypeName() == SqlTypeName.BOOLEAN) {
       return new Literal(literal.getValue(), DataType.BOOLEAN);
-    } else if (literal.getTypeName() == SqlTypeName.NULL) {
-      return Typing.NULL;
     }
-    throw new TacitException(
-        ErrorCode.UNSUPPORTED,
-        "This kind of literal is not supported here. Use a number, text, DATE or TIMESTAMP, and add"
-            + " an INTERVAL to a date.");
-  }
-
-  /** An interval in months or seconds, according to its unit. */
-  static Literal interval(SqlIntervalLiteral literal) {
-    var interval = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
-    SqlIntervalQualifier unit = interval.getIntervalQualifier();
-    // Calcite's own reading holds a field to two digits; PostgreSQL's does not.
-    String count = interval.getIntervalLiteral().strip();
-    BigDecimal size = unit.getUnit().multiplier.movePointLeft(unit.isYearMonth() ? 0 : 3);
-    if (!unit.isSingleDatetimeField()
-        || !count.matches("[+-]?\\d{1,9}")
-        || size.stripTrailingZeros().scale() > 0) {
-      throw new TacitException(
-          ErrorCode.INVALID_PARAMETER,
-          "An interval is a whole number of one unit. Write it like INTERVAL '90' DAY, and add"
-              + " several if needed.");
-    }
-    return Typing.integer(Long.parseLong(count) * size.longValueExact() * interval.getSign());
+    return Typing.NULL;
   }
 
   /** A Java value that a caller bound to a parameter. */
@@ -123,36 +81,5 @@ final class Constants {
             + value.getClass().getName()
             + " cannot be bound here. Bind a number, String, Boolean or java.time value, or a"
             + " Collection to IN (?).");
-  }
-
-  static DataType type(SqlDataTypeSpec spec) {
-    int precision =
-        spec.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic ? basic.getPrecision() : -1;
-    int scale =
-        spec.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic
-            ? Math.max(0, basic.getScale())
-            : 0;
-    String name = spec.getTypeName().toString().toUpperCase(Locale.ROOT);
-    if (name.equals("DECIMAL")
-        && precision >= Math.max(1, scale)
-        && precision < NumberTypes.QUOTIENT.scale()) {
-      return DataType.decimal(precision, scale);
-    }
-    return switch (precision < 0 ? name : "") {
-      case "DECIMAL" -> NumberTypes.ANY_DECIMAL;
-      case "DOUBLE", "FLOAT", "FLOAT8" -> DataType.DOUBLE;
-      case "INTEGER", "INT4" -> NumberTypes.INTEGER;
-      case "BIGINT", "INT8" -> DataType.BIGINT;
-      case "VARCHAR", "TEXT" -> DataType.TEXT;
-      case "BOOLEAN" -> DataType.BOOLEAN;
-      case "DATE" -> DataType.DATE;
-      case "TIMESTAMP" -> DataType.TIMESTAMP;
-      case "TIMESTAMPTZ", "TIMESTAMP_TZ" -> DataType.TIMESTAMPTZ;
-      default ->
-          throw new TacitException(
-              ErrorCode.UNSUPPORTED,
-              "A cast to this type is not supported. Use INTEGER, BIGINT, DECIMAL(p,s), VARCHAR,"
-                  + " DOUBLE PRECISION, BOOLEAN, DATE, TIMESTAMP or TIMESTAMPTZ.");
-    };
   }
 }

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -176,7 +175,7 @@ public final class QueryRewriter {
     if (node instanceof SqlOrderBy ordered) {
       SqlNode body = body(ordered.query, scalars);
       SqlNodeList order = map(ordered.orderList, item -> orderItem(item, scalars));
-      RowWindow window = new RowWindow(ordered, terms, this::argument);
+      RowWindow window = new RowWindow(ordered, terms, scalars::constant);
       return context == Context.PUBLIC ? window.shown(body, order) : window.hidden(body, order);
     }
     return body(node, scalars);
@@ -286,13 +285,6 @@ public final class QueryRewriter {
 
   private SqlNode source(SqlNode node) {
     if (node instanceof SqlJoin original) {
-      if (original.getJoinType().generatesNullsOnLeft() && followsComma(original.getLeft())) {
-        // Calcite would join it to everything before the comma, and PostgreSQL does not.
-        throw Parser.position(node)
-            .error(
-                ErrorCode.UNSUPPORTED,
-                "A RIGHT or FULL JOIN cannot follow a comma. Put it first in FROM.");
-      }
       SqlJoin join = SqlNode.clone(original);
       join.setLeft(source(join.getLeft()));
       join.setRight(source(join.getRight()));
@@ -306,11 +298,6 @@ public final class QueryRewriter {
       return replace((SqlCall) node, 0, this::source);
     }
     return node instanceof SqlIdentifier name ? GrantedNames.table(name) : subquery(node);
-  }
-
-  private static boolean followsComma(SqlNode left) {
-    return left instanceof SqlJoin join
-        && (join.getJoinType() == JoinType.COMMA || followsComma(join.getLeft()));
   }
 
   private static SqlCall replace(SqlCall call, int operand, UnaryOperator<SqlNode> rewrite) {

@@ -8,14 +8,15 @@ import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.SortOrder;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.parse.Parser;
-import dev.tacit.sql.parse.Spelling;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -37,11 +38,12 @@ public final class RowWindow {
   private final @Nullable Long offset;
   private final @Nullable Long limit;
 
-  RowWindow(SqlOrderBy ordered, Terms terms, Function<SqlDynamicParam, @Nullable Object> bound) {
+  /** {@code constants} gives the value of an expression, unless it reads a column. */
+  RowWindow(SqlOrderBy ordered, Terms terms, Function<SqlNode, Optional<Expr.Literal>> constants) {
     this.ordered = ordered;
     this.terms = terms;
-    this.offset = count(ordered.offset, terms.marks, bound);
-    this.limit = count(ordered.fetch, terms.marks, bound);
+    this.offset = count(ordered.offset, terms.marks, constants);
+    this.limit = count(ordered.fetch, terms.marks, constants);
   }
 
   /** The clause on a rewritten query, with both numbers as they are. */
@@ -79,8 +81,7 @@ public final class RowWindow {
   }
 
   private static boolean marked(@Nullable SqlNode count) {
-    return count instanceof SqlNumericLiteral number
-        && number.getValueAs(BigDecimal.class).scale() == Spelling.PUBLIC_COUNT_SCALE;
+    return count instanceof SqlCall call && call.getOperator().getName().equalsIgnoreCase("PUBLIC");
   }
 
   private Terms.Term constant(long count) {
@@ -94,29 +95,26 @@ public final class RowWindow {
   }
 
   private static @Nullable Long count(
-      @Nullable SqlNode node, Marks marks, Function<SqlDynamicParam, @Nullable Object> bound) {
+      @Nullable SqlNode node, Marks marks, Function<SqlNode, Optional<Expr.Literal>> constants) {
     if (node == null) {
       return null;
     }
-    Object value = node instanceof SqlLiteral literal ? literal.getValue() : null;
-    if (marked(node) && value instanceof BigDecimal number) {
-      value = number.stripTrailingZeros();
-    }
     if (node instanceof SqlDynamicParam parameter) {
       marks.countsRows(parameter);
-      value = Constants.bound(bound.apply(parameter)).value();
-      if (value == null) {
-        // As in PostgreSQL, NULL is the same as no clause.
-        return null;
-      } else if (value instanceof String text && text.matches("\\d{1,18}")) {
-        value = new BigDecimal(text);
-      }
+    }
+    Expr.Literal constant = constants.apply(node).orElse(null);
+    Object value = constant == null ? null : constant.value();
+    if (constant != null && value == null) {
+      // As in PostgreSQL, NULL is the same as no clause.
+      return null;
+    } else if (value instanceof String text && text.matches("\\d{1,18}")) {
+      value = new BigDecimal(text);
     }
     if (!(value instanceof BigDecimal count) || count.signum() < 0 || count.scale() > 0) {
       throw Parser.position(node)
           .error(
               ErrorCode.INVALID_PARAMETER,
-              "LIMIT and OFFSET count rows. Give a whole number, zero or more.");
+              "LIMIT and OFFSET count rows. Give a constant whole number, zero or more.");
     }
     return count.min(BigDecimal.valueOf(MAX_ROWS)).longValue();
   }

@@ -10,13 +10,15 @@ import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
-import dev.tacit.sql.algebra.Instants;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.function.LikePattern;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.secret.Terms.Constant;
 import dev.tacit.sql.secret.Terms.Term;
 import dev.tacit.sql.secret.Terms.Tree;
+import dev.tacit.sql.syntax.Cast;
+import dev.tacit.sql.syntax.Quantifier;
+import dev.tacit.sql.type.TypeName;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,7 +34,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -41,7 +42,6 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -181,22 +181,12 @@ public final class ScalarRewriter {
       case GREATER_THAN -> strict(Builtin.GREATER, call, context);
       case GREATER_THAN_OR_EQUAL -> strict(Builtin.AT_LEAST, call, context);
       case BETWEEN -> between(call, context);
-      case IN, NOT_IN -> negateIf(call.getKind() == SqlKind.NOT_IN, call, in(call, context));
+      case SOME -> in(call, context);
       case LIKE -> like(call, context);
       case IS_NULL, IS_NOT_NULL ->
           negateIf(
               call.getKind() == SqlKind.IS_NOT_NULL, call, strict(Builtin.IS_NULL, call, context));
-      case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> {
-        Term tested =
-            negateIf(
-                call.getOperator().getName().endsWith("FALSE"),
-                call,
-                rewrite(call.operand(0), context));
-        yield negateIf(
-            call.getOperator().getName().contains("NOT"),
-            call,
-            apply(Builtin.IS_TRUE, call, tested));
-      }
+      case IS_TRUE -> strict(Builtin.IS_TRUE, call, context);
       case EXISTS ->
           new Tree(
               call.getOperator()
@@ -216,15 +206,8 @@ public final class ScalarRewriter {
       case MINUS_PREFIX -> strict(Builtin.NEGATE, call, context);
       case PLUS_PREFIX -> rewrite(call.operand(0), context);
       case CASE -> choice((SqlCase) call, context);
-      case CAST -> cast(call, call.operand(0), context);
-      case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
-          negateIf(call.getKind() == SqlKind.IS_DISTINCT_FROM, call, same(call, context));
-      case LITERAL_CHAIN ->
-          throw Parser.position(call)
-              .error(
-                  ErrorCode.SYNTAX_ERROR,
-                  "Syntax error: a text follows a text. Join them with ||, or put a comma between"
-                      + " them.");
+      case CAST -> cast(call, context);
+      case IS_NOT_DISTINCT_FROM -> same(call, context);
       case OVER -> throw unsupported(call, "A window function");
       default -> function(call, context);
     };
@@ -258,19 +241,6 @@ public final class ScalarRewriter {
           long items = (long) length.getValueAs(BigDecimal.class).doubleValue();
           SqlLimit.LIST_ITEMS.require(items);
           yield new Terms.Parameter(list.number(), (int) Math.max(1, items));
-        }
-        if (call.operand(1) instanceof SqlCall target && target.getKind() == SqlKind.CAST) {
-          yield cast(target, call.operand(0), context);
-        }
-        if (call.operand(1) instanceof SqlCall zone
-            && zone.getOperator().getName().equalsIgnoreCase("TIMEZONE")
-            && zone.operandCount() == 1) {
-          yield terms.apply(
-              "AT TIME ZONE",
-              false,
-              call,
-              List.of(rewrite(call.operand(0), context), rewrite(zone.operand(0), context)),
-              args -> Instants.atTimeZone(args.get(0), args.get(1)));
         }
         throw unsupported(call, "An array");
       }
@@ -310,10 +280,6 @@ public final class ScalarRewriter {
   }
 
   private Term between(SqlCall call, Context context) {
-    SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
-    if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-      throw unsupported(call, "BETWEEN SYMMETRIC");
-    }
     Term lower =
         apply(
             Builtin.AT_LEAST,
@@ -326,11 +292,16 @@ public final class ScalarRewriter {
             call,
             rewrite(call.operand(0), context),
             rewrite(call.operand(2), context));
-    return negateIf(
-        operator.isNegated(), call, terms.connect(Builtin.AND, call, List.of(lower, upper)));
+    return terms.connect(Builtin.AND, call, List.of(lower, upper));
   }
 
   private Term in(SqlCall call, Context context) {
+    Quantifier quantifier = (Quantifier) call.getOperator();
+    if (quantifier.all
+        || quantifier.comparison.getKind() != SqlKind.EQUALS
+        || !(call.operand(1) instanceof SqlNodeList || call.operand(1).isA(SqlKind.QUERY))) {
+      throw unsupported(call, "This form of ANY or ALL");
+    }
     Supplier<Term> operand = () -> rewrite(call.operand(0), context);
     if (!(call.operand(1) instanceof SqlNodeList list)) {
       return new Tree(
@@ -354,7 +325,7 @@ public final class ScalarRewriter {
     Term among = terms.among(operand, call, items);
     boolean mayBeEmpty =
         collections == list.size() && (context != Context.PUBLIC || items.isEmpty());
-    return mayBeEmpty && !(call.getKind() == SqlKind.IN && filters.contains(call))
+    return mayBeEmpty && !filters.contains(call)
         ? terms.falseIfEmpty(among, call, items.isEmpty())
         : among;
   }
@@ -430,14 +401,10 @@ public final class ScalarRewriter {
                     : args.get(1)));
   }
 
-  private Term cast(SqlCall call, SqlNode value, Context context) {
-    if (!call.getOperator().getName().equals("CAST")
-        || call.operandCount() != 2
-        || !(call.operand(1) instanceof SqlDataTypeSpec spec)) {
-      throw unsupported(call, "This form of CAST");
-    }
+  private Term cast(SqlCall call, Context context) {
+    TypeName type = Cast.target(call).orElseThrow();
     return cast(
-        call, rewrite(value, context), Parser.position(spec).locate(() -> Constants.type(spec)));
+        call, rewrite(call.operand(0), context), Parser.position(call).locate(type::resolve));
   }
 
   Term cast(SqlCall call, Term value, DataType type) {

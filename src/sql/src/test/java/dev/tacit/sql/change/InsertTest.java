@@ -89,7 +89,7 @@ class InsertTest {
           INSERT INTO t VALUES (DATE 'hush')                | INVALID_PARAMETER | column 23
           INSERT INTO t VALUES (?)                          | INVALID_PARAMETER | No value
           INSERT INTO s.t VALUES (777)                      | SYNTAX_ERROR      | name of a table
-          INSERT INTO t (a INT) VALUES (777)                | SYNTAX_ERROR      | name of a table
+          INSERT INTO t (a INT) VALUES (777)                | SYNTAX_ERROR      | near INT
           INSERT INTO t VALUES (777 'hush')                 | SYNTAX_ERROR      | Line 1
           INSERT INTO t VALUES ('hush                       | SYNTAX_ERROR      | Line 1
           INSERT INTO t VALUES ()                           | SYNTAX_ERROR      | Line 1

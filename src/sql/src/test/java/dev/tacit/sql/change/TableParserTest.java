@@ -107,12 +107,10 @@ class TableParserTest {
           CREATE TABLE t (a INT REFERENCES u)              | UNSUPPORTED       | DOMAIN
           CREATE TABLE t (a INT DEFAULT 777)               | UNSUPPORTED       | each INSERT
           CREATE TABLE t (a INT CHECK (a > 777))           | UNSUPPORTED       | RANGE
-          CREATE TABLE t (a REAL)                          | UNSUPPORTED       | Write DOUBLE PRECISION
           CREATE TABLE t (a UUID)                          | UNSUPPORTED       | column 19: This type
           CREATE TABLE t AS SELECT 777                     | UNSUPPORTED       | List the columns
           CREATE TABLE t (a DECIMAL)                       | INVALID_QUERY     | 1 to 38
           CREATE TABLE t (a DECIMAL(39))                   | INVALID_QUERY     | 1 to 38
-          CREATE TABLE t (a DECIMAL(2,3))                  | INVALID_QUERY     | 1 to 38
           CREATE TABLE t (a INT, "A" INT)                  | INVALID_QUERY     | declared twice
           CREATE TABLE t (a INT NULL NOT NULL)             | INVALID_QUERY     | NULL twice
           CREATE TABLE t (a TEXT RANGE 'a' TO 'hush')      | INVALID_QUERY     | RANGE is for
@@ -124,20 +122,20 @@ class TableParserTest {
           CREATE TABLE t (a DATE RANGE 'hush' TO 777)      | INVALID_PARAMETER | column 30
           CREATE TABLE t (a INT RANGE 0 TO NULL)           | SYNTAX_ERROR      | a number
           CREATE TABLE t (a INT NOT RANGE 0 TO 1)          | SYNTAX_ERROR      | Write NULL
-          CREATE TABLE t (a INT ROLES (SUM,))              | SYNTAX_ERROR      | FILTER, SUM or
+          CREATE TABLE t (a INT ROLES (SUM,))              | SYNTAX_ERROR      | a name
           CREATE TABLE t (a INT 'hush')                    | SYNTAX_ERROR      | Line 1, column 23
           CREATE TABLE t (a INT                            | SYNTAX_ERROR      | column 22
-          CREATE TABLE t ()                                | SYNTAX_ERROR      | name of a column
+          CREATE TABLE t ()                                | SYNTAX_ERROR      | a name
           CREATE INDEX i ON t (a)                          | SYNTAX_ERROR      | Write TABLE
           ALTER TABLE t SET (depth = 1, depth = 2)         | INVALID_QUERY     | set twice
           ALTER TABLE t SET (depth = 777.5)                | SYNTAX_ERROR      | whole number
           ALTER TABLE t SET (width = 1)                    | SYNTAX_ERROR      | depth or security
           ALTER TABLE t ADD COLUMN b INT                   | UNSUPPORTED       | new table
-          ALTER TABLE t ALTER a SET NOT NULL               | SYNTAX_ERROR      | SET ROLES or
-          DROP TABLE t; DROP TABLE u                       | SYNTAX_ERROR      | the end
-          DROP TABLE t /* open                             | SYNTAX_ERROR      | the end
-          DROP TABLE ""                                    | SYNTAX_ERROR      | name of a table
-          VACUUM                                           | SYNTAX_ERROR      | name of a table
+          ALTER TABLE t ALTER a SET NOT NULL               | SYNTAX_ERROR      | DOMAIN or ROLES
+          DROP TABLE t; DROP TABLE u                       | SYNTAX_ERROR      | exactly one
+          DROP TABLE t /* open                             | SYNTAX_ERROR      | never closed
+          DROP TABLE ""                                    | SYNTAX_ERROR      | a name
+          VACUUM                                           | SYNTAX_ERROR      | a name
           """)
   void refuses(String sql, ErrorCode code, String text) {
     assertRefused(() -> parse(sql), code, text);

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sql.parse.Parser;
+import dev.tacit.sql.parse.grammar.GrammarConstants;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants;
+import org.apache.calcite.util.Litmus;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A keyword of Calcite's that PostgreSQL takes for a name is that name, or a syntax error. */
+/** A keyword of Calcite's that PostgreSQL takes for a name is that name. */
 class KeywordNamesTest {
   /** Categories R and T of PostgreSQL 15's pg_get_keywords(). */
   private static final List<String> RESERVED =
@@ -37,27 +37,31 @@ class KeywordNamesTest {
         "SELECT @ - n, @::int FROM t",
         "SELECT SUM(@ - n), DATE_TRUNC('year', @), DATE_PART(@, n) FROM t",
         "SELECT n FROM t WHERE n IN (@) GROUP BY @, n ORDER BY @",
-        "UPDATE t SET @ = @ + 1"
+        "SELECT n @, t.@ AS @ FROM @, u @ JOIN public.@ USING (@)",
+        "WITH @ (@) AS (SELECT 1) SELECT CASE @ WHEN @ THEN @ ELSE @ END BETWEEN @ AND @ FROM t",
+        "INSERT INTO @ (@) VALUES (1)",
+        "UPDATE @ SET @ = @ + 1"
       })
   void aKeywordReadsAsItsQuotedName(String form) {
     List<String> words =
-        Arrays.stream(SqlBabelParserImplConstants.tokenImage)
+        Arrays.stream(GrammarConstants.tokenImage)
             .filter(image -> image.matches("\"\\w+\""))
             .map(image -> image.replace("\"", "").toLowerCase(Locale.ROOT))
             .filter(word -> !RESERVED.contains(word))
-            .filter(word -> tree(form, word).isPresent())
             .toList();
     assertThat(words)
         .hasSizeGreaterThan(500)
-        .filteredOn(word -> !tree(form, word).equals(tree(form, '"' + word + '"')))
+        // Straight after a value, PostgreSQL too would see an operator.
+        .filteredOn(word -> !same(form, word) && !(word.equals("between") && form.contains("n @")))
         .isEmpty();
   }
 
-  private static Optional<String> tree(String form, String word) {
+  private static boolean same(String form, String word) {
     try {
-      return Optional.of(Parser.statement(form.replace("@", word)).toString());
+      return Parser.statement(form.replace("@", word))
+          .equalsDeep(Parser.statement(form.replace("@", '"' + word + '"')), Litmus.IGNORE);
     } catch (TacitException refused) {
-      return Optional.empty();
+      return false;
     }
   }
 }

@@ -84,7 +84,7 @@ class SqlLimitsTest {
         past(SqlLimit.CHARACTERS, " ".repeat(SqlLimit.CHARACTERS.most() + 1)),
         past(SqlLimit.OPERATORS, WHERE + chain("x = 1", " OR ", 50_000)),
         past(SqlLimit.OPERATORS, WHERE + "/* ' */ x = " + chain("x", "+", 50_000) + " /* ' */"),
-        past(SqlLimit.RUN, WHERE + chain("x", " SIMILAR TO ", 50_000)),
+        past(SqlLimit.OPERATORS, WHERE + chain("x", " AT TIME ZONE ", 50_000)),
         past(SqlLimit.NESTING, WHERE + nest("(@)", "x = 1", 50_000)),
         past(SqlLimit.NESTING, WHERE + nest("CASE WHEN @ THEN TRUE END", "TRUE", 5000)),
         past(SqlLimit.NESTING, WHERE + nest("NOT @", "x = x", 1000)),
