@@ -67,6 +67,10 @@
                classes in generated and native code, so they keep their names. -->
           <relocations>
             <relocation>
+              <pattern>ch.obermuhlner.</pattern>
+              <shadedPattern>dev.tacit.shaded.ch.obermuhlner.</shadedPattern>
+            </relocation>
+            <relocation>
               <pattern>com.fasterxml.</pattern>
               <shadedPattern>dev.tacit.shaded.com.fasterxml.</shadedPattern>
             </relocation>

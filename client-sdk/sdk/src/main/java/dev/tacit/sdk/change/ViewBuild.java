@@ -82,7 +82,7 @@ record ViewBuild(
 
   void run(Transaction transaction, Activity activity) {
     if (transaction.snapshot.find(name).isEmpty()) {
-      checkNoSecret(Parsed.query(definition, List.of()).resolve(transaction.snapshot).block());
+      checkNoSecret(Parsed.newView(definition).resolve(transaction.snapshot).block());
       require(
           Parsed.view(definition)
               .resolve(transaction.snapshot)

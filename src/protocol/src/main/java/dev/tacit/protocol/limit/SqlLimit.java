@@ -32,7 +32,7 @@ public enum SqlLimit {
           + " fewer."),
   TABLES(256, "The query reads tables over %d times once it is expanded. Simplify it."),
   COLUMNS(1664, "A SELECT, GROUP BY or ORDER BY has over %d columns. Name fewer."),
-  ARGUMENTS(100, "A call of GREATEST, LEAST or CONCAT has over %d arguments. Give it fewer."),
+  ARGUMENTS(100, "A call of a function such as CONCAT has over %d arguments. Give it fewer."),
   LIST_ITEMS(1 << 20, "An IN list has over %d values. Shorten it, or load the values as a table."),
   PARTS(200_000, "The query has over %d parts once it is expanded. Simplify it."),
   EXPRESSION_PARTS(
@@ -41,8 +41,7 @@ public enum SqlLimit {
       1 << 24, "The query has over %d characters once it is expanded. Use shorter constants."),
   WRITTEN_DIGITS(1000, "A number has over %d digits. Use a shorter one."),
   COMPUTED_DIGITS(10_000, "A computed number has over %d digits. Use fewer or smaller factors."),
-  COMPUTED_TEXT(
-      1 << 18, "A computed text could have over %d characters. Use fewer REPLACE and || steps.");
+  COMPUTED_TEXT(1 << 18, "A computed text could have over %d characters. Build a shorter one.");
 
   private final int most;
   private final String message;

@@ -12,9 +12,9 @@ import dev.tacit.sql.function.Arguments;
 import dev.tacit.sql.function.LikePattern;
 import dev.tacit.sql.function.Text;
 import dev.tacit.sql.type.Conversions;
+import dev.tacit.sql.type.DecimalMath;
 import dev.tacit.sql.type.DoubleMath;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class Evaluator {
   /** For expressions that hold no secret. */
   public static final Evaluator PUBLIC = new Evaluator(List.of());
-
-  private static final int QUOTIENT_DIGITS = 16;
 
   private final IntFunction<Secret> secrets;
 
@@ -151,7 +149,7 @@ public final class Evaluator {
   }
 
   /** The operations that are NULL when any argument is. */
-  private static Object strict(Call call, Object a, Object b, List<Object> all) {
+  private static @Nullable Object strict(Call call, Object a, Object b, List<Object> all) {
     return switch (call.builtin()) {
       case ADD -> number(a).add(number(b));
       case SUBTRACT -> number(a).subtract(number(b));
@@ -159,7 +157,7 @@ public final class Evaluator {
       case DIVIDE ->
           call.type().kind() == DataType.Kind.INTEGER
               ? number(a).divide(number(b), 0, RoundingMode.DOWN)
-              : divide(number(a), number(b));
+              : DecimalMath.divide(number(a), number(b));
       case MOD ->
           number(a)
               .remainder(number(b))
@@ -174,7 +172,7 @@ public final class Evaluator {
           number(a)
               .setScale(number(b).intValue(), RoundingMode.HALF_UP)
               .setScale(call.type().scale(), RoundingMode.UNNECESSARY);
-      case SQRT -> squareRoot(number(a));
+      case SQRT -> DecimalMath.squareRoot(number(a));
       case EQUAL -> Values.compare(a, b) == 0;
       case NOT_EQUAL -> Values.compare(a, b) != 0;
       case LESS -> Values.compare(a, b) < 0;
@@ -215,26 +213,5 @@ public final class Evaluator {
     BigDecimal number = (BigDecimal) value;
     SqlLimit.COMPUTED_DIGITS.require(Conversions.digits(number));
     return number;
-  }
-
-  /** Keeps the digits that PostgreSQL keeps: 16 or more, counted in its base of 10,000. */
-  private static BigDecimal divide(BigDecimal a, BigDecimal b) {
-    int weight = weight(a) - weight(b) - (leadingDigit(a) <= leadingDigit(b) ? 1 : 0);
-    int scale = Math.max(Math.max(QUOTIENT_DIGITS - 4 * weight, 0), Math.max(a.scale(), b.scale()));
-    return a.divide(b, scale, RoundingMode.HALF_UP);
-  }
-
-  private static BigDecimal squareRoot(BigDecimal a) {
-    int scale = Math.max(Math.max(QUOTIENT_DIGITS - 2 * weight(a) - 1, 0), a.scale());
-    return a.sqrt(new MathContext(a.precision() + scale + QUOTIENT_DIGITS))
-        .setScale(scale, RoundingMode.HALF_UP);
-  }
-
-  private static int weight(BigDecimal a) {
-    return a.signum() == 0 ? 0 : Math.floorDiv(a.precision() - a.scale() - 1, 4);
-  }
-
-  private static int leadingDigit(BigDecimal a) {
-    return a.abs().movePointLeft(4 * weight(a)).intValue();
   }
 }

@@ -1,7 +1,11 @@
 package dev.tacit.sql.algebra;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Expr.Call;
+import dev.tacit.sql.function.ScalarFunction;
 import java.math.BigDecimal;
 import java.util.stream.Stream;
 
@@ -72,6 +76,16 @@ public final class Exact {
       return subquery.use() == Expr.Subquery.Use.SCALAR
           && !subquery.block().total()
           && !(subquery.block().from() instanceof Block.Derived derived && derived.block().total());
+    }
+    if (node instanceof Call call && call.has(ScalarFunction.Trait.NEVER_FAILS)) {
+      // An argument that can make it fail has been checked if it is a constant.
+      return Streams.zip(
+              requireNonNull(call.function()).takes().stream(),
+              call.args().stream(),
+              (takes, arg) ->
+                  takes.check() != null
+                      && !(arg instanceof Expr.Literal || arg instanceof Expr.Hidden))
+          .anyMatch(unchecked -> unchecked);
     }
     return node instanceof Call call
         && (call.is(Builtin.SQRT) || (!call.builtin().comparison() && !exact(call)));

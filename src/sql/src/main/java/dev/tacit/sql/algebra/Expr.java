@@ -173,8 +173,12 @@ public sealed interface Expr {
         case IS_NULL, IS_TRUE -> false;
         case COALESCE -> args.stream().allMatch(Expr::nullable);
         case CASE -> Typing.branches(args).stream().anyMatch(Expr::nullable);
-        default -> args.stream().anyMatch(Expr::nullable);
+        default -> has(ScalarFunction.Trait.MAY_BE_NULL) || args.stream().anyMatch(Expr::nullable);
       };
+    }
+
+    public boolean has(ScalarFunction.Trait trait) {
+      return function != null && function.has(trait);
     }
   }
 

@@ -4,7 +4,6 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.type.Conversions;
 import dev.tacit.sql.type.Zones;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -24,7 +23,7 @@ final class InstantFunctions {
           ScalarFunction.of(
               "INSTANT_OF",
               DataType.TIMESTAMPTZ,
-              args -> Zones.instant(args.get(0), zone(args)),
+              args -> Zones.instant(args.get(0), args.zone()),
               Argument.CLOCK,
               Argument.TEXT),
           ScalarFunction.of(
@@ -36,7 +35,7 @@ final class InstantFunctions {
           ScalarFunction.of(
               "PARSE_INSTANT",
               DataType.TIMESTAMPTZ,
-              args -> Conversions.instant(args.text(0), zone(args)),
+              args -> Conversions.instant(args.text(0), args.zone()),
               Argument.TEXT,
               Argument.TEXT),
           onClocks("ADD_WALL_MONTHS", ChronoUnit.MONTHS),
@@ -53,18 +52,14 @@ final class InstantFunctions {
           long amount = args.number(1).longValueExact();
           return amount == 0
               ? args.get(0)
-              : Zones.instant(zoned(args).toLocalDateTime().plus(amount, unit), zone(args));
+              : Zones.instant(zoned(args).toLocalDateTime().plus(amount, unit), args.zone());
         },
         Argument.INSTANT,
         Argument.WHOLE,
         Argument.TEXT);
   }
 
-  private static ZoneId zone(Arguments args) {
-    return ZoneId.of(args.text(args.values().size() - 1));
-  }
-
   private static ZonedDateTime zoned(Arguments args) {
-    return ((Instant) args.get(0)).atZone(zone(args));
+    return ((Instant) args.get(0)).atZone(args.zone());
   }
 }

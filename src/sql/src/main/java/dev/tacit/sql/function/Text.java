@@ -2,7 +2,9 @@ package dev.tacit.sql.function;
 
 import com.google.common.base.Splitter;
 import dev.tacit.protocol.limit.SqlLimit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
 /** PostgreSQL's text functions, which count code points. */
@@ -67,6 +69,54 @@ public final class Text {
         separator.isEmpty() ? List.of(text) : Splitter.on(separator).splitToList(text);
     int index = number < 0 ? parts.size() + number : number - 1;
     return index >= 0 && index < parts.size() ? parts.get(index) : "";
+  }
+
+  static int length(String text) {
+    return text.codePointCount(0, text.length());
+  }
+
+  /** The characters at the positions from {@code start} up to but without {@code end}. */
+  static String between(String text, long start, long end) {
+    int[] kept =
+        text.codePoints().limit(Math.max(0, end - 1)).skip(Math.max(0, start - 1)).toArray();
+    return new String(kept, 0, kept.length);
+  }
+
+  static String repeat(String text, int count) {
+    SqlLimit.COMPUTED_TEXT.require((long) text.length() * count);
+    return text.repeat(Math.max(0, count));
+  }
+
+  /** What brings a text to that length. */
+  static String padding(String text, int length, String fill) {
+    SqlLimit.COMPUTED_TEXT.require(length);
+    int missing = length - length(text);
+    return missing <= 0 || fill.isEmpty()
+        ? ""
+        : left(fill.repeat(missing / length(fill) + 1), missing);
+  }
+
+  /** A character of {@code from} that {@code to} has no counterpart for is dropped. */
+  static String translate(String text, String from, String to) {
+    int[] sought = from.codePoints().toArray();
+    int[] given = to.codePoints().toArray();
+    Map<Integer, Integer> changes = new HashMap<>();
+    for (int i = 0; i < sought.length; i++) {
+      changes.putIfAbsent(sought[i], i < given.length ? given[i] : -1);
+    }
+    int[] kept =
+        text.codePoints().map(c -> changes.getOrDefault(c, c)).filter(c -> c >= 0).toArray();
+    return new String(kept, 0, kept.length);
+  }
+
+  static String capitalize(String text) {
+    StringBuilder result = new StringBuilder();
+    boolean inWord = false;
+    for (int c : text.codePoints().toArray()) {
+      result.appendCodePoint(inWord ? Character.toLowerCase(c) : Character.toUpperCase(c));
+      inWord = CharacterClasses.isAlphanumeric(c);
+    }
+    return result.toString();
   }
 
   /** From 1, or 0 if it is not there. */

@@ -39,6 +39,12 @@ public final class Parsed {
         () -> new Parsed(new QueryRewriter(arguments, models).rewrite(Parser.parse(sql))));
   }
 
+  /** Parses the definition of a new view, with the secrets that it must not have. */
+  public static Parsed newView(String sql) {
+    return guarded(
+        () -> new Parsed(new QueryRewriter(List.of()).inView().rewrite(Parser.parse(sql))));
+  }
+
   /** Parses the stored definition of a view, none of whose literals is a secret. */
   public static Parsed view(String sql) {
     return guarded(

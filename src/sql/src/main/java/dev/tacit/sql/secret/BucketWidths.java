@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 
@@ -38,6 +39,9 @@ final class BucketWidths {
         ofWholeNumbers.add(call);
       }
     }
+    if (name.equals("DATE_BIN") && call.operandCount() > 0 && isWritten(call.operand(0))) {
+      rounded.add(call);
+    }
     boolean rounds = ROUNDINGS.contains(name);
     if (rounds
         || remainder
@@ -45,6 +49,12 @@ final class BucketWidths {
         || call.getKind() == SqlKind.CAST) {
       call.getOperandList().forEach(operand -> find(operand, rounds));
     }
+  }
+
+  /** A literal, perhaps with its type. */
+  private static boolean isWritten(SqlNode node) {
+    return node instanceof SqlLiteral
+        || (node.getKind() == SqlKind.CAST && ((SqlCall) node).operand(0) instanceof SqlLiteral);
   }
 
   boolean has(SqlCall division) {

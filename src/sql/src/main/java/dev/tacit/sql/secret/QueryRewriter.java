@@ -65,12 +65,19 @@ public final class QueryRewriter {
     this.arguments = arguments;
     this.models = models;
     this.context = arguments == null ? Context.PUBLIC : Context.SECRET;
+    terms.source = arguments == null ? Terms.Source.TEMPLATE : Terms.Source.QUERY;
+  }
+
+  /** For the definition of a view. */
+  public QueryRewriter inView() {
+    terms.source = Terms.Source.VIEW;
+    return this;
   }
 
   /** With every literal as if it stood in PUBLIC(). */
   public QueryRewriter withoutSecrets() {
     context = Context.PUBLIC;
-    return this;
+    return inView();
   }
 
   /** Whether the SELECT being rewritten stands in an expression, and not in FROM or at the top. */

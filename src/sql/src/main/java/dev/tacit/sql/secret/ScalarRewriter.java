@@ -59,7 +59,7 @@ public final class ScalarRewriter {
   private final Terms terms;
   private final SqlNode from;
   private final Map<SqlNode, Term> keys = new LinkedHashMap<>();
-  private final BucketWidths buckets = new BucketWidths();
+  final BucketWidths buckets = new BucketWidths();
 
   /** The conditions in which unknown is as good as false. */
   private final Set<SqlNode> filters = Sets.newIdentityHashSet();

@@ -22,6 +22,8 @@ import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.function.LikePattern;
 import dev.tacit.sql.parse.Parser;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -38,6 +40,18 @@ final class Terms {
   private final List<Secret> secrets = new ArrayList<>();
   final Marks marks = new Marks();
   private long characters;
+
+  /** The statement's one reading of the clock. */
+  final Instant start = Instant.now().truncatedTo(ChronoUnit.MICROS);
+
+  Source source = Source.QUERY;
+
+  /** What a statement is, which decides the functions that it may call. */
+  enum Source {
+    QUERY,
+    VIEW,
+    TEMPLATE
+  }
 
   /** A rewritten expression. */
   sealed interface Term {}

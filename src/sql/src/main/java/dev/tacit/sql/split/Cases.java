@@ -144,6 +144,12 @@ final class Cases {
         && value.args().get(1).holdsSecret()) {
       return true;
     }
+    // An integer may stand in for a decimal in a case, and would call another function of the name.
+    if (value.is(Builtin.FUNCTION)
+        && value.args().stream()
+            .anyMatch(arg -> arg.type().numeric() && !arg.constant() && arg.holdsSecret())) {
+      return true;
+    }
     // Without its hidden constants, a case would show their type.
     return HiddenTypes.isOpenTime(value)
         || (HiddenTypes.isOpenDivision(value)

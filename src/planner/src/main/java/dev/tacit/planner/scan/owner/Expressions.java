@@ -6,6 +6,7 @@ import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
 import dev.tacit.sql.algebra.HiddenTypes;
 import dev.tacit.sql.algebra.Instants;
+import dev.tacit.sql.function.ScalarFunction;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -86,6 +87,7 @@ public final class Expressions {
                     Builtin.COALESCE,
                     Builtin.NULLIF)
                 .contains(call.builtin())
+            && !call.has(ScalarFunction.Trait.MAY_BE_NULL)
             && call.args().stream().allMatch(Expressions::strict));
   }
 

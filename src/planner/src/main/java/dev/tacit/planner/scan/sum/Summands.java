@@ -19,6 +19,7 @@ import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
 import dev.tacit.sql.algebra.HiddenTypes;
 import dev.tacit.sql.algebra.Typing;
+import dev.tacit.sql.function.ScalarFunction;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -156,6 +157,7 @@ public final class Summands {
             || (call.is(Builtin.DOUBLE_DIVIDE) && !call.args().get(1).constant());
     if (canFail
         || doubleCanFail
+        || call.has(ScalarFunction.Trait.MAY_BE_NULL)
         || (Choice.at(call).isPresent() && call.builtin() != Builtin.ABS)) {
       return irregular(expression, this::known, present);
     }
