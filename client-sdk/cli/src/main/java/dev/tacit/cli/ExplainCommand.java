@@ -1,5 +1,7 @@
 package dev.tacit.cli;
 
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.TacitClient;
 import java.io.PrintWriter;
@@ -28,6 +30,11 @@ public final class ExplainCommand implements Runnable {
           "First show the optimized plan, the rules that fired, and the depth they saved.")
   private boolean plan;
 
+  @Option(
+      names = "--stream",
+      description = "Explain it as `tacit sql --stream` runs it. The rounds are those of one page.")
+  private boolean stream;
+
   @Parameters(paramLabel = "SQL")
   private String sql = "";
 
@@ -37,6 +44,11 @@ public final class ExplainCommand implements Runnable {
 
   @Override
   public void run() {
+    if (plan && stream) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "--plan shows a query without pages. Leave out --plan or --stream.");
+    }
     PrintWriter out = terminal.out();
     try (TacitClient client = terminal.connect()) {
       if (maxRows != null) {
@@ -45,7 +57,7 @@ public final class ExplainCommand implements Runnable {
       if (plan) {
         out.println(client.explainPlan(sql));
       }
-      Explanation explanation = client.explain(sql);
+      Explanation explanation = stream ? client.explainStream(sql) : client.explain(sql);
       for (int i = 0; i < explanation.steps().size(); i++) {
         Explanation.Step step = explanation.steps().get(i);
         out.printf(
@@ -60,18 +72,23 @@ public final class ExplainCommand implements Runnable {
         step.clientLearns().forEach(fact -> out.println("    - " + fact));
       }
       out.println("Keys: " + Sizes.bytes(explanation.keyBytes()) + ", uploaded once");
-      if (explanation.encrypted()) {
+      if (!explanation.encrypted()) {
         out.println(
-            "The service learns the templates, the tables' shapes, these sizes and the timing: no"
-                + " stored value, no secret, no match and no answer.");
-        return;
+            "Ranges and distinct values are those of the rows that pass the template's public"
+                + " conditions.");
       }
-      out.println(
-          "Ranges and distinct values are those of the rows that pass the template's public"
-              + " conditions.");
-      out.println(
-          "The service learns the templates, these sizes and the timing: no secret, no match and no"
-              + " answer.");
+      out.print(
+          explanation.encrypted()
+              ? "The service learns the templates, the tables' shapes, these sizes and the timing"
+              : "The service learns the templates, these sizes and the timing");
+      if (explanation.serviceLearns().isEmpty()) {
+        out.println(
+            (explanation.encrypted() ? ": no stored value, " : ": ")
+                + "no secret, no match and no answer.");
+      } else {
+        out.println(", and from the pages:");
+        explanation.serviceLearns().forEach(fact -> out.println("  - " + fact));
+      }
     }
   }
 

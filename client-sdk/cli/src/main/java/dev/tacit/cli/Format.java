@@ -12,8 +12,8 @@ import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
 import java.io.PrintWriter;
 import java.time.temporal.Temporal;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -44,47 +44,106 @@ public enum Format {
       List<? extends List<?>> rows,
       QueryResult.@Nullable Stats stats,
       PrintWriter out) {
-    List<String> names = columns.stream().map(QueryResult.Column::name).toList();
+    Printer printer = printer(columns, out);
+    printer.add(rows);
+    printer.end(stats);
+  }
 
-    switch (this) {
-      case TABLE -> table(columns, Stream.concat(Stream.of(names), rows.stream()), out);
-      case CSV -> CsvWriter.write(names, rows, out);
-      case JSON -> {
-        Map<String, Object> answer = new LinkedHashMap<>();
-        answer.put("columns", names);
-        answer.put(
-            "rows",
-            rows.stream()
-                .map(
-                    row ->
-                        row.stream()
-                            .<Object>map(v -> v instanceof Temporal ? Values.text(v) : v)
-                            .toList())
-                .toList());
-        if (stats != null) {
-          answer.put("stats", stats);
+  /** Prints one answer, a page at a time. */
+  interface Printer {
+    void add(List<? extends List<?>> rows);
+
+    void end(QueryResult.@Nullable Stats stats);
+
+    /** Ends an answer that is cut short, and says whether that has shown the failure. */
+    default boolean endIn(TacitException failure) {
+      return false;
+    }
+  }
+
+  /** A table needs the width of every value, and so waits for the end. */
+  Printer printer(List<QueryResult.Column> columns, PrintWriter out) {
+    List<String> names = columns.stream().map(QueryResult.Column::name).toList();
+    if (this == JSON) {
+      return new JsonPrinter(names, out);
+    } else if (this == CSV) {
+      CsvWriter.write(names, List.of(), out);
+    }
+    List<List<?>> held = new ArrayList<>(List.of(names));
+    return new Printer() {
+      @Override
+      public void add(List<? extends List<?>> rows) {
+        if (Format.this == CSV) {
+          CsvWriter.append(rows, out);
+        } else {
+          held.addAll(rows);
         }
-        json(answer, out);
+      }
+
+      @Override
+      public void end(QueryResult.@Nullable Stats stats) {
+        if (Format.this == TABLE) {
+          table(columns, held.stream(), out);
+        }
+        out.flush();
+      }
+    };
+  }
+
+  /** One object: the columns, the rows, and then the statistics or an error. */
+  private static final class JsonPrinter implements Printer {
+    private final PrintWriter out;
+    private String separator = "";
+
+    JsonPrinter(List<String> names, PrintWriter out) {
+      this.out = out;
+      out.print("{\"columns\":" + json(names) + ",\"rows\":[");
+    }
+
+    @Override
+    public void add(List<? extends List<?>> rows) {
+      for (List<?> row : rows) {
+        out.print(
+            separator
+                + json(
+                    row.stream()
+                        .<Object>map(v -> v instanceof Temporal ? Values.text(v) : v)
+                        .toList()));
+        separator = ",";
       }
     }
-    out.flush();
+
+    @Override
+    public void end(QueryResult.@Nullable Stats stats) {
+      out.println(stats == null ? "]}" : "],\"stats\":" + json(stats) + "}");
+      out.flush();
+    }
+
+    @Override
+    public boolean endIn(TacitException failure) {
+      out.println("],\"error\":" + json(Failure.of(failure)) + "}");
+      out.flush();
+      return true;
+    }
   }
 
   void print(TacitException failure, Terminal terminal) {
     if (this == JSON) {
-      json(
-          Map.of("error", new Failure(failure.code(), String.valueOf(failure.getMessage()))),
-          terminal.data());
+      terminal.data().println(json(Map.of("error", Failure.of(failure))));
       terminal.data().flush();
     } else {
       terminal.report(failure);
     }
   }
 
-  private record Failure(ErrorCode code, String message) {}
+  private record Failure(ErrorCode code, String message) {
+    static Failure of(TacitException failure) {
+      return new Failure(failure.code(), failure.message(Terminal.SETTINGS));
+    }
+  }
 
-  private static void json(Object value, PrintWriter out) {
-    out.println(new String(Json.write(value), UTF_8));
+  private static String json(Object value) {
+    return new String(Json.write(value), UTF_8);
   }
 
   private static void table(

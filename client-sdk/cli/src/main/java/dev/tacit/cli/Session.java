@@ -5,12 +5,17 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Ints;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.OutOfMemory;
+import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.Row;
+import dev.tacit.sdk.RowStream;
 import dev.tacit.sdk.RunningQuery;
+import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -34,13 +39,18 @@ final class Session {
   private final Terminal terminal;
   private final Format format;
   private final @Nullable Long maxRows;
+  private final boolean streams;
   private volatile boolean interrupted;
 
-  Session(TacitClient client, Terminal terminal, Format format, @Nullable Long maxRows) {
+  /** The row cap, if one is given, and whether further rows come in further pages. */
+  record Rows(@Nullable Long cap, boolean streamed) {}
+
+  Session(TacitClient client, Terminal terminal, Format format, Rows rows) {
     this.client = client;
     this.terminal = terminal;
     this.format = format;
-    this.maxRows = maxRows;
+    this.maxRows = rows.cap;
+    this.streams = rows.streamed;
     if (maxRows != null) {
       client.setMaxRows(Ints.saturatedCast(maxRows));
     }
@@ -70,7 +80,11 @@ final class Session {
       if (statement.isEmpty()) {
         return succeeded;
       }
-      succeeded &= attempt(() -> run(statement.get()));
+      String sql = statement.get();
+      succeeded &=
+          (streams && StatementKind.of(sql) == StatementKind.QUERY)
+              ? stream(sql)
+              : attempt(() -> run(sql));
     }
     return false;
   }
@@ -103,14 +117,68 @@ final class Session {
     QueryResult result = await(running, running::progress, report::isUploading);
     if (maxRows != null && !result.limited() && result.rows().size() > maxRows) {
       throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The answer has more than "
-              + Sizes.count(maxRows, "row")
-              + ". Add a LIMIT, or raise --max-rows.");
+              ErrorCode.LIMIT_EXCEEDED,
+              "The answer has more than " + Sizes.count(maxRows, "row") + ". Add a LIMIT.")
+          .offering(List.of(SettingOffer.RAISE_ROW_CAP, SettingOffer.STREAM));
     }
     format.print(result, terminal.data());
+    summarize(result.rows().size(), result.stats());
+  }
+
+  private void summarize(long rows, QueryResult.Stats stats) {
     if (format == Format.TABLE || terminal.interactive()) {
-      terminal.err().println(Sizes.summary(result));
+      terminal.err().println(Sizes.summary(rows, stats));
+    }
+  }
+
+  /** Prints each page as it comes, and returns whether the answer is whole. */
+  private boolean stream(String query) {
+    Format.Printer printer = null;
+    long count = 0;
+    try (RowStream rows = client.stream(query)) {
+      List<Row> page = nextPage(rows, count);
+      printer = format.printer(rows.columns(), terminal.data());
+      for (; !page.isEmpty(); page = nextPage(rows, count)) {
+        printer.add(page.stream().map(Row::values).toList());
+        count += page.size();
+        // Whoever read the output has gone, as `head` does.
+        if (terminal.data().checkError()) {
+          return false;
+        }
+      }
+      printer.end(rows.stats());
+      summarize(count, rows.stats());
+      return true;
+    } catch (TacitException | OutOfMemoryError e) {
+      TacitException failure = e instanceof TacitException known ? known : OutOfMemory.refusal();
+      if (printer == null || !printer.endIn(failure)) {
+        format.print(failure, terminal);
+      }
+      return false;
+    }
+  }
+
+  private List<Row> nextPage(RowStream rows, long count) {
+    try {
+      while (!interrupted && !rows.await(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+        double seconds = rows.stats().seconds();
+        if (terminal.interactive() && seconds >= QUIET_SECONDS) {
+          terminal
+              .status()
+              .show(
+                  String.format(
+                      Locale.ROOT,
+                      "%s  %.1f s  Ctrl-C cancels",
+                      Sizes.count(count, "row"),
+                      seconds));
+        }
+      }
+      if (interrupted) {
+        rows.close();
+      }
+      return rows.nextPage();
+    } finally {
+      terminal.status().clear();
     }
   }
 

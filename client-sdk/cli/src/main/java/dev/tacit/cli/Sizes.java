@@ -20,11 +20,14 @@ public final class Sizes {
   }
 
   public static String summary(QueryResult result) {
-    QueryResult.Stats stats = result.stats();
+    return summary(result.rows().size(), result.stats());
+  }
+
+  static String summary(long rows, QueryResult.Stats stats) {
     return String.format(
         Locale.ROOT,
         "%s in %.2f s; %s, %s sent, %s received",
-        count(result.rows().size(), "row"),
+        count(rows, "row"),
         stats.seconds(),
         count(stats.rounds(), "round"),
         bytes(stats.bytesSent()),

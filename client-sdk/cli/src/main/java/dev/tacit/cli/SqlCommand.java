@@ -32,6 +32,13 @@ public final class SqlCommand implements Callable<Integer> {
   private @Nullable Long maxRows;
 
   @Option(
+      names = "--stream",
+      description =
+          "Read any number of rows, in pages of --max-rows. The service sees how many pages there"
+              + " are.")
+  private boolean stream;
+
+  @Option(
       names = "--no-history",
       description = "Neither read nor write the shell's history file, as with TACIT_HISTORY=off.")
   private boolean noHistory;
@@ -47,7 +54,8 @@ public final class SqlCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     boolean succeeded = true;
     try (TacitClient client = terminal.connect()) {
-      Session session = new Session(client, terminal, output.format, maxRows);
+      Session session =
+          new Session(client, terminal, output.format, new Session.Rows(maxRows, stream));
       // A signal ends the process, and closing the client cancels its query on the service.
       Thread cancel = new Thread(client::close);
       Runtime.getRuntime().addShutdownHook(cancel);

@@ -2,6 +2,7 @@ package dev.tacit.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.TacitClient;
 import java.io.BufferedReader;
@@ -15,6 +16,9 @@ import java.util.Map;
  * Both spell out control characters, since names, values and messages come from other people.
  */
 public final class Terminal {
+  static final SettingNames SETTINGS =
+      new SettingNames("--max-rows", "--max-rows %s", "`tacit sql --stream`");
+
   private final Reader in;
   private final PrintWriter out;
   private final PrintWriter data;
@@ -98,7 +102,6 @@ public final class Terminal {
   }
 
   public void report(TacitException failure) {
-    err.println(
-        "error " + failure.code() + ": " + InertWriter.line(String.valueOf(failure.getMessage())));
+    err.println("error " + failure.code() + ": " + InertWriter.line(failure.message(SETTINGS)));
   }
 }

@@ -12,6 +12,11 @@ public final class CsvWriter {
 
   public static void write(List<String> names, List<? extends List<?>> rows, PrintWriter out) {
     line(names, out);
+    append(rows, out);
+  }
+
+  /** Further rows, under a header that is written. */
+  public static void append(List<? extends List<?>> rows, PrintWriter out) {
     rows.forEach(row -> line(row, out));
   }
 

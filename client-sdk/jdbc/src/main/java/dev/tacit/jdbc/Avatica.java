@@ -103,7 +103,8 @@ final class Avatica implements AvaticaFactory {
     return new TacitResultSet(
         statement,
         signature,
-        Streams.stream(frame.rows).<List<?>>map(row -> (List<?>) row).toList());
+        Streams.stream(frame.rows).<List<?>>map(row -> (List<?>) row).toList(),
+        null);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
+import dev.tacit.sdk.RowStream;
 import dev.tacit.sdk.RunningQuery;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
@@ -61,13 +62,16 @@ final class Execution implements ChangeListener {
   private final TacitConnection connection;
   private final AvaticaStatement statement;
   private volatile @Nullable RunningQuery running;
+  private volatile @Nullable StreamedRows streamed;
   private volatile boolean cancelled;
   private @Nullable SQLWarning warnings;
   private long started;
 
-  Execution(TacitConnection connection, AvaticaStatement statement) {
+  Execution(TacitConnection connection, AvaticaStatement statement) throws SQLException {
     this.connection = connection;
     this.statement = statement;
+    // Avatica's own default would pass for the user's request for pages.
+    statement.setFetchSize(0);
   }
 
   Outcome run(Call call) throws SQLException {
@@ -77,6 +81,10 @@ final class Execution implements ChangeListener {
     }
     long max = statement.getLargeMaxRows();
     String sql = RowLimit.apply(call.sql, max);
+    TacitClient streaming = connection.streaming(statement.getFetchSize()).orElse(null);
+    if (streaming != null) {
+      return stream(Failures.translating(() -> streaming.stream(sql, call.arguments.toArray())));
+    }
     QueryResult result = await(client -> client.queryAsync(sql, call.arguments.toArray()), "");
     List<List<?>> rows =
         result.rows().stream()
@@ -84,7 +92,22 @@ final class Execution implements ChangeListener {
             .<List<?>>map(Row::values)
             .toList();
     return new Outcome(
-        new TacitResultSet(statement, JdbcTypes.signature(result.columns(), rows), rows).execute(),
+        new TacitResultSet(statement, JdbcTypes.signature(result.columns(), rows), rows, null)
+            .execute(),
+        -1);
+  }
+
+  private Outcome stream(RowStream stream) throws SQLException {
+    StreamedRows pages =
+        new StreamedRows(stream, statement.getQueryTimeout(), statement.getLargeMaxRows());
+    streamed = pages;
+    if (cancelled) {
+      pages.close();
+    }
+    List<List<?>> rows = pages.next();
+    return new Outcome(
+        new TacitResultSet(statement, JdbcTypes.signature(pages.columns(), rows), rows, pages)
+            .execute(),
         -1);
   }
 
@@ -123,6 +146,10 @@ final class Execution implements ChangeListener {
 
   void cancel() {
     cancelled = true;
+    StreamedRows pages = streamed;
+    if (pages != null) {
+      pages.close();
+    }
     RunningQuery query = running;
     if (query != null) {
       query.cancel(true);
@@ -190,12 +217,7 @@ final class Execution implements ChangeListener {
     } catch (ExecutionException e) {
       throw Failures.of(Objects.requireNonNull(e.getCause()));
     } catch (TimeoutException e) {
-      throw Failures.of(
-          ErrorCode.DEADLINE_EXCEEDED,
-          "The statement was cancelled at its timeout of "
-              + seconds
-              + " s. Allow more with setQueryTimeout."
-              + ifCutShort);
+      throw Failures.timeout(seconds, ifCutShort);
     } catch (CancellationException e) {
       throw Failures.of(ErrorCode.CANCELLED, "The statement was cancelled." + ifCutShort);
     } catch (InterruptedException e) {

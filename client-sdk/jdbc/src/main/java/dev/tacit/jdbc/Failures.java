@@ -1,6 +1,7 @@
 package dev.tacit.jdbc;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -27,6 +28,12 @@ final class Failures {
   static final String READ_ONLY = "25006";
   static final String NO_TRANSACTION = "25P01";
 
+  private static final SettingNames SETTINGS =
+      new SettingNames(
+          "the connection's maxRows",
+          "the connection's maxRows=%s",
+          "the connection's stream=true");
+
   private Failures() {}
 
   static <T> T translating(Supplier<T> work) throws SQLException {
@@ -42,10 +49,7 @@ final class Failures {
       throw error;
     }
     if (failure instanceof TacitException known) {
-      SQLException translated =
-          of(
-              known.code(),
-              String.valueOf(known.getMessage()).replace("--max-rows", "the connection's maxRows"));
+      SQLException translated = of(known.code(), known.message(SETTINGS));
       translated.initCause(known);
       return translated;
     }
@@ -79,6 +83,15 @@ final class Failures {
       case "42" -> new SQLSyntaxErrorException(message, state);
       default -> new SQLException(message, state);
     };
+  }
+
+  static SQLException timeout(int seconds, String ifCutShort) {
+    return of(
+        ErrorCode.DEADLINE_EXCEEDED,
+        "The statement was cancelled at its timeout of "
+            + seconds
+            + " s. Allow more with setQueryTimeout."
+            + ifCutShort);
   }
 
   static SQLFeatureNotSupportedException unsupported(String message) {

@@ -13,6 +13,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -24,8 +25,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variables as {@link TacitClient#connect(Map)} takes them
  */
-record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
+record Settings(Map<String, String> variables, @Nullable Integer maxRows, Streaming streaming) {
   static final String PREFIX = "jdbc:tacit:";
+
+  /**
+   * Which queries read their rows in pages. Tools set a fetch size unasked, and pages show the
+   * service about how many rows match, so that alone is not enough.
+   */
+  enum Streaming {
+    NEVER,
+    WITH_FETCH_SIZE,
+    ALWAYS
+  }
 
   /** A property, which is named as its variable is: {@code tokenFile} for TACIT_TOKEN_FILE. */
   private enum Property {
@@ -39,7 +50,10 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
     RETRY_SECONDS("How long a request is repeated through an outage"),
     CREATE_KEYS("false refuses to make a key that the keyring lacks"),
     TIME_ZONE("The session's time zone, such as Europe/Paris; UTC by default"),
-    MAX_ROWS("The row cap of a query without a LIMIT");
+    MAX_ROWS("The row cap of a query without a LIMIT"),
+    STREAM(
+        "true reads any number of rows in pages, which the service can count; fetchSize does so for"
+            + " statements with a fetch size");
 
     private final String description;
 
@@ -76,9 +90,17 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows) {
     if (maxRows != null && !maxRows.matches("\\d{1,9}")) {
       throw refusal("maxRows is not usable. Give a whole number, zero or more.");
     }
+    Streaming streaming =
+        switch (Objects.requireNonNullElse(given.remove(Property.STREAM), "false")) {
+          case "false" -> Streaming.NEVER;
+          case "fetchSize" -> Streaming.WITH_FETCH_SIZE;
+          case "true" -> Streaming.ALWAYS;
+          default -> throw refusal("stream is not usable. Give true, false or fetchSize.");
+        };
     Map<String, String> variables = inherited(environment, parts.get(0), given.keySet());
     given.forEach((property, value) -> variables.put(property.variable(), value));
-    return new Settings(Map.copyOf(variables), maxRows == null ? null : Integer.valueOf(maxRows));
+    return new Settings(
+        Map.copyOf(variables), maxRows == null ? null : Integer.valueOf(maxRows), streaming);
   }
 
   static DriverPropertyInfo[] describe(Properties info) {

@@ -1,6 +1,7 @@
 package dev.tacit.jdbc;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.TacitClient;
 import java.sql.Array;
 import java.sql.DriverManager;
@@ -8,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -19,7 +21,6 @@ import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.InternalProperty;
 import org.apache.calcite.avatica.util.Casing;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A connection. Tacit has no transactions, so without auto-commit it only reads: a commit or a
@@ -28,14 +29,16 @@ import org.jspecify.annotations.Nullable;
 final class TacitConnection extends AvaticaConnection {
   private final SharedClient shared;
   private final TacitClient client;
+  private final Settings settings;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private TacitConnection(String url, SharedClient shared, @Nullable Integer maxRows) {
+  private TacitConnection(String url, SharedClient shared, Settings settings) {
     super(Avatica.DRIVER, Avatica.FACTORY, url, new Properties());
     this.shared = shared;
     // SET TIME ZONE must not reach the other connections.
     TacitClient own = shared.client.withTimeZone(shared.client.timeZone());
-    this.client = maxRows == null ? own : own.withMaxRows(maxRows);
+    this.client = settings.maxRows() == null ? own : own.withMaxRows(settings.maxRows());
+    this.settings = settings;
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.TO_LOWER);
   }
@@ -43,7 +46,7 @@ final class TacitConnection extends AvaticaConnection {
   /** Asks the service once, so that a wrong address or token fails here. */
   static TacitConnection open(String url, Settings settings) throws SQLException {
     SharedClient shared = Failures.translating(() -> SharedClient.acquire(settings.variables()));
-    TacitConnection connection = new TacitConnection(url, shared, settings.maxRows());
+    TacitConnection connection = new TacitConnection(url, shared, settings);
     try {
       connection.ping(DriverManager.getLoginTimeout());
       return connection;
@@ -56,6 +59,24 @@ final class TacitConnection extends AvaticaConnection {
   TacitClient client() throws SQLException {
     checkOpen();
     return client;
+  }
+
+  /**
+   * The client that streams a statement of that fetch size, if the connection has asked for that.
+   */
+  Optional<TacitClient> streaming(int fetchSize) throws SQLException {
+    boolean streams =
+        switch (settings.streaming()) {
+          case NEVER -> false;
+          case WITH_FETCH_SIZE -> fetchSize > 0;
+          case ALWAYS -> true;
+        };
+    // Each page costs a pass over the table, so a small fetch size would only slow it down.
+    boolean larger =
+        fetchSize > Objects.requireNonNullElse(settings.maxRows(), Limits.DEFAULT_ROWS);
+    return !streams
+        ? Optional.empty()
+        : Optional.of(larger ? client().withMaxRows(fetchSize) : client());
   }
 
   void checkWritable() throws SQLException {

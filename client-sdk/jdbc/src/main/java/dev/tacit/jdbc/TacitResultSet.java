@@ -7,6 +7,7 @@ import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.Calendar;
+import java.util.Iterator;
 import java.util.List;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
@@ -18,12 +19,21 @@ import org.apache.calcite.avatica.util.Cursor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows in memory. Its getters go through {@link Casts}, since Avatica's own cut what does not fit.
+ * Rows in memory, or one page of them at a time. Its getters go through {@link Casts}, since
+ * Avatica's own cut what does not fit.
  */
 final class TacitResultSet extends AvaticaResultSet {
-  private final List<List<?>> rows;
+  private final boolean empty;
+  private final @Nullable StreamedRows later;
+  private Iterator<List<?>> page;
+  private @Nullable List<?> current;
 
-  TacitResultSet(AvaticaStatement statement, Meta.Signature signature, List<List<?>> rows)
+  /** {@code rows} are all, or the first page before those that come {@code later}. */
+  TacitResultSet(
+      AvaticaStatement statement,
+      Meta.Signature signature,
+      List<List<?>> rows,
+      @Nullable StreamedRows later)
       throws SQLException {
     super(
         statement,
@@ -32,7 +42,16 @@ final class TacitResultSet extends AvaticaResultSet {
         Avatica.FACTORY.newResultSetMetaData(statement, signature),
         TimeZone.getDefault(),
         null);
-    this.rows = rows;
+    this.empty = rows.isEmpty();
+    this.page = rows.iterator();
+    this.later = later;
+  }
+
+  private boolean hasMore() throws SQLException {
+    if (!page.hasNext() && later != null) {
+      page = later.next().iterator();
+    }
+    return page.hasNext();
   }
 
   @Override
@@ -47,21 +66,22 @@ final class TacitResultSet extends AvaticaResultSet {
 
   @Override
   public boolean isBeforeFirst() throws SQLException {
-    return super.isBeforeFirst() && !rows.isEmpty();
+    return super.isBeforeFirst() && !empty;
   }
 
   @Override
   public boolean isAfterLast() throws SQLException {
-    return super.isAfterLast() && !rows.isEmpty();
+    return super.isAfterLast() && !empty;
   }
 
   @Override
   public boolean isLast() throws SQLException {
-    return getRow() == rows.size() && !rows.isEmpty();
+    checkOpen();
+    return current != null && !hasMore();
   }
 
   private final class RowCursor implements Cursor {
-    private int position = -1;
+
     private boolean wasNull;
 
     @Override
@@ -83,12 +103,12 @@ final class TacitResultSet extends AvaticaResultSet {
     /** {@code option} is the getter's class, calendar or scale, if it takes one. */
     private @Nullable Object get(int column, Method getter, @Nullable Object option)
         throws SQLException {
-      if (position < 0 || position >= rows.size()) {
+      if (current == null) {
         throw Failures.of(
             Failures.NO_CURRENT_ROW,
             "The result is not on a row. Read only after next() gave true.");
       }
-      Object value = rows.get(position).get(column);
+      Object value = current.get(column);
       Class<?> type = option instanceof Class<?> asked ? asked : getter.getReturnType();
       wasNull = value == null;
       if (value == null) {
@@ -107,9 +127,9 @@ final class TacitResultSet extends AvaticaResultSet {
     }
 
     @Override
-    public boolean next() {
-      position = Math.min(position + 1, rows.size());
-      return position < rows.size();
+    public boolean next() throws SQLException {
+      current = hasMore() ? page.next() : null;
+      return current != null;
     }
 
     @Override
@@ -118,6 +138,10 @@ final class TacitResultSet extends AvaticaResultSet {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      if (later != null) {
+        later.close();
+      }
+    }
   }
 }

@@ -45,7 +45,10 @@ final class ApiTypes {
 
   static Explanation explanation(ExplainedQuery query) {
     return new Explanation(
-        query.steps().stream().map(ApiTypes::step).toList(), query.keyBytes(), query.encrypted());
+        query.steps().stream().map(ApiTypes::step).toList(),
+        query.keyBytes(),
+        query.encrypted(),
+        query.serviceLearns());
   }
 
   private static Explanation.Step step(ExplainedStep step) {

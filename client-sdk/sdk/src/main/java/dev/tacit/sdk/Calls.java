@@ -1,10 +1,16 @@
 package dev.tacit.sdk;
 
+import com.google.common.base.Throwables;
+import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.OutOfMemory;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.call.Activity;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -35,6 +41,24 @@ final class Calls implements AutoCloseable {
             running.remove(activity);
           }
         });
+  }
+
+  /** On the client's own thread, so that closing the client waits for an upload to be withdrawn. */
+  <T> T await(String ifCutShort, Activity activity, Supplier<T> work) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    start(result, activity, work);
+    try {
+      return result.get();
+    } catch (InterruptedException e) {
+      activity.cancel();
+      Thread.currentThread().interrupt();
+      throw new TacitException(ErrorCode.CANCELLED, "The call was interrupted. " + ifCutShort, e);
+    } catch (CancellationException e) {
+      throw new TacitException(ErrorCode.CANCELLED, "The client was closed. " + ifCutShort, e);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
   }
 
   boolean closed() {

@@ -7,8 +7,11 @@ import java.util.List;
  *
  * @param keyBytes the evaluation keys that it needs; each is uploaded once
  * @param encrypted whether its tables are
+ * @param serviceLearns what a stream shows the service, besides the templates and sizes; otherwise
+ *     empty
  */
-public record Explanation(List<Step> steps, long keyBytes, boolean encrypted) {
+public record Explanation(
+    List<Step> steps, long keyBytes, boolean encrypted, List<String> serviceLearns) {
   /**
    * One template.
    *

@@ -1,8 +1,5 @@
 package dev.tacit.sdk;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
@@ -21,6 +18,7 @@ import dev.tacit.sdk.key.Keyring;
 import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.key.TrustDirectory;
 import dev.tacit.sdk.model.ModelDirectory;
+import dev.tacit.sdk.query.Answer;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
 import dev.tacit.sdk.vault.Vault;
@@ -38,9 +36,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -185,6 +181,25 @@ public final class TacitClient implements AutoCloseable {
   }
 
   /**
+   * Starts a query whose rows come in pages of the row cap, however many match. Unlike any other
+   * call, this shows the service about how many do. Close the stream.
+   */
+  public RowStream stream(String sql, @Nullable Object... arguments) {
+    WarmUp.start();
+    List<?> bound = list(arguments);
+    Integer cap = maxRows;
+    Activity activity = new Activity();
+    CompletableFuture<QueryResult> rest = new CompletableFuture<>();
+    RowStream rows = new RowStream(activity, rest);
+    var unused =
+        start(
+            rest,
+            activity,
+            () -> answer(sql, activity, () -> runner.stream(sql, bound, cap, rows.sink, activity)));
+    return rows;
+  }
+
+  /**
    * Runs any statement, also one that makes or changes an encrypted table. The answer of a change
    * is the number of rows that it inserted, updated or deleted.
    */
@@ -237,6 +252,12 @@ public final class TacitClient implements AutoCloseable {
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
   public Explanation explain(String sql, @Nullable Object... arguments) {
     return ApiTypes.explanation(zoned(() -> open(runner).explain(sql, list(arguments), maxRows)));
+  }
+
+  /** As {@link #explain}, for {@link #stream}. The rounds are those of one page. */
+  public Explanation explainStream(String sql, @Nullable Object... arguments) {
+    return ApiTypes.explanation(
+        zoned(() -> open(runner).explainStream(sql, list(arguments), maxRows)));
   }
 
   /**
@@ -388,9 +409,13 @@ public final class TacitClient implements AutoCloseable {
   }
 
   private QueryResult answer(String sql, List<?> arguments, Activity activity) {
+    return answer(sql, activity, () -> runner.run(sql, arguments, maxRows, activity));
+  }
+
+  private QueryResult answer(String sql, Activity activity, Supplier<Answer> query) {
     ZoneStatement setting = ZoneStatement.parse(sql).orElse(null);
     if (setting == null) {
-      return ApiTypes.result(runner.run(sql, arguments, maxRows, activity), activity);
+      return ApiTypes.result(query.get(), activity);
     }
     if (!(setting instanceof ZoneStatement.Show)) {
       zone = setting instanceof ZoneStatement.Set set ? set.zone() : firstZone;
@@ -428,23 +453,11 @@ public final class TacitClient implements AutoCloseable {
         activity, () -> Changes.run(vault, parsed, ApiTypes.reportingTo(listener), activity));
   }
 
-  /** On the client's own thread, so that closing the client waits for an upload to be withdrawn. */
   private <T> T await(String ifCutShort, Function<Activity, T> work) {
-    Activity activity = new Activity();
-    CompletableFuture<T> result =
-        start(new CompletableFuture<>(), activity, () -> work.apply(activity));
-    try {
-      return result.get();
-    } catch (InterruptedException e) {
-      activity.cancel();
-      Thread.currentThread().interrupt();
-      throw new TacitException(ErrorCode.CANCELLED, "The call was interrupted. " + ifCutShort, e);
-    } catch (CancellationException e) {
-      throw new TacitException(ErrorCode.CANCELLED, "The client was closed. " + ifCutShort, e);
-    } catch (ExecutionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw new IllegalStateException(e);
-    }
+    Activity activity = open(new Activity());
+    ZoneId startedIn = zone;
+    return calls.await(
+        ifCutShort, activity, () -> SessionZone.within(startedIn, () -> work.apply(activity)));
   }
 
   private <T> T change(Activity activity, Supplier<T> work) {

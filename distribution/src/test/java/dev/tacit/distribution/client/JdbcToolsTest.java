@@ -21,7 +21,9 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -83,6 +85,37 @@ class JdbcToolsTest {
       assertThat(wire.drain()).noneMatch(exchange -> exchange.line().matches(".*/(plans|keys/.*)"));
     } finally {
       threads.shutdown();
+    }
+  }
+
+  @Test
+  void aFetchSizeAsksForPagesOnlyWhereTheConnectionSaysSo() throws SQLException {
+    String sql = "SELECT city FROM sales WHERE amount > 1 ORDER BY amount";
+    String url = Application.jdbcUrl(live, live.service.uri()) + "&maxRows=1";
+    try (Connection plain = DriverManager.getConnection(url, "", live.token);
+        Connection willing =
+            DriverManager.getConnection(url + "&stream=fetchSize", "", live.token);
+        Connection always = DriverManager.getConnection(url + "&stream=true", "", live.token)) {
+      Statement unasked = plain.createStatement();
+      unasked.setFetchSize(1);
+      PreparedStatement asked = willing.prepareStatement(sql);
+      assertThatThrownBy(() -> unasked.executeQuery(sql))
+          .hasMessageContainingAll("maxRows", "stream=true");
+      assertThatThrownBy(asked::executeQuery).hasMessageContaining("More than 1 rows");
+
+      asked.setFetchSize(1);
+      ResultSet rows = asked.executeQuery();
+      List<String> seen = new ArrayList<>();
+      while (rows.next()) {
+        seen.add(rows.isLast() + rows.getString(1));
+      }
+      assertThat(seen).containsExactly("falseOslo", "falseLima", "trueOslo");
+
+      Statement cancelled = always.createStatement();
+      ResultSet cut = cancelled.executeQuery(sql);
+      assertThat(cut.next()).isTrue();
+      cancelled.cancel();
+      assertThatThrownBy(cut::next).hasMessageContaining("cancelled");
     }
   }
 

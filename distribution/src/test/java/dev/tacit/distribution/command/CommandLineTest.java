@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -241,6 +242,26 @@ SELEC 1;
             outcome ->
                 outcome.status == 1 && outcome.out.isEmpty() && outcome.err.contains("LIMIT"));
     assertThat(tacit("", "sql", "--max-rows", "1", sql + " LIMIT 2").status).isZero();
+  }
+
+  @Test
+  void aStreamPrintsEveryPage() {
+    String sql = "SELECT city FROM t WHERE city <> 'x' ORDER BY sold";
+    assertThat(tacit("", "sql", "--max-rows", "1", sql).err).contains("--max-rows", "--stream");
+    BiFunction<String, String, Outcome> stream =
+        (format, query) ->
+            tacit("", "sql", "--stream", "--max-rows", "1", "--format", format, query);
+    assertThat(stream.apply("csv", sql).out).isEqualTo("city\n\"Malmö, SE\"\n大阪\n");
+    assertThat(stream.apply("json", sql).out)
+        .startsWith("{\"columns\":[\"city\"],\"rows\":[[\"Malmö, SE\"],[\"大阪\"]],\"stats\":");
+    Outcome cut = stream.apply("json", "SELECT 7 / (LENGTH(city) - 2) AS n FROM t ORDER BY sold");
+    assertThat(cut.status).isEqualTo(1);
+    assertThat(cut.out)
+        .startsWith("{\"columns\":[\"n\"],\"rows\":[[1]],\"error\":{\"code\":\"ARITHMETIC\"")
+        .hasLineCount(1);
+    assertThat(tacit("", "explain", "--stream", sql).out)
+        .contains("for each 1024 that match")
+        .doesNotContain("no match");
   }
 
   @Test

@@ -82,6 +82,16 @@ class EncryptedFormsWireTest {
     reference.close();
   }
 
+  @Test
+  void pagesLookAlikeAndKeepTheirTablesVersion() throws IOException {
+    live.client.loadEncrypted("many", live.file(StreamChecks.numbers(100)));
+    StreamChecks streams = new StreamChecks(live, wire, "many");
+    streams.pagesLookAlike();
+    assertThat(streams.readAcross(() -> live.client.execute("DELETE FROM many WHERE n > 5")))
+        .hasSize(90);
+    live.client.drop("many");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -1,10 +1,12 @@
 package dev.tacit.distribution.privacy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.distribution.harness.LiveService;
 import dev.tacit.distribution.harness.WireRecorder;
 import dev.tacit.distribution.harness.WireRecorder.Exchange;
+import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
@@ -19,6 +21,7 @@ import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -60,6 +63,23 @@ class FormsWireTest {
     wire.close();
     live.close();
     reference.close();
+  }
+
+  @Test
+  void pagesLookAlikeAndEndWithTheirTablesVersion() throws IOException {
+    // So many rows are sketched.
+    live.load("many", StreamChecks.numbers(9000));
+    StreamChecks streams = new StreamChecks(live, wire, "many");
+    streams.pagesLookAlike();
+    Path more = live.file(StreamChecks.numbers(1));
+    assertThatThrownBy(
+            () ->
+                streams.readAcross(
+                    () ->
+                        live.client.loadPublic(
+                            "many", more, LoadOptions.DEFAULT.mode(LoadMode.APPEND))))
+        .hasMessageContaining("only part of the answer");
+    live.client.drop("many");
   }
 
   @ParameterizedTest

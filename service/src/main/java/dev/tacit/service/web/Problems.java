@@ -64,8 +64,11 @@ public class Problems extends ResponseEntityExceptionHandler {
     TacitException known = describe(failure);
     ProblemDetail problem =
         ProblemDetail.forStatusAndDetail(
-            HttpStatusCode.valueOf(known.code().httpStatus()), known.getMessage());
+            HttpStatusCode.valueOf(known.code().httpStatus()), known.withoutOffers());
     problem.setProperty("code", known.code());
+    if (!known.offers().isEmpty()) {
+      problem.setProperty("offers", known.offers());
+    }
     ResponseEntity.BodyBuilder response =
         ResponseEntity.status(known.code().httpStatus())
             .contentType(MediaType.APPLICATION_PROBLEM_JSON);

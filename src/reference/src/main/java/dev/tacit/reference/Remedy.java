@@ -7,11 +7,11 @@ import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Does what a refusal says, as a user would. */
 public final class Remedy {
   private static final Pattern STATEMENTS = Pattern.compile("Run: (.*)$");
-  private static final Pattern ROW_CAP = Pattern.compile("--max-rows (\\d+)$");
 
   private Remedy() {}
 
@@ -20,15 +20,14 @@ public final class Remedy {
       TacitException refusal, Consumer<String> execute, IntConsumer setMaxRows) {
     String message = String.valueOf(refusal.getMessage());
     Matcher statements = STATEMENTS.matcher(message);
-    Matcher cap = ROW_CAP.matcher(message);
+
     if (statements.find()) {
       List.of(statements.group(1).split("; ", -1)).forEach(execute);
       return Optional.of(statements.group(1));
     }
-    if (cap.find()) {
-      setMaxRows.accept(Integer.parseInt(cap.group(1)));
-      return Optional.of(cap.group());
-    }
-    return Optional.empty();
+    Optional<Long> cap =
+        refusal.offers().stream().flatMap(offer -> Stream.ofNullable(offer.rows())).findFirst();
+    cap.ifPresent(rows -> setMaxRows.accept(Math.toIntExact(rows)));
+    return cap.map(rows -> "--max-rows " + rows);
   }
 }

@@ -3,12 +3,16 @@ package dev.tacit.gateway.pg;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.gateway.user.Actions;
+import dev.tacit.gateway.user.Awaited;
 import dev.tacit.gateway.user.Caller;
+import dev.tacit.gateway.user.Preferences;
 import dev.tacit.gateway.user.RunningStatement;
+import dev.tacit.gateway.user.StreamedQuery;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.Description;
 import dev.tacit.sdk.Insertion;
 import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.Row;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.sql.parse.SqlText;
@@ -28,7 +32,8 @@ final class Executor {
   private final Caller caller;
   private final Replies replies;
   private final BooleanSupplier clientGone;
-  private volatile @Nullable RunningStatement running;
+  private volatile @Nullable Awaited running;
+  private long began;
 
   Executor(
       Actions actions,
@@ -52,7 +57,7 @@ final class Executor {
 
   /** From any thread. */
   void cancel() {
-    RunningStatement current = running;
+    Awaited current = running;
     if (current != null) {
       current.cancel();
     }
@@ -64,6 +69,36 @@ final class Executor {
         Actions.Action.DESCRIBE,
         null,
         client -> client.describe(sql.text, sql.arrange(samples).toArray()));
+  }
+
+  /** As {@link #run}, but a query's rows come in pages if the connection has asked for that. */
+  Cursor open(PgSql sql, List<@Nullable Object> values) {
+    Preferences preferences = commands.variables.preferences();
+    if (!preferences.stream() || !isQuery(sql) || SystemCatalog.covers(sql)) {
+      return new Cursor(run(sql, values), null);
+    }
+    committed.begin(sql);
+    commands.requireUsable(sql);
+    StreamedQuery query = actions.stream(caller, sql.text, sql.arrange(values), preferences);
+    watch(query);
+    try {
+      List<Row> first = nextPage(query);
+      return new Cursor(Outcome.of(query.columns(), first), first.isEmpty() ? null : query);
+    } finally {
+      watch(null);
+    }
+  }
+
+  /** From now on a cancel request and the timeout apply to that work, or with null to none. */
+  void watch(@Nullable Awaited work) {
+    running = work;
+    began = System.nanoTime();
+  }
+
+  /** Of the query that is being watched. */
+  List<Row> nextPage(StreamedQuery query) {
+    waitFor(query);
+    return query.nextPage();
   }
 
   Outcome run(PgSql sql, List<@Nullable Object> values) {
@@ -83,7 +118,11 @@ final class Executor {
     }
     Supplier<RunningStatement> start =
         () -> actions.start(caller, sql.text, arguments, commands.variables.preferences());
-    return isQuery(sql) ? Outcome.of(await(start)) : change(sql, start).get(0);
+    if (!isQuery(sql)) {
+      return change(sql, start).get(0);
+    }
+    QueryResult result = await(start);
+    return Outcome.of(result.columns(), result.rows());
   }
 
   /** An outcome for each run of INSERTs that have the head of {@code first}. */
@@ -116,24 +155,30 @@ final class Executor {
 
   private QueryResult await(Supplier<RunningStatement> start) {
     RunningStatement started = start.get();
-    running = started;
+    watch(started);
     try {
-      long limit = commands.variables.timeoutMillis();
-      long began = System.nanoTime();
-      for (long left = limit > 0 ? limit : Long.MAX_VALUE;
-          !started.await(Math.min(left, WATCH_MILLIS)); ) {
-        left = limit > 0 ? limit - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) : left;
-        // As in PostgreSQL, a change goes on without its client.
-        if (left <= 0 || (started.kind() == StatementKind.QUERY && clientGone.getAsBoolean())) {
-          started.cancel();
-          break;
-        }
-      }
+      waitFor(started);
       QueryResult result = started.result();
       started.notes().forEach(replies::notice);
       return result;
     } finally {
-      running = null;
+      watch(null);
     }
+  }
+
+  private void waitFor(Awaited work) {
+    long limit = commands.variables.timeoutMillis();
+    long left;
+    do {
+      left =
+          limit > 0
+              ? limit - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began)
+              : Long.MAX_VALUE;
+      if (left > 0 && work.await(Math.min(left, WATCH_MILLIS))) {
+        return;
+      }
+      // As in PostgreSQL, a change goes on without its client.
+    } while (left > 0 && !(work.kind() == StatementKind.QUERY && clientGone.getAsBoolean()));
+    work.cancel();
   }
 }

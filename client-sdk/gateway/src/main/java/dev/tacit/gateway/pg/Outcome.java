@@ -22,10 +22,10 @@ record Outcome(String tag, List<Replies.Field> fields, List<List<@Nullable Objec
   }
 
   /** As in PostgreSQL, a sum that is past 64 bits is a numeric. */
-  static Outcome of(QueryResult result) {
-    List<List<@Nullable Object>> rows = result.rows().stream().map(Row::values).toList();
+  static Outcome of(List<QueryResult.Column> columns, List<Row> answer) {
+    List<List<@Nullable Object>> rows = answer.stream().map(Row::values).toList();
     List<Replies.Field> fields = new ArrayList<>();
-    for (QueryResult.Column column : result.columns()) {
+    for (QueryResult.Column column : columns) {
       int index = fields.size();
       boolean decimals = rows.stream().anyMatch(row -> row.get(index) instanceof BigDecimal);
       fields.add(

@@ -1,11 +1,16 @@
 package dev.tacit.gateway.pg;
 
 import dev.tacit.gateway.user.Failures;
+import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
 
 /** A failure as the protocol reports it. Its message holds no constant. */
 final class PgException extends RuntimeException {
   private static final long serialVersionUID = 1L;
+
+  private static final SettingNames SETTINGS =
+      new SettingNames(
+          "the setting tacit.max_rows", "SET tacit.max_rows = %s", "SET tacit.stream = on");
 
   final String state;
 
@@ -21,11 +26,7 @@ final class PgException extends RuntimeException {
     TacitException failure = Failures.of(thrown);
     // A driver takes class 08 to mean that this connection is lost.
     String state = failure.code().sqlState();
-    return new PgException(
-        state.startsWith("08") ? "58000" : state,
-        String.valueOf(failure.getMessage())
-            .replaceAll("--max-rows (\\d+)", "SET tacit.max_rows = $1")
-            .replace("--max-rows", "the setting tacit.max_rows"));
+    return new PgException(state.startsWith("08") ? "58000" : state, failure.message(SETTINGS));
   }
 
   static PgException violation() {

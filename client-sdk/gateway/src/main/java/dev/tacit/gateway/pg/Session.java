@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +36,19 @@ final class Session {
     final List<@Nullable Object> values;
     final Replies.Formats formats;
     final int bytes;
-    @Nullable Outcome outcome;
-    int sent;
+    @Nullable Cursor cursor;
 
     Portal(Prepared prepared, List<@Nullable Object> values, Replies.Formats formats, int bytes) {
       this.prepared = prepared;
       this.values = values;
       this.formats = formats;
       this.bytes = bytes;
+    }
+
+    void close() {
+      if (cursor != null) {
+        cursor.close();
+      }
     }
   }
 
@@ -67,6 +73,23 @@ final class Session {
 
   /** Returns when the client leaves, and throws a failure that ends the connection. */
   void serve(DataInputStream in) throws IOException {
+    try {
+      converse(in);
+    } finally {
+      closePortals();
+    }
+  }
+
+  private void closePortals() {
+    portals.values().forEach(Portal::close);
+    portals.clear();
+  }
+
+  private void closePortal(String name) {
+    Optional.ofNullable(portals.remove(name)).ifPresent(Portal::close);
+  }
+
+  private void converse(DataInputStream in) throws IOException {
     boolean skipping = false;
     ready();
     for (Message message = Message.read(in, LONGEST_MESSAGE);
@@ -102,7 +125,11 @@ final class Session {
       case 'D' -> describe(message.letter(), message.text());
       case 'E' -> execute(find(portals, message.text(), "34000"), message.int32());
       case 'C' -> {
-        (message.letter() == 'S' ? statements : portals).remove(message.text());
+        if (message.letter() == 'S') {
+          statements.remove(message.text());
+        } else {
+          closePortal(message.text());
+        }
         replies.send('3');
       }
       case 'S', 'H' -> batch.run();
@@ -112,6 +139,7 @@ final class Session {
 
   private void report(PgException failure) {
     batch.abandon();
+    closePortals();
     if (failure.fatal()) {
       throw failure;
     }
@@ -122,7 +150,7 @@ final class Session {
   private void ready() throws IOException {
     executor.committed.sync();
     if (executor.commands.status == 'I') {
-      portals.clear();
+      closePortals();
     }
     String zone = executor.commands.variables.show("timezone");
     if (!zone.equals(reportedZone)) {
@@ -152,11 +180,12 @@ final class Session {
         continue;
       }
       batch.run();
-      Outcome outcome = executor.run(sql, List.of());
-      if (!outcome.fields().isEmpty()) {
-        replies.describe(outcome.fields(), Replies.Formats.TEXT);
+      try (Cursor cursor = executor.open(sql, List.of())) {
+        if (!cursor.fields().isEmpty()) {
+          replies.describe(cursor.fields(), Replies.Formats.TEXT);
+        }
+        send(cursor, Long.MAX_VALUE, Replies.Formats.TEXT);
       }
-      send(outcome, 0, outcome.rows().size(), Replies.Formats.TEXT);
     }
     batch.run();
   }
@@ -175,6 +204,7 @@ final class Session {
     for (int i = 0; i < given.size(); i++) {
       values.add(given.get(i).isEmpty() ? null : read(i, oids.get(i), given.get(i).get(), formats));
     }
+    closePortal(name);
     keep(
         portals,
         name,
@@ -201,12 +231,12 @@ final class Session {
     Portal portal = find(portals, name, "34000");
     PgSql sql = portal.prepared.sql;
     // An answer's own types are exact, whatever the parameters' are.
-    if (sql != null && Executor.isQuery(sql) && portal.outcome == null) {
+    if (sql != null && Executor.isQuery(sql) && portal.cursor == null) {
       batch.run();
-      portal.outcome = executor.run(sql, portal.values);
+      portal.cursor = executor.open(sql, portal.values);
     }
     portal.prepared.announced =
-        portal.outcome != null ? portal.outcome.fields() : portal.prepared.fields(executor);
+        portal.cursor != null ? portal.cursor.fields() : portal.prepared.fields(executor);
     replies.describe(portal.prepared.announced, portal.formats);
   }
 
@@ -215,35 +245,44 @@ final class Session {
     if (sql == null) {
       replies.send('I');
       return;
-    } else if (portal.outcome == null && StatementKind.of(sql.text) == StatementKind.INSERT) {
+    } else if (portal.cursor == null && StatementKind.of(sql.text) == StatementKind.INSERT) {
       batch.add(sql, portal.values, portal.bytes);
-      portal.outcome = Outcome.done("INSERT 0 0");
+      portal.cursor = new Cursor(Outcome.done("INSERT 0 0"), null);
       return;
     }
     batch.run();
-    if (portal.outcome == null) {
-      Outcome outcome = executor.run(sql, portal.values);
-      List<Replies.Field> announced = portal.prepared.announced;
-      portal.outcome = announced == null ? outcome : outcome.as(announced);
-    }
-    int from = portal.sent;
-    int left = portal.outcome.rows().size() - from;
-    portal.sent += mostRows > 0 ? Math.min(mostRows, left) : left;
-    send(portal.outcome, from, portal.sent, portal.formats);
-  }
-
-  private void send(Outcome outcome, int from, int to, Replies.Formats formats) throws IOException {
-    for (List<@Nullable Object> row : outcome.rows().subList(from, to)) {
-      replies.row(row, outcome.fields(), formats);
-      if (replies.size() > BUFFER_BYTES) {
-        flush();
+    if (portal.cursor == null) {
+      portal.cursor = executor.open(sql, portal.values);
+      if (portal.prepared.announced != null) {
+        portal.cursor.declare(portal.prepared.announced);
       }
     }
-    if (to < outcome.rows().size()) {
+    send(portal.cursor, mostRows > 0 ? mostRows : Long.MAX_VALUE, portal.formats);
+  }
+
+  private void send(Cursor cursor, long mostRows, Replies.Formats formats) throws IOException {
+    long sent = 0;
+    executor.watch(cursor.later);
+    try {
+      while (sent < mostRows && (cursor.hasRow() || cursor.later != null)) {
+        if (cursor.hasRow()) {
+          replies.row(cursor.nextRow(), cursor.fields(), formats);
+          sent++;
+        } else {
+          flush();
+          cursor.turnTo(executor.nextPage(Objects.requireNonNull(cursor.later)));
+        }
+        if (replies.size() > BUFFER_BYTES) {
+          flush();
+        }
+      }
+    } finally {
+      executor.watch(null);
+    }
+    if (cursor.hasRow() || cursor.later != null) {
       replies.send('s');
     } else {
-      replies.complete(
-          outcome.tag() + (outcome.tag().equals(Outcome.QUERY) ? " " + (to - from) : ""));
+      replies.complete(cursor.tag(sent));
     }
   }
 

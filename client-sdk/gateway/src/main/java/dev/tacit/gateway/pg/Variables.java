@@ -34,10 +34,13 @@ final class Variables {
 
   static final String READ_ONLY = "default_transaction_read_only";
 
+  private static final String STREAM = "tacit.stream";
+
   /** What each may be set to. A double always has its shortest exact digits. */
   private static final Map<String, String> SETTABLE =
       ImmutableMap.<String, String>builder()
           .put(READ_ONLY, "on|off|true|false")
+          .put(STREAM, "on|off|true|false")
           .putAll(
               Map.of(
                   "application_name",
@@ -67,6 +70,7 @@ final class Variables {
 
   Variables(ZoneId zone) {
     values.put("timezone", Zones.shown(zone));
+    values.put(STREAM, "off");
   }
 
   /** Takes the parameters of a start-up message, which RESET then goes back to. */
@@ -125,7 +129,11 @@ final class Variables {
   }
 
   boolean readOnly() {
-    return values.getOrDefault(READ_ONLY, "").matches("(?i)on|true");
+    return isOn(READ_ONLY);
+  }
+
+  private boolean isOn(String name) {
+    return values.getOrDefault(name, "").matches("(?i)on|true");
   }
 
   ZoneId zone() {
@@ -134,7 +142,7 @@ final class Variables {
 
   Preferences preferences() {
     String rows = values.get("tacit.max_rows");
-    return new Preferences(rows == null ? null : Integer.valueOf(rows), zone());
+    return new Preferences(rows == null ? null : Integer.valueOf(rows), zone(), isOn(STREAM));
   }
 
   /** 0 for none. */

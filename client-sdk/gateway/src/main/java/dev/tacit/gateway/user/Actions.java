@@ -105,6 +105,28 @@ public final class Actions {
         listener -> preferences.on(client).executeAsync(listener, sql, arguments.toArray()));
   }
 
+  /** Starts a query whose rows come in pages. */
+  public StreamedQuery stream(
+      Caller caller, String sql, List<?> arguments, Preferences preferences) {
+    String action = StatementKind.QUERY.name();
+    Semaphore permit = admit(caller, action, false);
+    try {
+      return new StreamedQuery(
+          preferences.on(client).stream(sql, arguments.toArray()),
+          permit,
+          () -> requireUser(caller),
+          failure ->
+              audit.record(
+                  caller,
+                  action,
+                  failure == null ? sql : null,
+                  failure == null ? "OK" : failure.name()));
+    } catch (RuntimeException e) {
+      permit.release();
+      throw e;
+    }
+  }
+
   /** Starts INSERTs that differ only in their values, as one change. The log names the first. */
   public RunningStatement insert(
       Caller caller, List<Insertion> insertions, Preferences preferences) {

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** A user's statement, from its start until its answer is taken. */
-public final class RunningStatement {
+public final class RunningStatement implements Awaited {
   private final StatementKind kind;
   private final RunningQuery query;
   private final CompletableFuture<QueryResult> audited;
@@ -31,6 +31,7 @@ public final class RunningStatement {
     this.requireUser = requireUser;
   }
 
+  @Override
   public StatementKind kind() {
     return kind;
   }
@@ -43,11 +44,13 @@ public final class RunningStatement {
     return List.copyOf(notes);
   }
 
+  @Override
   public void cancel() {
     query.cancel(true);
   }
 
   /** Whether it has ended, in any way, within that time. */
+  @Override
   public boolean await(long millis) {
     try {
       audited.handle((result, failure) -> true).get(millis, TimeUnit.MILLISECONDS);

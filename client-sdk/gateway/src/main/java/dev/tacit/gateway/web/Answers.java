@@ -12,7 +12,6 @@ import java.io.StringWriter;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an answer as JSON or CSV. */
@@ -26,15 +25,31 @@ final class Answers {
       List<String> notes,
       QueryResult.Stats stats) {}
 
+  /** The forms of an answer. */
+  enum Form {
+    JSON("application/json"),
+    CSV("text/csv;charset=utf-8");
+
+    final String type;
+
+    Form(String type) {
+      this.type = type;
+    }
+  }
+
   private Answers() {}
 
   /** Checks the request's choice of form now, so that a mistake in it costs no statement. */
-  static Function<RunningStatement, Reply> form(Call call) {
+  static Form form(Call call) {
     String accept = Objects.requireNonNullElse(call.request().getHeader("Accept"), "");
     String format =
         call.only("format", "json|csv", "json or csv")
             .orElse(accept.startsWith("text/csv") ? "csv" : "json");
-    return format.equals("csv") ? Answers::csv : Answers::json;
+    return format.equals("csv") ? Form.CSV : Form.JSON;
+  }
+
+  static Reply whole(Form form, RunningStatement statement) {
+    return form == Form.CSV ? csv(statement) : json(statement);
   }
 
   private static Reply csv(RunningStatement statement) {
@@ -44,16 +59,17 @@ final class Answers {
         result.columns().stream().map(QueryResult.Column::name).toList(),
         result.rows().stream().map(Row::values).toList(),
         new PrintWriter(text));
-    return new Reply(200, "text/csv;charset=utf-8", text.toString().getBytes(UTF_8));
+    return new Reply(200, Form.CSV.type, text.toString().getBytes(UTF_8));
   }
 
   private static Reply json(RunningStatement statement) {
     QueryResult result = statement.result();
-    List<List<@Nullable Object>> rows =
-        result.rows().stream()
-            .map(row -> row.values().stream().map(Answers::exact).toList())
-            .toList();
+    List<List<@Nullable Object>> rows = result.rows().stream().map(Answers::inJson).toList();
     return Reply.json(200, new Answer(result.columns(), rows, statement.notes(), result.stats()));
+  }
+
+  static List<@Nullable Object> inJson(Row row) {
+    return row.values().stream().map(Answers::exact).toList();
   }
 
   /** Most JSON readers make a double of every number, so what a double would change is text. */

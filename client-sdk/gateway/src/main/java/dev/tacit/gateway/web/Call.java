@@ -3,9 +3,11 @@ package dev.tacit.gateway.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import dev.tacit.gateway.user.Awaited;
 import dev.tacit.gateway.user.Caller;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.StatementKind;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
 import java.util.List;
@@ -15,6 +17,17 @@ import java.util.Optional;
 
 /** A request from a known user. */
 record Call(Caller caller, HttpServletRequest request) {
+  private static final int WATCH_MILLIS = 200;
+
+  /** Cancels a query whose client has gone. A change goes on, as its client may count on it. */
+  void waitFor(Awaited work) {
+    while (work.kind() == StatementKind.QUERY && !work.await(WATCH_MILLIS)) {
+      if (ClosedConnections.isClosed(request)) {
+        work.cancel();
+      }
+    }
+  }
+
   /** In order. The servlet's own parameters would take in a body that curl calls a form. */
   List<Map.Entry<String, String>> options() {
     String query = Objects.requireNonNullElse(request.getQueryString(), "");

@@ -18,6 +18,14 @@ final class ClosedConnections extends ValveBase {
     getNext().invoke(request, response);
   }
 
+  /**
+   * Drops the connection in the midst of a response, so that the client cannot take that for whole.
+   */
+  static void abort(HttpServletRequest request) {
+    ((org.apache.coyote.Request) request.getAttribute(CONNECTION))
+        .action(ActionCode.CLOSE_NOW, null);
+  }
+
   /** To be asked on the request's own thread, once its body is read. */
   static boolean isClosed(HttpServletRequest request) {
     var connection = (org.apache.coyote.Request) request.getAttribute(CONNECTION);

@@ -1,24 +1,48 @@
 package dev.tacit.gateway.web;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
-/** A whole response. */
+/** A response. */
 final class Reply {
+  private static final SettingNames SETTINGS =
+      new SettingNames("maxRows", "\"maxRows\": %s", "\"stream\": true in a POST to /v1/sql");
+
   private final int status;
   private final String type;
-  private final byte[] body;
+  private final Body body;
 
   /** As RFC 9457 has it, with the code that every part of Tacit uses. */
-  private record Problem(int status, ErrorCode code, String sqlState, String detail) {}
+  record Problem(int status, ErrorCode code, String sqlState, String detail) {
+    static Problem of(TacitException failure) {
+      ErrorCode code = failure.code();
+      return new Problem(code.httpStatus(), code, code.sqlState(), failure.message(SETTINGS));
+    }
+  }
 
-  Reply(int status, String type, byte[] body) {
+  /** Writes what follows the headers. */
+  interface Body {
+    void write(HttpServletResponse response) throws IOException;
+  }
+
+  Reply(int status, String type, Body body) {
     this.status = status;
     this.type = type;
     this.body = body;
+  }
+
+  Reply(int status, String type, byte[] whole) {
+    this(
+        status,
+        type,
+        response -> {
+          response.setContentLength(whole.length);
+          response.getOutputStream().write(whole);
+        });
   }
 
   static Reply json(int status, Object value) {
@@ -26,16 +50,8 @@ final class Reply {
   }
 
   static Reply problem(TacitException failure) {
-    ErrorCode code = failure.code();
     return new Reply(
-        code.httpStatus(),
-        "application/problem+json",
-        Json.write(
-            new Problem(
-                code.httpStatus(),
-                code,
-                code.sqlState(),
-                String.valueOf(failure.getMessage()).replace("--max-rows", "maxRows"))));
+        failure.code().httpStatus(), "application/problem+json", Json.write(Problem.of(failure)));
   }
 
   void send(HttpServletResponse response) throws IOException {
@@ -46,7 +62,6 @@ final class Reply {
       response.setHeader("Retry-After", "1");
     }
     response.setContentType(type);
-    response.setContentLength(body.length);
-    response.getOutputStream().write(body);
+    body.write(response);
   }
 }

@@ -10,7 +10,6 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.LoadResult;
-import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,7 +26,6 @@ final class Routes {
   private static final Pattern UPLOAD = Pattern.compile("PUT /v1/tables/(.+)");
   private static final int KEPT_PER_USER = 32;
   private static final int LONGEST_WAIT_MILLIS = 30_000;
-  private static final int WATCH_MILLIS = 200;
 
   private final Actions actions;
   private final Map<User, Cache<String, RunningStatement>> statements =
@@ -65,13 +63,15 @@ final class Routes {
     }
     User user = call.caller().user();
     return switch (route) {
-      case "POST /v1/sql" ->
-          Answers.form(call).apply(whileWanted(call, start(call, SqlRequest.read(call))));
+      case "POST /v1/sql" -> sql(call);
       case "POST /v1/statements" -> {
         String id =
             call.only("id", "[\\w-]{1,64}", "LETTERS")
                 .orElseGet(() -> UUID.randomUUID().toString());
         SqlRequest request = SqlRequest.read(call);
+        if (request.streams()) {
+          throw Call.refusal("A stream is not kept for later. POST it to /v1/sql.");
+        }
         RunningStatement running =
             keptFor(user).asMap().computeIfAbsent(id, absent -> start(call, request));
         yield Reply.json(202, new State(id, running.await(0), running.progress()));
@@ -90,14 +90,20 @@ final class Routes {
     return actions.start(call.caller(), request.sql(), request.parameters(), request.preferences());
   }
 
-  /** Cancels a query whose client has gone. A change goes on, as its client may count on it. */
-  private static RunningStatement whileWanted(Call call, RunningStatement running) {
-    while (running.kind() == StatementKind.QUERY && !running.await(WATCH_MILLIS)) {
-      if (ClosedConnections.isClosed(call.request())) {
-        running.cancel();
-      }
+  private Reply sql(Call call) throws IOException {
+    Answers.Form form = Answers.form(call);
+    SqlRequest request = SqlRequest.read(call);
+    if (request.streams()) {
+      return new StreamedAnswer(
+              call,
+              form,
+              actions.stream(
+                  call.caller(), request.sql(), request.parameters(), request.preferences()))
+          .reply();
     }
-    return running;
+    RunningStatement running = start(call, request);
+    call.waitFor(running);
+    return Answers.whole(form, running);
   }
 
   private Reply statement(Call call, Matcher route) {
@@ -110,7 +116,7 @@ final class Routes {
     if (route.group(1).equals("DELETE")) {
       running.cancel();
     } else if (route.group(3) != null) {
-      return Answers.form(call).apply(running);
+      return Answers.whole(Answers.form(call), running);
     } else {
       int wait = Integer.parseInt(call.only("wait", "\\d{1,9}", "MILLISECONDS").orElse("0"));
       running.await(Math.min(wait, LONGEST_WAIT_MILLIS));
@@ -136,11 +142,13 @@ final class Routes {
         call.caller(),
         Actions.Action.EXPLAIN,
         request.sql(),
-        client ->
-            request
-                .preferences()
-                .on(client)
-                .explain(request.sql(), request.parameters().toArray()));
+        shared -> {
+          TacitClient client = request.preferences().on(shared);
+          Object[] parameters = request.parameters().toArray();
+          return request.streams()
+              ? client.explainStream(request.sql(), parameters)
+              : client.explain(request.sql(), parameters);
+        });
   }
 
   private List<Table> tables(Call call) {

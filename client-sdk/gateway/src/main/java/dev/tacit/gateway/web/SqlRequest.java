@@ -3,6 +3,7 @@ package dev.tacit.gateway.web;
 import dev.tacit.gateway.user.Preferences;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.StatementKind;
 import dev.tacit.sql.type.Zones;
 import java.io.IOException;
 import java.util.List;
@@ -28,7 +29,8 @@ record SqlRequest(String sql, List<?> parameters, Preferences preferences) {
       @Nullable String sql,
       @Nullable List<Object> parameters,
       @Nullable Integer maxRows,
-      @Nullable String timeZone) {}
+      @Nullable String timeZone,
+      @Nullable Boolean stream) {}
 
   static SqlRequest read(Call call) throws IOException {
     byte[] bytes = call.request().getInputStream().readNBytes(LONGEST_BYTES + 1);
@@ -46,13 +48,21 @@ record SqlRequest(String sql, List<?> parameters, Preferences preferences) {
     if (body == null || body.sql == null) {
       throw Call.refusal(
           "The body is not a statement. Send JSON like {\"sql\": \"SELECT ...\", \"parameters\":"
-              + " [1, \"a\"], \"maxRows\": 1000, \"timeZone\": \"UTC\"}, in which only sql is"
-              + " required.");
+              + " [1, \"a\"], \"maxRows\": 1000, \"timeZone\": \"UTC\", \"stream\": false}, in"
+              + " which only sql is required.");
     }
     return new SqlRequest(
         body.sql,
         Objects.requireNonNullElse(body.parameters, List.of()),
-        new Preferences(body.maxRows, body.timeZone == null ? null : Zones.option(body.timeZone)));
+        new Preferences(
+            body.maxRows,
+            body.timeZone == null ? null : Zones.option(body.timeZone),
+            Boolean.TRUE.equals(body.stream)));
+  }
+
+  /** Whether it is a query that asks for pages. */
+  boolean streams() {
+    return preferences.stream() && StatementKind.of(sql) == StatementKind.QUERY;
   }
 
   @Override

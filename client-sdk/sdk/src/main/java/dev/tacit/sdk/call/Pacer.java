@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -14,6 +15,8 @@ import java.util.function.Supplier;
 public final class Pacer {
   private static final long LEAST_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Clock clock;
   private final Runnable checkWanted;
@@ -91,9 +94,25 @@ public final class Pacer {
     for (long used = clock.nanos() - since; padded < used; ) {
       padded *= 2;
     }
-    for (long left = since + padded - clock.nanos();
-        left > 0;
-        left = since + padded - clock.nanos()) {
+    sleepUntil(since + padded);
+  }
+
+  /**
+   * Waits for something outside the client, whose time no allowance covers. It looks again after an
+   * eighth of a second, and then at twice the time, up to every second, so only that much shows.
+   */
+  public void restWhile(BooleanSupplier held) {
+    end();
+    long start = clock.nanos();
+    for (long rested = 0; held.getAsBoolean(); ) {
+      rested += Math.min(LONGEST_REST_NANOS, Math.max(LONGEST_REST_NANOS / 8, rested));
+      sleepUntil(start + rested);
+    }
+    begin();
+  }
+
+  private void sleepUntil(long time) {
+    for (long left = time - clock.nanos(); left > 0; left = time - clock.nanos()) {
       checkWanted.run();
       clock.sleep(Math.min(left, SLICE_NANOS));
     }

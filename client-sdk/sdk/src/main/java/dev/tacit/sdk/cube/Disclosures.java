@@ -162,7 +162,14 @@ final class Disclosures {
   private void rows(Retrieval retrieval, int cap) {
     Step.Rows rows = requireNonNull(step.rows());
     boolean ordered = rows.top() != null && !rows.top().keys().isEmpty();
-    learned.add(keys() + " of " + (ordered ? "the first " : "up to ") + cap + " matching rows");
+    boolean pages = rows.top() != null && requireNonNull(rows.top().limit()) > cap;
+    learned.add(
+        keys()
+            + " of "
+            + (ordered && !pages ? "the first " : "up to ")
+            + cap
+            + " matching rows"
+            + (pages ? " for each page" : ""));
     learned.add(
         "that "
             + retrieval.rows()
@@ -176,7 +183,9 @@ final class Disclosures {
                 ? "where each match stands in that order"
                 : "how many rows match in stretches of that order, and where up to "
                     + (cap + retrieval.leaf() - 1)
-                    + " first matches stand in it");
+                    + (pages
+                        ? " more matches stand in it for each page"
+                        : " first matches stand in it"));
     if (rows.distinct()) {
       learned.add("with how many combinations of the compared values each matching row occurs");
     }

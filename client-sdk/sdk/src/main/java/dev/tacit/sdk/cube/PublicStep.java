@@ -13,6 +13,7 @@ import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.step.DeferredFailure;
 import dev.tacit.sdk.step.ExplainedStep;
+import dev.tacit.sdk.step.Pages;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.OrderStatistic;
@@ -24,9 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A step on public tables, with the plan that the service made for it. */
 public record PublicStep(
@@ -113,8 +112,7 @@ public record PublicStep(
   }
 
   @Override
-  public Supplier<List<List<@Nullable Object>>> exchange(
-      IntFunction<Secret> secrets, DeferredFailure deferred) {
+  public Pages pages(IntFunction<Secret> secrets, DeferredFailure deferred) {
     Rounds rounds =
         new Rounds(
             plan,
@@ -125,16 +123,17 @@ public record PublicStep(
             deferred,
             activity);
     if (step.rows() != null) {
-      return new RowsRun(step, rounds, step.rows().taken(maxRows, secrets), deferred)::rows;
+      return new RowsRun(
+          step, rounds, step.rows().taken(maxRows, secrets), step.rowCap(maxRows).orElseThrow());
     }
     if (plan.gate() != null) {
-      return new GateRun(step, rounds, secrets)::rows;
+      return Pages.one(() -> new GateRun(step, rounds, secrets)::rows);
     }
     List<OrderStatistic> statistics =
         step.parts().stream()
             .filter(part -> step.ranked())
             .map(part -> new OrderStatistic(part.aggregate(), new Evaluator(secrets)))
             .toList();
-    return new GroupsRun(step, rounds, statistics)::rows;
+    return Pages.one(() -> new GroupsRun(step, rounds, statistics)::rows);
   }
 }

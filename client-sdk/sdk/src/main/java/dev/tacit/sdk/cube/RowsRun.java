@@ -13,6 +13,7 @@ import dev.tacit.sdk.descent.DigitCounts;
 import dev.tacit.sdk.retrieval.CuckooPlacement;
 import dev.tacit.sdk.retrieval.PowerSums;
 import dev.tacit.sdk.step.DeferredFailure;
+import dev.tacit.sdk.step.Pages;
 import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sql.split.Step;
 import java.math.BigInteger;
@@ -23,42 +24,73 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs every round of a {@link Retrieval}. If the matches cannot be located, or are too many, the
- * fetch still runs, and picks nothing.
+ * Runs every round of a {@link Retrieval}, for each page. If the matches cannot be located, or are
+ * too many, the fetch still runs, and picks nothing.
+ *
+ * <p>A sketch covers the matches from the first position on. It is linear, so the difference of two
+ * holds just those that lie between their ends, and no page needs a lower bound.
  */
-final class RowsRun {
+final class RowsRun implements Pages {
   private static final long NANOS_PER_MATCH = 5000;
   private static final long NANOS_PER_PRODUCT = 20;
 
   private final Step step;
+  private final Rounds rounds;
   private final Retrieval retrieval;
-  private final int[] buckets;
-  private final Reply fetched;
+  private final int wanted;
+  private final int page;
 
-  /** {@code cap} is the most rows to take, for which the plan has room. */
-  RowsRun(Step step, Rounds rounds, int cap, DeferredFailure deferred) {
+  /** The sums of each bucket, as the page before had them. */
+  private final long[][] earlier;
+
+  /** Positions that are located and not yet fetched, in order. */
+  private int[] waiting = {};
+
+  private long matches;
+
+  /** How many matches the pages so far have had room for. */
+  private long passed;
+
+  /** It takes up to {@code wanted} rows, and the plan has room for a {@code page} of them. */
+  RowsRun(Step step, Rounds rounds, int wanted, int page) {
     this.step = step;
+    this.rounds = rounds;
     this.retrieval = requireNonNull(rounds.plan().retrieval());
+    this.wanted = wanted;
+    this.page = page;
+    this.earlier = new long[retrieval.buckets()][];
+  }
 
+  @Override
+  public boolean more() {
+    return passed < Math.min(wanted, matches);
+  }
+
+  @Override
+  public Supplier<List<List<@Nullable Object>>> next() {
     int fetch = rounds.plan().rounds().size() - 1;
+    long end = Math.min(wanted, passed + page);
     Descent stretch =
         Descent.run(
             List.of(BigInteger.ZERO),
             fetch - 1,
-            matches -> cap - 1L,
+            count -> end - 1,
             (round, prefix) ->
                 DigitCounts.appended(
                     retrieval.radix(), rounds.run(round, prefix, List.of())::count));
     Reply located = rounds.run(fetch - 1, stretch.codes(), List.of());
-    allowForLocating(rounds, fetch - 1);
-    int[] positions = deferred.attempt(() -> positions(located, cap), new int[0]);
-    buckets = deferred.attempt(() -> CuckooPlacement.place(retrieval, positions), new int[0]);
-
+    allowForLocating(fetch - 1);
+    DeferredFailure deferred = rounds.deferred();
+    int[] positions =
+        deferred.attempt(() -> positions(located, stretch.matches()[0], end), new int[0]);
+    passed = end;
+    int[] buckets = deferred.attempt(() -> CuckooPlacement.place(retrieval, positions), new int[0]);
     int all = retrieval.fetchBuckets();
     int lowDigits =
         rounds.plan().rounds().get(fetch).dimensions().get(0).size().intValueExact() / all;
@@ -69,63 +101,85 @@ final class RowsRun {
       low.add(BigInteger.valueOf(stripe % lowDigits * all + buckets[i]));
       high.add(BigInteger.valueOf(stripe / lowDigits * all + buckets[i]));
     }
-    fetched = rounds.run(fetch, low, high);
+    Reply fetched = rounds.run(fetch, low, high);
+    return () -> rows(fetched, buckets);
   }
 
   /** Each match is sought among the stripes of its bucket. The fetch has room for them all. */
-  private void allowForLocating(Rounds rounds, int round) {
+  private void allowForLocating(int round) {
     Pacer pacer = rounds.activity().pacer;
-    long matches = Math.min(retrieval.rows(), retrieval.fetchBuckets());
+    long most = Math.min(retrieval.rows(), retrieval.fetchBuckets());
     long sums = rounds.plan().rounds().get(round).measures().size();
-    pacer.allow(matches, NANOS_PER_MATCH);
+    pacer.allow(most, NANOS_PER_MATCH);
     pacer.allow(
         retrieval.buckets() == 0
             ? retrieval.rows()
             : retrieval.rows()
                 + retrieval.buckets() * sums * sums
-                + matches * Powers.cover(retrieval.rows(), retrieval.buckets()),
+                + most * Powers.cover(retrieval.rows(), retrieval.buckets()),
         NANOS_PER_PRODUCT);
     // Placing a match deals its stripe in every table.
     pacer.allow(
-        Math.min(retrieval.rows(), matches * retrieval.width()) * retrieval.tables(),
+        Math.min(retrieval.rows(), most * retrieval.width()) * retrieval.tables(),
         NANOS_PER_PRODUCT);
   }
 
-  /** Those of the rows to fetch, in order. */
-  private int[] positions(Reply located, int cap) {
-    Step.Rows wanted = requireNonNull(step.rows());
-    int[] matches;
-    if (retrieval.buckets() == 0) {
-      matches =
-          IntStream.range(0, retrieval.rows())
-              .filter(position -> located.count(position) != 0)
-              .toArray();
+  /**
+   * Those of the rows to fetch, in order.
+   *
+   * @param counted the matches, if there was a descent to count them
+   */
+  private int[] positions(Reply located, long counted, long end) {
+    boolean descends = retrieval.buckets() > 0 && requireNonNull(step.rows()).top() != null;
+    int[] found = retrieval.buckets() == 0 ? flagged(located) : sketched(located);
+    long total = descends ? counted : found.length;
+    if (requireNonNull(step.rows()).top() == null && total > wanted) {
+      throw tooMany();
+    }
+    if (passed == 0 || !descends) {
+      waiting = Arrays.stream(found).skip(passed).toArray();
     } else {
-      // Measure 0 counts cells. Those are rows, but for DISTINCT, where only decoding tells.
-      long cells = IntStream.range(0, retrieval.buckets()).mapToLong(located::count).sum();
-      boolean mayBeTooMany = wanted.top() == null && cells > cap;
-      if (mayBeTooMany && !wanted.distinct()) {
-        throw tooMany(cap);
-      }
-      matches =
-          sketched(located)
-              .orElseThrow(() -> mayBeTooMany ? tooMany(cap) : Corruption.contradiction());
+      waiting = IntStream.concat(Arrays.stream(waiting), Arrays.stream(found)).toArray();
     }
-    if (wanted.top() == null && matches.length > cap) {
-      throw tooMany(cap);
+    int due = (int) (Math.min(end, total) - passed);
+    if (total > retrieval.rows() || (passed > 0 && total != matches) || waiting.length < due) {
+      throw Corruption.contradiction();
     }
-    return Arrays.stream(matches).limit(cap).toArray();
+    matches = total;
+    int[] positions = Arrays.copyOf(waiting, due);
+    waiting = Arrays.copyOfRange(waiting, due, waiting.length);
+    return positions;
   }
 
-  /** The positions in order; empty if a bucket has more than its sums can tell. */
-  private Optional<int[]> sketched(Reply reply) {
+  private int[] flagged(Reply located) {
+    return IntStream.range(0, retrieval.rows())
+        .filter(position -> located.count(position) != 0)
+        .toArray();
+  }
+
+  private int[] sketched(Reply located) {
+    Step.Rows rows = requireNonNull(step.rows());
+    // Measure 0 counts cells. Those are rows, but for DISTINCT, where only decoding tells.
+    long cells = IntStream.range(0, retrieval.buckets()).mapToLong(located::count).sum();
+    boolean mayBeTooMany = rows.top() == null && cells > wanted;
+    if (mayBeTooMany && !rows.distinct()) {
+      throw tooMany();
+    }
+    return decoded(located)
+        .orElseThrow(() -> mayBeTooMany ? tooMany() : Corruption.contradiction());
+  }
+
+  /** The new positions in order; empty if a bucket has more than its sums can tell. */
+  private Optional<int[]> decoded(Reply reply) {
     PowerSums field = new PowerSums(reply.modulus());
     long[] stripes =
         LongStream.rangeClosed(1, Powers.cover(retrieval.rows(), retrieval.buckets())).toArray();
     Map<Integer, int[]> dealt = new HashMap<>();
     IntStream.Builder positions = IntStream.builder();
     for (int bucket = 0; bucket < retrieval.buckets(); bucket++) {
-      Optional<long[]> roots = field.roots(reply.residues(bucket), stripes);
+      long[] sums = reply.residues(bucket);
+      Optional<long[]> roots = field.roots(field.since(earlier[bucket], sums), stripes);
+      earlier[bucket] = sums;
       if (roots.isEmpty()) {
         return Optional.empty();
       }
@@ -136,21 +190,20 @@ final class RowsRun {
     return Optional.of(positions.build().sorted().toArray());
   }
 
-  private TacitException tooMany(int cap) {
+  private TacitException tooMany() {
     return new TacitException(
-        ErrorCode.LIMIT_EXCEEDED,
-        step.provisional()
-            ? "More than "
-                + cap
-                + " rows pass the conditions that the service applies, and the client applies the"
-                + " rest. Narrow the query, or raise --max-rows."
-            : "More than "
-                + cap
-                + " rows match. Add a LIMIT, or raise --max-rows. If there is a LIMIT, write the"
-                + " constants of its ORDER BY as PUBLIC(...).");
+            ErrorCode.LIMIT_EXCEEDED,
+            "More than "
+                + wanted
+                + (step.provisional()
+                    ? " rows pass the conditions that the service applies, and the client applies"
+                          + " the rest. Narrow the query."
+                    : " rows match. Add a LIMIT. If there is one, write the constants of its ORDER"
+                          + " BY as PUBLIC(...)."))
+        .offering(requireNonNull(step.rows()).moreRows());
   }
 
-  List<List<@Nullable Object>> rows() {
+  private List<List<@Nullable Object>> rows(Reply fetched, int[] buckets) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (int bucket : buckets) {
       ByteBuffer bytes = ByteBuffer.allocate(retrieval.words() * Retrieval.WORD_BYTES);

@@ -18,6 +18,7 @@ import dev.tacit.sdk.cube.PlanCheck;
 import dev.tacit.sdk.cube.PublicStep;
 import dev.tacit.sdk.scan.ScanRunner;
 import dev.tacit.sdk.step.ExplainedStep;
+import dev.tacit.sdk.step.RowCap;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.trust.HaltedKeys;
 import dev.tacit.sdk.trust.Pins;
@@ -28,6 +29,8 @@ import dev.tacit.sql.parse.SqlText;
 import dev.tacit.sql.resolve.Parsed;
 import dev.tacit.sql.resolve.Resolved;
 import dev.tacit.sql.secret.DecisionTree;
+import dev.tacit.sql.split.PagedFinish;
+import dev.tacit.sql.split.PagedSteps;
 import dev.tacit.sql.split.Query;
 import dev.tacit.sql.split.Splitter;
 import dev.tacit.sql.split.Step;
@@ -42,9 +45,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -86,6 +89,27 @@ public final class QueryRunner {
       Cache<String, Query> queries,
       Set<List<String>> tooLarge) {}
 
+  /** Notes whether a sink has got any rows. */
+  private static final class Delivery implements PageSink {
+    private final PageSink sink;
+    private boolean begun;
+
+    Delivery(PageSink sink) {
+      this.sink = sink;
+    }
+
+    @Override
+    public void put(Answer page) {
+      begun = true;
+      sink.put(page);
+    }
+
+    @Override
+    public boolean full() {
+      return sink.full();
+    }
+  }
+
   /** It makes its requests, and the supplier does what comes after the last. */
   private interface Work<T> {
     Supplier<T> apply(Query query, List<StepRun> steps, List<Secret> secrets);
@@ -116,20 +140,39 @@ public final class QueryRunner {
    * default.
    */
   public Answer run(String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity) {
+    return answer(sql, arguments, new RowCap(maxRows, false), null, activity);
+  }
+
+  /**
+   * As {@link #run}, with a table's rows in pages of the cap. It returns the rows that come after
+   * those which the sink has got.
+   */
+  public Answer stream(
+      String sql, List<?> arguments, @Nullable Integer maxRows, PageSink sink, Activity activity) {
+    return answer(sql, arguments, new RowCap(maxRows, true), new Delivery(sink), activity);
+  }
+
+  private Answer answer(
+      String sql, List<?> arguments, RowCap cap, @Nullable Delivery delivery, Activity activity) {
     return attempt(
         sql,
         arguments,
-        maxRows,
+        cap,
         activity,
+        () -> delivery != null && delivery.begun,
         (query, steps, secrets) -> {
           Supplier<List<List<@Nullable Object>>> rows =
-              new StepSequence(query, steps, secrets, halts, activity).exchange();
+              new StepSequence(query, steps, secrets, halts, activity).exchange(delivery);
           return () -> new Answer(query.columns(), rows.get(), query.limited());
         });
   }
 
   public ExplainedQuery explain(String sql, List<?> arguments, @Nullable Integer maxRows) {
-    return explain(sql, arguments, maxRows, step -> {});
+    return explain(sql, arguments, new RowCap(maxRows, false), step -> {});
+  }
+
+  public ExplainedQuery explainStream(String sql, List<?> arguments, @Nullable Integer maxRows) {
+    return explain(sql, arguments, new RowCap(maxRows, true), step -> {});
   }
 
   /** The optimized plan, the rules that fired, and the depth of each step without and with them. */
@@ -138,8 +181,9 @@ public final class QueryRunner {
     return attempt(
         sql,
         arguments,
-        maxRows,
+        new RowCap(maxRows, false),
         new Activity(),
+        () -> false,
         (query, steps, secrets) -> {
           String text = PlanText.of(query, steps);
           return () -> text;
@@ -148,17 +192,18 @@ public final class QueryRunner {
 
   /** As {@link #explain}, and uploads the evaluation keys. */
   public ExplainedQuery prepare(String sql, List<?> arguments, @Nullable Integer maxRows) {
-    return explain(sql, arguments, maxRows, StepRun::uploadKeys);
+    return explain(sql, arguments, new RowCap(maxRows, false), StepRun::uploadKeys);
   }
 
   private ExplainedQuery explain(
-      String sql, List<?> arguments, @Nullable Integer maxRows, Consumer<StepRun> first) {
+      String sql, List<?> arguments, RowCap cap, Consumer<StepRun> first) {
     forgetCatalog();
     return attempt(
         sql,
         arguments,
-        maxRows,
+        cap,
         new Activity(),
+        () -> false,
         (query, steps, secrets) -> {
           steps.forEach(first);
           return () -> explanation(query, steps);
@@ -171,7 +216,30 @@ public final class QueryRunner {
     return new ExplainedQuery(
         explained,
         keys.values().stream().mapToLong(Long::longValue).sum(),
-        query.steps().stream().anyMatch(Step::encrypted));
+        query.steps().stream().anyMatch(Step::encrypted),
+        pageDisclosures(query));
+  }
+
+  private static List<String> pageDisclosures(Query query) {
+    List<String> learned = new ArrayList<>();
+    PagedFinish finish = PagedFinish.of(query);
+    for (int i = 0; i < query.steps().size(); i++) {
+      Step.Rows rows = query.steps().get(i).rows();
+      if (rows != null && rows.page() > 0) {
+        learned.add(
+            "about how many rows step "
+                + (i + 1)
+                + " reads: its rounds repeat for each "
+                + rows.page()
+                + " that match"
+                + (rows.limited() ? ", up to the LIMIT and OFFSET" : ""));
+      }
+    }
+    if (finish.parts().stream().anyMatch(part -> part.step() != null)) {
+      learned.add(
+          "when a reader stops early, and roughly how long a slow one takes over each page");
+    }
+    return learned;
   }
 
   /** A parameter past the samples counts as NULL. */
@@ -203,16 +271,24 @@ public final class QueryRunner {
     return Signature.of(sql, arguments, models, () -> refresh(new Activity()).snapshot);
   }
 
-  /** Starts again when the catalog or a plan turns out stale, which never depends on a secret. */
+  /**
+   * Starts again when the catalog or a plan turns out stale, which never depends on a secret.
+   *
+   * @param delivered whether the user has rows of this attempt, so that there can be no other
+   */
   private <T> T attempt(
-      String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity, Work<T> work) {
+      String sql,
+      List<?> arguments,
+      RowCap cap,
+      Activity activity,
+      BooleanSupplier delivered,
+      Work<T> work) {
     for (int attempt = 1; ; attempt++) {
       Parsed parsed = Parsed.query(sql, arguments, models);
       Catalog held = catalog;
       boolean fresh = held == null || held.expiry.isBefore(Instant.now());
       Catalog current = held == null || fresh ? refresh(activity) : held;
-      Planning planning =
-          new Planning(Objects.requireNonNullElse(maxRows, Limits.DEFAULT_ROWS), activity);
+      Planning planning = new Planning(cap, activity);
       try {
         String shape = SessionZone.current() + " " + parsed.shape();
         Resolved resolved =
@@ -233,10 +309,10 @@ public final class QueryRunner {
                     Splitter.split(resolved, Storage.NONE, optimizer), current.tooLarge);
             current.queries.put(shape, query);
           }
+          query = planning.inPages(query);
           result = work.apply(query, planning.steps(query, null), secrets);
         } else {
-          try (ScanRunner.Session session =
-              scans.open(resolved, current.snapshot, maxRows, activity)) {
+          try (ScanRunner.Session session = scans.open(resolved, current.snapshot, cap, activity)) {
             result =
                 work.apply(
                     session.plan().query(),
@@ -259,6 +335,13 @@ public final class QueryRunner {
         }
         forgetCatalog();
         plans.invalidateAll(planning.requests);
+        if (delivered.getAsBoolean()) {
+          throw new TacitException(
+              ErrorCode.STALE_PLAN,
+              "The rows so far are only part of the answer: a table has changed since the first"
+                  + " page, or the service no longer holds its place in them. Run the query again.",
+              e);
+        }
       }
     }
   }
@@ -277,13 +360,17 @@ public final class QueryRunner {
 
   /** Gets the plans of one attempt's steps on public tables. */
   private final class Planning {
-    private final int maxRows;
+    private final RowCap cap;
     private final Activity activity;
     private final Set<PlanRequest> requests = new HashSet<>();
 
-    Planning(int maxRows, Activity activity) {
-      this.maxRows = maxRows;
+    Planning(RowCap cap, Activity activity) {
+      this.cap = cap;
       this.activity = activity;
+    }
+
+    Query inPages(Query query) {
+      return cap.paged() ? PagedSteps.of(query, cap.rows()) : query;
     }
 
     /** The query, or its fallback if the service finds it too large. */
@@ -293,7 +380,7 @@ public final class QueryRunner {
         return query.fallback().get();
       }
       try {
-        steps(query, null);
+        steps(inPages(query), null);
         return query;
       } catch (TacitException e) {
         if (e.code() != ErrorCode.LIMIT_EXCEEDED || query.fallback() == null) {
@@ -320,10 +407,11 @@ public final class QueryRunner {
                 Plan.VERSION,
                 step.template(),
                 query.tables(),
-                step.rowCap(maxRows).orElse(null),
+                step.rowCap(cap.rows()).orElse(null),
                 step.verdict() == null ? null : step.verdict().request());
         PublicStep planned =
-            new PublicStep(query, step, request, plan(request, step), maxRows, backend, activity);
+            new PublicStep(
+                query, step, request, plan(request, step), cap.rows(), backend, activity);
         steps.add(planned);
         for (Round round : planned.schedule()) {
           rounds++;

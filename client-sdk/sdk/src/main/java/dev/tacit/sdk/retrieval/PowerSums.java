@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads sums of v times x^j, modulo a prime, as a Reed-Solomon decoder does: the Berlekamp-Massey
@@ -16,6 +17,16 @@ public final class PowerSums {
 
   public PowerSums(long t) {
     this.t = t;
+  }
+
+  /** The sums over what has been added since the {@code earlier} ones, if there are such. */
+  public long[] since(long @Nullable [] earlier, long[] sums) {
+    if (earlier == null) {
+      return sums;
+    }
+    long[] added = new long[sums.length];
+    Arrays.setAll(added, j -> Math.floorMod(sums[j] - earlier[j], t));
+    return added;
   }
 
   /** The candidates that the sums hold; empty if there are more than the sums can tell. */

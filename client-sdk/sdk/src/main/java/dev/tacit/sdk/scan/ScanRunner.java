@@ -12,6 +12,7 @@ import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.step.RowCap;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Store;
@@ -59,7 +60,7 @@ public final class ScanRunner {
       List<Column> columns,
       Map<String, Long> tables,
       List<TableInfo> views,
-      @Nullable Integer maxRows) {}
+      RowCap cap) {}
 
   /** A planned query, whose tables keep their versions until it is closed. */
   public record Session(
@@ -88,9 +89,7 @@ public final class ScanRunner {
     this.vault = vault;
   }
 
-  /** {@code maxRows} is null if the user gave no row cap. */
-  public Session open(
-      Resolved query, Snapshot snapshot, @Nullable Integer maxRows, Activity activity) {
+  public Session open(Resolved query, Snapshot snapshot, RowCap cap, Activity activity) {
     List<TableInfo> named = query.encrypted();
     named.forEach(table -> requireCurrent(table, snapshot, activity));
     List<TableInfo> views =
@@ -109,7 +108,7 @@ public final class ScanRunner {
             .flatMap(view -> view.sources().keySet().stream())
             .flatMap(name -> snapshot.find(name).stream());
     List<TableInfo> held = Stream.concat(read.stream(), behind).distinct().toList();
-    Key key = new Key(query.block(), query.columns(), query.tables(), views, maxRows);
+    Key key = new Key(query.block(), query.columns(), query.tables(), views, cap);
     Function<Map<TableInfo, Known>, ScanPlan> planner =
         shapes -> plan(query, key, snapshot, shapes);
     planAhead(key, read, planner);
@@ -190,14 +189,15 @@ public final class ScanRunner {
           Objects.requireNonNull(Objects.requireNonNull(tables.get(view)).definition);
       View.of(view, Resolved.ofView(definition, snapshot).block()).ifPresent(views::add);
     }
-    return new ScanPlanner(
+    ScanPlanner planner =
+        new ScanPlanner(
             query,
             tables.values().stream()
                 .collect(Collectors.toMap(table -> table.shape.name(), table -> table.shape)),
             views,
-            key.maxRows,
+            key.cap.given(),
             vault.keys::ring,
-            optimizer)
-        .plan();
+            optimizer);
+    return key.cap.paged() ? planner.planPages() : planner.plan();
   }
 }

@@ -14,6 +14,7 @@ import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.step.DeferredFailure;
 import dev.tacit.sdk.step.ExplainedStep;
+import dev.tacit.sdk.step.Pages;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.OpenTable;
@@ -115,12 +116,16 @@ record ScanStep(
   }
 
   @Override
-  public Supplier<List<List<@Nullable Object>>> exchange(
-      IntFunction<Secret> secrets, DeferredFailure deferred) {
+  public Pages pages(IntFunction<Secret> secrets, DeferredFailure deferred) {
     Owner owner = exchanges.activity().pacer.around(() -> owner(secrets));
     if (plan instanceof RowScan rows) {
-      return new RowFetch(step, rows, exchanges, owner, deferred)::rows;
+      return new RowFetch(step, rows, exchanges, owner, deferred);
     }
+    return Pages.one(() -> aggregate(owner, secrets, deferred));
+  }
+
+  private Supplier<List<List<@Nullable Object>>> aggregate(
+      Owner owner, IntFunction<Secret> secrets, DeferredFailure deferred) {
     List<AggregateScan> branches = ((StepPlan.Aggregates) plan).branches();
     AggregateRounds sides = new AggregateRounds(step, exchanges, owner, deferred);
     if (step.parts().get(0).kind().percentile()) {
@@ -206,6 +211,7 @@ record ScanStep(
         + rows.cap()
         + " matching rows of "
         + name(rows.table())
+        + (step.paged() ? " for each page" : "")
         + (Objects.requireNonNull(step.rows()).answer() && !step.provisional()
             ? ""
             : ", from which it finishes the query itself");

@@ -70,6 +70,10 @@ public final class DeferredFailure {
     }
   }
 
+  public boolean failed() {
+    return first != null;
+  }
+
   public Optional<TacitException> corruption() {
     return Optional.ofNullable(first).filter(failure -> failure.code() == ErrorCode.CORRUPT_REPLY);
   }

@@ -13,6 +13,7 @@ import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.step.DeferredFailure;
 import dev.tacit.sdk.step.ExplainedStep;
+import dev.tacit.sdk.step.Pages;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sdk.trust.HaltedKeys;
@@ -86,7 +87,7 @@ class StepSequenceTest {
   private Supplier<?> exchange(Runnable... replies) {
     assertThat(TWO_STEPS.steps()).hasSameSizeAs(replies);
     List<StepRun> steps = Stream.of(replies).<StepRun>map(Scripted::new).toList();
-    return new StepSequence(TWO_STEPS, steps, List.of(), halts, new Activity()).exchange();
+    return new StepSequence(TWO_STEPS, steps, List.of(), halts, new Activity()).exchange(null);
   }
 
   private final class Scripted implements StepRun {
@@ -102,8 +103,11 @@ class StepSequenceTest {
     }
 
     @Override
-    public Supplier<List<List<Object>>> exchange(
-        IntFunction<Secret> secrets, DeferredFailure deferred) {
+    public Pages pages(IntFunction<Secret> secrets, DeferredFailure deferred) {
+      return Pages.one(() -> exchange(deferred));
+    }
+
+    private Supplier<List<List<Object>>> exchange(DeferredFailure deferred) {
       events.add("request");
       deferred.unlessCorrupt(
           () -> {

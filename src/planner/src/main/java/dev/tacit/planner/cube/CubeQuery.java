@@ -205,7 +205,7 @@ public final class CubeQuery {
                         key.nullsFirst()))
             .toList(),
         0,
-        Math.min(Limits.CUBE_CELLS, rows.cap()) + 1L);
+        Math.min(Limits.CUBE_CELLS, rows.most()) + 1);
   }
 
   List<Expr> grouped() {

@@ -88,7 +88,7 @@ final class RowCubes {
               + rows
               + " distinct rows, and the limit is "
               + Limits.GROUPS
-              + ". Drop DISTINCT or LIMIT, or add a PUBLIC(...) condition.");
+              + ". Drop DISTINCT, or add a PUBLIC(...) condition.");
     }
     byte[][] encoded = Arrays.stream(order.rows).mapToObj(rowOfCell).toArray(byte[][]::new);
     int width = Math.max(MIN_WIDTH, Powers.atLeast(cap) / 2);

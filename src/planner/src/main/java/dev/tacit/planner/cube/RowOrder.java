@@ -43,11 +43,11 @@ final class RowOrder {
     long[] copies = new long[cellCount];
     BitSet seen = new BitSet();
     for (int cell = 0; cell < cellCount; cell++) {
-      // One copy past the cap is enough to show that there are too many.
+      // One copy more is enough to show that there are too many.
       copies[cell] =
           wanted.distinct()
               ? (seen.get(kind[cell]) ? 0 : 1)
-              : Math.min(wanted.cap() + 1L, counts.get(cell).longValueExact());
+              : Math.min(wanted.most() + 1, counts.get(cell).longValueExact());
       seen.set(kind[cell]);
     }
     long total = Arrays.stream(copies).sum();

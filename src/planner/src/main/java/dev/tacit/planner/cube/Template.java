@@ -28,9 +28,19 @@ record Template(
   /**
    * How rows are returned.
    *
-   * @param limited whether there may be more matches than the cap, and the first ones are wanted
+   * @param limit how many of the first matches are wanted; null for all, which must fit the cap. A
+   *     limit past the cap is read in pages
    */
-  record Rows(boolean distinct, List<SortOrder.Key> order, int cap, boolean limited) {}
+  record Rows(boolean distinct, List<SortOrder.Key> order, int cap, @Nullable Long limit) {
+    boolean limited() {
+      return limit != null;
+    }
+
+    /** The most rows that a client may come to. */
+    long most() {
+      return limit == null ? cap : limit;
+    }
+  }
 
   static Template of(Block block, @Nullable Integer rowCap) {
     Template template = rowCap == null ? aggregation(block) : rows(block, rowCap);
@@ -96,13 +106,13 @@ record Template(
     require(
         cap >= 0
             && order.offset() == 0
-            && (order.limit() == null ? order.keys().isEmpty() : order.limit() == cap));
+            && (order.limit() == null ? order.keys().isEmpty() : order.limit() >= cap));
     return new Template(
         block.select(List.of()),
         columns,
         columns.size(),
         List.of(Typing.rowCount()),
-        new Rows(distinct, order.keys(), cap, order.limit() != null));
+        new Rows(distinct, order.keys(), cap, order.limit()));
   }
 
   private static boolean passesOn(Block outer, Block inner) {

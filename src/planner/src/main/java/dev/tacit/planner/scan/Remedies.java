@@ -5,6 +5,8 @@ import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.owner.Expressions;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.SettingOffer;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
@@ -20,25 +22,27 @@ final class Remedies {
   private Remedies() {}
 
   /** The refusal's message, and then a statement or an option that gets around it. */
-  static String after(Obstacle.Unfit unfit, Block query, TableShape table, ScanContext setting) {
-    String message = Objects.requireNonNull(unfit.refusal().getMessage());
-    if (message.contains("Run: ")) {
-      return message;
+  static TacitException after(
+      Obstacle.Unfit unfit, Block query, TableShape table, ScanContext setting) {
+    TacitException refusal = unfit.refusal();
+    if (refusal.withoutOffers().contains("Run: ")) {
+      return refusal;
     }
-    return message
-        + blocks(query)
-            .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source()))
-            .findFirst()
-            .filter(
-                block ->
-                    table.rows() > Limits.ROWS || keyBits(block, setting) <= TruthTable.MAX_BITS)
-            .flatMap(Suggestion::of)
-            .map(statement -> " Run: " + statement)
-            .orElse(
+    return blocks(query)
+        .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source()))
+        .findFirst()
+        .filter(
+            block -> table.rows() > Limits.ROWS || keyBits(block, setting) <= TruthTable.MAX_BITS)
+        .flatMap(Suggestion::of)
+        .map(
+            statement ->
+                new TacitException(refusal.code(), refusal.withoutOffers() + " Run: " + statement))
+        .orElseGet(
+            () ->
                 table.rows() > Limits.ROWS
-                    ? ""
-                    : " Or have the client fetch the matching rows and finish, with --max-rows "
-                        + table.rows());
+                    ? refusal
+                    : refusal.offering(
+                        List.of(new SettingOffer(SettingOffer.Kind.RAISE_ROW_CAP, table.rows()))));
   }
 
   private static Stream<Block> blocks(Block query) {

@@ -19,19 +19,22 @@ import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Places;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
 import dev.tacit.sql.algebra.SortOrder;
+import dev.tacit.sql.split.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Plans a {@link RowScan}. */
 final class RowPlanner {
@@ -50,6 +53,11 @@ final class RowPlanner {
   private final List<ColumnRef> columns;
   // Of the sort key as one number, from the highest.
   private final List<List<RowValue>> digits = new ArrayList<>();
+
+  private int sortedKeys;
+
+  /** How many rows a sketch must hold, and what happens to further matches. */
+  private record Room(long cap, int padding, Supplier<TacitException> overflow, int page) {}
 
   /** The size of a sketch. */
   private record Shape(int fold, int powers, boolean direct) {
@@ -75,34 +83,49 @@ final class RowPlanner {
   }
 
   /** {@code overflow} is the error for over {@code maxRows} matches. */
-  Outcome<StepPlan> plan(@Nullable SortOrder top, int maxRows, String overflow) {
+  Outcome<StepPlan> plan(Step.Rows wanted, int maxRows, Supplier<TacitException> overflow) {
     return stored
         .obstacles
         .outcome(block)
-        .then(sound -> rounds(top, maxRows, overflow))
+        .then(sound -> rounds(wanted.page() > 0 ? pages(wanted) : room(wanted, maxRows, overflow)))
         .then(stored.obstacles::outcome);
   }
 
-  private Outcome<StepPlan> rounds(@Nullable SortOrder top, int maxRows, String overflow) {
-    long cap = maxRows;
-    int padding = 0;
-    String error = overflow;
-    if (top != null) {
-      long limit = Objects.requireNonNull(top.limit());
-      Optional<Expr> unsorted = limit >= stored.table.rows() ? Optional.empty() : addSortKey(top);
-      cap =
-          limit
-              + (unsorted.isPresent()
-                  ? maxRows
-                  : limit >= stored.table.rows() ? 0 : addPlace(limit));
-      error = unsorted.map(key -> tooManyTies(key, maxRows)).orElse(overflow);
-    } else {
-      padding = Powers.atLeast(maxRows) - maxRows;
-    }
-    cap = Math.min(cap, stored.table.rows());
-    if (Math.min(cap, top == null ? cap : Objects.requireNonNull(top.limit())) > Limits.ROWS) {
+  private Room room(Step.Rows wanted, int maxRows, Supplier<TacitException> overflow) {
+    SortOrder top = wanted.top();
+    long limit = top == null ? maxRows : Objects.requireNonNull(top.limit());
+    if (Math.min(limit, stored.table.rows()) > Limits.ROWS) {
       throw Limits.tooManyRows();
+    } else if (top == null) {
+      return new Room(maxRows, Powers.atLeast(maxRows) - maxRows, overflow, 0);
+    } else if (limit >= stored.table.rows()) {
+      return new Room(limit, 0, overflow, 0);
     }
+    Expr unsorted = addSortKey(top).orElse(null);
+    if (unsorted == null) {
+      return new Room(limit + addPlace(limit), 0, overflow, 0);
+    }
+    TacitException ties = tooManyTies(unsorted, maxRows, wanted);
+    return new Room(limit + maxRows, 0, () -> ties.offering(ties.offers()), 0);
+  }
+
+  /** Rows that tie up to a key which is not stored in order may fill pages, whatever the limit. */
+  private Room pages(Step.Rows wanted) {
+    SortOrder top = Objects.requireNonNull(wanted.top());
+    long limit = Math.min(wanted.page(), Objects.requireNonNull(top.limit()));
+    if (limit >= stored.table.rows()) {
+      return new Room(limit, 0, RowPlanner::overfull, wanted.page());
+    }
+    int page = addSortKey(top).isPresent() ? wanted.page() : (int) Math.max(1, limit);
+    return new Room(page + addPlace(page), 0, RowPlanner::overfull, page);
+  }
+
+  private static TacitException overfull() {
+    return new TacitException(
+        ErrorCode.CORRUPT_REPLY, "A page holds more rows than its counts allow.");
+  }
+
+  private Outcome<StepPlan> rounds(Room room) {
     List<Digit> key = numbered();
     Outcome<List<AggregateScan.Pass>> descent = descent(key);
     List<RowValue> masks =
@@ -112,20 +135,19 @@ final class RowPlanner {
                 graph.not(DigitComparison.against(graph, key, owner -> owner.prefix(0)).beyond()));
     List<RowValue> planes =
         columns.stream().flatMap(column -> stored.readable(column).stream()).toList();
-    int matches = (int) Math.max(1, Math.min(cap + padding, stored.table.rows()));
+    int matches = (int) Math.max(1, Math.min(room.cap + room.padding, stored.table.rows()));
     Shape smallest =
         IntStream.iterate(1, fold -> fold <= Math.min(MAX_FOLD, ring.rowLength()), fold -> 2 * fold)
             .mapToObj(fold -> shape(fold, matches))
             .min(Comparator.comparingInt(shape -> shape.outputs(planes.size())))
             .orElseThrow();
-    int most = (int) cap;
-    String refusal = error;
+
     return descent.then(
         rounds -> {
-          Outcome<StepPlan> folded = scan(rounds, masks, planes, smallest, most, refusal);
+          Outcome<StepPlan> folded = scan(rounds, masks, planes, smallest, room);
           // Folding adds noise.
           return folded.obstacle().filter(Obstacle.TooDeep.class::isInstance).isPresent()
-              ? scan(rounds, masks, planes, shape(1, matches), most, refusal)
+              ? scan(rounds, masks, planes, shape(1, matches), room)
               : folded;
         });
   }
@@ -142,8 +164,7 @@ final class RowPlanner {
       List<RowValue> masks,
       List<RowValue> planes,
       Shape shape,
-      int cap,
-      String overflow) {
+      Room room) {
     List<RowValue> words =
         new ArrayList<>(
             shape.direct
@@ -163,11 +184,13 @@ final class RowPlanner {
                     columns,
                     descent,
                     sketch.pass(words.size() * shape.powers, 0),
-                    cap,
+                    (int) Math.min(room.cap, stored.table.rows()),
                     shape.fold,
                     shape.powers,
                     shape.direct,
-                    overflow));
+                    room.overflow,
+                    room.page,
+                    sortedKeys));
   }
 
   /** Adds the digits of the keys that are stored in order, and returns the first that is not. */
@@ -195,6 +218,7 @@ final class RowPlanner {
                     .toList()
                 : rising);
       }
+      sortedKeys++;
     }
     return Optional.empty();
   }
@@ -260,20 +284,24 @@ final class RowPlanner {
     return Outcome.of(rounds);
   }
 
-  private String tooManyTies(Expr key, int maxRows) {
+  private TacitException tooManyTies(Expr key, int maxRows, Step.Rows wanted) {
     String problem =
         "More than "
             + maxRows
             + " rows match and tie up to a key of the ORDER BY that the service cannot sort by. ";
-    if (ring.forWords()) {
-      return problem + "The word layout sorts by columns of up to 8 bits. Raise --max-rows.";
+    if (!ring.forWords()
+        && key instanceof ColumnRef column
+        && stored.shape(column).domain() == null) {
+      Role role = stored.shape(column).text() ? Role.SEARCH : Role.FILTER;
+      return new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          problem + stored.missing(column, role, "ORDER BY").getMessage());
     }
-    return problem
-        + (key instanceof ColumnRef column && stored.shape(column).domain() == null
-            ? stored
-                .missing(
-                    column, stored.shape(column).text() ? Role.SEARCH : Role.FILTER, "ORDER BY")
-                .getMessage()
-            : "Order by a column outside a domain, or raise --max-rows.");
+    String remedy =
+        ring.forWords()
+            ? "In the word layout, order by columns of up to 8 bits."
+            : "Order by a column outside a domain.";
+    return new TacitException(ErrorCode.LIMIT_EXCEEDED, problem + remedy)
+        .offering(wanted.moreRows());
   }
 }

@@ -18,15 +18,18 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.SortOrder;
 import dev.tacit.sql.algebra.SqlWriter;
 import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.resolve.Resolved;
+import dev.tacit.sql.split.PagedSteps;
 import dev.tacit.sql.split.Query;
 import dev.tacit.sql.split.Splitter;
 import dev.tacit.sql.split.Step;
@@ -51,6 +54,7 @@ public final class ScanPlanner {
   private final ScanContext setting;
   private final List<View> views;
   private final @Nullable Integer maxRows;
+  private boolean paged;
   // Why each source is listed.
   private final Map<Integer, Obstacle.Unfit> listed = new HashMap<>();
   private final Set<Expr> unmasked = new HashSet<>();
@@ -77,6 +81,12 @@ public final class ScanPlanner {
     this.maxRows = maxRows;
   }
 
+  /** As {@link #plan}, with the answer's rows in pages. */
+  public ScanPlan planPages() {
+    paged = true;
+    return plan();
+  }
+
   /** Each obstacle moves work to the client or deepens a table, and so there is an end to them. */
   public ScanPlan plan() {
     Map<String, TableShape> assumed = new TreeMap<>(setting.shapes());
@@ -90,7 +100,12 @@ public final class ScanPlanner {
       if (unmasked.addAll(unmaskable(query))) {
         continue;
       }
-      Outcome<ScanPlan> outcome = steps(query, setting.with(assumed, setting.optimizer()));
+      Outcome<ScanPlan> outcome =
+          steps(
+              paged
+                  ? PagedSteps.of(query, Objects.requireNonNullElse(maxRows, Limits.DEFAULT_ROWS))
+                  : query,
+              setting.with(assumed, setting.optimizer()));
       Obstacle obstacle = outcome.obstacle().orElse(null);
       if (obstacle instanceof Obstacle.TooDeep deep) {
         // Planning on with a deeper table finds the depth that really is enough, noise included.
@@ -194,24 +209,44 @@ public final class ScanPlanner {
     int cap =
         Objects.requireNonNullElse(
             maxRows, rows.answer() ? Limits.DEFAULT_ROWS : Limits.LISTED_ROWS);
-    String overflow = "More than " + cap + " rows of " + source.table().name() + " match. ";
+    String problem = "More than " + cap + " rows of " + source.table().name() + " match. ";
+    String advice;
+    List<SettingOffer> offers;
     if (unfit == null) {
-      overflow +=
+      advice =
           step.provisional()
-              ? "The client joins or filters them further. Narrow the query, or raise --max-rows."
-              : "Add a LIMIT, or raise --max-rows.";
+              ? "The client joins or filters them further. Narrow the query."
+              : "Add a LIMIT.";
+      offers = rows.moreRows();
     } else {
-      String remedy =
+      TacitException remedy =
           Remedies.after(unfit, resolved.block(), setting.shape(source.table().name()), setting);
       // Without a condition this would download the table, which only the user may ask for.
       if (maxRows == null
-          && rows.top() == null
+          && !rows.limited()
           && step.block().where().stream().allMatch(condition -> condition.sources().isEmpty())) {
-        throw new TacitException(unfit.refusal().code(), remedy);
+        throw remedy;
       }
-      overflow += "The client fetches them because no scan can do their part: " + remedy;
+      advice =
+          "The client fetches them because no scan can do their part: " + remedy.withoutOffers();
+      offers = remedy.offers();
     }
-    return new RowPlanner(step.block(), assumed).plan(rows.top(), cap, overflow);
+    Function<Step.Rows, Outcome<StepPlan>> planner =
+        wanted ->
+            new RowPlanner(step.block(), assumed)
+                .plan(
+                    wanted,
+                    cap,
+                    () ->
+                        new TacitException(ErrorCode.LIMIT_EXCEEDED, problem + advice)
+                            .offering(offers));
+    Outcome<StepPlan> sorted = planner.apply(rows);
+    // All rows come anyway, so the client can sort them where the table lacks the depth to.
+    return step.paged() && !rows.limited() && sorted.obstacle().isPresent()
+        ? planner.apply(
+            new Step.Rows(
+                false, new SortOrder(List.of(), 0, Step.Rows.ALL), rows.answer(), rows.page()))
+        : sorted;
   }
 
   private static TableShape deeper(TableShape table, int depth, Function<String, Ring> rings) {

@@ -1,5 +1,7 @@
 package dev.tacit.protocol.error;
 
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A refusal or failure. The message gives the cause and a remedy, and never holds a secret. */
@@ -7,14 +9,49 @@ public final class TacitException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final ErrorCode code;
+  private final SettingOffer[] offers;
 
   public TacitException(ErrorCode code, String message) {
     this(code, message, null);
   }
 
   public TacitException(ErrorCode code, String message, @Nullable Throwable cause) {
+    this(code, message, cause, List.of());
+  }
+
+  private TacitException(
+      ErrorCode code, String message, @Nullable Throwable cause, List<SettingOffer> offers) {
     super(message, cause);
     this.code = code;
+    this.offers = offers.toArray(SettingOffer[]::new);
+  }
+
+  /** The same refusal, whose message ends in these further remedies. */
+  public TacitException offering(List<SettingOffer> remedies) {
+    return new TacitException(code, withoutOffers(), getCause(), remedies);
+  }
+
+  public List<SettingOffer> offers() {
+    return List.of(offers);
+  }
+
+  /** The part of the message that is the same in every interface. */
+  public String withoutOffers() {
+    return String.valueOf(super.getMessage());
+  }
+
+  /** The message in the words of an interface. */
+  public String message(SettingNames names) {
+    return offers.length == 0
+        ? withoutOffers()
+        : offers().stream()
+            .map(offer -> offer.words(names))
+            .collect(Collectors.joining(", or ", withoutOffers() + " Or ", "."));
+  }
+
+  @Override
+  public String getMessage() {
+    return message(SettingNames.SDK);
   }
 
   public ErrorCode code() {

@@ -1,7 +1,9 @@
 package dev.tacit.protocol.plan;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.error.TacitException;
+import java.util.List;
 
 /** The stated limits. The planner refuses to pass them, and the client refuses a plan that does. */
 public final class Limits {
@@ -32,11 +34,20 @@ public final class Limits {
   /** The refusal of a row cap above {@link #ROWS}. */
   public static TacitException tooManyRows() {
     return new TacitException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The query may return more than the limit of "
+                + ROWS
+                + " rows. Lower its LIMIT and OFFSET.")
+        .offering(List.of(SettingOffer.LOWER_ROW_CAP, SettingOffer.STREAM));
+  }
+
+  /** The refusal of more pages than a client can hold, for a finish that needs them all. */
+  public static TacitException tooManyGathered() {
+    return new TacitException(
         ErrorCode.LIMIT_EXCEEDED,
-        "The query may return more than the limit of "
-            + ROWS
-            + " rows. Lower its LIMIT and OFFSET, or --max-rows. For a later page, filter on the"
-            + " sort key.");
+        "The client must hold all matching rows to finish the query, and the limit is "
+            + CUBE_CELLS
+            + ". Narrow the query, or leave out its ORDER BY.");
   }
 
   public static TacitException tooManySteps() {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * Asks for the plan of a template.
  *
  * @param tables the version of each table that the template reads
- * @param rowCap for a template that returns rows, the most that it may; null if it aggregates
+ * @param rowCap for a template that returns rows, the most that one run of its rounds may; null if
+ *     it aggregates. A LIMIT past that is read in pages
  * @param gate what the service should decide about each group, if it can
  * @param explain true if the plan should say how the optimizer came to it
  */

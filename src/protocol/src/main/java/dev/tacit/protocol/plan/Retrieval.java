@@ -14,6 +14,9 @@ package dev.tacit.protocol.plan;
  *       bucket} is that word of the picked row.
  * </ol>
  *
+ * <p>For a later page the client runs the same rounds, descends further, and subtracts the sums of
+ * the page before.
+ *
  * @param seed decides the {@link Stripes}; it is no secret
  * @param words the length of a row, padded to the longest
  */

@@ -3,6 +3,7 @@ package dev.tacit.sql.split;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.circuit.Powers;
+import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Block;
@@ -54,9 +55,29 @@ public record Step(
    *
    * @param top with its limit, the first rows to return; null for all, up to the row cap
    * @param answer whether they go into the answer
+   * @param page if they come in {@link PagedSteps pages}, the most rows of one; otherwise 0
    */
-  public record Rows(boolean distinct, @Nullable SortOrder top, boolean answer) {
-    /** The most rows that the client takes, which is within the row cap. */
+  public record Rows(boolean distinct, @Nullable SortOrder top, boolean answer, int page) {
+    /** The limit of a step that returns every match, in pages. No table has so many rows. */
+    public static final long ALL = 1 << 30;
+
+    public Rows(boolean distinct, @Nullable SortOrder top, boolean answer) {
+      this(distinct, top, answer, 0);
+    }
+
+    /** What gets a user more rows than the cap. */
+    public List<SettingOffer> moreRows() {
+      return answer
+          ? List.of(SettingOffer.RAISE_ROW_CAP, SettingOffer.STREAM)
+          : List.of(SettingOffer.RAISE_ROW_CAP);
+    }
+
+    /** Whether only the first rows are wanted. */
+    public boolean limited() {
+      return top != null && requireNonNull(top.limit()) < ALL;
+    }
+
+    /** The most rows that the client takes, over all pages. */
     public int taken(int maxRows, IntFunction<Secret> secrets) {
       return top == null
           ? maxRows
@@ -71,7 +92,14 @@ public record Step(
             wanted ->
                 wanted.top == null
                     ? Powers.atLeast(maxRows)
-                    : requireNonNull(wanted.top.limit()).intValue());
+                    : (int)
+                        Math.min(
+                            requireNonNull(wanted.top.limit()),
+                            paged() ? wanted.page : Integer.MAX_VALUE));
+  }
+
+  public boolean paged() {
+    return rows != null && rows.page > 0;
   }
 
   public boolean encrypted() {

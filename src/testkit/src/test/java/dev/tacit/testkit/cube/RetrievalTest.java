@@ -46,7 +46,7 @@ class RetrievalTest {
               .isEqualTo(rows(LongStream.range(0, matches)));
         } else {
           assertThatThrownBy(() -> service.query(sql))
-              .hasMessageContainingAll("More than 12 rows", "LIMIT", "--max-rows");
+              .hasMessageContainingAll("More than 12 rows", "LIMIT", "setMaxRows", "stream(");
         }
         assertThat(service.planned.get(0).retrieval().buckets()).isPositive();
         rounds.add(service.inputs.size());

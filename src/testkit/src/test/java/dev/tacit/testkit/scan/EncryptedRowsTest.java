@@ -73,7 +73,7 @@ class EncryptedRowsTest {
               .isEqualTo(LongStream.range(0, matches).map(i -> 3 + 32 * i).boxed().toList());
         } else {
           assertThatThrownBy(() -> store.query(sql))
-              .hasMessageContainingAll("More than 6 rows", "--max-rows");
+              .hasMessageContainingAll("More than 6 rows", "setMaxRows", "stream(");
         }
         requests.add(seen);
       }
@@ -99,7 +99,7 @@ class EncryptedRowsTest {
         .containsExactly("name10032");
     store.change("ALTER TABLE t ALTER name SET DOMAIN names");
     assertThatThrownBy(() -> store.query("SELECT name FROM t ORDER BY name LIMIT 1"))
-        .hasMessageEndingWith("raise --max-rows.");
+        .hasMessageContainingAll("outside a domain", "setMaxRows", "stream(");
   }
 
   @Test
@@ -132,7 +132,7 @@ class EncryptedRowsTest {
         .isInstanceOf(TacitException.class);
     assertThat(store.scans).isEmpty();
     assertThatThrownBy(() -> store.query("SELECT pay / 2, COUNT(*) FROM t GROUP BY 1"))
-        .hasMessageEndingWith("--max-rows 100");
+        .hasMessageEndingWith("setMaxRows(100).");
     assertThat(afterItsRemedy("SELECT COUNT(DISTINCT pay) FROM t", "--max-rows 100"))
         .containsExactly(100L);
   }

@@ -13,6 +13,7 @@ import dev.tacit.planner.rel.Depth;
 import dev.tacit.planner.rel.EvaluateIndependently;
 import dev.tacit.planner.rel.Rows;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
@@ -34,8 +35,9 @@ public final class RoundPlanner {
       " Use fewer secret conditions, shorter lists or fewer groups, or make a constant"
           + " PUBLIC(...).";
   private static final String FETCH_REMEDY =
-      " Select fewer or shorter columns, lower the LIMIT or --max-rows, or add a PUBLIC(...)"
-          + " condition.";
+      " Select fewer or shorter columns, lower the LIMIT, or add a PUBLIC(...) condition.";
+
+  private static final List<SettingOffer> FETCH_OFFERS = List.of(SettingOffer.LOWER_ROW_CAP);
 
   /** These never add depth. Bounds are paired while they are still parts of one AND. */
   private static final List<Rule> REWRITES =
@@ -89,7 +91,7 @@ public final class RoundPlanner {
 
   /** Refuses the query if no circuit is within the limits. */
   public Scheduled scheduled() {
-    return scheduled(best.map(round -> round.priced), REMEDY);
+    return scheduled(best.map(round -> round.priced), REMEDY, List.of());
   }
 
   /** Empty if no circuit is within the limits. */
@@ -118,30 +120,35 @@ public final class RoundPlanner {
     long results = (long) stock.retrieval().words() * stock.retrieval().fetchBuckets();
     if (results > Limits.REPLY_BYTES / Long.BYTES) {
       throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The reply needs over "
-              + results * Long.BYTES / 1_000_000
-              + " MB, and the limit is "
-              + Limits.REPLY_BYTES / 1_000_000
-              + "."
-              + FETCH_REMEDY);
+              ErrorCode.LIMIT_EXCEEDED,
+              "The reply needs over "
+                  + results * Long.BYTES / 1_000_000
+                  + " MB, and the limit is "
+                  + Limits.REPLY_BYTES / 1_000_000
+                  + "."
+                  + FETCH_REMEDY)
+          .offering(FETCH_OFFERS);
     }
     return scheduled(
         options.plainRings().stream()
             .flatMap(ring -> RowSelection.designs(stock, ring))
             .map(design -> Priced.of(new Pricing(word, design.dimensions(), design)))
             .min(Priced.CHEAPEST_FIRST),
-        FETCH_REMEDY);
+        FETCH_REMEDY,
+        FETCH_OFFERS);
   }
 
-  private static Scheduled scheduled(Optional<Priced> best, String remedy) {
+  private static Scheduled scheduled(
+      Optional<Priced> best, String remedy, List<SettingOffer> offers) {
     return best.flatMap(Priced::runnable)
         .map(Offer::scheduled)
         .orElseThrow(
             () ->
                 new TacitException(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    best.map(Priced::cause).orElse("The secret conditions span too many values.")
-                        + remedy));
+                        ErrorCode.LIMIT_EXCEEDED,
+                        best.map(Priced::cause)
+                                .orElse("The secret conditions span too many values.")
+                            + remedy)
+                    .offering(offers));
   }
 }

@@ -1,8 +1,10 @@
 package dev.tacit.planner.scan.plan;
 
 import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -15,9 +17,13 @@ import java.util.stream.Stream;
  * {@code direct} word 1 is x^powers, which together locate the matches. Then come the readable
  * planes of the columns.
  *
+ * <p>For a later page the client descends further, and subtracts the sketch of the page before.
+ *
  * @param cap the most rows that the sketch holds
  * @param direct whether a bucket has no more places than there are powers
- * @param overflow what to say if more rows match
+ * @param overflow the refusal if more rows match
+ * @param page the rows by which each page advances; 0 if there are no pages
+ * @param sortedKeys how many keys of the ORDER BY the descent follows
  */
 public record RowScan(
     TableShape table,
@@ -28,7 +34,9 @@ public record RowScan(
     int fold,
     int powers,
     boolean direct,
-    String overflow)
+    Supplier<TacitException> overflow,
+    int page,
+    int sortedKeys)
     implements StepPlan {
   @Override
   public Stream<AggregateScan.Pass> passes() {

@@ -1,0 +1,14 @@
+package dev.tacit.gateway.user;
+
+import dev.tacit.sdk.StatementKind;
+
+/** Work that a user waits for, and may give up on. */
+public interface Awaited {
+  StatementKind kind();
+
+  /** Whether its outcome is there within that time. */
+  boolean await(long millis);
+
+  /** From any thread. */
+  void cancel();
+}

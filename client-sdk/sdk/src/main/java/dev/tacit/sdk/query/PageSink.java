@@ -1,0 +1,10 @@
+package dev.tacit.sdk.query;
+
+/** Takes the rows of an answer that come before its last request. */
+public interface PageSink {
+  /** It must not wait. */
+  void put(Answer page);
+
+  /** Whether the next page should wait for the reader. */
+  boolean full();
+}
