@@ -2,8 +2,11 @@ package dev.tacit.sdk.finish;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.SqlLimit;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sql.algebra.Block;
@@ -40,6 +43,10 @@ public final class Finisher {
   private final IdentityHashMap<JoinOrder.Stop, Map<List<?>, List<List<@Nullable Object>>>>
       indexes = new IdentityHashMap<>();
   private final IdentityHashMap<Expr.Subquery, Memo> memos = new IdentityHashMap<>();
+
+  /** The last level of each recursion that is running, by its number. */
+  private final Map<Integer, List<List<@Nullable Object>>> levels = new HashMap<>();
+
   private long visited;
 
   /** A subquery's values, by those of the outer columns that it reads. */
@@ -95,7 +102,7 @@ public final class Finisher {
         0,
         () -> {
           rows.add(evaluator.evaluateAll(block.outputs(), List.of()));
-          require(rows.size() <= Limits.CUBE_CELLS, "holds over " + Limits.CUBE_CELLS);
+          hold(rows);
           return rows.size() < enough;
         });
     return rows;
@@ -144,6 +151,10 @@ public final class Finisher {
     }
   }
 
+  private static void hold(List<?> rows) {
+    require(rows.size() <= Limits.CUBE_CELLS, "holds over " + Limits.CUBE_CELLS);
+  }
+
   private static void require(boolean withinLimit, String excess) {
     if (!withinLimit) {
       throw new TacitException(
@@ -170,6 +181,7 @@ public final class Finisher {
     if (index == null) {
       index = new HashMap<>();
       for (List<@Nullable Object> row : rows) {
+        count();
         current.put(stop.source().id(), row);
         index.computeIfAbsent(key(stop.keys()), key -> new ArrayList<>()).add(row);
       }
@@ -216,6 +228,46 @@ public final class Finisher {
     @Override
     public Iterable<List<@Nullable Object>> sorted(Block.Sorted sorted) {
       return sorted.order().exact(secrets).apply(rows(sorted.block()));
+    }
+
+    @Override
+    public Iterable<List<@Nullable Object>> windowed(Block.Windowed windowed) {
+      return Partition.apply(windowed.windows(), rows(windowed.block()), Finisher.this::count);
+    }
+
+    @Override
+    public Iterable<List<@Nullable Object>> series(Block.Series series) {
+      return Iterables.concat(
+          Lists.transform(
+              rows(series.block()), row -> new SeriesRows(row, series.next(), evaluator)));
+    }
+
+    @Override
+    public Iterable<List<@Nullable Object>> recursive(Block.Recursive recursive) {
+      List<List<@Nullable Object>> all = new ArrayList<>();
+      Set<List<?>> seen = new HashSet<>();
+      List<List<@Nullable Object>> level = rows(recursive.seed());
+      for (int depth = 1; ; depth++) {
+        level =
+            level.stream()
+                .filter(row -> !recursive.distinct() || seen.add(Grouper.identity(row)))
+                .toList();
+        if (level.isEmpty()) {
+          return all;
+        }
+        SqlLimit.RECURSION.require(depth);
+        all.addAll(level);
+        hold(all);
+        levels.put(recursive.id(), level);
+        // No two levels get one number, so no subquery's result outlives its level.
+        current.put(recursive.id(), List.of(BigDecimal.valueOf(++visited)));
+        level = rows(recursive.step());
+      }
+    }
+
+    @Override
+    public Iterable<List<@Nullable Object>> previous(Block.Previous previous) {
+      return requireNonNull(levels.get(previous.recursion()));
     }
 
     @Override

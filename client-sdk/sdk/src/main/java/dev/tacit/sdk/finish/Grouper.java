@@ -101,6 +101,9 @@ final class Grouper {
   }
 
   private @Nullable Object reduce(Expr.Aggregation aggregate, List<Object> given) {
+    if (aggregate.kind().ordered()) {
+      return OrderedAggregates.reduce(aggregate, given);
+    }
     Set<@Nullable Object> seen = new HashSet<>();
     List<Object> values =
         aggregate.distinct()

@@ -1,5 +1,7 @@
 package dev.tacit.sdk.finish;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Multimap;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
@@ -7,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Orders the sources of a local block, so that each is looked up by equality where it can be. */
 final class JoinOrder {
@@ -30,11 +33,24 @@ final class JoinOrder {
     List<Block.Leaf> waiting = new ArrayList<>(block.from().parts().toList());
     List<Expr> undecided = new ArrayList<>(block.where());
     List<Stop> order = new ArrayList<>();
+    Multimap<Integer, Integer> reads = HashMultimap.create();
+    waiting.forEach(source -> reads.putAll(source.id(), source.alone().outerSources()));
     while (!waiting.isEmpty()) {
       List<Stop> options =
-          waiting.stream().map(source -> stop(source, waiting, undecided)).toList();
+          waiting.stream()
+              .filter(
+                  source ->
+                      waiting.stream()
+                          .noneMatch(other -> reads.containsEntry(source.id(), other.id())))
+              .map(source -> stop(source, reads.containsKey(source.id()), waiting, undecided))
+              .toList();
+      // A correlated source has no index, so it is read as few times as can be.
       Stop next =
-          options.stream().filter(stop -> !stop.keys.isEmpty()).findFirst().orElse(options.get(0));
+          Stream.concat(
+                  options.stream().filter(stop -> stop.correlated && order.isEmpty()),
+                  options.stream().filter(stop -> !stop.keys.isEmpty()))
+              .findFirst()
+              .orElse(options.get(0));
       waiting.remove(next.source);
       undecided.removeAll(next.conditions);
       order.add(next);
@@ -42,7 +58,8 @@ final class JoinOrder {
     return order;
   }
 
-  private static Stop stop(Block.Leaf source, List<Block.Leaf> waiting, List<Expr> undecided) {
+  private static Stop stop(
+      Block.Leaf source, boolean correlated, List<Block.Leaf> waiting, List<Expr> undecided) {
     List<Integer> later =
         waiting.stream().map(Block.Leaf::id).filter(id -> id != source.id()).toList();
     List<Expr> conditions =
@@ -63,6 +80,6 @@ final class JoinOrder {
         }
       }
     }
-    return new Stop(source, source.correlated(), conditions, keys, probes);
+    return new Stop(source, correlated, conditions, keys, probes);
   }
 }

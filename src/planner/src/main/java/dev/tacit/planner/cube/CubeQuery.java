@@ -62,7 +62,7 @@ public final class CubeQuery {
     template = Template.of(resolved.block(), rowCap);
     guard = new Guard(template);
     Block source = template.source();
-    if (!Exact.inDatabase(source.from().walk())) {
+    if (!Exact.inDatabase(source.from())) {
       throw inexact();
     }
     Map<Boolean, List<Expr>> inDatabase =

@@ -70,8 +70,7 @@ final class Guard {
             ? Stream.empty()
             : Stream.of(stored.table().name() + "." + column.name());
       }
-      return source.blocks().stream()
-          .flatMap(block -> unpublished(block.outputs().get(column.index())));
+      return source.origins(column.index()).flatMap(this::unpublished);
     }
     if (value instanceof Expr.Subquery subquery) {
       return subquery.use() == Expr.Subquery.Use.SCALAR

@@ -41,6 +41,7 @@ public enum SqlLimit {
       1 << 24, "The query has over %d characters once it is expanded. Use shorter constants."),
   WRITTEN_DIGITS(1000, "A number has over %d digits. Use a shorter one."),
   COMPUTED_DIGITS(10_000, "A computed number has over %d digits. Use fewer or smaller factors."),
+  JOINED_TEXT(1 << 24, "STRING_AGG gives over %d characters. Join fewer rows, or add DISTINCT."),
   COMPUTED_TEXT(1 << 18, "A computed text could have over %d characters. Build a shorter one.");
 
   private final int most;

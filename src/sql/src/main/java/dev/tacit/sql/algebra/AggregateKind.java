@@ -18,11 +18,24 @@ public enum AggregateKind {
   STDDEV_SAMP,
   COVAR_POP,
   COVAR_SAMP,
-  CORR;
+  CORR,
+  /**
+   * The one argument of these two is a TUPLE: the function's own arguments, and then for each sort
+   * key its value, whether it descends, and whether NULLs come first.
+   */
+  STRING_AGG,
+  MODE,
+  /** Of a TUPLE of group keys. It is gone once the grouping sets are apart. */
+  GROUPING;
 
   /** How many arguments the function takes from each row. */
   public int arity() {
-    return this == COVAR_POP || this == COVAR_SAMP || this == CORR ? 2 : 1;
+    return this == COVAR_POP || this == COVAR_SAMP || this == CORR || this == STRING_AGG ? 2 : 1;
+  }
+
+  /** Whether it reads its rows in an order. */
+  public boolean ordered() {
+    return this == STRING_AGG || this == MODE;
   }
 
   public boolean additive() {
@@ -39,6 +52,6 @@ public enum AggregateKind {
 
   /** Whether {@link Statistics} makes it from counts and sums. */
   public boolean derived() {
-    return !additive() && !extreme() && !percentile() && this != RANKED;
+    return compareTo(AVG) >= 0 && compareTo(CORR) <= 0;
   }
 }

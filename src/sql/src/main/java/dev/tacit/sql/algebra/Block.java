@@ -36,7 +36,12 @@ public record Block(
 
     /** Whether its rows depend on those of an enclosing block. */
     default boolean correlated() {
-      return !new Block(this, List.of(), List.of(), null).outerSources().isEmpty();
+      return !alone().outerSources().isEmpty();
+    }
+
+    /** A block of just this source, with no outputs. */
+    default Block alone() {
+      return new Block(this, List.of(), List.of(), null);
     }
 
     /** Every expression inside the source. */
@@ -67,6 +72,14 @@ public record Block(
 
     R sorted(Sorted sorted);
 
+    R windowed(Windowed windowed);
+
+    R series(Series series);
+
+    R recursive(Recursive recursive);
+
+    R previous(Previous previous);
+
     R joined(Joined joined);
   }
 
@@ -76,6 +89,16 @@ public record Block(
 
     default List<Block> blocks() {
       return List.of();
+    }
+
+    /** Whether no database can stand in for the client here, whatever its expressions are. */
+    default boolean clientOnly() {
+      return false;
+    }
+
+    /** The values of its blocks that show in one of its columns. */
+    default Stream<Expr> origins(int column) {
+      return blocks().stream().map(block -> block.outputs.get(column));
     }
   }
 
@@ -188,6 +211,111 @@ public record Block(
     @Override
     public Stream<Expr> walk() {
       return Stream.concat(block.walk(), Stream.ofNullable(order.window()));
+    }
+  }
+
+  /** The rows of a block, each with the value of every window before its own columns. */
+  public record Windowed(@Override int id, List<Window> windows, Block block) implements Leaf {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.windowed(this);
+    }
+
+    @Override
+    public boolean readsRows() {
+      return block.readsRows() && TableKind.PUBLIC.has(this);
+    }
+
+    /** A database would lose the order of a sorted block. */
+    @Override
+    public boolean clientOnly() {
+      return block.from instanceof Sorted || !windows.stream().allMatch(Window::inDatabase);
+    }
+
+    @Override
+    public Stream<Expr> origins(int column) {
+      return column < windows.size()
+          ? block.outputs.stream()
+          : Stream.of(block.outputs.get(column - windows.size()));
+    }
+
+    @Override
+    public List<Block> blocks() {
+      return List.of(block);
+    }
+
+    @Override
+    public Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> blocks) {
+      return new Windowed(id, windows, blocks.apply(block));
+    }
+  }
+
+  /** A source that only the client computes. */
+  public sealed interface ClientLeaf extends Leaf {
+    @Override
+    default boolean readsRows() {
+      return false;
+    }
+
+    @Override
+    default boolean clientOnly() {
+      return true;
+    }
+  }
+
+  /**
+   * The rows of a block, each once for every value of a series, which comes before its own columns.
+   * Those start with the series' first value, its last, and its step.
+   *
+   * @param next from a value and the step, as fields
+   */
+  public record Series(@Override int id, Block block, Expr next) implements ClientLeaf {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.series(this);
+    }
+
+    @Override
+    public List<Block> blocks() {
+      return List.of(block);
+    }
+
+    @Override
+    public Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> blocks) {
+      return new Series(id, blocks.apply(block), next);
+    }
+  }
+
+  /** The rows of a first level, and of each level that the step makes of the one before. */
+  public record Recursive(@Override int id, Block seed, Block step, boolean distinct)
+      implements ClientLeaf {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.recursive(this);
+    }
+
+    @Override
+    public List<Block> blocks() {
+      return List.of(seed, step);
+    }
+
+    @Override
+    public Source map(UnaryOperator<Expr> expressions, UnaryOperator<Block> blocks) {
+      return new Recursive(id, blocks.apply(seed), blocks.apply(step), distinct);
+    }
+  }
+
+  /** In the step of a recursion, the level before. */
+  public record Previous(@Override int id, int recursion) implements ClientLeaf {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.previous(this);
+    }
+
+    /** It reads the number of the level, so that it counts as correlated and is never cached. */
+    @Override
+    public Stream<Expr> walk() {
+      return Stream.of(Expr.ColumnRef.to(recursion, 0, Typing.integer(0)));
     }
   }
 

@@ -17,13 +17,21 @@ public final class Exact {
     return inDatabase(expression.walk());
   }
 
-  public static boolean inDatabase(Stream<Expr> nodes) {
+  public static boolean inDatabase(Block.Source source) {
+    return inDatabase(source.walk()) && reachable(source.alone());
+  }
+
+  private static boolean reachable(Block block) {
+    return block.tables().allMatch(table -> table.encryption() == null)
+        && block.leaves().noneMatch(Block.Leaf::clientOnly);
+  }
+
+  private static boolean inDatabase(Stream<Expr> nodes) {
     return nodes.allMatch(
         node ->
             held(node)
                 && !(node instanceof Expr.Secretive)
-                && !(node instanceof Expr.Subquery subquery
-                    && subquery.block().tables().anyMatch(table -> table.encryption() != null))
+                && !(node instanceof Expr.Subquery subquery && !reachable(subquery.block()))
                 && (!(node instanceof Call call) || exact(call))
                 && (!(node instanceof Expr.Aggregation aggregate)
                     || aggregate.kind().additive()

@@ -8,6 +8,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,16 +49,34 @@ public record SortOrder(
       Comparator<Object> directed = descending ? ascending.reversed() : ascending;
       return nullsFirst ? Comparator.nullsFirst(directed) : Comparator.nullsLast(directed);
     }
+
+    String direction() {
+      return (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+    }
   }
 
-  public List<List<@Nullable Object>> apply(List<List<@Nullable Object>> rows) {
+  /** The keys, and after them every other one of so many columns. */
+  static List<Key> total(List<Key> keys, int columns) {
+    return Stream.concat(
+            keys.stream(),
+            IntStream.range(0, columns)
+                .filter(column -> keys.stream().noneMatch(key -> key.column == column))
+                .mapToObj(column -> new Key(column, false, false)))
+        .toList();
+  }
+
+  public static Comparator<List<@Nullable Object>> comparator(List<Key> keys) {
     Comparator<List<@Nullable Object>> order = Comparator.comparingInt(List::size);
     for (Key key : keys) {
       Comparator<@Nullable Object> values = key.values();
       order = order.thenComparing((a, b) -> values.compare(a.get(key.column), b.get(key.column)));
     }
+    return order;
+  }
+
+  public List<List<@Nullable Object>> apply(List<List<@Nullable Object>> rows) {
     return rows.stream()
-        .sorted(order)
+        .sorted(comparator(keys))
         .skip(offset)
         .limit(limit == null ? Long.MAX_VALUE : limit)
         .toList();
@@ -65,11 +85,7 @@ public record SortOrder(
   /** The clauses, to follow a SELECT. */
   public String sql() {
     return keys.stream()
-            .map(
-                key ->
-                    (key.column + 1)
-                        + (key.descending ? " DESC" : "")
-                        + (key.nullsFirst ? " NULLS FIRST" : " NULLS LAST"))
+            .map(key -> (key.column + 1) + key.direction())
             .collect(Collectors.joining(", ", keys.isEmpty() ? "" : " ORDER BY ", ""))
         + (limit == null ? "" : " LIMIT " + limit)
         + (offset == 0 ? "" : " OFFSET " + offset);

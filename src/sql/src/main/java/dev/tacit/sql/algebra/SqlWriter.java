@@ -28,6 +28,13 @@ public abstract class SqlWriter {
     return "'" + text.replace("'", "''") + "'";
   }
 
+  /** No step holds one, so this is only for a printed plan. */
+  private String clientLeaf(Block.ClientLeaf leaf) {
+    return leaf.blocks().stream()
+        .map(block -> "(" + select(block) + ")")
+        .collect(Collectors.joining(", ", leaf.getClass().getSimpleName() + "(", ")"));
+  }
+
   /** The number in a source's alias. */
   protected int alias(int source) {
     return source;
@@ -76,6 +83,11 @@ public abstract class SqlWriter {
             .toList());
   }
 
+  /** Inside a join, a subquery may read the sources before it. */
+  private String joinedSource(Block.Source source) {
+    return (source instanceof Block.Leaf && source.correlated() ? "LATERAL " : "") + source(source);
+  }
+
   private String source(Block.Source source) {
     String alias = source instanceof Block.Leaf leaf ? " AS t" + alias(leaf.id()) : "";
     return source.accept(new Sources()) + alias;
@@ -114,27 +126,55 @@ public abstract class SqlWriter {
     @Override
     public String sorted(Block.Sorted sorted) {
       SortOrder order = sorted.order();
-      Stream<SortOrder.Key> ties =
-          IntStream.range(0, sorted.block().outputs().size())
-              .filter(column -> order.keys().stream().noneMatch(key -> key.column() == column))
-              .mapToObj(column -> new SortOrder.Key(column, false, false));
+      List<SortOrder.Key> keys = SortOrder.total(order.keys(), sorted.block().outputs().size());
       return "("
           + select(sorted.block(), true)
-          + new SortOrder(
-                  Stream.concat(order.keys().stream(), ties).toList(),
-                  order.offset(),
-                  order.limit())
-              .sql()
+          + new SortOrder(keys, order.offset(), order.limit()).sql()
           + ")";
     }
 
     @Override
+    public String windowed(Block.Windowed windowed) {
+      // The inner sources are out of sight outside, so the leaf's own number is free there.
+      String rows = "t" + alias(windowed.id());
+      List<String> columns =
+          IntStream.rangeClosed(1, windowed.block().outputs().size())
+              .mapToObj(i -> rows + ".c" + i)
+              .toList();
+      List<String> outputs = new ArrayList<>();
+      windowed.windows().forEach(window -> outputs.add(window.sql(columns)));
+      outputs.addAll(columns);
+      return IntStream.range(0, outputs.size())
+              .mapToObj(i -> outputs.get(i) + " AS c" + (i + 1))
+              .collect(Collectors.joining(", ", "(SELECT ", " FROM ("))
+          + select(windowed.block(), true)
+          + ") AS "
+          + rows
+          + ")";
+    }
+
+    @Override
+    public String series(Block.Series series) {
+      return clientLeaf(series);
+    }
+
+    @Override
+    public String recursive(Block.Recursive recursive) {
+      return clientLeaf(recursive);
+    }
+
+    @Override
+    public String previous(Block.Previous previous) {
+      return clientLeaf(previous);
+    }
+
+    @Override
     public String joined(Block.Joined join) {
-      String left = source(join.left());
+      String left = joinedSource(join.left());
       String right =
           join.right() instanceof Block.Joined
               ? "(" + source(join.right()) + ")"
-              : source(join.right());
+              : joinedSource(join.right());
       return left
           + " "
           + join.kind()

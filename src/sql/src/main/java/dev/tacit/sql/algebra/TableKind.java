@@ -2,7 +2,6 @@ package dev.tacit.sql.algebra;
 
 import dev.tacit.protocol.table.TableInfo;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,7 +40,7 @@ public enum TableKind {
   }
 
   private static Stream<TableInfo> tables(Block.Source source) {
-    return new Block(source, List.of(), List.of(), null).tables();
+    return source.alone().tables();
   }
 
   public boolean has(Expr expression) {
@@ -49,12 +48,16 @@ public enum TableKind {
   }
 
   public boolean has(Block.Source source) {
+    return has(source, Set.of());
+  }
+
+  /** The source may read those that stand before it in the step. */
+  public boolean has(Block.Source source, Set<Integer> before) {
     if (this == ENCRYPTED) {
       return source instanceof Block.Stored;
     }
-    return Exact.inDatabase(source.walk())
-        && !source.correlated()
-        && tables(source).findAny().isPresent()
-        && tables(source).allMatch(table -> table.encryption() == null);
+    return Exact.inDatabase(source)
+        && before.containsAll(source.alone().outerSources())
+        && tables(source).findAny().isPresent();
   }
 }

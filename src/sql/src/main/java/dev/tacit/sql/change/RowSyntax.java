@@ -2,11 +2,10 @@ package dev.tacit.sql.change;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.sql.parse.Parser;
-import dev.tacit.sql.secret.Aggregator;
+import dev.tacit.sql.secret.QueryRewriter;
 import dev.tacit.sql.secret.ScalarRewriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.sql.SqlCall;
@@ -52,14 +51,12 @@ final class RowSyntax {
         new SqlBasicVisitor<Void>() {
           @Override
           public Void visit(SqlCall call) {
-            if (call.isA(SqlKind.QUERY)
-                || Aggregator.named(call.getOperator().getName().toUpperCase(Locale.ROOT))
-                    .isPresent()) {
+            if (call.isA(SqlKind.QUERY) || QueryRewriter.readsManyRows(call)) {
               throw Parser.position(call)
                   .error(
                       ErrorCode.UNSUPPORTED,
-                      "A change cannot hold a subquery or an aggregate. Run that as a query first,"
-                          + " and bind its result as a parameter.");
+                      "A change cannot hold a subquery, an aggregate or a window. Run that as a"
+                          + " query first, and bind its result as a parameter.");
             }
             return super.visit(call);
           }
@@ -67,7 +64,7 @@ final class RowSyntax {
           @Override
           public Void visit(SqlIdentifier name) {
             if (name.isStar()) {
-              throw ScalarRewriter.unsupported(name, "A whole row as a value");
+              throw ScalarRewriter.unsupported(name, "A whole row as a value", "Name a column.");
             }
             return super.visit(name);
           }

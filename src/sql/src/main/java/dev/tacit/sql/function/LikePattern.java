@@ -2,6 +2,8 @@ package dev.tacit.sql.function;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A LIKE pattern, matched by code point without the backtracking of a regular expression. */
@@ -35,6 +37,14 @@ public final class LikePattern {
               + " it to match it.");
     }
     this.symbols = parsed.build().toArray();
+  }
+
+  /** The same pattern, written with the default escape. */
+  public static String withDefaultEscape(String pattern, String escape) {
+    return Arrays.stream(new LikePattern(pattern, escape, false).symbols)
+        .mapToObj(
+            c -> c == ANY_RUN ? "%" : c == ANY_ONE ? "_" : DEFAULT_ESCAPE + Character.toString(c))
+        .collect(Collectors.joining());
   }
 
   public boolean matches(String text) {

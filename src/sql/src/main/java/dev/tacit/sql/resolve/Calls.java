@@ -2,8 +2,6 @@ package dev.tacit.sql.resolve;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.sql.Position;
 import dev.tacit.sql.algebra.Builtin;
@@ -79,10 +77,7 @@ final class Calls {
       case CAST -> args.get(0);
       case CASE, COALESCE -> Typing.call(Builtin.valueOf(kind.name()), args);
       case IS_NOT_NULL -> Typing.not(Typing.call(Builtin.IS_NULL, args));
-      default ->
-          throw new TacitException(
-              ErrorCode.UNSUPPORTED,
-              kind + " is not supported. Rewrite the query with the SQL in docs/sql.md.");
+      default -> throw new IllegalArgumentException("Calcite has written " + kind);
     };
   }
 }

@@ -1,5 +1,8 @@
 package dev.tacit.sql.resolve;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.Deadline;
@@ -13,14 +16,14 @@ import dev.tacit.sql.algebra.Block.Joined;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
-import dev.tacit.sql.algebra.SortOrder;
-import dev.tacit.sql.algebra.Statistics;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.rule.BlockRules;
 import dev.tacit.sql.secret.Aggregator;
 import dev.tacit.sql.secret.RowWindow;
+import dev.tacit.sql.secret.RowsOperator;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,17 +35,18 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Spool;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexCorrelVariable;
-import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -50,6 +54,8 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Calcite's algebra into a {@link Block}. Filters are pulled up through projections, inner
@@ -59,10 +65,21 @@ import org.apache.calcite.sql.type.SqlTypeName;
 final class Flattener {
   private final Position start;
   private final BlockRules rules;
-  private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
+
+  /** The FROM items that subqueries read, in the order in which they were met. */
+  private final List<Item> items = new ArrayList<>();
+
+  private final Map<String, Block> previousLevels = new HashMap<>();
+
+  /** The values of the calls that a source computes. */
+  private final IdentityHashMap<RexCall, Expr> computed = new IdentityHashMap<>();
+
   private final Map<String, Long> tables = new TreeMap<>();
   private int sources;
   private int scans;
+
+  /** What each column of an item has become; null if an aggregation has dropped it. */
+  private record Item(int number, List<@Nullable Expr> columns) {}
 
   Flattener(Position start, BlockRules rules) {
     this.rules = rules;
@@ -73,111 +90,266 @@ final class Flattener {
     return tables;
   }
 
+  /** The rows of the whole query, in their order. */
+  Block answer(RelNode rel) {
+    return ordered(rel).settled(this::newSource);
+  }
+
+  private int newSource() {
+    return ++sources;
+  }
+
   /** The rows of a relation, as a block that does not aggregate. */
-  Block rows(RelNode rel) {
+  private Block rows(RelNode rel) {
+    return ordered(rel).rows();
+  }
+
+  private Ordered ordered(RelNode rel) {
     Deadline.check();
-    if (rel instanceof TableScan scan) {
-      SqlLimit.TABLES.require(++scans);
-      TableInfo table = scan.getTable().unwrapOrThrow(Resolver.CatalogTable.class).info();
-      tables.put(table.name(), table.version());
-      int id = ++sources;
-      return new Block(
-          new Block.Stored(id, table),
-          List.of(),
-          table.columns().stream()
-              .<Expr>map(c -> new ColumnRef(id, c.name(), c.type(), c.nullable(), true))
-              .toList(),
-          null);
+    if (rel instanceof FromItem item) {
+      Ordered input = ordered(item.getInput());
+      items.add(new Item(item.number, new ArrayList<>(input.rows().outputs())));
+      return input;
     } else if (rel instanceof Filter filter) {
-      Block input = rows(filter.getInput());
-      filter.getVariablesSet().forEach(variable -> outerRows.put(variable, input.outputs()));
-      return input.withWhere(
-          concat(input.where(), conjuncts(expression(filter.getCondition(), input.outputs()))));
+      Ordered input = ordered(filter.getInput());
+      Block rows = input.rows();
+      return input.with(
+          rows.withWhere(
+              concat(rows.where(), conjuncts(expression(filter.getCondition(), rows.outputs())))));
     } else if (rel instanceof Project project) {
-      Block input = rows(project.getInput());
-      project.getVariablesSet().forEach(variable -> outerRows.put(variable, input.outputs()));
-      return input.select(expressions(project.getProjects(), input.outputs()));
+      return project(project);
+    } else if (rel instanceof Sort sort) {
+      return sort(sort);
+    }
+    return new Ordered(unordered(rel));
+  }
+
+  private Block unordered(RelNode rel) {
+    if (rel instanceof TableScan scan) {
+      return table(scan);
     } else if (rel instanceof Join join) {
       return join(join);
     } else if (rel instanceof Aggregate aggregate) {
       return aggregation(aggregate);
-    } else if (rel instanceof Sort sort) {
-      Block input = rows(sort.getInput());
-      return Block.over(new Block.Sorted(++sources, input, order(sort)), input.outputs());
-    } else if (rel instanceof Union union && union.all) {
-      List<Block> branches = union.getInputs().stream().map(this::rows).toList();
-      return start.locate(() -> Unions.of(branches, ++sources));
-    } else if (rel instanceof org.apache.calcite.rel.core.Values one
-        && one.getTuples().size() == 1) {
-      return new Block(new Block.Unit(++sources), List.of(), List.of(Typing.integer(0)), null);
+    } else if (rel instanceof RepeatUnion recursion) {
+      return recursion(recursion);
+    } else if (rel instanceof Spool spool) {
+      return rows(spool.getInput());
+    } else if (rel instanceof SetOp operation) {
+      List<Block> branches = operation.getInputs().stream().map(this::rows).toList();
+      return start.locate(
+          () ->
+              operation instanceof Union
+                  ? SetOperations.union(branches, newSource())
+                  : SetOperations.compare(
+                      branches.get(0),
+                      branches.get(1),
+                      operation instanceof Intersect,
+                      operation.all,
+                      this::newSource));
     }
-    throw unsupported("This kind of FROM item is not supported. Use tables, joins and subqueries.");
+    // What is left is the one row of a SELECT without FROM.
+    if (((org.apache.calcite.rel.core.Values) rel).getTuples().size() != 1) {
+      throw new IllegalArgumentException("Calcite has folded rows");
+    }
+    return unit(List.of(Typing.integer(0)));
   }
 
-  private static SortOrder order(Sort sort) {
-    return RowWindow.order(
+  private Block unit(List<Expr> outputs) {
+    return new Block(new Block.Unit(newSource()), List.of(), outputs, null);
+  }
+
+  private Block table(TableScan scan) {
+    SqlLimit.TABLES.require(++scans);
+    Resolver.CatalogTable stored = scan.getTable().unwrap(Resolver.CatalogTable.class);
+    if (stored == null) {
+      Block previous = previousLevels.remove(Util.last(scan.getTable().getQualifiedName()));
+      if (previous == null) {
+        throw unsupported(
+            "A recursive query must be a UNION whose second part reads it once, in FROM. Rewrite it"
+                + " so.");
+      }
+      return previous;
+    }
+    TableInfo table = stored.info();
+    tables.put(table.name(), table.version());
+    int id = newSource();
+    return new Block(
+        new Block.Stored(id, table),
+        List.of(),
+        table.columns().stream()
+            .<Expr>map(c -> new ColumnRef(id, c.name(), c.type(), c.nullable(), true))
+            .toList(),
+        null);
+  }
+
+  private Block recursion(RepeatUnion union) {
+    String name = Util.last(requireNonNull(union.getTransientTable()).getQualifiedName());
+    return SetOperations.recursion(
+        rows(union.getSeedRel()),
+        previous -> {
+          previousLevels.put(name, previous);
+          return rows(union.getIterativeRel());
+        },
+        !union.all,
+        this::newSource);
+  }
+
+  private Ordered project(Project project) {
+    List<RexNode> nodes = project.getProjects();
+    Ordered input = ordered(project.getInput());
+    if (!calls(nodes, RowsOperator.ValuesColumn.class).isEmpty()) {
+      return new Ordered(values(nodes));
+    }
+    List<RexCall> windowCalls = calls(nodes, RowsOperator.Over.class);
+    List<RexCall> seriesCalls = calls(nodes, RowsOperator.Series.class);
+    if (windowCalls.isEmpty() && seriesCalls.isEmpty()) {
+      return input.with(input.rows().select(expressions(nodes, input.rows().outputs())));
+    }
+    if (seriesCalls.size() > (windowCalls.isEmpty() ? 1 : 0)) {
+      throw position(seriesCalls.get(0).getParserPosition())
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "GENERATE_SERIES beside another or beside a window function is not supported. Move it"
+                  + " to FROM.");
+    }
+    Block rows = input.settled(this::newSource);
+    List<Expr> row = rows.outputs();
+    if (windowCalls.isEmpty()) {
+      RexCall call = seriesCalls.get(0);
+      List<Expr> args = expressions(call.getOperands(), row);
+      SeriesSource series =
+          position(call.getParserPosition())
+              .locate(() -> new SeriesSource(rows, newSource(), args));
+      computed.put(call, series.value);
+      return new Ordered(series.select(expressions(nodes, row)));
+    }
+    Windows windows = new Windows(rows, newSource());
+    for (RexCall call : windowCalls) {
+      RowsOperator over = RowsOperator.of(call, RowsOperator.Over.class).orElseThrow();
+      List<Expr> operands = expressions(call.getOperands(), row);
+      computed.put(
+          call, over.position.locate(() -> windows.add((RowsOperator.Over) over.form, operands)));
+    }
+    return new Ordered(windows.select(expressions(nodes, row)));
+  }
+
+  /** The topmost calls of that form, outside subqueries. */
+  private static List<RexCall> calls(List<RexNode> nodes, Class<? extends RowsOperator.Form> form) {
+    List<RexCall> found = new ArrayList<>();
+    for (RexNode node : nodes) {
+      if (node instanceof RexCall call) {
+        found.addAll(
+            RowsOperator.of(call, form).isPresent() ? List.of(call) : calls(call.operands, form));
+      }
+    }
+    return found;
+  }
+
+  /** Any further column sorts VALUES, and repeats one of its own. */
+  private Block values(List<RexNode> columns) {
+    int count = calls(columns, RowsOperator.ValuesColumn.class).get(0).operandCount();
+    List<Block> rows = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      int row = i;
+      for (RexCall column : calls(columns, RowsOperator.ValuesColumn.class)) {
+        computed.put(column, expression(column.operands.get(row), List.of()));
+      }
+      rows.add(unit(expressions(columns, List.of())));
+    }
+    return count == 1 ? rows.get(0) : start.locate(() -> SetOperations.union(rows, newSource()));
+  }
+
+  private Ordered sort(Sort sort) {
+    Ordered input = ordered(sort.getInput());
+    List<Expr> row = input.rows().outputs();
+    List<Ordered.Key> keys =
         sort.getCollation().getFieldCollations().stream()
             .map(
                 key ->
-                    new SortOrder.Key(
-                        key.getFieldIndex(),
+                    new Ordered.Key(
+                        row.get(key.getFieldIndex()),
                         key.direction.isDescending(),
                         key.nullDirection == RelFieldCollation.NullDirection.FIRST))
-            .toList(),
-        sort);
+            .toList();
+    Ordered sorted = keys.isEmpty() ? input : new Ordered(input.rows(), keys, true);
+    if (!keys.isEmpty() && Util.last(keys).value().is(Builtin.TUPLE)) {
+      Expr distinct = Util.last(keys).value();
+      Block rows =
+          input
+              .rows()
+              .select(row.stream().map(one -> one.equals(distinct) ? Typing.NULL : one).toList());
+      sorted =
+          Windows.firstOfEach(
+              rows,
+              distinct.args(),
+              keys.size() > 1 ? Util.skipLast(keys) : input.keys(),
+              newSource());
+    }
+    return sort.fetch == null && sort.offset == null
+        ? sorted
+        : sorted.sorted(RowWindow.limits(sort), this::newSource);
   }
 
   private Block aggregation(Aggregate aggregate) {
-    if (aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
-      throw unsupported("Grouping sets are not supported. Run a query for each.");
-    }
-    Block input = rows(aggregate.getInput());
-    List<Expr> keys = aggregate.getGroupSet().asList().stream().map(input.outputs()::get).toList();
-    int id = ++sources;
-    List<Expr> parts = new ArrayList<>();
-    Function<Expr.Aggregation, Expr> column =
-        part -> {
-          if (!parts.contains(part)) {
-            parts.add(part);
-          }
-          return ColumnRef.to(id, keys.size() + parts.indexOf(part), part);
-        };
+    int firstItem = items.size();
+    Ordered input = ordered(aggregate.getInput());
+    List<Expr> row = input.rows().outputs();
+    List<Expr> keys = aggregate.getGroupSet().asList().stream().map(row::get).toList();
+    Grouping groups = new Grouping(input, keys, this::newSource);
     List<Expr> outputs = new ArrayList<>();
-    keys.forEach(key -> outputs.add(ColumnRef.to(id, outputs.size(), key)));
+    keys.forEach(key -> outputs.add(requireNonNull(groups.column(key))));
     for (AggregateCall call : aggregate.getAggCallList()) {
-      List<Expr> args = call.getArgList().stream().map(input.outputs()::get).toList();
+      List<Expr> args = call.getArgList().stream().map(row::get).toList();
       Set<Integer> read =
           args.stream().flatMap(arg -> arg.sources().stream()).collect(Collectors.toSet());
-      if (!read.isEmpty() && input.from().parts().noneMatch(leaf -> read.contains(leaf.id()))) {
-        throw unsupported(
-            "An aggregate in a subquery reads only the outer query's columns. Move it to the outer"
-                + " query.");
+      if (!read.isEmpty()
+          && input.rows().from().parts().noneMatch(leaf -> read.contains(leaf.id()))) {
+        throw position(call.getParserPosition())
+            .error(
+                ErrorCode.UNSUPPORTED,
+                "An aggregate in a subquery reads only the outer query's columns. Move it to the"
+                    + " outer query.");
       }
       AggregateKind kind = ((Aggregator) call.getAggregation()).aggregate();
       outputs.add(
           position(call.getParserPosition())
-              .locate(
-                  () ->
-                      Statistics.expand(
-                          Typing.aggregation(kind, args, call.isDistinct()), column)));
+              .locate(() -> groups.add(kind, args, call.isDistinct())));
     }
-    if (keys.isEmpty() && parts.isEmpty()) {
-      parts.add(Typing.rowCount());
+    rename(items.subList(firstItem, items.size()), groups::column);
+    return new Block(groups.source(), List.of(), outputs, null);
+  }
+
+  private static void rename(List<Item> renamed, Function<Expr, @Nullable Expr> column) {
+    renamed.forEach(item -> item.columns.replaceAll(old -> old == null ? null : column.apply(old)));
+  }
+
+  /** The right side may read the left, so that is padded first. */
+  private Block side(RelNode rel, boolean padded) {
+    int firstItem = items.size();
+    Block rows = rows(rel);
+    if (!padded) {
+      return rows;
     }
-    return new Block(new Block.Derived(id, input.aggregate(keys, parts)), List.of(), outputs, null);
+    Block outer = padded(rows);
+    rename(
+        items.subList(firstItem, items.size()),
+        old ->
+            rows.outputs().contains(old) ? outer.outputs().get(rows.outputs().indexOf(old)) : null);
+    return outer;
   }
 
   private Block join(Join join) {
-    Block left = rows(join.getLeft());
-    Block right = rows(join.getRight());
-    if (!join.getJoinType().projectsRight()) {
-      throw unsupported("This kind of join is not supported. Use EXISTS.");
+    Block left = side(join.getLeft(), join.getJoinType().generatesNullsOnLeft());
+    Block right = side(join.getRight(), join.getJoinType().generatesNullsOnRight());
+    if (join.getJoinType().generatesNullsOnLeft()
+        && left.from().parts().map(Block.Leaf::id).anyMatch(right.outerSources()::contains)) {
+      throw start.error(
+          ErrorCode.INVALID_QUERY,
+          "The right side of a RIGHT or FULL JOIN cannot read the left. Use a LEFT JOIN.");
     }
-    left = join.getJoinType().generatesNullsOnLeft() ? padded(left) : left;
-    right = join.getJoinType().generatesNullsOnRight() ? padded(right) : right;
     List<Expr> outputs = concat(left.outputs(), right.outputs());
     List<Expr> where = concat(left.where(), right.where());
-    join.getVariablesSet().forEach(variable -> outerRows.put(variable, outputs));
     List<Expr> on =
         join.getCondition().isAlwaysTrue() && join.getJoinType() == JoinRelType.INNER
             ? List.of()
@@ -198,8 +370,7 @@ final class Flattener {
       case FULL ->
           new Block(
               new Joined(Joined.Kind.FULL, left.from(), right.from(), on), where, outputs, null);
-      default ->
-          throw unsupported("This kind of join is not supported. Use an inner or outer join.");
+      default -> throw new IllegalArgumentException("the grammar has no other join");
     };
   }
 
@@ -209,7 +380,9 @@ final class Flattener {
    */
   private Block padded(Block side) {
     boolean bare =
-        side.where().isEmpty() && side.outputs().stream().allMatch(ColumnRef.class::isInstance);
+        side.where().isEmpty()
+            && side.outputs().stream().allMatch(ColumnRef.class::isInstance)
+            && side.outerSources().isEmpty();
     Block plain = bare ? side : derive(side);
     return new Block(
         plain.from(),
@@ -222,7 +395,7 @@ final class Flattener {
   }
 
   private Block derive(Block inner) {
-    return Block.over(new Block.Derived(++sources, inner), inner.outputs());
+    return Block.over(new Block.Derived(newSource(), inner), inner.outputs());
   }
 
   private List<Expr> expressions(List<RexNode> nodes, List<Expr> row) {
@@ -239,64 +412,51 @@ final class Flattener {
   private Expr translate(RexNode node, List<Expr> row) {
     if (node instanceof RexInputRef input) {
       return row.get(input.getIndex());
-    } else if (node instanceof RexFieldAccess access
-        && access.getReferenceExpr() instanceof RexCorrelVariable variable) {
-      List<Expr> outer = outerRows.get(variable.id);
-      if (outer == null || outer.size() != variable.getType().getFieldCount()) {
-        throw unsupported(
-            "A subquery cannot use the outer query's columns in this place. Move it to WHERE or"
-                + " SELECT, or use a join.");
-      }
-      return outer.get(access.getField().getIndex());
     } else if (node instanceof RexSubQuery subquery) {
-      return subquery(subquery, row);
+      return subquery.getKind() == SqlKind.EXISTS
+          ? Expr.Subquery.exists(subquery(subquery).rows())
+          : Subqueries.scalar(subquery(subquery).rows());
     } else if (node instanceof RexLiteral literal && literal.getTypeName() == SqlTypeName.BOOLEAN) {
       return new Expr.Literal(literal.getValueAs(Boolean.class), DataType.BOOLEAN);
-    } else if (node instanceof RexCall call) {
-      return Calls.translate(
-          call, position(call.getParserPosition()), operand -> expression(operand, row));
     }
-    throw unsupported("A number in this place is not supported. Name a column.");
+    if (!(node instanceof RexCall call)) {
+      // Calcite's own filler, where an aggregation reads no column.
+      return Typing.integer(0);
+    }
+    Position position = position(call.getParserPosition());
+    RowsOperator.Form form =
+        RowsOperator.of(call, RowsOperator.Form.class).map(rows -> rows.form).orElse(null);
+    if (form instanceof RowsOperator.Outer outer) {
+      return outer(outer, position);
+    } else if (form instanceof RowsOperator.Any any) {
+      List<Expr> values = expressions(Util.skipLast(call.operands), row);
+      Block rows = subquery((RexSubQuery) Util.last(call.operands)).rows();
+      return position.locate(() -> Subqueries.any(any, values, rows, this::newSource));
+    }
+    Expr value = computed.get(call);
+    return value != null
+        ? value
+        : Calls.translate(call, position, operand -> expression(operand, row));
   }
 
-  private Expr subquery(RexSubQuery subquery, List<Expr> row) {
-    Block block = rows(subquery.rel);
-    List<Expr> args = expressions(subquery.getOperands(), row);
-    if (subquery.getKind() == SqlKind.EXISTS) {
-      return Expr.Subquery.exists(block);
-    }
-    if (subquery.getKind() == SqlKind.SCALAR_QUERY) {
-      return scalar(block);
-    }
-    List<Expr> sides =
-        start.locate(() -> Typing.call(Builtin.EQUAL, args.get(0), block.outputs().get(0))).args();
-    DataType common = Typing.common(sides);
-    if (common.kind() == DataType.Kind.DECIMAL && common.precision() <= DataType.MAX_PRECISION) {
-      // Left to itself, a database may compare unlike numbers in floating point.
-      sides = sides.stream().map(side -> Typing.cast(side, common)).toList();
-    }
-    return new Expr.Subquery(
-        Expr.Subquery.Use.IN,
-        sides.subList(0, 1),
-        new Block(block.from(), block.where(), sides.subList(1, 2), null),
-        DataType.BOOLEAN);
+  private Ordered subquery(RexSubQuery subquery) {
+    int firstItem = items.size();
+    Ordered rows = ordered(subquery.rel);
+    items.subList(firstItem, items.size()).clear();
+    return rows;
   }
 
-  /** Arithmetic on a total moves out of its subquery, with any secret or quotient in it. */
-  private static Expr scalar(Block block) {
-    if (block.where().isEmpty()
-        && block.from() instanceof Block.Derived derived
-        && derived.block().total()) {
-      Expr value = block.outputs().get(0);
-      if (value.sources().contains(derived.id()) && !value.holdsSubquery()) {
-        return value.replace(
-            part ->
-                part instanceof ColumnRef column && column.source() == derived.id()
-                    ? Expr.Subquery.scalar(block.select(List.of(column)))
-                    : null);
-      }
-    }
-    return Expr.Subquery.scalar(block);
+  private Expr outer(RowsOperator.Outer column, Position position) {
+    return Lists.reverse(items).stream()
+        .filter(item -> item.number == column.item())
+        .findFirst()
+        .map(item -> item.columns.get(column.column()))
+        .orElseThrow(
+            () ->
+                position.error(
+                    ErrorCode.INVALID_QUERY,
+                    "A subquery reads a column of the outer query that is not being grouped. Add it"
+                        + " to GROUP BY."));
   }
 
   private List<Expr> conjuncts(Expr condition) {

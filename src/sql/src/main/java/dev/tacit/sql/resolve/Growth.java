@@ -52,10 +52,15 @@ final class Growth {
       visit(join.right(), depth, copies);
       join.on().forEach(condition -> visit(condition, depth + 1, copies));
     } else if (source instanceof Block.Leaf leaf) {
+      int first = leaf instanceof Block.Windowed windowed ? windowed.windows().size() : 0;
       for (Block block : leaf.blocks()) {
         List<Long> lengths = visit(block, depth + 1, copies);
         for (int i = 0; i < lengths.size(); i++) {
-          derivedLengths.merge(List.of(leaf.id(), "c" + (i + 1)), lengths.get(i), Math::max);
+          derivedLengths.merge(
+              List.of(leaf.id(), "c" + (first + i + 1)), lengths.get(i), Math::max);
+          for (int window = 0; window < first; window++) {
+            derivedLengths.merge(List.of(leaf.id(), "c" + (window + 1)), lengths.get(i), Math::max);
+          }
         }
       }
     }

@@ -81,7 +81,7 @@ final class HoistConstants extends Rule {
     }
 
     private Expr rewrite(Aggregation aggregate) {
-      if (aggregate.args().isEmpty() || aggregate.distinct()) {
+      if (aggregate.args().isEmpty() || aggregate.distinct() || aggregate.kind().ordered()) {
         return column(aggregate);
       }
       Expr value = aggregate.args().get(0);

@@ -5,7 +5,6 @@ import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelRule;
 import org.apache.calcite.rel.core.RelFactories;
-import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.rules.JoinExtractFilterRule;
 import org.apache.calcite.rel.rules.UnionMergeRule;
 import org.apache.calcite.rel.rules.UnionToDistinctRule;
@@ -29,14 +28,7 @@ public final class Normalization {
           stock(UnionToDistinctRule.Config.DEFAULT),
           stock(UnionMergeRule.Config.DEFAULT),
           // Each inner join is then a product, and its condition may stand anywhere above it.
-          // The rule would leave the variables of a correlated condition behind.
-          stock(
-              JoinExtractFilterRule.Config.DEFAULT.withOperandSupplier(
-                  pattern ->
-                      pattern
-                          .operand(LogicalJoin.class)
-                          .predicate(join -> join.getVariablesSet().isEmpty())
-                          .anyInputs())));
+          stock(JoinExtractFilterRule.Config.DEFAULT));
 
   private Normalization() {}
 

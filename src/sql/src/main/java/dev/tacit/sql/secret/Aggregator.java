@@ -53,7 +53,8 @@ public final class Aggregator extends SqlAggFunction {
           COVAR_POP,
           COVAR_SAMP ->
           SqlKind.valueOf(aggregate.name());
-      case PERCENTILE_CONT, PERCENTILE_DISC, RANKED, CORR -> SqlKind.OTHER_FUNCTION;
+      case PERCENTILE_CONT, PERCENTILE_DISC, RANKED, CORR, STRING_AGG, MODE, GROUPING ->
+          SqlKind.OTHER_FUNCTION;
     };
   }
 

@@ -78,6 +78,14 @@ public class OpaqueOperator extends SqlSpecialOperator {
     return builder.makeCall(position, type(builder.getTypeFactory()), new Labelled(this), operands);
   }
 
+  /** Whether Calcite knows the node to be a condition. */
+  static boolean isCondition(SqlNode node) {
+    return node instanceof SqlCall call
+        && (call.getOperator() instanceof OpaqueOperator opaque
+            ? opaque.condition
+            : call.getKind() == SqlKind.EXISTS);
+  }
+
   public Expr build(List<Expr> args) {
     return build.apply(args);
   }

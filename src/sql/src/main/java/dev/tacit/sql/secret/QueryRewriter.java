@@ -7,9 +7,9 @@ import dev.tacit.protocol.limit.SqlLimit;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.secret.ScalarRewriter.Context;
+import dev.tacit.sql.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -19,13 +19,14 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,9 @@ public final class QueryRewriter {
   public static final Set<SqlKind> DIRECTIONS =
       Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
+  /** Its place among the operands of a SELECT. */
+  private static final int WINDOW_CLAUSE = 6;
+
   private final Terms terms = new Terms();
   private final GrantedNames names = new GrantedNames();
   private final @Nullable List<?> arguments;
@@ -43,7 +47,7 @@ public final class QueryRewriter {
   // That of the SELECT being rewritten.
   private Context context;
   private int expressionDepth;
-  private @Nullable SqlNode droppedOrder;
+
   private int parameters;
   private int nodes;
   private int depth;
@@ -88,13 +92,6 @@ public final class QueryRewriter {
   public Redacted rewrite(SqlNode statement) {
     SqlNode tree = query(statement);
     checkArguments();
-    if (droppedOrder != null
-        && !(statement instanceof SqlOrderBy ordered && !ordered.orderList.isEmpty())) {
-      throw Parser.position(droppedOrder)
-          .error(
-              ErrorCode.UNSUPPORTED,
-              "A subquery's ORDER BY does not order the answer. Move it to the outer query.");
-    }
     return new Redacted(tree, terms.secrets(), terms.marks);
   }
 
@@ -102,7 +99,12 @@ public final class QueryRewriter {
   public Optional<Expr.Literal> constant(SqlNode node) {
     // The budget is for each value: the rows of an INSERT do not multiply one another.
     nodes = 0;
-    return new ScalarRewriter(this, terms, SqlNodeList.EMPTY).constant(node);
+    return new ScalarRewriter(this, terms, SqlNodeList.EMPTY, List.of()).constant(node);
+  }
+
+  /** Whether it calls an aggregate, a window function or GENERATE_SERIES. */
+  public static boolean readsManyRows(SqlCall call) {
+    return AggregateRewriter.takes(call) || AggregateRewriter.name(call).equals("GENERATE_SERIES");
   }
 
   /** Refuses bound values that are left over once the whole statement is rewritten. */
@@ -154,18 +156,10 @@ public final class QueryRewriter {
     Context outer = context;
     context = inner;
     expressionDepth++;
-    SqlNode rewritten = subquery(node);
+    SqlNode rewritten = query(node);
     expressionDepth--;
     context = outer;
     return rewritten;
-  }
-
-  private SqlNode subquery(SqlNode node) {
-    if (node instanceof SqlOrderBy ordered && (ordered.fetch != null || ordered.offset != null)) {
-      return query(node);
-    }
-    droppedOrder = node instanceof SqlOrderBy ? node : droppedOrder;
-    return query(node instanceof SqlOrderBy ordered ? ordered.query : node);
   }
 
   private SqlNode query(SqlNode node) {
@@ -178,48 +172,61 @@ public final class QueryRewriter {
   }
 
   private SqlNode clauses(SqlNode node) {
-    ScalarRewriter scalars = new ScalarRewriter(this, terms, from(node));
-    if (node instanceof SqlOrderBy ordered) {
-      SqlNode body = body(ordered.query, scalars);
-      SqlNodeList order = map(ordered.orderList, item -> orderItem(item, scalars));
-      RowWindow window = new RowWindow(ordered, terms, scalars::constant);
-      return context == Context.PUBLIC ? window.shown(body, order) : window.hidden(body, order);
+    SqlOrderBy ordered = node instanceof SqlOrderBy clauses ? clauses : null;
+    Optional<SqlSelect> select = select(node);
+    ScalarRewriter scalars =
+        new ScalarRewriter(
+            this,
+            terms,
+            from(node),
+            select.map(SqlSelect::getWindowList).orElse(SqlNodeList.EMPTY));
+    SqlNode body = body(ordered == null ? node : ordered.query, scalars);
+    SqlNodeList order =
+        map(
+            ordered == null ? SqlNodeList.EMPTY : ordered.orderList,
+            key -> orderItem(key, scalars));
+    if (select.isPresent() && !Syntax.distinctOn(select.get()).isEmpty()) {
+      // DISTINCT ON becomes a last sort key, the only one that can be a TUPLE.
+      List<Terms.Term> keys =
+          Syntax.distinctOn(select.get()).stream()
+              .map(key -> scalars.rewrite(Outputs.at(select.get(), key), context))
+              .toList();
+      order.add(terms.tuple(node, keys).node());
     }
-    return body(node, scalars);
+    if (ordered == null) {
+      return Syntax.query(null, body, order, null, null);
+    }
+    RowWindow window = new RowWindow(ordered, terms, scalars::constant);
+    return context == Context.PUBLIC ? window.shown(body, order) : window.hidden(body, order);
+  }
+
+  private static Optional<SqlSelect> select(SqlNode query) {
+    if (query instanceof SqlOrderBy ordered) {
+      return select(ordered.query);
+    } else if (query instanceof SqlWith with) {
+      return select(with.body);
+    }
+    return query instanceof SqlSelect select ? Optional.of(select) : Optional.empty();
   }
 
   private static SqlNode from(SqlNode query) {
-    if (query instanceof SqlOrderBy ordered) {
-      return from(ordered.query);
-    } else if (query instanceof SqlWith with) {
-      return from(with.body);
-    }
-    return query instanceof SqlSelect select && select.getFrom() != null
-        ? select.getFrom()
-        : SqlNodeList.EMPTY;
+    return select(query).map(SqlSelect::getFrom).orElse(SqlNodeList.EMPTY);
   }
 
   private SqlNode body(SqlNode node, ScalarRewriter scalars) {
     if (node instanceof SqlWith with) {
       SqlLimit.SUBQUERIES.require(with.withList.size());
-      SqlNodeList items = map(with.withList, item -> replace((SqlCall) item, 2, this::subquery));
+      SqlNodeList items = map(with.withList, item -> withItem((SqlWithItem) item));
       return with.getOperator()
           .createCall(with.getParserPosition(), items, body(with.body, scalars));
+    } else if (node.isA(SqlKind.SET_QUERY)) {
+      return replace(replace((SqlCall) node, 0, this::query), 1, this::query);
+    } else if (node.getKind() == SqlKind.VALUES) {
+      return values((SqlCall) node, scalars);
     }
-
-    if (node.getKind() == SqlKind.UNION) {
-      return replace(replace((SqlCall) node, 0, this::subquery), 1, this::subquery);
-    }
-    if (node instanceof SqlOrderBy) {
-      return subquery(node);
-    }
-    if (!(node instanceof SqlSelect original)) {
-      throw ScalarRewriter.unsupported(node, node.getKind().toString());
-    }
-    SqlSelect select = SqlNode.clone(original);
-    if (select.getQualify() != null || !select.getWindowList().isEmpty()) {
-      throw ScalarRewriter.unsupported(node, "A window");
-    }
+    SqlSelect original = (SqlSelect) node;
+    SqlSelect select = Syntax.withDistinctOn(SqlNode.clone(original), null);
+    select.setOperand(WINDOW_CLAUSE, SqlNodeList.EMPTY);
     if (select.getFrom() != null) {
       select.setFrom(source(select.getFrom()));
     }
@@ -228,7 +235,7 @@ public final class QueryRewriter {
       select.setWhere(scalars.condition(select.getWhere(), context));
     }
     if (select.getGroup() != null) {
-      select.setGroupBy(map(select.getGroup(), key -> groupKey(key, original, scalars)));
+      select.setGroupBy(GroupKeys.rewrite(original, scalars, context));
     }
     select.setSelectList(
         map(select.getSelectList(), item -> output(item, original.isDistinct(), scalars)));
@@ -238,23 +245,50 @@ public final class QueryRewriter {
     return select;
   }
 
-  /** An ordinal or an alias stays as it is, and makes a key of the output that it names. */
-  private SqlNode groupKey(SqlNode key, SqlSelect select, ScalarRewriter scalars) {
-    int ordinal = 0;
-    for (SqlNode item : select.getSelectList()) {
-      SqlCall aliased = item.getKind() == SqlKind.AS ? (SqlCall) item : null;
-      ordinal = item instanceof SqlIdentifier all && all.isStar() ? Integer.MIN_VALUE : ordinal + 1;
-      boolean named =
-          key instanceof SqlNumericLiteral number
-              ? ordinal > 0 && number.toValue().equals(Integer.toString(ordinal))
-              : aliased != null
-                  && key instanceof SqlIdentifier
-                  && aliased.operand(1).toString().equalsIgnoreCase(key.toString());
-      if (named && (aliased == null ? item : aliased.operand(0)) instanceof SqlCall value) {
-        scalars.groupKey(value, context);
-      }
+  /** RECURSIVE stands before a whole list, and Calcite wants it only on the items that are. */
+  private SqlNode withItem(SqlWithItem item) {
+    boolean recursive =
+        item.recursive.booleanValue()
+            && item.query.getKind() == SqlKind.UNION
+            && reads(((SqlCall) item.query).operand(1), item.name);
+    return new SqlWithItem(
+        item.getParserPosition(),
+        item.name,
+        item.columnList,
+        query(item.query),
+        SqlLiteral.createBoolean(recursive, item.getParserPosition()));
+  }
+
+  private static boolean reads(@Nullable SqlNode node, SqlIdentifier table) {
+    if (node instanceof SqlCall call) {
+      return call.getOperandList().stream().anyMatch(operand -> reads(operand, table));
     }
-    return key instanceof SqlNumericLiteral ? key : scalars.groupKey(key, context);
+    return node instanceof SqlNodeList list
+        ? list.stream().anyMatch(item -> reads(item, table))
+        : node instanceof SqlIdentifier && table.getSimple().equalsIgnoreCase(node.toString());
+  }
+
+  /** One SELECT whose every output holds a column, so that its rows cost no subqueries. */
+  private SqlNode values(SqlCall values, ScalarRewriter scalars) {
+    List<List<SqlNode>> rows = values.getOperandList().stream().map(RowRewriter::fields).toList();
+    if (rows.stream().map(List::size).distinct().count() > 1) {
+      throw Parser.position(values)
+          .error(
+              ErrorCode.INVALID_QUERY,
+              "The rows of VALUES differ in length. Give each one value for each column.");
+    }
+    SqlLimit.COLUMNS.require(rows.get(0).size());
+    List<SqlNode> columns = new ArrayList<>();
+    for (int i = 0; i < rows.get(0).size(); i++) {
+      int column = i;
+      List<SqlNode> cells =
+          rows.stream().map(row -> scalars.value(row.get(column), context)).toList();
+      columns.add(
+          named(
+              RowsOperator.call(new RowsOperator.ValuesColumn(), values, cells),
+              "column" + (i + 1)));
+    }
+    return Syntax.select(columns, null, values.getParserPosition());
   }
 
   private SqlNode output(SqlNode item, boolean distinct, ScalarRewriter scalars) {
@@ -264,20 +298,14 @@ public final class QueryRewriter {
       return replace((SqlCall) item, 0, rewrite);
     }
     SqlNode value = rewrite.apply(item);
-    // PostgreSQL names an aggregate's output after its function, and a USING column's after itself.
-    String name =
-        item instanceof SqlIdentifier column && column.isSimple() && value instanceof SqlCall
-            ? column.getSimple()
-            : item instanceof SqlCall call
-                    && value instanceof SqlCall rewritten
-                    && (rewritten.getOperator() instanceof Aggregator
-                        || call.getOperator().getName().equalsIgnoreCase("PREDICT"))
-                ? call.getOperator().getName().toLowerCase(Locale.ROOT)
-                : null;
-    return name == null
-        ? value
-        : SqlStdOperatorTable.AS.createCall(
-            item.getParserPosition(), value, new SqlIdentifier(name, item.getParserPosition()));
+    return Outputs.name(item)
+        .filter(name -> !(value instanceof SqlIdentifier))
+        .map(name -> named(value, name))
+        .orElse(value);
+  }
+
+  private static SqlNode named(SqlNode value, String name) {
+    return Syntax.as(value, new SqlIdentifier(name, value.getParserPosition()), SqlNodeList.EMPTY);
   }
 
   private SqlNode orderItem(SqlNode item, ScalarRewriter scalars) {
@@ -297,14 +325,16 @@ public final class QueryRewriter {
       join.setRight(source(join.getRight()));
       if (join.getCondition() != null && !(join.getCondition() instanceof SqlNodeList)) {
         join.setOperand(
-            5, new ScalarRewriter(this, terms, original).condition(join.getCondition(), context));
+            5,
+            new ScalarRewriter(this, terms, original, List.of())
+                .condition(join.getCondition(), context));
       }
       return join;
     }
-    if (node.getKind() == SqlKind.AS) {
+    if (node.getKind() == SqlKind.AS || node.getKind() == SqlKind.LATERAL) {
       return replace((SqlCall) node, 0, this::source);
     }
-    return node instanceof SqlIdentifier name ? GrantedNames.table(name) : subquery(node);
+    return node instanceof SqlIdentifier name ? GrantedNames.table(name) : query(node);
   }
 
   private static SqlCall replace(SqlCall call, int operand, UnaryOperator<SqlNode> rewrite) {

@@ -16,7 +16,6 @@ import java.util.function.Function;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -54,8 +53,8 @@ public final class RowWindow {
   SqlOrderBy hidden(SqlNode body, SqlNodeList keys) {
     // Rounding a cap of one hides nothing, and a subquery for the first row then stays one step.
     boolean firstRow = ordered.fetch instanceof SqlNumericLiteral && Objects.equals(limit, 1L);
-    if ((ordered.offset == null || marked(ordered.offset))
-        && (limit == null || firstRow || marked(ordered.fetch))) {
+    if ((ordered.offset == null || ScalarRewriter.isPublic(ordered.offset))
+        && (limit == null || firstRow || ScalarRewriter.isPublic(ordered.fetch))) {
       return shown(body, keys);
     }
     long skipped = Objects.requireNonNullElse(offset, 0L);
@@ -72,16 +71,13 @@ public final class RowWindow {
   }
 
   /** Reads back what {@link #shown} or {@link #hidden} wrote. */
-  public static SortOrder order(List<SortOrder.Key> keys, Sort sort) {
+  public static SortOrder limits(Sort sort) {
+    List<SortOrder.Key> keys = List.of();
     Long limit = sort.fetch == null ? null : (Long) (long) RexLiteral.intValue(sort.fetch);
     return sort.offset instanceof RexDynamicParam secret
         ? new SortOrder(
             keys, 0, limit, new Expr.Hidden(secret.getIndex(), DataType.BIGINT, Position.START))
         : new SortOrder(keys, sort.offset == null ? 0 : RexLiteral.intValue(sort.offset), limit);
-  }
-
-  private static boolean marked(@Nullable SqlNode count) {
-    return count instanceof SqlCall call && call.getOperator().getName().equalsIgnoreCase("PUBLIC");
   }
 
   private Terms.Term constant(long count) {

@@ -11,26 +11,25 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Typing;
-import dev.tacit.sql.function.LikePattern;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.secret.Terms.Constant;
 import dev.tacit.sql.secret.Terms.Term;
 import dev.tacit.sql.secret.Terms.Tree;
 import dev.tacit.sql.syntax.Cast;
-import dev.tacit.sql.syntax.Quantifier;
+import dev.tacit.sql.syntax.Syntax;
 import dev.tacit.sql.type.TypeName;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
@@ -39,12 +38,9 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlLikeOperator;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +51,21 @@ import org.jspecify.annotations.Nullable;
 public final class ScalarRewriter {
   private static final Pattern PARAMETER = Pattern.compile("\\$([1-9][0-9]{0,5})");
 
-  private final QueryRewriter query;
-  private final Terms terms;
+  static final Map<SqlKind, Builtin> COMPARISONS =
+      Map.of(
+          SqlKind.EQUALS, Builtin.EQUAL,
+          SqlKind.NOT_EQUALS, Builtin.NOT_EQUAL,
+          SqlKind.LESS_THAN, Builtin.LESS,
+          SqlKind.LESS_THAN_OR_EQUAL, Builtin.AT_MOST,
+          SqlKind.GREATER_THAN, Builtin.GREATER,
+          SqlKind.GREATER_THAN_OR_EQUAL, Builtin.AT_LEAST);
+
+  final QueryRewriter query;
+  final Terms terms;
+
+  /** The items of the WINDOW clause. */
+  final List<SqlNode> windows;
+
   private final SqlNode from;
   private final Map<SqlNode, Term> keys = new LinkedHashMap<>();
   final BucketWidths buckets = new BucketWidths();
@@ -72,15 +81,21 @@ public final class ScalarRewriter {
     PUBLIC
   }
 
-  ScalarRewriter(QueryRewriter query, Terms terms, SqlNode from) {
+  ScalarRewriter(QueryRewriter query, Terms terms, SqlNode from, List<SqlNode> windows) {
+    this.windows = windows;
     this.query = query;
     this.from = from;
     this.terms = terms;
   }
 
+  /** One for the same SELECT, that knows no group key. */
+  ScalarRewriter withoutKeys() {
+    return new ScalarRewriter(query, terms, from, windows);
+  }
+
   /** Rewrites a group key, in which the width of a bucket stays in the template. */
   SqlNode groupKey(SqlNode key, Context context) {
-    ScalarRewriter alone = new ScalarRewriter(query, terms, from);
+    ScalarRewriter alone = withoutKeys();
     if (!query.inExpression()) {
       alone.buckets.find(key);
     }
@@ -111,10 +126,28 @@ public final class ScalarRewriter {
 
   SqlNode condition(SqlNode node, Context context) {
     filters.add(node);
-    Term term = rewrite(node, context);
-    // Calcite cannot tell that a CASE is Boolean, since its type is settled later.
-    return terms.node(
-        terms.condition(node instanceof SqlCase ? apply(Builtin.IS_TRUE, node, term) : term));
+    return truth(
+        node instanceof SqlCase
+            ? Syntax.test(SqlKind.IS_TRUE, false, node, null, node.getParserPosition())
+            : node,
+        context);
+  }
+
+  /** A condition whose unknown differs from false. */
+  SqlNode truth(SqlNode node, Context context) {
+    SqlNode value = terms.node(terms.condition(rewrite(node, context)));
+    // Calcite cannot tell that any other value is Boolean, since types are settled later.
+    return OpaqueOperator.isCondition(value)
+        ? value
+        : OpaqueOperator.call(
+            "CONDITION",
+            true,
+            node,
+            List.of(value),
+            args ->
+                args.get(0).equals(Typing.NULL)
+                    ? new Expr.Literal(null, DataType.BOOLEAN)
+                    : args.get(0));
   }
 
   Optional<Expr.Literal> constant(SqlNode node) {
@@ -151,12 +184,20 @@ public final class ScalarRewriter {
     } else if (node.isA(SqlKind.QUERY)) {
       return new Tree(query.subquery(node, context));
     } else if (node instanceof SqlCall call) {
-      return call(call, context);
+      return RowRewriter.expand(call)
+          .map(fields -> rewrite(fields, context))
+          .orElseGet(() -> call(call, context));
     }
-    throw unsupported(node, "This expression");
+    throw new IllegalArgumentException("the grammar makes no other expression");
   }
 
-  private static Term bound(@Nullable Object value, SqlNode node, Context context) {
+  static boolean isPublic(@Nullable SqlNode node) {
+    return node instanceof SqlCall call
+        && call.operandCount() == 1
+        && call.getOperator().getName().equalsIgnoreCase("PUBLIC");
+  }
+
+  static Term bound(@Nullable Object value, SqlNode node, Context context) {
     return new Constant(
         Parser.position(node).locate(() -> Constants.bound(value)),
         context != Context.PUBLIC,
@@ -168,21 +209,18 @@ public final class ScalarRewriter {
       case AND, OR -> {
         List<SqlNode> links = links(call);
         filters.addAll(filters.contains(call) ? links : List.of());
+        boolean decisive = call.getKind() == SqlKind.OR;
         yield terms.connect(
             Builtin.valueOf(call.getKind().name()),
             call,
-            links.stream().map(link -> rewrite(link, context)).toList());
+            untilOne(links, context, known -> Objects.equals(known, decisive)));
       }
       case NOT -> apply(Builtin.NOT, call, rewrite(call.operand(0), context));
-      case EQUALS -> strict(Builtin.EQUAL, call, context);
-      case NOT_EQUALS -> strict(Builtin.NOT_EQUAL, call, context);
-      case LESS_THAN -> strict(Builtin.LESS, call, context);
-      case LESS_THAN_OR_EQUAL -> strict(Builtin.AT_MOST, call, context);
-      case GREATER_THAN -> strict(Builtin.GREATER, call, context);
-      case GREATER_THAN_OR_EQUAL -> strict(Builtin.AT_LEAST, call, context);
+      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          strict(requireNonNull(COMPARISONS.get(call.getKind())), call, context);
       case BETWEEN -> between(call, context);
-      case SOME -> in(call, context);
-      case LIKE -> like(call, context);
+      case SOME -> new QuantifierRewriter(this, call, context, filters.contains(call)).rewrite();
+      case LIKE -> new LikeRewriter(terms, call).rewrite(operands(call, context));
       case IS_NULL, IS_NOT_NULL ->
           negateIf(
               call.getKind() == SqlKind.IS_NOT_NULL, call, strict(Builtin.IS_NULL, call, context));
@@ -208,9 +246,34 @@ public final class ScalarRewriter {
       case CASE -> choice((SqlCase) call, context);
       case CAST -> cast(call, context);
       case IS_NOT_DISTINCT_FROM -> same(call, context);
-      case OVER -> throw unsupported(call, "A window function");
-      default -> function(call, context);
+      case ROW -> throw unsupported(call, "A row as a value", "Name its values one by one.");
+      case ARRAY_VALUE_CONSTRUCTOR, ARRAY_QUERY_CONSTRUCTOR -> throw array(call);
+      case DEFAULT ->
+          throw unsupported(call, "DEFAULT outside the VALUES of an INSERT", "Write NULL.");
+      default ->
+          AggregateRewriter.takes(call)
+              ? AggregateRewriter.rewrite(this, call, context)
+              : function(call, context);
     };
+  }
+
+  private static TacitException array(SqlNode node) {
+    return unsupported(
+        node,
+        "An array outside ANY and ALL",
+        "Use VALUES for rows of constants, or STRING_AGG for a list.");
+  }
+
+  /** Rewrites values of which none is computed after a constant that is {@code last}. */
+  List<Term> untilOne(List<SqlNode> nodes, Context context, Predicate<@Nullable Object> last) {
+    List<Term> values = new ArrayList<>();
+    boolean reached = true;
+    for (SqlNode node : nodes) {
+      Term value = terms.reachedIf(reached, () -> rewrite(node, context));
+      reached &= !(value instanceof Constant known && last.test(known.literal().value()));
+      values.add(value);
+    }
+    return values;
   }
 
   /**
@@ -242,8 +305,14 @@ public final class ScalarRewriter {
           SqlLimit.LIST_ITEMS.require(items);
           yield new Terms.Parameter(list.number(), (int) Math.max(1, items));
         }
-        throw unsupported(call, "An array");
+        throw array(call);
       }
+      case "GENERATE_SERIES/2", "GENERATE_SERIES/3" ->
+          new Tree(
+              RowsOperator.call(
+                  new RowsOperator.Series(),
+                  call,
+                  operands(call, context).stream().map(terms::node).toList()));
       default -> {
         if (name.equals("PREDICT") && !query.template()) {
           yield new TreeRewriter(terms, call)
@@ -258,10 +327,7 @@ public final class ScalarRewriter {
           Tree tuple = terms.tuple(call, operands(call, context).subList(1, count));
           yield terms.match(tuple, Comparison.PASSES, List.of(test), null, 1);
         }
-        yield new AggregateRewriter(
-                new ScalarRewriter(query, terms, from), terms, context, query.template())
-            .rewrite(call)
-            .orElseGet(() -> new FunctionRewriter(this, terms, call, context).rewrite(name));
+        yield new FunctionRewriter(this, terms, call, context).rewrite(name);
       }
     };
   }
@@ -295,77 +361,21 @@ public final class ScalarRewriter {
     return terms.connect(Builtin.AND, call, List.of(lower, upper));
   }
 
-  private Term in(SqlCall call, Context context) {
-    Quantifier quantifier = (Quantifier) call.getOperator();
-    if (quantifier.all
-        || quantifier.comparison.getKind() != SqlKind.EQUALS
-        || !(call.operand(1) instanceof SqlNodeList || call.operand(1).isA(SqlKind.QUERY))) {
-      throw unsupported(call, "This form of ANY or ALL");
-    }
-    Supplier<Term> operand = () -> rewrite(call.operand(0), context);
-    if (!(call.operand(1) instanceof SqlNodeList list)) {
-      return new Tree(
-          SqlStdOperatorTable.IN.createCall(
-              call.getParserPosition(),
-              terms.node(operand.get()),
-              query.subquery(call.operand(1), context)));
-    }
-    List<Term> items = new ArrayList<>();
-    int collections = 0;
-    for (SqlNode item : list) {
-      if (item instanceof SqlDynamicParam parameter
-          && query.argument(parameter) instanceof Collection<?> values) {
-        SqlLimit.LIST_ITEMS.require((long) items.size() + values.size());
-        values.forEach(value -> items.add(bound(value, item, context)));
-        collections++;
-      } else {
-        items.add(rewrite(requireNonNull(item), context));
-      }
-    }
-    Term among = terms.among(operand, call, items);
-    boolean mayBeEmpty =
-        collections == list.size() && (context != Context.PUBLIC || items.isEmpty());
-    return mayBeEmpty && !filters.contains(call)
-        ? terms.falseIfEmpty(among, call, items.isEmpty())
-        : among;
-  }
-
-  private Term like(SqlCall call, Context context) {
-    SqlLikeOperator operator = (SqlLikeOperator) call.getOperator();
-    List<Term> parts = operands(call, context);
-    Object escape =
-        parts.size() < 3
-            ? LikePattern.DEFAULT_ESCAPE
-            : parts.get(2) instanceof Constant given ? given.literal().value() : null;
-    if (parts.get(0) instanceof Tree operand
-        && Terms.hidden(parts.get(1))
-        && escape instanceof String escapeText) {
-      LikePattern pattern =
-          parts.get(1) instanceof Constant constant
-                  && constant.literal().value() instanceof String text
-              ? Parser.position(call.operand(1))
-                  .locate(() -> new LikePattern(text, escapeText, !operator.isCaseSensitive()))
-              : null;
-      return terms.match(
-          operand,
-          operator.isNegated() ? Comparison.NOT_LIKE : Comparison.LIKE,
-          List.of(parts.get(1)),
-          pattern,
-          1);
-    }
-    if (parts.size() > 2 || !operator.isCaseSensitive()) {
-      throw unsupported(call, "ILIKE or ESCAPE with anything but a hidden constant pattern");
-    }
-    return negateIf(operator.isNegated(), call, terms.apply(Builtin.LIKE, call, parts));
-  }
-
   private Term choice(SqlCase choice, Context context) {
     List<Term> parts = new ArrayList<>();
+    boolean open = true;
     for (int i = 0; i < choice.getWhenOperands().size(); i++) {
-      parts.add(rewrite(requireNonNull(choice.getWhenOperands().get(i)), context));
-      parts.add(branch(choice.getThenOperands().get(i), choice, context));
+      SqlNode when = requireNonNull(choice.getWhenOperands().get(i));
+      SqlNode then = choice.getThenOperands().get(i);
+      Term test = terms.reachedIf(open, () -> rewrite(when, context));
+      boolean holds =
+          test instanceof Constant known && Objects.equals(known.literal().value(), true);
+      boolean taken = open && (holds || !(test instanceof Constant));
+      parts.add(test);
+      parts.add(terms.reachedIf(taken, () -> branch(then, choice, context)));
+      open &= !holds;
     }
-    parts.add(branch(choice.getElseOperand(), choice, context));
+    parts.add(terms.reachedIf(open, () -> branch(choice.getElseOperand(), choice, context)));
     return terms.apply(Builtin.CASE, choice, parts);
   }
 
@@ -402,9 +412,14 @@ public final class ScalarRewriter {
   }
 
   private Term cast(SqlCall call, Context context) {
-    TypeName type = Cast.target(call).orElseThrow();
-    return cast(
-        call, rewrite(call.operand(0), context), Parser.position(call).locate(type::resolve));
+    return cast(call, rewrite(call.operand(0), context), Cast.target(call).orElseThrow());
+  }
+
+  Term cast(SqlCall call, Term value, TypeName type) {
+    if (type.element().isPresent()) {
+      throw array(call);
+    }
+    return cast(call, value, Parser.position(call).locate(type::resolve));
   }
 
   Term cast(SqlCall call, Term value, DataType type) {
@@ -430,6 +445,11 @@ public final class ScalarRewriter {
 
   private Term negateIf(boolean negate, SqlNode origin, Term term) {
     return negate ? apply(Builtin.NOT, origin, term) : term;
+  }
+
+  public static TacitException unsupported(SqlNode node, String what, String remedy) {
+    return Parser.position(node)
+        .error(ErrorCode.UNSUPPORTED, what + " is not supported. " + remedy);
   }
 
   public static TacitException unsupported(SqlNode node, String what) {

@@ -40,6 +40,7 @@ final class Terms {
   private final List<Secret> secrets = new ArrayList<>();
   final Marks marks = new Marks();
   private long characters;
+  private boolean reached = true;
 
   /** The statement's one reading of the clock. */
   final Instant start = Instant.now().truncatedTo(ChronoUnit.MICROS);
@@ -83,6 +84,33 @@ final class Terms {
     SqlLimit.EXPANDED_CHARACTERS.require(characters);
   }
 
+  /** Where constants keep an expression from being computed, its arithmetic cannot fail. */
+  Term reachedIf(boolean condition, Supplier<Term> rewrite) {
+    boolean outer = reached;
+    reached &= condition;
+    Term term = rewrite.get();
+    reached = outer;
+    return term;
+  }
+
+  private Literal fold(Function<List<Expr>, Expr> build, List<Expr> literals) {
+    try {
+      return value(build.apply(literals));
+    } catch (TacitException e) {
+      if (reached || e.code() != ErrorCode.ARITHMETIC) {
+        throw e;
+      }
+      return value(
+          build.apply(literals.stream().<Expr>map(arg -> new Literal(null, arg.type())).toList()));
+    }
+  }
+
+  private static Literal value(Expr call) {
+    return call instanceof Literal literal
+        ? literal
+        : Typing.literal(Evaluator.PUBLIC.evaluate(call, List.of()), call.type().kind());
+  }
+
   Term apply(Builtin builtin, SqlNode origin, List<Term> args) {
     Optional<Comparison> comparison = Optional.ofNullable(builtin.withSecret());
     for (int side = 0; comparison.isPresent() && side < 2; side++) {
@@ -114,19 +142,9 @@ final class Terms {
           OpaqueOperator.call(
               name, condition, origin, args.stream().map(this::node).toList(), build));
     }
-    Literal folded =
-        Parser.position(origin)
-            .locate(
-                () -> {
-                  Deadline.check();
-                  Expr call =
-                      build.apply(
-                          args.stream().<Expr>map(arg -> ((Constant) arg).literal).toList());
-                  return call instanceof Literal literal
-                      ? literal
-                      : Typing.literal(
-                          Evaluator.PUBLIC.evaluate(call, List.of()), call.type().kind());
-                });
+    Deadline.check();
+    List<Expr> literals = args.stream().<Expr>map(arg -> ((Constant) arg).literal).toList();
+    Literal folded = Parser.position(origin).locate(() -> fold(build, literals));
     count(folded.value());
     return new Constant(folded, args.stream().anyMatch(Terms::hidden), origin);
   }
@@ -185,6 +203,9 @@ final class Terms {
   /** AND or OR. */
   Term connect(Builtin builtin, SqlNode origin, List<Term> parts) {
     boolean folds = parts.stream().allMatch(Constant.class::isInstance);
+    if (parts.size() == 1 && !folds) {
+      return parts.get(0);
+    }
     return apply(builtin, origin, folds ? parts : parts.stream().map(this::condition).toList());
   }
 

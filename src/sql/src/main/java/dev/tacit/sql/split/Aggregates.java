@@ -283,7 +283,7 @@ final class Aggregates {
         (index, part) ->
             arguments.put(index, fetch.export(part.args().stream().limit(1).toList())));
     return fetch.counted(
-        parts.values().stream().anyMatch(part -> part.kind().percentile()),
+        parts.values().stream().anyMatch(part -> part.kind().percentile() || part.kind().ordered()),
         count -> {
           Map<Integer, Expr> results = new HashMap<>();
           parts.forEach(

@@ -53,7 +53,7 @@ final class Exports {
             return part;
           }
           if (remote.containsAll(read)
-              && !(part instanceof Expr.Aggregation)
+              && !(part instanceof Expr.Aggregation || part.is(Builtin.TUPLE))
               && reach.has(part)
               && (!guarded || reach == TableKind.ENCRYPTED || Exact.inDatabase(part))) {
             if (!values.contains(part)) {

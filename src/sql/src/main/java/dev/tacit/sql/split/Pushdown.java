@@ -41,7 +41,7 @@ final class Pushdown {
     this.splitter = splitter;
     this.placement = new Placement(splitter, remoteIds);
     for (Block.Source factor : block.from().factors().toList()) {
-      boolean reached = splitter.reach().has(factor);
+      boolean reached = splitter.reach().has(factor, remoteIds);
       (reached ? remote : local).add(reached ? factor : splitter.local(factor, false, null));
       factor.parts().forEach(leaf -> (reached ? remoteIds : localIds).add(leaf.id()));
     }

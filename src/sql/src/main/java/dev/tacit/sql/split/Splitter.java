@@ -13,6 +13,7 @@ import dev.tacit.sql.optimizer.Optimized;
 import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.resolve.Resolved;
 import dev.tacit.sql.rule.BlockRules;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,10 @@ public final class Splitter {
   private final boolean wideTestsOnClient;
   private final Map<Expr, Expr> subqueries = new HashMap<>();
   private final Map<Integer, Block.Source> known = new HashMap<>();
+
+  /** A block that several others read, as grouping sets do, is split once. */
+  private final Map<List<?>, Block> locals = new HashMap<>();
+
   private TableKind reach = TableKind.PUBLIC;
   private boolean hasFallback;
 
@@ -93,10 +98,15 @@ public final class Splitter {
    * @param top if it is not null, the rows past these may be left out
    */
   Block local(Block block, boolean answer, @Nullable SortOrder top) {
-    TableKind outer = reach;
-    reach = TableKind.of(block);
-    Block local = divide(block, answer, top);
-    reach = outer;
+    List<?> request = Arrays.asList(block, answer, top);
+    Block local = locals.get(request);
+    if (local == null) {
+      TableKind outer = reach;
+      reach = TableKind.of(block);
+      local = divide(block, answer, top);
+      reach = outer;
+      locals.put(request, local);
+    }
     return local;
   }
 
@@ -145,11 +155,20 @@ public final class Splitter {
         block.where().isEmpty()
             && block.from() instanceof Block.Derived derived
             && block.equals(Block.over(derived, derived.block().outputs()));
+    // A window reads rows that the answer may leave out, and the row cap is not for those.
+    boolean keepsAll = block.where().isEmpty() && top == null;
     Block.Source from =
         block
             .from()
             .factors()
-            .map(factor -> local(factor, answer, passesOn ? top : null))
+            .map(
+                factor ->
+                    local(
+                        factor,
+                        answer
+                            && !(factor instanceof Block.ClientLeaf)
+                            && (keepsAll || !(factor instanceof Block.Windowed)),
+                        passesOn ? top : null))
             .reduce(Block.Joined::cross)
             .orElseThrow();
     return new Block(from, local(block.where()), local(block.outputs()), null);

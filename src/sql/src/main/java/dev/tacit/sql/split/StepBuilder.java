@@ -4,6 +4,7 @@ import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Typing;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,6 +20,7 @@ final class StepBuilder {
   private final int id;
   private final Exports exports;
   private final List<Expr> residual;
+  private final List<Block.Source> local;
 
   StepBuilder(Splitter splitter, Pushdown cut) {
     this.splitter = splitter;
@@ -26,6 +28,14 @@ final class StepBuilder {
     this.id = splitter.steps.newSource();
     this.exports = new Exports(splitter.reach(), cut.remoteIds, id);
     this.residual = export(cut.residual);
+    this.local = cut.local.stream().map(this::export).toList();
+  }
+
+  /** A lateral source reads the step's keys. */
+  private Block.Source export(Block.Source source) {
+    return Collections.disjoint(source.alone().outerSources(), cut.remoteIds)
+        ? source
+        : source.alone().map(exports::export).from();
   }
 
   /** The expressions on the step's keys. All keys come before the first call of {@link #part}. */
@@ -63,7 +73,7 @@ final class StepBuilder {
    */
   Block counted(boolean repeated, Function<Expr, List<Expr>> outputs) {
     if (cut.remote.isEmpty()) {
-      return join(cut.local.stream(), outputs.apply(Typing.integer(1)));
+      return join(local.stream(), outputs.apply(Typing.integer(1)));
     }
     List<Expr.Aggregation> count = List.of(Typing.rowCount());
     Expr counts = part(0, count.get(0));
@@ -109,7 +119,7 @@ final class StepBuilder {
   private Block read(Step step, boolean repeated, List<Expr> outputs) {
     Block.Source fetched =
         splitter.remember(new Block.Fetched(id, splitter.steps.add(step), repeated));
-    return join(Stream.concat(Stream.of(fetched), cut.local.stream()), outputs);
+    return join(Stream.concat(Stream.of(fetched), local.stream()), outputs);
   }
 
   private Block join(Stream<Block.Source> sources, List<Expr> outputs) {

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -29,6 +30,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -262,6 +264,15 @@ public final class Syntax {
   /** {@code condition} is that of ON, or the columns of USING. */
   public static SqlNode join(
       SqlNode left, boolean natural, SqlLiteral type, SqlNode right, @Nullable SqlNode condition) {
+    if (type.getValue() == JoinType.COMMA && right instanceof SqlJoin inner && readsLeft(inner)) {
+      // Calcite shows a lateral item only what stands to its left in one chain of joins.
+      return join(
+          join(left, false, type, inner.getLeft(), null),
+          false,
+          inner.getJoinTypeNode(),
+          inner.getRight(),
+          inner.getCondition());
+    }
     SqlParserPos pos = type.getParserPosition();
     JoinConditionType kind =
         condition == null
@@ -275,6 +286,17 @@ public final class Syntax {
         right,
         kind.symbol(pos),
         condition);
+  }
+
+  /** Whether it has a lateral item, and means the same with more tables on its left. */
+  private static boolean readsLeft(SqlNode item) {
+    if (item instanceof SqlJoin join) {
+      return !join.isNatural()
+          && join.getConditionType() != JoinConditionType.USING
+          && !join.getJoinType().generatesNullsOnLeft()
+          && (readsLeft(join.getLeft()) || readsLeft(join.getRight()));
+    }
+    return SqlUtil.stripAs(item).getKind() == SqlKind.LATERAL;
   }
 
   /** A function is a lateral SELECT of itself, and a join with an alias a SELECT of its columns. */

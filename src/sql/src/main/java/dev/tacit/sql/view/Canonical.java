@@ -103,6 +103,30 @@ final class Canonical {
     }
 
     @Override
+    public Block.Source windowed(Block.Windowed windowed) {
+      return new Block.Windowed(id(windowed), windowed.windows(), rename(windowed.block(), ids));
+    }
+
+    @Override
+    public Block.Source series(Block.Series series) {
+      return new Block.Series(id(series), rename(series.block(), ids), series.next());
+    }
+
+    @Override
+    public Block.Source recursive(Block.Recursive recursive) {
+      return new Block.Recursive(
+          id(recursive),
+          rename(recursive.seed(), ids),
+          rename(recursive.step(), ids),
+          recursive.distinct());
+    }
+
+    @Override
+    public Block.Source previous(Block.Previous previous) {
+      return new Block.Previous(id(previous), ids.applyAsInt(previous.recursion()));
+    }
+
+    @Override
     public Block.Source joined(Block.Joined join) {
       return new Block.Joined(
           join.kind(),

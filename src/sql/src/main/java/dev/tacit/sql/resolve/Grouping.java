@@ -1,0 +1,207 @@
+package dev.tacit.sql.resolve;
+
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.sql.algebra.AggregateKind;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Expr.Aggregation;
+import dev.tacit.sql.algebra.Statistics;
+import dev.tacit.sql.algebra.Typing;
+import dev.tacit.sql.type.NumberTypes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Types one GROUP BY. Grouping sets become a union with a branch for each, and a set within another
+ * is made from that one's groups where the aggregates allow it, so that it costs no step.
+ */
+final class Grouping {
+  private final Ordered input;
+  private final List<Expr> keys;
+  private final @Nullable List<List<Expr>> sets;
+  private final IntSupplier newSource;
+  private final int id;
+  private final List<Aggregation> parts = new ArrayList<>();
+
+  /** Among the {@code grouped} values, a TUPLE lists the grouping sets. */
+  Grouping(Ordered input, List<Expr> grouped, IntSupplier newSource) {
+    this.input = input;
+    this.newSource = newSource;
+    this.id = newSource.getAsInt();
+    Optional<Expr> listed = grouped.stream().filter(key -> key.is(Builtin.TUPLE)).findFirst();
+    this.sets = listed.map(all -> all.args().stream().map(Expr::args).toList()).orElse(null);
+    this.keys =
+        sets == null
+            ? grouped
+            : grouped.stream().filter(key -> !key.is(Builtin.TUPLE)).distinct().toList();
+  }
+
+  /** The column of a key; null for any other value. */
+  @Nullable Expr column(Expr key) {
+    if (!keys.contains(key)) {
+      return key.is(Builtin.TUPLE) ? Typing.NULL : null;
+    }
+    Expr.ColumnRef column = Expr.ColumnRef.to(id, keys.indexOf(key), key);
+    return sets == null
+        ? column
+        : new Expr.ColumnRef(id, column.name(), key.type(), true, column.bigint());
+  }
+
+  /** The value of an aggregate. */
+  Expr add(AggregateKind kind, List<Expr> args, boolean distinct) {
+    if (kind == AggregateKind.GROUPING) {
+      if (!keys.containsAll(args.get(0).args())) {
+        throw new TacitException(
+            ErrorCode.INVALID_QUERY, "GROUPING takes group keys. Write them as GROUP BY has them.");
+      }
+      return sets == null
+          ? Typing.integer(0)
+          : part(new Aggregation(kind, args, false, NumberTypes.INTEGER));
+    }
+    return kind.ordered()
+        ? part(ordered(kind, args.get(0).args(), distinct))
+        : Statistics.expand(Typing.aggregation(kind, args, distinct), this::part);
+  }
+
+  /** STRING_AGG with no order of its own takes that of a subquery. */
+  private Aggregation ordered(AggregateKind kind, List<Expr> given, boolean distinct) {
+    List<Expr> tuple = new ArrayList<>(given);
+    if (kind == AggregateKind.STRING_AGG) {
+      Collections.copy(tuple, texts(given.subList(0, 2)));
+    }
+    List<Ordered.Key> implied =
+        distinct ? List.of(new Ordered.Key(tuple.get(0), false, false)) : input.keys();
+    for (Ordered.Key key : given.size() == kind.arity() ? implied : List.<Ordered.Key>of()) {
+      tuple.addAll(List.of(key.value(), flag(key.descending()), flag(key.nullsFirst())));
+    }
+    return new Aggregation(
+        kind,
+        List.of(Typing.call(Builtin.TUPLE, List.copyOf(tuple))),
+        distinct,
+        tuple.get(0).type());
+  }
+
+  /** The arguments of STRING_AGG. */
+  static List<Expr> texts(List<Expr> args) {
+    if (args.stream().anyMatch(arg -> !arg.type().equals(DataType.TEXT))) {
+      throw new TacitException(
+          ErrorCode.INVALID_QUERY, "STRING_AGG joins text. Cast its arguments to VARCHAR.");
+    }
+    return args;
+  }
+
+  private static Expr flag(boolean value) {
+    return new Expr.Literal(value, DataType.BOOLEAN);
+  }
+
+  private Expr part(Aggregation part) {
+    if (!parts.contains(part)) {
+      parts.add(part);
+    }
+    return Expr.ColumnRef.to(id, keys.size() + parts.indexOf(part), part);
+  }
+
+  /** The groups, once every aggregate is added. */
+  Block.Source source() {
+    List<Aggregation> computed =
+        parts.stream().filter(part -> part.kind() != AggregateKind.GROUPING).toList();
+    if (sets == null) {
+      return groups(id, input.rows(), keys, computed);
+    }
+    boolean merges =
+        computed.stream()
+            .allMatch(
+                part -> part.kind().extreme() || (part.kind().additive() && !part.distinct()));
+    Map<List<Expr>, Block> finest = new HashMap<>();
+    List<Block> branches = new ArrayList<>();
+    for (List<Expr> listed : sets) {
+      List<Expr> set = keys.stream().filter(listed::contains).toList();
+      List<Expr> widest =
+          sets.stream()
+              .filter(other -> merges && other.containsAll(set))
+              .map(other -> keys.stream().filter(other::contains).toList())
+              .max(Comparator.comparingInt(List::size))
+              .orElse(set);
+      Block groups =
+          finest.computeIfAbsent(
+              widest, own -> over(groups(newSource.getAsInt(), input.rows(), own, computed)));
+      branches.add(
+          branch(
+              widest.equals(set) ? groups : merged(groups, widest, set, computed), set, computed));
+    }
+    return new Block.United(id, branches);
+  }
+
+  private static Block.Derived groups(
+      int id, Block rows, List<Expr> keys, List<Aggregation> parts) {
+    return new Block.Derived(
+        id,
+        rows.aggregate(
+            keys,
+            keys.isEmpty() && parts.isEmpty() ? List.of(Typing.rowCount()) : List.copyOf(parts)));
+  }
+
+  private static Block over(Block.Derived groups) {
+    return Block.over(groups, groups.block().outputs());
+  }
+
+  /** The groups of a set, from those of more keys. */
+  private Block merged(
+      Block finer, List<Expr> finerKeys, List<Expr> set, List<Aggregation> computed) {
+    List<Aggregation> merges = new ArrayList<>();
+    for (Aggregation part : computed) {
+      merges.add(
+          Typing.aggregation(
+              part.kind().additive() ? AggregateKind.SUM : part.kind(),
+              List.of(finer.outputs().get(finerKeys.size() + merges.size())),
+              false));
+    }
+    List<Expr> kept = set.stream().map(key -> finer.outputs().get(finerKeys.indexOf(key))).toList();
+    Block groups = over(groups(newSource.getAsInt(), finer, kept, merges));
+    List<Expr> outputs = new ArrayList<>(groups.outputs());
+    for (int i = 0; i < computed.size(); i++) {
+      Aggregation part = computed.get(i);
+      Expr total = outputs.get(set.size() + i);
+      if (part.kind() == AggregateKind.COUNT) {
+        total = Typing.call(Builtin.COALESCE, total, Typing.integer(0));
+      }
+      // The cast keeps an integer one, and keeps the merge on the client, where types do not drift.
+      outputs.set(
+          set.size() + i,
+          part.kind().additive() && part.type().kind() == DataType.Kind.INTEGER
+              ? Typing.cast(total, part.type())
+              : total);
+    }
+    return groups.select(outputs);
+  }
+
+  private Block branch(Block groups, List<Expr> set, List<Aggregation> computed) {
+    List<Expr> outputs = new ArrayList<>();
+    for (Expr key : keys) {
+      outputs.add(
+          set.contains(key)
+              ? groups.outputs().get(set.indexOf(key))
+              : new Expr.Literal(null, key.type()));
+    }
+    for (Aggregation part : parts) {
+      outputs.add(
+          computed.contains(part)
+              ? groups.outputs().get(set.size() + computed.indexOf(part))
+              : Typing.integer(
+                  part.args().get(0).args().stream()
+                      .mapToLong(key -> set.contains(key) ? 0 : 1)
+                      .reduce(0, (bits, bit) -> 2 * bits + bit)));
+    }
+    return groups.select(outputs.isEmpty() ? List.of(Typing.integer(1)) : outputs);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tacit.sql.resolve;
+
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.SortOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntSupplier;
+
+/**
+ * Rows, and the order that a subquery gave them. A sort with no limit stays pending, so that
+ * conditions can pass below it, and it is dropped where nothing reads the order.
+ *
+ * @param pending whether the rows are not yet in that order
+ */
+record Ordered(Block rows, List<Key> keys, boolean pending) {
+  record Key(Expr value, boolean descending, boolean nullsFirst) {}
+
+  Ordered(Block rows) {
+    this(rows, List.of(), false);
+  }
+
+  Ordered with(Block other) {
+    return new Ordered(other, keys, pending);
+  }
+
+  /** The rows in their order. */
+  Block settled(IntSupplier newSource) {
+    return pending && !keys.isEmpty()
+        ? sorted(new SortOrder(List.of(), 0, null), newSource).rows
+        : rows;
+  }
+
+  /** The rows in their order, cut as {@code limits} says. */
+  Ordered sorted(SortOrder limits, IntSupplier newSource) {
+    List<Expr> columns = new ArrayList<>(rows.outputs());
+    List<SortOrder.Key> order = new ArrayList<>();
+    for (Key key : keys) {
+      if (!columns.contains(key.value)) {
+        columns.add(key.value);
+      }
+      order.add(new SortOrder.Key(columns.indexOf(key.value), key.descending, key.nullsFirst));
+    }
+    Block sorted =
+        Block.over(
+            new Block.Sorted(
+                newSource.getAsInt(),
+                rows.select(List.copyOf(columns)),
+                new SortOrder(order, limits.offset(), limits.limit(), limits.window())),
+            columns);
+    return new Ordered(
+        sorted.select(sorted.outputs().subList(0, rows.outputs().size())),
+        order.stream()
+            .map(
+                key ->
+                    new Key(sorted.outputs().get(key.column()), key.descending(), key.nullsFirst()))
+            .toList(),
+        false);
+  }
+}
