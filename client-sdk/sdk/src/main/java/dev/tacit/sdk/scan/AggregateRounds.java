@@ -1,6 +1,6 @@
 package dev.tacit.sdk.scan;
 
-import dev.tacit.planner.scan.owner.Codebook;
+import dev.tacit.planner.scan.owner.CodeRange;
 import dev.tacit.planner.scan.owner.Owner;
 import dev.tacit.planner.scan.plan.AggregateScan;
 import dev.tacit.protocol.table.Values;
@@ -44,10 +44,10 @@ record AggregateRounds(Step step, ScanRequests exchanges, Owner owner, DeferredF
   }
 
   private boolean rises(Expr value, Expr.ColumnRef column) {
-    Codebook book = owner.codebook(column);
+    CodeRange codes = CodeRange.defined(owner, column, value);
     return Values.NULLS_LAST.compare(
-            owner.at(column, book.first()).evaluate(value),
-            owner.at(column, book.end().subtract(BigInteger.ONE)).evaluate(value))
+            owner.at(column, codes.low()).tolerate(value),
+            owner.at(column, codes.high().subtract(BigInteger.ONE)).tolerate(value))
         <= 0;
   }
 

@@ -15,6 +15,7 @@ import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.split.Step;
 import java.math.BigInteger;
@@ -28,12 +29,14 @@ import java.util.function.BiConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the requests of scans. Neither a secret nor a decrypted value changes which are made. */
 record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity activity) {
   private static final long NANOS_PER_SCALAR = 2000;
   private static final long NANOS_PER_PATTERN = 500;
+  private static final long NANOS_PER_FUNCTION = 10_000;
 
   /** Runs a descent whose rounds are these passes. */
   Descent descend(
@@ -153,6 +156,7 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
           scan.inputs().stream().map(parts -> parts.stream().mapToLong(value).toArray()).toList();
       activity.pacer.allow(scan.inputs().stream().mapToLong(List::size).sum(), NANOS_PER_SCALAR);
       activity.pacer.allow(patternCodes(step, scan), NANOS_PER_PATTERN);
+      activity.pacer.allow(functionCodes(step, scan), NANOS_PER_FUNCTION);
       activity.pacer.end();
       deferred.unlessCorrupt(
           () -> {
@@ -170,9 +174,22 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
 
   /** The texts that the step's patterns are tried on, by the padded size of their dictionaries. */
   private static long patternCodes(Step step, Scan scan) {
-    return step.block()
-        .walk()
-        .filter(part -> part instanceof Expr.Match match && match.comparison().pattern())
+    return codes(
+        step.block()
+            .walk()
+            .filter(part -> part instanceof Expr.Match match && match.comparison().pattern()),
+        scan);
+  }
+
+  /** The same for the functions in its conditions, such as regular expressions. */
+  private static long functionCodes(Step step, Scan scan) {
+    return codes(
+        step.block().where().stream().flatMap(Expr::walk).filter(part -> part.is(Builtin.FUNCTION)),
+        scan);
+  }
+
+  private static long codes(Stream<Expr> tests, Scan scan) {
+    return tests
         .flatMap(Expr::walk)
         .flatMap(
             part ->

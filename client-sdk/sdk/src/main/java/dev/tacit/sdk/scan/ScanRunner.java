@@ -71,6 +71,7 @@ public final class ScanRunner {
           new ScanStep(
               plan.query().steps().get(number),
               Objects.requireNonNull(plan.steps().get(number)),
+              Objects.requireNonNull(plan.checks().get(number)),
               () -> plan.explainer().apply(number),
               tables,
               new ScanRequests(reader, tables, activity));

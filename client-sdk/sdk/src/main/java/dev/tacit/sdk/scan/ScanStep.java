@@ -4,8 +4,10 @@ import dev.tacit.circuit.Costs;
 import dev.tacit.planner.scan.column.GroupKey;
 import dev.tacit.planner.scan.owner.Owner;
 import dev.tacit.planner.scan.owner.SecretScalars;
+import dev.tacit.planner.scan.owner.SignedCondition;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.planner.scan.plan.AggregateScan;
+import dev.tacit.planner.scan.plan.FailureCheck;
 import dev.tacit.planner.scan.plan.RowScan;
 import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.protocol.encrypted.ScanRequest;
@@ -19,11 +21,13 @@ import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Conjuncts;
 import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
 import dev.tacit.sql.algebra.OrderStatistic;
 import dev.tacit.sql.algebra.Secret;
 import dev.tacit.sql.split.Step;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 record ScanStep(
     Step step,
     StepPlan plan,
+    List<FailureCheck> checks,
     Supplier<Explained> explainer,
     Map<String, OpenTable> tables,
     ScanRequests exchanges)
@@ -73,8 +78,12 @@ record ScanStep(
     }
   }
 
+  /** One for each round. */
   private Stream<Scan> scans() {
-    return plan.scans().filter(scan -> scan.table().rows() > 0);
+    return Stream.concat(
+            checks.stream().flatMap(FailureCheck::scans),
+            Collections.nCopies(descents(), plan).stream().flatMap(StepPlan::scans))
+        .filter(scan -> scan.table().rows() > 0);
   }
 
   /** Each place of a percentile descends by itself. */
@@ -112,12 +121,13 @@ record ScanStep(
 
   @Override
   public int rounds() {
-    return descents() * (int) scans().count();
+    return (int) scans().count();
   }
 
   @Override
   public Pages pages(IntFunction<Secret> secrets, DeferredFailure deferred) {
     Owner owner = exchanges.activity().pacer.around(() -> owner(secrets));
+    checks.forEach(check -> run(check, owner, deferred));
     if (plan instanceof RowScan rows) {
       return new RowFetch(step, rows, exchanges, owner, deferred);
     }
@@ -133,6 +143,25 @@ record ScanStep(
     }
     List<GroupCombiner> parts = branches.stream().map(sides::combined).toList();
     return () -> parts.stream().flatMap(part -> part.rows().stream()).toList();
+  }
+
+  private void run(FailureCheck check, Owner owner, DeferredFailure deferred) {
+    AggregateScan count = check.count();
+    GroupCombiner counted =
+        count == null
+            ? null
+            : new AggregateRounds(step, exchanges, owner, deferred).combined(count);
+    deferred.attempt(
+        () -> {
+          if (counted == null
+              ? new SignedCondition(Conjuncts.all(check.failure().conditions()), true).holds(owner)
+              : counted.rows().stream()
+                  .anyMatch(row -> row.get(0) instanceof BigDecimal rows && rows.signum() != 0)) {
+            throw check.failure().error();
+          }
+          return true;
+        },
+        false);
   }
 
   /** Fetches the dictionary of every column that the template names, whatever the secrets. */
@@ -176,7 +205,7 @@ record ScanStep(
     List<ExplainedStep.Exchange> rounds = scans().map(this::round).toList();
     return new ExplainedStep(
         step.template(),
-        Collections.nCopies(descents(), rounds).stream().flatMap(List::stream).toList(),
+        rounds,
         0,
         plan instanceof RowScan rows
             ? List.of(describe(rows))

@@ -28,7 +28,18 @@ final class Remedies {
     if (refusal.withoutOffers().contains("Run: ")) {
       return refusal;
     }
+    List<Expr> storable = unfit.values().stream().filter(Suggestion::canStore).toList();
+    boolean stored = unfit.values().isEmpty() || !storable.stream().allMatch(Expr::holdsSecret);
+    TacitException plain =
+        !stored && !storable.isEmpty()
+            ? new TacitException(
+                refusal.code(),
+                refusal.withoutOffers()
+                    + " Or write its constants in PUBLIC(), and the refusal gives a view that"
+                    + " stores it.")
+            : refusal;
     return blocks(query)
+        .filter(block -> stored)
         .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source()))
         .findFirst()
         .filter(
@@ -40,8 +51,8 @@ final class Remedies {
         .orElseGet(
             () ->
                 table.rows() > Limits.ROWS
-                    ? refusal
-                    : refusal.offering(
+                    ? plain
+                    : plain.offering(
                         List.of(new SettingOffer(SettingOffer.Kind.RAISE_ROW_CAP, table.rows()))));
   }
 

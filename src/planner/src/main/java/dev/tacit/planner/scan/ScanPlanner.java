@@ -11,6 +11,7 @@ import dev.tacit.planner.scan.owner.SignedCondition;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.planner.scan.pack.ScanLimits;
 import dev.tacit.planner.scan.plan.AggregateScan;
+import dev.tacit.planner.scan.plan.FailureCheck;
 import dev.tacit.planner.scan.plan.ScanPlan;
 import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.planner.scan.rule.ScanChooser;
@@ -165,12 +166,17 @@ public final class ScanPlanner {
 
   private Outcome<ScanPlan> steps(Query query, ScanContext assumed) {
     Map<Integer, StepPlan> steps = new TreeMap<>();
+    Map<Integer, List<FailureCheck>> checks = new TreeMap<>();
     for (int i = 0; i < query.steps().size(); i++) {
       if (query.steps().get(i).encrypted()) {
         Outcome<StepPlan> step = step(query.steps().get(i), assumed);
-        if (step.obstacle().isPresent()) {
-          return Outcome.blocked(step.obstacle().get());
+        Block block = query.steps().get(i).block();
+        Outcome<List<FailureCheck>> checked =
+            step.then(sound -> new FailurePlanner(block, assumed).plan());
+        if (checked.obstacle().isPresent()) {
+          return Outcome.blocked(checked.obstacle().get());
         }
+        checks.put(i, checked.plan());
         steps.put(i, step.plan());
       }
     }
@@ -178,6 +184,7 @@ public final class ScanPlanner {
         new ScanPlan(
             query,
             steps,
+            checks,
             step -> explain(query.steps().get(step), requireNonNull(steps.get(step)))));
   }
 

@@ -194,7 +194,8 @@ final class StepPlanner {
                     + TruthTable.MAX_BITS
                     + " encrypted bits, and not for "
                     + sources.bits(columns)
-                    + ". Take it of the column itself, or store the value as a column."));
+                    + ". Take it of the column itself, or store the value as a column."),
+            value.walk());
       }
       if (obstacles.any()) {
         return;

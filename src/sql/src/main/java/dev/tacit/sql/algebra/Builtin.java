@@ -64,6 +64,8 @@ public enum Builtin {
   TUPLE,
   /** An OR of which at most one part is ever true, so that the service can add them up. */
   ONE_OF,
+  /** Whether the call that is its argument fails. Only the owner of a scan evaluates it. */
+  FAILS,
   /** A decision tree; see {@link Prediction}. */
   PREDICT,
   /** A function of the {@link Library} that has no constant here. */

@@ -46,17 +46,19 @@ final class InstantFunctions {
   /** Adding nothing leaves an instant in the pass through a repeated hour that it was in. */
   private static ScalarFunction onClocks(String name, ChronoUnit unit) {
     return ScalarFunction.of(
-        name,
-        DataType.TIMESTAMPTZ,
-        args -> {
-          long amount = args.number(1).longValueExact();
-          return amount == 0
-              ? args.get(0)
-              : Zones.instant(zoned(args).toLocalDateTime().plus(amount, unit), args.zone());
-        },
-        Argument.INSTANT,
-        Argument.WHOLE,
-        Argument.TEXT);
+            name,
+            DataType.TIMESTAMPTZ,
+            args -> {
+              long amount = args.number(1).longValueExact();
+              return amount == 0
+                  ? args.get(0)
+                  : Zones.instant(zoned(args).toLocalDateTime().plus(amount, unit), args.zone());
+            },
+            Argument.INSTANT,
+            Argument.WHOLE,
+            Argument.TEXT)
+        // It leaves the calendar only where the same sum without a zone does.
+        .neverFails();
   }
 
   private static ZonedDateTime zoned(Arguments args) {

@@ -1,5 +1,6 @@
 package dev.tacit.sql.secret;
 
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
@@ -14,6 +15,7 @@ import dev.tacit.sql.secret.Terms.Term;
 import dev.tacit.sql.type.SessionZone;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -122,7 +124,18 @@ record FunctionRewriter(ScalarRewriter scalars, Terms terms, SqlCall call, Conte
                 i -> checked(args[i], overloads.stream().map(one -> one.takes().get(i)).toList()))
             .toList();
     boolean condition = overloads.get(0).type().apply(DataType.TEXT).equals(DataType.BOOLEAN);
-    return terms.apply(name, condition, call, checked, typed -> overload(name, adapt.apply(typed)));
+    return terms.apply(
+        name, condition, call, checked, typed -> asWritten(name, adapt.apply(typed)));
+  }
+
+  /** A refusal names the function that the query has, and not the one behind it. */
+  private Expr asWritten(String name, List<Expr> args) {
+    try {
+      return overload(name, args);
+    } catch (TacitException e) {
+      String written = call.getOperator().getName().toUpperCase(Locale.ROOT);
+      throw new TacitException(e.code(), String.valueOf(e.getMessage()).replace(name, written));
+    }
   }
 
   /** Types a constant that is NULL or in quotes, and refuses one that the function cannot take. */

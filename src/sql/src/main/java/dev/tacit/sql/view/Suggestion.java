@@ -20,6 +20,11 @@ public final class Suggestion extends SqlWriter {
 
   private Suggestion() {}
 
+  /** Whether it is a computed value that the view would hold, were its constants public. */
+  public static boolean canStore(Expr part) {
+    return part instanceof Expr.Call && !part.constant() && View.storable(part) && Exact.safe(part);
+  }
+
   /** The statement that makes it; empty if the block has neither, or reads anything but tables. */
   public static Optional<String> of(Block block) {
     if (!block

@@ -12,7 +12,9 @@ import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.reference.Remedy;
+import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sql.type.SessionZone;
 import dev.tacit.testkit.Answers;
 import dev.tacit.testkit.InterpretedStore;
 import dev.tacit.testkit.RandomQuery;
@@ -20,11 +22,13 @@ import dev.tacit.testkit.RandomTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -102,6 +106,24 @@ class ViewTest {
     reference.execute("CREATE OR REPLACE TABLE f AS FROM more");
     checkBoth();
     assertThat(store.manifest("rolled").shape().rows() % InterpretedStore.RING.slots()).isZero();
+  }
+
+  @Test
+  void aViewIsOfferedOnlyWhereItHelps() {
+    store.change("CREATE TABLE v (id BIGINT, z TIMESTAMPTZ)");
+    store.change(
+        "INSERT INTO v VALUES (1, '2024-03-09 17:00:00.5Z'), (99999, '2023-11-02 12:00Z')");
+    Function<String, QueryResult> query =
+        sql -> SessionZone.within(ZoneId.of("America/New_York"), () -> store.query(sql));
+    assertThatThrownBy(() -> query.apply("SELECT MAX(z + INTERVAL '1 day'), SUM(id + id) FROM v"))
+        .hasMessageContaining("PUBLIC()")
+        .hasMessageNotContaining("Run: ");
+    assertThatThrownBy(() -> query.apply("SELECT SUM(LN(id + id)) FROM v"))
+        .hasMessageNotContaining("Run: ");
+    String shown = "SELECT MAX(z + PUBLIC(INTERVAL '1 day')) FROM v";
+    store.change(catchThrowable(() -> query.apply(shown)).getMessage().split("Run: ", 2)[1]);
+    assertThat(query.apply(shown).rows().get(0).get(0))
+        .hasToString("2024-03-10T12:00:00.500-04:00");
   }
 
   @Test

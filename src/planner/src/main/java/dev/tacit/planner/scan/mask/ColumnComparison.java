@@ -91,7 +91,7 @@ record ColumnComparison(
                           sides.get(left ? 0 : 1),
                           left ? comparison : comparison.mirror(),
                           1,
-                          owner -> Collections.singletonList(owner.evaluate(other))));
+                          owner -> Collections.singletonList(owner.tolerate(other))));
             });
   }
 }

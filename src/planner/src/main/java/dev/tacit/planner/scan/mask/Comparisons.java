@@ -94,6 +94,7 @@ public final class Comparisons {
                             row.apply(owner),
                             column,
                             columns.shape(column).bits(),
+                            probe.operand(),
                             value -> probe.claim().holds(value) == holding))
                 .reduce(CodeRange::intersect)
                 .orElseThrow());
@@ -154,8 +155,9 @@ public final class Comparisons {
         owner,
         probe.column(),
         columns.shape(probe.column()).bits(),
+        probe.operand(),
         row -> {
-          Object value = row.evaluate(probe.operand());
+          Object value = row.tolerate(probe.operand());
           return value != null && Integer.signum(Values.compare(value, item)) != sign;
         });
   }

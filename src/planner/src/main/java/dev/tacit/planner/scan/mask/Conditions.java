@@ -314,6 +314,7 @@ public final class Conditions {
     if (++choices > MAX_CHOICES) {
       return Optional.of(
           unfit(
+              claim,
               new TacitException(
                   ErrorCode.LIMIT_EXCEEDED,
                   "A condition has too many cases for an encrypted table. Use fewer CASE and"
@@ -397,6 +398,7 @@ public final class Conditions {
               + domain);
     }
     return unfit(
+        claim,
         new TacitException(
             ErrorCode.UNSUPPORTED,
             "This condition computes on "
@@ -408,8 +410,8 @@ public final class Conditions {
                 + ". Compare the column itself, or store the computed value as a column."));
   }
 
-  private RowValue unfit(TacitException refusal) {
-    stored.obstacles.add(refusal);
+  private RowValue unfit(SignedCondition claim, TacitException refusal) {
+    stored.obstacles.add(refusal, claim.condition().walk());
     return graph.zero;
   }
 }

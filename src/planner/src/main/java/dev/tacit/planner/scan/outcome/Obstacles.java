@@ -1,7 +1,9 @@
 package dev.tacit.planner.scan.outcome;
 
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sql.algebra.Expr;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,11 @@ public final class Obstacles {
   /** Notes what no scan can do. */
   public void add(TacitException refusal) {
     add(new Obstacle.Unfit(blamed, refusal));
+  }
+
+  /** The same, where it would help to have one of those values as a column. */
+  public void add(TacitException refusal, Stream<Expr> values) {
+    add(new Obstacle.Unfit(blamed, refusal, values.toList()));
   }
 
   public void add(Obstacle obstacle) {

@@ -19,6 +19,9 @@ public final class Expressions {
   /** Past this, the rounding of a quotient or root could swap two neighbouring values. */
   private static final int EXACT_ROUNDING_BITS = 48;
 
+  /** The same for a logarithm, whose neighbours lie closer. */
+  private static final int EXACT_LOGARITHM_BITS = 40;
+
   private Expressions() {}
 
   /** In order of appearance. */
@@ -67,9 +70,14 @@ public final class Expressions {
           // The last days of a month can land on one day, where their times then decide.
           case ADD_MONTHS -> !first || inner.type().equals(DataType.DATE);
           case CAST -> call.type().sameFamily(inner.type()) && !call.type().equals(DataType.TEXT);
-          default -> false;
+          default -> isLogarithm(call) && bits <= EXACT_LOGARITHM_BITS;
         };
     return keepsOrder && monotone(inner, column, bits);
+  }
+
+  /** LN or LOG of one number. */
+  static boolean isLogarithm(Expr.Call call) {
+    return call.args().size() == 1 && Set.of("LN", "LOG", "LOG10").contains(call.name());
   }
 
   /** Whether it is NULL exactly when one of its columns or constants is. */
@@ -82,6 +90,7 @@ public final class Expressions {
                     Builtin.OR,
                     Builtin.IS_NULL,
                     Builtin.IS_TRUE,
+                    Builtin.FAILS,
                     Builtin.CASE,
                     Builtin.PREDICT,
                     Builtin.COALESCE,

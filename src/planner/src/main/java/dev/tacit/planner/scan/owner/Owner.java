@@ -1,5 +1,8 @@
 package dev.tacit.planner.scan.owner;
 
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
@@ -9,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -101,6 +105,35 @@ public final class Owner {
     return new Evaluator(secrets).evaluate(bind(expression), List.of());
   }
 
+  /** As {@link #evaluate}, but an operation that has a {@link Failure} gives NULL. For masks. */
+  public @Nullable Object tolerate(Expr expression) {
+    return evaluate(withoutFailures(expression));
+  }
+
+  private Expr withoutFailures(Expr expression) {
+    if (expression.is(Builtin.FAILS)) {
+      return new Expr.Literal(attempt(expression.args().get(0)).isEmpty(), DataType.BOOLEAN);
+    } else if (row.containsKey(expression)) {
+      return expression;
+    }
+    return Failure.isPossible(expression)
+        ? attempt(expression).orElse(new Expr.Literal(null, expression.type()))
+        : expression.map(this::withoutFailures);
+  }
+
+  /** Empty if the outermost operation fails. */
+  private Optional<Expr> attempt(Expr call) {
+    Expr onLiterals = call.map(arg -> new Expr.Literal(tolerate(arg), arg.type()));
+    try {
+      return Optional.of(new Expr.Literal(evaluate(onLiterals), call.type()));
+    } catch (TacitException e) {
+      if (!Failure.covers((Expr.Call) onLiterals, e)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
   /** As {@link #evaluate}, into a list that may grow. */
   public List<@Nullable Object> values(List<Expr> expressions) {
     List<@Nullable Object> values = new ArrayList<>();
@@ -109,6 +142,9 @@ public final class Owner {
   }
 
   private Expr bind(Expr expression) {
+    if (expression.is(Builtin.FAILS)) {
+      return withoutFailures(expression);
+    }
     return row.containsKey(expression)
         ? new Expr.Literal(row.get(expression), expression.type())
         : expression.map(this::bind);

@@ -32,6 +32,6 @@ public record SignedCondition(Expr condition, boolean wanted) {
   }
 
   public boolean holds(Owner owner) {
-    return Objects.equals(owner.evaluate(condition), wanted);
+    return Objects.equals(owner.tolerate(condition), wanted);
   }
 }

@@ -150,6 +150,7 @@ public final class Grouping {
                               owner,
                               date,
                               bits,
+                              year,
                               row ->
                                   row.evaluate(year) instanceof BigDecimal value
                                       && value.compareTo(nth.apply(owner, next)) >= 0));

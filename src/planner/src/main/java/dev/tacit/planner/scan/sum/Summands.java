@@ -8,6 +8,7 @@ import dev.tacit.planner.scan.column.StoredColumns;
 import dev.tacit.planner.scan.mask.Choice;
 import dev.tacit.planner.scan.owner.Codebook;
 import dev.tacit.planner.scan.owner.Expressions;
+import dev.tacit.planner.scan.owner.Failure;
 import dev.tacit.planner.scan.owner.Owner;
 import dev.tacit.planner.scan.owner.SignedCondition;
 import dev.tacit.protocol.error.ErrorCode;
@@ -42,6 +43,8 @@ public final class Summands {
 
   private static final Polynomial MINUS_ONE = Polynomial.constant(owner -> BigDecimal.ONE.negate());
 
+  private static final Set<Builtin> ARITHMETIC =
+      EnumSet.of(Builtin.ADD, Builtin.SUBTRACT, Builtin.MULTIPLY, Builtin.NEGATE);
   private static final MathContext RECIPROCAL = new MathContext(24);
 
   private final Sources sources;
@@ -157,6 +160,7 @@ public final class Summands {
             || (call.is(Builtin.DOUBLE_DIVIDE) && !call.args().get(1).constant());
     if (canFail
         || doubleCanFail
+        || (call.is(Builtin.FUNCTION) && Failure.isPossible(call))
         || call.has(ScalarFunction.Trait.MAY_BE_NULL)
         || (Choice.at(call).isPresent() && call.builtin() != Builtin.ABS)) {
       return irregular(expression, this::known, present);
@@ -196,10 +200,7 @@ public final class Summands {
         || call.builtin() == Builtin.EPOCH_DAY) {
       return false;
     }
-    boolean arithmetic =
-        Expressions.lossless(call)
-            || EnumSet.of(Builtin.ADD, Builtin.SUBTRACT, Builtin.MULTIPLY, Builtin.NEGATE)
-                .contains(call.builtin());
+    boolean arithmetic = Expressions.lossless(call) || ARITHMETIC.contains(call.builtin());
     return !arithmetic || call.args().stream().anyMatch(Summands::needsEnumeration);
   }
 
@@ -291,7 +292,9 @@ public final class Summands {
                   + MAX_ENUMERATED_BITS
                   + " encrypted bits and not for "
                   + sources.bits(columns)
-                  + ". Apply it to the sum instead, or store its result as a column."));
+                  + ". Apply it to the sum instead, or store its result as a column."),
+          // A sum or a product is no narrower than its columns.
+          expression.walk().filter(part -> ARITHMETIC.stream().noneMatch(part::is)));
       return Polynomial.ZERO;
     }
     return enumerate(columns, onRow);
