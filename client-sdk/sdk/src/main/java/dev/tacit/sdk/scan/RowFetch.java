@@ -42,7 +42,6 @@ final class RowFetch implements Pages {
   private final DeferredFailure deferred;
   private final @Nullable SortOrder top;
   private final long wanted;
-  private final PowerSums field;
 
   /**
    * Rows that are read and not yet given out, in the order of the keys that the service follows.
@@ -65,7 +64,11 @@ final class RowFetch implements Pages {
     SortOrder padded = Objects.requireNonNull(step.rows()).top();
     this.top = padded == null ? null : padded.exact(owner::secret).fromStart();
     this.wanted = top == null ? 0 : Objects.requireNonNull(top.limit());
-    this.field = new PowerSums(plan.sketch().scans().get(0).circuit().modulus());
+  }
+
+  /** A condition that no row can pass has no scan, and no sums to read. */
+  private PowerSums field() {
+    return new PowerSums(plan.sketch().scans().get(0).circuit().modulus());
   }
 
   @Override
@@ -149,6 +152,7 @@ final class RowFetch implements Pages {
     for (long[][] sums : sketch) {
       long[][] before = earlier.isEmpty() ? new long[sums.length][] : earlier.get(blocks.size());
       long[][] added = new long[sums.length][];
+      PowerSums field = field();
       Arrays.setAll(added, bucket -> field.since(before[bucket], sums[bucket]));
       blocks.add(added);
     }
@@ -227,6 +231,7 @@ final class RowFetch implements Pages {
   }
 
   private void read(long[] sums, long[] places, List<Owner> rows) {
+    PowerSums field = field();
     int powers = plan.powers();
     long[] unknown =
         plan.direct()

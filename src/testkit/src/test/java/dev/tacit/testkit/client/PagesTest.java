@@ -167,6 +167,7 @@ class PagesTest {
             "any SELECT id, team FROM @_t WHERE id < # ORDER BY id * team, 1, 2",
             "any SELECT id FROM @_t WHERE id < # LIMIT 0",
             "any SELECT id FROM @_t WHERE id < -#",
+            "any SELECT id FROM @_t WHERE name IS NULL ORDER BY id",
             "any SELECT id FROM @_e WHERE id < #")
         .map(line -> line.split(" ", 2))
         .flatMap(
