@@ -48,8 +48,7 @@ final class Domains {
     List<Atom> atoms = query.condition().atomsOn(dimension).toList();
     Optional<String> unpublished = query.unpublished(dimension);
     Expr value = query.dimensions().get(dimension);
-    if (column.type().equals(DataType.TEXT)
-        && atoms.stream().allMatch(atom -> atom.comparison().list())) {
+    if (column.type().heldAsText() && atoms.stream().allMatch(atom -> atom.comparison().list())) {
       return hashed(column, unpublished.isPresent() ? -1 : options.hashTableBytes());
     }
     if (unpublished.isPresent()) {
@@ -96,7 +95,7 @@ final class Domains {
   /** Every value that the column's type allows, which says nothing of those that it has. */
   private static Optional<Coded> ofType(Interned column) {
     DataType type = column.type();
-    if (type.equals(DataType.TEXT) || type.precision() > DataType.MAX_PRECISION) {
+    if (type.heldAsText() || type.precision() > DataType.MAX_PRECISION) {
       return Optional.empty();
     }
     BigDecimal step =
@@ -162,7 +161,7 @@ final class Domains {
    * count.
    */
   private static Coded ordered(Interned column, int listed, LongUnaryOperator longest) {
-    boolean text = column.type().equals(DataType.TEXT);
+    boolean text = column.type().heldAsText();
     if (!text) {
       Domain.Ordered range = narrowest(range(column));
       long distinct = present(column).count();

@@ -10,7 +10,8 @@ import dev.tacit.protocol.table.Doubles;
 public final class DuckDbTypes {
   private DuckDbTypes() {}
 
-  static DataType computed(DataType type) {
+  static DataType computed(DataType declared) {
+    DataType type = declared.carrier();
     if (type.floating() && !type.equals(DataType.DOUBLE)) {
       return DataType.decimal(type.precision(), type.scale());
     }
@@ -18,7 +19,8 @@ public final class DuckDbTypes {
   }
 
   /** SQL for a column of a Parquet file, as a column of that type. */
-  public static String read(String column, DataType type) {
+  public static String read(String column, DataType declared) {
+    DataType type = declared.carrier();
     String value = column;
     if (type.equals(DataType.TIMESTAMPTZ)) {
       value = "make_timestamp(epoch_us(" + column + "))";

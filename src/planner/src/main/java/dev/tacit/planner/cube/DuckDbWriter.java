@@ -47,7 +47,7 @@ final class DuckDbWriter extends SqlWriter {
     }
     return value instanceof BigDecimal || value instanceof Instant
         ? cast(quote(Values.text(value)), literal.type())
-        : super.literal(literal);
+        : super.literal(new Expr.Literal(value, literal.type().carrier()));
   }
 
   @Override
@@ -80,9 +80,10 @@ final class DuckDbWriter extends SqlWriter {
       case ADD_SECONDS ->
           "(CAST("
               + args.get(0)
-              + " AS TIMESTAMP) + to_microseconds(CAST("
+              + " AS TIMESTAMP) + to_microseconds(CAST(CAST("
               + args.get(1)
-              + " AS BIGINT) * 1000000))";
+              + (call.args().get(1).type().scale() == 0 ? " AS BIGINT" : " AS DECIMAL(26,6)")
+              + ") * 1000000 AS BIGINT)))";
       case WALL_TIME, INSTANT_OF ->
           ZoneFunctions.sql(
               call.builtin(),

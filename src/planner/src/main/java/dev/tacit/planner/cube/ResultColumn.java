@@ -26,7 +26,7 @@ final class ResultColumn {
   private final @Nullable Object[] recentValues = new Object[RECENT];
 
   ResultColumn(DataType type, int position) {
-    this.type = type;
+    this.type = type.carrier();
     this.index = 2 * position + 1;
   }
 

@@ -48,13 +48,13 @@ public final class RowCodec {
     }
     ByteBuffer body = row.slice(row.position(), length);
     row.position(row.position() + length);
-    int scale = type.equals(DataType.TEXT) ? 0 : readCount(body);
+    int scale = type.heldAsText() ? 0 : readCount(body);
     byte[] bytes = new byte[body.remaining()];
     body.get(bytes);
     if (scale > Short.MAX_VALUE) {
       throw new IllegalArgumentException("no number has that scale");
     }
-    return type.equals(DataType.TEXT)
+    return type.heldAsText()
         ? new String(bytes, UTF_8)
         : Values.fromOrdinal(new BigDecimal(new BigInteger(bytes), scale), type);
   }

@@ -2,6 +2,7 @@ package dev.tacit.sql.algebra;
 
 import com.google.common.collect.Maps;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,10 @@ public record ComparedTypes(Map<Integer, Expr.Match> matches) {
   }
 
   public Map<Integer, DataType> types() {
-    return Maps.transformValues(matches, match -> match.operand().type());
+    return Maps.transformValues(
+        matches,
+        match ->
+            match.operand().type().is(Declared.SPAN) ? DataType.INTERVAL : match.operand().type());
   }
 
   public List<Secret> bind(List<Secret> secrets) {

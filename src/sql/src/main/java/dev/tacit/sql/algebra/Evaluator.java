@@ -6,6 +6,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.SqlLimit;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Expr.Call;
 import dev.tacit.sql.function.Arguments;
@@ -19,6 +20,7 @@ import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -64,6 +66,18 @@ public final class Evaluator {
   }
 
   public @Nullable Object evaluate(Expr expression, List<@Nullable Object> row) {
+    Object value = unrounded(expression, row);
+    DataType type = expression.type();
+    if (!type.floating() || !(value instanceof BigDecimal number)) {
+      return value;
+    }
+    // A REAL is computed as a double, and an exact value may stand in for one of a lent type.
+    return type.is(Declared.REAL)
+        ? DoubleMath.narrowed(number)
+        : HiddenDoubles.isLent(type) ? DoubleMath.nearest(number) : number;
+  }
+
+  private @Nullable Object unrounded(Expr expression, List<@Nullable Object> row) {
     if (expression instanceof Expr.Field field) {
       return row.get(field.index());
     } else if (expression instanceof Expr.Literal literal) {
@@ -102,7 +116,8 @@ public final class Evaluator {
               .orElse(null);
       case NULLIF -> {
         Object value = evaluate(args.get(0), row);
-        yield Values.NULLS_LAST.compare(value, evaluate(args.get(1), row)) == 0 ? null : value;
+        Object other = evaluate(args.get(1), row);
+        yield value != null && other != null && compare(call, value, other) == 0 ? null : value;
       }
       case CASE -> {
         int i = 0;
@@ -150,7 +165,8 @@ public final class Evaluator {
 
   /** The operations that are NULL when any argument is. */
   private static @Nullable Object strict(Call call, Object a, Object b, List<Object> all) {
-    return switch (call.builtin()) {
+    boolean floating = call.type().floating();
+    return switch (floating ? Floating.counterpart(call.builtin()) : call.builtin()) {
       case ADD -> number(a).add(number(b));
       case SUBTRACT -> number(a).subtract(number(b));
       case MULTIPLY -> number(a).multiply(number(b));
@@ -168,27 +184,29 @@ public final class Evaluator {
       case DOUBLE_DIVIDE -> DoubleMath.divide(number(a), number(b));
       case NEGATE -> number(a).negate();
       case ABS -> number(a).abs();
+      case DOUBLE_SQRT -> DoubleMath.squareRoot(number(a));
       case ROUND ->
-          number(a)
-              .setScale(number(b).intValue(), RoundingMode.HALF_UP)
-              .setScale(call.type().scale(), RoundingMode.UNNECESSARY);
+          floating
+              ? DoubleMath.whole(number(a))
+              : number(a)
+                  .setScale(number(b).intValue(), RoundingMode.HALF_UP)
+                  .setScale(call.type().scale(), RoundingMode.UNNECESSARY);
       case SQRT -> DecimalMath.squareRoot(number(a));
-      case EQUAL -> Values.compare(a, b) == 0;
-      case NOT_EQUAL -> Values.compare(a, b) != 0;
-      case LESS -> Values.compare(a, b) < 0;
-      case AT_MOST -> Values.compare(a, b) <= 0;
-      case GREATER -> Values.compare(a, b) > 0;
-      case AT_LEAST -> Values.compare(a, b) >= 0;
+      case EQUAL -> compare(call, a, b) == 0;
+      case NOT_EQUAL -> compare(call, a, b) != 0;
+      case LESS -> compare(call, a, b) < 0;
+      case AT_MOST -> compare(call, a, b) <= 0;
+      case GREATER -> compare(call, a, b) > 0;
+      case AT_LEAST -> compare(call, a, b) >= 0;
       case LIKE ->
           new LikePattern((String) b, LikePattern.DEFAULT_ESCAPE, false).matches((String) a);
       case NOT -> !(Boolean) a;
       case CONCAT -> Text.concat((String) a, (String) b);
-      case CAST -> Conversions.cast(a, call.type());
+      case CAST -> Conversions.cast(a, call.args().get(0).type(), call.type());
       case ADD_MONTHS -> Values.timestamp(a).plusMonths(number(b).longValueExact());
       case ADD_SECONDS ->
-          a instanceof Instant instant
-              ? instant.plusSeconds(number(b).longValueExact())
-              : Values.timestamp(a).plusSeconds(number(b).longValueExact());
+          (a instanceof Instant instant ? instant : Values.timestamp(a))
+              .plus(number(b).movePointRight(6).longValueExact(), ChronoUnit.MICROS);
       case EPOCH_DAY -> BigDecimal.valueOf(((LocalDate) a).toEpochDay());
       case YEAR -> BigDecimal.valueOf(Values.timestamp(a).getYear());
       case MONTH -> BigDecimal.valueOf(Values.timestamp(a).getMonthValue());
@@ -207,6 +225,13 @@ public final class Evaluator {
       }
       default -> requireNonNull(call.function()).value().apply(new Arguments(all));
     };
+  }
+
+  /** Beside a hidden double, an exact value has not been converted. */
+  private static int compare(Call call, Object a, Object b) {
+    return a instanceof BigDecimal left && HiddenDoubles.among(call.args())
+        ? Double.compare(left.doubleValue(), ((BigDecimal) b).doubleValue())
+        : Values.compare(a, b);
   }
 
   private static BigDecimal number(Object value) {

@@ -119,7 +119,8 @@ public final class Exact {
 
   private static boolean widens(DataType source, DataType target) {
     if (!target.numeric()) {
-      return target.temporal() && source.temporal();
+      return (target.temporal() && source.temporal())
+          || (target.equals(DataType.TEXT) && source.heldAsText() && !source.equals(DataType.CHAR));
     }
     boolean mayCarry = target.kind() == DataType.Kind.INTEGER || source.scale() > target.scale();
     return source.numeric()

@@ -93,6 +93,10 @@ public sealed interface Expr {
   record ColumnRef(
       int source, String name, DataType type, @Override boolean nullable, boolean bigint)
       implements Expr {
+    public ColumnRef {
+      type = type.ofValue();
+    }
+
     /** The column of that index, in a source whose rows have {@code value} there. */
     public static ColumnRef to(int source, int index, Expr value) {
       return new ColumnRef(

@@ -1,16 +1,13 @@
 package dev.tacit.sql.algebra;
 
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Doubles;
 import dev.tacit.sql.algebra.Expr.Call;
 import dev.tacit.sql.algebra.Expr.Literal;
 import dev.tacit.sql.type.DoubleMath;
 import dev.tacit.sql.type.NumberTypes;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;
 
@@ -43,7 +40,7 @@ public final class Floating {
       return Typing.literal(literal.value(), Kind.DECIMAL);
     }
     return value.is(Builtin.TO_DOUBLE) && value.type().precision() <= Doubles.FAITHFUL_DIGITS
-        ? value.args().get(0)
+        ? digits(value.args().get(0))
         : Typing.call(Builtin.DOUBLE_DIGITS, value);
   }
 
@@ -52,7 +49,14 @@ public final class Floating {
    * database or a scan can add up, and the order of the rows does not matter.
    */
   static Expr summand(Expr value) {
+    if (HiddenDoubles.isLent(value.type())) {
+      return HiddenDoubles.summand(value);
+    }
     if (!value.type().floating() || !(value instanceof Call call) || value.constant()) {
+      return digits(value);
+    }
+    if (call.type().is(Declared.REAL) && call.builtin().infix() != null && !call.holdsSecret()) {
+      // A REAL keeps so few digits that its rounding shows in a sum.
       return digits(value);
     }
     List<Expr> args = call.args();
@@ -83,29 +87,5 @@ public final class Floating {
 
   private static Expr exactly(Builtin builtin, List<Expr> args) {
     return Typing.call(builtin, args.stream().map(Floating::summand).toList());
-  }
-
-  /**
-   * The number with which exact values of that scale compare as their nearest doubles do with
-   * {@code constant}. So the constant's type changes nothing in the template.
-   */
-  static BigDecimal bound(BigDecimal constant, Comparison comparison, int scale) {
-    BigDecimal low = least(constant.doubleValue(), scale);
-    BigDecimal high = least(-constant.doubleValue(), scale).negate();
-    if (!comparison.list()) {
-      return comparison == Comparison.LESS || comparison == Comparison.AT_LEAST ? low : high;
-    } else if (low.compareTo(high) < 0) {
-      throw new TacitException(
-          ErrorCode.INVALID_PARAMETER,
-          "Several values of the other side would equal this DOUBLE PRECISION constant. Cast that"
-              + " side to DOUBLE PRECISION too, or leave the constant a decimal.");
-    }
-    return low.compareTo(high) == 0 ? low : constant;
-  }
-
-  /** The least number of that scale whose nearest double is not below the value. */
-  private static BigDecimal least(double value, int scale) {
-    BigDecimal edge = Doubles.lowerEdge(value).setScale(scale, RoundingMode.CEILING);
-    return edge.doubleValue() < value ? edge.add(edge.ulp()) : edge;
   }
 }

@@ -23,7 +23,9 @@ public final class HiddenTypes {
   public static DataType of(Expr.Literal constant) {
     DataType type = constant.type();
     if (type.kind() != Kind.INTEGER) {
-      return type.floating() ? DataType.DOUBLE : type.numeric() ? NumberTypes.QUOTIENT : type;
+      return type.floating()
+          ? HiddenDoubles.DOUBLE.as(type.declared())
+          : type.numeric() ? NumberTypes.QUOTIENT : type;
     }
     return Typing.bigint(constant)
             || (constant.value() instanceof BigDecimal number

@@ -2,17 +2,12 @@ package dev.tacit.sql.algebra;
 
 import static dev.tacit.sql.algebra.Typing.call;
 
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
-import dev.tacit.protocol.table.DataType.Kind;
 import dev.tacit.sql.algebra.Expr.Literal;
 import dev.tacit.sql.type.NumberTypes;
 import dev.tacit.sql.type.SessionZone;
 import dev.tacit.sql.type.Zones;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
@@ -158,39 +153,5 @@ public final class Instants {
 
   private static Optional<ZoneRules> rules(Expr zone) {
     return zone(zone).map(ZoneId::getRules);
-  }
-
-  /**
-   * The time with which dates or timestamps compare as their instants do with {@code constant}. So
-   * the column is not converted, and the template shows neither the zone nor the constant's type.
-   */
-  static LocalDateTime bound(Instant constant, Kind column) {
-    ZoneId zone = SessionZone.current();
-    LocalDateTime time = LocalDateTime.ofInstant(constant, zone);
-    if (!Zones.instant(time, zone).equals(constant)) {
-      // No time stands for the first pass through a repeated hour, so it falls between two.
-      return zone.getRules().getTransition(time).getDateTimeAfter().minusNanos(1);
-    }
-    ZoneOffsetTransition last = zone.getRules().previousTransition(constant.plusNanos(1));
-    if (last != null
-        && constant.isBefore(last.getInstant().plus(last.getDuration()))
-        && (column != Kind.DATE || skipsMidnight(last))) {
-      if (column == Kind.DATE
-          && last.getDateTimeBefore().toLocalTime().equals(LocalTime.MIDNIGHT)
-          && last.getDuration().toDays() == 0) {
-        return time.minus(last.getDuration());
-      }
-      throw new TacitException(
-          ErrorCode.INVALID_PARAMETER,
-          "The clocks skipped a time just before this instant, so two times without a zone stand"
-              + " for it. Cast the other side to TIMESTAMPTZ, or the constant to TIMESTAMP.");
-    }
-    return time;
-  }
-
-  private static boolean skipsMidnight(ZoneOffsetTransition gap) {
-    return gap.getDateTimeAfter()
-        .toLocalDate()
-        .isAfter(gap.getDateTimeBefore().minusNanos(1).toLocalDate());
   }
 }

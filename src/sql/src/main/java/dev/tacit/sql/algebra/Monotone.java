@@ -1,6 +1,7 @@
 package dev.tacit.sql.algebra;
 
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Doubles;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -77,7 +78,7 @@ public record Monotone(
       case ADD_SECONDS -> first ? below.under(call, below.slope, Form.LINEAR) : whole;
       case ROUND, DOUBLE_ROUND, FLOOR, CEIL, TRUNC -> below.under(call, below.slope, Form.STEPPED);
       case CAST ->
-          !call.type().equals(DataType.TEXT) && call.type().sameFamily(other.type())
+          !call.type().heldAsText() && call.type().sameFamily(other.type())
               ? below.under(call, below.slope, Typing.addsDays(other) ? Form.LINEAR : Form.STEPPED)
               : whole;
       default -> whole;
@@ -95,6 +96,20 @@ public record Monotone(
         newSlope,
         Stream.concat(constants.stream(), call.args().stream().filter(Expr::constant)).toList(),
         own.compareTo(form) > 0 ? own : form);
+  }
+
+  /** For a line, by whose inner value ties are to be broken: rounding would make more of them. */
+  public void requireNoNewTies() {
+    Expr value = function.apply(inner);
+    boolean product =
+        value.is(Builtin.MULTIPLY)
+            && value.args().contains(inner)
+            && inner.type().precision() < Doubles.FAITHFUL_DIGITS;
+    if (!product) {
+      value
+          .walk()
+          .forEach(part -> HiddenDoubles.requireExact(part, "sorted by before another key"));
+    }
   }
 
   /** Whether the function holds a secret, so that it is worth taking off. */

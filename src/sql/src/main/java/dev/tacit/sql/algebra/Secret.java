@@ -6,10 +6,14 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.Position;
 import dev.tacit.sql.function.LikePattern;
 import dev.tacit.sql.type.Conversions;
+import dev.tacit.sql.type.DoubleMath;
+import dev.tacit.sql.type.SessionZone;
+import dev.tacit.sql.type.Zones;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -75,25 +79,33 @@ public final class Secret {
   }
 
   private static Expr.Literal convert(Expr.Literal item, DataType type, Comparison comparison) {
-    if (item.value() instanceof String text) {
+    if (type.is(Declared.SPAN)) {
+      Expr interval = Typing.cast(convert(item, DataType.INTERVAL, comparison), DataType.INTERVAL);
+      return (Expr.Literal) Intervals.span(interval);
+    }
+    if (item.value() instanceof String text && item.type().characters()) {
+      if (item.type().is(Declared.CHAR) && type.equals(DataType.TEXT) && !comparison.pattern()) {
+        throw Unification.mixedCharacters();
+      }
       return new Expr.Literal(Conversions.parse(text, type), type);
     }
     if (item.value() != null && !item.type().sameFamily(type)) {
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER,
           "A constant of type "
-              + item.type().kind()
+              + (item.type().heldAsText() ? item.type() : item.type().kind())
               + " cannot be compared with "
               + type
               + ". Write it as that type; text takes single quotes.");
     }
     if (type.floating() || type.equals(DataType.TIMESTAMPTZ)) {
-      return (Expr.Literal) Typing.cast(item, type);
+      return (Expr.Literal) Typing.cast(item, type.floating() ? DataType.DOUBLE : type);
     } else if (item.value() instanceof Instant instant) {
-      return new Expr.Literal(Instants.bound(instant, type.kind()), DataType.TIMESTAMP);
+      return new Expr.Literal(
+          Zones.bound(instant, type.kind(), SessionZone.current()), DataType.TIMESTAMP);
     }
     return item.type().floating() && item.value() instanceof BigDecimal number
-        ? Typing.literal(Floating.bound(number, comparison, type.scale()), DataType.Kind.DECIMAL)
+        ? Typing.literal(DoubleMath.bound(number, comparison, type.scale()), DataType.Kind.DECIMAL)
         : item;
   }
 

@@ -239,7 +239,10 @@ public abstract class SqlWriter {
     }
     String text = Values.text(value);
     return switch (literal.type().kind()) {
-      case TEXT -> quote(text);
+      case TEXT ->
+          literal.type().declared() == null
+              ? quote(text)
+              : "CAST(" + quote(text) + " AS " + literal.type() + ")";
       case BOOLEAN -> text.toUpperCase(Locale.ROOT);
       case DATE, TIMESTAMP -> literal.type() + " " + quote(text.replace('T', ' '));
       case TIMESTAMPTZ, DOUBLE -> "CAST(" + quote(text) + " AS " + literal.type() + ")";

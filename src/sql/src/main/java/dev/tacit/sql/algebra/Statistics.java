@@ -6,6 +6,7 @@ import static dev.tacit.sql.algebra.Builtin.SUBTRACT;
 import static dev.tacit.sql.algebra.Typing.call;
 
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.sql.algebra.Expr.Aggregation;
 import dev.tacit.sql.type.NumberTypes;
 import java.util.List;
@@ -33,6 +34,16 @@ public final class Statistics {
   public static Expr expand(Aggregation aggregate, Function<Aggregation, Expr> parts) {
     AggregateKind kind = aggregate.kind();
     List<Expr> args = aggregate.args();
+    if (aggregate.type().is(Declared.INTERVAL)) {
+      return Intervals.expand(aggregate, parts);
+    } else if (kind == AggregateKind.COUNT && aggregate.distinct()) {
+      return parts.apply(
+          Typing.aggregation(kind, args.stream().map(Typing::sortKey).toList(), true));
+    } else if (aggregate.type().is(Declared.JSONB)) {
+      return Typing.sortKey(aggregate);
+    } else if (kind.derived() || kind == AggregateKind.SUM) {
+      args.forEach(HiddenDoubles::requireRoundedRows);
+    }
     if (kind == AggregateKind.PERCENTILE_CONT && args.get(1).type().floating()) {
       List<Expr> exact = List.of(args.get(0), Floating.digits(args.get(1)), args.get(2));
       return Typing.cast(parts.apply(Typing.aggregation(kind, exact, false)), DataType.DOUBLE);
@@ -44,16 +55,21 @@ public final class Statistics {
           Typing.aggregation(
               kind,
               args.stream()
-                  .map(aggregate.distinct() ? Floating::digits : Floating::summand)
+                  .map(aggregate.distinct() ? Statistics::rounded : Floating::summand)
                   .toList(),
               aggregate.distinct());
+      DataType wide = HiddenDoubles.among(args) ? HiddenDoubles.DOUBLE : DataType.DOUBLE;
       return kind.derived()
-          ? new Statistics(exact, parts, DataType.DOUBLE).expand()
-          : Typing.cast(parts.apply(exact), DataType.DOUBLE);
+          ? new Statistics(exact, parts, wide).expand()
+          : Typing.cast(parts.apply(exact), wide.as(args.get(0).type().declared()));
     }
     return kind.derived()
         ? new Statistics(aggregate, parts, NumberTypes.ANY_DECIMAL).expand()
         : parts.apply(aggregate);
+  }
+
+  private static Expr rounded(Expr value) {
+    return HiddenDoubles.isLent(value.type()) ? value : Floating.digits(value);
   }
 
   private Expr expand() {

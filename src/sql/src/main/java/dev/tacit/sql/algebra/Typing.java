@@ -4,26 +4,21 @@ import static dev.tacit.sql.type.NumberTypes.ANY_DECIMAL;
 import static dev.tacit.sql.type.NumberTypes.INTEGER;
 import static dev.tacit.sql.type.NumberTypes.QUOTIENT;
 
-import com.google.common.collect.Streams;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
-import dev.tacit.protocol.table.Doubles;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.sql.algebra.Expr.Aggregation;
 import dev.tacit.sql.algebra.Expr.Call;
 import dev.tacit.sql.algebra.Expr.Literal;
-import dev.tacit.sql.function.Argument;
 import dev.tacit.sql.function.Library;
 import dev.tacit.sql.function.ScalarFunction;
-import dev.tacit.sql.type.Conversions;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +32,6 @@ public final class Typing {
 
   /** A sum has at most this many more digits than its terms. */
   private static final int ROW_DIGITS = 12;
-
-  private static final long SECONDS_PER_DAY = 86_400;
 
   private Typing() {}
 
@@ -56,6 +49,16 @@ public final class Typing {
     return new Literal(value, new DataType(kind, new DataType(kind, 0, 0).numeric() ? 1 : 0, 0));
   }
 
+  /** A literal of that type, with no more digits than it needs. */
+  public static Literal literal(@Nullable Object value, DataType type) {
+    Literal narrow = literal(value, type.kind());
+    return type.heldAsText()
+        ? new Literal(value, type.ofValue())
+        : type.is(Declared.REAL)
+            ? new Literal(narrow.value(), narrow.type().as(Declared.REAL))
+            : narrow;
+  }
+
   public static Literal integer(long value) {
     return literal(BigDecimal.valueOf(value), Kind.INTEGER);
   }
@@ -66,60 +69,52 @@ public final class Typing {
 
   public static Expr call(Builtin builtin, List<Expr> given) {
     Deadline.check();
-    if ((builtin == Builtin.ADD || builtin == Builtin.SUBTRACT)
-        && given.get(0).type().equals(DataType.DATE)) {
-      return days(builtin, given.get(0), given.get(1));
+    Optional<Expr> lowered = TimeArithmetic.of(builtin, given);
+    if (lowered.isPresent()) {
+      return lowered.get();
     }
-    if (!given.isEmpty() && given.get(0).type().equals(DataType.TIMESTAMPTZ)) {
-      Optional<Expr> zoned = Instants.inSession(builtin, given);
-      if (zoned.isPresent()) {
-        return zoned.get();
-      }
-    }
-    if (builtin == Builtin.ADD_DAYS) {
-      return call(Builtin.ADD_SECONDS, given);
+    if (builtin == Builtin.NULLIF && Unification.comparesOtherwise(given)) {
+      return call(Builtin.CASE, call(Builtin.EQUAL, given), NULL, given.get(0));
     }
     List<Expr> args =
         switch (builtin) {
           case CASE -> unify(given, i -> i % 2 == 1 || i == given.size() - 1);
+          case COALESCE -> unify(given, i -> true);
           // PostgreSQL has these two only for decimals.
           case ROUND -> decimals(given);
-          case MOD -> unify(decimals(given), i -> true);
-          case ADD, SUBTRACT, MULTIPLY, DIVIDE, COALESCE, NULLIF -> unify(given, i -> true);
+          case MOD -> Unification.operands(decimals(given));
+          case ADD, SUBTRACT, MULTIPLY, DIVIDE, NULLIF -> Unification.operands(given);
           case AND, OR, ONE_OF, NOT, IS_TRUE ->
-              given.stream()
-                  .map(arg -> arg.equals(NULL) ? new Literal(null, DataType.BOOLEAN) : arg)
-                  .toList();
+              given.stream().map(arg -> Unification.resolved(arg, DataType.BOOLEAN)).toList();
+          case LIKE -> List.of(Casting.padded(given.get(0)), Casting.asText(given.get(1)));
+          case CONCAT, LENGTH, SUBSTRING -> given.stream().map(Casting::asText).toList();
           default ->
               builtin.comparison()
-                  ? unify(given, i -> true)
+                  ? Unification.compared(builtin, given.get(0), given.get(1))
                   : Library.named(builtin.name(), given.size())
-                      .map(function -> counted(function, given))
+                      .map(function -> Unification.arguments(function, given))
                       .orElse(given);
         };
+    if (HiddenDoubles.among(args)) {
+      return HiddenDoubles.call(builtin, args);
+    }
     Builtin typed =
         !args.isEmpty() && args.get(0).type().floating() ? Floating.counterpart(builtin) : builtin;
-    return new Call(typed, args, type(typed, args));
+    return new Call(typed, args, ResultTypes.of(typed, args));
   }
 
   public static Expr call(ScalarFunction function, List<Expr> given) {
-    List<Expr> args = counted(function, given);
     Builtin builtin = Builtin.of(function);
-    return builtin == Builtin.FUNCTION
-        ? new Call(builtin, function, args, type(function, args))
-        : call(builtin, args);
+    if (builtin != Builtin.FUNCTION) {
+      return call(builtin, given);
+    }
+    List<Expr> args = Unification.arguments(function, given);
+    return new Call(builtin, function, args, ResultTypes.of(function, args));
   }
 
-  /** Where a function takes a whole number, NULL and a text constant are one. */
-  private static List<Expr> counted(ScalarFunction function, List<Expr> args) {
-    return Streams.zip(
-            function.takes().stream(),
-            args.stream(),
-            (takes, arg) ->
-                takes.equals(Argument.WHOLE) && arg.type().equals(DataType.TEXT) && arg.constant()
-                    ? typedAs(arg, INTEGER)
-                    : arg)
-        .toList();
+  /** A call of the library's function of that name. */
+  static Expr function(String name, Expr... args) {
+    return call(Library.named(name, args.length).orElseThrow(), List.of(args));
   }
 
   private static List<Expr> decimals(List<Expr> args) {
@@ -128,111 +123,44 @@ public final class Typing {
 
   /** A literal in place of a call on literals. */
   static Expr folded(Expr call) {
-    return call.args().stream().allMatch(Literal.class::isInstance)
-        ? literal(Evaluator.PUBLIC.evaluate(call, List.of()), call.type().kind())
+    return call instanceof Call && call.args().stream().allMatch(Literal.class::isInstance)
+        ? literal(Evaluator.PUBLIC.evaluate(call, List.of()), call.type())
         : call;
-  }
-
-  /** A date moves by whole days, and two dates differ by them. */
-  private static Expr days(Builtin builtin, Expr date, Expr other) {
-    if (builtin == Builtin.SUBTRACT && other.type().kind() != Kind.INTEGER) {
-      return call(
-          builtin,
-          call(Builtin.EPOCH_DAY, date),
-          call(
-              Builtin.EPOCH_DAY,
-              other.type().equals(DataType.TEXT) ? cast(other, DataType.DATE) : other));
-    }
-    if (other.type().equals(DataType.TEXT) && other.constant()) {
-      return days(builtin, date, typedAs(other, INTEGER));
-    }
-    require(
-        "A date",
-        other,
-        type -> type.kind() == Kind.INTEGER,
-        "whole days or an interval to be added to it");
-    return cast(
-        call(
-            Builtin.ADD_SECONDS,
-            date,
-            call(
-                Builtin.MULTIPLY,
-                other,
-                integer(builtin == Builtin.ADD ? SECONDS_PER_DAY : -SECONDS_PER_DAY))),
-        DataType.DATE);
   }
 
   /** Whether it is a date moved by whole days, which a cast to DATE leaves as it is. */
   public static boolean addsDays(Expr value) {
-    return value.is(Builtin.ADD_SECONDS)
-        && value.args().get(0).type().equals(DataType.DATE)
-        && value.args().get(1).is(Builtin.MULTIPLY)
-        && List.of(integer(SECONDS_PER_DAY), integer(-SECONDS_PER_DAY))
-            .contains(value.args().get(1).args().get(1));
+    return TimeArithmetic.addsDays(value);
   }
 
   public static Expr cast(Expr value, DataType target) {
-    DataType source = value.type();
-    boolean parsed = source.kind() == Kind.TEXT && value.constant();
-    if (!parsed && !source.sameFamily(target) && target.kind() != Kind.TEXT) {
-      throw invalid(
-          "Cannot cast " + source + " to " + target + ". Load the column with --type instead.");
-    }
-    if (value instanceof Literal literal && literal.value() == null && target.floating()) {
-      return literal(null, Kind.DOUBLE);
-    }
-    Expr bridged = bridge(value, target);
-    if (bridged != null) {
-      return bridged.type().kind() == target.kind() && target.kind() != Kind.DECIMAL
-          ? bridged
-          : cast(bridged, target);
-    }
-    DataType type =
-        !target.equals(ANY_DECIMAL)
-            ? target
-            : parsed ? QUOTIENT : DataType.decimal(source.precision(), source.scale());
-    if (value instanceof Literal literal) {
-      Object converted = literal.value() == null ? null : Conversions.cast(literal.value(), type);
-      return type.kind() == Kind.INTEGER && converted != null
-          ? new Literal(converted, type)
-          : literal(converted, type.kind());
-    }
-    // A cast that changes nothing stays, if a hidden constant's type is why it changes nothing.
-    return source.equals(type) && !HiddenTypes.isOpen(value)
-        ? value
-        : new Call(Builtin.CAST, List.of(value), type);
+    return Casting.cast(value, target);
   }
 
-  /** The first step of a cast to or from a double or an instant; null for any other cast. */
-  private static @Nullable Expr bridge(Expr value, DataType target) {
-    DataType source = value.type();
-    boolean fromText = source.kind() == Kind.TEXT;
-    boolean toText = target.kind() == Kind.TEXT;
-    if (target.floating()) {
-      return source.floating() ? value : folded(call(Builtin.TO_DOUBLE, value));
-    } else if (source.floating() && target.kind() == Kind.DECIMAL) {
-      return source.precision() <= Doubles.FAITHFUL_DIGITS
-          ? Floating.digits(value)
-          : folded(call(Builtin.DOUBLE_NUMERIC, value));
-    } else if (source.floating()) {
-      return folded(call(toText ? Builtin.DOUBLE_TEXT : Builtin.DOUBLE_WHOLE, value));
-    } else if (target.equals(DataType.TIMESTAMPTZ)) {
-      return source.equals(target)
-          ? value
-          : folded(
-              call(
-                  fromText ? Builtin.PARSE_INSTANT : Builtin.INSTANT_OF,
-                  value,
-                  Instants.session()));
-    }
-    return source.equals(DataType.TIMESTAMPTZ)
-        ? folded(call(toText ? Builtin.INSTANT_TEXT : Builtin.WALL_TIME, value, Instants.session()))
-        : null;
-  }
-
-  /** What values of its type are compared, sorted and grouped by: for most, the value itself. */
+  /**
+   * What values of its type are compared, sorted and grouped by: for most, the value itself. Where
+   * it is not, values with one key may be spelled differently, and MIN gives one of them.
+   */
   public static Expr sortKey(Expr value) {
-    return value;
+    DataType type = value.type();
+    if (type.is(Declared.JSONB)) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "JSONB cannot be compared, sorted or grouped. Cast it to TEXT to use its spelling.");
+    }
+    return type.is(Declared.INTERVAL)
+        ? Intervals.span(value)
+        : type.equals(DataType.CHAR) ? cast(value, Casting.WIDEST_CHAR) : value;
+  }
+
+  /** The text that LIKE and CONCAT see, in which a CHAR has its padding. */
+  public static Expr padded(Expr text) {
+    return Casting.padded(text);
+  }
+
+  /** Gives the values among which one is chosen, as by CASE or UNION, their common type. */
+  public static List<Expr> unify(List<Expr> args, IntPredicate among) {
+    return Unification.choices(args, among);
   }
 
   public static Aggregation rowCount() {
@@ -262,8 +190,9 @@ public final class Typing {
    * notice.
    */
   public static Expr standIn(Expr value, DataType type) {
-    return value.type().kind() == type.kind()
-            || (value.type().numeric() && type.numeric() && !type.floating())
+    return (value.type().kind() == type.kind() && !type.heldAsText())
+            || value.type().equals(type)
+            || (value.type().numeric() && type.numeric() && !HiddenDoubles.isTrue(type))
         ? value
         : cast(value, type);
   }
@@ -280,17 +209,25 @@ public final class Typing {
           kind + " does not take DISTINCT. Select the distinct values in a subquery.");
     }
     if (kind.percentile() && !(args.get(1).constant() && args.get(1).type().numeric())) {
-      throw invalid("A percentile's fraction must be a constant number. Write the 90th as 0.9.");
+      throw ResultTypes.invalid(
+          "A percentile's fraction must be a constant number. Write the 90th as 0.9.");
     }
     if (kind == AggregateKind.PERCENTILE_CONT) {
-      require(kind, args.get(0), DataType::numeric, "a number (PERCENTILE_DISC takes any value)");
+      ResultTypes.require(
+          kind,
+          args.get(0),
+          DataType::numeric,
+          "a number, such as EXTRACT(EPOCH FROM an interval) (PERCENTILE_DISC takes any value)");
       return new Aggregation(
           kind, args, false, args.get(0).type().floating() ? DataType.DOUBLE : QUOTIENT);
     }
     if (kind != AggregateKind.SUM && !kind.derived()) {
       return new Aggregation(kind, args, false, args.get(0).type());
     }
-    args.forEach(arg -> require(kind, arg, DataType::numeric, "a number"));
+    if (Intervals.adds(kind, args.get(0).type())) {
+      return new Aggregation(kind, args, distinct, DataType.INTERVAL);
+    }
+    args.forEach(arg -> ResultTypes.require(kind, arg, DataType::numeric, "a number"));
     DataType term = args.get(0).type();
     // PostgreSQL sums BIGINT into NUMERIC but INTEGER into BIGINT, and they divide differently.
     Kind family = term.kind() == Kind.INTEGER && !bigint(args.get(0)) ? Kind.INTEGER : Kind.DECIMAL;
@@ -305,7 +242,9 @@ public final class Typing {
 
   /** The type that holds every one of the values. */
   public static DataType common(List<Expr> values) {
-    return values.stream().map(Expr::type).reduce(DataType::widen).orElseThrow();
+    return HiddenDoubles.among(values)
+        ? HiddenDoubles.common(values)
+        : values.stream().map(Expr::type).reduce(DataType::widen).orElseThrow();
   }
 
   /** The arguments that can become the result of a CASE. */
@@ -318,6 +257,9 @@ public final class Typing {
 
   /** Whether PostgreSQL would type an integer expression BIGINT and not INTEGER. */
   public static boolean bigint(Expr value) {
+    if (value.type().is(Declared.SMALLINT) || value.type().is(Declared.INTEGER)) {
+      return false;
+    }
     if (value instanceof Expr.ColumnRef column) {
       return column.bigint();
     }
@@ -338,168 +280,5 @@ public final class Typing {
     return !declared
         || (value.type().precision() > INTEGER.precision()
             && !value.type().equals(HiddenTypes.INTEGER));
-  }
-
-  /** Gives NULL and text constants the type of the values beside them, as PostgreSQL does. */
-  public static List<Expr> unify(List<Expr> args, IntPredicate among) {
-    Predicate<Expr> untyped = arg -> arg.type().kind() == Kind.TEXT && arg.constant();
-    DataType type =
-        IntStream.range(0, args.size())
-            .filter(among)
-            .mapToObj(args::get)
-            .filter(untyped.negate())
-            .map(Expr::type)
-            .findFirst()
-            .orElse(DataType.TEXT);
-    List<Expr> unified = new ArrayList<>(args);
-    for (int i = 0; i < args.size(); i++) {
-      Expr arg = args.get(i);
-      if (among.test(i) && untyped.test(arg)) {
-        unified.set(i, typedAs(arg, type));
-      } else if (among.test(i) && !arg.type().sameFamily(type)) {
-        throw invalid(
-            "Cannot combine "
-                + type
-                + " with "
-                + arg.type()
-                + ". Use values of one type, or load the column with --type.");
-      }
-    }
-    List<Integer> places = IntStream.range(0, args.size()).filter(among).boxed().toList();
-    DataType common = places.stream().map(i -> unified.get(i).type()).reduce(type, DataType::widen);
-    if (common.floating() || common.equals(DataType.TIMESTAMPTZ)) {
-      // These two change a value, and so each of the others is converted.
-      places.forEach(i -> unified.set(i, cast(args.get(i), common)));
-    }
-    return List.copyOf(unified);
-  }
-
-  private static Expr typedAs(Expr untyped, DataType neighbour) {
-    if (neighbour.kind() != Kind.INTEGER || untyped.equals(NULL)) {
-      return cast(untyped, neighbour.kind() == Kind.DECIMAL ? ANY_DECIMAL : neighbour);
-    }
-    Expr whole = cast(untyped, DataType.BIGINT);
-    boolean small = neighbour.equals(HiddenTypes.INTEGER) || neighbour.equals(INTEGER);
-    return whole.holdsSecret()
-        ? cast(whole, small ? HiddenTypes.INTEGER : HiddenTypes.BIGINT)
-        : whole;
-  }
-
-  private static DataType type(Builtin builtin, List<Expr> args) {
-    Expr first = args.isEmpty() ? NULL : args.get(0);
-    return switch (builtin) {
-      case TUPLE -> DataType.BOOLEAN;
-      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD ->
-          arithmetic(
-              builtin, require(builtin, first, DataType::numeric, "numbers"), args.get(1).type());
-      case DOUBLE_ADD, DOUBLE_SUBTRACT, DOUBLE_MULTIPLY, DOUBLE_DIVIDE -> DataType.DOUBLE;
-      case NEGATE, ABS -> require(builtin, first, DataType::numeric, "a number");
-      case SQRT -> require(builtin, first, DataType::numeric, "a number").widen(QUOTIENT);
-      case ROUND -> {
-        int scale = Math.max(0, structural(builtin, args.get(1)));
-        yield DataType.decimal(
-            require(builtin, first, DataType::numeric, "a number").integerDigits() + 1 + scale,
-            scale);
-      }
-      case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST, IS_NULL -> DataType.BOOLEAN;
-      case AND, OR, ONE_OF, NOT, IS_TRUE -> each(builtin, args, DataType.BOOLEAN, DataType.BOOLEAN);
-      case LIKE -> each(builtin, args, DataType.TEXT, DataType.BOOLEAN);
-      case CONCAT -> each(builtin, args, DataType.TEXT, DataType.TEXT);
-      case EPOCH_DAY -> each("Subtraction from a date", args, DataType.DATE, INTEGER);
-      case LENGTH -> each(builtin, args, DataType.TEXT, INTEGER);
-      case CASE -> {
-        for (int i = 0; i < args.size() - 1; i += 2) {
-          require(builtin, args.get(i), DataType.BOOLEAN::equals, "a condition after WHEN");
-        }
-        yield common(branches(args));
-      }
-      case COALESCE, NULLIF -> common(args);
-      case ADD_MONTHS, ADD_SECONDS -> {
-        require("An interval", first, DataType::temporal, "a date or timestamp to be added to");
-        require(builtin, args.get(1), type -> type.kind() == Kind.INTEGER, "a whole number");
-        yield first.type().widen(DataType.TIMESTAMP);
-      }
-      case YEAR, MONTH, DAY, HOUR, MINUTE -> {
-        require(builtin, first, DataType::temporal, "a date or timestamp");
-        yield DataType.decimal(6, 0);
-      }
-      case SUBSTRING -> {
-        if (args.stream().skip(1).anyMatch(arg -> structural(builtin, arg) < 1)) {
-          throw invalid("SUBSTRING counts from 1. Give a positive start and length.");
-        }
-        yield require(builtin, first, DataType.TEXT::equals, "text");
-      }
-      default -> type(Library.named(builtin.name(), args.size()).orElseThrow(), args);
-    };
-  }
-
-  private static DataType type(ScalarFunction function, List<Expr> args) {
-    for (int i = 0; i < args.size(); i++) {
-      Argument takes = function.takes().get(i);
-      if (!args.get(i).equals(NULL)) {
-        require(function, args.get(i), takes.accepts(), takes.wanted());
-      }
-    }
-    return function.type().apply(args.isEmpty() ? NULL.type() : args.get(0).type());
-  }
-
-  private static DataType arithmetic(Builtin builtin, DataType a, DataType b) {
-    DataType common = a.widen(b);
-    DataType type =
-        switch (builtin) {
-          case MULTIPLY ->
-              new DataType(common.kind(), a.precision() + b.precision(), a.scale() + b.scale());
-          case DIVIDE -> common.kind() == Kind.INTEGER ? a : QUOTIENT;
-          case MOD -> common;
-          default -> new DataType(common.kind(), common.precision() + 1, common.scale());
-        };
-    if (type.precision() > 50 * QUOTIENT.precision()) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The result could have over "
-              + 50 * QUOTIENT.precision()
-              + " digits. Use fewer factors.");
-    }
-    return type;
-  }
-
-  private static int structural(Builtin builtin, Expr arg) {
-    if (arg instanceof Literal literal
-        && literal.value() instanceof BigDecimal number
-        && number.scale() == 0
-        && number.precision() <= 3) {
-      return number.intValue();
-    }
-    throw invalid(
-        builtin
-            + " takes whole numbers under 1000, written in the query. For a bound one, use"
-            + " PUBLIC(?).");
-  }
-
-  private static DataType each(Object builtin, List<Expr> args, DataType wanted, DataType result) {
-    args.forEach(arg -> require(builtin, arg, wanted::equals, wanted + " values"));
-    return result;
-  }
-
-  private static DataType require(
-      Object operation, Expr arg, Predicate<DataType> accepted, String wanted) {
-    if (!accepted.test(arg.type())) {
-      String name =
-          operation instanceof Builtin builtin && builtin.infix() != null
-              ? "The operator " + builtin.infix()
-              : operation.toString();
-      throw invalid(
-          name
-              + " needs "
-              + wanted
-              + ", not "
-              + arg.type()
-              + ". Use another value, or load the column with --type.");
-    }
-    return arg.type();
-  }
-
-  private static TacitException invalid(String message) {
-    return new TacitException(ErrorCode.INVALID_QUERY, message);
   }
 }

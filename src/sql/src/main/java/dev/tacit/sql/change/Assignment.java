@@ -1,16 +1,20 @@
 package dev.tacit.sql.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Moment;
+import dev.tacit.protocol.table.ValueText;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr.Literal;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.type.Conversions;
-import dev.tacit.sql.type.DoubleMath;
 import dev.tacit.sql.type.NumberTypes;
 import dev.tacit.sql.type.SessionZone;
 import dev.tacit.sql.type.Zones;
@@ -19,7 +23,8 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The cast that a value gets when it is stored in a column. */
@@ -27,40 +32,85 @@ public final class Assignment {
   private Assignment() {}
 
   /**
-   * As {@link #convert(Object, Column)}, for a value that may be a double, which rounds otherwise.
+   * Converts one of {@link Values}' objects to the column's type. Nullability and the declared
+   * precision are left to the caller: a decimal need only fit 38 digits.
    */
   public static @Nullable Object convert(@Nullable Object value, DataType type, Column column) {
-    DataType target = column.type();
-    if (value == null || !type.floating() || !target.numeric()) {
-      return convert(value, column);
-    }
-    DataType exact = target.kind() == Kind.DECIMAL ? NumberTypes.ANY_DECIMAL : target;
-    return convert(((Literal) Typing.cast(new Literal(value, type), exact)).value(), column);
-  }
-
-  /**
-   * Converts one of {@link Values}' objects to the column's type. Nullability and the declared
-   * precision are left to the caller: a number need only fit 64 bits, or 38 digits for a decimal.
-   */
-  public static @Nullable Object convert(@Nullable Object value, Column column) {
     if (value == null) {
       return null;
     }
-    check(family(value), column);
-    Object typed = value instanceof String text ? parse(text, column) : value;
-    return switch (column.type().kind()) {
-      case INTEGER, DECIMAL -> round((BigDecimal) typed, column);
-      case DOUBLE -> DoubleMath.nearest((BigDecimal) typed);
-      case DATE -> clock(typed).toLocalDate();
-      case TIMESTAMP -> clock(typed).plusNanos(500).truncatedTo(ChronoUnit.MICROS);
-      case TIMESTAMPTZ -> instant(typed).plusNanos(500).truncatedTo(ChronoUnit.MICROS);
-      case BOOLEAN, TEXT -> typed;
+    check(type, column);
+    DataType target = column.type();
+    Object typed;
+    try {
+      typed =
+          type.equals(DataType.TEXT)
+              ? Conversions.parse((String) value, target)
+              : target.temporal()
+                  ? value
+                  : Evaluator.PUBLIC.evaluate(
+                      Typing.cast(new Literal(value, type), unlimited(type, target)), List.of());
+    } catch (TacitException e) {
+      throw new TacitException(e.code(), "Column " + column.name() + ": " + e.getMessage());
+    }
+    return fitted(requireNonNull(typed), column);
+  }
+
+  /** The same for a value whose class tells its type. */
+  public static @Nullable Object convert(@Nullable Object value, Column column) {
+    return value == null ? null : convert(value, family(value), column);
+  }
+
+  /** A type like the column's that neither cuts a value nor refuses it. */
+  private static DataType unlimited(DataType source, DataType target) {
+    if (!target.numeric() || target.floating()) {
+      return target.characters() ? DataType.TEXT : target.ofValue();
+    }
+    // A double rounds to the even integer, and a decimal away from zero.
+    return source.floating() && target.kind() == Kind.INTEGER
+        ? DataType.BIGINT
+        : NumberTypes.ANY_DECIMAL;
+  }
+
+  /** A value of the column's family, rounded to its scale. It is refused if it is too large. */
+  public static Object fitted(Object value, Column column) {
+    DataType type = column.type();
+    int digits = Objects.requireNonNullElse(type.size(), 6);
+    return switch (type.kind()) {
+      case INTEGER, DECIMAL -> type.freeScale() ? value : round((BigDecimal) value, column);
+      case DATE -> clock(value).toLocalDate();
+      case TIMESTAMP -> Conversions.roundTime(clock(value), digits);
+      case TIMESTAMPTZ -> Conversions.roundTime(instant(value), digits);
+      case BOOLEAN, DOUBLE -> value;
+      case TEXT ->
+          type.characters()
+              ? text((String) value, column)
+              : type.size() == null ? value : Conversions.roundTime(value, digits);
     };
+  }
+
+  /** Only spaces may be cut off. */
+  private static String text(String text, Column column) {
+    String kept = Conversions.cut(text, column.type());
+    if (ValueText.unpadded(text).length() > kept.length()) {
+      throw new TacitException(
+          ErrorCode.CONSTRAINT,
+          "A value is too long for column %s, which is %s. Shorten it, or cut it with a cast."
+              .formatted(column.name(), column.type()));
+    }
+    return (String) Conversions.parse(kept, column.type());
   }
 
   /** Refuses a type of which the column can take no value. */
   public static void check(DataType type, Column column) {
-    if (type.kind() != Kind.TEXT && !type.sameFamily(column.type())) {
+    DataType target = column.type();
+    boolean takes =
+        type.equals(DataType.TEXT)
+            || type.sameFamily(target)
+            || (type.heldAsText() && target.characters())
+            || ((target.is(Declared.TIME) || target.is(Declared.INTERVAL))
+                && Conversions.casts(type, target));
+    if (!takes) {
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER,
           "Column %s is %s and cannot take a %s. Give a value of its type; text takes single quotes."
@@ -80,7 +130,7 @@ public final class Assignment {
 
   private static DataType family(Object value) {
     if (value instanceof BigDecimal) {
-      return DataType.BIGINT;
+      return NumberTypes.QUOTIENT;
     } else if (value instanceof LocalDate) {
       return DataType.DATE;
     } else if (value instanceof LocalDateTime || value instanceof Moment) {
@@ -91,24 +141,22 @@ public final class Assignment {
     return value instanceof Boolean ? DataType.BOOLEAN : DataType.TEXT;
   }
 
-  private static Object parse(String text, Column column) {
-    try {
-      return Conversions.parse(text, column.type());
-    } catch (TacitException e) {
-      throw new TacitException(e.code(), "Column " + column.name() + ": " + e.getMessage());
-    }
-  }
-
   private static BigDecimal round(BigDecimal number, Column column) {
     BigDecimal rounded = number.setScale(column.type().scale(), RoundingMode.HALF_UP);
     boolean whole = column.type().kind() == Kind.INTEGER;
     if (whole
-        ? rounded.toBigInteger().bitLength() >= Long.SIZE
+        ? !Conversions.fits(rounded, column.type())
         : rounded.precision() > DataType.MAX_PRECISION) {
       throw new TacitException(
           ErrorCode.ARITHMETIC,
-          "A value for column %s has over %s. Give a smaller one."
-              .formatted(column.name(), whole ? "64 bits" : DataType.MAX_PRECISION + " digits"));
+          "A value for column %s %s. Give a smaller one."
+              .formatted(
+                  column.name(),
+                  column.type().declared() != null
+                      ? "does not fit " + column.type()
+                      : whole
+                          ? "has over 64 bits"
+                          : "has over " + DataType.MAX_PRECISION + " digits"));
     }
     return rounded;
   }

@@ -19,6 +19,8 @@ public final class Library {
               internal(TimeFunctions.ALL),
               CalendarFunctions.ALL,
               internal(SpanFunctions.ALL),
+              internal(IntervalOperators.ALL),
+              internal(CastFunctions.ALL),
               internal(InstantFunctions.ALL))
           .flatMap(List::stream)
           .collect(Collectors.groupingBy(ScalarFunction::name));

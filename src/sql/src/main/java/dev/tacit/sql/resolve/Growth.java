@@ -1,7 +1,6 @@
 package dev.tacit.sql.resolve;
 
 import dev.tacit.protocol.limit.SqlLimit;
-import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
@@ -101,7 +100,7 @@ final class Growth {
   }
 
   private static long length(Expr expression, List<Long> args) {
-    if (!expression.type().equals(DataType.TEXT)) {
+    if (!expression.type().heldAsText()) {
       return STORED_TEXT;
     }
     long length;

@@ -4,6 +4,7 @@ import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.Position;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Typing;
 import java.util.List;
 
 /** A secret as one side of a comparison, whose type it will take. Calcite sees only its number. */
@@ -19,6 +20,7 @@ public final class ComparedSecret extends OpaqueOperator {
   /** The comparison of an operand, which stands first, with this secret. */
   public Expr match(Expr operand, Comparison comparison) {
     Expr.Hidden secret = (Expr.Hidden) build(List.of());
-    return new Expr.Match(operand, comparison, secret.secret(), 1, secret.position());
+    Expr key = secret.position().locate(() -> Typing.sortKey(operand));
+    return new Expr.Match(key, comparison, secret.secret(), 1, secret.position());
   }
 }

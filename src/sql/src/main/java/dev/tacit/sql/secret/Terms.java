@@ -108,7 +108,7 @@ final class Terms {
   private static Literal value(Expr call) {
     return call instanceof Literal literal
         ? literal
-        : Typing.literal(Evaluator.PUBLIC.evaluate(call, List.of()), call.type().kind());
+        : Typing.literal(Evaluator.PUBLIC.evaluate(call, List.of()), call.type());
   }
 
   Term apply(Builtin builtin, SqlNode origin, List<Term> args) {
@@ -238,13 +238,15 @@ final class Terms {
             operand.node,
             List.of(operand.node),
             args -> {
-              if (comparison.pattern() && !args.get(0).type().equals(DataType.TEXT)) {
+              if (comparison.pattern() && !args.get(0).type().characters()) {
                 throw new TacitException(
                     ErrorCode.INVALID_QUERY,
                     "LIKE needs text, not " + args.get(0).type() + ". Cast it to VARCHAR.");
               }
               return new Expr.Match(
-                  args.get(0),
+                  comparison.pattern()
+                      ? Typing.padded(args.get(0))
+                      : comparison.test() ? args.get(0) : Typing.sortKey(args.get(0)),
                   comparison,
                   parameter.number,
                   comparison.list() ? parameter.length : 1,

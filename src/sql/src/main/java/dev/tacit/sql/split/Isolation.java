@@ -4,10 +4,12 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Exact;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.HiddenDoubles;
 import dev.tacit.sql.algebra.Typing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Brings what only the client knows to one side of a comparison, and the columns to the other. */
 final class Isolation {
@@ -44,7 +46,16 @@ final class Isolation {
             .orElse(Typing.integer(0));
     columns =
         terms.subtracted.stream().reduce(columns, (a, b) -> Typing.call(Builtin.SUBTRACT, a, b));
-    return closed(terms.bound) ? of(comparison, columns, terms.bound) : Optional.empty();
+    if (!closed(terms.bound)) {
+      return Optional.empty();
+    }
+    Stream.of(left, right)
+        .forEach(
+            side ->
+                side.walk()
+                    .filter(part -> !part.sources().isEmpty())
+                    .forEach(part -> HiddenDoubles.requireExact(part, "in a condition")));
+    return of(comparison, columns, terms.bound);
   }
 
   /** A time as microseconds, with the intervals that were added to it apart. */

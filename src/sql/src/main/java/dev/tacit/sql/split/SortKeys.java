@@ -101,6 +101,9 @@ final class SortKeys {
     if (value.inner().holdsSecret() || (tiesMatter && value.form() != Monotone.Form.LINEAR)) {
       return false;
     }
+    if (tiesMatter) {
+      value.requireNoNewTies();
+    }
     return options(known, value, top.keys().get(index), tiesMatter).stream()
         .allMatch(next -> add(next, values, index + 1, found));
   }

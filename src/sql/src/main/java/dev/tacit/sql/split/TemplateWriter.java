@@ -8,6 +8,8 @@ import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Exact;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.HiddenDoubles;
+import dev.tacit.sql.algebra.HiddenInstants;
 import dev.tacit.sql.algebra.HiddenTypes;
 import dev.tacit.sql.algebra.SqlWriter;
 import java.util.HashMap;
@@ -106,6 +108,8 @@ final class TemplateWriter extends SqlWriter {
       return "?";
     }
 
+    HiddenDoubles.requireUnnamed(call);
+    HiddenInstants.requireUnseen(call);
     if (!HiddenTypes.isOpen(call)) {
       return call.is(Builtin.CASE) && call.type().numeric() && !Exact.vanishes(call)
           ? call(

@@ -2,6 +2,7 @@ package dev.tacit.sql.type;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
 import java.math.BigDecimal;
@@ -58,11 +59,34 @@ public final class DoubleMath {
     return new BigDecimal(Math.rint(number.doubleValue()));
   }
 
+  /** The REAL nearest to a double, as the double that it equals. */
+  public static BigDecimal narrowed(BigDecimal number) {
+    return real((float) number.doubleValue(), number);
+  }
+
+  /** The same for an exact number, which is rounded once. */
+  public static BigDecimal nearestReal(BigDecimal number) {
+    return real(Float.parseFloat(number.toString()), number);
+  }
+
+  private static BigDecimal real(float value, BigDecimal source) {
+    if (!Float.isFinite(value) || (value == 0 && source.signum() != 0)) {
+      throw new TacitException(
+          ErrorCode.ARITHMETIC,
+          "A value is outside the range of REAL, 1e-45 to 3.4e38. Use DOUBLE PRECISION.");
+    }
+    return Doubles.decimal(value);
+  }
+
   /** The 15 digits that PostgreSQL keeps in a cast to NUMERIC. */
   public static BigDecimal numeric(BigDecimal number) {
+    return numeric(number, Doubles.FAITHFUL_DIGITS);
+  }
+
+  static BigDecimal numeric(BigDecimal number, int digits) {
     BigDecimal kept =
         new BigDecimal(number.doubleValue())
-            .round(new MathContext(Doubles.FAITHFUL_DIGITS, RoundingMode.HALF_EVEN))
+            .round(new MathContext(digits, RoundingMode.HALF_EVEN))
             .stripTrailingZeros();
     return kept.scale() < 0 ? kept.setScale(0) : kept;
   }
@@ -79,8 +103,32 @@ public final class DoubleMath {
 
   /** The type of a number once it is a double: the same digits, if a double holds them all. */
   public static DataType converted(DataType source) {
-    return source.numeric() && source.precision() <= Doubles.FAITHFUL_DIGITS
+    return source.floating() || (source.numeric() && source.precision() <= Doubles.FAITHFUL_DIGITS)
         ? DataType.floating(source.precision(), source.scale())
         : DataType.DOUBLE;
+  }
+
+  /**
+   * The number with which exact values of that scale compare as their nearest doubles do with
+   * {@code constant}. So the constant's type changes nothing in the template.
+   */
+  public static BigDecimal bound(BigDecimal constant, Comparison comparison, int scale) {
+    BigDecimal low = least(constant.doubleValue(), scale);
+    BigDecimal high = least(-constant.doubleValue(), scale).negate();
+    if (!comparison.list()) {
+      return comparison == Comparison.LESS || comparison == Comparison.AT_LEAST ? low : high;
+    } else if (low.compareTo(high) < 0) {
+      throw new TacitException(
+          ErrorCode.INVALID_PARAMETER,
+          "Several values of the other side would equal this DOUBLE PRECISION constant. Cast that"
+              + " side to DOUBLE PRECISION too, or leave the constant a decimal.");
+    }
+    return low.compareTo(high) == 0 ? low : constant;
+  }
+
+  /** The least number of that scale whose nearest double is not below the value. */
+  private static BigDecimal least(double value, int scale) {
+    BigDecimal edge = Doubles.lowerEdge(value).setScale(scale, RoundingMode.CEILING);
+    return edge.doubleValue() < value ? edge.add(edge.ulp()) : edge;
   }
 }

@@ -8,7 +8,7 @@ public final class NumberTypes {
   public static final DataType QUOTIENT = DataType.decimal(2000, 1000);
 
   /** As the target of a cast: a decimal with the digits of the source. */
-  public static final DataType ANY_DECIMAL = DataType.decimal(0, 0);
+  public static final DataType ANY_DECIMAL = DataType.NUMERIC;
 
   public static final DataType INTEGER = DataType.integer(10);
 

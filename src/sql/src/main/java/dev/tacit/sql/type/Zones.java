@@ -2,13 +2,17 @@ package dev.tacit.sql.type;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Moment;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -121,5 +125,38 @@ public final class Zones {
     return new TacitException(
         ErrorCode.INVALID_PARAMETER,
         "The time zone is not known. Give UTC, or a full name such as America/New_York.");
+  }
+
+  /**
+   * The time with which dates or timestamps compare as their instants do with {@code constant}. So
+   * the column is not converted, and the template shows neither the zone nor the constant's type.
+   */
+  public static LocalDateTime bound(Instant constant, DataType.Kind column, ZoneId zone) {
+    LocalDateTime time = LocalDateTime.ofInstant(constant, zone);
+    if (!instant(time, zone).equals(constant)) {
+      // No time stands for the first pass through a repeated hour, so it falls between two.
+      return zone.getRules().getTransition(time).getDateTimeAfter().minusNanos(1);
+    }
+    ZoneOffsetTransition last = zone.getRules().previousTransition(constant.plusNanos(1));
+    if (last != null
+        && constant.isBefore(last.getInstant().plus(last.getDuration()))
+        && (column != DataType.Kind.DATE || skipsMidnight(last))) {
+      if (column == DataType.Kind.DATE
+          && last.getDateTimeBefore().toLocalTime().equals(LocalTime.MIDNIGHT)
+          && last.getDuration().toDays() == 0) {
+        return time.minus(last.getDuration());
+      }
+      throw new TacitException(
+          ErrorCode.INVALID_PARAMETER,
+          "The clocks skipped a time just before this instant, so two times without a zone stand"
+              + " for it. Cast the other side to TIMESTAMPTZ, or the constant to TIMESTAMP.");
+    }
+    return time;
+  }
+
+  private static boolean skipsMidnight(ZoneOffsetTransition gap) {
+    return gap.getDateTimeAfter()
+        .toLocalDate()
+        .isAfter(gap.getDateTimeBefore().minusNanos(1).toLocalDate());
   }
 }

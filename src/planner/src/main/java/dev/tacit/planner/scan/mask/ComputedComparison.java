@@ -13,7 +13,6 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
-import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
@@ -59,7 +58,7 @@ final class ComputedComparison {
   static Optional<List<RowValue>> of(StoredColumns stored, SignedCondition claim) {
     List<Expr> sides = claim.condition().args();
     if (claim.condition() instanceof Expr.Match match) {
-      return match.comparison().arbitrary() || match.operand().type().equals(DataType.TEXT)
+      return match.comparison().arbitrary() || match.operand().type().heldAsText()
           ? Optional.empty()
           : Difference.of(match.operand())
               .map(
@@ -74,7 +73,7 @@ final class ComputedComparison {
     return ColumnComparison.comparison(claim)
         .filter(
             comparison ->
-                !sides.get(0).type().equals(DataType.TEXT)
+                !sides.get(0).type().heldAsText()
                     || (comparison.list() && shareCodes(stored, sides)))
         .flatMap(
             comparison ->

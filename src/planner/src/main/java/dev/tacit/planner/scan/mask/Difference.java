@@ -8,6 +8,7 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
+import dev.tacit.sql.algebra.HiddenDoubles;
 import dev.tacit.sql.algebra.Typing;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -72,7 +73,7 @@ final class Difference {
   /** Times count in microseconds, and text by its code. A NULL constant counts as zero. */
   private static Optional<Polynomial> expand(Expr value) {
     if (Expressions.columns(value).isEmpty()) {
-      return value.type().equals(DataType.TEXT)
+      return value.type().heldAsText()
           ? Optional.empty()
           : Optional.of(
               Polynomial.constant(
@@ -85,6 +86,7 @@ final class Difference {
           ? Optional.of(Polynomial.ordinal(column, Polynomial.ONE))
           : Optional.empty();
     }
+    HiddenDoubles.requireExact(call, "in a condition");
     Expr first = call.args().get(0);
     Expr last = call.args().get(call.args().size() - 1);
     return switch (call.builtin()) {
@@ -94,6 +96,7 @@ final class Difference {
       case NEGATE -> expand(first).map(a -> a.map(BigDecimal::negate));
       case ADD_SECONDS ->
           both(first, last, (a, b) -> a.plus(b.map(seconds -> seconds.movePointRight(6))));
+      case EPOCH_MICROS -> expand(first);
       case EPOCH_DAY -> expand(first).map(Polynomial::inDays);
       case CAST -> keepsValue(call) ? expand(first) : Optional.empty();
       default -> Optional.empty();

@@ -61,7 +61,8 @@ public final class Expressions {
               true;
           case DOUBLE_DIVIDE -> first;
           case WALL_TIME, INSTANT_OF -> Instants.keepsOrder(call);
-          case ADD, SUBTRACT, MULTIPLY, NEGATE, ROUND, YEAR, EPOCH_DAY, ADD_SECONDS -> true;
+          case ADD, SUBTRACT, MULTIPLY, NEGATE, ROUND, YEAR, EPOCH_DAY, EPOCH_MICROS, ADD_SECONDS ->
+              true;
           case DIVIDE, SQRT ->
               first
                   && (bits <= EXACT_ROUNDING_BITS
@@ -69,7 +70,7 @@ public final class Expressions {
                           && !HiddenTypes.isOpen(call)));
           // The last days of a month can land on one day, where their times then decide.
           case ADD_MONTHS -> !first || inner.type().equals(DataType.DATE);
-          case CAST -> call.type().sameFamily(inner.type()) && !call.type().equals(DataType.TEXT);
+          case CAST -> call.type().sameFamily(inner.type()) && !call.type().heldAsText();
           default -> isLogarithm(call) && bits <= EXACT_LOGARITHM_BITS;
         };
     return keepsOrder && monotone(inner, column, bits);

@@ -113,6 +113,8 @@ public final class Summands {
           first instanceof ColumnRef column
               ? value(column).times(unlessRounded(column))
               : irregular(expression, this::value, number);
+      case EPOCH_MICROS ->
+          first instanceof ColumnRef ? value(first) : irregular(expression, this::value, number);
       case NEGATE -> value(first).times(MINUS_ONE);
       case DIVIDE ->
           scales(call)
@@ -197,7 +199,8 @@ public final class Summands {
     if (!(expression instanceof Expr.Call call)
         || Expressions.columns(call).isEmpty()
         || Choice.at(call).isPresent()
-        || call.builtin() == Builtin.EPOCH_DAY) {
+        || call.builtin() == Builtin.EPOCH_DAY
+        || call.builtin() == Builtin.EPOCH_MICROS) {
       return false;
     }
     boolean arithmetic = Expressions.lossless(call) || ARITHMETIC.contains(call.builtin());
