@@ -291,7 +291,7 @@ SqlNode Operand() :
         { e = SqlStdOperatorTable.EXISTS.createCall(pos, e); }
     |
         LOOKAHEAD(WrittenType() <QUOTED_STRING>) type = WrittenType() { pos = getPos(); } e = Text()
-        type = IntervalFields(type) { e = Syntax.cast(e, type, pos); }
+        type = IntervalFields(type) { e = Syntax.cast(e, type.beforeText(), pos); }
     |
         LOOKAHEAD(2) e = KeywordCall()
     |

@@ -11,7 +11,6 @@ import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
 import java.io.PrintWriter;
-import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -107,7 +106,11 @@ public enum Format {
             separator
                 + json(
                     row.stream()
-                        .<Object>map(v -> v instanceof Temporal ? Values.text(v) : v)
+                        .<Object>map(
+                            v ->
+                                v == null || v instanceof Number || v instanceof Boolean
+                                    ? v
+                                    : Values.text(v))
                         .toList()));
         separator = ",";
       }

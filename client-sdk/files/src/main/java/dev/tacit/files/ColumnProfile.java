@@ -1,8 +1,11 @@
 package dev.tacit.files;
 
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.sql.change.Assignment;
+import dev.tacit.sql.type.Conversions;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +103,24 @@ final class ColumnProfile {
       }
       // A bad date is reported later, when the order of day and month is known.
       case DATE, TIMESTAMP, TIMESTAMPTZ -> dates.add(position, text);
-      case TEXT -> {}
+      case TEXT -> checkText(position, text, wanted);
+    }
+  }
+
+  private void checkText(long position, String text, RequiredType wanted) {
+    DataType type = wanted.refined();
+    if (type == null) {
+      return;
+    }
+    try {
+      Assignment.convert(text, new Column(field.name(), type, true));
+    } catch (TacitException e) {
+      throw field.badRow(
+          new Cell(position, text),
+          type.characters()
+              ? "is too long for " + type
+              : "is not a valid " + type + ", which is written as " + Conversions.form(type),
+          wanted.remedy(field));
     }
   }
 
@@ -122,9 +142,18 @@ final class ColumnProfile {
   }
 
   ColumnReader settle(@Nullable DateOrder order, DecimalChoice decimals, Consumer<String> notes) {
+    ColumnReader plain = settleKind(order, decimals, notes);
+    DataType refined = target == null ? null : target.refined();
+    if (refined == null) {
+      return plain;
+    }
+    return plain.as(column(plain.column().type().like(refined)));
+  }
+
+  private ColumnReader settleKind(
+      @Nullable DateOrder order, DecimalChoice decimals, Consumer<String> notes) {
     if (temporal()) {
-      RequiredType wanted =
-          target == null ? new RequiredType(Kind.DATE, false, null, null) : target;
+      RequiredType wanted = target == null ? RequiredType.found(DataType.DATE) : target;
       return dates
           .choose(order, wanted.remedy(field))
           .settle(field, target, sawNull || sawEmpty, notes);
@@ -161,7 +190,7 @@ final class ColumnProfile {
   }
 
   private Column column(DataType type) {
-    return new Column(field.name(), type, sawNull || (sawEmpty && type.kind() != Kind.TEXT));
+    return new Column(field.name(), type, sawNull || (sawEmpty && !type.characters()));
   }
 
   private DataType inferredType(Consumer<String> notes) {

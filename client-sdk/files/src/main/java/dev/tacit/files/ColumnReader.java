@@ -3,6 +3,9 @@ package dev.tacit.files;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Doubles;
+import dev.tacit.sql.change.Assignment;
+import dev.tacit.sql.type.DoubleMath;
 import dev.tacit.sql.type.SessionZone;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -33,10 +36,14 @@ record ColumnReader(
     return new ColumnReader(column, 0, DecimalMark.POINT, pattern, order, SessionZone.current());
   }
 
+  ColumnReader as(Column refined) {
+    return new ColumnReader(refined, places, mark, pattern, order, zone);
+  }
+
   /** The cell's value. The first pass accepted it, so a misfit means that the file has changed. */
   @Nullable Object read(@Nullable String text, NumberScanner number, DateScanner date) {
     DataType type = column.type();
-    if (text == null || (type.kind() != Kind.TEXT && text.isBlank())) {
+    if (text == null || (!type.characters() && text.isBlank())) {
       return null;
     }
     Object value =
@@ -54,7 +61,13 @@ record ColumnReader(
     if (value == null) {
       throw Refusals.changed();
     }
-    return value;
+    if (!type.refined() || type.kind() == Kind.INTEGER) {
+      return value;
+    }
+    // The double's shortest decimal is the cell's, so a REAL is rounded only once.
+    return value instanceof Double wide
+        ? (Object) DoubleMath.nearestReal(Doubles.decimal(wide)).doubleValue()
+        : Assignment.convert(value, column);
   }
 
   private boolean fits(String text, NumberScanner number) {

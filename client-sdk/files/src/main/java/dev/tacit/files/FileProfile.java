@@ -43,7 +43,8 @@ final class FileProfile implements Source.Sink {
       Field field = selected.get(i);
       DataType existing = options.existing.isEmpty() ? null : options.existing.get(i).type();
       Kind stored = source.kind(field.index());
-      RequiredType target = RequiredType.of(field, existing, asked.get(field.index()), stored);
+      RequiredType target =
+          RequiredType.of(field, existing, asked.get(field.index()), source.type(field.index()));
 
       columns[i] =
           new ColumnProfile(

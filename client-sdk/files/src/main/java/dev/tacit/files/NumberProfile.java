@@ -3,6 +3,8 @@ package dev.tacit.files;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.sql.type.Conversions;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,6 +65,15 @@ final class NumberProfile {
     if (misfit != null) {
       return true;
     }
+    if (target != null && target.refined() != null && !fits(target.refined())) {
+      misfit =
+          field.badRow(
+              new Cell(position, text),
+              "does not fit " + target.refined(),
+              "Correct it, or load a new table with "
+                  + field.typeOption(target.kind() == Kind.DOUBLE ? "DOUBLE" : "DECIMAL"));
+      return true;
+    }
     if (target != null && target.kind() == Kind.DOUBLE) {
       if (!number.fitsDouble()) {
         misfit =
@@ -105,6 +116,14 @@ final class NumberProfile {
       exponent = new Cell(position, text);
     }
     return true;
+  }
+
+  private boolean fits(DataType narrow) {
+    if (!narrow.floating()) {
+      return number.fitsLong() && Conversions.fits(BigDecimal.valueOf(number.toLong()), narrow);
+    }
+    float near = number.fitsDouble() ? (float) number.toDouble() : Float.NaN;
+    return Float.isFinite(near) && (near != 0 || number.toDouble() == 0);
   }
 
   private void round(long position, String text, DataType type) {

@@ -118,16 +118,31 @@ final class ParquetSource implements Source {
     return switch (column.nested() ? "" : column.type().replaceFirst("^U(?!UID)|[( _].*", "")) {
       case "BOOLEAN" -> Kind.BOOLEAN;
       case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT" -> Kind.INTEGER;
-      case "DECIMAL", "FLOAT" -> Kind.DECIMAL;
-      case "DOUBLE" -> Kind.DOUBLE;
+      case "DECIMAL" -> Kind.DECIMAL;
+      case "FLOAT", "DOUBLE" -> Kind.DOUBLE;
       case "DATE" -> Kind.DATE;
       case "TIMESTAMP", "TIMESTAMPTZ" ->
           column.type().matches(".*(TZ|WITH TIME ZONE).*") ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP;
-      case "VARCHAR", "JSON", "UUID", "TIME", "INTERVAL", "\"NULL\"" -> Kind.TEXT;
+      case "VARCHAR", "JSON", "UUID", "TIME", "INTERVAL", "BLOB", "\"NULL\"" -> Kind.TEXT;
       default ->
           throw Refusals.badFile(
-              "Column \"%s\" has the type %s, and a table cannot hold nested or binary values. Name the other columns with --columns."
+              "Column \"%s\" has the type %s, and a table cannot hold such values. Name the other columns with --columns."
                   .formatted(column.name(), column.type()));
+    };
+  }
+
+  @Override
+  public DataType type(int field) {
+    DataType plain = new DataType(kind(field), 0, 0);
+    return switch (columns.get(field).type()) {
+      case "SMALLINT" -> DataType.SMALLINT;
+      case "INTEGER" -> DataType.INTEGER;
+      case "FLOAT" -> DataType.REAL;
+      case "TIME" -> DataType.TIME;
+      case "INTERVAL" -> DataType.INTERVAL;
+      case "UUID" -> DataType.UUID;
+      case "BLOB" -> DataType.BYTEA;
+      default -> plain;
     };
   }
 
@@ -193,7 +208,7 @@ final class ParquetSource implements Source {
     String column = "#" + (field + 1);
     String text = column + "::VARCHAR";
     if (!floating(columns.get(field))) {
-      return text;
+      return columns.get(field).type().equals("BLOB") ? "'\\x' || hex(" + column + ")" : text;
     }
     // The spellings that a user gives to --null: NaN, Infinity, and -999 rather than -999.0.
     return ("CASE WHEN isnan(%1$s) THEN 'NaN' WHEN isinf(%1$s) THEN if(%1$s > 0, 'Infinity',"
@@ -218,11 +233,9 @@ final class ParquetSource implements Source {
 
   private void note(Stored column, Consumer<String> notes) {
     String subject = "Column \"" + column.name() + "\" ";
-    if (column.type().equals("FLOAT")) {
-      notes.accept(subject + "has single precision; each value is read as its shortest decimal.");
-    } else if (column.cut()) {
+    if (column.cut()) {
       notes.accept(subject + "is stored in nanoseconds; any part below a microsecond is dropped.");
-    } else if (column.type().matches("INTERVAL|TIME([ _].*)?")) {
+    } else if (column.type().matches("TIME[ _].*")) {
       notes.accept(subject + "has the type " + column.type() + " and is read as text.");
     }
   }

@@ -3,6 +3,7 @@ package dev.tacit.files;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.wire.FileTypes;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -55,7 +56,7 @@ public final class ParquetWriter {
     List<String> definitions = new ArrayList<>();
     List<String> outputs = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      definitions.add("c" + i + " " + columns.get(i).type());
+      definitions.add("c" + i + " " + columns.get(i).type().carrier());
       outputs.add("c" + i + " AS " + DuckDb.identifier(columns.get(i).name()));
     }
     LongAdder characters = new LongAdder();
@@ -76,11 +77,12 @@ public final class ParquetWriter {
         appender.flush();
       }
       sql.execute(
-          "COPY (SELECT %s FROM staged) TO %s (FORMAT parquet, ROW_GROUP_SIZE %d)"
+          "COPY (SELECT %s FROM staged) TO %s (FORMAT parquet, ROW_GROUP_SIZE %d, %s)"
               .formatted(
                   String.join(", ", outputs),
                   DuckDb.literal(parquet.toString()),
-                  groupRows(source, characters.sum())));
+                  groupRows(source, characters.sum()),
+                  FileTypes.of(columns.stream().map(Column::type)).copyOption()));
       sql.execute("ROLLBACK");
     }
   }

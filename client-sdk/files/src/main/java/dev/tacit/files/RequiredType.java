@@ -1,10 +1,16 @@
 package dev.tacit.files;
 
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Declared;
+import dev.tacit.sql.type.TypeName;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,43 +19,55 @@ import org.jspecify.annotations.Nullable;
  * @param asked whether the user gave the type, which alone permits rounding
  * @param decimal the type given as {@code DECIMAL(p,s)}
  * @param existing the type of the table's column, for an append
+ * @param refined a type that is more than its kind, such as UUID or VARCHAR(9), which every value
+ *     must fit
  */
 record RequiredType(
-    Kind kind, boolean asked, @Nullable DataType decimal, @Nullable DataType existing) {
-  private static final Pattern SIZED_DECIMAL =
-      Pattern.compile("(?:DECIMAL|NUMERIC) ?\\( ?(\\d{1,4}) ?(?:, ?(\\d{1,4}) ?)?\\)");
+    Kind kind,
+    boolean asked,
+    @Nullable DataType decimal,
+    @Nullable DataType existing,
+    @Nullable DataType refined) {
+  private static final Pattern NAME =
+      Pattern.compile("([a-z0-9 ]+?) ?(?:\\( ?(\\d{1,8}) ?(?:, ?(\\d{1,4}) ?)?\\)( [a-z ]+)?)?");
 
   /** Reads the SQL type name given to {@code --type}. */
   static RequiredType parse(String sql) {
-    String name = sql.strip().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
-    Matcher sized = SIZED_DECIMAL.matcher(name);
-    if (sized.matches()) {
-      int precision = Integer.parseInt(sized.group(1));
-      int scale = sized.group(2) == null ? 0 : Integer.parseInt(sized.group(2));
-      if (precision < 1 || precision > DataType.MAX_PRECISION || scale > precision) {
-        throw Refusals.badOption(
-            "--type cannot be " + name + ". Use a precision from 1 to 38 and a scale no larger.");
-      }
-      return new RequiredType(Kind.DECIMAL, true, DataType.decimal(precision, scale), null);
+    Matcher parts = NAME.matcher(sql.strip().replaceAll("\\s+", " ").toLowerCase(Locale.ROOT));
+    DataType type;
+    try {
+      type =
+          (parts.matches()
+                  ? new TypeName(
+                      parts.group(1) + Objects.requireNonNullElse(parts.group(4), ""),
+                      Stream.of(parts.group(2), parts.group(3))
+                          .filter(Objects::nonNull)
+                          .map(Integer::valueOf)
+                          .toList())
+                  : new TypeName(sql, List.of()))
+              .stored();
+    } catch (TacitException e) {
+      String message = String.valueOf(e.getMessage());
+      throw Refusals.badOption(
+          "--type cannot be " + Cell.quote(sql) + message.substring(message.lastIndexOf(". ")));
     }
-    Kind kind =
-        switch (name) {
-          case "BOOLEAN", "BOOL" -> Kind.BOOLEAN;
-          case "BIGINT", "INTEGER", "INT", "SMALLINT" -> Kind.INTEGER;
-          case "DECIMAL", "NUMERIC" -> Kind.DECIMAL;
-          case "DOUBLE", "DOUBLE PRECISION", "FLOAT", "FLOAT8" -> Kind.DOUBLE;
-          case "DATE" -> Kind.DATE;
-          case "TIMESTAMP", "TIMESTAMP WITHOUT TIME ZONE" -> Kind.TIMESTAMP;
-          case "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE" -> Kind.TIMESTAMPTZ;
-          case "VARCHAR", "TEXT" -> Kind.TEXT;
-          default ->
-              throw Refusals.badOption(
-                  "--type cannot be '"
-                      + sql
-                      + "'. Use BOOLEAN, BIGINT, DECIMAL, DECIMAL(p,s), DOUBLE, DATE, TIMESTAMP,"
-                      + " TIMESTAMPTZ or VARCHAR.");
-        };
-    return new RequiredType(kind, true, null, null);
+    // A bare DECIMAL takes its scale from the values.
+    boolean bare = type.is(Declared.NUMERIC);
+    return new RequiredType(
+        type.kind(),
+        true,
+        type.kind() == Kind.DECIMAL && !bare ? type : null,
+        null,
+        bare ? null : refinement(type));
+  }
+
+  /** For a type that the file states, or that its values suggest. */
+  static RequiredType found(DataType type) {
+    return new RequiredType(type.kind(), false, null, null, refinement(type));
+  }
+
+  private static @Nullable DataType refinement(DataType type) {
+    return type.refined() ? type : null;
   }
 
   /**
@@ -59,21 +77,26 @@ record RequiredType(
       Field field,
       @Nullable DataType existing,
       @Nullable RequiredType asked,
-      @Nullable Kind stored) {
+      @Nullable DataType stored) {
     if (existing == null) {
-      return asked != null || stored == null ? asked : new RequiredType(stored, false, null, null);
+      return asked != null || stored == null ? asked : found(stored);
     }
     if (asked == null) {
-      return new RequiredType(existing.kind(), false, null, existing);
+      return new RequiredType(existing.kind(), false, null, existing, refinement(existing));
     }
     boolean bothExact =
         existing.numeric() && asked.numeric() && !existing.floating() && asked.kind != Kind.DOUBLE;
-    if (asked.kind != existing.kind() && !bothExact) {
+    boolean alike =
+        asked.kind == existing.kind()
+            && (asked.refined == null
+                || bothExact
+                || asked.refined.like(existing).equals(asked.refined));
+    if (!alike && (!bothExact || existing.refined())) {
       throw Refusals.badOption(
           "--type cannot change column %s, which is %s in the table. Drop the option, or load with --replace."
               .formatted(field, existing));
     }
-    return new RequiredType(asked.kind, true, asked.decimal, existing);
+    return new RequiredType(asked.kind, true, asked.decimal, existing, refinement(existing));
   }
 
   boolean numeric() {

@@ -1,5 +1,6 @@
 package dev.tacit.files;
 
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
 import java.util.List;
 import java.util.function.Consumer;
@@ -23,6 +24,12 @@ interface Source {
 
   /** The kind that the file states for a field, if any. Refuses a type that no table can hold. */
   @Nullable Kind kind(int field);
+
+  /** The same, with what the file says beyond the kind, as that a text is a UUID. */
+  default @Nullable DataType type(int field) {
+    Kind kind = kind(field);
+    return kind == null ? null : new DataType(kind, 0, 0);
+  }
 
   /** Whether some of a field's cells are the format's own numbers, which have a decimal point. */
   boolean holdsNumbers(int field);

@@ -96,7 +96,12 @@ class CsvTest extends FileFixture {
     assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--columns", "w"), "\"w\"", "\"v\"");
     assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--columns", "v,V"), "twice");
     assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--type", "w=DATE"), "--type");
-    assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--type", "v=REAL"), "DECIMAL");
+    assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--type", "v=MONEY"), "DECIMAL");
+    assertBadFile(() -> column("32768", "--type", "v=SMALLINT"), "line 2", "does not fit SMALLINT");
+    assertBadFile(() -> column("1.5", "--type", "v=INT"), "does not fit INTEGER");
+    assertBadFile(() -> column("1e39", "--type", "v=REAL"), "does not fit REAL");
+    assertBadFile(() -> column("abc", "--type", "v=varchar(2)"), "too long for VARCHAR(2)");
+    assertBadFile(() -> column("abc", "--type", "v=UUID"), "line 2", "32 hexadecimal digits");
     assertRefused(ErrorCode.BAD_REQUEST, () -> column("1", "--type", "v=DECIMAL(39,0)"), "38");
   }
 

@@ -3,6 +3,7 @@ package dev.tacit.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -59,8 +60,8 @@ class ParquetTest extends FileFixture {
                 """));
     assertThat(String.join(" ", types(file)))
         .isEqualTo(
-            "VARCHAR VARCHAR DECIMAL(20,0) BIGINT DECIMAL(1,1) DOUBLE PRECISION DOUBLE PRECISION"
-                + " DECIMAL(1,1) BOOLEAN DATE TIMESTAMPTZ BIGINT");
+            "VARCHAR VARCHAR DECIMAL(20,0) BIGINT REAL DOUBLE PRECISION DOUBLE PRECISION"
+                + " DECIMAL(1,1) BOOLEAN DATE TIMESTAMPTZ INTEGER");
     assertThat(rows(file))
         .containsExactly(
             row(
@@ -68,7 +69,7 @@ class ParquetTest extends FileFixture {
                 "",
                 decimal("18446744073709551615"),
                 7L,
-                decimal("0.1"),
+                (double) 0.1f,
                 2e-7,
                 3.0,
                 decimal("-0.5"),
@@ -87,11 +88,11 @@ class ParquetTest extends FileFixture {
   }
 
   @Test
-  void nestedAndBinaryColumnsMustBeLeftOut() throws SQLException {
+  void nestedColumnsMustBeLeftOut() throws SQLException {
     Path file = parquet("SELECT [{'a': 1, 'b': 2}] l, 'x'::BLOB b, 5 v");
     assertBadFile(() -> open(file), "\"l\"", "--columns");
-    assertBadFile(() -> open(file, "--columns", "b"), "BLOB", "--columns");
-    assertFirstColumn(open(file, "--columns", "v"), DataType.integer(1), 5L);
+    assertFirstColumn(open(file, "--columns", "b"), DataType.BYTEA, "\\x78");
+    assertFirstColumn(open(file, "--columns", "v"), DataType.integer(1).as(Declared.INTEGER), 5L);
   }
 
   @ParameterizedTest
@@ -102,8 +103,7 @@ class ParquetTest extends FileFixture {
         "DATE '10000-01-01'",
         "'infinity'::TIMESTAMP",
         "TIMESTAMP_NS '2021-07-01 00:00:00.123456789'",
-        "'infinity'::TIMESTAMPTZ",
-        "3e38::FLOAT"
+        "'infinity'::TIMESTAMPTZ"
       })
   void refusesValuesThatNoColumnHolds(String value) throws SQLException {
     Path file = parquet("SELECT " + value + " v");

@@ -1,15 +1,19 @@
 package dev.tacit.jdbc;
 
+import dev.tacit.protocol.table.Interval;
 import dev.tacit.protocol.table.Moment;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Types;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
@@ -59,6 +63,7 @@ final class Arguments {
               String.class;
           case Types.BIT, Types.BOOLEAN -> Boolean.class;
           case Types.DATE -> LocalDate.class;
+          case Types.TIME -> LocalTime.class;
           case Types.TIMESTAMP -> LocalDateTime.class;
           case Types.TIMESTAMP_WITH_TIMEZONE -> Instant.class;
           default -> null;
@@ -78,8 +83,8 @@ final class Arguments {
   static SQLException unsupported(String what) {
     return Failures.unsupported(
         what
-            + " cannot be bound. Bind a number, text, Boolean, date or timestamp, or an array or"
-            + " Collection of them to IN (?).");
+            + " cannot be bound. Bind a number, text, Boolean, date, time, interval, UUID or"
+            + " byte array, or an array or Collection of them to IN (?).");
   }
 
   private static @Nullable List<?> items(Object value) throws SQLException {
@@ -111,15 +116,23 @@ final class Arguments {
       return value.toString();
     } else if (value instanceof Boolean
         || value instanceof LocalDate
-        || value instanceof LocalDateTime) {
+        || value instanceof LocalDateTime
+        || value instanceof LocalTime
+        || value instanceof Interval
+        || value instanceof Period
+        || value instanceof Duration) {
       return value;
+    } else if (value instanceof byte[] bytes) {
+      return bytes.clone();
+    } else if (value instanceof Time time) {
+      return WallClock.read(time, calendar).toLocalTime();
     } else if (value instanceof Instant
         || value instanceof OffsetDateTime
         || value instanceof ZonedDateTime) {
       return Instant.from((TemporalAccessor) value).atOffset(ZoneOffset.UTC);
     } else if (value instanceof java.sql.Date date) {
       return WallClock.read(date, calendar).toLocalDate();
-    } else if (value instanceof Date moment && !(value instanceof Time)) {
+    } else if (value instanceof Date moment) {
       return new Moment(WallClock.read(moment, calendar), moment.toInstant());
     } else if (value instanceof Calendar moment) {
       return new Moment(WallClock.read(moment.getTime(), moment), moment.toInstant());

@@ -3,8 +3,11 @@ package dev.tacit.jdbc;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
+import dev.tacit.protocol.table.ValueText;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.type.Conversions;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
@@ -12,6 +15,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.sql.Date;
 import java.sql.SQLException;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,9 +24,11 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.Calendar;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +50,7 @@ final class Casts {
   private Casts() {}
 
   /**
-   * Takes a Boolean, a number, a String, a LocalDate, a LocalDateTime or an OffsetDateTime.
+   * Takes any value that a {@link dev.tacit.sdk.Row} gives.
    *
    * @param calendar gives the zone of a {@link Date} or a {@link Timestamp}
    */
@@ -57,6 +63,14 @@ final class Casts {
       return Conversions.text(value);
     } else if (type == Reader.class) {
       return new StringReader(Conversions.text(value));
+    } else if (type == InputStream.class && value instanceof byte[] bytes) {
+      return new ByteArrayInputStream(bytes);
+    } else if (type == UUID.class && value instanceof String text) {
+      return UUID.fromString((String) parse(text, DataType.UUID));
+    } else if (type == LocalTime.class && value instanceof String text) {
+      return ValueText.value((String) parse(text, DataType.TIME), DataType.TIME);
+    } else if (value instanceof LocalTime time) {
+      return timeOfDay(type, time, calendar);
     } else if (type == Boolean.class) {
       return parse(
           value instanceof BigDecimal number
@@ -70,7 +84,9 @@ final class Casts {
               ? Values.ordinal(flag)
               : value instanceof Double number
                   ? exact(number, type)
-                  : (BigDecimal) parse(value.toString(), DataType.BIGINT));
+                  : value instanceof Float number && type != BigDecimal.class
+                      ? new BigDecimal(number.doubleValue())
+                      : (BigDecimal) parse(Values.text(value), DataType.BIGINT));
     } else if (TIMES.contains(type) && value instanceof OffsetDateTime moment) {
       return instant(type, moment, calendar);
     } else if (TIMES.contains(type) && value instanceof String text) {
@@ -86,15 +102,30 @@ final class Casts {
     throw impossible(value, type);
   }
 
-  /** The class that JDBC gives the value's type, unless the JVM's zone skips the value. */
+  /** The class that JDBC gives the value's type, unless that cannot hold the value. */
   private static Object standard(Object value) {
     try {
       return value instanceof LocalDate day
           ? WallClock.date(day, null)
-          : value instanceof LocalDateTime time ? WallClock.timestamp(time, null) : value;
+          : value instanceof LocalDateTime time
+              ? WallClock.timestamp(time, null)
+              : value instanceof LocalTime time ? timeOfDay(Time.class, time, null) : value;
     } catch (SQLException skipped) {
       return value;
     }
+  }
+
+  private static Object timeOfDay(Class<?> type, LocalTime time, @Nullable Calendar calendar)
+      throws SQLException {
+    if (type != Time.class) {
+      throw impossible(time, type);
+    } else if (!time.truncatedTo(ChronoUnit.MILLIS).equals(time)) {
+      throw Failures.of(
+          Failures.TIME_OUT_OF_RANGE,
+          "A Time would lose the value's microseconds. Read it with getObject as a LocalTime.");
+    }
+    return new Time(
+        WallClock.timestamp(LocalDate.EPOCH.atTime(time), calendar).toInstant().toEpochMilli());
   }
 
   private static Object number(Class<?> type, BigDecimal number) throws SQLException {

@@ -4,6 +4,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sql.change.Signature;
 import dev.tacit.sql.function.LikePattern;
@@ -82,9 +83,7 @@ final class Catalog extends MetaImpl {
     return list(
         MetaTypeInfo.class,
         () ->
-            Arrays.stream(Kind.values())
-                .map(Catalog::type)
-                .sorted(Comparator.comparing(type -> type.dataType)));
+            JdbcTypes.all().map(Catalog::type).sorted(Comparator.comparing(type -> type.dataType)));
   }
 
   private Stream<TableInfo> tables(@Nullable String catalog, Pat schema, Pat name)
@@ -102,8 +101,9 @@ final class Catalog extends MetaImpl {
 
   private static MetaColumn column(TableInfo table, int index) {
     Column column = table.columns().get(index);
-    Kind kind = column.type().kind();
-    ColumnMetaData.AvaticaType type = JdbcTypes.of(kind);
+    DataType stored = column.type();
+    boolean sized = stored.kind() == Kind.DECIMAL && !stored.freeScale();
+    ColumnMetaData.AvaticaType type = JdbcTypes.of(stored);
     return new MetaColumn(
         null,
         null,
@@ -111,36 +111,41 @@ final class Catalog extends MetaImpl {
         column.name(),
         type.id,
         type.name,
-        kind == Kind.DECIMAL ? column.type().precision() : JdbcTypes.precision(kind),
-        kind == Kind.DECIMAL ? column.type().scale() : JdbcTypes.scale(kind),
+        sized ? stored.precision() : JdbcTypes.precision(stored),
+        sized ? stored.scale() : JdbcTypes.scale(stored),
         column.type().numeric() ? 10 : null,
         column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
-        kind == Kind.TEXT ? Integer.MAX_VALUE : null,
+        stored.characters() ? Integer.MAX_VALUE : null,
         index + 1,
         column.nullable() ? "YES" : "NO",
         "NO",
         "NO");
   }
 
-  private static MetaTypeInfo type(Kind kind) {
-    ColumnMetaData.AvaticaType type = JdbcTypes.of(kind);
-    boolean quoted = kind != Kind.BOOLEAN && !JdbcTypes.numeric(kind);
+  private static MetaTypeInfo type(DataType stored) {
+    ColumnMetaData.AvaticaType type = JdbcTypes.of(stored);
+    boolean decimal = stored.kind() == Kind.DECIMAL;
+    boolean quoted = stored.kind() != Kind.BOOLEAN && !stored.numeric();
     return new MetaTypeInfo(
         type.name,
         type.id,
-        JdbcTypes.precision(kind),
-        kind == Kind.TEXT ? "'" : quoted ? type.name + " '" : null,
+        JdbcTypes.precision(stored),
+        stored.characters() ? "'" : quoted ? type.name + " '" : null,
         quoted ? "'" : null,
         (short) DatabaseMetaData.typeNullable,
-        /* caseSensitive= */ kind == Kind.TEXT,
+        /* caseSensitive= */ stored.characters(),
         (short)
-            (kind == Kind.TEXT ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic),
+            (stored.characters()
+                ? DatabaseMetaData.typeSearchable
+                : stored.is(Declared.JSONB)
+                    ? DatabaseMetaData.typePredNone
+                    : DatabaseMetaData.typePredBasic),
         /* unsignedAttribute= */ false,
-        /* fixedPrecScale= */ kind == Kind.DECIMAL,
+        /* fixedPrecScale= */ decimal,
         /* autoIncrement= */ false,
         (short) 0,
-        (short) (kind == Kind.DECIMAL ? DataType.MAX_PRECISION : JdbcTypes.scale(kind)),
-        JdbcTypes.numeric(kind) ? 10 : 0);
+        (short) (decimal ? DataType.MAX_PRECISION : JdbcTypes.scale(stored)),
+        stored.numeric() ? 10 : 0);
   }
 
   private interface Source<T> {

@@ -14,6 +14,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.SQLWarning;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -135,7 +136,7 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
     if (description == null) {
       description = describe();
     }
-    return JdbcTypes.parameter(index, description.parameters().get(index - 1));
+    return JdbcTypes.parameter(index, description.parameterTypes().get(index - 1));
   }
 
   /** The values so far settle the types that no column does, as in {@code SELECT ?}. */
@@ -176,7 +177,7 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   @Override
   protected AvaticaSite getSite(int index) throws SQLException {
     unset(index);
-    throw Arguments.unsupported("A stream, large object, binary value or time of day");
+    throw Arguments.unsupported("A stream or large object");
   }
 
   @Override
@@ -285,6 +286,17 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
     bind(index, value, Types.OTHER, calendar);
+  }
+
+  @Override
+  public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar)
+      throws SQLException {
+    bind(index, value, Types.OTHER, calendar);
+  }
+
+  @Override
+  public void setBytes(int index, byte @Nullable [] value) throws SQLException {
+    setObject(index, value);
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.Calendar;
 import java.util.Iterator;
 import java.util.List;
@@ -61,7 +62,11 @@ final class TacitResultSet extends AvaticaResultSet {
 
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
-    return getObject(column, Object.class);
+    Object value = getObject(column, Object.class);
+    int type = getMetaData().getColumnType(column);
+    return value != null && (type == Types.INTEGER || type == Types.SMALLINT)
+        ? getObject(column, Integer.class)
+        : value;
   }
 
   @Override

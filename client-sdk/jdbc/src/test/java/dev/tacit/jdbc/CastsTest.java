@@ -142,7 +142,7 @@ class CastsTest {
         .isInstanceOf(SQLDataException.class);
     assertThatThrownBy(() -> Arguments.of(Double.NaN, Types.OTHER, null))
         .hasMessageContaining("finite");
-    assertThatThrownBy(() -> Arguments.of(new byte[1], Types.OTHER, null))
-        .hasMessageContaining("byte[] cannot be bound");
+    assertThatThrownBy(() -> Arguments.of(new char[1], Types.OTHER, null))
+        .hasMessageContaining("char[] cannot be bound");
   }
 }

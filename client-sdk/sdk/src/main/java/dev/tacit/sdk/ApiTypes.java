@@ -40,7 +40,12 @@ final class ApiTypes {
   }
 
   private static List<QueryResult.Column> columns(List<Column> columns) {
-    return columns.stream().map(c -> new QueryResult.Column(c.name(), c.type().kind())).toList();
+    return columns.stream()
+        .map(
+            c ->
+                new QueryResult.Column(
+                    c.name(), c.type().kind(), c.type().declared(), c.type().size()))
+        .toList();
   }
 
   static Explanation explanation(ExplainedQuery query) {

@@ -7,10 +7,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a statement takes and gives.
  *
- * @param parameters one for each {@code ?}; null where no column gives it a type
+ * @param parameterTypes one for each {@code ?}; null where no column gives it a type
  * @param columns those of a query's answer; empty for any other statement
  */
 public record Description(
-    StatementKind kind,
-    List<DataType.@Nullable Kind> parameters,
-    List<QueryResult.Column> columns) {}
+    StatementKind kind, List<@Nullable DataType> parameterTypes, List<QueryResult.Column> columns) {
+  /** The kind of each parameter's type. */
+  public List<DataType.@Nullable Kind> parameters() {
+    return parameterTypes.stream()
+        .<DataType.@Nullable Kind>map(type -> type == null ? null : type.kind())
+        .toList();
+  }
+}

@@ -1,8 +1,13 @@
 package dev.tacit.sdk;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Doubles;
 import dev.tacit.protocol.table.Moment;
+import dev.tacit.protocol.table.ValueText;
+import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.type.SessionZone;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -26,9 +31,10 @@ public final class Row {
   }
 
   /**
-   * A {@link Long}, {@link BigDecimal}, {@link Double}, {@link String}, {@link Boolean}, {@link
-   * LocalDate}, {@link LocalDateTime}, {@link OffsetDateTime} in the client's time zone, or null.
-   * An integer that does not fit a long is a BigDecimal.
+   * A {@link Long}, {@link BigDecimal}, {@link Double}, {@link Float}, {@link String}, {@link
+   * Boolean}, {@link LocalDate}, {@link LocalTime}, {@link LocalDateTime}, {@link OffsetDateTime}
+   * in the client's time zone, {@link Interval}, {@link UUID}, byte array, or null. An integer that
+   * does not fit a long is a BigDecimal, and a JSONB is its text.
    */
   public @Nullable Object get(int column) {
     Object value = values.get(column);
@@ -37,8 +43,12 @@ public final class Row {
       return OffsetDateTime.ofInstant(instant, zone);
     } else if (value instanceof Moment moment) {
       return moment.clock();
+    } else if (value instanceof String text) {
+      return ValueText.value(text, columns.get(column).sqlType());
     } else if (kind == DataType.Kind.DOUBLE && value instanceof BigDecimal number) {
-      return number.doubleValue();
+      return columns.get(column).declared() == Declared.REAL
+          ? (Object) (float) number.doubleValue()
+          : (Object) number.doubleValue();
     }
     return kind == DataType.Kind.INTEGER
             && value instanceof BigDecimal number
@@ -54,7 +64,7 @@ public final class Row {
   /**
    * The value as one of the classes of {@link #get(int)}. Any number can be had as a BigDecimal or
    * a Double, and as a Long if that is exact. A TIMESTAMPTZ can be had as an Instant too, or as the
-   * LocalDateTime of the client's zone.
+   * LocalDateTime of the client's zone, and a TIME, INTERVAL, UUID or BYTEA as a String.
    */
   public <T> @Nullable T get(int column, Class<T> type) {
     Object value = values.get(column);
@@ -66,7 +76,16 @@ public final class Row {
       return type.cast(LocalDateTime.ofInstant(instant, zone));
     }
     if (value instanceof BigDecimal number && columns.get(column).type() == DataType.Kind.DOUBLE) {
-      return type.cast(Doubles.decimal(number.doubleValue()));
+      Object near = requireNonNull(get(column));
+      return type.cast(
+          type == Float.class
+              ? near
+              : near instanceof Float
+                  ? new BigDecimal(Values.text(near))
+                  : Doubles.decimal(number.doubleValue()));
+    }
+    if (value instanceof String && type == String.class) {
+      return type.cast(Values.text(requireNonNull(get(column))));
     }
     return type.cast(value instanceof BigDecimal || type == Instant.class ? value : get(column));
   }

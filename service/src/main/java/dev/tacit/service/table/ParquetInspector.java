@@ -1,11 +1,15 @@
 package dev.tacit.service.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tacit.planner.cube.DuckDbTypes;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
+import dev.tacit.protocol.wire.FileTypes;
+import dev.tacit.protocol.wire.Json;
 import dev.tacit.sql.algebra.SqlWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -35,13 +39,35 @@ final class ParquetInspector {
   static Contents inspect(Database database, Path file) {
     try {
       List<Column> declared = database.run(statement -> declared(statement, file));
-      return database.run(statement -> measured(statement, file, declared));
+      Contents held = database.run(statement -> measured(statement, file, declared));
+      return database.run(statement -> refined(statement, file, held));
     } catch (SQLException e) {
       throw new TacitException(
           ErrorCode.BAD_FILE,
           "The body is not a whole, readable Parquet file. Load it with `tacit load`, which reads"
               + " CSV too.",
           e);
+    }
+  }
+
+  private static Contents refined(Statement statement, Path file, Contents held)
+      throws SQLException {
+    try (ResultSet row =
+        statement.executeQuery(
+            "SELECT decode(value) FROM parquet_kv_metadata(%s) WHERE key = encode('%s')"
+                .formatted(SqlWriter.quote(file.toString()), FileTypes.KEY))) {
+      if (!row.next()) {
+        return held;
+      }
+      FileTypes types =
+          Json.read(row.getString(1).getBytes(UTF_8), FileTypes.class, ErrorCode.BAD_FILE);
+      List<Column> columns = new ArrayList<>();
+      for (Column column : held.columns()) {
+        columns.add(
+            new Column(
+                column.name(), types.refine(columns.size(), column.type()), column.nullable()));
+      }
+      return new Contents(held.rows(), columns);
     }
   }
 

@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -128,6 +129,9 @@ class PublicLoads {
 
   /** To become a double or an instant would change the values of the other side. */
   private static boolean appends(DataType added, DataType stored) {
+    if (added.declared() != stored.declared() || !Objects.equals(added.size(), stored.size())) {
+      return false;
+    }
     DataType common = stored.widen(added);
     return added.kind() == stored.kind()
         || (added.sameFamily(stored) && !common.floating() && !common.equals(DataType.TIMESTAMPTZ));
@@ -145,7 +149,7 @@ class PublicLoads {
               other ->
                   new Column(
                       column.name(),
-                      column.type().widen(other.type()),
+                      column.type().widen(other.type()).like(column.type()),
                       column.nullable() || other.nullable()))
           .filter(
               wide -> wide.type().precision() <= DataType.MAX_PRECISION || wide.type().floating())

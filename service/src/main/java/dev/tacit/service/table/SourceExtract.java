@@ -7,12 +7,14 @@ import com.google.common.io.ByteStreams;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.wire.FileTypes;
 import dev.tacit.service.config.ServiceSettings;
 import dev.tacit.service.config.Setting;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Outages;
 import dev.tacit.service.web.Bodies;
 import dev.tacit.sql.algebra.SqlWriter;
+import dev.tacit.sql.type.TypeName;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -37,8 +39,9 @@ import org.postgresql.copy.PGCopyInputStream;
 
 /** The rows of a PostgreSQL table at one moment, in a scratch file. */
 final class SourceExtract implements AutoCloseable {
-  private static final String DECIMAL = "DECIMAL";
+
   private static final String NUMBER = "-?[0-9.]+";
+  private static final String FLOAT = NUMBER + "(e[+-][0-9]+)?";
   private static final String TIME = "[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9:.]+)?";
 
   private final Path csv;
@@ -50,10 +53,10 @@ final class SourceExtract implements AutoCloseable {
    * A column of the source.
    *
    * @param expression how PostgreSQL is to spell it
-   * @param type in DuckDB; a decimal takes its scale from the values
+   * @param type a decimal takes its scale from the values
    * @param spelling matches the values that Tacit stores, if those are not all
    */
-  private record Field(String name, String expression, String type, @Nullable String spelling) {}
+  private record Field(String name, String expression, DataType type, @Nullable String spelling) {}
 
   private SourceExtract(Path scratch) {
     String name = Ids.random();
@@ -88,7 +91,10 @@ final class SourceExtract implements AutoCloseable {
                       + " FROM "
                       + texts()
                       + ") TO "
-                      + SqlWriter.quote(parquet.toString())));
+                      + SqlWriter.quote(parquet.toString())
+                      + " ("
+                      + FileTypes.of(fields.stream().map(Field::type)).copyOption()
+                      + ")"));
       try (InputStream content = Files.newInputStream(parquet)) {
         return use.apply(content);
       }
@@ -142,15 +148,10 @@ final class SourceExtract implements AutoCloseable {
                   + " of the source has a value that Tacit does not store: NaN, an infinity, or a"
                   + " year BC or past 9999. Link a view that leaves it out, or casts it to text.");
         }
-        String type =
-            field.type.equals(DECIMAL)
-                ? DECIMAL
-                    + "("
-                    + DataType.MAX_PRECISION
-                    + ", "
-                    + row.getInt(2 * casts.size() + 2)
-                    + ")"
-                : field.type;
+        DataType type =
+            field.type.kind() == DataType.Kind.DECIMAL
+                ? DataType.decimal(DataType.MAX_PRECISION, row.getInt(2 * casts.size() + 2))
+                : field.type.carrier();
         casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(SqlWriter.name(field.name), type));
       }
     }
@@ -164,11 +165,18 @@ final class SourceExtract implements AutoCloseable {
       // The same rows must give the same bytes.
       statement.execute(
           "SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0; SET"
-              + " LOCAL extra_float_digits = 1; SET LOCAL TimeZone = 'UTC'");
-      Map<String, String> types = new LinkedHashMap<>();
+              + " LOCAL extra_float_digits = 1; SET LOCAL TimeZone = 'UTC';"
+              + " SET LOCAL IntervalStyle = 'postgres'; SET LOCAL bytea_output = 'hex'");
+      Map<String, Field> types = new LinkedHashMap<>();
       try (ResultSet none = statement.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
         for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
-          types.put(none.getMetaData().getColumnName(i), none.getMetaData().getColumnTypeName(i));
+          String name = none.getMetaData().getColumnName(i);
+          types.put(
+              name,
+              field(
+                  name,
+                  none.getMetaData().getColumnTypeName(i),
+                  none.getMetaData().getPrecision(i)));
         }
       }
       Bodies.require(
@@ -177,7 +185,7 @@ final class SourceExtract implements AutoCloseable {
                   == types.size(),
           "The source has no columns, or two whose names differ only in case. Link a view that"
               + " renames them.");
-      types.forEach((name, type) -> fields.add(field(name, type)));
+      fields.addAll(types.values());
 
       // TRUNCATE and other rewrites hide a table's rows from every older snapshot, so a read counts
       // only if it held all its locks before it began. The query above took those of views and
@@ -240,19 +248,28 @@ final class SourceExtract implements AutoCloseable {
     }
   }
 
-  private static Field field(String name, String type) {
+  private static Field field(String name, String type, int length) {
     String column = SqlWriter.name(name);
+    String text = column + "::text";
+    Integer size = length > 0 && length <= DataType.MAX_SIZE ? length : null;
     return switch (type) {
-      case "int2", "int4", "int8", "smallserial", "serial", "bigserial" ->
-          new Field(name, column, "BIGINT", null);
-      case "bool" -> new Field(name, column + "::text", "BOOLEAN", null);
-      case "date" -> new Field(name, column, "DATE", TIME);
-      case "timestamp" -> new Field(name, column, "TIMESTAMP", TIME);
-      case "timestamptz" -> new Field(name, column, "TIMESTAMPTZ", TIME + "[+]00");
-      case "float8" -> new Field(name, column, "DOUBLE", NUMBER + "(e[+-][0-9]+)?");
-      // Through text, a float keeps the digits that PostgreSQL prints.
-      case "numeric", "float4" -> new Field(name, column + "::text::numeric", DECIMAL, NUMBER);
-      default -> new Field(name, column + "::text", "VARCHAR", null);
+      case "int2", "smallserial" -> new Field(name, column, DataType.SMALLINT, null);
+      case "int4", "serial" -> new Field(name, column, DataType.INTEGER, null);
+      case "int8", "bigserial" -> new Field(name, column, DataType.BIGINT, null);
+      case "bool" -> new Field(name, text, DataType.BOOLEAN, null);
+      case "date" -> new Field(name, column, DataType.DATE, TIME);
+      case "timestamp" -> new Field(name, column, DataType.TIMESTAMP, TIME);
+      case "timestamptz" -> new Field(name, column, DataType.TIMESTAMPTZ, TIME + "[+]00");
+      case "float8" -> new Field(name, column, DataType.DOUBLE, FLOAT);
+      case "float4" -> new Field(name, column + "::float8", DataType.REAL, FLOAT);
+      case "numeric" ->
+          new Field(name, column, DataType.decimal(DataType.MAX_PRECISION, 0), NUMBER);
+      case "varchar" -> new Field(name, text, DataType.TEXT.sized(size), null);
+      case "bpchar" ->
+          new Field(name, text, size == null ? DataType.TEXT : DataType.CHAR.sized(size), null);
+      case "time", "interval", "uuid", "bytea", "jsonb" ->
+          new Field(name, text, new TypeName(type, List.of()).resolve(), null);
+      default -> new Field(name, text, DataType.TEXT, null);
     };
   }
 

@@ -29,7 +29,8 @@ record Outcome(String tag, List<Replies.Field> fields, List<List<@Nullable Objec
       int index = fields.size();
       boolean decimals = rows.stream().anyMatch(row -> row.get(index) instanceof BigDecimal);
       fields.add(
-          new Replies.Field(column.name(), decimals ? PgType.NUMERIC : PgType.of(column.type())));
+          new Replies.Field(
+              column.name(), decimals ? PgType.NUMERIC : PgType.of(column.sqlType())));
     }
     return new Outcome(QUERY, fields, rows);
   }

@@ -3,8 +3,10 @@ package dev.tacit.gateway.pg;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +43,13 @@ final class Prepared {
   List<Integer> parameterTypes(Executor executor) {
     List<Integer> oids = new ArrayList<>(declared);
     if (sql != null && !oids.isEmpty() && !Commands.covers(sql) && !SystemCatalog.covers(sql)) {
-      List<DataType.@Nullable Kind> kinds = kinds(sql, executor);
-      for (int mark = 0; mark < Math.min(kinds.size(), sql.marks.size()); mark++) {
+      List<@Nullable DataType> types = types(sql, executor);
+      for (int mark = 0; mark < Math.min(types.size(), sql.marks.size()); mark++) {
         int index = sql.marks.get(mark);
-        DataType.Kind kind = kinds.get(mark);
-        if (oids.get(index) == 0 && kind != null) {
+        DataType type = types.get(mark);
+        if (oids.get(index) == 0 && type != null) {
           oids.set(
-              index, sql.lists.contains(index) ? PgType.of(kind).arrayOid : PgType.of(kind).oid);
+              index, sql.lists.contains(index) ? PgType.of(type).arrayOid : PgType.of(type).oid);
         }
       }
     }
@@ -60,9 +62,9 @@ final class Prepared {
     return oids;
   }
 
-  private List<DataType.@Nullable Kind> kinds(PgSql statement, Executor executor) {
+  private List<@Nullable DataType> types(PgSql statement, Executor executor) {
     try {
-      return executor.describe(statement, samples()).parameters();
+      return executor.describe(statement, samples()).parameterTypes();
     } catch (TacitException e) {
       // A sample may not suit where the value will. If the statement is at fault, its run says so.
       if (e.code().httpStatus() != 400) {
@@ -79,7 +81,7 @@ final class Prepared {
       return executor.run(sql, samples()).fields();
     }
     return executor.describe(sql, samples()).columns().stream()
-        .map(column -> new Replies.Field(column.name(), PgType.of(column.type())))
+        .map(column -> new Replies.Field(column.name(), PgType.of(column.sqlType())))
         .toList();
   }
 
@@ -96,6 +98,9 @@ final class Prepared {
             case DATE -> LocalDate.EPOCH;
             case TIMESTAMP -> LocalDate.EPOCH.atStartOfDay();
             case TIMESTAMPTZ -> Instant.EPOCH;
+            case TIME -> LocalTime.MIDNIGHT;
+            case INTERVAL -> Duration.ZERO;
+            case BYTEA -> new byte[0];
             default -> null;
           });
     }

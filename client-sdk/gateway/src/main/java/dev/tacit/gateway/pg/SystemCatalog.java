@@ -130,9 +130,8 @@ final class SystemCatalog {
                 oid,
                 i + 1,
                 column.name(),
-                PgType.of(type.kind()).oid,
-                type.precision(),
-                type.scale(),
+                PgType.of(type).oid,
+                PgType.modifier(type),
                 column.nullable()));
       }
     }

@@ -77,6 +77,7 @@ final class Answers {
     boolean safe =
         value instanceof Boolean
             || value instanceof Double
+            || value instanceof Float
             || (value instanceof Long whole && BigInteger.valueOf(whole).bitLength() <= SAFE_BITS);
     return value == null || safe ? value : Values.text(value);
   }

@@ -2,7 +2,7 @@
 CREATE TABLE tacit_session (name TEXT);
 CREATE TABLE tacit_tables (oid BIGINT, name TEXT, is_view BOOLEAN, encrypted BOOLEAN, row_count BIGINT);
 CREATE TABLE tacit_columns (
-  table_oid BIGINT, place INT, name TEXT, type_oid INT, digits INT, scale INT, nullable BOOLEAN);
+  table_oid BIGINT, place INT, name TEXT, type_oid INT, modifier INT, nullable BOOLEAN);
 
 CREATE VIEW pg_namespace AS
   SELECT *, 10 AS nspowner FROM (VALUES (11, 'pg_catalog'), (2200, 'public')) t (oid, nspname);
@@ -14,6 +14,10 @@ CREATE VIEW pg_type AS
     (16, 'bool', 'boolean', 1, 1000), (20, 'int8', 'bigint', 8, 1016), (25, 'text', 'text', -1, 1009),
     (1082, 'date', 'date', 4, 1182), (1114, 'timestamp', 'timestamp without time zone', 8, 1115),
     (1184, 'timestamptz', 'timestamp with time zone', 8, 1185), (701, 'float8', 'double precision', 8, 1022),
+    (21, 'int2', 'smallint', 2, 1005), (23, 'int4', 'integer', 4, 1007), (700, 'float4', 'real', 4, 1021),
+    (1042, 'bpchar', 'character', -1, 1014), (1043, 'varchar', 'character varying', -1, 1015),
+    (1083, 'time', 'time without time zone', 8, 1183), (1186, 'interval', 'interval', 16, 1187),
+    (2950, 'uuid', 'uuid', 16, 2951), (17, 'bytea', 'bytea', -1, 1001), (3802, 'jsonb', 'jsonb', -1, 3807),
     (1700, 'numeric', 'numeric', -1, 1231)) t (oid, typname, spelling, typlen, typarray);
 
 CREATE VIEW pg_class AS
@@ -26,7 +30,7 @@ CREATE VIEW pg_class AS
 
 CREATE VIEW pg_attribute AS
   SELECT table_oid AS attrelid, place AS attnum, name AS attname, type_oid AS atttypid,
-    IF(type_oid = 1700, digits * 65536 + scale + 4, -1) AS atttypmod, typlen AS attlen,
+    modifier AS atttypmod, typlen AS attlen,
     NOT nullable AS attnotnull, false AS attisdropped, false AS atthasdef, 0 AS attcollation,
     '' AS attidentity, '' AS attgenerated
   FROM tacit_columns JOIN pg_type ON oid = type_oid;
@@ -61,8 +65,9 @@ CREATE VIEW information_tables AS
 CREATE VIEW information_columns AS
   SELECT 'tacit' AS table_catalog, 'public' AS table_schema, t.name AS table_name, c.name AS column_name,
     place AS ordinal_position, NULL::TEXT AS column_default, IF(nullable, 'YES', 'NO') AS is_nullable,
-    spelling AS data_type, NULL::INT AS character_maximum_length,
-    IF(type_oid = 1700, digits, NULL) AS numeric_precision, IF(type_oid = 1700, scale, NULL) AS numeric_scale,
+    spelling AS data_type, IF(type_oid IN (1042, 1043), modifier - 4, NULL) AS character_maximum_length,
+    IF(type_oid = 1700 AND modifier > 0, (modifier - 4) // 65536, NULL) AS numeric_precision,
+    IF(type_oid = 1700 AND modifier > 0, (modifier - 4) % 65536, NULL) AS numeric_scale,
     typname AS udt_name
   FROM tacit_columns c JOIN tacit_tables t ON t.oid = table_oid JOIN pg_type y ON y.oid = type_oid;
 
@@ -76,5 +81,7 @@ CREATE MACRO pg_relation_is_publishable(id) AS false;
 CREATE MACRO pg_get_expr(source, id, pretty := true) AS NULL::TEXT;
 CREATE MACRO pg_get_statisticsobjdef_columns(id) AS NULL::TEXT;
 CREATE MACRO format_type(type_id, modifier) AS
-  (SELECT spelling FROM pg_type known WHERE known.oid = type_id)
-    || IF(modifier > 0, format('({},{})', (modifier - 4) // 65536, (modifier - 4) % 65536), '');
+  regexp_replace((SELECT spelling FROM pg_type known WHERE known.oid = type_id), '( with.*)?$',
+    CASE WHEN coalesce(modifier, -1) < 0 THEN ''
+      WHEN type_id = 1700 THEN format('({},{})', (modifier - 4) // 65536, (modifier - 4) % 65536)
+      ELSE format('({})', modifier - IF(type_id IN (1042, 1043), 4, 0)) END || '\1');

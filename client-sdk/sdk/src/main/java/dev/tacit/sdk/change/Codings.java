@@ -8,6 +8,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.vault.Coding;
@@ -107,11 +108,13 @@ final class Codings {
 
   /** A precision that follows the values would show the service how large they are. */
   static DataType publicType(DataType type) {
-    if (type.floating()) {
-      return DataType.DOUBLE;
+    if (type.freeScale()) {
+      return type.floating() ? DataType.DOUBLE.like(type) : DataType.NUMERIC;
     }
     return type.kind() == DataType.Kind.INTEGER
-        ? DataType.BIGINT
+        ? type.is(Declared.SMALLINT)
+            ? DataType.SMALLINT
+            : type.is(Declared.INTEGER) ? DataType.INTEGER : DataType.BIGINT
         : type.numeric() ? DataType.decimal(DataType.MAX_PRECISION, type.scale()) : type;
   }
 
@@ -211,7 +214,7 @@ final class Codings {
               + old.shape().name()
               + " would need over "
               + ColumnShape.MAX_BITS
-              + (old.shape().column().type().floating()
+              + (old.shape().column().type().freeScale()
                   ? " bits, from its largest value down to its last decimal place. Round the"
                       + " values, or keep them in a public table."
                   : " bits in its domain. Give it a domain of its own."));

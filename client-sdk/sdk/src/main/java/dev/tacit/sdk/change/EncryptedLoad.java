@@ -130,12 +130,7 @@ public record EncryptedLoad(
                         !column.type().numeric() || column.type().floating()
                             ? column
                             : new Column(
-                                column.name(),
-                                new DataType(
-                                    column.type().kind(),
-                                    Math.max(1, column.type().scale()),
-                                    column.type().scale()),
-                                column.nullable()))
+                                column.name(), narrowest(column.type()), column.nullable()))
                 .toList());
     TableFile.checkHeader(source, options);
     Draft draft = Draft.on(base, base.allColumns(), UnaryOperator.identity());
@@ -162,6 +157,12 @@ public record EncryptedLoad(
     }
   }
 
+  private static DataType narrowest(DataType exact) {
+    return exact.freeScale()
+        ? DataType.decimal(1, 0)
+        : new DataType(exact.kind(), Math.max(1, exact.scale()), exact.scale()).like(exact);
+  }
+
   /** An append may repeat the options of the first load, but cannot change them. */
   private void checkSameSettings(OpenTable stored, TableFile opened) {
     checkNames(opened);
@@ -184,6 +185,10 @@ public record EncryptedLoad(
     DataType old = shape.column().type();
     DataType read = opened.columns().get(position(opened, shape.name())).type();
     boolean exact = old.numeric() && !old.floating();
+    if (old.refined()) {
+      // The file was read as that type.
+      return shape;
+    }
     if (exact
         ? read.scale() <= old.scale()
             && (old.kind() == DataType.Kind.DECIMAL || read.kind() == old.kind())

@@ -84,7 +84,7 @@ final class ValueProfile {
       while (ordinal.longValue() % TIME_STEPS.get(timeStep) != 0) {
         timeStep++;
       }
-    } else if (type.floating()) {
+    } else if (type.freeScale()) {
       int scale = ordinal.stripTrailingZeros().scale();
       require(
           Math.max(scale, ordinal.precision() - ordinal.scale()) <= DataType.MAX_PRECISION,
@@ -116,7 +116,7 @@ final class ValueProfile {
   BigDecimal step() {
     return column.type().temporal()
         ? BigDecimal.valueOf(TIME_STEPS.get(timeStep))
-        : BigDecimal.valueOf(1, column.type().floating() ? places : column.type().scale());
+        : BigDecimal.valueOf(1, column.type().freeScale() ? places : column.type().scale());
   }
 
   private void require(boolean condition, String problem, String remedy) {

@@ -232,7 +232,13 @@ public final class PlanCheck {
     require(
         domains.size() == operands.size()
             && IntStream.range(0, domains.size())
-                .allMatch(i -> domains.get(i).type().sameFamily(operands.get(i).type())));
+                .allMatch(
+                    i ->
+                        domains
+                            .get(i)
+                            .type()
+                            .carrier()
+                            .sameFamily(operands.get(i).type().carrier())));
   }
 
   private static void require(boolean condition) {

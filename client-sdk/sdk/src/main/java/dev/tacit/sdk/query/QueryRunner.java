@@ -248,10 +248,9 @@ public final class QueryRunner {
     List<@Nullable Object> arguments = new ArrayList<>(samples);
     arguments.addAll(Collections.nCopies(Math.max(0, SqlText.marks(sql) - samples.size()), null));
     Signature signature = signature(sql, arguments);
-    List<DataType.@Nullable Kind> parameters = new ArrayList<>();
+    List<@Nullable DataType> parameters = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
-      DataType type = signature.parameters().get(i);
-      parameters.add(type == null ? null : type.kind());
+      parameters.add(signature.parameters().get(i));
     }
     return new StatementTypes(Collections.unmodifiableList(parameters), signature.columns());
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.planner.scan.owner.Codebook;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -48,6 +49,10 @@ public record Coding(ColumnShape shape, SealedCoding sealedPart, @Nullable Dicti
       return requireNonNull(dictionary).values().get(code.intValueExact());
     }
     DataType type = shape.column().type();
+    if (type.is(Declared.NUMERIC)) {
+      BigDecimal number = ordinal(code).stripTrailingZeros();
+      return number.setScale(Math.max(0, number.scale()), RoundingMode.UNNECESSARY);
+    }
     return type.floating()
         ? ordinal(code)
         : Values.fromOrdinal(ordinal(code).setScale(type.scale(), RoundingMode.FLOOR), type);

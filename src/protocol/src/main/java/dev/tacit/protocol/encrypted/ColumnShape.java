@@ -107,9 +107,9 @@ public record ColumnShape(
     DataType type = column.type();
     return domain != null
         ? "domain " + domain
-        : text() || type.floating()
+        : text() || type.freeScale()
             ? "column " + name()
-            : type.numeric() ? "scale " + type.scale() : type.toString();
+            : type.numeric() ? "scale " + type.scale() : type.carrier().toString();
   }
 
   /**

@@ -17,6 +17,9 @@ public record DataType(
   /** The most digits that a stored number may have. */
   public static final int MAX_PRECISION = 38;
 
+  /** The greatest n of CHAR(n) and VARCHAR(n). */
+  public static final int MAX_SIZE = 10_485_760;
+
   public static final DataType BOOLEAN = new DataType(Kind.BOOLEAN, 0, 0);
   public static final DataType DATE = new DataType(Kind.DATE, 0, 0);
   public static final DataType TIMESTAMP = new DataType(Kind.TIMESTAMP, 0, 0);
@@ -54,7 +57,8 @@ public record DataType(
   }
 
   public DataType {
-    if ((declared != null && declared.kind() != kind) || (size != null && size < 0)) {
+    if ((declared != null && declared.kind() != kind)
+        || (size != null && (size < 0 || size > MAX_SIZE))) {
       throw new IllegalArgumentException("no such type");
     }
   }
@@ -86,12 +90,22 @@ public record DataType(
 
   /** The plain type that holds its values. */
   public DataType carrier() {
-    return declared == null && size == null ? this : new DataType(kind, precision, scale);
+    return refined() ? new DataType(kind, precision, scale) : this;
   }
 
   /** The type of a value once it is read or cast, when only a CHAR's size still matters. */
   public DataType ofValue() {
     return size == null || declared == Declared.CHAR ? this : sized(null);
+  }
+
+  /** Whether it is more than its {@link #carrier}. */
+  public boolean refined() {
+    return declared != null || size != null;
+  }
+
+  /** Its own digits, under the declaration of another type of its kind. */
+  public DataType like(DataType other) {
+    return new DataType(kind, precision, scale, other.declared, other.size);
   }
 
   public boolean is(Declared name) {

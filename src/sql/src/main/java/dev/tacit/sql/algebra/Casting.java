@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Casting {
   /** It holds any CHAR without its padding. */
-  static final DataType WIDEST_CHAR = DataType.CHAR.sized(Conversions.MAX_LENGTH);
+  static final DataType WIDEST_CHAR = DataType.CHAR.sized(DataType.MAX_SIZE);
 
   private Casting() {}
 

@@ -39,7 +39,9 @@ public final class Floating {
     } else if (value instanceof Literal literal) {
       return Typing.literal(literal.value(), Kind.DECIMAL);
     }
-    return value.is(Builtin.TO_DOUBLE) && value.type().precision() <= Doubles.FAITHFUL_DIGITS
+    return value.is(Builtin.TO_DOUBLE)
+            && (value.type().precision() <= Doubles.FAITHFUL_DIGITS
+                || HiddenDoubles.isTrue(value.args().get(0).type()))
         ? digits(value.args().get(0))
         : Typing.call(Builtin.DOUBLE_DIGITS, value);
   }
@@ -65,15 +67,7 @@ public final class Floating {
       case DOUBLE_SUBTRACT -> exactly(Builtin.SUBTRACT, args);
       case DOUBLE_MULTIPLY -> exactly(Builtin.MULTIPLY, args);
       case NEGATE, ABS, COALESCE, CASE -> exactly(call.builtin(), args);
-      case DOUBLE_POWER ->
-          args.get(1) instanceof Literal exponent
-                  && exponent.value() instanceof BigDecimal times
-                  && times.signum() > 0
-                  && times.compareTo(BigDecimal.valueOf(DoubleMath.MAX_EXPONENT)) <= 0
-              ? Collections.nCopies(times.intValue(), summand(args.get(0))).stream()
-                  .reduce((a, b) -> Typing.call(Builtin.MULTIPLY, a, b))
-                  .orElseThrow()
-              : digits(value);
+      case DOUBLE_POWER -> product(summand(args.get(0)), call);
       case DOUBLE_DIVIDE ->
           args.get(1).constant()
               ? Typing.call(
@@ -83,6 +77,18 @@ public final class Floating {
               : digits(value);
       default -> digits(value);
     };
+  }
+
+  /** A power with a small written exponent, of an exact value in place of its base. */
+  static Expr product(Expr base, Call power) {
+    return power.args().get(1) instanceof Literal exponent
+            && exponent.value() instanceof BigDecimal times
+            && times.signum() > 0
+            && times.compareTo(BigDecimal.valueOf(DoubleMath.MAX_EXPONENT)) <= 0
+        ? Collections.nCopies(times.intValue(), base).stream()
+            .reduce((a, b) -> Typing.call(Builtin.MULTIPLY, a, b))
+            .orElseThrow()
+        : digits(power);
   }
 
   private static Expr exactly(Builtin builtin, List<Expr> args) {

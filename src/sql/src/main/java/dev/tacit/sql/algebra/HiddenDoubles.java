@@ -10,6 +10,7 @@ import dev.tacit.protocol.table.DataType.Kind;
 import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Doubles;
 import dev.tacit.sql.algebra.Expr.Call;
+import dev.tacit.sql.type.NumberTypes;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -109,7 +110,7 @@ public final class HiddenDoubles {
             Typing.function(
                 "DOUBLE_BOUND",
                 right,
-                Typing.integer(requireNonNull(comparison.withSecret()).ordinal()),
+                new Expr.Literal(requireNonNull(comparison.withSecret()).name(), DataType.TEXT),
                 Typing.integer(left.type().scale())));
   }
 
@@ -124,6 +125,8 @@ public final class HiddenDoubles {
     return switch (call.builtin()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE, ABS, COALESCE, CASE ->
           Typing.call(call.builtin(), call.args().stream().map(HiddenDoubles::summand).toList());
+      case DOUBLE_POWER ->
+          Typing.cast(Floating.product(summand(call.args().get(0)), call), NumberTypes.ANY_DECIMAL);
       default -> value;
     };
   }

@@ -11,20 +11,21 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Declared;
-import dev.tacit.protocol.table.Interval;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Expr.Aggregation;
 import dev.tacit.sql.algebra.Expr.Call;
-import dev.tacit.sql.type.NumberTypes;
+import dev.tacit.sql.function.ScalarFunction;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Takes an interval apart into whole numbers, to compare it, sum it or read its fields. Those of a
- * difference of times are arithmetic on the times, so no interval is made for each row.
+ * Takes an interval apart into whole numbers, to compare it or sum it. Those of a difference of
+ * times are arithmetic on the times, so no interval is made for each row.
  */
 final class Intervals {
   /** The interval of so many microseconds, in which every 24 hours are a day. */
@@ -35,6 +36,8 @@ final class Intervals {
 
   private static final Expr DAY = integer(Values.MICROS_PER_DAY);
   private static final Expr ZERO = integer(0);
+  private static final Expr MILLIONTH =
+      Typing.literal(new BigDecimal("0.000001"), DataType.Kind.DECIMAL);
 
   /** Each is a function of the library, and is additive. */
   private enum Part {
@@ -90,51 +93,15 @@ final class Intervals {
     };
   }
 
-  /** EXTRACT and DATE_TRUNC of an interval or a time of day. Empty for any other call. */
-  static Optional<Expr> field(Builtin field, Expr value) {
-    boolean time = value.type().is(Declared.TIME);
-    Expr interval = time ? function(OF_MICROS, timeMicros(value)) : value;
-    if (field.name().startsWith("START_OF_") && field != Builtin.START_OF_WEEK) {
-      String unit = field.name().substring("START_OF_".length());
-      return Optional.of(
-          function("INTERVAL_START", interval, new Expr.Literal(unit, DataType.TEXT)));
-    }
-    Expr micros = part(Part.MICROS, interval);
-    Expr months = part(Part.MONTHS, interval);
-    Expr minute = integer(Interval.MICROS_PER_MINUTE);
-    Expr years = call(DIVIDE, months, integer(12));
-    Expr number =
-        switch (field) {
-          case HOUR -> call(DIVIDE, micros, integer(Interval.MICROS_PER_HOUR));
-          case MINUTE -> call(MOD, call(DIVIDE, micros, minute), integer(60));
-          case MICROS_OF_MINUTE -> call(MOD, micros, minute);
-          // Here a year has 365.25 days, and not 360.
-          case EPOCH_MICROS ->
-              isZero(months)
-                  ? part(Part.SPAN, interval)
-                  : call(
-                      Builtin.ADD,
-                      part(Part.SPAN, interval),
-                      call(MULTIPLY, years, integer(21 * Values.MICROS_PER_DAY / 4)));
-          case YEAR -> time ? null : years;
-          case MONTH -> time ? null : call(MOD, months, integer(12));
-          case QUARTER_OF_YEAR ->
-              time
-                  ? null
-                  : call(
-                      Builtin.ADD,
-                      call(DIVIDE, call(MOD, months, integer(12)), integer(3)),
-                      integer(1));
-          case DAY -> time ? null : part(Part.DAYS, interval);
-          default -> null;
-        };
-    // EXTRACT gives decimals, which its microseconds become when they are scaled.
-    return Optional.ofNullable(number)
-        .map(
-            whole ->
-                field == Builtin.EPOCH_MICROS || field == Builtin.MICROS_OF_MINUTE
-                    ? whole
-                    : Typing.cast(whole, NumberTypes.ANY_DECIMAL));
+  /** EXTRACT(EPOCH ...) of a difference of times. Empty for any other call. */
+  static Optional<Expr> epoch(ScalarFunction function, List<Expr> args) {
+    return function.name().equals("PART_OF_EPOCH") && isDifference(args.get(0))
+        ? Optional.of(call(MULTIPLY, args.get(0).args().get(0), MILLIONTH))
+        : Optional.empty();
+  }
+
+  private static boolean isDifference(Expr interval) {
+    return interval instanceof Call call && Set.of(ELAPSED, OF_MICROS).contains(call.name());
   }
 
   private static boolean isZero(Expr part) {
@@ -182,12 +149,11 @@ final class Intervals {
   /** The statistic of a value that sorts as the interval does, and from which that is read back. */
   private static Expr ranked(Aggregation aggregate, Function<Aggregation, Expr> parts) {
     Expr value = aggregate.args().get(0);
-    String made = value instanceof Call call ? call.name() : "";
-    boolean elapsed = made.equals(ELAPSED) || made.equals(OF_MICROS);
+    boolean elapsed = isDifference(value);
     List<Expr> args = new ArrayList<>(aggregate.args());
     args.set(0, elapsed ? value.args().get(0) : function("INTERVAL_SORTABLE", value));
     return function(
-        elapsed ? made : "INTERVAL_OF_SORTABLE",
+        elapsed ? ((Call) value).name() : "INTERVAL_OF_SORTABLE",
         parts.apply(Typing.aggregation(aggregate.kind(), args, false)));
   }
 }

@@ -90,10 +90,13 @@ final class ResultTypes {
     }
     DataType first = args.isEmpty() ? Typing.NULL.type() : args.get(0).type();
     DataType result = function.type().apply(first.numeric() ? first.carrier() : first);
+    // Of a decimal constant it would have been a decimal.
     boolean passedOn =
         result.floating()
             && HiddenDoubles.among(args)
-            && !function.type().apply(QUOTIENT).floating();
+            && (function.name().equals(Builtin.DOUBLE_POWER.name())
+                || Library.overloads(function.name(), args.size()).stream()
+                    .anyMatch(form -> !form.type().apply(QUOTIENT).floating()));
     return passedOn ? HiddenDoubles.DOUBLE : result;
   }
 

@@ -13,7 +13,7 @@ import dev.tacit.sql.type.NumberTypes;
 import java.util.List;
 import java.util.Optional;
 
-/** Lowers the operators and fields of dates, timestamps, times and intervals. */
+/** Lowers the operators of dates, timestamps, times and intervals. */
 final class TimeArithmetic {
   private static final long SECONDS_PER_DAY = 86_400;
 
@@ -40,9 +40,7 @@ final class TimeArithmetic {
       default ->
           first.type().equals(DataType.TIMESTAMPTZ)
               ? Instants.inSession(builtin, args)
-              : first.type().heldAsText() && args.size() == 1
-                  ? Intervals.field(builtin, first)
-                  : Optional.empty();
+              : Optional.empty();
     };
   }
 

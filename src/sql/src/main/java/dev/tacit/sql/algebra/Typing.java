@@ -109,7 +109,8 @@ public final class Typing {
       return call(builtin, given);
     }
     List<Expr> args = Unification.arguments(function, given);
-    return new Call(builtin, function, args, ResultTypes.of(function, args));
+    return Intervals.epoch(function, args)
+        .orElseGet(() -> new Call(builtin, function, args, ResultTypes.of(function, args)));
   }
 
   /** A call of the library's function of that name. */

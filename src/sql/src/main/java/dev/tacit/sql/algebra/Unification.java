@@ -23,10 +23,6 @@ import java.util.stream.IntStream;
  * their own, and take that of the values beside them.
  */
 final class Unification {
-  /** What such a constant is tried as, where a function does not take text. */
-  private static final List<DataType> ARGUMENT_TYPES =
-      List.of(DataType.DOUBLE, NumberTypes.INTEGER, DataType.INTERVAL, DataType.BOOLEAN);
-
   private Unification() {}
 
   static boolean untyped(Expr value) {
@@ -65,11 +61,7 @@ final class Unification {
     if (takes.accepts().test(arg.type())) {
       return arg;
     }
-    return ARGUMENT_TYPES.stream()
-        .filter(type -> untyped(arg) && takes.accepts().test(type))
-        .findFirst()
-        .map(type -> resolved(arg, type))
-        .orElseGet(() -> Casting.asText(arg));
+    return untyped(arg) ? resolved(arg, takes.untyped()) : Casting.asText(arg);
   }
 
   /** The values among which one is chosen; the other arguments stay as they are. */

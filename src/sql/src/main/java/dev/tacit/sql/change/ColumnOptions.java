@@ -14,7 +14,6 @@ import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.secret.QueryRewriter;
 import dev.tacit.sql.syntax.Definition;
 import dev.tacit.sql.type.Conversions;
-import dev.tacit.sql.type.TypeName;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
@@ -45,7 +44,7 @@ final class ColumnOptions {
 
   static ColumnSpec declaration(Definition.Column written) {
     ColumnOptions options = new ColumnOptions(written);
-    DataType type = written.typePosition().locate(() -> type(requireNonNull(written.type())));
+    DataType type = written.typePosition().locate(requireNonNull(written.type())::stored);
     List<Object> range = options.range(new Column(options.name, type, true));
     return new ColumnSpec(
         options.name,
@@ -60,21 +59,6 @@ final class ColumnOptions {
   static Change alteration(String table, Definition.Column written) {
     ColumnOptions options = new ColumnOptions(written);
     return new Change.AlterColumn(table, options.name, options.roles(), options.domain());
-  }
-
-  private static DataType type(TypeName written) {
-    if (written.name().matches("varchar|character varying")) {
-      return DataType.TEXT;
-    }
-    DataType type = written.name().equals("smallint") ? DataType.BIGINT : written.resolve();
-    if (type.kind() == DataType.Kind.DECIMAL
-        && (type.precision() < 1 || type.precision() > DataType.MAX_PRECISION)) {
-      throw new TacitException(
-          ErrorCode.INVALID_QUERY,
-          "A decimal needs a size that can be stored. Write DECIMAL(p,s), with a precision from 1"
-              + " to 38 and a scale no larger.");
-    }
-    return type.kind() == DataType.Kind.INTEGER ? DataType.BIGINT : type;
   }
 
   private @Nullable String domain() {
@@ -105,10 +89,12 @@ final class ColumnOptions {
     if (range == null) {
       return List.of();
     }
-    if (column.type().floating() || !(column.type().numeric() || column.type().temporal())) {
+    if (column.type().freeScale() || !(column.type().numeric() || column.type().temporal())) {
       throw invalid(
           range.position(),
-          "RANGE is for exact numbers, dates and timestamps. Remove it from " + name + ".");
+          "RANGE is for exact numbers of a fixed scale, dates and timestamps. Remove it from "
+              + name
+              + ".");
     }
     List<Object> ends = range.values().stream().map(end -> bound(end, column)).toList();
     if (Values.compare(ends.get(0), ends.get(1)) > 0) {

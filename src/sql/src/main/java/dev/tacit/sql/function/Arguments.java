@@ -4,6 +4,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Interval;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.type.Conversions;
 import dev.tacit.sql.type.Zones;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -40,7 +41,7 @@ public record Arguments(List<Object> values) {
 
   /** A time of day reads as the interval since midnight. */
   Interval interval(int index) {
-    return Interval.parse(text(index));
+    return Conversions.interval(text(index));
   }
 
   /** The session's zone, which a function that needs it takes last. */

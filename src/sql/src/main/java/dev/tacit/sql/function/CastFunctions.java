@@ -1,5 +1,6 @@
 package dev.tacit.sql.function;
 
+import com.google.common.base.Enums;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Declared;
@@ -26,17 +27,19 @@ final class CastFunctions {
               args -> Conversions.cast(args.get(0), DataType.REAL, NumberTypes.QUOTIENT),
               Argument.DOUBLE),
           ScalarFunction.of(
-              "CHAR_SHOWN",
-              DataType.TEXT,
-              args -> args.get(0),
-              new Argument("a CHAR", DataType.CHAR::equals)),
+                  "CHAR_SHOWN",
+                  DataType.TEXT,
+                  args -> args.get(0),
+                  new Argument("a CHAR", DataType.CHAR::equals, DataType.CHAR))
+              .neverFails(),
           new ScalarFunction(
               "ROUND_TIME",
               List.of(
                   new Argument(
                       "a time",
                       type ->
-                          type.temporal() || type.is(Declared.TIME) || type.is(Declared.INTERVAL)),
+                          type.temporal() || type.is(Declared.TIME) || type.is(Declared.INTERVAL),
+                      DataType.TEXT),
                   Argument.WHOLE),
               type -> type,
               args -> Conversions.roundTime(args.get(0), args.count(1)),
@@ -47,10 +50,10 @@ final class CastFunctions {
               args ->
                   DoubleMath.bound(
                       args.number(0),
-                      Comparison.values()[Math.floorMod(args.count(1), Comparison.values().length)],
+                      Enums.getIfPresent(Comparison.class, args.text(1)).or(Comparison.IN),
                       Math.max(0, Math.min(args.count(2), NumberTypes.QUOTIENT.scale()))),
               Argument.DOUBLE,
-              Argument.WHOLE,
+              Argument.TEXT,
               Argument.WHOLE),
           ScalarFunction.of(
               "CLOCK_BOUND",
@@ -61,7 +64,7 @@ final class CastFunctions {
                       (Boolean) args.get(1) ? DataType.Kind.DATE : DataType.Kind.TIMESTAMP,
                       ZoneId.of(args.text(2))),
               Argument.INSTANT,
-              new Argument("a Boolean", DataType.BOOLEAN::equals),
+              new Argument("a Boolean", DataType.BOOLEAN::equals, DataType.BOOLEAN),
               Argument.TEXT));
 
   private CastFunctions() {}

@@ -1,6 +1,5 @@
 package dev.tacit.sql.function;
 
-import com.google.common.base.Enums;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Interval;
 import dev.tacit.protocol.table.ValueText;
@@ -20,8 +19,9 @@ import java.util.function.IntFunction;
 
 /** What the operators on intervals and times of day are lowered to. */
 final class IntervalOperators {
-  private static final Argument INTERVAL = new Argument("an interval", DataType.INTERVAL::equals);
-  private static final Argument TIME = new Argument("a time of day", DataType.TIME::equals);
+  private static final Argument INTERVAL = Argument.INTERVAL;
+  private static final Argument TIME =
+      new Argument("a time of day", DataType.TIME::equals, DataType.TIME);
 
   /** Every span plus this has 23 digits. */
   private static final BigInteger SORT_OFFSET = BigInteger.TEN.pow(22).shiftLeft(1);
@@ -48,20 +48,19 @@ final class IntervalOperators {
               "INTERVAL_OF_MICROS",
               args -> new Interval(0, 0, args.number(0).longValueExact()),
               Argument.NUMBER),
-          interval("INTERVAL_ADD", args -> at(args, 0).plus(at(args, 1)), INTERVAL, INTERVAL),
-          interval("INTERVAL_NEGATE", args -> at(args, 0).negated(), INTERVAL),
+          interval(
+              "INTERVAL_ADD", args -> args.interval(0).plus(args.interval(1)), INTERVAL, INTERVAL),
+          interval("INTERVAL_NEGATE", args -> args.interval(0).negated(), INTERVAL),
           interval(
               "INTERVAL_TIMES",
-              args -> at(args, 0).times(args.number(1).doubleValue()),
+              args -> args.interval(0).times(args.number(1).doubleValue()),
               INTERVAL,
               Argument.NUMBER),
           interval(
               "INTERVAL_DIVIDE",
-              args -> at(args, 0).dividedBy(args.number(1).doubleValue()),
+              args -> args.interval(0).dividedBy(args.number(1).doubleValue()),
               INTERVAL,
               Argument.NUMBER),
-          interval(
-              "INTERVAL_START", args -> start(at(args, 0), args.text(1)), INTERVAL, Argument.TEXT),
           part("INTERVAL_MONTHS", 10, value -> BigInteger.valueOf(value.months())),
           part("INTERVAL_DAYS", 10, value -> BigInteger.valueOf(value.days())),
           part("INTERVAL_MICROS", 19, value -> BigInteger.valueOf(value.micros())),
@@ -69,7 +68,7 @@ final class IntervalOperators {
           ScalarFunction.of(
               "INTERVAL_SORTABLE",
               DataType.TEXT,
-              args -> at(args, 0).span().add(SORT_OFFSET) + args.text(0),
+              args -> args.interval(0).span().add(SORT_OFFSET) + args.text(0),
               INTERVAL),
           interval(
               "INTERVAL_OF_SORTABLE",
@@ -78,14 +77,18 @@ final class IntervalOperators {
                       args.text(0).substring(Math.min(SORT_DIGITS, args.text(0).length()))),
               Argument.TEXT),
           ScalarFunction.of(
-              "TIME_MICROS", DataType.integer(11), args -> BigDecimal.valueOf(micros(args)), TIME),
+                  "TIME_MICROS",
+                  DataType.integer(11),
+                  args -> BigDecimal.valueOf(micros(args)),
+                  TIME)
+              .neverFails(),
           ScalarFunction.of(
               "TIME_ADD",
               DataType.TIME,
               args ->
                   ValueText.clock(
                       Math.floorMod(
-                          micros(args) + at(args, 1).micros() % Values.MICROS_PER_DAY,
+                          micros(args) + args.interval(1).micros() % Values.MICROS_PER_DAY,
                           Values.MICROS_PER_DAY)),
               TIME,
               INTERVAL),
@@ -93,7 +96,7 @@ final class IntervalOperators {
               "ADD_INTERVAL",
               DataType.TIMESTAMP,
               args -> {
-                Interval by = at(args, 1);
+                Interval by = args.interval(1);
                 return args.time(0)
                     .plusMonths(by.months())
                     .plusDays(by.days())
@@ -104,7 +107,7 @@ final class IntervalOperators {
           ScalarFunction.of(
               "ADD_INTERVAL",
               DataType.TIMESTAMPTZ,
-              args -> moved((Instant) args.get(0), at(args, 1), ZoneId.of(args.text(2))),
+              args -> moved((Instant) args.get(0), args.interval(1), ZoneId.of(args.text(2))),
               Argument.INSTANT,
               INTERVAL,
               Argument.TEXT),
@@ -125,31 +128,15 @@ final class IntervalOperators {
 
   private static ScalarFunction part(String name, int digits, Function<Interval, BigInteger> part) {
     return ScalarFunction.of(
-        name, DataType.integer(digits), args -> new BigDecimal(part.apply(at(args, 0))), INTERVAL);
-  }
-
-  private static Interval at(Arguments args, int index) {
-    return Conversions.interval(args.text(index));
+            name,
+            DataType.integer(digits),
+            args -> new BigDecimal(part.apply(args.interval(0))),
+            INTERVAL)
+        .neverFails();
   }
 
   private static long micros(Arguments args) {
     return Conversions.timeMicros(args.text(0));
-  }
-
-  private static Interval start(Interval value, String unit) {
-    return switch (unit) {
-      case "QUARTER" -> new Interval(value.months() - value.months() % 3, 0, 0);
-      case "SECOND" ->
-          new Interval(
-              value.months(),
-              value.days(),
-              value.micros() - value.micros() % Interval.MICROS_PER_SECOND);
-      default ->
-          value.truncatedTo(
-              Enums.getIfPresent(Interval.Field.class, unit)
-                  .toJavaUtil()
-                  .orElseThrow(ArithmeticException::new));
-    };
   }
 
   /** Months and then days move the zone's clocks, and the rest is time that passes. */

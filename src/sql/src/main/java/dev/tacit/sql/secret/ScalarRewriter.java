@@ -419,7 +419,9 @@ public final class ScalarRewriter {
     if (type.element().isPresent()) {
       throw array(call);
     }
-    return cast(call, value, Parser.position(call).locate(type::resolve));
+    DataType target = Parser.position(call).locate(type::resolve);
+    IntervalRewriter intervals = new IntervalRewriter(this, terms, call, Context.SECRET);
+    return cast(call, type.fields().isEmpty() ? value : intervals.withFields(value, type), target);
   }
 
   Term cast(SqlCall call, Term value, DataType type) {

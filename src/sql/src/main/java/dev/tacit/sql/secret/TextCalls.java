@@ -77,7 +77,7 @@ final class TextCalls {
 
   /** CONCAT takes a value as it is shown, and a Boolean is shown as t or f. */
   private static Expr shown(List<Expr> args) {
-    Expr text = Typing.cast(args.get(0), DataType.TEXT);
+    Expr text = Typing.cast(Typing.padded(args.get(0)), DataType.TEXT);
     return args.get(0).type().equals(DataType.BOOLEAN)
         ? Typing.call(Builtin.LEFT, text, Typing.integer(1))
         : text;

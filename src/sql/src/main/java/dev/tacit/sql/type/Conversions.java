@@ -39,9 +39,6 @@ import org.jspecify.annotations.Nullable;
 /** Converts values between types. No message repeats a value, since it may be a secret. */
 public final class Conversions {
 
-  /** The greatest n of CHAR(n) and VARCHAR(n). */
-  public static final int MAX_LENGTH = 10_485_760;
-
   /** PostgreSQL counts from here, and so rounds earlier times down and later ones up. */
   private static final long MICROS_TO_2000 = 946_684_800_000_000L;
 
@@ -70,7 +67,7 @@ public final class Conversions {
     if (value instanceof Moment moment) {
       return text(moment.clock());
     }
-    return value instanceof TemporalAccessor time
+    return value instanceof TemporalAccessor time && !(value instanceof LocalTime)
         ? WRITTEN.format(time) + (time.get(ChronoField.YEAR) < 1 ? " BC" : "")
         : Values.text(value);
   }
@@ -265,7 +262,7 @@ public final class Conversions {
   private static TacitException malformed(DataType type) {
     return new TacitException(
         ErrorCode.INVALID_PARAMETER,
-        "The constant is not a valid "
+        "A text is not a valid "
             + (type.heldAsText() ? type.ofValue() : type.kind())
             + ". Write it as "
             + form(type)

@@ -56,7 +56,7 @@ class TableParserTest {
                 "sales",
                 true,
                 List.of(
-                    new ColumnSpec("id", DataType.BIGINT, true, null, "keys", null, null),
+                    new ColumnSpec("id", DataType.INTEGER, true, null, "keys", null, null),
                     new ColumnSpec(
                         "Net \"Price\"",
                         DataType.decimal(9, 2),
@@ -75,7 +75,13 @@ class TableParserTest {
                         Instant.parse("2020-01-01T00:00:00Z"),
                         Instant.parse("2021-01-01T09:00:00Z")),
                     new ColumnSpec(
-                        "größe", DataType.TEXT, false, Set.of(Role.SEARCH), null, null, null),
+                        "größe",
+                        DataType.TEXT.sized(20),
+                        false,
+                        Set.of(Role.SEARCH),
+                        null,
+                        null,
+                        null),
                     new ColumnSpec("paid", DataType.BOOLEAN, false, null, null, null, null)),
                 9,
                 192));
@@ -107,9 +113,9 @@ class TableParserTest {
           CREATE TABLE t (a INT REFERENCES u)              | UNSUPPORTED       | DOMAIN
           CREATE TABLE t (a INT DEFAULT 777)               | UNSUPPORTED       | each INSERT
           CREATE TABLE t (a INT CHECK (a > 777))           | UNSUPPORTED       | RANGE
-          CREATE TABLE t (a UUID)                          | UNSUPPORTED       | column 19: This type
+          CREATE TABLE t (a INET)                          | UNSUPPORTED       | column 19: The type INET
           CREATE TABLE t AS SELECT 777                     | UNSUPPORTED       | List the columns
-          CREATE TABLE t (a DECIMAL)                       | INVALID_QUERY     | 1 to 38
+          CREATE TABLE t (a DECIMAL(39))                   | INVALID_QUERY     | 1 to 38
           CREATE TABLE t (a DECIMAL(39))                   | INVALID_QUERY     | 1 to 38
           CREATE TABLE t (a INT, "A" INT)                  | INVALID_QUERY     | declared twice
           CREATE TABLE t (a INT NULL NOT NULL)             | INVALID_QUERY     | NULL twice
@@ -118,7 +124,7 @@ class TableParserTest {
           CREATE TABLE t (a INT RANGE 777 TO 1)            | INVALID_QUERY     | is empty
           CREATE TABLE t (a INT RANGE 0 TO 777.5)          | INVALID_QUERY     | not a value of
           CREATE TABLE t (a DECIMAL(3,1) RANGE 0 TO 777)   | INVALID_QUERY     | not a value of
-          CREATE TABLE t (a INT RANGE 0 TO 777e30)         | ARITHMETIC        | 64 bits
+          CREATE TABLE t (a INT RANGE 0 TO 777e30)         | ARITHMETIC        | does not fit INTEGER
           CREATE TABLE t (a DATE RANGE 'hush' TO 777)      | INVALID_PARAMETER | column 30
           CREATE TABLE t (a INT RANGE 0 TO NULL)           | SYNTAX_ERROR      | a number
           CREATE TABLE t (a INT NOT RANGE 0 TO 1)          | SYNTAX_ERROR      | Write NULL

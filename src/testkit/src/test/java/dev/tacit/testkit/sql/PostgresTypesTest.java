@@ -1,37 +1,28 @@
 package dev.tacit.testkit.sql;
 
+import static dev.tacit.testkit.sql.BesidePostgres.shown;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tacit.files.FileOptions;
 import dev.tacit.planner.cube.PlannerOptions;
-import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sql.optimizer.Optimizer;
-import dev.tacit.sql.type.Conversions;
-import dev.tacit.sql.type.SessionZone;
 import dev.tacit.testkit.Answers;
 import dev.tacit.testkit.InterpretedService;
 import dev.tacit.testkit.InterpretedStore;
-import dev.tacit.testkit.Servers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
@@ -73,8 +64,7 @@ class PostgresTypesTest {
       List.of("0.5", "1.5", "2.5", "-2.5", "0.1", "0.2", "3", "0", "1234.567", "-0.001", "0.7");
 
   @TempDir static Path directory;
-  private static Servers servers;
-  private static Connection postgres;
+  private static BesidePostgres beside;
   private static InterpretedService open;
   private static InterpretedStore encrypted;
 
@@ -82,9 +72,9 @@ class PostgresTypesTest {
 
   @BeforeAll
   static void start() throws Exception {
-    servers = Servers.postgresOnly(directory);
-    postgres = DriverManager.getConnection(servers.url("postgres"), Servers.USER, Servers.PASSWORD);
-    encrypted = new InterpretedStore();
+    beside = new BesidePostgres(directory);
+    open = beside.open;
+    encrypted = beside.encrypted;
     List<String> rows = new ArrayList<>();
     for (int i = 0; i < TIMES.size(); i++) {
       String clock = TIMES.get((i + 2) % TIMES.size());
@@ -102,12 +92,8 @@ class PostgresTypesTest {
     String values = "('" + String.join("),('", rows).replace(",", "','").replace(")','(", "'),(");
     String insert =
         "INSERT INTO e VALUES " + values + "'), (99, NULL, NULL, NULL, NULL, NULL, NULL)";
-    for (String sql : List.of("CREATE TABLE e " + COLUMNS, insert)) {
-      servers.sql("postgres", sql);
-      encrypted.change(sql);
-    }
-    encrypted.maxRows = 32;
-    open = new InterpretedService(directory);
+    beside.change("CREATE TABLE e " + COLUMNS);
+    beside.change(insert);
     open.load(
         "e",
         Files.writeString(
@@ -118,10 +104,8 @@ class PostgresTypesTest {
 
   @AfterAll
   static void stop() throws Exception {
-    if (servers != null) {
-      open.close();
-      postgres.close();
-      servers.close();
+    if (beside != null) {
+      beside.close();
     }
   }
 
@@ -190,7 +174,7 @@ class PostgresTypesTest {
         "SELECT date_part('second', timestamp '2024-01-01 00:00:02.5')::int"
       })
   void answersAsPostgresDoes(String sql) throws SQLException {
-    List<List<String>> expected = expected("America/New_York", sql);
+    List<List<String>> expected = beside.expected("America/New_York", sql);
     assertThat(shown("America/New_York", open::query, sql)).isEqualTo(expected);
     assertThat(shown("America/New_York", encrypted::query, sql)).isEqualTo(expected);
   }
@@ -200,7 +184,7 @@ class PostgresTypesTest {
     String sql =
         "SELECT SUM(f), SUM(f * 1.5 - id), AVG(g), STDDEV(f), SUM(f / 3), CORR(f, id) FROM e WHERE"
             + " id < 14";
-    List<String> expected = expected("UTC", sql).get(0);
+    List<String> expected = beside.expected("UTC", sql).get(0);
     for (QueryResult answer : List.of(open.query(sql), encrypted.query(sql))) {
       for (int i = 0; i < expected.size(); i++) {
         assertThat((Double) answer.rows().get(0).get(i))
@@ -223,7 +207,7 @@ class PostgresTypesTest {
     encrypted.maxRows = null;
     try {
       assertThat(shown("America/New_York", encrypted::query, sql))
-          .isEqualTo(expected("America/New_York", sql));
+          .isEqualTo(beside.expected("America/New_York", sql));
     } finally {
       encrypted.maxRows = 32;
     }
@@ -285,7 +269,8 @@ class PostgresTypesTest {
   void aRemainderAndRoundingToPlacesMakeADecimalOfADouble() throws SQLException {
     assertThat(shown("UTC", open::query, "SELECT f % 2, round(g, 2) FROM e WHERE id = 2"))
         .isEqualTo(
-            expected("UTC", "SELECT f::numeric % 2, round(g::numeric, 2) FROM e WHERE id = 2"));
+            beside.expected(
+                "UTC", "SELECT f::numeric % 2, round(g::numeric, 2) FROM e WHERE id = 2"));
   }
 
   @Test
@@ -319,62 +304,9 @@ class PostgresTypesTest {
         .hasMessageContaining(parts[1]);
   }
 
-  /** A refusal is allowed, but not a wrong answer, and most queries must run. */
-  private void compare(String zone, List<Supplier<String>> forms, int count) throws SQLException {
+  private void compare(String zone, List<Supplier<String>> forms, int count) {
     random.setSeed(SEED + zone.hashCode());
-    int answered = 0;
-    for (int i = 0; i < count * ROUNDS; i++) {
-      String sql = forms.get(i % forms.size()).get();
-      List<List<String>> expected;
-      try {
-        expected = expected(zone, sql);
-      } catch (SQLException e) {
-        assertThat(e.getSQLState()).as(sql).startsWith("22");
-        assertThatThrownBy(() -> shown(zone, open::query, sql), sql)
-            .isInstanceOf(TacitException.class);
-        continue;
-      }
-      for (Function<String, QueryResult> table :
-          List.<Function<String, QueryResult>>of(open::query, encrypted::query)) {
-        try {
-          assertThat(shown(zone, table, sql)).as("%s in %s", sql, zone).isEqualTo(expected);
-          answered++;
-        } catch (TacitException e) {
-          assertThat(e.code())
-              .as(sql)
-              .isNotIn(
-                  ErrorCode.INTERNAL,
-                  ErrorCode.BAD_REPLY,
-                  ErrorCode.INVALID_QUERY,
-                  ErrorCode.SYNTAX_ERROR);
-        }
-      }
-    }
-    assertThat(answered).isGreaterThan(count * ROUNDS * 3 / 2);
-  }
-
-  private static List<List<String>> expected(String zone, String sql) throws SQLException {
-    try (Statement statement = postgres.createStatement()) {
-      statement.execute("SET TIME ZONE '" + zone + "'");
-      ResultSet result = statement.executeQuery(sql);
-      List<List<String>> rows = new ArrayList<>();
-      while (result.next()) {
-        List<String> row = new ArrayList<>();
-        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-          // Tacit has no negative zero.
-          row.add(String.valueOf(result.getString(i)).replaceFirst("^-0$", "0"));
-        }
-        rows.add(row);
-      }
-      return rows;
-    }
-  }
-
-  private static List<List<String>> shown(
-      String zone, Function<String, QueryResult> table, String sql) {
-    return Answers.rows(SessionZone.within(ZoneId.of(zone), () -> table.apply(sql))).stream()
-        .map(row -> row.stream().map(v -> v == null ? "null" : Conversions.text(v)).toList())
-        .toList();
+    beside.compare(zone, forms, count * ROUNDS);
   }
 
   private String time(int depth) {
