@@ -89,7 +89,9 @@ final class DuckDbWriter extends SqlWriter {
               call.builtin(),
               cast(args.get(0), DataType.TIMESTAMP),
               Instants.zone(call.args().get(1)).orElseThrow());
-      case YEAR, MONTH, DAY, HOUR, MINUTE, CAST ->
+      // DuckDB has a year 0.
+      case YEAR -> cast("year(%1$s) + era(%1$s) - 1".formatted(args.get(0)), call.type());
+      case MONTH, DAY, HOUR, MINUTE, CAST ->
           cast(call.builtin() == Builtin.CAST ? args.get(0) : call(call, args), call.type());
       default ->
           Optional.ofNullable(call.function())

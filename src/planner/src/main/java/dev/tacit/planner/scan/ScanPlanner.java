@@ -7,6 +7,7 @@ import dev.tacit.planner.scan.mask.Conditions;
 import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.outcome.Obstacles;
 import dev.tacit.planner.scan.outcome.Outcome;
+import dev.tacit.planner.scan.owner.Failure;
 import dev.tacit.planner.scan.owner.SignedCondition;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.planner.scan.pack.ScanLimits;
@@ -160,7 +161,11 @@ public final class ScanPlanner {
 
   private static boolean masks(TableShape table, Expr condition) {
     Obstacles obstacles = new Obstacles();
-    new Conditions(new StoredColumns(table, obstacles)).mask(new SignedCondition(condition, true));
+    Conditions conditions = new Conditions(new StoredColumns(table, obstacles));
+    Stream.concat(
+            Stream.of(condition),
+            Failure.within(condition).stream().flatMap(failure -> failure.conditions().stream()))
+        .forEach(test -> conditions.mask(new SignedCondition(test, true)));
     return !obstacles.any();
   }
 

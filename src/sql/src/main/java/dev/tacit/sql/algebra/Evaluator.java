@@ -208,7 +208,11 @@ public final class Evaluator {
           (a instanceof Instant instant ? instant : Values.timestamp(a))
               .plus(number(b).movePointRight(6).longValueExact(), ChronoUnit.MICROS);
       case EPOCH_DAY -> BigDecimal.valueOf(((LocalDate) a).toEpochDay());
-      case YEAR -> BigDecimal.valueOf(Values.timestamp(a).getYear());
+      case YEAR -> {
+        // The year before 1 is -1.
+        int year = Values.timestamp(a).getYear();
+        yield BigDecimal.valueOf(year > 0 ? year : year - 1);
+      }
       case MONTH -> BigDecimal.valueOf(Values.timestamp(a).getMonthValue());
       case DAY -> BigDecimal.valueOf(Values.timestamp(a).getDayOfMonth());
       case HOUR -> BigDecimal.valueOf(Values.timestamp(a).getHour());

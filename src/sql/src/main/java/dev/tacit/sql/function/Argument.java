@@ -33,6 +33,11 @@ public record Argument(
       new Argument("a date or timestamp", DataType::temporal, DataType.TEXT);
   static final Argument INTERVAL =
       new Argument("an interval", type -> type.is(Declared.INTERVAL), DataType.INTERVAL);
+  static final Argument INTERVAL_OR_TIME =
+      new Argument(
+          "an interval or a time",
+          type -> type.is(Declared.INTERVAL) || type.is(Declared.TIME),
+          DataType.INTERVAL);
   static final Argument CLOCK =
       new Argument(
           "a date or a timestamp without a zone",

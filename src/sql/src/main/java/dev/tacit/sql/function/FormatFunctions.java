@@ -24,6 +24,12 @@ final class FormatFunctions {
               toChar(Argument.EXACT, args -> NumberFormat.of(args.text(1)).exact(args.number(0))),
               toChar(
                   Argument.DOUBLE, args -> NumberFormat.of(args.text(1)).floating(args.number(0))),
+              toChar(
+                  Argument.INTERVAL_OR_TIME,
+                  args ->
+                      args.text(1).isEmpty()
+                          ? null
+                          : TimeFormat.format(args.interval(0), args.text(1))),
               toChar(Argument.TIME, FormatFunctions::time).map(ScalarFunction::neverFails),
               Stream.of(
                   ScalarFunction.of(

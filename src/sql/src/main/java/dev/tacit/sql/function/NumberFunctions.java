@@ -2,6 +2,7 @@ package dev.tacit.sql.function;
 
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.type.DecimalMath;
+import dev.tacit.sql.type.DoubleMath;
 import dev.tacit.sql.type.NumberTypes;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -17,8 +18,10 @@ final class NumberFunctions {
           whole("CEIL", n -> n.setScale(0, RoundingMode.CEILING)).inDuckDb("ceil(%s)"),
           whole("TRUNC", n -> n.setScale(0, RoundingMode.DOWN)).inDuckDb("trunc(%s)"),
           whole("SIGN", n -> BigDecimal.valueOf(n.signum())).inDuckDb("sign(%s)"),
-          toPlaces("ROUND_PLACES", RoundingMode.HALF_UP),
-          toPlaces("TRUNC_PLACES", RoundingMode.DOWN),
+          toPlaces("ROUND_PLACES", RoundingMode.HALF_UP, Argument.EXACT),
+          toPlaces("ROUND_PLACES", RoundingMode.HALF_UP, Argument.NUMBER),
+          toPlaces("TRUNC_PLACES", RoundingMode.DOWN, Argument.EXACT),
+          toPlaces("TRUNC_PLACES", RoundingMode.DOWN, Argument.NUMBER),
           ScalarFunction.of(
               "DIV",
               NumberTypes.QUOTIENT,
@@ -30,16 +33,20 @@ final class NumberFunctions {
 
   private NumberFunctions() {}
 
-  private static ScalarFunction toPlaces(String name, RoundingMode mode) {
+  /** A double becomes a decimal first. */
+  private static ScalarFunction toPlaces(String name, RoundingMode mode, Argument number) {
+    boolean floating = number.accepts().test(DataType.DOUBLE);
     return ScalarFunction.of(
             name,
             NumberTypes.QUOTIENT,
             args -> {
               int most = NumberTypes.QUOTIENT.precision();
               int places = Math.max(-most, Math.min(NumberTypes.QUOTIENT.scale(), args.count(1)));
-              return args.number(0).setScale(places, mode).setScale(Math.max(0, places), mode);
+              return (floating ? DoubleMath.numeric(args.number(0)) : args.number(0))
+                  .setScale(places, mode)
+                  .setScale(Math.max(0, places), mode);
             },
-            Argument.EXACT,
+            number,
             Argument.WHOLE)
         .neverFails()
         .internal();

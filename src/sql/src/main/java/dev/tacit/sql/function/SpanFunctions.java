@@ -5,7 +5,6 @@ import static dev.tacit.protocol.table.Interval.MICROS_PER_MINUTE;
 import static dev.tacit.protocol.table.Interval.MICROS_PER_SECOND;
 
 import dev.tacit.protocol.table.DataType;
-import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Interval;
 import java.math.BigDecimal;
 import java.util.List;
@@ -15,11 +14,6 @@ import java.util.function.UnaryOperator;
 
 /** The units of intervals and of times of day, for EXTRACT and DATE_TRUNC. */
 final class SpanFunctions {
-  private static final Argument INTERVAL_OR_TIME =
-      new Argument(
-          "an interval or a time",
-          type -> type.is(Declared.INTERVAL) || type.is(Declared.TIME),
-          DataType.INTERVAL);
 
   /** In an epoch a year has 365.25 days. */
   private static final long SECONDS_PER_YEAR = 31_557_600;
@@ -40,7 +34,7 @@ final class SpanFunctions {
           clock("SECOND", 6, span -> span.micros() % MICROS_PER_MINUTE),
           clock("MILLISECOND", 3, span -> span.micros() % MICROS_PER_MINUTE),
           clock("MICROSECOND", 0, span -> span.micros() % MICROS_PER_MINUTE),
-          part("EPOCH", DataType.decimal(23, 6), INTERVAL_OR_TIME, SpanFunctions::epoch),
+          part("EPOCH", DataType.decimal(23, 6), Argument.INTERVAL_OR_TIME, SpanFunctions::epoch),
           months("MILLENNIUM", 12_000),
           months("CENTURY", 1200),
           months("DECADE", 120),
@@ -74,7 +68,7 @@ final class SpanFunctions {
     return part(
         unit,
         DataType.decimal(10, scale),
-        INTERVAL_OR_TIME,
+        Argument.INTERVAL_OR_TIME,
         span -> BigDecimal.valueOf(unscaled.applyAsLong(span), scale));
   }
 

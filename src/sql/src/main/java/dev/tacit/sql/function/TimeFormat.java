@@ -1,6 +1,7 @@
 package dev.tacit.sql.function;
 
 import com.google.common.base.Strings;
+import dev.tacit.protocol.table.Interval;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
@@ -47,6 +48,43 @@ final class TimeFormat {
       text.append(token.kind() == FormatToken.Kind.KEYWORD ? field(time, token) : token.text());
     }
     return text.toString();
+  }
+
+  /** Of an interval, or a time of day. Each field has its own sign. */
+  static String format(Interval span, String format) {
+    StringBuilder text = new StringBuilder();
+    for (FormatToken token : tokens(format)) {
+      text.append(token.kind() == FormatToken.Kind.KEYWORD ? field(span, token) : token.text());
+    }
+    return text.toString();
+  }
+
+  private static String field(Interval span, FormatToken token) {
+    long hours = span.micros() / Interval.MICROS_PER_HOUR;
+    long seconds = span.micros() / Interval.MICROS_PER_SECOND;
+    long micros = span.micros() % Interval.MICROS_PER_SECOND;
+    int pad = token.prefix().equals("FM") ? 0 : 1;
+    return switch (token.suffix().isEmpty() ? token.keyword() : "") {
+      case "YYYY" -> signed(span.months() / 12, 4 * pad);
+      case "MM" -> signed(span.months() % 12, 2 * pad);
+      case "DD" -> signed(span.days(), span.days() < 0 ? 0 : 2 * pad);
+      case "HH24" -> signed(hours, 2 * pad);
+      case "HH", "HH12" ->
+          hours % 12 == 0 ? signed(12, (hours < 0 ? 3 : 2) * pad) : signed(hours % 12, 2 * pad);
+      case "AM", "PM" -> name(token, hours % 24 < 12 ? "AM" : "PM", 0);
+      case "MI" -> signed(seconds / 60 % 60, 2 * pad);
+      case "SS" -> signed(seconds % 60, 2 * pad);
+      case "MS" -> String.format(Locale.ROOT, "%03d", micros / 1000);
+      case "US" -> String.format(Locale.ROOT, "%06d", micros);
+      default ->
+          throw FormatToken.unsupported(
+              "such a field of an interval or a time of day",
+              "Use YYYY, MM, DD, HH24, HH12, AM, MI, SS, MS and US.");
+    };
+  }
+
+  private static String signed(long number, int width) {
+    return (number < 0 ? "-" : "") + padded(Math.abs(number), width);
   }
 
   private static String field(OffsetDateTime time, FormatToken token) {
@@ -121,8 +159,8 @@ final class TimeFormat {
     return year > 0 ? year : 1 - year;
   }
 
-  private static String padded(int number, int width) {
-    return Strings.padStart(Integer.toString(number), width, '0');
+  private static String padded(long number, int width) {
+    return Strings.padStart(Long.toString(number), width, '0');
   }
 
   /** In the case of its keyword. */

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
@@ -101,7 +102,12 @@ final class TimeReader {
     String keyword = token.keyword();
     switch (keyword) {
       case "MONTH", "MON" -> set("MM", 1 + name(Month.values(), keyword.equals("MON")));
-      case "DAY", "DY" -> set("D", 1 + name(DayOfWeek.values(), keyword.equals("DY")));
+      case "DAY", "DY" -> {
+        // The day is not used. PostgreSQL compares a second one before it counts it from 1.
+        int day = (1 + name(DayOfWeek.values(), keyword.equals("DY"))) % 7;
+        set("D", day);
+        fields.put("D", day + 1);
+      }
       case "AM", "PM", "A.M.", "P.M." -> {
         String[] halves =
             keyword.contains(".") ? new String[] {"A.M.", "P.M."} : new String[] {"AM", "PM"};
@@ -209,18 +215,22 @@ final class TimeReader {
     int year = get("YYYY") < 0 ? get("YYYY") + 1 : get("YYYY");
     int month = get("MM") == 0 ? 1 : get("MM");
     int day = get("DD") == 0 ? 1 : get("DD");
+    boolean counts = get("DDD") != 0 && (month <= 1 || day <= 1);
     if ((twelveHours && (hour < 1 || hour > 12))
         || year > MAX_YEAR
         || year < CalendarFunctions.FIRST_DAY.getYear() + 1
-        || (get("DDD") != 0 && year == 0)
+        || (counts && year == 0)
         || Math.min(get("TZH"), get("TZM")) < 0
         || get("TZH") > MAX_OFFSET_HOURS
         || get("TZM") > 59) {
       throw mismatch();
     }
     try {
-      if (get("DDD") != 0) {
-        LocalDate counted = LocalDate.ofYearDay(year, get("DDD"));
+      if (counts) {
+        // Beside a month, the day after a year's last is the first of that month.
+        LocalDate counted =
+            LocalDate.ofYearDay(
+                year, month > 1 && get("DDD") == 366 && !Year.isLeap(year) ? 1 : get("DDD"));
         month = month <= 1 ? counted.getMonthValue() : month;
         day = day <= 1 ? counted.getDayOfMonth() : day;
       }

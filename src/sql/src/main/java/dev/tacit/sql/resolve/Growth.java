@@ -82,13 +82,13 @@ final class Growth {
       return length;
     }
     count(copies, 0);
-    // As the database spells them, SPLIT_PART has each argument up to four times and NULLIF twice,
-    // and UPPER is deep.
+    // As the database spells them, SPLIT_PART has each argument up to four times, NULLIF and YEAR
+    // twice, and UPPER is deep.
     int below = depth + (expression.is(Builtin.UPPER) ? 8 : 1);
     int each =
         expression.is(Builtin.SPLIT_PART)
             ? 4 * copies
-            : expression.is(Builtin.NULLIF) ? 2 * copies : copies;
+            : (expression.is(Builtin.NULLIF) || expression.is(Builtin.YEAR)) ? 2 * copies : copies;
     List<Long> lengths = new ArrayList<>();
     for (Expr arg : expression.args()) {
       lengths.add(visit(arg, below, each));

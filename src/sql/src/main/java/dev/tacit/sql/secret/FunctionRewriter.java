@@ -153,7 +153,7 @@ record FunctionRewriter(ScalarRewriter scalars, Terms terms, SqlCall call, Conte
               .filter(untyped -> untyped.kind() != DataType.Kind.INTEGER)
               .findFirst()
               .orElse(choices.get(0).untyped());
-      return type.equals(DataType.TEXT) && !wanted.equals(type)
+      return type.characters() && !wanted.equals(type)
           ? checked(cast(term, wanted), choices)
           : term;
     }

@@ -26,8 +26,7 @@ final class NumberCalls {
           Entry.of("CEILING", 1, call -> call.library("CEIL", call.all())),
           Entry.of("ROUND", 1, call -> call.typed("ROUND/1", NumberCalls::round, call.all())),
           Entry.of("ROUND", 2, NumberCalls::roundToPlaces),
-          Entry.of(
-              "TRUNC", 2, call -> call.library("TRUNC_PLACES", NumberCalls::exact, call.all())),
+          Entry.of("TRUNC", 2, call -> call.library("TRUNC_PLACES", call.all())),
           Entry.of("POWER", 2, NumberCalls::power),
           Entry.of("POW", 2, NumberCalls::power),
           Entry.of("^", 2, NumberCalls::power),
@@ -58,13 +57,7 @@ final class NumberCalls {
     Term[] args = {call.at(0), call.structure(1)};
     return FunctionRewriter.isShown(args[1], -MAX_PLACES, MAX_PLACES)
         ? call.apply(Builtin.ROUND, args)
-        : call.library("ROUND_PLACES", NumberCalls::exact, args);
-  }
-
-  private static List<Expr> exact(List<Expr> args) {
-    return args.get(0).type().floating()
-        ? List.of(Typing.cast(args.get(0), NumberTypes.ANY_DECIMAL), args.get(1))
-        : args;
+        : call.library("ROUND_PLACES", args);
   }
 
   private static Term power(FunctionRewriter call) {

@@ -38,10 +38,11 @@ final class TextCalls {
           Entry.of("LTRIM", 1, call -> call.library("LTRIM", call.at(0), call.text(" "))),
           Entry.of("RTRIM", 1, call -> call.library("RTRIM", call.at(0), call.text(" "))),
           Entry.of("BTRIM", 1, 2, TextCalls::trim),
-          Entry.of("~", 2, call -> call.library("REGEXP_LIKE", call.all())),
+          Entry.of("OCTET_LENGTH", 1, call -> padded(call, "OCTET_LENGTH", call.all())),
+          Entry.of("~", 2, call -> padded(call, "REGEXP_LIKE", call.all())),
           Entry.of("~*", 2, TextCalls::matchesAnyCase),
           Entry.of(
-              "!~", 2, call -> call.apply(Builtin.NOT, call.library("REGEXP_LIKE", call.all()))),
+              "!~", 2, call -> call.apply(Builtin.NOT, padded(call, "REGEXP_LIKE", call.all()))),
           Entry.of("!~*", 2, call -> call.apply(Builtin.NOT, matchesAnyCase(call))),
           Entry.of("SIMILAR_TO", 2, 3, TextCalls::similar));
 
@@ -124,12 +125,19 @@ final class TextCalls {
         call.count() == 1 ? call.text(" ") : call.at(1));
   }
 
+  /** These see the spaces that fill a CHAR, and other functions do not. */
+  private static Term padded(FunctionRewriter call, String function, Term... args) {
+    args[0] = call.typed("PADDED", typed -> Typing.padded(typed.get(0)), args[0]);
+    return call.library(function, args);
+  }
+
   private static Term matchesAnyCase(FunctionRewriter call) {
-    return call.library("REGEXP_LIKE", call.at(0), call.at(1), call.text("i"));
+    return padded(call, "REGEXP_LIKE", call.at(0), call.at(1), call.text("i"));
   }
 
   private static Term similar(FunctionRewriter call) {
-    return call.library(
+    return padded(
+        call,
         "REGEXP_LIKE",
         call.at(0),
         call.library(

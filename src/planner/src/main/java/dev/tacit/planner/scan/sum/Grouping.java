@@ -18,7 +18,6 @@ import dev.tacit.sql.algebra.Prediction;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -129,12 +128,14 @@ public final class Grouping {
     int bits = stored.shape(date).bits();
     int count = (1 << bits) / SHORTEST_YEAR + 2;
     BiFunction<Owner, Integer, BigDecimal> nth =
-        (owner, n) ->
-            ((BigDecimal)
-                    Objects.requireNonNullElse(
-                        owner.at(date, owner.codebook(date).first()).evaluate(year),
-                        BigDecimal.ZERO))
-                .add(BigDecimal.valueOf(n));
+        (owner, n) -> {
+          int first =
+              owner.at(date, owner.codebook(date).first()).evaluate(year) instanceof BigDecimal at
+                  ? at.intValue()
+                  : 0;
+          // There is no year 0.
+          return BigDecimal.valueOf(first + n + (first < 0 && first + n >= 0 ? 1L : 0L));
+        };
     List<RowValue> masks = new ArrayList<>(List.of(stored.graph.not(stored.known(date))));
     RowValue from = stored.known(date);
     for (int n = 1; n <= count; n++) {
