@@ -471,7 +471,7 @@ class GatewayPostgresTest {
             .results()
             .filter(block -> block.group(2).contains("# prints: "))
             .toList();
-    assertThat(examples).hasSize(3);
+    assertThat(examples).hasSize(4);
     for (MatchResult example : examples) {
       String code = example.group(2);
       String output =
