@@ -6,18 +6,22 @@ import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs circuits on plain integers modulo t, slot for slot as the engine does on ciphertexts. */
 public final class Interpreter {
   private static final Map<List<Long>, Map<Integer, long[]>> MONOMIALS = new ConcurrentHashMap<>();
+
+  private static final Operands NO_OPERANDS = Operands.of(0, sink -> {});
 
   private final Circuit circuit;
   private final long t;
@@ -26,7 +30,14 @@ public final class Interpreter {
   private final long[] roots;
   private final Map<Integer, long[]> monomials;
 
-  private Interpreter(Ring ring, Circuit circuit) {
+  // By node, as the latest chunk left them.
+  private final long[][] values;
+
+  // The nodes that run on each chunk of a block, and those that run after its last.
+  private final List<Integer> perChunk = new ArrayList<>();
+  private final List<Integer> perBlock = new ArrayList<>();
+
+  private Interpreter(Ring ring, Circuit circuit, List<int[]> inputs) {
     this.circuit = circuit;
     this.t = circuit.modulus();
     this.slots = ring.slots();
@@ -44,11 +55,37 @@ public final class Interpreter {
       roots[slots / 2 + i] = power(root, -1);
       root = power(root, 5);
     }
+    values = new long[circuit.nodes().size()][];
+    for (int i = 0; i < inputs.size(); i++) {
+      values[circuit.inputs().get(i).node()] = pack(inputs.get(i), circuit.inputs().get(i).parts());
+    }
+    schedule();
+  }
+
+  /** Runs the nodes that follow from the inputs alone, and sorts the others by when they run. */
+  private void schedule() {
+    boolean[] varies = new boolean[values.length];
+    boolean[] last = new boolean[values.length];
+    for (int i = 0; i < values.length; i++) {
+      Node node = circuit.nodes().get(i);
+      varies[i] = node.op() == Op.DOT || node.op() == Op.PLANE || node.op() == Op.EACH;
+      for (int arg : node.args()) {
+        varies[i] |= varies[arg];
+        last[i] |= last[arg] || circuit.nodes().get(arg).op().sums();
+      }
+      if (last[i]) {
+        perBlock.add(i);
+      } else if (varies[i]) {
+        perChunk.add(i);
+      } else {
+        values[i] = apply(node, values[i], NO_OPERANDS);
+      }
+    }
   }
 
   /** The decrypted outputs of each block. */
   public static List<long[]> run(Program program, List<int[]> inputs) {
-    Interpreter interpreter = new Interpreter(program.ring(), program.circuit());
+    Interpreter interpreter = new Interpreter(program.ring(), program.circuit(), inputs);
     return IntStream.range(0, program.layout().blocks())
         .boxed()
         .flatMap(
@@ -57,8 +94,7 @@ public final class Interpreter {
                     .block(
                         IntStream.range(0, program.chunksPerBlock())
                             .mapToObj(index -> program.chunk(block, index))
-                            .toList(),
-                        inputs)
+                            .toList())
                     .stream())
         .toList();
   }
@@ -66,40 +102,26 @@ public final class Interpreter {
   /** The decrypted outputs of one block, where operands may be stored planes. */
   public static List<long[]> run(
       Ring ring, Circuit circuit, List<Operands> chunks, List<int[]> inputs) {
-    return new Interpreter(ring, circuit).block(chunks, inputs);
+    return new Interpreter(ring, circuit, inputs).block(chunks);
   }
 
-  private List<long[]> block(List<Operands> chunks, List<int[]> inputs) {
-    long[][] values = new long[circuit.nodes().size()][];
-    for (int i = 0; i < inputs.size(); i++) {
-      values[circuit.inputs().get(i).node()] = pack(inputs.get(i), circuit.inputs().get(i).parts());
+  private List<long[]> block(List<Operands> chunks) {
+    perChunk.forEach(i -> values[i] = null);
+    for (Operands chunk : chunks) {
+      perChunk.forEach(i -> values[i] = apply(circuit.nodes().get(i), values[i], chunk));
     }
-    BitSet perChunk = new BitSet();
-    BitSet last = new BitSet();
-    for (int i = 0; i < values.length; i++) {
-      Node node = circuit.nodes().get(i);
-      perChunk.set(i, node.op() == Op.DOT || node.op() == Op.PLANE || node.op() == Op.EACH);
-      for (int arg : node.args()) {
-        perChunk.set(i, perChunk.get(i) || perChunk.get(arg));
-        last.set(i, last.get(i) || last.get(arg) || circuit.nodes().get(arg).op().sums());
-      }
-    }
-    for (int chunk = 0; chunk < chunks.size(); chunk++) {
-      for (int i = 0; i < values.length; i++) {
-        if (last.get(i) ? chunk == chunks.size() - 1 : chunk == 0 || perChunk.get(i)) {
-          values[i] = apply(circuit.nodes().get(i), values[i], values, chunks.get(chunk));
-        }
-      }
-    }
+    perBlock.forEach(
+        i -> values[i] = apply(circuit.nodes().get(i), null, chunks.get(chunks.size() - 1)));
     return circuit.outputs().stream()
         .map(port -> unpack(values[port.node()], port.parts()))
         .toList();
   }
 
-  private long[] apply(Node node, long[] previous, long[][] values, Operands chunk) {
-    List<long[]> args = node.args().stream().map(arg -> values[arg]).toList();
+  private long[] apply(Node node, long @Nullable [] previous, Operands chunk) {
+    List<long[]> args = new ArrayList<>(node.args().size());
+    node.args().forEach(arg -> args.add(values[arg]));
     return switch (node.op()) {
-      case INPUT -> previous;
+      case INPUT -> Objects.requireNonNull(previous);
       case RESCALE, LOWER, EACH -> args.get(0);
       case ADD -> each(s -> args.get(0)[s] + args.get(1)[s]);
       case SUB -> each(s -> args.get(0)[s] - args.get(1)[s]);

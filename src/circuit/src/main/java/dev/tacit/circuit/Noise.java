@@ -8,6 +8,7 @@ import dev.tacit.protocol.circuit.Ring;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the noise of a circuit's outputs.
@@ -39,6 +40,10 @@ public final class Noise {
   private final double t;
   private final double rootN;
 
+  // The planner bounds thousands of circuits, in which most nodes add one of these.
+  private final Bound rounding;
+  private final @Nullable Bound[] keySwitches;
+
   private record Bound(double rms, double peak) {
     Bound plus(Bound other) {
       return new Bound(rms + other.rms, peak + other.peak);
@@ -57,6 +62,9 @@ public final class Noise {
     this.ring = ring;
     this.t = (double) modulus;
     this.rootN = Math.sqrt(ring.slots());
+    // Both polynomials are rounded, and the second meets a secret key that is two thirds non-zero.
+    this.rounding = product(t * Math.sqrt((1 + ring.slots() * 2.0 / 3) / 12));
+    this.keySwitches = new Bound[ring.primes().size()];
   }
 
   /**
@@ -65,7 +73,7 @@ public final class Noise {
    */
   public static boolean fits(Ring ring, Circuit circuit, int chunks) {
     Noise noise = new Noise(ring, circuit.modulus());
-    double rounding = COEFFICIENT_TAIL * noise.rounding().rms;
+    double rounding = COEFFICIENT_TAIL * noise.rounding.rms;
     return share(ring, circuit, chunks) * FLOODING <= 1.0 / 8
         && 2 * rounding <= ring.primes().get(0) * (ACCEPTED - 1.0 / 4);
   }
@@ -74,11 +82,9 @@ public final class Noise {
   public static double share(Ring ring, Circuit circuit, int chunks) {
     Noise noise = new Noise(ring, circuit.modulus());
     List<Bound> bounds = new ArrayList<>();
-    circuit
-        .nodes()
-        .forEach(
-            node ->
-                bounds.add(noise.of(node, node.args().stream().map(bounds::get).toList(), chunks)));
+    for (Node node : circuit.nodes()) {
+      bounds.add(noise.of(node, args(node, bounds), chunks));
+    }
     double worst = 0;
     for (Circuit.Port output : circuit.outputs()) {
       double modulus =
@@ -104,7 +110,7 @@ public final class Noise {
     List<Bound> bounds = new ArrayList<>();
     double limit = Double.POSITIVE_INFINITY;
     for (Node node : nodes) {
-      List<Bound> args = node.args().stream().map(bounds::get).toList();
+      List<Bound> args = args(node, bounds);
       // Unpacking adds a value's noise at two different roots, and those are independent.
       boolean unpacks =
           (node.op() == Op.ADD || node.op() == Op.SUB)
@@ -118,7 +124,7 @@ public final class Noise {
               : noise.of(node, args, chunks);
       bounds.add(bound);
       if (node.op().sums()) {
-        double room = ACCEPTED - 2 * COEFFICIENT_TAIL * noise.rounding().rms / ring.primes().get(0);
+        double room = ACCEPTED - 2 * COEFFICIENT_TAIL * noise.rounding.rms / ring.primes().get(0);
         // On a cluster, each chunk's totals may be relinearized and packed by themselves.
         double switches = (double) chunks * (ring.switchesPerRotation() + 1);
         limit =
@@ -133,8 +139,19 @@ public final class Noise {
     return limit;
   }
 
+  private static List<Bound> args(Node node, List<Bound> bounds) {
+    return Lists.transform(node.args(), bounds::get);
+  }
+
   private Bound of(Node node, List<Bound> args, int chunks) {
-    Bound sum = args.stream().reduce(new Bound(0, 0), Bound::plus);
+    double rms = 0;
+    double peak = 0;
+    for (int i = 0; i < args.size(); i++) {
+      Bound arg = args.get(i);
+      rms += arg.rms;
+      peak += arg.peak;
+    }
+    Bound sum = new Bound(rms, peak);
     return switch (node.op()) {
       case INPUT, PLANE -> gaussian(t * (ERROR_DEVIATION + 0.5));
       case ADD, SUB, SHIFT, NEGATE, EACH -> sum;
@@ -142,8 +159,8 @@ public final class Noise {
       case WEIGH -> sum.times(t / 2);
       case DOT -> sum.times(gaussian(t / Math.sqrt(12)).peak);
       case PRODUCT -> products(args).plus(keySwitch(node.level()));
-      case RESCALE -> sum.times(1.0 / ring.primes().get(node.level() + 1)).plus(rounding());
-      case LOWER -> sum.times(t / ring.primes().get(node.level() + 1)).plus(rounding());
+      case RESCALE -> sum.times(1.0 / ring.primes().get(node.level() + 1)).plus(rounding);
+      case LOWER -> sum.times(t / ring.primes().get(node.level() + 1)).plus(rounding);
       case ACCUMULATE -> products(args).times(chunks).plus(keySwitch(node.level()));
       case TOTAL -> sum.times(chunks);
     };
@@ -171,20 +188,22 @@ public final class Noise {
     return product;
   }
 
-  /**
-   * Rounding both polynomials, the second of which meets a secret key that is two thirds non-zero.
-   */
-  private Bound rounding() {
-    return product(t * Math.sqrt((1 + ring.slots() * 2.0 / 3) / 12));
+  private Bound keySwitch(int level) {
+    Bound known = keySwitches[level];
+    if (known == null) {
+      known = switchAt(level);
+      keySwitches[level] = known;
+    }
+    return known;
   }
 
-  private Bound keySwitch(int level) {
+  private Bound switchAt(int level) {
     double squares = 0;
     for (List<Long> digit :
         Lists.partition(ring.primes().subList(0, level + 1), ring.specialPrimes().size())) {
       squares += Math.pow(product(digit) / product(ring.specialPrimes()), 2);
     }
-    return product(t * ERROR_DEVIATION * Math.sqrt(ring.slots() * squares / 12)).plus(rounding());
+    return product(t * ERROR_DEVIATION * Math.sqrt(ring.slots() * squares / 12)).plus(rounding);
   }
 
   /** The encryption of zero and the mask that a reply gets. */

@@ -136,8 +136,11 @@ public record Ring(String name, int logDegree, List<Long> primes, List<Long> spe
   }
 
   private long packed(List<Long> moduli) {
-    return moduli.stream().mapToLong(q -> Long.SIZE - Long.numberOfLeadingZeros(q)).sum()
-        * slots()
-        / 8;
+    // The planner asks for each input of each design, and a stream would take a fifth of its time.
+    long bits = 0;
+    for (int i = 0; i < moduli.size(); i++) {
+      bits += Long.SIZE - Long.numberOfLeadingZeros(moduli.get(i));
+    }
+    return bits * slots() / 8;
   }
 }
