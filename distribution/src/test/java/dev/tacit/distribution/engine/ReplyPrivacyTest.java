@@ -137,6 +137,7 @@ class ReplyPrivacyTest {
           "staff", Files.writeString(directory.resolve("staff.csv"), rows), FileOptions.DEFAULT);
       Set<Integer> places = new HashSet<>();
       for (int i = 0; i < 8; i++) {
+        service.forgetPlans();
         assertThat(
                 Answers.rows(
                     service.query(

@@ -15,6 +15,7 @@ import dev.tacit.testkit.RandomTable;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +24,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Random tables and queries over HTTP and JNI at 128-bit security, against DuckDB. */
 class EncryptedDifferentialTest {
-  private static final int QUERIES = 24;
+  /** A sparse scan is ten times as slow, and the interpreted tests have the breadth. */
+  private static final Map<Strategy, Integer> QUERIES =
+      Map.of(Strategy.DENSE, 24, Strategy.SPARSE, 8);
 
   @TempDir Path directory;
 
@@ -58,7 +61,7 @@ class EncryptedDifferentialTest {
       RandomTable facts = new RandomTable("f", 300, random);
       load(facts, live, reference, directory);
       load(new RandomTable("d", 6, random), live, reference, directory);
-      for (int i = 0; i < QUERIES; i++) {
+      for (int i = 0; i < QUERIES.get(strategy) * Integer.getInteger("tacit.rounds", 1); i++) {
         check(new RandomQuery(random, facts, 2).sql(random.nextInt(3)), strategy, live, reference);
       }
     }

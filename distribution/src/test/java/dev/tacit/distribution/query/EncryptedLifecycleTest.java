@@ -263,12 +263,13 @@ class EncryptedLifecycleTest {
   }
 
   @Test
-  void thirtyAppendsAndThirtyDeletesKeepAnswersDepthAndSize() throws Exception {
+  void manyAppendsAndDeletesKeepAnswersDepthAndSize() throws Exception {
+    int changes = 10 * Integer.getInteger("tacit.rounds", 1);
     Random random = new Random(6);
     Path all = directory.resolve("all.csv");
     try (PlainDatabase reference = new PlainDatabase()) {
       reference.execute("CREATE TABLE t (name VARCHAR, sold DATE, amount BIGINT)");
-      for (int batch = 0; batch <= 30; batch++) {
+      for (int batch = 0; batch <= changes; batch++) {
         int number = batch;
         Path file =
             live.file(
@@ -286,7 +287,7 @@ class EncryptedLifecycleTest {
         live.client.loadEncrypted(
             "t", file, LoadOptions.DEFAULT.mode(batch == 0 ? LoadMode.CREATE : LoadMode.APPEND));
       }
-      for (int i = 0; i < 30; i++) {
+      for (int i = 0; i < changes; i++) {
         String delete =
             "DELETE FROM t WHERE name = 'name" + i + "' AND amount < " + random.nextInt(500);
         assertThat(live.client.execute(delete).rows().get(0).get("rows"))

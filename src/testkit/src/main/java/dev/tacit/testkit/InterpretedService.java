@@ -2,6 +2,8 @@ package dev.tacit.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.tacit.circuit.Interpreter;
 import dev.tacit.files.FileOptions;
 import dev.tacit.files.ParquetWriter;
@@ -74,6 +76,10 @@ public final class InterpretedService implements CubeService, AutoCloseable {
   private final Map<TableInfo, Path> tables = new HashMap<>();
   private final Map<String, PreparedPlan> plans = new HashMap<>();
 
+  /** As the service does, it plans a template once. The search takes most of a query's time. */
+  private final Cache<List<?>, PreparedPlan> known =
+      CacheBuilder.newBuilder().softValues().maximumSize(256).build();
+
   public PlannerOptions options = INSECURE;
 
   /** The client's; that of the service is in the options. */
@@ -105,12 +111,19 @@ public final class InterpretedService implements CubeService, AutoCloseable {
     TableFile source = TableFile.open(file, fileOptions);
     Path parquet = directory.resolve(UUID.randomUUID() + ".parquet");
     ParquetWriter.write(source, parquet);
+    known.invalidateAll();
     tables.keySet().removeIf(table -> table.name().equals(name));
     tables.put(new TableInfo(name, 1, source.rows(), source.columns()), parquet);
   }
 
+  /** Has each template planned again, with new shuffles. */
+  public void forgetPlans() {
+    known.invalidateAll();
+  }
+
   public void restrict(String name, Policy policy) {
     TableInfo table = snapshot(new Activity(clock)).find(name).orElseThrow();
+    known.invalidateAll();
     Path file = tables.remove(table);
     tables.put(table.withPolicy(policy), file);
   }
@@ -147,6 +160,19 @@ public final class InterpretedService implements CubeService, AutoCloseable {
   @Override
   public Plan plan(PlanRequest request, Activity activity) {
     templates.add(request.template());
+    PreparedPlan prepared =
+        known
+            .asMap()
+            .computeIfAbsent(List.of(request, options, seeded), key -> prepare(request, activity));
+    plans.put(prepared.plan().id(), prepared);
+    planned.add(prepared.plan());
+    return Json.read(
+        tamper.apply(new String(Json.write(prepared.plan()), UTF_8)).getBytes(UTF_8),
+        Plan.class,
+        ErrorCode.BAD_REPLY);
+  }
+
+  private PreparedPlan prepare(PlanRequest request, Activity activity) {
     CubeQuery query =
         new CubeQuery(
             Parsed.template(request.template()).resolve(snapshot(activity)), request.rowCap());
@@ -159,13 +185,7 @@ public final class InterpretedService implements CubeService, AutoCloseable {
                       statement,
                       table -> Database.relation(table.columns(), List.of(tables.get(table))),
                       seeded ? options.with(seed(request)) : options));
-      PreparedPlan prepared = PreparedPlan.requested(cubes, request, options);
-      plans.put(prepared.plan().id(), prepared);
-      planned.add(prepared.plan());
-      return Json.read(
-          tamper.apply(new String(Json.write(prepared.plan()), UTF_8)).getBytes(UTF_8),
-          Plan.class,
-          ErrorCode.BAD_REPLY);
+      return PreparedPlan.requested(cubes, request, options);
     } catch (SQLException e) {
       throw new IllegalStateException(request.template(), e);
     }

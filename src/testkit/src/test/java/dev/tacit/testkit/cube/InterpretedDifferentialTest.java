@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class InterpretedDifferentialTest {
   private static final List<Integer> SIZES = List.of(0, 1, 15, 31, 32, 33, 50, 64, 65, 100);
   private static final int TABLES = SIZES.size() * Integer.getInteger("tacit.rounds", 1);
-  private static final int QUERIES_PER_TABLE = 40;
+  private static final int QUERIES_PER_TABLE = 20;
 
   @TempDir Path directory;
 

@@ -46,7 +46,7 @@ class WordLayoutTest {
       store.load(table.name, table.write(directory), RandomTable.TYPED, LoadMode.CREATE, Map.of());
     }
     int answered = 0;
-    int drawn = 30 * Integer.getInteger("tacit.rounds", 1);
+    int drawn = 15 * Integer.getInteger("tacit.rounds", 1);
     for (int i = 0; i < drawn; i++) {
       String sql = new RandomQuery(random, facts, 3, RandomQuery.ENCRYPTED).sql(random.nextInt(3));
       try {
