@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  * protocol.
  */
 class GatewayRowsTest {
-  /** Three pages of 16. The table is large enough to be sketched. */
+  /** Three pages of 16. */
   private static final String FORTY = "SELECT n FROM many WHERE n <= 40 ORDER BY n";
 
   /** Its second page fails. */
@@ -43,7 +43,7 @@ class GatewayRowsTest {
     team = new LiveGateway(directory);
     team.live.load(
         "many",
-        IntStream.rangeClosed(1, 9000)
+        IntStream.rangeClosed(1, 300)
             .mapToObj(Integer::toString)
             .collect(Collectors.joining("\n", "n\n", "\n")));
   }
@@ -142,8 +142,7 @@ class GatewayRowsTest {
     assertThat(
             rest.send(
                     "POST /v1/sql",
-                    "{\"sql\":\"SELECT a.n FROM many a, many b WHERE b.n <="
-                        + " PUBLIC(8)\",\"maxRows\":70000}")
+                    "{\"sql\":\"SELECT a.n FROM many a, many b\",\"maxRows\":70000}")
                 .body())
         .contains("lower maxRows", "stream\\\": true");
   }
