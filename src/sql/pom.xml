@@ -37,6 +37,8 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
+      <!-- Calcite's. It is not managed, since Spark needs a later one. -->
+      <version>1.11.0</version>
     </dependency>
     <!-- A project that depends on the SDK does not get our managed versions, and Maven would give
          it older ones of these, through Calcite, than the other libraries need. -->
