@@ -62,11 +62,7 @@ final class TacitResultSet extends AvaticaResultSet {
 
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
-    Object value = getObject(column, Object.class);
-    int type = getMetaData().getColumnType(column);
-    return value != null && (type == Types.INTEGER || type == Types.SMALLINT)
-        ? getObject(column, Integer.class)
-        : value;
+    return getObject(column, Object.class);
   }
 
   @Override
@@ -115,6 +111,10 @@ final class TacitResultSet extends AvaticaResultSet {
       }
       Object value = current.get(column);
       Class<?> type = option instanceof Class<?> asked ? asked : getter.getReturnType();
+      int sqlType = columnMetaDataList.get(column).type.id;
+      if (type == Object.class && (sqlType == Types.INTEGER || sqlType == Types.SMALLINT)) {
+        type = Integer.class;
+      }
       wasNull = value == null;
       if (value == null) {
         return Defaults.defaultValue(type);

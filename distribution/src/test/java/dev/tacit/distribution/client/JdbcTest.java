@@ -406,7 +406,9 @@ class JdbcTest {
                 "ORDINAL_POSITION"))
         .isEqualTo("amount DECIMAL 2 NO 3; paid_at TIMESTAMP 6 YES 5; paid BOOLEAN 0 NO 6");
     assertThat(text(meta.getTypeInfo(), "TYPE_NAME"))
-        .isEqualTo("BIGINT; DECIMAL; DOUBLE; VARCHAR; BOOLEAN; DATE; TIMESTAMP; TIMESTAMPTZ");
+        .isEqualTo(
+            "BIGINT; BYTEA; CHAR; NUMERIC; DECIMAL; INTEGER; SMALLINT; REAL; DOUBLE; VARCHAR;"
+                + " BOOLEAN; DATE; TIME; TIMESTAMP; INTERVAL; UUID; JSONB; TIMESTAMPTZ");
     assertThat(meta.getDatabaseProductName() + " " + meta.getDriverVersion())
         .matches("Tacit \\d+\\.\\d+.*");
     assertThat(

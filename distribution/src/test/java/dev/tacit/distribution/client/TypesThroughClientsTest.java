@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tacit.distribution.harness.Application;
 import dev.tacit.distribution.harness.LiveGateway;
 import dev.tacit.distribution.harness.Rest;
+import dev.tacit.protocol.table.Interval;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.testkit.Answers;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -20,13 +22,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.ZoneId;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -34,10 +40,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Instants and doubles through the real service, and each way in. */
+/** Instants, doubles and the declared types through the real service, and each way in. */
 class TypesThroughClientsTest {
   /** Half past one in New York, for the first of two times that night. */
   private static final Instant REPEATED = Instant.parse("2024-11-03T05:30:00Z");
+
+  private static final UUID ID = UUID.fromString("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11");
 
   private static final Calendar NEW_YORK =
       Calendar.getInstance(TimeZone.getTimeZone("America/New_York"), Locale.ROOT);
@@ -56,6 +64,16 @@ class TypesThroughClientsTest {
             ('2024-11-03 03:00Z', '0.1', '-1.2345678901234566e-7', '5e-324')) v(z, few, many, wide)
           """;
       team.live.client.loadPublic("readings", Answers.table(plain, directory, "readings", rows));
+      String parts =
+          """
+          SELECT 7::SMALLINT s, 8::INTEGER i, 0.1::FLOAT r, 'ab' c, TIME '01:02:03' h,
+            INTERVAL '1 month 2 days 3 seconds' v, '%s'::UUID u, '\\xFF'::BLOB b, '{"a":1e1}' j
+          """
+              .formatted(ID);
+      Path file = Answers.table(plain, directory, "parts", parts);
+      team.live.client.loadPublic(
+          "parts", file, LoadOptions.DEFAULT.type("c", "CHAR(3)").type("j", "JSONB"));
+      team.live.client.loadPublic("parts", file, LoadOptions.DEFAULT.mode(LoadMode.APPEND));
     }
   }
 
@@ -172,6 +190,56 @@ class TypesThroughClientsTest {
             .containsExactly(List.of(parts[1]));
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"prepareThreshold=0", "prepareThreshold=-1", "tacit"})
+  void aDriverBindsAndReadsTheDeclaredTypes(String mode) throws SQLException {
+    try (Connection connection =
+        mode.equals("tacit") ? ownDriver("") : team.connect("reader", team.reader, mode)) {
+      PreparedStatement query =
+          connection.prepareStatement(
+              "SELECT * FROM parts WHERE u = ? AND b = ? AND h = ? LIMIT 1");
+      query.setObject(1, ID);
+      query.setBytes(2, new byte[] {-1});
+      query.setObject(3, LocalTime.of(1, 2, 3));
+      ResultSet row = query.executeQuery();
+      assertThat(row.next()).isTrue();
+      assertThat(
+              List.of(
+                  row.getObject("s"),
+                  row.getObject("i"),
+                  row.getObject("r"),
+                  row.getObject("c"),
+                  row.getObject("u")))
+          .containsExactly(7, 8, 0.1f, "ab ", ID);
+      assertThat(row.getObject("h", LocalTime.class)).isEqualTo("01:02:03");
+      assertThat(row.getString("v")).isEqualTo("1 mon 2 days 00:00:03");
+      assertThat(row.getBytes("b")).containsExactly(-1);
+      assertThat(row.getString("j")).isEqualTo("{\"a\": 10}");
+      assertThat(row.getMetaData().getColumnType(5)).isEqualTo(java.sql.Types.TIME);
+      ResultSet column = connection.getMetaData().getColumns(null, null, "parts", "c");
+      assertThat(column.next()).isTrue();
+      assertThat(List.of(column.getInt("DATA_TYPE"), column.getInt("COLUMN_SIZE")))
+          .containsExactly(java.sql.Types.CHAR, 3);
+    }
+  }
+
+  @Test
+  void theSdkAndRestGiveTheDeclaredTypes() {
+    TacitClient tacit = team.live.client;
+    tacit.execute("CREATE TABLE spans (v INTERVAL ROLES (), n NUMERIC ROLES ())");
+    tacit.execute(
+        "INSERT INTO spans VALUES (?, 0.125), (?, 3)", Duration.ofHours(25), Period.of(1, 0, 2));
+    assertThat(Answers.rows(tacit.query("SELECT * FROM spans ORDER BY n")))
+        .containsExactly(
+            List.of(Interval.parse("25:00"), new BigDecimal("0.125")),
+            List.of(new Interval(12, 2, 0), new BigDecimal("3")));
+    assertThat(
+            team.rest(team.writer)
+                .send("POST /v1/sql", "{\"sql\": \"SELECT r, h, b FROM parts LIMIT 1\"}")
+                .body())
+        .contains("\"declared\":\"REAL\"", "[[0.1,\"01:02:03\",\"\\\\xff\"]]");
   }
 
   @Test

@@ -284,9 +284,23 @@ class SharedStorageTest {
     assertThat(Answers.rows(two.client.query("SELECT * FROM orders WHERE x > 0 ORDER BY x")))
         .hasToString(
             "[[1, 1.125, 0.1, say \"hi\",\r\n"
-                + "there, 2024-02-29, 2024-01-01T10:00Z, true, a], [2, 12345678901234567890.500,"
+                + "there, 2024-02-29, 2024-01-01T10:00Z, true, a  ], [2, 12345678901234567890.500,"
                 + " 1.0E-5, , null, null, false, null], [3, null, null, \\N, null, null, null,"
                 + " null], [4, null, null, null, null, null, null, null]]");
+    servers.sql(
+        "shop",
+        """
+        CREATE TABLE kinds AS SELECT 1::int2 s, 0.1::real r, 'x'::varchar(2) w, time '1:02' h,
+          interval '-1 mon 36 h' v, md5('')::uuid u, 'a'::bytea b, '{"b":1,"a":2}'::jsonb j\
+        """);
+    assertThat(admin.link("kinds", new Link("shop", "kinds", 0)).table().columns())
+        .extracting(column -> column.type().toString())
+        .containsExactly(
+            "SMALLINT", "REAL", "VARCHAR(2)", "TIME", "INTERVAL", "UUID", "BYTEA", "JSONB");
+    assertThat(
+            Answers.rows(
+                two.client.query("SELECT r, h + v, b::text, j FROM kinds WHERE r = '0.1'")))
+        .hasToString("[[0.1, 13:02, \\x61, {\"a\": 2, \"b\": 1}]]");
     assertThat(admin.refresh("orders").table().version())
         .as("the same rows keep their cubes")
         .isEqualTo(version);

@@ -132,7 +132,7 @@ public final class HiddenDoubles {
   }
 
   /** Whether the value rounds each row's result, where exact constants would not. */
-  public static boolean rounds(Expr value) {
+  static boolean rounds(Expr value) {
     return isLent(value.type())
         && !value.constant()
         && Stream.of(Builtin.ADD, Builtin.SUBTRACT, Builtin.MULTIPLY).anyMatch(value::is);
@@ -157,20 +157,16 @@ public final class HiddenDoubles {
         .forEach(part -> requireExact(part, "cast to NUMERIC and summed"));
   }
 
-  /** For a call that a template is to name, which must not be one that only a double gets. */
-  public static void requireUnnamed(Call call) {
-    boolean shows =
-        call.name().startsWith("REAL_")
+  /** Whether it is a function that the same value would not get from a decimal constant. */
+  static boolean isOwnFunction(Expr value) {
+    return value instanceof Call call
+        && (call.name().startsWith("REAL_")
             ? HiddenTypes.isOpen(call.args().get(0))
-            : call.name().startsWith("DOUBLE_") && among(call.args());
-    if (shows) {
-      throw refusal(
-          "A function is applied to a floating-point constant and an encrypted column",
-          "DOUBLE PRECISION");
-    }
+            : call.name().startsWith("DOUBLE_") && among(call.args()))
+        && !call.constant();
   }
 
-  private static TacitException refusal(String what, String type) {
+  static TacitException refusal(String what, String type) {
     return new TacitException(
         ErrorCode.UNSUPPORTED,
         what

@@ -1,8 +1,6 @@
 package dev.tacit.sql.algebra;
 
 import com.google.common.collect.Lists;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Expr.Literal;
 import dev.tacit.sql.type.SessionZone;
@@ -14,7 +12,7 @@ import java.util.Optional;
  * see that the constant is no plain timestamp. The client converts the constant, or else the
  * column's values.
  */
-public final class HiddenInstants {
+final class HiddenInstants {
   private HiddenInstants() {}
 
   /** Whether its type may be TIMESTAMPTZ or not, by that of a hidden constant. */
@@ -57,26 +55,6 @@ public final class HiddenInstants {
         steady
             ? Typing.call(Builtin.SUBTRACT, clockMicros(end), clockMicros(start))
             : Typing.function("MICROS_BETWEEN", start, end, Instants.session()));
-  }
-
-  /** For a call that a template is to name, on an encrypted table. */
-  public static void requireUnseen(Expr.Call call) {
-    boolean shows =
-        call.name().equals("CLOCK_BOUND")
-            || (isOpen(call)
-                && call.args().stream()
-                    .anyMatch(
-                        arg ->
-                            arg.is(Builtin.INSTANT_OF)
-                                && !arg.constant()
-                                && !Instants.keepsOrder(arg)));
-    if (shows) {
-      throw new TacitException(
-          ErrorCode.UNSUPPORTED,
-          "A TIMESTAMPTZ constant is chosen in place of an encrypted time without a zone, and the"
-              + " requests for that would show the constant's type. Cast the constant to TIMESTAMP,"
-              + " or write it as PUBLIC(...).");
-    }
   }
 
   private static Expr clockMicros(Expr time) {

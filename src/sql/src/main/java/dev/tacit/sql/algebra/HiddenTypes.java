@@ -67,6 +67,12 @@ public final class HiddenTypes {
             .anyMatch(source -> !source.type().equals(DataType.TIMESTAMPTZ) || isOpenTime(source));
   }
 
+  /** Whether it is a row's date or timestamp, though it may have been made an instant. */
+  public static boolean isStoredClock(Expr value) {
+    DataType type = unconverted(value).type();
+    return type.temporal() && !type.equals(DataType.TIMESTAMPTZ) && !value.constant();
+  }
+
   /** An argument of an open call, without the conversion that a constant's type may have added. */
   public static Expr unconverted(Expr argument) {
     return argument.is(Builtin.TO_DOUBLE) || argument.is(Builtin.INSTANT_OF)

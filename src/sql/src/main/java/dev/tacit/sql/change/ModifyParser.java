@@ -11,6 +11,7 @@ import dev.tacit.sql.algebra.ComparedTypes;
 import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Secret;
+import dev.tacit.sql.algebra.TypeLeaks;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.resolve.Parsed;
 import dev.tacit.sql.secret.QueryRewriter;
@@ -108,6 +109,7 @@ public final class ModifyParser {
 
   private RowChange resolve(Snapshot snapshot) {
     Block rows = select.resolve(snapshot).block();
+    TypeLeaks.refuse(rows);
     List<Secret> secrets = ComparedTypes.in(rows.walk()).bind(select.secrets());
     TableInfo info = ((Block.Stored) rows.from()).table();
     Map<String, Expr> assignments = new LinkedHashMap<>();

@@ -9,6 +9,7 @@ import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.OrderStatistic;
 import dev.tacit.sql.algebra.Secret;
+import dev.tacit.sql.algebra.TypeLeaks;
 import dev.tacit.sql.optimizer.Optimized;
 import dev.tacit.sql.type.SessionZone;
 import java.time.ZoneOffset;
@@ -25,6 +26,7 @@ public record Resolved(
     Block block, List<Column> columns, Map<String, Long> tables, Optimized normalized) {
   /** Converts the secrets to their columns' types. A bad one fails here, before any request. */
   public List<Secret> bind(List<Secret> secrets) {
+    TypeLeaks.refuse(block);
     List<Secret> bound = ComparedTypes.in(block.walk()).bind(secrets);
     block
         .walk()

@@ -111,7 +111,7 @@ final class SetOperations {
           values.stream()
               .map(
                   value ->
-                      secret != null && value.type().equals(DataType.DATE) && !value.constant()
+                      secret != null && HiddenTypes.isStoredClock(value)
                           ? HiddenTypes.opened(value, type, secret)
                           : castable && !value.holdsSecret()
                               ? Typing.cast(value, type)

@@ -8,8 +8,6 @@ import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Exact;
 import dev.tacit.sql.algebra.Expr;
-import dev.tacit.sql.algebra.HiddenDoubles;
-import dev.tacit.sql.algebra.HiddenInstants;
 import dev.tacit.sql.algebra.HiddenTypes;
 import dev.tacit.sql.algebra.SqlWriter;
 import java.util.HashMap;
@@ -108,8 +106,15 @@ final class TemplateWriter extends SqlWriter {
       return "?";
     }
 
-    HiddenDoubles.requireUnnamed(call);
-    HiddenInstants.requireUnseen(call);
+    if (!call.builtin().connective() && call.walk().anyMatch(HiddenTypes::isOpenTime)) {
+      // Which conversions a time needs follows from the constant's type, so only what is read
+      // shows.
+      return call.walk()
+          .filter(part -> part instanceof Expr.ColumnRef || part instanceof Expr.Match)
+          .map(this::expression)
+          .distinct()
+          .collect(Collectors.joining(", ", "?(", ")"));
+    }
     if (!HiddenTypes.isOpen(call)) {
       return call.is(Builtin.CASE) && call.type().numeric() && !Exact.vanishes(call)
           ? call(

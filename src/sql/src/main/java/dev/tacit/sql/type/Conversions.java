@@ -188,7 +188,7 @@ public final class Conversions {
       }
       return rounded;
     }
-    if (type.temporal()) {
+    if (type.temporal() && !(typed instanceof Instant)) {
       return type.kind() == Kind.DATE
           ? Values.timestamp(typed).toLocalDate()
           : Values.timestamp(typed);

@@ -94,7 +94,8 @@ final class BesidePostgres implements AutoCloseable {
         for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
           Object value = result.getObject(i) instanceof Boolean flag ? flag : result.getString(i);
           // Tacit has no negative zero.
-          row.add(String.valueOf(value).replaceFirst("^-0$", "0"));
+          boolean cut = result.getMetaData().getColumnType(i) == java.sql.Types.CHAR;
+          row.add("-0".equals(value) && !cut ? "0" : String.valueOf(value));
         }
         rows.add(row);
       }

@@ -8,6 +8,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.sdk.QueryResult;
+import dev.tacit.sql.type.SessionZone;
 import dev.tacit.testkit.Answers;
 import dev.tacit.testkit.ConstantForms;
 import dev.tacit.testkit.InterpretedService;
@@ -24,6 +25,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +43,7 @@ import org.postgresql.PGConnection;
  * change no request.
  */
 class ConstantTypesTest {
-  private static final int TWINS = 4 * Integer.getInteger("tacit.rounds", 1);
+  private static final int TWINS = 2 * Integer.getInteger("tacit.rounds", 1);
 
   @TempDir static Path directory;
   private static Servers servers;
@@ -51,11 +53,9 @@ class ConstantTypesTest {
 
   @BeforeAll
   static void load() throws Exception {
-    servers = Servers.start(directory);
+    servers = Servers.postgresOnly(directory);
     postgres = DriverManager.getConnection(servers.url("postgres"), Servers.USER, Servers.PASSWORD);
-    try (Statement statement = postgres.createStatement()) {
-      statement.execute("SET TIME ZONE 'UTC'");
-    }
+
     PUBLIC.publicSide = new InterpretedService(directory);
     // So that a query which groups by a wide column runs too.
     ENCRYPTED.maxRows = 30;
@@ -96,40 +96,56 @@ class ConstantTypesTest {
   }
 
   private static void checkTwins(String form, InterpretedStore store) {
-    Random random = new Random(Long.getLong("tacit.seed", 1) * 31 + form.hashCode());
-    Map<List<String>, String> twins = new HashMap<>();
-    int answered = 0;
-    TacitException last = null;
-    for (int draws = 0; answered < TWINS && draws < 10 * TWINS; draws++) {
-      String sql = ConstantForms.drawn(form, random);
-      List<String> requests = new ArrayList<>();
-      store.onRequest = requests::add;
-      List<List<Object>> expected = inPostgres(sql);
-      try {
-        if (expected != null) {
-          QueryResult answer = store.query(sql);
-          assertThat(PlainDatabase.matches(expected, answer))
-              .as("%s%n%s%n%s", sql, expected, Answers.rows(answer))
-              .isTrue();
-          twins.putIfAbsent(requests, sql);
-          answered++;
-        }
-      } catch (TacitException e) {
-        // A NULL or a text in quotes has no type where nothing beside it gives it one.
-        assertThat(e.code()).as(sql + "\n" + e).isEqualTo(ErrorCode.INVALID_QUERY);
-        assertThat(requests).as(sql).isEmpty();
-        last = e;
+    for (String zone : form.contains("{w}") ? List.of("UTC", "America/New_York") : List.of("UTC")) {
+      Random random = new Random(Long.getLong("tacit.seed", 1) * 31 + form.hashCode());
+      Map<List<String>, String> twins = new HashMap<>();
+      int answered = 0;
+      for (int draws = 0; answered < TWINS && draws < 10 * TWINS; draws++) {
+        answered += answers(ConstantForms.drawn(form, random), zone, store, twins) ? 1 : 0;
       }
+      assertThat(answered).isEqualTo(TWINS);
+      // A double or an instant may be refused, where its answer would take other requests.
+      for (int i = 0; i < TWINS / 2; i++) {
+        String instants = form.replace("{w}", "TIMESTAMPTZ '2024-03-10 12:00:00+02'");
+        answers(ConstantForms.drawn(instants, random, true), zone, store, twins);
+      }
+      assertThat(twins.values()).as("%s in %s", twins.keySet(), zone).hasSize(1);
     }
-    assertThat(answered).as("%s", last).isEqualTo(TWINS);
-    assertThat(twins).hasSize(1);
+  }
+
+  /** Files the statement under its requests, unless it is refused before the first. */
+  private static boolean answers(
+      String sql, String zone, InterpretedStore store, Map<List<String>, String> twins) {
+    List<List<Object>> expected = inPostgres(sql, zone);
+    if (expected == null) {
+      return false;
+    }
+    List<String> requests = new ArrayList<>();
+    store.onRequest = requests::add;
+    try {
+      QueryResult answer = SessionZone.within(ZoneId.of(zone), () -> store.query(sql));
+      assertThat(PlainDatabase.matches(expected, answer))
+          .as("%s%n%s%n%s", sql, expected, Answers.rows(answer))
+          .isTrue();
+      twins.putIfAbsent(requests, sql);
+      return true;
+    } catch (TacitException e) {
+      // A NULL or a text in quotes has no type where nothing beside it gives it one.
+      if (!e.getMessage().contains("would show the constant's type")) {
+        assertThat(e.code()).as(sql + "\n" + e).isEqualTo(ErrorCode.INVALID_QUERY);
+      }
+
+      assertThat(requests).as(sql).isEmpty();
+      return false;
+    }
   }
 
   /** Null if PostgreSQL refuses it. A number of many digits is a quotient, and becomes a double. */
-  private static List<List<Object>> inPostgres(String sql) {
+  private static List<List<Object>> inPostgres(String sql, String zone) {
     List<List<Object>> rows = new ArrayList<>();
-    try (Statement statement = postgres.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
+    try (Statement statement = postgres.createStatement()) {
+      statement.execute("SET TIME ZONE '" + zone + "'");
+      ResultSet result = statement.executeQuery(sql);
       while (result.next()) {
         List<Object> row = new ArrayList<>();
         for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {

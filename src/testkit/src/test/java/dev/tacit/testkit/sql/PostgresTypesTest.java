@@ -169,6 +169,11 @@ class PostgresTypesTest {
         "SELECT z FROM e WHERE id < 3 UNION SELECT t FROM e WHERE id < 3 ORDER BY 1",
         "SELECT f FROM e WHERE id < 3 UNION SELECT n FROM e WHERE id < 3 ORDER BY 1",
         "SELECT COUNT(*) FROM e WHERE f IN (SELECT n FROM e) OR z IN (SELECT t FROM e)",
+        "SELECT SUM(id) / 100::float8, AVG(CASE WHEN id < 4 THEN 1::float8 ELSE 0 END),"
+            + " SUM(id * 2::float8 + 3), MAX(id * 0.1::float8) FROM e WHERE id > 2.5::float8",
+        "SELECT id / 60::float8, LEAST(n, 1e16::float8), COALESCE(t, timestamptz '2024-11-03"
+            + " 05:30Z') FROM e ORDER BY id",
+        "SELECT COUNT(*) FROM e WHERE id::float8 + 0.1::float8 > n",
         "SELECT percentile_cont(0.3) WITHIN GROUP (ORDER BY g) FROM e",
         "SELECT round(percentile_cont(0.5) WITHIN GROUP (ORDER BY id)) FROM e WHERE id < 6",
         "SELECT date_part('second', timestamp '2024-01-01 00:00:02.5')::int"

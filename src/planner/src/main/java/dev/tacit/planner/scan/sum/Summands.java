@@ -217,7 +217,7 @@ public final class Summands {
         && Expressions.columns(call.args().get(1)).isEmpty()
         && (HiddenTypes.isOpenDivision(call)
             ? sources.bits(Expressions.columns(call)) > MAX_ENUMERATED_BITS
-            : call.type().kind() == DataType.Kind.DECIMAL);
+            : call.type().kind() != DataType.Kind.INTEGER);
   }
 
   /** A weight of 1, which refuses a division that truncates once the requests are over. */
