@@ -35,6 +35,11 @@ public record SqlScript(List<String> lines) {
     return cases;
   }
 
+  /** The lines of a file of forms, without its comments. */
+  static List<String> lines(String name) throws IOException {
+    return read(name).get(0).lines.stream().filter(line -> !line.startsWith("#")).toList();
+  }
+
   static List<SqlScript> parse(String text) {
     return Arrays.stream(text.split("\n\n", -1))
         .map(paragraph -> new SqlScript(paragraph.lines().toList()))

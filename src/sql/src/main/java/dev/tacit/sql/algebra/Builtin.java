@@ -64,8 +64,12 @@ public enum Builtin {
   TUPLE,
   /** An OR of which at most one part is ever true, so that the service can add them up. */
   ONE_OF,
-  /** Whether the call that is its argument fails. Only the owner of a scan evaluates it. */
+  /** Its argument, or NULL where that fails. */
+  TRY,
+  /** Whether its argument fails. */
   FAILS,
+  /** True, unless its argument is false: then it fails. See {@link Failures}. */
+  ASSERT,
   /** A decision tree; see {@link Prediction}. */
   PREDICT,
   /** A function of the {@link Library} that has no constant here. */

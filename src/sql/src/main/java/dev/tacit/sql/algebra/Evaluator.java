@@ -105,6 +105,24 @@ public final class Evaluator {
     return switch (call.builtin()) {
       case AND, OR, ONE_OF -> connect(call.builtin() != Builtin.AND, args, row);
       case PREDICT -> evaluate(args.get(0), row);
+      case TRY, FAILS -> {
+        boolean value = call.is(Builtin.TRY);
+        try {
+          Object result = evaluate(args.get(0), row);
+          yield value ? result : (Object) false;
+        } catch (TacitException e) {
+          if (e.code() == ErrorCode.LIMIT_EXCEEDED || e.code() == ErrorCode.CANCELLED) {
+            throw e;
+          }
+          yield value ? null : true;
+        }
+      }
+      case ASSERT -> {
+        if (Objects.equals(evaluate(args.get(0), row), false)) {
+          throw Failures.onMatchingRow();
+        }
+        yield true;
+      }
       case TUPLE -> evaluateAll(args, row);
       case IS_NULL -> evaluate(args.get(0), row) == null;
       case IS_TRUE -> holds(args.get(0), row);

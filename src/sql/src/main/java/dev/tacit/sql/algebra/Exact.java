@@ -73,13 +73,13 @@ public final class Exact {
     return switch (call.builtin()) {
       case CASE -> Typing.branches(call.args()).stream().allMatch(Exact::vanishes);
       case AND, OR, ONE_OF, COALESCE -> call.args().stream().allMatch(Exact::vanishes);
-      case IS_NULL, IS_TRUE, TUPLE -> false;
+      case IS_NULL, IS_TRUE, TUPLE, FAILS, ASSERT -> false;
       case NULLIF, PREDICT -> vanishes(call.args().get(0));
       default -> call.args().stream().anyMatch(Exact::vanishes);
     };
   }
 
-  private static boolean mayFail(Expr node) {
+  static boolean mayFail(Expr node) {
     if (node instanceof Expr.Subquery subquery) {
       return subquery.use() == Expr.Subquery.Use.SCALAR
           && !subquery.block().total()
@@ -101,6 +101,7 @@ public final class Exact {
 
   private static boolean exact(Call call) {
     return switch (call.builtin()) {
+      case TRY, FAILS, ASSERT -> false;
       case TUPLE, ONE_OF, DOUBLE_ADD, DOUBLE_SUBTRACT, DOUBLE_MULTIPLY, DOUBLE_DIVIDE -> false;
 
       case WALL_TIME, INSTANT_OF -> Instants.converts(call);

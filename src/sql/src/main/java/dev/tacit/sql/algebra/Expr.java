@@ -173,8 +173,8 @@ public sealed interface Expr {
     @Override
     public boolean nullable() {
       return switch (builtin) {
-        case NULLIF -> true;
-        case IS_NULL, IS_TRUE -> false;
+        case NULLIF, TRY -> true;
+        case IS_NULL, IS_TRUE, FAILS, ASSERT -> false;
         case COALESCE -> args.stream().allMatch(Expr::nullable);
         case CASE -> Typing.branches(args).stream().anyMatch(Expr::nullable);
         default -> has(ScalarFunction.Trait.MAY_BE_NULL) || args.stream().anyMatch(Expr::nullable);

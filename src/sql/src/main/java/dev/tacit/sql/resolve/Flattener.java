@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -75,13 +74,14 @@ final class Flattener {
   private final IdentityHashMap<RexCall, Expr> computed = new IdentityHashMap<>();
 
   private final Map<String, Long> tables = new TreeMap<>();
-  private int sources;
+  private final Context context;
   private int scans;
 
   /** What each column of an item has become; null if an aggregation has dropped it. */
   private record Item(int number, List<@Nullable Expr> columns) {}
 
-  Flattener(Position start, BlockRules rules) {
+  Flattener(Position start, BlockRules rules, Context context) {
+    this.context = context;
     this.rules = rules;
     this.start = start;
   }
@@ -92,11 +92,7 @@ final class Flattener {
 
   /** The rows of the whole query, in their order. */
   Block answer(RelNode rel) {
-    return ordered(rel).settled(this::newSource);
-  }
-
-  private int newSource() {
-    return ++sources;
+    return ordered(rel).settled(context);
   }
 
   /** The rows of a relation, as a block that does not aggregate. */
@@ -140,13 +136,13 @@ final class Flattener {
       return start.locate(
           () ->
               operation instanceof Union
-                  ? SetOperations.union(branches, newSource())
+                  ? SetOperations.union(branches, context.newSource())
                   : SetOperations.compare(
                       branches.get(0),
                       branches.get(1),
                       operation instanceof Intersect,
                       operation.all,
-                      this::newSource));
+                      context));
     }
     // What is left is the one row of a SELECT without FROM.
     if (((org.apache.calcite.rel.core.Values) rel).getTuples().size() != 1) {
@@ -156,7 +152,7 @@ final class Flattener {
   }
 
   private Block unit(List<Expr> outputs) {
-    return new Block(new Block.Unit(newSource()), List.of(), outputs, null);
+    return new Block(new Block.Unit(context.newSource()), List.of(), outputs, null);
   }
 
   private Block table(TableScan scan) {
@@ -173,7 +169,7 @@ final class Flattener {
     }
     TableInfo table = stored.info();
     tables.put(table.name(), table.version());
-    int id = newSource();
+    int id = context.newSource();
     return new Block(
         new Block.Stored(id, table),
         List.of(),
@@ -192,7 +188,7 @@ final class Flattener {
           return rows(union.getIterativeRel());
         },
         !union.all,
-        this::newSource);
+        context);
   }
 
   private Ordered project(Project project) {
@@ -213,18 +209,18 @@ final class Flattener {
               "GENERATE_SERIES beside another or beside a window function is not supported. Move it"
                   + " to FROM.");
     }
-    Block rows = input.settled(this::newSource);
+    Block rows = input.settled(context);
     List<Expr> row = rows.outputs();
     if (windowCalls.isEmpty()) {
       RexCall call = seriesCalls.get(0);
       List<Expr> args = expressions(call.getOperands(), row);
       SeriesSource series =
           position(call.getParserPosition())
-              .locate(() -> new SeriesSource(rows, newSource(), args));
+              .locate(() -> new SeriesSource(rows, context.newSource(), args));
       computed.put(call, series.value);
       return new Ordered(series.select(expressions(nodes, row)));
     }
-    Windows windows = new Windows(rows, newSource());
+    Windows windows = new Windows(rows, context);
     for (RexCall call : windowCalls) {
       RowsOperator over = RowsOperator.of(call, RowsOperator.Over.class).orElseThrow();
       List<Expr> operands = expressions(call.getOperands(), row);
@@ -257,7 +253,9 @@ final class Flattener {
       }
       rows.add(unit(expressions(columns, List.of())));
     }
-    return count == 1 ? rows.get(0) : start.locate(() -> SetOperations.union(rows, newSource()));
+    return count == 1
+        ? rows.get(0)
+        : start.locate(() -> SetOperations.union(rows, context.newSource()));
   }
 
   private Ordered sort(Sort sort) {
@@ -281,14 +279,11 @@ final class Flattener {
               .select(row.stream().map(one -> one.equals(distinct) ? Typing.NULL : one).toList());
       sorted =
           Windows.firstOfEach(
-              rows,
-              distinct.args(),
-              keys.size() > 1 ? Util.skipLast(keys) : input.keys(),
-              newSource());
+              rows, distinct.args(), keys.size() > 1 ? Util.skipLast(keys) : input.keys(), context);
     }
     return sort.fetch == null && sort.offset == null
         ? sorted
-        : sorted.sorted(RowWindow.limits(sort), this::newSource);
+        : sorted.sorted(RowWindow.limits(sort), context);
   }
 
   private Block aggregation(Aggregate aggregate) {
@@ -296,9 +291,8 @@ final class Flattener {
     Ordered input = ordered(aggregate.getInput());
     List<Expr> row = input.rows().outputs();
     List<Expr> keys = aggregate.getGroupSet().asList().stream().map(row::get).toList();
-    Grouping groups = new Grouping(input, keys, this::newSource);
-    List<Expr> outputs = new ArrayList<>();
-    keys.forEach(key -> outputs.add(requireNonNull(groups.column(key))));
+    Grouping groups = start.locate(() -> new Grouping(input, keys, context));
+    List<Expr> outputs = new ArrayList<>(keys.stream().map(groups::column).toList());
     for (AggregateCall call : aggregate.getAggCallList()) {
       List<Expr> args = call.getArgList().stream().map(row::get).toList();
       Set<Integer> read =
@@ -316,12 +310,17 @@ final class Flattener {
           position(call.getParserPosition())
               .locate(() -> groups.add(kind, args, call.isDistinct())));
     }
-    rename(items.subList(firstItem, items.size()), groups::column);
+    rename(firstItem, keys, outputs);
     return new Block(groups.source(), List.of(), outputs, null);
   }
 
-  private static void rename(List<Item> renamed, Function<Expr, @Nullable Expr> column) {
-    renamed.forEach(item -> item.columns.replaceAll(old -> old == null ? null : column.apply(old)));
+  /** Gives the items from that one on new columns for some of theirs, and drops the rest. */
+  private void rename(int firstItem, List<Expr> old, List<Expr> renamed) {
+    for (Item item : items.subList(firstItem, items.size())) {
+      item.columns.replaceAll(
+          column ->
+              column != null && old.contains(column) ? renamed.get(old.indexOf(column)) : null);
+    }
   }
 
   /** The right side may read the left, so that is padded first. */
@@ -332,10 +331,7 @@ final class Flattener {
       return rows;
     }
     Block outer = padded(rows);
-    rename(
-        items.subList(firstItem, items.size()),
-        old ->
-            rows.outputs().contains(old) ? outer.outputs().get(rows.outputs().indexOf(old)) : null);
+    rename(firstItem, rows.outputs(), outer.outputs());
     return outer;
   }
 
@@ -395,7 +391,7 @@ final class Flattener {
   }
 
   private Block derive(Block inner) {
-    return Block.over(new Block.Derived(newSource(), inner), inner.outputs());
+    return Block.over(new Block.Derived(context.newSource(), inner), inner.outputs());
   }
 
   private List<Expr> expressions(List<RexNode> nodes, List<Expr> row) {
@@ -431,7 +427,7 @@ final class Flattener {
     } else if (form instanceof RowsOperator.Any any) {
       List<Expr> values = expressions(Util.skipLast(call.operands), row);
       Block rows = subquery((RexSubQuery) Util.last(call.operands)).rows();
-      return position.locate(() -> Subqueries.any(any, values, rows, this::newSource));
+      return position.locate(() -> Subqueries.any(any, values, rows, context));
     }
     Expr value = computed.get(call);
     return value != null

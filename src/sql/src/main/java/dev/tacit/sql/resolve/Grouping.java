@@ -18,7 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,28 +29,40 @@ final class Grouping {
   private final Ordered input;
   private final List<Expr> keys;
   private final @Nullable List<List<Expr>> sets;
-  private final IntSupplier newSource;
+  private final Context context;
   private final int id;
   private final List<Aggregation> parts = new ArrayList<>();
 
   /** Among the {@code grouped} values, a TUPLE lists the grouping sets. */
-  Grouping(Ordered input, List<Expr> grouped, IntSupplier newSource) {
+  Grouping(Ordered input, List<Expr> grouped, Context context) {
     this.input = input;
-    this.newSource = newSource;
-    this.id = newSource.getAsInt();
+    this.context = context;
+    this.id = context.newSource();
     Optional<Expr> listed = grouped.stream().filter(key -> key.is(Builtin.TUPLE)).findFirst();
-    this.sets = listed.map(all -> all.args().stream().map(Expr::args).toList()).orElse(null);
-    this.keys =
-        sets == null
-            ? grouped
-            : grouped.stream().filter(key -> !key.is(Builtin.TUPLE)).distinct().toList();
+    this.sets = listed.map(all -> all.args().stream().map(this::sortKeys).toList()).orElse(null);
+    Stream<Expr> written =
+        grouped.stream().filter(key -> !key.is(Builtin.TUPLE)).map(context::sortKey);
+    this.keys = (sets == null ? written : written.distinct()).toList();
   }
 
-  /** The column of a key; null for any other value. */
-  @Nullable Expr column(Expr key) {
-    if (!keys.contains(key)) {
-      return key.is(Builtin.TUPLE) ? Typing.NULL : null;
+  private List<Expr> sortKeys(Expr tuple) {
+    return tuple.args().stream().map(context::sortKey).toList();
+  }
+
+  /** The value of a key in its group. */
+  Expr column(Expr key) {
+    if (key.is(Builtin.TUPLE)) {
+      return Typing.NULL;
     }
+    Expr sorted = context.sortKey(key);
+    // Values that are equal may be spelled differently, and any one stands for all.
+    return sorted.equals(key)
+        ? keyColumn(key)
+        : Typing.unlessNull(
+            List.of(keyColumn(sorted)), add(AggregateKind.MIN, List.of(key), false));
+  }
+
+  private Expr keyColumn(Expr key) {
     Expr.ColumnRef column = Expr.ColumnRef.to(id, keys.indexOf(key), key);
     return sets == null
         ? column
@@ -60,13 +72,19 @@ final class Grouping {
   /** The value of an aggregate. */
   Expr add(AggregateKind kind, List<Expr> args, boolean distinct) {
     if (kind == AggregateKind.GROUPING) {
-      if (!keys.containsAll(args.get(0).args())) {
+      List<Expr> asked = sortKeys(args.get(0));
+      if (!keys.containsAll(asked)) {
         throw new TacitException(
             ErrorCode.INVALID_QUERY, "GROUPING takes group keys. Write them as GROUP BY has them.");
       }
       return sets == null
           ? Typing.integer(0)
-          : part(new Aggregation(kind, args, false, NumberTypes.INTEGER));
+          : part(
+              new Aggregation(
+                  kind, List.of(Typing.call(Builtin.TUPLE, asked)), false, NumberTypes.INTEGER));
+    }
+    if (kind == AggregateKind.COUNT && distinct) {
+      return part(Typing.aggregation(kind, List.of(context.sortKey(args.get(0))), true));
     }
     return kind.ordered()
         ? part(ordered(kind, args.get(0).args(), distinct))
@@ -83,6 +101,9 @@ final class Grouping {
         distinct ? List.of(new Ordered.Key(tuple.get(0), false, false)) : input.keys();
     for (Ordered.Key key : given.size() == kind.arity() ? implied : List.<Ordered.Key>of()) {
       tuple.addAll(List.of(key.value(), flag(key.descending()), flag(key.nullsFirst())));
+    }
+    for (int key = kind.arity(); key < tuple.size(); key += 3) {
+      tuple.set(key, context.sortKey(tuple.get(key)));
     }
     return new Aggregation(
         kind,
@@ -134,7 +155,7 @@ final class Grouping {
               .orElse(set);
       Block groups =
           finest.computeIfAbsent(
-              widest, own -> over(groups(newSource.getAsInt(), input.rows(), own, computed)));
+              widest, own -> over(groups(context.newSource(), input.rows(), own, computed)));
       branches.add(
           branch(
               widest.equals(set) ? groups : merged(groups, widest, set, computed), set, computed));
@@ -167,7 +188,7 @@ final class Grouping {
               false));
     }
     List<Expr> kept = set.stream().map(key -> finer.outputs().get(finerKeys.indexOf(key))).toList();
-    Block groups = over(groups(newSource.getAsInt(), finer, kept, merges));
+    Block groups = over(groups(context.newSource(), finer, kept, merges));
     List<Expr> outputs = new ArrayList<>(groups.outputs());
     for (int i = 0; i < computed.size(); i++) {
       Aggregation part = computed.get(i);

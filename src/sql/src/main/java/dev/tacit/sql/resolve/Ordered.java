@@ -5,7 +5,6 @@ import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.SortOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntSupplier;
 
 /**
  * Rows, and the order that a subquery gave them. A sort with no limit stays pending, so that
@@ -25,26 +24,27 @@ record Ordered(Block rows, List<Key> keys, boolean pending) {
   }
 
   /** The rows in their order. */
-  Block settled(IntSupplier newSource) {
+  Block settled(Context context) {
     return pending && !keys.isEmpty()
-        ? sorted(new SortOrder(List.of(), 0, null), newSource).rows
+        ? sorted(new SortOrder(List.of(), 0, null), context).rows
         : rows;
   }
 
   /** The rows in their order, cut as {@code limits} says. */
-  Ordered sorted(SortOrder limits, IntSupplier newSource) {
+  Ordered sorted(SortOrder limits, Context context) {
     List<Expr> columns = new ArrayList<>(rows.outputs());
     List<SortOrder.Key> order = new ArrayList<>();
     for (Key key : keys) {
-      if (!columns.contains(key.value)) {
-        columns.add(key.value);
+      Expr value = context.sortKey(key.value);
+      if (!columns.contains(value)) {
+        columns.add(value);
       }
-      order.add(new SortOrder.Key(columns.indexOf(key.value), key.descending, key.nullsFirst));
+      order.add(new SortOrder.Key(columns.indexOf(value), key.descending, key.nullsFirst));
     }
     Block sorted =
         Block.over(
             new Block.Sorted(
-                newSource.getAsInt(),
+                context.newSource(),
                 rows.select(List.copyOf(columns)),
                 new SortOrder(order, limits.offset(), limits.limit(), limits.window())),
             columns);

@@ -18,11 +18,13 @@ import org.apache.calcite.sql.dialect.CalciteSqlDialect;
 /** A statement with its secrets taken out. Its tree can be resolved once. */
 public final class Parsed {
   private final SqlNode tree;
+  private final boolean template;
   private final List<Secret> secrets;
 
   public final Marks marks;
 
   public Parsed(Redacted statement) {
+    this.template = statement.template();
     this.tree = statement.tree();
     this.secrets = statement.secrets();
     this.marks = statement.marks();
@@ -71,7 +73,7 @@ public final class Parsed {
   }
 
   public Resolved resolve(Snapshot snapshot, Optimizer optimizer) {
-    return guarded(() -> new Resolver(snapshot, optimizer).resolve(tree));
+    return guarded(() -> new Resolver(snapshot, optimizer).resolve(tree, template));
   }
 
   public static <T> T guarded(Supplier<T> work) {

@@ -52,10 +52,10 @@ final class Resolver {
     this.optimizer = optimizer;
   }
 
-  Resolved resolve(SqlNode tree) {
+  Resolved resolve(SqlNode tree, boolean template) {
     RelRoot root = convert(tree);
     BlockRules rules = new BlockRules(optimizer, List.of());
-    Flattener flattener = new Flattener(Parser.position(tree), rules);
+    Flattener flattener = new Flattener(Parser.position(tree), rules, new Context(template));
     Block rows = flattener.answer(root.rel);
     fired.addAll(rules.fired());
     List<Expr> outputs =

@@ -1,6 +1,5 @@
 package dev.tacit.sql.resolve;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -14,7 +13,6 @@ import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.type.NumberTypes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,18 +22,17 @@ final class SetOperations {
   private SetOperations() {}
 
   /** INTERSECT or EXCEPT, from the number of times that each row stands on each side. */
-  static Block compare(
-      Block left, Block right, boolean intersect, boolean all, IntSupplier newSource) {
+  static Block compare(Block left, Block right, boolean intersect, boolean all, Context context) {
     Expr one = Typing.integer(1);
     Expr none = new Expr.Literal(null, one.type());
     Block both =
-        union(List.of(marked(left, one, none), marked(right, none, one)), newSource.getAsInt());
+        union(List.of(marked(left, one, none), marked(right, none, one)), context.newSource());
     int width = left.outputs().size();
     List<Expr> keys = both.outputs().subList(0, width);
-    Grouping rows = new Grouping(new Ordered(both), keys, newSource);
+    Grouping rows = new Grouping(new Ordered(both), keys, context);
     Expr inLeft = rows.add(AggregateKind.COUNT, List.of(both.outputs().get(width)), false);
     Expr inRight = rows.add(AggregateKind.COUNT, List.of(both.outputs().get(width + 1)), false);
-    List<Expr> outputs = keys.stream().map(key -> requireNonNull(rows.column(key))).toList();
+    List<Expr> outputs = keys.stream().map(rows::column).toList();
     Block counted = new Block(rows.source(), List.of(), outputs, null);
     if (!all) {
       Expr zero = Typing.integer(0);
@@ -48,7 +45,7 @@ final class SetOperations {
         intersect
             ? Typing.call(Builtin.CASE, Typing.call(Builtin.LESS, inLeft, inRight), inLeft, inRight)
             : Typing.call(Builtin.SUBTRACT, inLeft, inRight);
-    return new SeriesSource(counted, newSource.getAsInt(), List.of(one, copies)).select(outputs);
+    return new SeriesSource(counted, context.newSource(), List.of(one, copies)).select(outputs);
   }
 
   private static Block marked(Block rows, Expr... marks) {
@@ -60,11 +57,10 @@ final class SetOperations {
    *
    * @param step makes the next level of the block that it is given
    */
-  static Block recursion(
-      Block seed, UnaryOperator<Block> step, boolean distinct, IntSupplier newSource) {
-    int id = newSource.getAsInt();
+  static Block recursion(Block seed, UnaryOperator<Block> step, boolean distinct, Context context) {
+    int id = context.newSource();
     List<Expr> like = seed.outputs().stream().map(SetOperations::unbounded).toList();
-    Block next = step.apply(Block.over(new Block.Previous(newSource.getAsInt(), id), like));
+    Block next = step.apply(Block.over(new Block.Previous(context.newSource(), id), like));
     List<Expr> outputs = new ArrayList<>();
     for (Expr first : like) {
       List<Expr> both =

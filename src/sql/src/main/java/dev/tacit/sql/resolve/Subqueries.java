@@ -12,7 +12,6 @@ import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.secret.RowsOperator;
 import java.util.List;
-import java.util.function.IntSupplier;
 
 /** Makes a value of a subquery's rows. */
 final class Subqueries {
@@ -38,7 +37,7 @@ final class Subqueries {
   }
 
   /** Whether some values compare so with any row. */
-  static Expr any(RowsOperator.Any form, List<Expr> values, Block rows, IntSupplier newSource) {
+  static Expr any(RowsOperator.Any form, List<Expr> values, Block rows, Context context) {
     if (values.size() != rows.outputs().size()) {
       throw new TacitException(
           ErrorCode.INVALID_QUERY,
@@ -56,7 +55,7 @@ final class Subqueries {
     }
     Expr holds =
         values.size() == 1
-            ? byExtremes(form.comparison(), tests.get(0).args(), rows, newSource)
+            ? byExtremes(form.comparison(), tests.get(0).args(), rows, context)
             : Expr.Subquery.exists(rows.and(tests));
     Expr test = Conjuncts.all(tests);
     if (form.truthOnly()) {
@@ -95,15 +94,15 @@ final class Subqueries {
 
   /** A value is above some row just when it is above the least. */
   private static Expr byExtremes(
-      Builtin comparison, List<Expr> sides, Block rows, IntSupplier newSource) {
+      Builtin comparison, List<Expr> sides, Block rows, Context context) {
     if (comparison == Builtin.NOT_EQUAL) {
       return Typing.call(
           Builtin.OR,
-          byExtremes(Builtin.LESS, sides, rows, newSource),
-          byExtremes(Builtin.GREATER, sides, rows, newSource));
+          byExtremes(Builtin.LESS, sides, rows, context),
+          byExtremes(Builtin.GREATER, sides, rows, context));
     }
     boolean above = comparison == Builtin.GREATER || comparison == Builtin.AT_LEAST;
-    Grouping total = new Grouping(new Ordered(rows), List.of(), newSource);
+    Grouping total = new Grouping(new Ordered(rows), List.of(), context);
     Expr extreme =
         total.add(above ? AggregateKind.MIN : AggregateKind.MAX, sides.subList(1, 2), false);
     return Typing.call(

@@ -24,12 +24,14 @@ import java.util.stream.Stream;
 final class Windows {
   private static final Expr COUNT = Typing.rowCount();
 
+  private final Context context;
   private final int id;
   private final Carried carried;
   private final List<Window> windows = new ArrayList<>();
 
-  Windows(Block input, int id) {
-    this.id = id;
+  Windows(Block input, Context context) {
+    this.context = context;
+    this.id = context.newSource();
     this.carried = new Carried(input);
   }
 
@@ -117,7 +119,7 @@ final class Windows {
   }
 
   private int key(Expr value) {
-    return carried.column(value);
+    return carried.column(context.sortKey(value));
   }
 
   private static Expr moved(
@@ -141,8 +143,9 @@ final class Windows {
   }
 
   /** DISTINCT ON: the first row in that order for each value of the keys. */
-  static Ordered firstOfEach(Block rows, List<Expr> keys, List<Ordered.Key> order, int id) {
-    Windows windows = new Windows(rows, id);
+  static Ordered firstOfEach(
+      Block rows, List<Expr> keys, List<Ordered.Key> order, Context context) {
+    Windows windows = new Windows(rows, context);
     Expr number =
         windows.add(
             new RowsOperator.Over(

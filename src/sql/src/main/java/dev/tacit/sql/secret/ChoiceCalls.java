@@ -15,7 +15,10 @@ final class ChoiceCalls {
       List.of(
           Entry.of("NULLIF", 2, Builtin.NULLIF),
           Entry.of(
-              "COALESCE", 1, Integer.MAX_VALUE, call -> call.apply(Builtin.COALESCE, call.all())),
+              "COALESCE",
+              1,
+              Integer.MAX_VALUE,
+              call -> call.apply(Builtin.COALESCE, call.untilKnown())),
           extreme("GREATEST", Builtin.AT_LEAST),
           extreme("LEAST", Builtin.AT_MOST),
           Entry.variadic("NUM_NULLS", 1, call -> count(call, 1)),

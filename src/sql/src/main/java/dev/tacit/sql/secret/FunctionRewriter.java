@@ -16,6 +16,7 @@ import dev.tacit.sql.type.SessionZone;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -52,6 +53,11 @@ record FunctionRewriter(ScalarRewriter scalars, Terms terms, SqlCall call, Conte
 
   Term[] all() {
     return IntStream.range(0, count()).mapToObj(this::at).toArray(Term[]::new);
+  }
+
+  /** The arguments of COALESCE, which computes none after a constant that is not NULL. */
+  Term[] untilKnown() {
+    return scalars.untilOne(call.getOperandList(), context, Objects::nonNull).toArray(Term[]::new);
   }
 
   /** A position or an exponent, which stays in the template if it is written out. */

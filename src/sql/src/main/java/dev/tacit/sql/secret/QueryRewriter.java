@@ -92,7 +92,7 @@ public final class QueryRewriter {
   public Redacted rewrite(SqlNode statement) {
     SqlNode tree = query(statement);
     checkArguments();
-    return new Redacted(tree, terms.secrets(), terms.marks);
+    return new Redacted(tree, terms.secrets(), terms.marks, template());
   }
 
   /** The value of an expression, unless it reads a column. */

@@ -10,6 +10,7 @@ import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Failures;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.secret.Terms.Constant;
@@ -321,6 +322,14 @@ public final class ScalarRewriter {
         if (name.equals("ONE_OF") && count > 0 && query.template()) {
           yield terms.connect(Builtin.ONE_OF, call, operands(call, context));
         }
+        if (name.matches("TRY|FAILS|ASSERT") && count == 1 && query.template()) {
+          yield terms.apply(
+              name,
+              false,
+              call,
+              operands(call, context),
+              args -> Failures.call(Builtin.valueOf(name), args.get(0)));
+        }
         if (name.equals("PASSES")
             && count > 0
             && rewrite(call.operand(0), context) instanceof Terms.Parameter test) {
@@ -452,12 +461,5 @@ public final class ScalarRewriter {
   public static TacitException unsupported(SqlNode node, String what, String remedy) {
     return Parser.position(node)
         .error(ErrorCode.UNSUPPORTED, what + " is not supported. " + remedy);
-  }
-
-  public static TacitException unsupported(SqlNode node, String what) {
-    return Parser.position(node)
-        .error(
-            ErrorCode.UNSUPPORTED,
-            what + " is not supported. Rewrite the query with the SQL in docs/sql.md.");
   }
 }

@@ -139,6 +139,9 @@ final class Aggregates {
         Pushdown own = cut.apply(one.conditions());
         Method method =
             method(part, own, keys, alone && cases.size() == 1 && own.keepsGroups(keys));
+        if (method == Method.RANK || method == Method.COUNT_GROUPS) {
+          part = with(part, own.checks.value(part.args().get(0)));
+        }
         if (method == Method.COUNT_GROUPS || (method == Method.RANK && part.kind().percentile())) {
           answered.add(i);
         }
@@ -148,7 +151,7 @@ final class Aggregates {
                 task -> new LinkedHashMap<>())
             .put(i, part);
         showsGroups |=
-            one.conditions().isEmpty() && (method != Method.RANK || !one.value().nullable());
+            one.conditions().isEmpty() && (method != Method.RANK || !part.args().get(0).nullable());
       }
     }
     if (!showsGroups) {
@@ -225,7 +228,7 @@ final class Aggregates {
     if (method == Method.HISTOGRAM) {
       return histogram(cut, keys, parts);
     }
-    StepBuilder fetch = new StepBuilder(splitter, cut);
+    StepBuilder fetch = new StepBuilder(splitter, cut, true);
     List<Expr> exported = fetch.export(keys);
     Map<Integer, Expr> results = new HashMap<>();
     List<Aggregation> all = List.copyOf(parts.values());
@@ -276,7 +279,7 @@ final class Aggregates {
 
   /** For one aggregate, or for none, which shows only that groups exist. */
   private Block histogram(Pushdown cut, List<Expr> keys, Map<Integer, Aggregation> parts) {
-    StepBuilder fetch = new StepBuilder(splitter, cut);
+    StepBuilder fetch = new StepBuilder(splitter, cut, true);
     List<Expr> exported = fetch.export(keys);
     Map<Integer, List<Expr>> arguments = new HashMap<>();
     parts.forEach(

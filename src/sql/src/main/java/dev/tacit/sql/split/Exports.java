@@ -3,8 +3,10 @@ package dev.tacit.sql.split;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Exact;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Failures;
 import dev.tacit.sql.algebra.HiddenTypes;
 import dev.tacit.sql.algebra.TableKind;
+import dev.tacit.sql.algebra.Typing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,10 +21,15 @@ final class Exports {
   private final TableKind reach;
   private final Set<Integer> remote;
   private final int source;
+  private final boolean tolerant;
   private final List<Expr> values = new ArrayList<>();
 
-  /** The values become the columns of {@code source}. */
-  Exports(TableKind reach, Set<Integer> remote, int source) {
+  /**
+   * The values become the columns of {@code source}. If {@code tolerant}, a value that can fail
+   * comes with whether it does, and fails only where the client reads it.
+   */
+  Exports(TableKind reach, Set<Integer> remote, int source, boolean tolerant) {
+    this.tolerant = tolerant;
     this.reach = reach;
     this.remote = remote;
     this.source = source;
@@ -44,6 +51,13 @@ final class Exports {
         : argument.map(inner -> export(inner, guarded));
   }
 
+  private Expr column(Expr value) {
+    if (!values.contains(value)) {
+      values.add(value);
+    }
+    return Expr.ColumnRef.to(source, values.indexOf(value), value);
+  }
+
   /** Under a guard that the service cannot see, it computes only what cannot fail. */
   private Expr export(Expr expression, boolean guarded) {
     return expression.replace(
@@ -55,14 +69,24 @@ final class Exports {
           if (remote.containsAll(read)
               && !(part instanceof Expr.Aggregation || part.is(Builtin.TUPLE))
               && reach.has(part)
-              && (!guarded || reach == TableKind.ENCRYPTED || Exact.inDatabase(part))) {
-            if (!values.contains(part)) {
-              values.add(part);
-            }
-            return Expr.ColumnRef.to(source, values.indexOf(part), part);
+              && (!guarded
+                  || reach == TableKind.ENCRYPTED
+                  || Exact.inDatabase(part)
+                  || part.is(Builtin.TRY))) {
+            return tolerant && Failures.possible(part)
+                ? Failures.after(
+                    Typing.not(column(Failures.condition(part))), column(Failures.tolerant(part)))
+                : column(part);
           }
           boolean guards =
-              Stream.of(Builtin.CASE, Builtin.COALESCE, Builtin.AND, Builtin.OR).anyMatch(part::is);
+              Stream.of(
+                      Builtin.CASE,
+                      Builtin.COALESCE,
+                      Builtin.AND,
+                      Builtin.OR,
+                      Builtin.TRY,
+                      Builtin.FAILS)
+                  .anyMatch(part::is);
           if (HiddenTypes.isOpen(part)) {
             return part.map(arg -> exportUnconverted(arg, guarded || guards));
           }

@@ -185,7 +185,7 @@ final class Placement {
   /** A test of the condition's own operands. {@code local} finishes it once they are columns. */
   Expr test(Expr condition, UnaryOperator<Expr> local) {
     int tuple = splitter.steps.newSource();
-    Exports operands = new Exports(splitter.reach(), remote, tuple);
+    Exports operands = new Exports(splitter.reach(), remote, tuple, false);
     Expr value = local.apply(operands.export(condition));
     return splitter.steps.compare(
         Typing.call(Builtin.TUPLE, operands.values()),
@@ -194,7 +194,7 @@ final class Placement {
   }
 
   List<Expr> operands(Expr condition) {
-    Exports operands = new Exports(splitter.reach(), remote, 0);
+    Exports operands = new Exports(splitter.reach(), remote, 0, false);
     operands.export(condition);
     return operands.values();
   }

@@ -1,15 +1,20 @@
 package dev.tacit.sql.split;
 
+import com.google.common.collect.Iterables;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.SortOrder;
 import dev.tacit.sql.algebra.TableKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +30,11 @@ final class Preparation {
     this.storage = splitter.storage;
   }
 
-  Block of(Block given) {
+  Block of(Block written) {
+    Block given =
+        splitter.reach() == TableKind.PUBLIC
+            ? FailureChecks.withCountedSubqueries(written)
+            : written;
     boolean encrypted = splitter.reach() == TableKind.ENCRYPTED;
     Block block =
         splitter.rules.useRollup(inParts(given)).isPresent()
@@ -48,9 +57,56 @@ final class Preparation {
               : kept.stream().filter(table -> !storage.lists(table)).toList();
     }
     for (Block.Stored table : tables) {
-      block = kept.contains(table) ? block : apart(block, table);
+      block = kept.contains(table) ? block : apart(block, List.of(table));
     }
-    return block;
+    return encrypted ? block : withoutProducts(block);
+  }
+
+  /**
+   * Tables that are joined only through rows on the client would be a product on the service. So
+   * each such set with a secret condition goes apart, but for the one that is aggregated or
+   * largest.
+   */
+  private Block withoutProducts(Block block) {
+    List<List<Block.Source>> sets = new ArrayList<>();
+    block.from().factors().filter(TableKind.PUBLIC::has).forEach(one -> sets.add(List.of(one)));
+    if (sets.size() == block.from().factors().count()) {
+      return block;
+    }
+    Set<Integer> remote = ids(sets.stream().flatMap(List::stream).toList());
+    for (Expr condition : block.where()) {
+      Set<Integer> read = condition.sources();
+      List<List<Block.Source>> joined =
+          sets.stream().filter(set -> !Collections.disjoint(ids(set), read)).toList();
+      if (remote.containsAll(read) && joined.size() > 1) {
+        sets.removeAll(joined);
+        sets.add(joined.stream().flatMap(List::stream).toList());
+      }
+    }
+    Set<Integer> aggregated = new HashSet<>();
+    block.aggregates().forEach(aggregate -> aggregated.addAll(aggregate.sources()));
+    sets.sort(
+        Comparator.<List<Block.Source>, Boolean>comparing(
+                set -> !Collections.disjoint(ids(set), aggregated))
+            .thenComparingLong(
+                set ->
+                    set.stream()
+                        .flatMap(source -> source.alone().tables())
+                        .mapToLong(TableInfo::rows)
+                        .sum())
+            .reversed());
+    Block rest = block;
+    for (List<Block.Source> set : Iterables.skip(sets, 1)) {
+      rest = own(rest, set).stream().anyMatch(Expr::holdsSecret) ? apart(rest, set) : rest;
+    }
+    return rest;
+  }
+
+  private static Set<Integer> ids(List<? extends Block.Source> sources) {
+    return sources.stream()
+        .flatMap(Block.Source::parts)
+        .map(Block.Leaf::id)
+        .collect(Collectors.toSet());
   }
 
   /** With the counts and sums that a step will ask for, from which hidden factors are gone. */
@@ -89,25 +145,28 @@ final class Preparation {
   private static List<Block.Stored> rowSource(Block block, List<Block.Stored> tables) {
     return tables.stream()
         .max(
-            Comparator.<Block.Stored, Boolean>comparing(table -> own(block, table).isEmpty())
+            Comparator.<Block.Stored, Boolean>comparing(
+                    table -> own(block, List.of(table)).isEmpty())
                 .thenComparingLong(table -> table.table().rows()))
         .stream()
         .toList();
   }
 
-  private static List<Expr> own(Block block, Block.Stored table) {
+  private static List<Expr> own(Block block, List<? extends Block.Source> tables) {
+    Set<Integer> ids = ids(tables);
     return block.where().stream()
-        .filter(condition -> condition.sources().equals(Set.of(table.id())))
+        .filter(condition -> !condition.sources().isEmpty() && ids.containsAll(condition.sources()))
         .toList();
   }
 
-  private Block apart(Block block, Block.Stored table) {
-    List<Expr> own = own(block, table);
+  private Block apart(Block block, List<? extends Block.Source> tables) {
+    List<Expr> own = own(block, tables);
+    Set<Integer> ids = ids(tables);
     int id = splitter.steps.newSource();
     List<Expr> columns = new ArrayList<>();
     Function<Expr, @Nullable Expr> moved =
         part -> {
-          if (!(part instanceof Expr.ColumnRef column) || column.source() != table.id()) {
+          if (!(part instanceof Expr.ColumnRef column) || !ids.contains(column.source())) {
             return null;
           }
           if (!columns.contains(column)) {
@@ -121,17 +180,34 @@ final class Preparation {
             .withWhere(
                 block.where().stream().filter(condition -> !own.contains(condition)).toList())
             .map(value -> value.replace(moved));
+    // A lateral source reads the tables too.
+    List<Block.Source> factors =
+        block
+            .from()
+            .factors()
+            .map(
+                one ->
+                    tables.contains(one)
+                        ? one
+                        : one.alone().map(value -> value.replace(moved)).from())
+            .toList();
     // Unlike a derived table, a sorted one is never merged back into its block.
     Block.Source rows =
         new Block.Sorted(
             id,
-            new Block(table, own, List.copyOf(columns), null),
+            new Block(
+                tables.stream()
+                    .map(Block.Source.class::cast)
+                    .reduce(Block.Joined::cross)
+                    .orElseThrow(),
+                own,
+                List.copyOf(columns),
+                null),
             new SortOrder(List.of(), 0, null));
     return rest.withFrom(
-        block
-            .from()
-            .factors()
-            .map(factor -> factor.equals(table) ? rows : factor)
+        factors.stream()
+            .filter(factor -> tables.indexOf(factor) <= 0)
+            .map(factor -> tables.contains(factor) ? rows : factor)
             .reduce(Block.Joined::cross)
             .orElseThrow());
   }

@@ -33,6 +33,8 @@ final class Pushdown {
   /** What the client applies, still on the stored columns. */
   final List<Expr> residual = new ArrayList<>();
 
+  final FailureChecks checks;
+
   private final Splitter splitter;
   private final Set<Integer> localIds = new HashSet<>();
   private final Placement placement;
@@ -46,13 +48,12 @@ final class Pushdown {
       factor.parts().forEach(leaf -> (reached ? remoteIds : localIds).add(leaf.id()));
     }
     List<Expr> own = new ArrayList<>();
-    splitter
-        .rules
-        .conjuncts(block.where())
-        .forEach(
-            condition ->
-                (!remote.isEmpty() && remoteIds.containsAll(condition.sources()) ? own : residual)
-                    .add(condition));
+    List<Expr> conditions = splitter.rules.conjuncts(block.where());
+    checks = new FailureChecks(splitter, block, conditions);
+    conditions.forEach(
+        condition ->
+            (!remote.isEmpty() && remoteIds.containsAll(condition.sources()) ? own : residual)
+                .add(condition));
     if (splitter.reach() == TableKind.ENCRYPTED) {
       int bits = block.groupBy() == null ? ROW_TEST_BITS : GROUP_TEST_BITS;
       own.forEach(condition -> mask(condition, bits));
@@ -60,7 +61,7 @@ final class Pushdown {
         narrow();
       }
     } else {
-      place(own);
+      place(own.stream().map(checks::condition).toList());
       narrow();
     }
   }

@@ -18,7 +18,7 @@ final class Retrievals {
 
   static Block rows(Splitter splitter, Block block, boolean answer, @Nullable SortOrder top) {
     Pushdown cut = new Pushdown(splitter, block);
-    StepBuilder fetch = new StepBuilder(splitter, cut);
+    StepBuilder fetch = new StepBuilder(splitter, cut, false);
     List<Expr> outputs = fetch.export(block.outputs());
     boolean capped = top != null && (answer || requireNonNull(top.limit()) <= Limits.ROWS);
     SortOrder pushed =
@@ -27,7 +27,9 @@ final class Retrievals {
       return fetch.rows(new Step.Rows(false, pushed, answer), outputs);
     }
     // A subquery's rows have no cap, so they come as groups.
-    return fetch.counted(true, count -> outputs);
+    StepBuilder groups = new StepBuilder(splitter, cut, true);
+    List<Expr> keys = groups.export(block.outputs());
+    return groups.counted(true, count -> keys);
   }
 
   /** SELECT DISTINCT, where the service can tell which rows are equal. */
@@ -44,7 +46,7 @@ final class Retrievals {
       return Optional.empty();
     }
     Pushdown cut = new Pushdown(splitter, block);
-    StepBuilder fetch = new StepBuilder(splitter, cut);
+    StepBuilder fetch = new StepBuilder(splitter, cut, false);
     List<Expr> outputs = fetch.export(block.outputs());
     SortOrder pushed = top == null ? null : push(top, outputs, fetch).orElse(null);
     boolean plain =

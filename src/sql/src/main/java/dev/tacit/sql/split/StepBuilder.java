@@ -22,11 +22,12 @@ final class StepBuilder {
   private final List<Expr> residual;
   private final List<Block.Source> local;
 
-  StepBuilder(Splitter splitter, Pushdown cut) {
+  /** A step that is not {@code grouped} marks each row on which a value fails by itself. */
+  StepBuilder(Splitter splitter, Pushdown cut, boolean grouped) {
     this.splitter = splitter;
     this.cut = cut;
     this.id = splitter.steps.newSource();
-    this.exports = new Exports(splitter.reach(), cut.remoteIds, id);
+    this.exports = new Exports(splitter.reach(), cut.remoteIds, id, grouped && cut.checks.needed());
     this.residual = export(cut.residual);
     this.local = cut.local.stream().map(this::export).toList();
   }
@@ -124,7 +125,7 @@ final class StepBuilder {
 
   private Block join(Stream<Block.Source> sources, List<Expr> outputs) {
     return new Block(
-        sources.reduce(Block.Joined::cross).orElseThrow(),
+        Stream.concat(cut.checks.source(), sources).reduce(Block.Joined::cross).orElseThrow(),
         splitter.local(residual),
         splitter.local(outputs),
         null);
