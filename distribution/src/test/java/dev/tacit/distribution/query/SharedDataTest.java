@@ -7,41 +7,32 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tacit.distribution.Datasets;
 import dev.tacit.distribution.harness.LiveService;
 import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
-import dev.tacit.protocol.table.Values;
+import dev.tacit.reference.Expected;
 import dev.tacit.reference.PlainDatabase;
+import dev.tacit.reference.Suite;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.QueryResult;
-import dev.tacit.sdk.Row;
 import dev.tacit.testkit.Answers;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Real files and reported faults, from a folder beside the repository. Skipped without it. */
 class SharedDataTest {
   private static final Path SHARED =
       Path.of(System.getProperty("tacit.root")).resolveSibling("shared");
-  private static final JsonMapper JSON = JsonMapper.builder().build();
-
-  /** The cases that use SQL which Tacit lacks, and so must be refused. */
-  private static final Set<String> MISSING_SQL =
-      Set.of("cast-to-short-text", "keyword-column-names", "months-before-now");
 
   /** No scan compares columns of two tables inside an aggregate. */
   private static final Set<String> PUBLIC_ONLY = Set.of("left-join-null-compared");
@@ -91,69 +82,29 @@ class SharedDataTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> reportedFaultsDoNotRecur() throws IOException {
+  Stream<DynamicTest> reportedFaultsDoNotRecur() throws IOException, SQLException {
     LoadOptions replace = LoadOptions.DEFAULT.mode(LoadMode.REPLACE);
-    List<String> names;
-    try (Stream<Path> folders = Files.list(SHARED.resolve("cases"))) {
-      names =
-          folders
-              .filter(Files::isDirectory)
-              .map(folder -> folder.getFileName().toString())
-              .sorted()
-              .toList();
-    }
-    assertThat(names).hasSizeGreaterThan(MISSING_SQL.size());
-    return names.stream()
+    List<Suite> cases = Suite.in(SHARED.resolve("cases"), Assertions::fail);
+    assertThat(cases).isNotEmpty();
+    return cases.stream()
         .map(
-            name ->
+            one ->
                 DynamicTest.dynamicTest(
-                    name,
+                    one.name(),
                     () -> {
-                      boolean lacking = MISSING_SQL.contains(name);
-                      checkCase(
-                          name,
-                          lacking,
-                          (table, file) -> live.client.loadPublic(table, file, replace));
-                      checkCase(
-                          name,
-                          lacking || PUBLIC_ONLY.contains(name),
-                          (table, file) -> live.client.loadEncrypted(table, file, replace));
+                      Expected query = one.queries().get(0);
+                      one.tables()
+                          .forEach((table, file) -> live.client.loadPublic(table, file, replace));
+                      assertThat(query.matches(live.client.query(query.sql()).rows())).isTrue();
+                      one.tables()
+                          .forEach(
+                              (table, file) -> live.client.loadEncrypted(table, file, replace));
+                      if (PUBLIC_ONLY.contains(one.name())) {
+                        assertThatThrownBy(() -> live.client.query(query.sql()))
+                            .hasFieldOrPropertyWithValue("code", ErrorCode.UNSUPPORTED);
+                      } else {
+                        assertThat(query.matches(live.client.query(query.sql()).rows())).isTrue();
+                      }
                     }));
-  }
-
-  private static void checkCase(String name, boolean refused, BiConsumer<String, Path> load)
-      throws IOException {
-    Path folder = SHARED.resolve("cases").resolve(name);
-    try (Stream<Path> files = Files.list(folder)) {
-      files
-          .filter(file -> file.toString().endsWith(".csv"))
-          .forEach(file -> load.accept(file.getFileName().toString().replace(".csv", ""), file));
-    }
-    JsonNode expected = JSON.readTree(folder.resolve("expected.json"));
-    JsonNode rows = expected.has("rows") ? expected.get("rows") : expected;
-    String sql = Files.readString(folder.resolve("query.sql"));
-    if (refused) {
-      assertThatThrownBy(() -> live.client.query(sql))
-          .isInstanceOfSatisfying(
-              TacitException.class,
-              refusal ->
-                  assertThat(refusal.code()).isIn(ErrorCode.UNSUPPORTED, ErrorCode.SYNTAX_ERROR));
-      return;
-    }
-    List<Row> answer = live.client.query(sql).rows();
-    assertThat(answer).hasSize(rows.size());
-    for (int r = 0; r < rows.size(); r++) {
-      for (int c = 0; c < rows.get(r).size(); c++) {
-        Object value = answer.get(r).get(c);
-        JsonNode wanted = rows.get(r).get(c);
-        if (value instanceof Number) {
-          assertThat(answer.get(r).get(c, BigDecimal.class))
-              .isEqualByComparingTo(wanted.asString());
-        } else {
-          assertThat(value == null ? null : Values.text(value))
-              .isEqualTo(wanted.isNull() ? null : wanted.asString());
-        }
-      }
-    }
   }
 }

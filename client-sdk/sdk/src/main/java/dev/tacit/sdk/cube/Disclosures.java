@@ -9,6 +9,7 @@ import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.Retrieval;
 import dev.tacit.protocol.plan.Round;
+import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.split.ComputedSecret;
 import dev.tacit.sql.split.Query;
 import dev.tacit.sql.split.Step;
@@ -43,6 +44,9 @@ final class Disclosures {
       learned.add(
           "all that before the query's remaining conditions and joins, which the client applies");
     }
+    finishedBy(Block.Windowed.class, "window functions and DISTINCT ON");
+    finishedBy(Block.Series.class, "series and the repeats of INTERSECT ALL or EXCEPT ALL");
+    finishedBy(Block.Recursive.class, "recursion");
     for (Round round : plan.rounds()) {
       round.tabulations().stream()
           .flatMap(tabulation -> tabulation.formula().leaves())
@@ -80,6 +84,23 @@ final class Disclosures {
                                   ""))));
     }
     return List.copyOf(learned);
+  }
+
+  /**
+   * The client learns all the rows that go into such a source, and not only those that come out.
+   */
+  private void finishedBy(Class<? extends Block.Leaf> source, String work) {
+    if (query
+        .finish()
+        .leaves()
+        .filter(source::isInstance)
+        .flatMap(leaf -> leaf.alone().leaves())
+        .anyMatch(
+            leaf ->
+                leaf instanceof Block.Fetched rows
+                    && query.steps().get(rows.step()).equals(step))) {
+      learned.add("all that before the query's " + work + ", which the client computes");
+    }
   }
 
   private void groups() {

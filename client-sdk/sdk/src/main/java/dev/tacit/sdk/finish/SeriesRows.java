@@ -2,8 +2,10 @@ package dev.tacit.sdk.finish;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.limit.SqlLimit;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr;
@@ -35,8 +37,10 @@ record SeriesRows(List<@Nullable Object> row, Expr next, Evaluator evaluator)
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER, "The step of GENERATE_SERIES is zero. Give another.");
     }
-    return Stream.iterate(first, value -> Values.compare(value, last) * direction <= 0, this::after)
-        .map(this::with)
+    return Streams.mapWithIndex(
+            Stream.iterate(
+                first, value -> Values.compare(value, last) * direction <= 0, this::after),
+            (value, place) -> with(requireNonNull(value), place))
         .iterator();
   }
 
@@ -44,7 +48,8 @@ record SeriesRows(List<@Nullable Object> row, Expr next, Evaluator evaluator)
     return requireNonNull(evaluator.evaluate(next, Arrays.asList(value, row.get(2))));
   }
 
-  private List<@Nullable Object> with(Object value) {
+  private List<@Nullable Object> with(Object value, long place) {
+    SqlLimit.SERIES.require(place + 1);
     List<@Nullable Object> whole = new ArrayList<>(row.size() + 1);
     whole.add(value);
     whole.addAll(row);

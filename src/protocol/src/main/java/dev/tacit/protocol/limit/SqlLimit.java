@@ -11,6 +11,7 @@ public enum SqlLimit {
       "The SQL has over %d characters. Split it into several statements, or use `tacit load`."),
   OPERATORS(5000, "The SQL has over %d operators. Shorten it, and use IN for long chains of OR."),
   GROUPING_SETS(256, "A GROUP BY has over %d grouping sets. Name fewer keys in CUBE."),
+  SERIES(1 << 20, "GENERATE_SERIES gives over %d values. Take a nearer end or a longer step."),
   RECURSION(
       100_000,
       "A recursive query has not ended after %d levels. Give it a condition that ends it, or use"

@@ -80,6 +80,10 @@ public final class Exact {
   }
 
   static boolean mayFail(Expr node) {
+    if (node.constant()) {
+      // Such a call only gives a hidden constant its type, and that must not decide a plan.
+      return false;
+    }
     if (node instanceof Expr.Subquery subquery) {
       return subquery.use() == Expr.Subquery.Use.SCALAR
           && !subquery.block().total()

@@ -8,6 +8,7 @@ import dev.tacit.sql.Position;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.parse.SqlText;
 import dev.tacit.sql.syntax.Definition;
+import dev.tacit.sql.syntax.Syntax;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +27,7 @@ final class Definitions {
     // A granted table is owner.table.
     String table =
         written.verb() == Definition.Verb.TRUST
-            ? String.join(".", written.table().names)
+            ? String.join(".", Syntax.withoutSchema(written.table()).names)
             : RowSyntax.name(written.table(), "a table");
     Settings settings = Settings.of(written.settings());
     return switch (written.verb()) {

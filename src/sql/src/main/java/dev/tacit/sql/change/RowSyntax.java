@@ -4,6 +4,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.secret.QueryRewriter;
 import dev.tacit.sql.secret.ScalarRewriter;
+import dev.tacit.sql.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The rules that INSERT, UPDATE and DELETE share. */
@@ -21,8 +23,8 @@ final class RowSyntax {
   private RowSyntax() {}
 
   static String name(SqlNode node, String what) {
-    if (node instanceof SqlIdentifier name && name.isSimple()) {
-      return name.getSimple();
+    if (node instanceof SqlIdentifier name && Syntax.withoutSchema(name).isSimple()) {
+      return Util.last(name.names);
     }
     throw Parser.position(node)
         .error(ErrorCode.SYNTAX_ERROR, "Syntax error. Write the name of " + what + " alone here.");

@@ -16,6 +16,7 @@ import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.rule.BlockRules;
 import dev.tacit.sql.rule.Normalization;
+import dev.tacit.sql.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -76,7 +77,12 @@ final class Resolver {
 
   private RelRoot convert(SqlNode tree) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-    snapshot.tables().forEach(table -> schema.add(table.name(), new CatalogTable(table)));
+    // With its schema, a name is never that of a WITH item.
+    for (String prefix : List.of(Syntax.SCHEMA + ".", "")) {
+      snapshot
+          .tables()
+          .forEach(table -> schema.add(prefix + table.name(), new CatalogTable(table)));
+    }
     RelOptCluster cluster = Optimizer.cluster();
     RelDataTypeFactory types = cluster.getTypeFactory();
     CalciteCatalogReader catalog =

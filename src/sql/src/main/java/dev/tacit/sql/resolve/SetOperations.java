@@ -1,6 +1,5 @@
 package dev.tacit.sql.resolve;
 
-
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;

@@ -2,6 +2,7 @@ package dev.tacit.sql.secret;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.AggregateKind;
@@ -37,6 +38,14 @@ import org.jspecify.annotations.Nullable;
 final class AggregateRewriter {
   private static final Set<String> BOOLEANS = Set.of("BOOL_AND", "BOOL_OR", "EVERY");
 
+  static final Set<String> NAMES =
+      Streams.concat(
+              Stream.of(AggregateKind.values()).map(Enum::name),
+              Stream.of(WindowFunction.values()).map(Enum::name),
+              BOOLEANS.stream(),
+              Stream.of("MEDIAN", "STDDEV", "VARIANCE", "VAR"))
+          .collect(Collectors.toUnmodifiableSet());
+
   private final ScalarRewriter outer;
   private final ScalarRewriter scalars;
   private final Terms terms;
@@ -44,6 +53,7 @@ final class AggregateRewriter {
   private final SqlCall call;
   private final String name;
   private @Nullable SqlNode filter;
+  private @Nullable Term kept;
   private @Nullable SqlNodeList withinGroup;
   private List<SqlNode> order = List.of();
   private @Nullable WindowSyntax window;
@@ -81,23 +91,7 @@ final class AggregateRewriter {
 
   /** Whether the call reads more than one row. */
   static boolean takes(SqlCall call) {
-    return isClause(call) || names().contains(name(call));
-  }
-
-  /** Those that a user may call. */
-  static Set<String> names() {
-    return Names.ALL;
-  }
-
-  private static final class Names {
-    static final Set<String> ALL =
-        Stream.of(
-                Stream.of(AggregateKind.values()).map(Enum::name),
-                Stream.of(WindowFunction.values()).map(Enum::name),
-                BOOLEANS.stream(),
-                Stream.of("MEDIAN", "STDDEV", "VARIANCE", "VAR"))
-            .flatMap(names -> names)
-            .collect(Collectors.toUnmodifiableSet());
+    return isClause(call) || NAMES.contains(name(call));
   }
 
   static Term rewrite(ScalarRewriter scalars, SqlCall call, Context context) {
@@ -245,8 +239,6 @@ final class AggregateRewriter {
   }
 
   /** Each argument of a call has the same condition, and so the same secrets. */
-  private @Nullable Term kept;
-
   private Term filtered(Term value) {
     if (filter != null && kept == null) {
       kept = new Tree(scalars.condition(filter, context));

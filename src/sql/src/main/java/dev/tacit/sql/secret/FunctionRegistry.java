@@ -1,5 +1,6 @@
 package dev.tacit.sql.secret;
 
+import com.google.common.collect.Streams;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.SqlLimit;
@@ -55,7 +56,8 @@ public final class FunctionRegistry {
               "INSTR CHARINDEX LOCATE CONTAINS: STRPOS(text, sought)",
               "REGEXP_MATCH REGEXP_MATCHES REGEXP_EXTRACT: REGEXP_SUBSTR(x, pattern)",
               "FORMAT PRINTF: CONCAT(x, y)",
-              "GROUP_CONCAT LISTAGG: STRING_AGG(x, ',')",
+              "UNNEST: (VALUES (a), (b)) in FROM, or x = ANY(array)",
+              "GROUP_CONCAT LISTAGG ARRAY_AGG JSON_AGG JSONB_AGG: STRING_AGG(x, ',')",
               "TO_NUMBER CONVERT: CAST(x AS NUMERIC)",
               "LOG2: LOG(2, x)")
           .map(line -> line.split(": ", 2))
@@ -116,9 +118,10 @@ public final class FunctionRegistry {
 
   /** The names that a query may call, in capitals, and the operators that are functions. */
   public static SortedSet<String> names() {
-    return ENTRIES.stream()
-        .filter(entry -> !entry.internal)
-        .map(Entry::name)
+    return Streams.concat(
+            ENTRIES.stream().filter(entry -> !entry.internal).map(Entry::name),
+            AggregateRewriter.NAMES.stream().filter(name -> !name.equals("RANKED")),
+            Stream.of("GENERATE_SERIES"))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 

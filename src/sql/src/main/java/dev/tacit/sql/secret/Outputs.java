@@ -24,7 +24,7 @@ final class Outputs {
     for (SqlNode item : select.getSelectList()) {
       SqlCall aliased = item.getKind() == SqlKind.AS ? (SqlCall) item : null;
       ordinal = item instanceof SqlIdentifier all && all.isStar() ? Integer.MIN_VALUE : ordinal + 1;
-      String name = aliased == null ? name(item).orElse("") : aliased.operand(1).toString();
+      String name = name(item).orElse("");
       if (key instanceof SqlNumericLiteral number
           ? ordinal > 0 && number.toValue().equals(Integer.toString(ordinal))
           : key instanceof SqlIdentifier && name.equalsIgnoreCase(key.toString())) {
@@ -46,15 +46,23 @@ final class Outputs {
     return output.orElse(key);
   }
 
-  /** What PostgreSQL calls an output with no alias, where that is not ?column?. */
+  /** How many outputs have that name. */
+  static long count(SqlSelect select, String name) {
+    return select.getSelectList().stream()
+        .filter(item -> name.equalsIgnoreCase(name(item).orElse("")))
+        .count();
+  }
+
+  /** What PostgreSQL calls an output, where that is not ?column?. */
   static Optional<String> name(SqlNode value) {
     if (value instanceof SqlIdentifier column) {
       return column.isStar() ? Optional.empty() : Optional.of(Util.last(column.names));
     } else if (value instanceof SqlSelect subquery) {
-      SqlNode first = requireNonNull(subquery.getSelectList().get(0));
-      return name(first.getKind() == SqlKind.AS ? ((SqlCall) first).operand(1) : first);
+      return name(requireNonNull(subquery.getSelectList().get(0)));
     } else if (!(value instanceof SqlCall call)) {
       return Optional.empty();
+    } else if (call.getKind() == SqlKind.AS) {
+      return name(call.operand(1));
     } else {
       String name = AggregateRewriter.name(call).toLowerCase(Locale.ROOT);
       if (call.getKind() == SqlKind.CAST

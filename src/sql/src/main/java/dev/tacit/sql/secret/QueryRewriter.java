@@ -237,8 +237,7 @@ public final class QueryRewriter {
     if (select.getGroup() != null) {
       select.setGroupBy(GroupKeys.rewrite(original, scalars, context));
     }
-    select.setSelectList(
-        map(select.getSelectList(), item -> output(item, original.isDistinct(), scalars)));
+    select.setSelectList(map(select.getSelectList(), item -> output(item, original, scalars)));
     if (select.getHaving() != null) {
       select.setHaving(scalars.condition(select.getHaving(), context));
     }
@@ -291,15 +290,18 @@ public final class QueryRewriter {
     return Syntax.select(columns, null, values.getParserPosition());
   }
 
-  private SqlNode output(SqlNode item, boolean distinct, ScalarRewriter scalars) {
+  private SqlNode output(SqlNode item, SqlSelect select, ScalarRewriter scalars) {
+    boolean distinct = select.isDistinct();
     UnaryOperator<SqlNode> rewrite =
         node -> distinct ? scalars.distinctOutput(node, context) : scalars.value(node, context);
     if (item.getKind() == SqlKind.AS) {
       return replace((SqlCall) item, 0, rewrite);
     }
     SqlNode value = rewrite.apply(item);
+    // Calcite's star cannot read two columns of one name from a subquery.
     return Outputs.name(item)
         .filter(name -> !(value instanceof SqlIdentifier))
+        .filter(name -> queryDepth == 1 || Outputs.count(select, name) == 1)
         .map(name -> named(value, name))
         .orElse(value);
   }

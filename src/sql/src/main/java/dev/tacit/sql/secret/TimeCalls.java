@@ -112,8 +112,17 @@ final class TimeCalls {
 
   private static Term truncate(FunctionRewriter call) {
     String unit = unit(call);
+    // PostgreSQL takes a date for an instant. Up to a year, the manual promises a TIMESTAMP.
+    boolean years = unit.matches("DECADE|CENTURY|MILLENNIUM");
     return call.typed(
-        "DATE_TRUNC " + unit, args -> TimeUnits.truncate(unit, args.get(0)), call.at(1));
+        "DATE_TRUNC " + unit,
+        args -> {
+          Expr start = TimeUnits.truncate(unit, args.get(0));
+          return years && args.get(0).type().equals(DataType.DATE)
+              ? Typing.cast(start, DataType.TIMESTAMPTZ)
+              : start;
+        },
+        call.at(1));
   }
 
   private static String unit(FunctionRewriter call) {

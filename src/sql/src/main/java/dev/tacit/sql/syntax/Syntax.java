@@ -41,6 +41,8 @@ public final class Syntax {
   /** An aggregate call, and the ORDER BY inside its parentheses. */
   public static final SqlOperator ORDERED = new SqlSpecialOperator("ORDER BY", SqlKind.OTHER);
 
+  public static final String SCHEMA = "public";
+
   private static final Set<String> CONSTRAINTS =
       Set.of("primary", "unique", "foreign", "check", "constraint");
   private static final Set<String> CODE_POINT_ORDERS = Set.of("C", "POSIX", "ucs_basic", "default");
@@ -79,16 +81,12 @@ public final class Syntax {
   /** Every table is in the schema public, so a column's name does not need it. */
   public static SqlIdentifier name(List<String> names, List<SqlParserPos> positions) {
     SqlLimit.NAME_PARTS.require(names.size());
-    return withoutSchema(
-        new SqlIdentifier(names, null, SqlParserPos.sum(positions), positions), names.size() > 2);
+    SqlIdentifier name = new SqlIdentifier(names, null, SqlParserPos.sum(positions), positions);
+    return names.size() > 2 ? withoutSchema(name) : name;
   }
 
-  public static SqlIdentifier table(SqlIdentifier name) {
-    return withoutSchema(name, name.names.size() > 1);
-  }
-
-  private static SqlIdentifier withoutSchema(SqlIdentifier name, boolean mayHaveOne) {
-    return mayHaveOne && name.names.get(0).equals("public")
+  public static SqlIdentifier withoutSchema(SqlIdentifier name) {
+    return !name.isSimple() && name.names.get(0).equals(SCHEMA)
         ? name.getComponent(1, name.names.size())
         : name;
   }
