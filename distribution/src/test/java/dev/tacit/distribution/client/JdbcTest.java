@@ -344,7 +344,7 @@ class JdbcTest {
         "42703 | SELECT nothing FROM sales WHERE id = 7777",
         "22023 | SELECT COUNT(*) FROM sales WHERE sold = 'hush'",
         "22000 | SELECT 7777 / 0",
-        "0A000 | SELECT 'hush' EXCEPT SELECT 'hush'",
+        "0A000 | SELECT ARRAY['hush']",
         "42P07 | CREATE TABLE sales (x BIGINT RANGE 1 TO 7777)"
       })
   void failuresHaveAStateAndShowNoConstant(String state, String sql) throws SQLException {

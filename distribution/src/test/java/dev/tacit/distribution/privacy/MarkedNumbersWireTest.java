@@ -8,6 +8,8 @@ import dev.tacit.distribution.harness.LiveService;
 import dev.tacit.distribution.harness.WireRecorder;
 import dev.tacit.files.FileOptions;
 import dev.tacit.protocol.admin.AuditEntry;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.TacitClient;
@@ -89,6 +91,19 @@ class MarkedNumbersWireTest {
     assertThat(ENCRYPTED.scans)
         .isNotEmpty()
         .noneMatch(scan -> new String(Json.write(scan), UTF_8).contains(MARK));
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.tacit.testkit.AnalyticForms#shapes")
+  void noAnalyticQueryShowsIt(String form) {
+    seen();
+    try {
+      client.query(ConstantForms.marked(form));
+    } catch (TacitException e) {
+      // Some of these forms are there to fail on a row, which they do after their last request.
+      assertThat(e.code()).as("%s", e).isEqualTo(ErrorCode.ARITHMETIC);
+    }
+    assertThat(seen()).isNotEmpty().matches(text -> !text.contains(MARK), "without the mark");
   }
 
   @ParameterizedTest

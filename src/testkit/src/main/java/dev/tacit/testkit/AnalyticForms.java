@@ -43,7 +43,7 @@ public final class AnalyticForms {
   }
 
   /** One shape of each form. */
-  static List<String> shapes() throws IOException {
+  public static List<String> shapes() throws IOException {
     Random random = new Random(Long.getLong("tacit.seed", 1));
     return all().stream().map(form -> shaped(form, random)).toList();
   }

@@ -1,9 +1,7 @@
 package dev.tacit.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
@@ -33,12 +31,7 @@ public final class ConstantForms {
   private ConstantForms() {}
 
   static List<String> all() throws IOException {
-    try (InputStream text = ConstantForms.class.getResourceAsStream("/sql/constants.txt")) {
-      return new String(text.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .toList();
-    }
+    return SqlScript.lines("constants");
   }
 
   /** A table with {@link #COLUMNS}, as CSV. */

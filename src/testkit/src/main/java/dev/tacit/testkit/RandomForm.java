@@ -1,10 +1,8 @@
 package dev.tacit.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tacit.reference.PlainDatabase;
 import java.io.IOException;
-import java.io.InputStream;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,12 +78,7 @@ public final class RandomForm {
   }
 
   public static List<String> all() throws IOException {
-    try (InputStream text = RandomForm.class.getResourceAsStream("/sql/forms.txt")) {
-      return new String(text.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .toList();
-    }
+    return SqlScript.lines("forms");
   }
 
   /** A query of that form, in a total order, and often with a LIMIT. */

@@ -3,7 +3,7 @@ package dev.tacit.planner.scan;
 import dev.tacit.planner.scan.mask.Choice;
 import dev.tacit.planner.scan.outcome.Outcome;
 import dev.tacit.planner.scan.owner.Expressions;
-import dev.tacit.planner.scan.owner.Failure;
+import dev.tacit.planner.scan.owner.RowFailure;
 import dev.tacit.planner.scan.plan.FailureCheck;
 import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.protocol.table.DataType;
@@ -32,18 +32,18 @@ final class FailurePlanner {
   }
 
   Outcome<List<FailureCheck>> plan() {
-    Map<Failure, List<Expr>> among = new LinkedHashMap<>();
+    Map<RowFailure, List<Expr>> among = new LinkedHashMap<>();
     block.where().stream()
         .flatMap(condition -> masked(condition).stream())
         .forEach(failure -> among.put(failure, otherConditions(failure)));
     if (block.groupBy() != null) {
       block.outputs().stream()
           .filter(output -> isDescended(output) || testsFailure(output))
-          .flatMap(output -> Failure.within(output).stream())
+          .flatMap(output -> RowFailure.within(output).stream())
           .forEach(failure -> among.putIfAbsent(failure, block.where()));
     }
     List<FailureCheck> checks = new ArrayList<>();
-    for (Map.Entry<Failure, List<Expr>> entry : among.entrySet()) {
+    for (Map.Entry<RowFailure, List<Expr>> entry : among.entrySet()) {
       Outcome<FailureCheck> check = check(entry.getKey(), entry.getValue());
       if (check.obstacle().isPresent()) {
         return Outcome.blocked(check.obstacle().get());
@@ -53,7 +53,7 @@ final class FailurePlanner {
     return Outcome.of(checks);
   }
 
-  private Outcome<FailureCheck> check(Failure failure, List<Expr> where) {
+  private Outcome<FailureCheck> check(RowFailure failure, List<Expr> where) {
     if (failure.constant()) {
       return Outcome.of(new FailureCheck(failure, null));
     }
@@ -68,15 +68,15 @@ final class FailurePlanner {
   }
 
   /** The owner applies a condition on several tables to the groups that it gets. */
-  private static List<Failure> masked(Expr condition) {
-    return condition.sources().size() > 1 ? List.of() : Failure.within(condition);
+  private static List<RowFailure> masked(Expr condition) {
+    return condition.sources().size() > 1 ? List.of() : RowFailure.within(condition);
   }
 
   /** A row on which another condition fails too is not ruled out by that one. */
-  private List<Expr> otherConditions(Failure failure) {
+  private List<Expr> otherConditions(RowFailure failure) {
     List<Expr> others = new ArrayList<>();
     for (Expr condition : block.where()) {
-      List<Failure> own = masked(condition);
+      List<RowFailure> own = masked(condition);
       if (!own.contains(failure)) {
         others.add(
             own.stream()
@@ -107,6 +107,6 @@ final class FailurePlanner {
                     : Choice.at(part).filter(choice -> !part.is(Builtin.CASE)).stream()
                         .map(Choice::condition))
         .flatMap(Expr::walk)
-        .anyMatch(Failure::isPossible);
+        .anyMatch(RowFailure::isPossible);
   }
 }

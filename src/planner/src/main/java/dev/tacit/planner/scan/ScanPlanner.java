@@ -7,7 +7,7 @@ import dev.tacit.planner.scan.mask.Conditions;
 import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.outcome.Obstacles;
 import dev.tacit.planner.scan.outcome.Outcome;
-import dev.tacit.planner.scan.owner.Failure;
+import dev.tacit.planner.scan.owner.RowFailure;
 import dev.tacit.planner.scan.owner.SignedCondition;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.planner.scan.pack.ScanLimits;
@@ -164,7 +164,7 @@ public final class ScanPlanner {
     Conditions conditions = new Conditions(new StoredColumns(table, obstacles));
     Stream.concat(
             Stream.of(condition),
-            Failure.within(condition).stream().flatMap(failure -> failure.conditions().stream()))
+            RowFailure.within(condition).stream().flatMap(failure -> failure.conditions().stream()))
         .forEach(test -> conditions.mask(new SignedCondition(test, true)));
     return !obstacles.any();
   }

@@ -3,6 +3,7 @@ package dev.tacit.sql.algebra;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -57,7 +58,39 @@ public final class Failures {
         || (call.is(Builtin.CAST) && call.type().equals(DataType.TEXT))) {
       return false;
     }
-    return !(divides(call) ? call.args().get(1) : call).sources().isEmpty();
+    return divides(call)
+        ? mayBeZero(call.args().get(1)) && !call.args().get(1).sources().isEmpty()
+        : !call.sources().isEmpty();
+  }
+
+  public static boolean mayBeZero(Expr divisor) {
+    return divisor instanceof Expr.Literal
+        ? isZero(divisor)
+        : !(divisor.is(Builtin.NULLIF) && isZero(divisor.args().get(1)));
+  }
+
+  private static boolean isZero(Expr value) {
+    return value instanceof Expr.Literal literal
+        && literal.value() instanceof BigDecimal number
+        && number.signum() == 0;
+  }
+
+  /** What must hold for that argument to be computed. */
+  public static List<Expr> guards(Expr parent, int argument) {
+    List<Expr> guards = new ArrayList<>();
+    for (int i = 0; i < argument; i++) {
+      Expr earlier = parent.args().get(i);
+      if (parent.is(Builtin.AND)) {
+        guards.add(Typing.notTrue(Typing.not(earlier)));
+      } else if (parent.is(Builtin.OR) || parent.is(Builtin.ONE_OF)) {
+        guards.add(Typing.notTrue(earlier));
+      } else if (parent.is(Builtin.COALESCE)) {
+        guards.add(new Expr.Call(Builtin.IS_NULL, List.of(earlier), DataType.BOOLEAN));
+      } else if (parent.is(Builtin.CASE) && i % 2 == 0) {
+        guards.add(i == argument - 1 ? earlier : Typing.notTrue(earlier));
+      }
+    }
+    return guards;
   }
 
   private static boolean divides(Expr value) {
@@ -83,24 +116,11 @@ public final class Failures {
     }
     List<Expr> args = value.args();
     List<Expr> ways = new ArrayList<>();
-    List<Expr> reached = new ArrayList<>();
     for (int i = 0; i < args.size(); i++) {
-      Expr arg = args.get(i);
-      boolean result = value.is(Builtin.CASE) && i % 2 == 1;
-      if (possible(arg)) {
-        List<Expr> all = new ArrayList<>(reached);
-        if (result) {
-          all.add(tolerant(args.get(i - 1)));
-        }
-        all.add(condition(arg));
-        ways.add(Conjuncts.all(all));
-      }
-      if (result || value.is(Builtin.OR)) {
-        reached.add(Typing.notTrue(tolerant(result ? args.get(i - 1) : arg)));
-      } else if (value.is(Builtin.AND)) {
-        reached.add(Typing.notTrue(Typing.not(tolerant(arg))));
-      } else if (value.is(Builtin.COALESCE)) {
-        reached.add(Typing.call(Builtin.IS_NULL, tolerant(arg)));
+      if (possible(args.get(i))) {
+        List<Expr> reached = new ArrayList<>(guards(value.map(Failures::tolerant), i));
+        reached.add(condition(args.get(i)));
+        ways.add(Conjuncts.all(reached));
       }
     }
     if (failsItself(value)) {

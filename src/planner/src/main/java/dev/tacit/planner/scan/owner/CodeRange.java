@@ -20,7 +20,7 @@ public record CodeRange(BigInteger low, BigInteger high) {
   }
 
   /**
-   * The codes on which a monotone value has no {@link Failure}, or all if it has on each. An
+   * The codes on which a monotone value has no {@link RowFailure}, or all if it has on each. An
    * operation fails on one side of zero or beyond a size, so it starts or stops failing at most
    * once on each side.
    */
@@ -35,7 +35,7 @@ public record CodeRange(BigInteger low, BigInteger high) {
       return new CodeRange(book.first(), book.end());
     }
     CodeRange below = defined(owner, column, inner);
-    if (!Failure.isPossible(value)) {
+    if (!RowFailure.isPossible(value)) {
       return below;
     }
     return IntStream.of(1, -1)

@@ -105,7 +105,7 @@ public final class Owner {
     return new Evaluator(secrets).evaluate(bind(expression), List.of());
   }
 
-  /** As {@link #evaluate}, but an operation that has a {@link Failure} gives NULL. For masks. */
+  /** As {@link #evaluate}, but an operation that has a {@link RowFailure} gives NULL. For masks. */
   public @Nullable Object tolerate(Expr expression) {
     return evaluate(withoutFailures(expression));
   }
@@ -116,7 +116,7 @@ public final class Owner {
     } else if (row.containsKey(expression)) {
       return expression;
     }
-    return Failure.isPossible(expression)
+    return RowFailure.isPossible(expression)
         ? attempt(expression).orElse(new Expr.Literal(null, expression.type()))
         : expression.map(this::withoutFailures);
   }
@@ -127,7 +127,7 @@ public final class Owner {
     try {
       return Optional.of(new Expr.Literal(evaluate(onLiterals), call.type()));
     } catch (TacitException e) {
-      if (!Failure.covers((Expr.Call) onLiterals, e)) {
+      if (!RowFailure.covers((Expr.Call) onLiterals, e)) {
         throw e;
       }
       return Optional.empty();

@@ -1,6 +1,6 @@
 package dev.tacit.planner.scan.plan;
 
-import dev.tacit.planner.scan.owner.Failure;
+import dev.tacit.planner.scan.owner.RowFailure;
 import dev.tacit.planner.scan.pack.Scan;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param count of those rows; null if the failure reads no column
  */
-public record FailureCheck(Failure failure, @Nullable AggregateScan count) {
+public record FailureCheck(RowFailure failure, @Nullable AggregateScan count) {
   public Stream<Scan> scans() {
     return Stream.ofNullable(count)
         .flatMap(AggregateScan::passes)

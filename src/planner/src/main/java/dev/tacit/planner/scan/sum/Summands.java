@@ -8,8 +8,8 @@ import dev.tacit.planner.scan.column.StoredColumns;
 import dev.tacit.planner.scan.mask.Choice;
 import dev.tacit.planner.scan.owner.Codebook;
 import dev.tacit.planner.scan.owner.Expressions;
-import dev.tacit.planner.scan.owner.Failure;
 import dev.tacit.planner.scan.owner.Owner;
+import dev.tacit.planner.scan.owner.RowFailure;
 import dev.tacit.planner.scan.owner.SignedCondition;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -162,7 +162,7 @@ public final class Summands {
             || (call.is(Builtin.DOUBLE_DIVIDE) && !call.args().get(1).constant());
     if (canFail
         || doubleCanFail
-        || (call.is(Builtin.FUNCTION) && Failure.isPossible(call))
+        || (call.is(Builtin.FUNCTION) && RowFailure.isPossible(call))
         || call.has(ScalarFunction.Trait.MAY_BE_NULL)
         || (Choice.at(call).isPresent() && call.builtin() != Builtin.ABS)) {
       return irregular(expression, this::known, present);

@@ -8,6 +8,7 @@ import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Exact;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.Call;
+import dev.tacit.sql.algebra.Failures;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.type.NumberTypes;
 import java.math.BigDecimal;
@@ -25,23 +26,23 @@ import java.util.stream.Stream;
  *
  * @param conditions all hold just where it is reached and fails
  */
-public record Failure(String operation, List<Expr> conditions) {
+public record RowFailure(String operation, List<Expr> conditions) {
   private static final Expr ZERO = Typing.integer(0);
   private static final BigDecimal HALF = new BigDecimal("0.5");
 
   /** Those of all its parts, each under the branches that lead to it. */
-  public static List<Failure> within(Expr expression) {
-    List<Failure> found = new ArrayList<>();
+  public static List<RowFailure> within(Expr expression) {
+    List<RowFailure> found = new ArrayList<>();
     List<Expr> args = expression.args();
     for (int i = 0; i < args.size(); i++) {
-      for (Failure inner : within(args.get(i))) {
-        found.add(inner.under(guards(expression, i)));
+      for (RowFailure inner : within(args.get(i))) {
+        found.add(inner.under(Failures.guards(expression, i)));
       }
     }
     if (isPossible(expression)) {
       Call call = (Call) expression;
       found.add(
-          new Failure(
+          new RowFailure(
               call.name().replace("DOUBLE_", ""),
               List.of(spelledOut(call).orElseGet(() -> test(Builtin.FAILS, call)))));
     }
@@ -55,7 +56,7 @@ public record Failure(String operation, List<Expr> conditions) {
     }
     boolean possible =
         switch (call.builtin()) {
-          case DIVIDE, DOUBLE_DIVIDE, MOD -> mayBeZero(call.args().get(1));
+          case DIVIDE, DOUBLE_DIVIDE, MOD -> Failures.mayBeZero(call.args().get(1));
           case SQRT, DOUBLE_SQRT, PARSE_INSTANT -> true;
           case CAST, TO_DOUBLE ->
               call.args().get(0).type().heldAsText()
@@ -86,26 +87,8 @@ public record Failure(String operation, List<Expr> conditions) {
             + ". Write a divisor as NULLIF(x, 0), or leave such rows out with WHERE or CASE.");
   }
 
-  private Failure under(List<Expr> guards) {
-    return new Failure(operation, Stream.concat(guards.stream(), conditions.stream()).toList());
-  }
-
-  /** What must hold for that argument to be evaluated. */
-  private static List<Expr> guards(Expr parent, int argument) {
-    List<Expr> guards = new ArrayList<>();
-    for (int i = 0; i < argument; i++) {
-      Expr earlier = parent.args().get(i);
-      if (parent.is(Builtin.AND)) {
-        guards.add(Typing.notTrue(Typing.not(earlier)));
-      } else if (parent.is(Builtin.OR) || parent.is(Builtin.ONE_OF)) {
-        guards.add(Typing.notTrue(earlier));
-      } else if (parent.is(Builtin.COALESCE)) {
-        guards.add(test(Builtin.IS_NULL, earlier));
-      } else if (parent.is(Builtin.CASE) && i % 2 == 0) {
-        guards.add(i == argument - 1 ? earlier : Typing.notTrue(earlier));
-      }
-    }
-    return guards;
+  private RowFailure under(List<Expr> guards) {
+    return new RowFailure(operation, Stream.concat(guards.stream(), conditions.stream()).toList());
   }
 
   /** As comparisons, which a scan makes on columns of any width. */
@@ -114,7 +97,7 @@ public record Failure(String operation, List<Expr> conditions) {
     return switch (call.builtin()) {
       case DIVIDE, DOUBLE_DIVIDE, MOD -> Optional.of(byZero(first, call.args().get(1)));
       case SQRT, DOUBLE_SQRT -> Optional.of(test(Builtin.LESS, first, ZERO));
-      case CAST -> Optional.of(call).filter(Failure::narrows).map(Failure::overflows);
+      case CAST -> Optional.of(call).filter(RowFailure::narrows).map(RowFailure::overflows);
       default ->
           Expressions.isLogarithm(call)
               ? Optional.of(test(Builtin.AT_MOST, first, ZERO))
@@ -138,18 +121,6 @@ public record Failure(String operation, List<Expr> conditions) {
             Builtin.AND,
             test(Builtin.EQUAL, divisor, ZERO),
             Typing.not(test(Builtin.IS_NULL, dividend)));
-  }
-
-  private static boolean mayBeZero(Expr divisor) {
-    return divisor instanceof Expr.Literal
-        ? isZero(divisor)
-        : !(divisor.is(Builtin.NULLIF) && isZero(divisor.args().get(1)));
-  }
-
-  private static boolean isZero(Expr value) {
-    return value instanceof Expr.Literal literal
-        && literal.value() instanceof BigDecimal number
-        && number.signum() == 0;
   }
 
   private static boolean narrows(Call cast) {
