@@ -73,8 +73,7 @@ void ColumnDefinition(Definition.Builder definition) :
     List<Definition.Option> options = new ArrayList<Definition.Option>();
 }
 {
-    { if (!Syntax.startsConstraint(getToken(1).image)) { nextIsName(); } }
-    name = SimpleIdentifier() type = CastType() { pos = getPos(); }
+    { nextIsName(); } name = SimpleIdentifier() { Constraints.refuse(name); } type = CastType() { pos = getPos(); }
     (
         <NULL> { options.add(Definition.Option.of("NULL", getPos())); }
     |
@@ -84,6 +83,9 @@ void ColumnDefinition(Definition.Builder definition) :
         { options.add(Definition.Option.of("RANGE", low.getParserPosition(), low, high)); }
     |
         ColumnUse(options)
+    |
+        LOOKAHEAD(<IDENTIFIER>, { Constraints.startAt(getToken(1).image) })
+        low = SimpleIdentifier() { Constraints.refuse((SqlIdentifier) low); }
     |
         <DEFAULT_> {
             refuse("DEFAULT is not supported: a value that is left out is NULL. Give the value in"

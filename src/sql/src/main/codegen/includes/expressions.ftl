@@ -383,7 +383,7 @@ TypeName IntervalFields(TypeName type) :
 {
     [
         LOOKAHEAD(IntervalField(), { type.name().equals("interval") })
-        IntervalField() { name = "interval " + token.image; }
+        IntervalField() { name = "interval " + token.image.replaceFirst("[sS]$", ""); }
         [ LOOKAHEAD(2) <TO> IntervalField() { name += " to " + token.image; } ]
         [ LOOKAHEAD(2) modifiers = TypeModifiers() ]
         { type = new TypeName(name.toLowerCase(Locale.ROOT), modifiers); }
@@ -394,6 +394,8 @@ TypeName IntervalFields(TypeName type) :
 void IntervalField() : {}
 {
     <YEAR> | <MONTH> | <WEEK> | <DAY> | <HOUR> | <MINUTE> | <SECOND>
+|
+    <YEARS> | <MONTHS> | <WEEKS> | <DAYS> | <HOURS> | <MINUTES> | <SECONDS>
 }
 
 List<Integer> TypeModifiers() :

@@ -176,7 +176,12 @@ SqlNode Joins(SqlNode left) :
         { left = Syntax.join(left, true, type, right, null); }
     |
         type = JoinType() right = FromItem() right = Joins(right)
-        ( <ON> condition = Scalar() | <USING> condition = ParenthesizedSimpleIdentifierList() )
+        (
+            <ON> condition = Scalar()
+        |
+            <USING> condition = ParenthesizedSimpleIdentifierList()
+            [ <AS> { refuse("An alias after USING is not supported. Name its columns alone."); } ]
+        )
         { left = Syntax.join(left, false, type, right, condition); }
     )*
     { return left; }

@@ -117,7 +117,7 @@ SqlNode ChangedRows() : { SqlNode where = null; }
 
 SqlIdentifier TableName() : { SqlIdentifier name; }
 {
-    [ <ONLY> ] name = QualifiedName() { return name; }
+    [ LOOKAHEAD(<ONLY> SimpleIdentifier()) <ONLY> ] name = QualifiedName() { return name; }
 }
 
 /** A name with its qualifiers. The last part may be a star. */

@@ -208,6 +208,12 @@ public record Block(
       return new Sorted(id, blocks.apply(block), order);
     }
 
+    /** One that neither sorts nor cuts is there to be a step of its own. */
+    @Override
+    public boolean clientOnly() {
+      return order.equals(SortOrder.NONE);
+    }
+
     @Override
     public Stream<Expr> walk() {
       return Stream.concat(block.walk(), Stream.ofNullable(order.window()));

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record SortOrder(
     List<Key> keys, long offset, @Nullable Long limit, Expr.@Nullable Hidden window) {
+  public static final SortOrder NONE = new SortOrder(List.of(), 0, null);
+
   public SortOrder(List<Key> keys, long offset, @Nullable Long limit) {
     this(keys, offset, limit, null);
   }

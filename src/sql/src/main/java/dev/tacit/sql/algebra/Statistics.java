@@ -86,8 +86,8 @@ public final class Statistics {
         yield whenMoreThan(
             spreads, ZERO, call(DIVIDE, dividend(spread(x, y)), call(Builtin.SQRT, spreads)));
       }
-      // With no rows the sum is NULL, so nothing is divided by zero.
-      default -> call(DIVIDE, dividend(sum(x)), count());
+      // The sum of no rows is NULL anyway, but this shows that the division needs no check.
+      default -> call(DIVIDE, dividend(sum(x)), call(Builtin.NULLIF, count(), ZERO));
     };
   }
 

@@ -102,15 +102,6 @@ final class SyntaxErrors {
   private static @Nullable String lacking(String word, boolean afterValue) {
     return switch (word) {
       case "RETURNING" -> "RETURNING is not supported. Run a SELECT for the rows.";
-      case "PRIMARY", "UNIQUE" ->
-          "PRIMARY KEY and UNIQUE would not be enforced. Write NOT NULL, and keep the values"
-              + " distinct yourself.";
-      case "REFERENCES", "FOREIGN" ->
-          "A foreign key would not be enforced. Remove it, and give columns that are joined one"
-              + " DOMAIN.";
-      case "CHECK", "CONSTRAINT" ->
-          "CHECK and named constraints would not be enforced. Write NOT NULL, or RANGE low TO"
-              + " high.";
       case "TABLESAMPLE" -> "TABLESAMPLE is not supported. Filter on a key, as in id % 100 = 0.";
       case "OVERLAPS" -> "OVERLAPS is not supported. Write start1 < end2 AND start2 < end1.";
       case "FOR" -> "FOR UPDATE and FOR SHARE are not supported. Remove the clause.";

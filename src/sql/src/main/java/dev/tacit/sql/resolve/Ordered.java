@@ -25,9 +25,7 @@ record Ordered(Block rows, List<Key> keys, boolean pending) {
 
   /** The rows in their order. */
   Block settled(Context context) {
-    return pending && !keys.isEmpty()
-        ? sorted(new SortOrder(List.of(), 0, null), context).rows
-        : rows;
+    return pending && !keys.isEmpty() ? sorted(SortOrder.NONE, context).rows : rows;
   }
 
   /** The rows in their order, cut as {@code limits} says. */

@@ -20,6 +20,7 @@ import dev.tacit.sql.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
@@ -36,8 +37,12 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has Calcite validate a rewritten tree against the catalog, turn it into relational algebra, and
@@ -97,7 +102,7 @@ final class Resolver {
       RelRoot root = new Converter(validator, catalog, cluster).convertQuery(valid, false, true);
       return root.withRel(normalize(root.rel));
     } catch (CalciteContextException e) {
-      throw explain(e);
+      throw explain(e, tree);
     } catch (RuntimeException | AssertionError e) {
       Parser.rethrowLimit(e);
       throw e instanceof TacitException known
@@ -132,7 +137,18 @@ final class Resolver {
     return normal.plan();
   }
 
-  private TacitException explain(CalciteContextException e) {
+  /** Whether a FROM item has that alias. Outputs stand in lists, which it passes over. */
+  private static boolean hasAlias(@Nullable SqlNode node, String name) {
+    if (node instanceof SqlCall call) {
+      return (call.getKind() == SqlKind.AS
+              && (call.operand(0).isA(SqlKind.QUERY) || call.operand(0) instanceof SqlIdentifier)
+              && call.operand(1).toString().equalsIgnoreCase(name))
+          || call.getOperandList().stream().anyMatch(operand -> hasAlias(operand, name));
+    }
+    return false;
+  }
+
+  private TacitException explain(CalciteContextException e, SqlNode tree) {
     Position position = new Position(Math.max(1, e.getPosLine()), Math.max(1, e.getPosColumn()));
     String cause = String.valueOf(requireNonNull(e.getCause()).getMessage());
     if (cause.matches("(Object|Table) '.*' not found.*")) {
@@ -144,6 +160,17 @@ final class Resolver {
               + (names.isEmpty()
                   ? "There are no tables yet; make one with `tacit load`, or ask for a grant."
                   : "Use one of " + String.join(", ", names) + ", or make it with `tacit load`."));
+    }
+    String column = cause.replaceFirst("^Column '(.*)' not found in any table$", "$1");
+    if (column.matches("(?:current|session)_(?:user|role|schema|catalog)")) {
+      return position.error(
+          ErrorCode.UNSUPPORTED,
+          column.toUpperCase(Locale.ROOT) + " is not supported. Bind the name as a parameter.");
+    } else if (hasAlias(tree, column)) {
+      return position.error(
+          ErrorCode.UNKNOWN_COLUMN,
+          column
+              + " is a table, and a whole row as a value is not supported. Name a column of it.");
     }
     if (cause.matches("Column '.*' not found.*|Unknown (identifier|field) .*")) {
       return position.error(

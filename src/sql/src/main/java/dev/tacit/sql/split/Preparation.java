@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * subquery of its own, with its conditions, and the client joins its result.
  */
 final class Preparation {
+  private static final int SMALL_ROWS = 4096;
+
   private final Splitter splitter;
   private final Storage storage;
 
@@ -64,8 +66,8 @@ final class Preparation {
 
   /**
    * Tables that are joined only through rows on the client would be a product on the service. So
-   * each such set with a secret condition goes apart, but for the one that is aggregated or
-   * largest.
+   * each such set goes apart if it is small or has a secret condition, but for the one that is
+   * aggregated or largest.
    */
   private Block withoutProducts(Block block) {
     List<List<Block.Source>> sets = new ArrayList<>();
@@ -88,18 +90,22 @@ final class Preparation {
     sets.sort(
         Comparator.<List<Block.Source>, Boolean>comparing(
                 set -> !Collections.disjoint(ids(set), aggregated))
-            .thenComparingLong(
-                set ->
-                    set.stream()
-                        .flatMap(source -> source.alone().tables())
-                        .mapToLong(TableInfo::rows)
-                        .sum())
+            .thenComparingLong(Preparation::rows)
             .reversed());
     Block rest = block;
     for (List<Block.Source> set : Iterables.skip(sets, 1)) {
-      rest = own(rest, set).stream().anyMatch(Expr::holdsSecret) ? apart(rest, set) : rest;
+      if (rows(set) <= SMALL_ROWS || own(rest, set).stream().anyMatch(Expr::holdsSecret)) {
+        rest = apart(rest, set);
+      }
     }
     return rest;
+  }
+
+  private static long rows(List<Block.Source> sources) {
+    return sources.stream()
+        .flatMap(source -> source.alone().tables())
+        .mapToLong(TableInfo::rows)
+        .sum();
   }
 
   private static Set<Integer> ids(List<? extends Block.Source> sources) {
@@ -203,7 +209,7 @@ final class Preparation {
                 own,
                 List.copyOf(columns),
                 null),
-            new SortOrder(List.of(), 0, null));
+            SortOrder.NONE);
     return rest.withFrom(
         factors.stream()
             .filter(factor -> tables.indexOf(factor) <= 0)

@@ -9,7 +9,6 @@ import dev.tacit.sql.Position;
 import dev.tacit.sql.type.TypeName;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -43,8 +42,6 @@ public final class Syntax {
 
   public static final String SCHEMA = "public";
 
-  private static final Set<String> CONSTRAINTS =
-      Set.of("primary", "unique", "foreign", "check", "constraint");
   private static final Set<String> CODE_POINT_ORDERS = Set.of("C", "POSIX", "ucs_basic", "default");
 
   private Syntax() {}
@@ -64,10 +61,6 @@ public final class Syntax {
   public static TacitException severalStatements(SqlParserPos pos) {
     return position(pos)
         .error(ErrorCode.SYNTAX_ERROR, "There are several statements. Give exactly one.");
-  }
-
-  public static boolean startsConstraint(String word) {
-    return CONSTRAINTS.contains(word.toLowerCase(Locale.ROOT));
   }
 
   public static int wholeNumber(String digits, SqlParserPos pos) {
