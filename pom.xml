@@ -364,6 +364,7 @@
             <configuration>
               <configLocation>${tacit.root}/config/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <excludeGeneratedSources>true</excludeGeneratedSources>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
             </configuration>
