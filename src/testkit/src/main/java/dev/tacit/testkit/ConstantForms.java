@@ -1,6 +1,5 @@
 package dev.tacit.testkit;
 
-
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.LocalDate;

@@ -1,6 +1,5 @@
 package dev.tacit.testkit;
 
-
 import dev.tacit.reference.PlainDatabase;
 import java.io.IOException;
 import java.sql.SQLException;

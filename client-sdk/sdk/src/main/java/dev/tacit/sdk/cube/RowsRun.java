@@ -197,9 +197,9 @@ final class RowsRun implements Pages {
                 + wanted
                 + (step.provisional()
                     ? " rows pass the conditions that the service applies, and the client applies"
-                          + " the rest. Narrow the query."
+                        + " the rest. Narrow the query."
                     : " rows match. Add a LIMIT. If there is one, write the constants of its ORDER"
-                          + " BY as PUBLIC(...)."))
+                        + " BY as PUBLIC(...)."))
         .offering(requireNonNull(step.rows()).moreRows());
   }
 
