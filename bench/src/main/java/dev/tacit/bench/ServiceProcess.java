@@ -7,6 +7,9 @@ import dev.tacit.sdk.TacitClient;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.HttpStore;
+import dev.tacit.sdk.key.KeyDirectory;
+import dev.tacit.sdk.key.Keyring;
+import dev.tacit.sdk.key.Protection;
 import dev.tacit.sdk.vault.Store;
 import java.io.BufferedReader;
 import java.io.File;
@@ -97,7 +100,9 @@ final class ServiceProcess implements AutoCloseable {
 
   /** The current manifest of an encrypted table. */
   Manifest manifest(String table) throws IOException {
-    Store store = new HttpStore(new Api(uri, token()));
+    Store store =
+        new HttpStore(
+            new Api(uri, token()), new Keyring(new KeyDirectory(scratch, Protection.NONE)));
     long version = store.snapshot(new Activity()).find(table).orElseThrow().version();
     try (Store.Reader reader = store.read(Map.of(table, version), new Activity())) {
       return reader.manifest(table);

@@ -10,7 +10,12 @@ import org.junit.jupiter.api.Test;
 class FiguresTest {
   private static Series.Run run(double seconds, double serviceCpu, long sent) {
     return new Series.Run(
-        "", seconds, serviceCpu, 0.5, 0.1, new QueryResult.Stats(seconds, 2, sent, 250_000));
+        "",
+        seconds,
+        serviceCpu,
+        0.5,
+        0.1,
+        new QueryResult.Stats(seconds, 2, sent, 250_000, List.of()));
   }
 
   /** Its repeats have a median wall time of 2 s, and a mean CPU of 4 s. */

@@ -8,7 +8,6 @@ import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
 import dev.tacit.planner.cube.PlannerOptions;
-import dev.tacit.planner.scan.ScanPlanner;
 import dev.tacit.planner.scan.plan.ScanPlan;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;

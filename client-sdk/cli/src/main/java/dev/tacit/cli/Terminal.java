@@ -17,7 +17,7 @@ import java.util.Map;
  */
 public final class Terminal {
   static final SettingNames SETTINGS =
-      new SettingNames("--max-rows", "--max-rows %s", "`tacit sql --stream`");
+      new SettingNames("--max-rows", "--max-read %s", "`tacit sql --stream`");
 
   private final Reader in;
   private final PrintWriter out;

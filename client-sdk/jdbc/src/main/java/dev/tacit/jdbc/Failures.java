@@ -31,7 +31,7 @@ final class Failures {
   private static final SettingNames SETTINGS =
       new SettingNames(
           "the connection's maxRows",
-          "the connection's maxRows=%s",
+          "the connection's maxRead=%s",
           "the connection's stream=true");
 
   private Failures() {}

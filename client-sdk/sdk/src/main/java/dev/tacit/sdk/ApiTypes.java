@@ -1,6 +1,7 @@
 package dev.tacit.sdk;
 
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sdk.call.Activity;
@@ -13,7 +14,9 @@ import dev.tacit.sdk.query.Answer;
 import dev.tacit.sdk.query.ExplainedQuery;
 import dev.tacit.sdk.query.StatementTypes;
 import dev.tacit.sdk.step.ExplainedStep;
+import dev.tacit.sql.type.Zones;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.List;
 
 /** Converts between the API's types and those of the packages below, which may change. */
@@ -32,7 +35,11 @@ final class ApiTypes {
 
   static QueryResult.Stats stats(Activity activity) {
     return new QueryResult.Stats(
-        activity.seconds(), activity.rounds(), activity.bytesSent(), activity.bytesReceived());
+        activity.seconds(),
+        activity.rounds(),
+        activity.bytesSent(),
+        activity.bytesReceived(),
+        activity.paths().stream().map(AccessPath::toString).toList());
   }
 
   static Description description(String sql, StatementTypes types) {
@@ -59,6 +66,7 @@ final class ApiTypes {
   private static Explanation.Step step(ExplainedStep step) {
     return new Explanation.Step(
         step.template(),
+        step.path().toString(),
         step.exchanges().stream().map(ApiTypes::round).toList(),
         step.planBytes(),
         step.clientLearns());
@@ -137,6 +145,14 @@ final class ApiTypes {
         written.bytes(),
         written.filterBytes(),
         written.sumBytes());
+  }
+
+  /** The answer of SHOW TIME ZONE. */
+  static QueryResult shown(ZoneId zone, Activity activity) {
+    List<QueryResult.Column> columns =
+        List.of(new QueryResult.Column("TimeZone", DataType.Kind.TEXT));
+    return new QueryResult(
+        columns, List.of(new Row(columns, List.of(Zones.shown(zone)))), false, stats(activity));
   }
 
   /** The answer of a change. */

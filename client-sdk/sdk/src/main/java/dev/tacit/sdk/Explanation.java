@@ -16,12 +16,17 @@ public record Explanation(
    * One template.
    *
    * @param template exactly the SQL that the service gets
+   * @param path as in {@link QueryResult.Stats}
    * @param planBytes the plan, which is downloaded once; 0 on encrypted tables, where the client
    *     plans
    * @param clientLearns what the step shows the client besides the answer
    */
   public record Step(
-      String template, List<Round> rounds, long planBytes, List<String> clientLearns) {}
+      String template,
+      String path,
+      List<Round> rounds,
+      long planBytes,
+      List<String> clientLearns) {}
 
   /**
    * One encrypted exchange.

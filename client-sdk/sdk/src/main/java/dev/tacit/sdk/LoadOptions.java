@@ -29,6 +29,7 @@ public final class LoadOptions {
   Policy policy = Policy.OPEN;
   ChangeListener listener = ChangeListener.NONE;
   private Map<Role, List<String>> roles = Map.of();
+  private boolean noPlanes;
   private @Nullable Integer depth;
   private @Nullable Integer security;
   private @Nullable TableLayout layout;
@@ -91,12 +92,18 @@ public final class LoadOptions {
 
   /**
    * Names the columns of an encrypted table that have a role. Once FILTER or SUM is named, a column
-   * has only the roles that it is named for; until then it has both, as far as they suit its type.
+   * has only the roles that it is named for; until then narrow columns and dates get planes to
+   * filter, and numbers to sum.
    */
   public LoadOptions role(Role role, List<String> columns) {
     Map<Role, List<String>> named = new HashMap<>(roles);
     named.put(role, List.copyOf(columns));
     return changed(copy -> copy.roles = Map.copyOf(named));
+  }
+
+  /** Stores an encrypted table's sealed columns and their indexes, and nothing for scans. */
+  public LoadOptions noPlanes() {
+    return changed(copy -> copy.noPlanes = true);
   }
 
   /**
@@ -126,23 +133,28 @@ public final class LoadOptions {
     if (!policy.equals(Policy.OPEN)) {
       throw Policy.notForEncrypted();
     }
+    if (noPlanes && (!roles.isEmpty() || layout == TableLayout.WORD)) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "Roles and the word layout need planes. Leave them out, or store planes.");
+    }
     return new EncryptedLoad(
         table,
         source,
         file,
         mode,
         batchId,
-        roles,
+        noPlanes ? Map.of(Role.FILTER, List.of()) : roles,
         TableRings.depth(layout, depth, security),
         security);
   }
 
   void requirePublic() {
-    if (!roles.isEmpty() || depth != null || security != null || layout != null) {
+    if (noPlanes || !roles.isEmpty() || depth != null || security != null || layout != null) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST,
-          "Roles, layout, depth and security are for encrypted tables. Leave them out, or load the"
-              + " table encrypted.");
+          "Planes, roles, layout, depth and security are for encrypted tables. Leave them out, or"
+              + " load the table encrypted.");
     }
   }
 
@@ -159,6 +171,7 @@ public final class LoadOptions {
     copy.policy = policy;
     copy.listener = listener;
     copy.roles = roles;
+    copy.noPlanes = noPlanes;
     copy.depth = depth;
     copy.security = security;
     copy.layout = layout;

@@ -36,8 +36,11 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
    *
    * @param rounds its encrypted exchanges
    * @param bytesSent the bodies of all its requests, with any plans and keys that were new
+   * @param paths that of each step: {@code public} on public tables, and otherwise {@code lookup},
+   *     {@code scan} or {@code read}
    */
-  public record Stats(double seconds, int rounds, long bytesSent, long bytesReceived) {}
+  public record Stats(
+      double seconds, int rounds, long bytesSent, long bytesReceived, List<String> paths) {}
 
   @Override
   public String toString() {

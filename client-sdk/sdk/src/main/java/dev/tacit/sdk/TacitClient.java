@@ -1,13 +1,15 @@
 package dev.tacit.sdk;
 
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
 import dev.tacit.sdk.change.Changes;
+import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.sdk.change.Rotation;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.Environment;
@@ -31,7 +33,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -58,11 +59,12 @@ public final class TacitClient implements AutoCloseable {
   // Changes to one table would only make each other start again.
   private final Lock changing;
   private final Calls calls;
-  private volatile @Nullable Integer maxRows;
+  private volatile PathOptions options;
   private final ZoneId firstZone;
   private volatile ZoneId zone;
 
-  private TacitClient(Api api, KeyDirectory keys, Path home, ZoneId zone) {
+  private TacitClient(Api api, KeyDirectory keys, Path home, ZoneId zone, ReadLimit maxRead) {
+    this.options = PathOptions.DEFAULT.withMaxRead(maxRead);
     this.firstZone = zone;
     this.zone = zone;
     this.api = api;
@@ -70,11 +72,15 @@ public final class TacitClient implements AutoCloseable {
     this.tableKeys = new TableKeyring(keys);
     this.changing = new ReentrantLock();
     this.calls = new Calls();
-    this.vault = new Vault(new HttpStore(api), tableKeys, TrustDirectory.in(home));
+    this.vault = new Vault(new HttpStore(api, keyring), tableKeys, TrustDirectory.in(home));
     this.runner =
         new QueryRunner(
             new HttpCubeService(api, keyring),
-            new ScanRunner(vault, Optimizer.ALL_RULES),
+            new ScanRunner(
+                vault,
+                Optimizer.ALL_RULES,
+                (table, activity) ->
+                    Rotation.upgrade(vault, table, ChangeProgress.IGNORED, activity)),
             new ModelDirectory(home)::read,
             vault.pins,
             vault.halts,
@@ -84,7 +90,7 @@ public final class TacitClient implements AutoCloseable {
   private TacitClient(TacitClient shared, ZoneId zone) {
     this.firstZone = zone;
     this.zone = zone;
-    this.maxRows = shared.maxRows;
+    this.options = shared.options;
     this.api = shared.api;
     this.keyring = shared.keyring;
     this.tableKeys = shared.tableKeys;
@@ -110,7 +116,8 @@ public final class TacitClient implements AutoCloseable {
         environment.api(),
         environment.createsKeys() ? keys : keys.fixed(),
         environment.home(),
-        Zones.option(variables.getOrDefault("TACIT_TIME_ZONE", "UTC")));
+        Zones.option(variables.getOrDefault("TACIT_TIME_ZONE", "UTC")),
+        environment.maxRead());
   }
 
   /**
@@ -129,27 +136,37 @@ public final class TacitClient implements AutoCloseable {
         new Api(service, token.strip()),
         new KeyDirectory(home, protection.protection),
         home,
-        ZoneOffset.UTC);
+        ZoneOffset.UTC,
+        ReadLimit.DEFAULT);
   }
 
   /**
    * Sets the row cap of later queries that return a table's rows and have no LIMIT; it starts at
-   * 1,000. The service sees the cap, the reply's size follows it, and more matches are an error.
-   * Setting it also lets a query that no scan of an encrypted table can do fetch up to that many of
-   * its rows.
+   * 1,000. The service sees the cap, the reply's size follows it, and more matches are an error. A
+   * {@link #withMaxRead read} has no cap.
    */
   public void setMaxRows(int rows) {
     if (rows < 0) {
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER, "The row cap is negative. Give zero or more.");
     }
-    maxRows = rows;
+    options = options.withMaxRows(rows);
   }
 
   /** This client with a row cap of its own. All else is shared, so closing either closes both. */
   public TacitClient withMaxRows(int rows) {
     TacitClient view = new TacitClient(this, zone);
     view.setMaxRows(rows);
+    return view;
+  }
+
+  /**
+   * This client with a limit of its own on what one query may read of whole sealed columns, where
+   * the server cannot do the work. It starts at 64 MB or TACIT_MAX_READ, and 0 forbids reads.
+   */
+  public TacitClient withMaxRead(long megabytes) {
+    TacitClient view = new TacitClient(this, zone);
+    view.options = options.withMaxRead(new ReadLimit(megabytes));
     return view;
   }
 
@@ -172,6 +189,19 @@ public final class TacitClient implements AutoCloseable {
     return zoned(() -> answer(sql, list(arguments), open(new Activity())));
   }
 
+  /**
+   * Starts a query on encrypted tables, and also computes its answer from their sealed columns,
+   * however large those are. It fails if the two differ.
+   */
+  public RunningQuery verifyAsync(String sql, @Nullable Object... arguments) {
+    List<?> bound = list(arguments);
+    Activity activity = new Activity();
+    return start(
+        new RunningQuery(activity),
+        activity,
+        () -> answer(sql, activity, () -> runner.verify(sql, bound, options, activity)));
+  }
+
   /** Starts a query on another thread. */
   public RunningQuery queryAsync(String sql, @Nullable Object... arguments) {
     WarmUp.start();
@@ -187,7 +217,7 @@ public final class TacitClient implements AutoCloseable {
   public RowStream stream(String sql, @Nullable Object... arguments) {
     WarmUp.start();
     List<?> bound = list(arguments);
-    Integer cap = maxRows;
+    PathOptions cap = options;
     Activity activity = new Activity();
     CompletableFuture<QueryResult> rest = new CompletableFuture<>();
     RowStream rows = new RowStream(activity, rest);
@@ -246,18 +276,18 @@ public final class TacitClient implements AutoCloseable {
 
   /** As {@link #explain}, and uploads the evaluation keys, so that the first run need not. */
   public Explanation prepare(String sql, @Nullable Object... arguments) {
-    return ApiTypes.explanation(zoned(() -> open(runner).prepare(sql, list(arguments), maxRows)));
+    return ApiTypes.explanation(zoned(() -> open(runner).prepare(sql, list(arguments), options)));
   }
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
   public Explanation explain(String sql, @Nullable Object... arguments) {
-    return ApiTypes.explanation(zoned(() -> open(runner).explain(sql, list(arguments), maxRows)));
+    return ApiTypes.explanation(zoned(() -> open(runner).explain(sql, list(arguments), options)));
   }
 
   /** As {@link #explain}, for {@link #stream}. The rounds are those of one page. */
   public Explanation explainStream(String sql, @Nullable Object... arguments) {
     return ApiTypes.explanation(
-        zoned(() -> open(runner).explainStream(sql, list(arguments), maxRows)));
+        zoned(() -> open(runner).explain(sql, list(arguments), options.inPages())));
   }
 
   /**
@@ -265,7 +295,7 @@ public final class TacitClient implements AutoCloseable {
    * The text is for people, and its form may change.
    */
   public String explainPlan(String sql, @Nullable Object... arguments) {
-    return zoned(() -> open(runner).explainPlan(sql, list(arguments), maxRows));
+    return zoned(() -> open(runner).explainPlan(sql, list(arguments), options));
   }
 
   /** Creates a table that the service can read, from a CSV or Parquet file. */
@@ -299,16 +329,12 @@ public final class TacitClient implements AutoCloseable {
 
   public LoadResult loadEncrypted(String table, InputFile file, LoadOptions options) {
     ChangeProgress progress = ApiTypes.reportingTo(options.listener);
+    EncryptedLoad load = options.encrypted(table, file.content);
     return ApiTypes.loadResult(
         await(
             "The load is made whole or not at all.",
             activity ->
-                change(
-                    activity,
-                    () ->
-                        options
-                            .encrypted(table, file.content)
-                            .run(vault, options.dryRun, progress, activity))));
+                change(activity, () -> load.run(vault, options.dryRun, progress, activity))));
   }
 
   /**
@@ -409,7 +435,7 @@ public final class TacitClient implements AutoCloseable {
   }
 
   private QueryResult answer(String sql, List<?> arguments, Activity activity) {
-    return answer(sql, activity, () -> runner.run(sql, arguments, maxRows, activity));
+    return answer(sql, activity, () -> runner.run(sql, arguments, options, activity));
   }
 
   private QueryResult answer(String sql, Activity activity, Supplier<Answer> query) {
@@ -421,13 +447,7 @@ public final class TacitClient implements AutoCloseable {
       zone = setting instanceof ZoneStatement.Set set ? set.zone() : firstZone;
       return ApiTypes.counts(List.of(0L), activity);
     }
-    List<QueryResult.Column> columns =
-        List.of(new QueryResult.Column("TimeZone", DataType.Kind.TEXT));
-    return new QueryResult(
-        columns,
-        List.of(new Row(columns, List.of(Zones.shown(zone)))),
-        false,
-        ApiTypes.stats(activity));
+    return ApiTypes.shown(zone, activity);
   }
 
   private <T> T zoned(Supplier<T> work) {
@@ -436,16 +456,9 @@ public final class TacitClient implements AutoCloseable {
 
   private QueryResult insert(
       List<Insertion> insertions, ChangeListener listener, Activity activity) {
-    List<Change.Insert> parts = new ArrayList<>();
-    List<Long> counts = new ArrayList<>();
-    for (Insertion insertion : insertions) {
-      Change.Insert part = Change.Insert.batch(insertion.sql(), insertion.argumentLists());
-      int runs = insertion.argumentLists().size();
-      parts.add(part);
-      counts.addAll(Collections.nCopies(runs, (long) part.rows().size() / runs));
-    }
-    run(Change.Insert.join(parts), listener, activity);
-    return ApiTypes.counts(counts, activity);
+    Batch batch = Batch.of(insertions);
+    run(batch.change(), listener, activity);
+    return ApiTypes.counts(batch.counts(), activity);
   }
 
   private long run(Change parsed, ChangeListener listener, Activity activity) {

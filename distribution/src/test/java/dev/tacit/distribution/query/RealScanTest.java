@@ -166,7 +166,7 @@ class RealScanTest {
     try (TableKeyring keys = new TableKeyring(new KeyDirectory(live.home(), Protection.NONE))) {
       Vault vault =
           new Vault(
-              new HttpStore(new Api(live.service.uri(), live.token)),
+              new HttpStore(new Api(live.service.uri(), live.token), null),
               keys,
               new TrustRecords.Volatile());
       try (Store.Reader reader = vault.read(List.of(table), new Activity())) {

@@ -2,29 +2,40 @@ package dev.tacit.service.encrypted;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.ByteStreams;
 import dev.tacit.bridge.eval.StoredPlane;
+import dev.tacit.planner.lookup.PageWords;
 import dev.tacit.planner.scan.pack.ScanLimits;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.FirstFormat;
 import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.PageFile;
+import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.encrypted.Places;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.runtime.blob.BlobFile;
 import dev.tacit.runtime.execute.StoredScan;
 import dev.tacit.service.store.Blobs;
+import dev.tacit.service.store.Outages;
 import dev.tacit.service.table.StoredTable;
 import dev.tacit.service.table.Uploads;
 import dev.tacit.service.tenant.Tenant;
+import dev.tacit.service.web.Bodies;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the planes of one version of an encrypted table in the blob store. */
+/** Finds the planes and pages of one version of an encrypted table in the blob store. */
 public final class Chunks {
   public final TableShape shape;
   public final Ring ring;
@@ -40,13 +51,26 @@ public final class Chunks {
     this.ring = Ring.builtIn(shape.encryption().ring()).orElseThrow();
   }
 
-  public boolean has(ScanRequest.Plane plane) {
-    return stores(plane) || Places.pattern(plane, 0).isPresent();
+  /** Whether a scan may read the plane at that level. */
+  public boolean has(ScanRequest.Plane plane, int level) {
+    return stores(plane)
+        ? manifest.format() == Manifest.FORMAT
+            && level <= shape.stored(plane.column()).level(shape.encryption().depth())
+        : Places.pattern(plane, 0).isPresent();
+  }
+
+  public boolean has(FileName file) {
+    return file.column() >= 0
+        && file.column() < manifest.files().size()
+        && shape.files(file.column()).contains(file);
+  }
+
+  private boolean hasColumn(int column) {
+    return column >= 0 && column <= shape.columns().size();
   }
 
   private boolean stores(ScanRequest.Plane plane) {
-    return plane.column() >= 0
-        && plane.column() <= shape.columns().size()
+    return hasColumn(plane.column())
         && plane.index() >= 0
         && plane.index() < shape.stored(plane.column()).planes();
   }
@@ -70,25 +94,88 @@ public final class Chunks {
             () ->
                 new StoredPlane(
                     Uploads.blob(tenant, manifest.chunks().get(chunk).get(column)),
-                    offset(plane.index()),
+                    plane.index() * shape.planeBytes(ring, column),
                     shape.stored(column).tag(chunk, column, plane.index()),
                     label(chunk, column),
                     null));
   }
 
-  /** The planes that give a column's values back, each cut after its first limb. */
+  /** Some pages of a file, one after another. */
+  byte[] pages(FileName name, long first, int count) {
+    if (!has(name) || first < 0 || count < 1 || count > manifest.file(name).pages() - first) {
+      throw notFound();
+    }
+    int size = PageLayout.of(shape, name).pageBytes();
+    Bodies.require(
+        count == 1 || (long) count * size <= Limits.PAGES_BYTES,
+        "One request gets up to "
+            + Limits.PAGES_BYTES / 1_000_000
+            + " MB of pages. Ask for fewer.");
+    ByteBuffer pages = ByteBuffer.allocate(count * size);
+    for (PageFile.Stretch part : manifest.file(name).stretches(first, first + count)) {
+      int end = part.first() + part.pages();
+      try (BlobFile file = file(part.id(), label(name, part.id()));
+          FileChannel channel = FileChannel.open(file.path())) {
+        requirePages(channel, name, part.id(), end);
+        ByteStreams.readFully(
+            Channels.newInputStream(channel.position((long) part.first() * size)),
+            pages.array(),
+            pages.position(),
+            part.pages() * size);
+        pages.position(pages.position() + part.pages() * size);
+      } catch (IOException e) {
+        throw Outages.of(e);
+      }
+    }
+    return pages.array();
+  }
+
+  /** The records of those files. They are mapped, since a fetch visits them in no order. */
+  PageWords records(List<FileName> files) {
+    return new PageWords(
+        manifest,
+        files,
+        (name, part) -> {
+          try (BlobFile file = file(part.id(), label(name, part.id()));
+              FileChannel channel = FileChannel.open(file.path())) {
+            requirePages(channel, name, part.id(), part.pages());
+            return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
+          } catch (IOException e) {
+            throw Outages.of(e);
+          }
+        });
+  }
+
+  private void requirePages(FileChannel blob, FileName name, String id, int pages)
+      throws IOException {
+    if (blob.size() < (long) pages * PageLayout.of(shape, name).pageBytes()) {
+      throw TableShape.damaged(label(name, id), "its file is cut short");
+    }
+  }
+
+  private String label(FileName name, String id) {
+    long first =
+        manifest.file(name).parts().stream()
+            .takeWhile(part -> !part.id().equals(id))
+            .mapToLong(PageFile.Part::pages)
+            .sum();
+    return shape.pageLabel(name, first, id);
+  }
+
+  /** In the {@link FirstFormat}, the planes of a column's values, each cut after its first limb. */
   List<byte[]> readable(int chunk, int column) throws IOException {
     if (chunk < 0
         || chunk >= manifest.chunks().size()
-        || !stores(new ScanRequest.Plane(column, 0))) {
+        || manifest.format() != FirstFormat.FORMAT
+        || !hasColumn(column)) {
       throw notFound();
     }
     List<byte[]> planes = new ArrayList<>();
     try (BlobFile file = file(chunk, column);
         SeekableByteChannel channel = Files.newByteChannel(file.path())) {
-      for (int plane = 0; plane < shape.stored(column).readablePlanes(); plane++) {
+      for (int plane = 0; plane < FirstFormat.readablePlanes(shape.stored(column)); plane++) {
         planes.add(
-            Channels.newInputStream(channel.position(offset(plane)))
+            Channels.newInputStream(channel.position(plane * shape.planeBytes(ring, column)))
                 .readNBytes((int) ring.planeBytes(0)));
       }
     }
@@ -96,20 +183,13 @@ public final class Chunks {
   }
 
   byte[] dictionary(int column) throws IOException {
-    String id =
-        stores(new ScanRequest.Plane(column, 0))
-            ? manifest.dictionaries().get(shape.stored(column).name())
-            : null;
+    String id = hasColumn(column) ? manifest.dictionaries().get(shape.stored(column).name()) : null;
     if (id == null) {
       throw notFound();
     }
     try (BlobFile file = file(id, shape.dictionaryLabel(column, id))) {
       return Files.readAllBytes(file.path());
     }
-  }
-
-  private long offset(int plane) {
-    return plane * ring.planeBytes(shape.encryption().depth());
   }
 
   private String label(int chunk, int column) {
@@ -129,6 +209,6 @@ public final class Chunks {
   private static TacitException notFound() {
     return new TacitException(
         ErrorCode.NOT_FOUND,
-        "The table has no such chunk or dictionary. Take the positions from its manifest.");
+        "The table has no such page, chunk or dictionary. Take the positions from its manifest.");
   }
 }

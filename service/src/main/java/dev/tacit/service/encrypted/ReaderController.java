@@ -2,6 +2,7 @@ package dev.tacit.service.encrypted;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.Opened;
 import dev.tacit.protocol.encrypted.Versions;
@@ -17,6 +18,7 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -26,6 +28,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -76,8 +79,25 @@ class ReaderController {
         .body(chunks(caller, reader, table).dictionary(column));
   }
 
+  @GetMapping("/{reader}/tables/{table}/columns/{column}/pages")
+  @Operation(summary = "Get sealed pages of a column's values, or with `run` of its index")
+  ResponseEntity<byte[]> readPages(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable String reader,
+      @PathVariable String table,
+      @PathVariable int column,
+      @RequestParam(required = false) @Nullable Integer run,
+      @RequestParam long first,
+      @RequestParam int count) {
+    FileName file = run == null ? FileName.cells(column) : new FileName(column, run);
+    return ResponseEntity.ok()
+        .contentType(MediaType.APPLICATION_OCTET_STREAM)
+        .body(chunks(caller, reader, table).pages(file, first, count));
+  }
+
   @GetMapping("/{reader}/tables/{table}/columns/{column}/chunks/{chunk}")
-  @Operation(summary = "Get the ciphertexts of a column's values in one chunk, to rewrite them")
+  @Operation(
+      summary = "Get the ciphertexts of a column's values in a table of format 1, to upgrade it")
   ResponseEntity<byte[]> readChunk(
       @AuthenticationPrincipal Caller caller,
       @PathVariable String reader,

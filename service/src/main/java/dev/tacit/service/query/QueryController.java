@@ -33,10 +33,13 @@ import org.springframework.web.bind.annotation.RestController;
 class QueryController {
   private final RoundWork rounds;
   private final ScanWork scans;
+  private final FetchWork fetches;
   private final Jobs jobs;
   private final Duration longest;
 
-  QueryController(RoundWork rounds, ScanWork scans, Jobs jobs, ServiceSettings settings) {
+  QueryController(
+      RoundWork rounds, ScanWork scans, FetchWork fetches, Jobs jobs, ServiceSettings settings) {
+    this.fetches = fetches;
     this.rounds = rounds;
     this.scans = scans;
     this.jobs = jobs;
@@ -112,6 +115,42 @@ class QueryController {
     String digest = Stamp.request(idempotencyKey, reader, scan);
     return answer(
         jobs.submit(submission, digest, scan, () -> scans.offer(submission, reader, digest, scan)),
+        stamp);
+  }
+
+  @PostMapping("/fetches")
+  @Operation(
+      summary =
+          "Submit a private fetch of sealed pages, and wait up to `wait` milliseconds for its"
+              + " result")
+  @io.swagger.v3.oas.annotations.parameters.RequestBody(
+      required = true,
+      content = {
+        @Content(mediaType = Bundle.MEDIA_TYPE),
+        @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE)
+      })
+  @ApiResponse(
+      responseCode = "200",
+      description = "The result",
+      content = @Content(mediaType = Bundle.MEDIA_TYPE))
+  @ApiResponse(
+      responseCode = "202",
+      description = "Not finished yet; Location names the query",
+      content = @Content(schema = @Schema(implementation = QueryStatus.class)))
+  ResponseEntity<?> submitFetch(
+      @AuthenticationPrincipal Caller caller,
+      @RequestParam String reader,
+      @RequestParam(defaultValue = "1000") long wait,
+      @RequestParam(required = false) @Nullable Long deadline,
+      @RequestParam(defaultValue = "false") boolean stamp,
+      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
+      InputStream body) {
+    Submission submission = Submission.of(caller, idempotencyKey, wait, deadline, longest);
+    byte[] fetch = Bodies.read(body, ScanWork.CIRCUIT_BYTES + Limits.REQUEST_BYTES, "a fetch");
+    String digest = Stamp.request(idempotencyKey, reader, fetch);
+    return answer(
+        jobs.submit(
+            submission, digest, fetch, () -> fetches.offer(submission, reader, digest, fetch)),
         stamp);
   }
 

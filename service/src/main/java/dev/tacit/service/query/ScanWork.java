@@ -128,7 +128,12 @@ class ScanWork {
           && request.chunksPerBlock() <= 1 << 20
           && circuit.modulus() == TableRings.modulus(chunks.ring)
           && request.planes().size() == circuit.operands()
-          && request.planes().stream().allMatch(chunks::has)
+          && request.planes().stream().allMatch(plane -> chunks.has(plane, 0))
+          && circuit.nodes().stream()
+              .allMatch(
+                  node ->
+                      node.op() != Op.PLANE
+                          || chunks.has(request.planes().get(node.value()), node.level()))
           && circuit.nodes().stream().anyMatch(node -> node.op() == Op.PLANE)
           && circuit.nodes().stream()
               .allMatch(

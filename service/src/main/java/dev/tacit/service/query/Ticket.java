@@ -24,11 +24,21 @@ record Ticket(
     long deadline) {
   static final int FORMAT = 1;
 
-  /** A round of a plan under a key, or else a scan of a table. */
+  /** A round of a plan under a key, a fetch from a table under a key, or a scan of a table. */
   record Target(@Nullable String plan, int round, @Nullable String key, @Nullable String table) {
-    boolean scan() {
+    boolean pinsTable() {
       return table != null;
     }
+
+    Kind kind() {
+      return table == null ? Kind.ROUND : key == null ? Kind.SCAN : Kind.FETCH;
+    }
+  }
+
+  enum Kind {
+    ROUND,
+    SCAN,
+    FETCH
   }
 
   /**

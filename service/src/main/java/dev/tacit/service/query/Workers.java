@@ -43,6 +43,7 @@ class Workers implements SmartLifecycle {
   private final Leases leases;
   private final RoundWork rounds;
   private final ScanWork scans;
+  private final FetchWork fetches;
   private final String replica;
   private final MeterRegistry meters;
   private final Duration drain;
@@ -55,6 +56,7 @@ class Workers implements SmartLifecycle {
       Leases leases,
       RoundWork rounds,
       ScanWork scans,
+      FetchWork fetches,
       Replica replica,
       ServiceSettings settings,
       BackgroundTasks background,
@@ -63,6 +65,7 @@ class Workers implements SmartLifecycle {
     this.leases = leases;
     this.rounds = rounds;
     this.scans = scans;
+    this.fetches = fetches;
     this.replica = replica.id();
     this.meters = meters;
     this.drain = settings.duration(Setting.DRAIN_SECONDS);
@@ -142,14 +145,16 @@ class Workers implements SmartLifecycle {
       meters.timer("tacit.job.wait").record(began - job.arrived, TimeUnit.NANOSECONDS);
       job.run(
           () ->
-              job.ticket.target().scan()
-                  ? scans.open(job.ticket, job.body())
-                  : rounds.open(job.ticket, job.body()));
+              switch (job.ticket.target().kind()) {
+                case ROUND -> rounds.open(job.ticket, job.body());
+                case SCAN -> scans.open(job.ticket, job.body());
+                case FETCH -> fetches.open(job.ticket, job.body());
+              });
       meters
           .timer(
               "tacit.job.run",
               "kind",
-              job.ticket.target().scan() ? "scan" : "round",
+              job.ticket.target().kind().name().toLowerCase(Locale.ROOT),
               "outcome",
               job.await(Duration.ZERO).state().name().toLowerCase(Locale.ROOT))
           .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
@@ -171,7 +176,7 @@ class Workers implements SmartLifecycle {
                   ? stored.succeed(job.ticket, job.result())
                   : stored.fail(job.ticket, error.toException());
           job.handedOver = !first;
-        } else if (job.ticket.target().scan()) {
+        } else if (job.ticket.target().pinsTable()) {
           leases.end(job.ticket.lease());
         }
       } catch (TacitException | NestedRuntimeException e) {
@@ -235,7 +240,7 @@ class Workers implements SmartLifecycle {
           .forEach(this::take);
       if (scheduler.idle()) {
         stored.waitingElsewhere(replica).stream()
-            .filter(row -> row.ticket().target().scan())
+            .filter(row -> row.ticket().target().pinsTable())
             .findFirst()
             .ifPresent(this::take);
       }

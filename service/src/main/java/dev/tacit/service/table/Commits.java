@@ -1,12 +1,19 @@
 package dev.tacit.service.table;
 
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Commit;
+import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.Lean;
 import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.PageFile;
+import dev.tacit.protocol.encrypted.PageLayout;
+import dev.tacit.protocol.encrypted.SealedShape;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.service.access.Caller;
 import dev.tacit.service.store.Blobs;
@@ -17,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -68,12 +76,23 @@ class Commits {
     require(
         files.stream().allMatch(file -> uploaded.containsKey(file) || kept.contains(file))
             && Set.copyOf(files).size() == files.size());
-    for (List<String> chunk : manifest.chunks()) {
-      for (int column = 0; column < chunk.size(); column++) {
-        String file = Uploads.blob(tenant, chunk.get(column));
+    BiPredicate<String, Long> holds =
+        (id, bytes) ->
+            kept.contains(Uploads.blob(tenant, id))
+                || bytes.equals(uploaded.get(Uploads.blob(tenant, id)));
+    for (int column = 0; column <= shape.columns().size(); column++) {
+      long planes = shape.chunkBytes(ring, column);
+      for (List<String> chunk : manifest.chunks()) {
         require(
-            kept.contains(file)
-                || Objects.equals(uploaded.get(file), shape.chunkBytes(ring, column)));
+            planes == 0
+                ? chunk.get(column).equals(Manifest.NO_PLANES)
+                : holds.test(chunk.get(column), planes));
+      }
+      for (FileName name : shape.files(column)) {
+        long pageBytes = PageLayout.of(shape, name).pageBytes();
+        require(
+            manifest.file(name).parts().stream()
+                .allMatch(part -> holds.test(part.id(), part.pages() * pageBytes)));
       }
     }
     return new StoredTable(
@@ -105,11 +124,22 @@ class Commits {
               && shape.columns().stream()
                   .allMatch(
                       column ->
-                          column.bits() >= 1
-                              && column.bits() <= ColumnShape.MAX_BITS
-                              && column.planes() > 0
-                              && column.text()
+                          isSound(column)
+                              && column.coded()
                                   == manifest.dictionaries().containsKey(column.name())));
+      require(
+          shape.runs().stream().allMatch(rows -> rows > 0)
+              && shape.runStart(shape.runs().size()) == shape.rows()
+              && manifest.files().size() == shape.columns().size() + 1);
+      for (int column = 0; column < manifest.files().size(); column++) {
+        require(manifest.files().get(column).index().size() == shape.files(column).size() - 1);
+        for (FileName name : shape.files(column)) {
+          PageFile file = manifest.file(name);
+          require(
+              file.pages() == PageLayout.of(shape, name).allPages()
+                  && file.parts().stream().allMatch(part -> part.pages() > 0));
+        }
+      }
       require(
           manifest.chunks().size() == shape.chunks(ring)
               && manifest.chunks().stream()
@@ -119,6 +149,21 @@ class Commits {
     } catch (RuntimeException e) {
       throw e instanceof TacitException known ? known : malformed();
     }
+  }
+
+  private static boolean isSound(ColumnShape column) {
+    SealedShape sealed = column.sealed();
+    CalendarShape calendar = column.calendar();
+    return column.bits() >= (column.text() && !column.coded() ? 0 : 1)
+        && column.bits()
+            <= (column.roles().isEmpty() ? ColumnShape.MAX_CODE_BITS : ColumnShape.MAX_BITS)
+        && (calendar == null
+            || (calendar.yearBits() >= 1
+                && calendar.yearBits() <= Lean.FILTER_BITS
+                && calendar.finest() != null))
+        && sealed.textBytes() >= (column.text() ? 1 : 0)
+        && sealed.textBytes() <= Limits.SEALED_BYTES
+        && sealed.longest() >= 0;
   }
 
   private static void require(boolean condition) {

@@ -49,7 +49,7 @@ class UploadController {
   @PutMapping("/{upload}/blobs/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(
-      summary = "Upload a chunk of a column, a sealed dictionary, or a part of a Parquet file")
+      summary = "Upload sealed pages, planes, a sealed dictionary, or a part of a Parquet file")
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
       content = @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE))

@@ -47,7 +47,15 @@ class OutcomeTest {
                 Replica.class.getDeclaredConstructors()[0], records, leases, settings, background);
     Workers workers =
         new Workers(
-            stored, leases, null, null, replica, settings, background, new SimpleMeterRegistry());
+            stored,
+            leases,
+            null,
+            null,
+            null,
+            replica,
+            settings,
+            background,
+            new SimpleMeterRegistry());
     Jobs jobs = new Jobs(workers, stored, replica, settings);
     Caller caller = Caller.service(new Tenant("t"));
     try {

@@ -78,6 +78,12 @@ public final class Noise {
         && 2 * rounding <= ring.primes().get(0) * (ACCEPTED - 1.0 / 4);
   }
 
+  /** Whether every output decrypts if it is not flooded. */
+  public static boolean decrypts(Ring ring, Circuit circuit, int chunks) {
+    double rounding = COEFFICIENT_TAIL * new Noise(ring, circuit.modulus()).rounding.rms;
+    return share(ring, circuit, chunks) + 2 * rounding / ring.primes().get(0) <= ACCEPTED;
+  }
+
   /** The bound on the noisiest output before flooding, as a share of its modulus. */
   public static double share(Ring ring, Circuit circuit, int chunks) {
     Noise noise = new Noise(ring, circuit.modulus());

@@ -26,7 +26,7 @@ public final class Remedy {
       return Optional.of(statements.group(1));
     }
     Optional<Long> cap =
-        refusal.offers().stream().flatMap(offer -> Stream.ofNullable(offer.rows())).findFirst();
+        refusal.offers().stream().flatMap(offer -> Stream.ofNullable(offer.value())).findFirst();
     cap.ifPresent(rows -> setMaxRows.accept(Math.toIntExact(rows)));
     return cap.map(rows -> "--max-rows " + rows);
   }

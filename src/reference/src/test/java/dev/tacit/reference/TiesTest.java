@@ -48,7 +48,8 @@ class TiesTest {
                     new Row(
                         COLUMNS, List.of(row.substring(0, 1), new BigDecimal(row.substring(1)))))
             .toList();
-    QueryResult result = new QueryResult(COLUMNS, rows, false, new QueryResult.Stats(0, 0, 0, 0));
+    QueryResult result =
+        new QueryResult(COLUMNS, rows, false, new QueryResult.Stats(0, 0, 0, 0, List.of()));
     try (PlainDatabase plain = new PlainDatabase()) {
       assertThat(Ties.matches(plain, ROWS + clauses, result)).isEqualTo(right);
     }

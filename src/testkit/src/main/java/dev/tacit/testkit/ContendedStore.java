@@ -1,6 +1,8 @@
 package dev.tacit.testkit;
 
+import dev.tacit.planner.lookup.PageFetch;
 import dev.tacit.protocol.encrypted.Commit;
+import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
@@ -67,6 +69,22 @@ public final class ContendedStore implements Store {
       public List<byte[]> chunk(String table, int column, int chunk) {
         onCall.accept("chunk");
         return reader.chunk(table, column, chunk);
+      }
+
+      @Override
+      public byte[] pages(String table, FileName file, long first, int count) {
+        onCall.accept("pages");
+        return reader.pages(table, file, first, count);
+      }
+
+      @Override
+      public String keyId(PageFetch fetch) {
+        return reader.keyId(fetch);
+      }
+
+      @Override
+      public List<long[]> fetch(PageFetch fetch, String template, List<int[]> inputs) {
+        return reader.fetch(fetch, template, inputs);
       }
 
       @Override

@@ -13,6 +13,7 @@ import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
 import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
@@ -134,7 +135,8 @@ public final class InterpretedService implements CubeService, AutoCloseable {
 
   public Explanation explain(String sql) {
     planned.clear();
-    return TestResults.of(runner().explain(sql, List.of(), maxRows));
+    return TestResults.of(
+        runner().explain(sql, List.of(), PathOptions.DEFAULT.withMaxRows(maxRows)));
   }
 
   public QueryResult query(String sql, Object... arguments) {
@@ -143,7 +145,10 @@ public final class InterpretedService implements CubeService, AutoCloseable {
     templates.clear();
     inputs.clear();
     Activity activity = new Activity(clock);
-    return TestResults.of(runner().run(sql, Arrays.asList(arguments), maxRows, activity), activity);
+    return TestResults.of(
+        runner()
+            .run(sql, Arrays.asList(arguments), PathOptions.DEFAULT.withMaxRows(maxRows), activity),
+        activity);
   }
 
   public QueryRunner runner() {

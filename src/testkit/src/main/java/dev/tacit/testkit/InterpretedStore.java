@@ -2,26 +2,25 @@ package dev.tacit.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tacit.circuit.Interpreter;
 import dev.tacit.files.Content;
 import dev.tacit.files.FileOptions;
+import dev.tacit.files.TableFile;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.KeyPurpose;
-import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
-import dev.tacit.protocol.encrypted.Places;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableRings;
-import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.plan.ReadLimit;
+import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Snapshot;
-import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TestResults;
@@ -29,6 +28,7 @@ import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
 import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.change.EncryptedLoad;
+import dev.tacit.sdk.change.Rotation;
 import dev.tacit.sdk.cube.CubeService;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
@@ -41,7 +41,6 @@ import dev.tacit.sdk.vault.Vault;
 import dev.tacit.sql.change.Change;
 import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.secret.DecisionTree;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,7 +53,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -93,6 +91,12 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
   public InterpretedService publicSide;
 
   public Integer maxRows;
+
+  /** What a query may read, and the paths that the server may take. */
+  public PathOptions paths = PathOptions.DEFAULT.withMaxRead(ReadLimit.NOTHING);
+
+  /** Whether a load without roles gets a user's lean planes, and not every role that suits. */
+  public boolean lean;
 
   /** That of the next table to be loaded. */
   public int depth;
@@ -144,8 +148,31 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
 
   public EncryptedLoad.Outcome load(
       String table, Path file, FileOptions options, LoadMode mode, Map<Role, List<String>> roles) {
-    return new EncryptedLoad(table, Content.of(file), options, mode, null, roles, depth, null)
+    return new EncryptedLoad(
+            table,
+            Content.of(file),
+            options,
+            mode,
+            null,
+            lean
+                    || mode == LoadMode.APPEND
+                    || roles.containsKey(Role.FILTER)
+                    || roles.containsKey(Role.SUM)
+                ? roles
+                : withAllRoles(roles, TableFile.open(file, options).columns()),
+            depth,
+            null)
         .run(vault, false, ChangeProgress.IGNORED, new Activity(clock));
+  }
+
+  private static Map<Role, List<String>> withAllRoles(
+      Map<Role, List<String>> given, List<Column> columns) {
+    Map<Role, List<String>> roles = new HashMap<>(given);
+    roles.put(Role.FILTER, columns.stream().map(Column::name).toList());
+    roles.put(
+        Role.SUM,
+        columns.stream().filter(column -> column.type().numeric()).map(Column::name).toList());
+    return roles;
   }
 
   public long change(String sql, Object... arguments) {
@@ -159,16 +186,29 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
   public QueryResult query(String sql, Object... arguments) {
     scans.clear();
     Activity activity = new Activity(clock);
-    return TestResults.of(runner().run(sql, Arrays.asList(arguments), maxRows, activity), activity);
+    return TestResults.of(
+        runner().run(sql, Arrays.asList(arguments), options(), activity), activity);
   }
 
   public Explanation explain(String sql) {
-    return TestResults.of(runner().explain(sql, List.of(), maxRows));
+    return TestResults.of(runner().explain(sql, List.of(), options()));
+  }
+
+  public PathOptions options() {
+    return paths.withMaxRows(maxRows);
   }
 
   public QueryRunner runner() {
     return new QueryRunner(
-        catalog, new ScanRunner(vault, optimizer), models::get, vault.pins, vault.halts, optimizer);
+        catalog,
+        new ScanRunner(
+            vault,
+            optimizer,
+            (table, activity) -> Rotation.upgrade(vault, table, ChangeProgress.IGNORED, activity)),
+        models::get,
+        vault.pins,
+        vault.halts,
+        optimizer);
   }
 
   public Manifest manifest(String table) {
@@ -224,96 +264,7 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
   @Override
   public Store.Reader read(Map<String, Long> wanted, Activity activity) {
     onRequest.accept("read " + wanted.keySet());
-    return new Store.Reader() {
-      @Override
-      public Manifest manifest(String table) {
-        return Json.read(Json.write(manifests.get(table)), Manifest.class, ErrorCode.BAD_REPLY);
-      }
-
-      @Override
-      public byte[] dictionary(String table, int column) {
-        Manifest manifest = manifests.get(table);
-        return blobs
-            .get(manifest.dictionaries().get(manifest.shape().stored(column).name()))
-            .get(0);
-      }
-
-      @Override
-      public List<byte[]> chunk(String table, int column, int chunk) {
-        onRequest.accept("chunk " + chunk + " of column " + column);
-        Manifest manifest = manifests.get(table);
-        return blobs
-            .get(manifest.chunks().get(chunk).get(column))
-            .subList(0, manifest.shape().stored(column).readablePlanes());
-      }
-
-      @Override
-      public List<byte[]> scan(TableKey key, ScanRequest request, List<byte[]> inputs) {
-        onRequest.accept("scan " + request.hashCode());
-        scans.add(request);
-        return interpret(request, inputs);
-      }
-
-      @Override
-      public void close() {}
-    };
-  }
-
-  private List<byte[]> interpret(ScanRequest request, List<byte[]> inputs) {
-    Manifest manifest = manifests.get(request.table());
-    List<int[]> slots =
-        inputs.stream()
-            .map(InterpretedStore::numbers)
-            .map(
-                scalars ->
-                    IntStream.range(0, ring.slots())
-                        .map(slot -> (int) scalars[slot / (ring.slots() / scalars.length)])
-                        .toArray())
-            .toList();
-    List<byte[]> replies = new ArrayList<>();
-    for (int first = 0; first < manifest.chunks().size(); first += request.chunksPerBlock()) {
-      List<Operands> block =
-          IntStream.range(
-                  first, Math.min(manifest.chunks().size(), first + request.chunksPerBlock()))
-              .mapToObj(
-                  chunk -> {
-                    List<long[]> planes =
-                        request.planes().stream()
-                            .map(
-                                plane ->
-                                    Places.pattern(plane, (long) chunk * ring.slots())
-                                        .map(this::plane)
-                                        .orElseGet(
-                                            () ->
-                                                plane(
-                                                    manifest
-                                                        .shape()
-                                                        .stored(plane.column())
-                                                        .tag(chunk, plane.column(), plane.index()),
-                                                    blobs
-                                                        .get(
-                                                            manifest
-                                                                .chunks()
-                                                                .get(chunk)
-                                                                .get(plane.column()))
-                                                        .get(plane.index()))))
-                            .toList();
-                    return Operands.of(
-                        planes.size(),
-                        sink ->
-                            IntStream.range(0, planes.size() * ring.slots())
-                                .forEach(
-                                    i ->
-                                        sink.put(
-                                            i / ring.slots(),
-                                            i % ring.slots(),
-                                            planes.get(i / ring.slots())[i % ring.slots()])));
-                  })
-              .toList();
-      Interpreter.run(ring, request.circuit(), block, slots)
-          .forEach(output -> replies.add(bytes(output)));
-    }
-    return replies;
+    return new InterpretedReader(this, manifests);
   }
 
   @Override
@@ -426,21 +377,7 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
     return replies.stream().map(InterpretedStore::numbers).toList();
   }
 
-  private long[] plane(Places.Pattern pattern) {
-    return LongStream.range(pattern.first(), pattern.first() + ring.slots())
-        .map(
-            place ->
-                pattern.least() == 0
-                    ? BigInteger.valueOf(1 + place % Places.PERIOD)
-                        .modPow(
-                            BigInteger.valueOf(pattern.power()),
-                            BigInteger.valueOf(TableRings.modulus(ring)))
-                        .longValue()
-                    : (place >> pattern.shift()) % 8 >= pattern.least() ? 1 : 0)
-        .toArray();
-  }
-
-  private long[] plane(long tag, byte[] bytes) {
+  long[] plane(long tag, byte[] bytes) {
     ByteBuffer plane = ByteBuffer.wrap(bytes);
     assertThat(plane.getLong()).isEqualTo(tag);
     return IntStream.range(0, ring.slots())
@@ -448,13 +385,13 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
         .toArray();
   }
 
-  private static byte[] bytes(long[] numbers) {
+  static byte[] bytes(long[] numbers) {
     ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
     bytes.asLongBuffer().put(numbers);
     return bytes.array();
   }
 
-  private static long[] numbers(byte[] bytes) {
+  static long[] numbers(byte[] bytes) {
     long[] numbers = new long[bytes.length / Long.BYTES];
     ByteBuffer.wrap(bytes).asLongBuffer().get(numbers);
     return numbers;

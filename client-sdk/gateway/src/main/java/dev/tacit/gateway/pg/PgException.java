@@ -10,7 +10,7 @@ final class PgException extends RuntimeException {
 
   private static final SettingNames SETTINGS =
       new SettingNames(
-          "the setting tacit.max_rows", "SET tacit.max_rows = %s", "SET tacit.stream = on");
+          "the setting tacit.max_rows", "SET tacit.max_read = %s", "SET tacit.stream = on");
 
   final String state;
 

@@ -10,7 +10,7 @@ import java.io.IOException;
 /** A response. */
 final class Reply {
   private static final SettingNames SETTINGS =
-      new SettingNames("maxRows", "\"maxRows\": %s", "\"stream\": true in a POST to /v1/sql");
+      new SettingNames("maxRows", "\"maxRead\": %s", "\"stream\": true in a POST to /v1/sql");
 
   private final int status;
   private final String type;

@@ -2,6 +2,8 @@ package dev.tacit.sdk.call;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.AccessPath;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,6 +21,7 @@ public final class Activity {
   private volatile int expectedRounds = 1;
   private volatile double withinRound;
   private volatile boolean cancelled;
+  private volatile List<AccessPath> paths = List.of();
 
   /** For the thread that makes the requests. */
   public final Pacer pacer;
@@ -91,6 +94,15 @@ public final class Activity {
   /** Since the call began. */
   public double seconds() {
     return TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - started) / 1e6;
+  }
+
+  public void took(List<AccessPath> steps) {
+    paths = steps;
+  }
+
+  /** That of each step of its query. */
+  public List<AccessPath> paths() {
+    return paths;
   }
 
   public int rounds() {

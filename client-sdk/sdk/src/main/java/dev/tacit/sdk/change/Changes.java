@@ -84,11 +84,12 @@ public final class Changes {
           .with(settings.depth(), settings.security(), reshape)
           .run(transaction, activity);
     } else if (change instanceof Change.AlterColumn alter) {
-      transaction.commit(
-          Draft.on(base, Set.of(base.table.shape.indexOf(alter.column())), reshape),
-          Edit.NONE,
-          Rows.NONE,
-          base.table.batches);
+      int column = base.table.shape.indexOf(alter.column());
+      Draft draft = Draft.on(base, Set.of(column), reshape);
+      if (draft.codings.get(column).shape().coded() && !base.table.shape.stored(column).coded()) {
+        draft.admitStored(base, column);
+      }
+      transaction.commit(draft, Edit.NONE, Rows.NONE, base.table.batches);
     } else {
       rebuild(transaction, base, settings);
     }
@@ -118,6 +119,9 @@ public final class Changes {
 
   private static void create(Transaction transaction, Change.Create create) {
     if (isAbsent(transaction, create.table(), create.ifAbsent())) {
+      int security = Objects.requireNonNullElse(create.security(), TableRings.DEFAULT_SECURITY);
+      int depth = Objects.requireNonNullElse(create.depth(), TableRings.DEFAULT_DEPTH);
+      TableKey key = transaction.newKey(security, depth);
       Draft draft =
           new Draft(
               create.table(),
@@ -130,12 +134,10 @@ public final class Changes {
                               spec.roles(),
                               spec.domain(),
                               new SealedCoding.Declared(
-                                  spec.notNull(), ordinal(spec.min()), ordinal(spec.max()))))
+                                  spec.notNull(), ordinal(spec.min()), ordinal(spec.max())),
+                              key.ring()))
                   .toList());
-      int security = Objects.requireNonNullElse(create.security(), TableRings.DEFAULT_SECURITY);
-      int depth = Objects.requireNonNullElse(create.depth(), TableRings.DEFAULT_DEPTH);
-      transaction.commit(
-          draft, transaction.newKey(security, depth), depth, Edit.NONE, Rows.NONE, Batches.NONE);
+      transaction.commit(draft, key, depth, Edit.NONE, Rows.NONE, Batches.NONE);
     }
   }
 
@@ -195,7 +197,8 @@ public final class Changes {
             ? old
             : alter.roles() != null
                 ? old.withRoles(alter.roles())
-                : new ColumnShape(old.column(), old.bits(), old.roles(), alter.domain());
+                : (old.lean() == null ? old : old.withRoles(Codings.suitable(old.column().type())))
+                    .withDomain(alter.domain());
   }
 
   /**
@@ -216,9 +219,10 @@ public final class Changes {
                     coding ->
                         Codings.blank(
                             coding.shape().column(),
-                            coding.shape().roles(),
+                            coding.shape().lean() == null ? coding.shape().roles() : null,
                             coding.shape().domain(),
-                            coding.sealedPart().declared()))
+                            coding.sealedPart().declared(),
+                            key.ring()))
                 .toList());
     Rows rows = old.liveRows(old.allColumns());
     draft.admit(rows);

@@ -2,7 +2,10 @@ package dev.tacit.sdk.change;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.Lean;
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
@@ -35,19 +38,28 @@ final class Codings {
 
   private Codings() {}
 
-  /** The coding of a column that has no rows yet. Without roles, it gets all that suit its type. */
+  /** The roles that suit a type. */
+  static List<Role> suitable(DataType type) {
+    return type.numeric() ? List.of(Role.FILTER, Role.SUM) : List.of(Role.FILTER);
+  }
+
+  /**
+   * The coding of a column that has no rows yet. Without roles it is lean, unless a domain or the
+   * word layout shows that it is to be compared.
+   */
   static Coding blank(
       Column column,
       @Nullable Collection<Role> roles,
       @Nullable String domain,
-      SealedCoding.@Nullable Declared declared) {
+      SealedCoding.@Nullable Declared declared,
+      Ring ring) {
     DataType type = column.type();
     ColumnShape shape =
         new ColumnShape(column, 1, List.of(), domain)
-            .withRoles(
-                roles != null
-                    ? roles
-                    : type.numeric() ? List.of(Role.FILTER, Role.SUM) : List.of(Role.FILTER));
+            .withLayout(TableRings.layout(ring))
+            .withPlanes(
+                roles != null ? roles : suitable(type),
+                roles == null && domain == null && !ring.forWords() ? Lean.PLAIN : null);
     return new Coding(
         shape,
         type.equals(DataType.BOOLEAN)
@@ -59,24 +71,35 @@ final class Codings {
                 BigInteger.ZERO,
                 BigInteger.ZERO,
                 declared),
-        shape.text() ? Dictionary.EMPTY : null);
+        shape.coded() ? Dictionary.EMPTY : null);
   }
 
   /**
    * Codings for the old values and the new.
    *
-   * @param old a text column without its dictionary stays as it is
+   * @param old a text column without its dictionary keeps its codes
    * @param domains the longest dictionary that any table has for each shared domain
+   * @param rows the table's afterwards
    */
   static List<Coding> grow(
-      List<Coding> old, List<ValueProfile> added, Map<String, Dictionary> domains) {
+      List<Coding> old, List<ValueProfile> added, Map<String, Dictionary> domains, long rows) {
     old.forEach(coding -> check(coding.shape(), old));
     Map<String, List<Integer>> grids =
         IntStream.range(0, old.size())
             .boxed()
             .collect(Collectors.groupingBy(i -> old.get(i).shape().grid()));
     List<Coding> grown = new ArrayList<>(old);
-    for (List<Integer> grid : grids.values()) {
+    for (List<Integer> all : grids.values()) {
+      List<Integer> grid =
+          all.stream()
+              .filter(
+                  i ->
+                      !old.get(i).shape().text()
+                          || (old.get(i).dictionary() != null && !added.get(i).outgrown))
+              .toList();
+      if (grid.isEmpty()) {
+        continue;
+      }
       Coding first = old.get(grid.get(0));
       if (!first.shape().text()) {
         BigDecimal step =
@@ -87,11 +110,11 @@ final class Codings {
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         grid.forEach(i -> grown.set(i, numbers(old.get(i), added.get(i), step)));
-      } else if (first.dictionary() != null) {
+      } else {
         Dictionary dictionary =
             extend(
                 first.shape().domain() == null
-                    ? first.dictionary()
+                    ? requireNonNull(first.dictionary())
                     : domains.getOrDefault(first.shape().domain(), Dictionary.EMPTY),
                 grid.stream()
                     .flatMap(
@@ -103,7 +126,36 @@ final class Codings {
         grid.forEach(i -> grown.set(i, text(old.get(i), added.get(i), dictionary)));
       }
     }
+    for (int i = 0; i < old.size(); i++) {
+      Coding coding = grown.get(i);
+      if (coding.shape().text()) {
+        grown.set(i, widened(coding, added.get(i), rows));
+      } else if (coding.shape().lean() != null) {
+        grown.set(i, LeanPlanes.of(old.get(i), coding, added.get(i).serial(rows)));
+      }
+    }
     return grown;
+  }
+
+  /** Text has codes only for its planes, and a lean column loses both once it has too many. */
+  private static Coding widened(Coding coding, ValueProfile added, long rows) {
+    ColumnShape shape =
+        shape(coding, added, coding.shape().bits())
+            .withSealed(TextWidths.grow(coding.shape().sealed(), added, rows));
+    if (shape.lean() != null && (added.outgrown || shape.bits() > Lean.FILTER_BITS)) {
+      shape = shape.withPlanes(List.of(), Lean.PLAIN);
+    }
+    return shape.coded()
+        ? coding.withShape(shape)
+        : new Coding(
+            shape.withBits(0),
+            new SealedCoding(
+                BigDecimal.ONE,
+                BigInteger.ZERO,
+                BigInteger.ZERO,
+                BigInteger.ZERO,
+                coding.sealedPart().declared()),
+            null);
   }
 
   /** A precision that follows the values would show the service how large they are. */
@@ -127,7 +179,7 @@ final class Codings {
             + (1 << MAX_TEXT_BITS)
             + " distinct values, or over "
             + (Limits.SEALED_BYTES >> 20)
-            + " MiB of them. Leave it out with --columns.");
+            + " MiB of them, which is too many for planes. Give it no role.");
   }
 
   private static void check(ColumnShape shape, List<Coding> all) {
@@ -172,7 +224,11 @@ final class Codings {
 
   private static Coding text(Coding old, ValueProfile added, Dictionary dictionary) {
     BigInteger size = BigInteger.valueOf(dictionary.values().size());
-    int bits = Math.max(1, size.subtract(BigInteger.ONE).bitLength());
+    long possible =
+        dictionary.values().size()
+            + added.unusedTexts.stream().filter(text -> dictionary.code(text) == null).count();
+    int bits =
+        Math.max(Math.max(1, old.shape().bits()), BigInteger.valueOf(possible - 1).bitLength());
     if (bits > MAX_TEXT_BITS || dictionary.paddedBytes(bits) > Limits.SEALED_BYTES) {
       throw tooMuchText(old.shape().column());
     }
@@ -192,22 +248,10 @@ final class Codings {
             .toList();
     BigInteger low = ends.isEmpty() ? old.offset() : ends.get(0);
     BigInteger high = ends.isEmpty() ? old.offset() : ends.get(ends.size() - 1);
-    Window window = new Window(old.offset(), old.shape().bits());
-    SealedCoding.Declared declared = sealedPart.declared();
-    if (declared != null && declared.min() != null) {
-      window =
-          Window.over(
-              Coding.steps(declared.min(), step),
-              Coding.steps(requireNonNull(declared.max()), step));
-    } else if (!ends.isEmpty()
-        && (sealedPart.empty() || step.compareTo(old.step()) != 0 || !window.holds(low, high))) {
-      // A range that has been outgrown once doubles, so that steady growth re-encodes it seldom.
-      BigInteger slack =
-          high.subtract(low).add(BigInteger.ONE).shiftRight(sealedPart.empty() ? 2 : 0);
-
-      window = Window.around(low, high, slack);
-    }
-    if (window.bits > ColumnShape.MAX_BITS) {
+    Window window = window(old, step, low, high, ends.isEmpty());
+    boolean lean = old.shape().lean() != null;
+    if (window.bits()
+        > (lean || old.shape().planes() == 0 ? ColumnShape.MAX_CODE_BITS : ColumnShape.MAX_BITS)) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
           "Column "
@@ -216,74 +260,51 @@ final class Codings {
               + ColumnShape.MAX_BITS
               + (old.shape().column().type().freeScale()
                   ? " bits, from its largest value down to its last decimal place. Round the"
-                      + " values, or keep them in a public table."
+                      + " values, or give the column no role."
                   : " bits in its domain. Give it a domain of its own."));
     }
-    BigInteger first = ends.isEmpty() ? BigInteger.ZERO : low.subtract(window.offset);
+    BigInteger first = ends.isEmpty() ? BigInteger.ZERO : low.subtract(window.offset());
     BigInteger end =
-        ends.isEmpty() ? BigInteger.ZERO : high.subtract(window.offset).add(BigInteger.ONE);
+        ends.isEmpty() ? BigInteger.ZERO : high.subtract(window.offset()).add(BigInteger.ONE);
     return new Coding(
-        shape(old, added, window.bits),
-        new SealedCoding(step, window.offset, first, end, declared),
+        shape(old, added, window.bits()),
+        new SealedCoding(step, window.offset(), first, end, sealedPart.declared()),
         null);
+  }
+
+  /** It is never narrower than the old one. */
+  private static Window window(
+      Coding old, BigDecimal step, BigInteger low, BigInteger high, boolean empty) {
+    SealedCoding sealedPart = old.sealedPart();
+    SealedCoding.Declared declared = sealedPart.declared();
+    boolean lean = old.shape().lean() != null;
+    int least = old.shape().bits();
+    if (declared != null && declared.min() != null) {
+      BigInteger min = Coding.steps(declared.min(), step);
+      BigInteger max = Coding.steps(requireNonNull(declared.max()), step);
+      return lean ? Window.tight(min, max, least) : Window.over(min, max, least);
+    }
+    Window present = new Window(old.offset(), least);
+    if (empty
+        || (!sealedPart.empty()
+            && step.compareTo(old.step()) == 0
+            && present.holds(low, high)
+            && (lean || present.aligned()))) {
+      return present;
+    }
+    // A range that has been outgrown once doubles, so that steady growth re-encodes it seldom.
+    BigInteger slack =
+        high.subtract(low).add(BigInteger.ONE).shiftRight(sealedPart.empty() ? 2 : 0);
+    Window tight = Window.tight(low, high, least);
+    return lean && tight.bits() <= Lean.FILTER_BITS
+        ? tight
+        : Window.around(low, high, slack, least);
   }
 
   private static ColumnShape shape(Coding old, ValueProfile added, int bits) {
     Column column = old.shape().column();
-    return new ColumnShape(
-        new Column(column.name(), column.type(), column.nullable() || added.hasNull),
-        bits,
-        old.shape().roles(),
-        old.shape().domain());
-  }
-
-  /** The numbers that the codes of a width stand for. */
-  private record Window(BigInteger offset, int bits) {
-    /**
-     * The narrowest whose offset is zero below the top digit, which aligns any two columns of a
-     * grid.
-     */
-    static Window over(BigInteger low, BigInteger high) {
-      return IntStream.iterate(1, bits -> bits + 1)
-          .mapToObj(bits -> from(low, bits))
-          .filter(window -> window.holds(low, high))
-          .findFirst()
-          .orElseThrow();
-    }
-
-    /**
-     * With slack, most of it above. Its width follows from the length of the range, and says
-     * nothing of where that lies.
-     */
-    static Window around(BigInteger low, BigInteger high, BigInteger slack) {
-      int bits =
-          IntStream.iterate(1, width -> width + 1)
-              .filter(
-                  width ->
-                      high.subtract(low)
-                              .add(
-                                  slack.max(
-                                      BigInteger.ONE
-                                          .shiftLeft(ColumnShape.lowBits(width))
-                                          .subtract(BigInteger.ONE)))
-                              .bitLength()
-                          <= width)
-              .findFirst()
-              .orElseThrow();
-      Window centred =
-          from(
-              low.subtract(low.signum() >= 0 ? slack.shiftRight(2).min(low) : slack.shiftRight(2)),
-              bits);
-      return centred.holds(low, high) ? centred : from(low, bits);
-    }
-
-    private static Window from(BigInteger low, int bits) {
-      return new Window(
-          low.shiftRight(ColumnShape.lowBits(bits)).shiftLeft(ColumnShape.lowBits(bits)), bits);
-    }
-
-    boolean holds(BigInteger low, BigInteger high) {
-      return low.compareTo(offset) >= 0 && high.subtract(offset).bitLength() <= bits;
-    }
+    return old.shape()
+        .withBits(bits)
+        .withColumn(new Column(column.name(), column.type(), column.nullable() || added.hasNull));
   }
 }

@@ -3,14 +3,16 @@ package dev.tacit.sdk.change;
 import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
-import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.trust.Lineage;
 import dev.tacit.sdk.vault.Batches;
+import dev.tacit.sdk.vault.Cells;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.Manifests;
@@ -19,8 +21,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,6 +36,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Draft {
   private static final long MAX_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 2;
+
+  /** An index's last run takes in those before it that are small, or under this many times it. */
+  private static final int RUN_RATIO = 4;
+
+  private static final int SMALL_RUN_CHUNKS = 4;
+
+  /** Under this many rows, that a column has no repeats says more than it saves. */
+  private static final int KEYED_ROWS = 256;
 
   private static final Set<ErrorCode> REFUSALS =
       Set.of(
@@ -49,6 +62,7 @@ final class Draft {
   private final List<ValueProfile> profiles;
   private long addedRows;
   private long deletedRows;
+  private long leastRows;
   private long heapBytes;
   private Map<String, Long> sources = Map.of();
   private @Nullable String definition;
@@ -88,6 +102,7 @@ final class Draft {
     }
     Set<String> grids =
         changing.stream()
+            .filter(column -> column < base.live())
             .map(column -> reshape.apply(shape.stored(column)).grid())
             .collect(Collectors.toSet());
     return new Draft(
@@ -97,10 +112,14 @@ final class Draft {
             .mapToObj(
                 column -> {
                   ColumnShape reshaped = reshape.apply(shape.stored(column));
-                  return (grids.contains(reshaped.grid())
-                          ? base.coding(column)
-                          : base.table.outline(column))
-                      .withShape(reshaped);
+                  boolean coded = reshaped.coded() && grids.contains(reshaped.grid());
+                  Coding stored = coded ? base.coding(column) : base.table.outline(column);
+                  return new Coding(
+                      reshaped,
+                      stored.sealedPart(),
+                      coded
+                          ? Objects.requireNonNullElse(stored.dictionary(), Dictionary.EMPTY)
+                          : null);
                 })
             .toList());
   }
@@ -120,7 +139,42 @@ final class Draft {
     draft.sources = sources;
     draft.sameRowsAs = sameRowsAs;
     draft.builtFrom = base.table.builtFrom;
+    if (base.table.outdated()) {
+      draft.measureTexts(base);
+    }
     return draft;
+  }
+
+  /** Format 1 has no widths for its texts, and a dictionary even where there are no planes. */
+  private void measureTexts(StoredRows stored) {
+    codings.replaceAll(
+        coding ->
+            coding.shape().coded()
+                ? coding
+                : new Coding(coding.shape(), coding.sealedPart(), null));
+    for (int column = 0; column < codings.size(); column++) {
+      if (codings.get(column).shape().text()) {
+        admitStored(stored, column);
+      }
+    }
+  }
+
+  /** Makes room for every value that a column has, as for a dictionary that it lacks. */
+  void admitStored(StoredRows stored, int column) {
+    long row = 0;
+    for (int chunk = 0; chunk < stored.table.chunks(); chunk++) {
+      for (Object value : stored.table.values(chunk, column)) {
+        occupy(column, row++, value);
+        if (value != null) {
+          admit(column, value);
+        }
+      }
+    }
+  }
+
+  /** A view keeps the chunks that it had. */
+  void padTo(long rows) {
+    leastRows = rows;
   }
 
   /** Makes it a materialized view of those versions of tables, with the ids of their rows. */
@@ -157,25 +211,96 @@ final class Draft {
 
   /** Appends rows that are deleted from the start, and hold no values. */
   void admitDeleted(long rows) {
+    beginAppend();
+    for (long i = 0; i < rows; i++, addedRows++) {
+      for (int column = 0; column < profiles.size(); column++) {
+        occupy(column, storedRows() + addedRows, null);
+      }
+    }
     deletedRows += rows;
-    addedRows += rows;
   }
 
-  long deletedRows() {
-    return deletedRows;
+  /** Those that it appends with values. */
+  long liveRows() {
+    return addedRows - deletedRows;
+  }
+
+  private long storedRows() {
+    return base == null ? 0 : base.table.shape.rows();
+  }
+
+  /** New rows share a page with the last stored ones, and may repeat any value. */
+  private void beginAppend() {
+    long stored = storedRows();
+    for (int column = 0; base != null && column < codings.size(); column++) {
+      mayRepeat(column);
+      if (codings.get(column).shape().text() && stored % PageLayout.ROWS != 0) {
+        long row = stored - stored % PageLayout.ROWS;
+        for (Object value : base.lastPage(column)) {
+          occupy(column, row++, value);
+        }
+      }
+    }
+  }
+
+  /** Ends a column's time as a key. */
+  void mayRepeat(int column) {
+    setKey(column, false);
+  }
+
+  /** In a new table, marks the whole numbers and texts whose values are all distinct. */
+  void markKeys(IntPredicate distinct) {
+    for (int column = 0;
+        base == null && !view() && addedRows > KEYED_ROWS && column < codings.size();
+        column++) {
+      ColumnShape shape = codings.get(column).shape();
+      setKey(
+          column,
+          (shape.text() || shape.column().type().kind() == DataType.Kind.INTEGER)
+              && distinct.test(column));
+    }
+  }
+
+  private void setKey(int column, boolean key) {
+    Coding coding = codings.get(column);
+    codings.set(
+        column, coding.withShape(coding.shape().withSealed(coding.shape().sealed().withKey(key))));
+  }
+
+  /** Makes room in a row's page for the longest of those values. Rows come in order. */
+  void occupy(int column, long row, @Nullable Object value, @Nullable Object other) {
+    if (codings.get(column).shape().text()) {
+      profiles
+          .get(column)
+          .occupy(row, Math.max(Cells.bytes((String) value), Cells.bytes((String) other)));
+    }
+  }
+
+  private void occupy(int column, long row, @Nullable Object value) {
+    occupy(column, row, value, null);
   }
 
   /** Makes room for a value. */
   void admit(int column, @Nullable Object value) {
+    admit(column, value, ValueProfile::add);
+  }
+
+  /** As {@link ValueProfile#addUnused}. */
+  void admitUnused(int column, @Nullable Object value) {
+    admit(column, value, ValueProfile::addUnused);
+  }
+
+  private void admit(
+      int column, @Nullable Object value, BiConsumer<ValueProfile, @Nullable Object> add) {
     ValueProfile profile = profiles.get(column);
     long before = profile.heapBytes();
-    profile.add(value);
+    add.accept(profile, value);
     heapBytes += profile.heapBytes() - before;
     if (heapBytes > MAX_HEAP_BYTES) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
-          ("The distinct texts of %s take over %d MB, which is half of Java's heap. Leave columns"
-                  + " of free text out with --columns, or give it more, as with"
+          ("The distinct texts of %s take over %d MB, which is half of Java's heap. Give columns"
+                  + " of free text no role, or give it more, as with"
                   + " TACIT_JAVA_OPTS=-Xmx%dm.")
               .formatted(name, MAX_HEAP_BYTES >> 20, MAX_HEAP_BYTES >> 18));
     }
@@ -183,10 +308,12 @@ final class Draft {
 
   /** Makes room for rows that will be appended. */
   void admit(Rows rows) {
+    beginAppend();
     rows.forEach(
         row -> {
           for (int column = 0; column < profiles.size(); column++) {
             admit(column, row.get(column));
+            occupy(column, storedRows() + addedRows, row.get(column));
           }
           addedRows++;
         });
@@ -202,69 +329,46 @@ final class Draft {
 
   /** Fixes the codings, once every value has been admitted. */
   void settle(Ring ring, Map<String, Dictionary> domains) {
-    Collections.copy(codings, Codings.grow(codings, profiles, domains));
-    codings.replaceAll(
-        coding -> coding.withShape(coding.shape().withLayout(TableRings.layout(ring))));
+    Collections.copy(codings, Codings.grow(codings, profiles, domains, rows(ring)));
     settled = true;
   }
 
   /** A view has whole chunks, since its count of rows follows from the stored values. */
+  private long rows(Ring ring) {
+    long rows = storedRows() + addedRows;
+    return view()
+        ? (long) ring.slots() * Math.max(1, Powers.cover(Math.max(leastRows, rows), ring.slots()))
+        : rows;
+  }
+
   TableShape shape(Encryption encryption, Ring ring) {
-    long rows = (base == null ? 0 : base.table.shape.rows()) + addedRows;
     return new TableShape(
         name,
-        view() ? (long) ring.slots() * Math.max(1, Powers.cover(rows, ring.slots())) : rows,
+        rows(ring),
         encryption,
         codings.stream().map(Coding::shape).toList(),
-        sources);
+        sources,
+        runs(ring));
   }
 
-  /** The columns that are written again in every chunk. */
-  Set<Integer> rewritten(Edit edit) {
-    Set<Integer> columns = new TreeSet<>(edit.writes());
-    for (int column = 0; base != null && column < codings.size(); column++) {
-      Coding coding = codings.get(column);
-      if (!coding.keepsPlanesOf(
-          coding.dictionary() == null ? base.table.outline(column) : base.coding(column))) {
-        columns.add(column);
+  private List<Long> runs(Ring ring) {
+    List<Long> runs = new ArrayList<>(base == null ? List.of() : base.table.shape.runs());
+    long last = rows(ring) - runs.stream().mapToLong(Long::longValue).sum();
+    if (last > 0) {
+      while (!runs.isEmpty()
+          && runs.get(runs.size() - 1)
+              < Math.max(RUN_RATIO * last, (long) SMALL_RUN_CHUNKS * ring.slots())) {
+        last += runs.remove(runs.size() - 1);
       }
+      runs.add(last);
     }
-    return columns;
+    return runs;
   }
 
-  /**
-   * The chunks that stay in place. Appended rows fill the last one first, so small appends never
-   * add up to small chunks.
-   */
-  int keptChunks(Ring ring) {
-    return base == null
-        ? 0
-        : addedRows == 0 ? base.table.chunks() : (int) (base.table.shape.rows() / ring.slots());
-  }
-
-  UploadEstimate estimate(Encryption encryption, Ring ring, Edit edit) {
-    TableShape shape = shape(encryption, ring);
-    Set<Integer> rewritten = rewritten(edit);
-    long planeBytes = shape.chunks(ring) * ring.planeBytes(encryption.depth());
-    long upload = 0;
-    List<UploadEstimate.WrittenColumn> sizes = new ArrayList<>();
-    for (int index = 0; index <= codings.size(); index++) {
-      ColumnShape column = shape.stored(index);
-      Dictionary dictionary = index < codings.size() ? codings.get(index).dictionary() : null;
-      long sealed = dictionary == null ? 0 : dictionary.paddedBytes(column.bits());
-      long written =
-          (shape.chunks(ring) - (rewritten.contains(index) ? 0 : keptChunks(ring)))
-              * shape.chunkBytes(ring, index);
-      upload += written + sealed;
-      if (index < codings.size() && (written > 0 || base == null)) {
-        sizes.add(
-            new UploadEstimate.WrittenColumn(
-                column,
-                column.planes() * planeBytes + sealed,
-                column.digitPlanes() * planeBytes,
-                (column.planes() - column.readablePlanes() - column.digitPlanes()) * planeBytes));
-      }
-    }
-    return new UploadEstimate(shape.rows(), encryption, upload, sizes);
+  /** That of a column of its shape, or of the live rows. */
+  Coding coding(int column, TableShape shape) {
+    return column < codings.size()
+        ? codings.get(column)
+        : OpenTable.LIVE.withShape(shape.stored(column));
   }
 }

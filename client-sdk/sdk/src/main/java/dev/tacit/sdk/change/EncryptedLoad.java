@@ -2,12 +2,14 @@ package dev.tacit.sdk.change;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.tacit.files.Content;
 import dev.tacit.files.FileOptions;
 import dev.tacit.files.TableFile;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
@@ -28,17 +30,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Loads a file into an encrypted table.
  *
- * @param roles the columns that are named for each role; empty to give each all that suit it
+ * @param roles the columns that are named for each role; empty to give each its lean planes
  * @param depth null for the default, and for an append
  */
 public record EncryptedLoad(
@@ -61,10 +63,10 @@ public record EncryptedLoad(
   public Outcome inspect(ChangeProgress progress) {
     Ring ring = TableRings.choose(chosenSecurity(), chosenDepth());
     TableFile opened = TableFile.open(source, file);
-    Draft draft = newDraft(opened);
+    Draft draft = newDraft(opened, ring);
     draft.settle(ring, Map.of());
-    progress.planned(
-        draft.estimate(new Encryption("", ring.name(), chosenDepth()), ring, Edit.NONE));
+    TableShape shape = draft.shape(new Encryption("", ring.name(), chosenDepth()), ring);
+    progress.planned(new Rewrites(draft, shape, ring, Edit.NONE).estimate());
     return result(opened, draft, false);
   }
 
@@ -106,7 +108,7 @@ public record EncryptedLoad(
           }
           TableKey key = transaction.newKey(chosenSecurity(), chosenDepth());
           TableFile opened = TableFile.open(source, file);
-          Draft draft = newDraft(opened);
+          Draft draft = newDraft(opened, key.ring());
           transaction.commit(
               draft,
               key,
@@ -137,11 +139,7 @@ public record EncryptedLoad(
     try {
       TableFile opened = TableFile.open(source, options);
       checkSameSettings(stored, opened);
-      draft =
-          Draft.on(
-              base,
-              base.allColumns(),
-              column -> column.equals(ColumnShape.LIVE) ? column : widen(stored, column, opened));
+      draft = Draft.on(base, base.allColumns(), column -> widen(stored, column, opened));
       Rows rows = rows(opened, draft);
       draft.admit(rows);
       if (dryRun) {
@@ -169,7 +167,11 @@ public record EncryptedLoad(
     boolean sameRoles =
         roles.isEmpty()
             || stored.shape.columns().stream()
-                .allMatch(column -> column.equals(column.withRoles(rolesOf(column.column()))));
+                .allMatch(
+                    column ->
+                        rolesOf(column.column())
+                            .map(named -> column.equals(column.withRoles(named)))
+                            .orElse(true));
     if (!sameRoles
         || (depth != null && depth != stored.shape.encryption().depth())
         || (security != null && security != TableRings.security(stored.key.ring()))) {
@@ -210,14 +212,10 @@ public record EncryptedLoad(
               + read
               + ". Correct the file, or round with --type.");
     }
-    return new ColumnShape(
-        new Column(shape.name(), wide, shape.column().nullable()),
-        shape.bits(),
-        shape.roles(),
-        shape.domain());
+    return shape.withColumn(new Column(shape.name(), wide, shape.column().nullable()));
   }
 
-  private Draft newDraft(TableFile opened) {
+  private Draft newDraft(TableFile opened, Ring ring) {
     checkNames(opened);
     Draft draft =
         new Draft(
@@ -231,9 +229,10 @@ public record EncryptedLoad(
                                 column.name(),
                                 Codings.publicType(column.type()),
                                 column.nullable()),
-                            rolesOf(column),
+                            rolesOf(column).orElse(null),
                             null,
-                            null))
+                            null,
+                            ring))
                 .toList());
     draft.admit(rows(opened, draft));
     return draft;
@@ -243,8 +242,8 @@ public record EncryptedLoad(
     roles.values().stream().flatMap(List::stream).forEach(name -> position(opened, name));
   }
 
-  /** SEARCH is added to whatever else a column has. */
-  private Set<Role> rolesOf(Column column) {
+  /** Empty for a column that is to be lean. */
+  private Optional<Set<Role>> rolesOf(Column column) {
     Set<Role> named =
         roles.keySet().stream()
             .filter(
@@ -252,11 +251,12 @@ public record EncryptedLoad(
                     requireNonNull(roles.get(role)).stream()
                         .anyMatch(column.name()::equalsIgnoreCase))
             .collect(Collectors.toSet());
-    return roles.containsKey(Role.FILTER) || roles.containsKey(Role.SUM)
-        ? named
-        : Stream.concat(
-                named.stream(), Codings.blank(column, null, null, null).shape().roles().stream())
-            .collect(Collectors.toSet());
+    if (roles.containsKey(Role.FILTER) || roles.containsKey(Role.SUM)) {
+      return Optional.of(named);
+    }
+    return named.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Sets.union(named, Set.copyOf(Codings.suitable(column.type()))));
   }
 
   private static Rows rows(TableFile opened, Draft draft) {

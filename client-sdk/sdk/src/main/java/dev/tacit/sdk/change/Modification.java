@@ -1,7 +1,5 @@
 package dev.tacit.sdk.change;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.call.Pacer;
 import dev.tacit.sql.algebra.Evaluator;
@@ -16,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +45,7 @@ final class Modification {
         .forEach(
             (column, value) -> assignments.put(base.table.shape.indexOf(column), onFields(value)));
     reads.add(base.live());
+    reads.addAll(assignments.keySet());
   }
 
   /**
@@ -64,7 +64,11 @@ final class Modification {
     // The first pass finds the range of the new values, and any that fails.
     for (int chunk = 0; chunk < base.table.chunks(); chunk++) {
       List<List<@Nullable Object>> rows = base.chunk(chunk, reads);
-      pacer.pad(rows.size(), nanosPerRow, () -> rows.forEach(row -> admit(draft, row)));
+      long first = (long) chunk * base.table.key.ring().slots();
+      pacer.pad(
+          rows.size(),
+          nanosPerRow,
+          () -> IntStream.range(0, rows.size()).forEach(i -> admit(draft, first + i, rows.get(i))));
     }
     Edit edit =
         new Edit(
@@ -72,35 +76,54 @@ final class Modification {
             assignments.isEmpty() ? Set.of(base.live()) : assignments.keySet(),
             this::apply,
             nanosPerRow);
-    if (failure == null) {
-      try {
-        transaction.commit(draft, edit, Rows.NONE, base.table.batches);
-        return matched;
-      } catch (TacitException e) {
-        if (!draft.refuses(e)) {
-          throw e;
-        }
-        failure = e;
+    try {
+      transaction.commit(draft, edit, Rows.NONE, base.table.batches);
+    } catch (TacitException e) {
+      if (!draft.refuses(e)) {
+        throw e;
       }
+      failure = e;
+      transaction.commit(blank(), edit, Rows.NONE, base.table.batches);
     }
-    transaction.commit(blank(), edit, Rows.NONE, base.table.batches);
-    throw requireNonNull(failure);
+    if (failure != null) {
+      throw failure;
+    }
+    return matched;
   }
 
   private Draft blank() {
     Draft draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
+    assignments.keySet().forEach(draft::mayRepeat);
     admitConstants(draft);
     return draft;
   }
 
-  private void admit(Draft draft, List<@Nullable Object> row) {
+  /** Widths are worked out as if every live row matched, so that they do not show which did. */
+  private void admit(Draft draft, long number, List<@Nullable Object> row) {
+    boolean matches = false;
     try {
-      if (changes(row)) {
-        matched++;
-        assigned(row).forEach(draft::admit);
-      }
+      matches = changes(row);
     } catch (TacitException e) {
       failure = e;
+    }
+    matched += matches ? 1 : 0;
+    for (Map.Entry<Integer, Expr> assignment : assignments.entrySet()) {
+      int column = assignment.getKey();
+      Object room = null;
+      try {
+        if (Objects.equals(row.get(base.live()), true)) {
+          Object value = convert(column, assignment.getValue(), row);
+          if (matches) {
+            draft.admit(column, value);
+          } else {
+            draft.admitUnused(column, value);
+          }
+          room = value;
+        }
+      } catch (TacitException e) {
+        failure = matches ? e : failure;
+      }
+      draft.occupy(column, number, row.get(column), room);
     }
   }
 

@@ -2,12 +2,15 @@ package dev.tacit.sdk.change;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.RotatingKeys;
+import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.Vault;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -137,9 +141,15 @@ public final class Rotation {
             if (transaction.snapshot.find(name).filter(this::isPending).isEmpty()) {
               return 0L;
             }
-            StoredRows old = transaction.open(name);
-            return Draft.copy(old, old.table.shape.sources(), List.of())
-                .estimate(old.table.shape.encryption(), old.table.key.ring(), everyColumn(old))
+            StoredRows old = transaction.openAsStored(name);
+            Draft copy = Draft.copy(old, old.table.shape.sources(), List.of());
+            Ring ring = old.table.key.ring();
+            if (old.table.outdated()) {
+              copy.settle(ring, Map.of());
+            }
+            return new Rewrites(
+                    copy, copy.shape(old.table.shape.encryption(), ring), ring, everyColumn(old))
+                .estimate()
                 .uploadBytes();
           });
     } catch (TacitException e) {
@@ -184,33 +194,82 @@ public final class Rotation {
     if (listed == null) {
       return false;
     }
-    StoredRows old = transaction.open(name);
-    OpenTable table = old.table;
-    List<Long> sameRows = new ArrayList<>(table.sameRowsAs);
-    sameRows.add(listed.version());
-    transaction.commit(
-        Draft.copy(old, sources(transaction, listed), sameRows),
-        keys.current(table.key.ring()),
-        table.shape.encryption().depth(),
-        everyColumn(old),
-        Rows.NONE,
-        table.batches);
+    StoredRows old = transaction.openAsStored(name);
+    copy(vault, transaction, old, keys.current(old.table.key.ring()), this::holds, activity);
     rotated.add(name);
     return true;
   }
 
-  /** The versions that a view was built from, under the numbers that rotation has given them. */
-  private Map<String, Long> sources(Transaction transaction, TableInfo view) {
-    Map<String, Long> sources = new TreeMap<>(view.sources());
+  /**
+   * Writes a table of an older format anew, under its own key. That is one commit, so until it ends
+   * the old version stays whole.
+   */
+  public static void upgrade(Vault vault, String name, ChangeProgress progress, Activity activity) {
+    try {
+      Transaction.runKeepingRows(
+          vault,
+          progress,
+          activity,
+          transaction -> {
+            StoredRows old = transaction.openAsStored(name);
+            if (old.table.outdated()) {
+              progress.note(
+                  name
+                      + " has the format of an earlier release, so it is first written anew,"
+                      + " once.");
+              Encryption own = old.table.shape.encryption();
+              copy(
+                  vault,
+                  transaction,
+                  old,
+                  old.table.key,
+                  table ->
+                      table.encryption() != null && table.encryption().keyId().equals(own.keyId()),
+                  activity);
+            }
+            return true;
+          });
+    } catch (TacitException e) {
+      throw e.code() != ErrorCode.FORBIDDEN
+          ? e
+          : new TacitException(
+              ErrorCode.FORBIDDEN,
+              "Table "
+                  + name
+                  + " has the format of an earlier release, and this token may not write it anew."
+                  + " Query it once with a writer's token.",
+              e);
+    }
+  }
+
+  /** A view's copy names its tables by the numbers that their own copies have got. */
+  private static void copy(
+      Vault vault,
+      Transaction transaction,
+      StoredRows old,
+      TableKey key,
+      Predicate<TableInfo> readable,
+      Activity activity) {
+    OpenTable table = old.table;
+    List<Long> sameRows = new ArrayList<>(table.sameRowsAs);
+    sameRows.add(transaction.snapshot.find(table.shape.name()).orElseThrow().version());
+    Map<String, Long> sources = new TreeMap<>(table.shape.sources());
     sources.replaceAll(
         (name, version) ->
             transaction
                 .snapshot
                 .find(name)
-                .filter(table -> holds(table) && vault.hasRowsOf(table, version, activity))
+                .filter(
+                    source -> readable.test(source) && vault.hasRowsOf(source, version, activity))
                 .map(TableInfo::version)
                 .orElse(version));
-    return sources;
+    transaction.commit(
+        Draft.copy(old, sources, sameRows),
+        key,
+        table.shape.encryption().depth(),
+        everyColumn(old),
+        Rows.NONE,
+        table.batches);
   }
 
   private static Edit everyColumn(StoredRows table) {

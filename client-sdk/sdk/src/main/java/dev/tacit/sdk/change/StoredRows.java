@@ -24,6 +24,8 @@ final class StoredRows {
   final OpenTable table;
   private final Map<Integer, Coding> codings = new HashMap<>();
 
+  private final Map<Integer, List<@Nullable Object>> lastPages = new HashMap<>();
+
   StoredRows(OpenTable table) {
     this.table = table;
   }
@@ -41,10 +43,15 @@ final class StoredRows {
     return codings.computeIfAbsent(column, table::coding);
   }
 
+  /** It is fetched once, so that a refused change makes no request more than another. */
+  List<@Nullable Object> lastPage(int column) {
+    return lastPages.computeIfAbsent(column, table::lastPage);
+  }
+
   List<List<@Nullable Object>> chunk(int chunk, Set<Integer> columns) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (int column : new TreeSet<>(columns)) {
-      List<@Nullable Object> values = table.values(chunk, column, coding(column));
+      List<@Nullable Object> values = table.values(chunk, column);
       for (int row = 0; row < values.size(); row++) {
         if (row == rows.size()) {
           rows.add(Arrays.asList(new Object[live() + 1]));

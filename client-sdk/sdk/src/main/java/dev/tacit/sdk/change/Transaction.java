@@ -172,7 +172,17 @@ final class Transaction implements AutoCloseable {
     return sameRing ? table.key : newKey(Objects.requireNonNullElse(security, own), depth);
   }
 
+  /** A table of an older format is upgraded first, and the change then starts again. */
   StoredRows open(String name) {
+    StoredRows table = openAsStored(name);
+    if (table.table.outdated()) {
+      Rotation.upgrade(vault, name, progress, activity);
+      throw TableInfo.changed(name);
+    }
+    return table;
+  }
+
+  StoredRows openAsStored(String name) {
     return new StoredRows(open(snapshot.find(name).orElseThrow(() -> TableInfo.unknown(name))));
   }
 
@@ -199,8 +209,8 @@ final class Transaction implements AutoCloseable {
     return refusal;
   }
 
-  /** Settles a draft, and returns what writing it would upload. */
-  UploadEstimate plan(Draft draft, Encryption encryption, Ring ring, Edit edit) {
+  /** Settles a draft, and returns what is to be written of it. */
+  Rewrites plan(Draft draft, Encryption encryption, Ring ring, Edit edit) {
     Map<String, Dictionary> domains = domains(draft, draft.shape(encryption, ring));
     if (edit.nanosPerRow() > 0) {
       activity.pacer.pad(
@@ -208,15 +218,15 @@ final class Transaction implements AutoCloseable {
     } else {
       draft.settle(ring, domains);
     }
-    UploadEstimate estimate = draft.estimate(encryption, ring, edit);
-    progress.planned(estimate);
-    return estimate;
+    Rewrites rewrites = new Rewrites(draft, draft.shape(encryption, ring), ring, edit);
+    progress.planned(rewrites.estimate());
+    return rewrites;
   }
 
   void commit(Draft draft, TableKey key, int depth, Edit edit, Rows appended, Batches batches) {
     Encryption encryption = new Encryption(key.id(), key.ring().name(), depth);
-    long bytes = plan(draft, encryption, key.ring(), edit).uploadBytes();
-    TableShape shape = draft.shape(encryption, key.ring());
+    Rewrites rewrites = plan(draft, encryption, key.ring(), edit);
+    long bytes = rewrites.estimate().uploadBytes();
     if (snapshot.tables().stream()
         .noneMatch(
             table -> table.encryption() != null && table.encryption().keyId().equals(key.id()))) {
@@ -235,11 +245,13 @@ final class Transaction implements AutoCloseable {
                 sent -> {
                   activity.advanced(Math.min(1, (double) sent / bytes));
                   progress.uploaded(Math.min(sent, bytes));
-                })) {
-      List<List<String>> chunks =
-          new ChunkWriter(draft, key, depth, sender, activity).write(edit, appended);
+                });
+        TableWriter writer = new TableWriter(draft, rewrites, key, sender, activity)) {
+      TableWriter.Written written = writer.write(edit, appended);
+      TableShape shape = draft.shape(encryption, key.ring());
       Map<String, String> dictionaries =
           new TreeMap<>(draft.base == null ? Map.of() : draft.base.table.manifest.dictionaries());
+      dictionaries.keySet().removeIf(column -> !shape.column(column).coded());
       // A dictionary that could have changed is sent again, so the service cannot tell whether it
       // did.
       draft.codings.stream()
@@ -270,10 +282,14 @@ final class Transaction implements AutoCloseable {
       Manifest manifest =
           Manifests.seal(
               key.seal(),
-              shape,
-              chunks,
-              dictionaries,
-              batches.ids(),
+              new Manifest(
+                  Manifest.FORMAT,
+                  shape,
+                  written.files(),
+                  written.chunks(),
+                  dictionaries,
+                  batches.ids(),
+                  ""),
               draft.sealed(lineage, batches));
       upload.commit(
           new Commit(
@@ -326,7 +342,7 @@ final class Transaction implements AutoCloseable {
       BinaryOperator<Dictionary> choose) {
     for (int column = 0; column < table.shape.columns().size(); column++) {
       String domain = table.shape.stored(column).domain();
-      if (domain != null && wanted.contains(domain) && table.shape.stored(column).text()) {
+      if (domain != null && wanted.contains(domain) && table.shape.stored(column).coded()) {
         domains.merge(domain, requireNonNull(table.coding(column).dictionary()), choose);
       }
     }

@@ -1,8 +1,10 @@
 package dev.tacit.sdk.change;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Utf8;
+import dev.tacit.protocol.encrypted.Lean;
+import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
@@ -32,7 +34,25 @@ final class ValueProfile {
   /** A string's header, and its entries here and in the dictionary. */
   private static final int BYTES_PER_TEXT = 140;
 
+  /** Under this many rows, a rising column may well be a measure. */
+  private static final int SERIAL_ROWS = 1 << Lean.FILTER_BITS;
+
+  /** A lean column's new texts may take a megabyte. */
+  private static final int LEAN_SHARE = 256;
+
+  private static final int MAX_PAGE_BYTES = 1 << 27;
+
+  /** Those for its dictionary. */
   final Set<String> texts = new HashSet<>();
+
+  /** Those that an UPDATE would have given to the rows that it leaves. */
+  final Set<String> unusedTexts = new HashSet<>();
+
+  /** Whether it is lean text with too many values for planes. */
+  boolean outgrown;
+
+  int longestText;
+  int fullestPage;
   boolean hasNull;
   @Nullable BigDecimal min;
   @Nullable BigDecimal max;
@@ -42,36 +62,84 @@ final class ValueProfile {
   private int timeStep;
   private int places;
   private long textBytes;
+  private final boolean coded;
+  private final boolean lean;
+  private long page = -1;
+  private long pageBytes;
+  private long rising;
 
   ValueProfile(Coding coding) {
+    this.coded = coding.shape().coded();
+    this.lean = coding.shape().lean() != null;
     this.column = coding.shape().column();
     this.declared = coding.sealedPart().declared();
   }
 
   void add(@Nullable Object value) {
+    add(value, texts);
+  }
+
+  /** Makes room for a value that no row gets, so that the widths do not show which rows matched. */
+  void addUnused(@Nullable Object value) {
+    add(value, unusedTexts);
+  }
+
+  /** Notes the bytes that a row's text takes. Rows come in order. */
+  void occupy(long row, int bytes) {
+    pageBytes = bytes + (row / PageLayout.ROWS == page ? pageBytes : 0);
+    page = row / PageLayout.ROWS;
+    require(
+        pageBytes <= MAX_PAGE_BYTES,
+        "cannot hold over 128 MiB in 16 adjacent rows",
+        "Give it shorter texts");
+    fullestPage = (int) Math.max(fullestPage, pageBytes);
+  }
+
+  /** Whether each of the table's rows has a whole number above that of the row before. */
+  boolean serial(long rows) {
+    return column.type().kind() == DataType.Kind.INTEGER
+        && rising == rows
+        && rows > SERIAL_ROWS
+        && declared == null;
+  }
+
+  private void add(@Nullable Object value, Set<String> distinct) {
     if (value == null) {
       require(declared == null || !declared.notNull(), "is NOT NULL", "Give it a value");
       hasNull = true;
     } else if (value instanceof String text) {
-      if (!texts.contains(text)) {
-        require(
-            UTF_8.newEncoder().canEncode(text),
-            "cannot hold half of a surrogate pair",
-            "Give it valid Unicode");
-        texts.add(text);
-        textBytes += text.length();
-        if (textBytes > Limits.SEALED_BYTES || texts.size() > 1 << Codings.MAX_TEXT_BITS) {
-          throw Codings.tooMuchText(column);
-        }
-      }
+      addText(text, distinct);
     } else {
       addOrdinal(Values.ordinal(value));
     }
   }
 
+  private void addText(String text, Set<String> distinct) {
+    try {
+      longestText = Math.max(longestText, Utf8.encodedLength(text));
+    } catch (IllegalArgumentException e) {
+      require(false, "cannot hold half of a surrogate pair", "Give it valid Unicode");
+    }
+    if (!coded || outgrown || !distinct.add(text)) {
+      return;
+    }
+    textBytes += text.length();
+    boolean tooMuch =
+        textBytes > Limits.SEALED_BYTES / (lean ? LEAN_SHARE : 1)
+            || distinct.size() > 1 << (lean ? Lean.FILTER_BITS : Codings.MAX_TEXT_BITS);
+    if (tooMuch && !lean) {
+      throw Codings.tooMuchText(column);
+    } else if (tooMuch) {
+      outgrown = true;
+      texts.clear();
+      unusedTexts.clear();
+      textBytes = 0;
+    }
+  }
+
   /** About what its distinct texts take, until they are uploaded. */
   long heapBytes() {
-    return textBytes + (long) BYTES_PER_TEXT * texts.size();
+    return textBytes + (long) BYTES_PER_TEXT * (texts.size() + unusedTexts.size());
   }
 
   private void addOrdinal(BigDecimal ordinal) {
@@ -104,6 +172,7 @@ final class ValueProfile {
           "cannot hold a value outside its declared RANGE",
           "Give it one within the range");
     }
+    rising += max == null || ordinal.compareTo(max) > 0 ? 1 : 0;
     min = min == null ? ordinal : min.min(ordinal);
     max = max == null ? ordinal : max.max(ordinal);
   }

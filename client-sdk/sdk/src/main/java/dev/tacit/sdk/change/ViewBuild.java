@@ -2,6 +2,7 @@ package dev.tacit.sdk.change;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
@@ -10,7 +11,9 @@ import dev.tacit.protocol.table.Column;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.finish.Finisher;
 import dev.tacit.sdk.vault.Batches;
+import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Exact;
 import dev.tacit.sql.algebra.Expr;
@@ -33,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a materialized view whole: the owner fetches the columns that its definition names, runs
- * it, and uploads the result as a table. What it fetches depends on no value, but the bit widths
- * and the number of chunks that it uploads follow the result.
+ * it, and uploads the result as a table. What it fetches depends on no value. The widths and the
+ * number of chunks that it uploads grow with the result, and never shrink.
  *
  * @param depth null for that of the first table; so too {@code security}
  * @param reshape gives a column its roles, from those that suit its type
@@ -64,10 +67,19 @@ record ViewBuild(
                     old ->
                         old.name().equals(fresh.name())
                             && old.column().type().sameFamily(fresh.column().type()))
-                .map(
-                    old -> new ColumnShape(fresh.column(), fresh.bits(), old.roles(), old.domain()))
+                .map(old -> noNarrower(fresh, old))
                 .findFirst()
                 .orElse(fresh));
+  }
+
+  /** A width that shrank would show that a group or a value has gone. */
+  private static ColumnShape noNarrower(ColumnShape fresh, ColumnShape old) {
+    return fresh
+        .withRoles(old.roles())
+        .withDomain(old.domain())
+        .withBits(old.bits())
+        .withSealed(old.sealed())
+        .withColumn(new Column(fresh.name(), fresh.column().type(), old.column().nullable()));
   }
 
   ViewBuild with(
@@ -95,20 +107,15 @@ record ViewBuild(
     check(resolved);
     Map<String, StoredRows> tables = new TreeMap<>();
     resolved.tables().keySet().forEach(table -> tables.put(table, transaction.open(table)));
+    OpenTable first = tables.values().iterator().next().table;
+    int levels = Objects.requireNonNullElse(depth, first.shape.encryption().depth());
+    TableKey key = transaction.key(first, security, levels);
     Draft draft =
         new Draft(
             name,
             null,
-            resolved.columns().stream()
-                .map(
-                    column ->
-                        Codings.blank(
-                            new Column(column.name(), Codings.publicType(column.type()), false),
-                            null,
-                            null,
-                            null))
-                .map(coding -> coding.withShape(reshape.apply(coding.shape())))
-                .toList());
+            resolved.columns().stream().map(column -> blank(column, key.ring())).toList());
+    transaction.snapshot.find(name).ifPresent(old -> draft.padTo(old.rows()));
     draft.define(
         definition,
         resolved.tables(),
@@ -116,10 +123,18 @@ record ViewBuild(
     List<List<@Nullable Object>> result = evaluate(resolved.block(), tables, activity);
     Rows rows = sink -> result.forEach(row -> sink.accept(new ArrayList<>(row)));
     draft.admit(rows);
-    OpenTable first = tables.values().iterator().next().table;
-    int levels = Objects.requireNonNullElse(depth, first.shape.encryption().depth());
-    transaction.commit(
-        draft, transaction.key(first, security, levels), levels, Edit.NONE, rows, Batches.NONE);
+    transaction.commit(draft, key, levels, Edit.NONE, rows, Batches.NONE);
+  }
+
+  /**
+   * A view is there for the server to compute on, so its columns have all roles, and none is lean.
+   */
+  private Coding blank(Column column, Ring ring) {
+    Column stored = new Column(column.name(), Codings.publicType(column.type()), false);
+    ColumnShape shape =
+        reshape.apply(
+            Codings.blank(stored, Codings.suitable(column.type()), null, null, ring).shape());
+    return Codings.blank(stored, shape.roles(), shape.domain(), null, ring).withShape(shape);
   }
 
   /** A LIMIT is let through: it shows only as the view's number of chunks. */

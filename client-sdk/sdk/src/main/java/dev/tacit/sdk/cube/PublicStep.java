@@ -4,6 +4,7 @@ import dev.tacit.circuit.Costs;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
@@ -37,14 +38,10 @@ public record PublicStep(
     CubeService backend,
     Activity activity)
     implements StepRun {
-  /** The rounds in order. Each place of an order statistic descends by itself. */
+  /** The rounds in order. */
   public List<Round> schedule() {
     List<Round> rounds = new ArrayList<>(plan.rounds());
-    int descents =
-        step.ranked()
-            ? step.parts().stream().mapToInt(part -> OrderStatistic.places(part.kind())).sum()
-            : 1;
-    for (int i = 1; i < descents; i++) {
+    for (int i = 1; i < step.descents(); i++) {
       rounds.addAll(plan.rounds().subList(1, plan.rounds().size()));
     }
     return rounds;
@@ -52,6 +49,11 @@ public record PublicStep(
 
   public Ring ring(Round round) {
     return backend.ring(round.ring()).orElseThrow();
+  }
+
+  @Override
+  public AccessPath path() {
+    return AccessPath.PUBLIC;
   }
 
   @Override
@@ -106,6 +108,7 @@ public record PublicStep(
     }
     return new ExplainedStep(
         step.template(),
+        path(),
         rounds,
         Json.write(plan).length,
         new Disclosures(query, step, plan).disclosures(maxRows));

@@ -6,11 +6,11 @@ import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Retrieval;
+import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.plan.RowCodec;
 import dev.tacit.sdk.call.Pacer;
 import dev.tacit.sdk.descent.Descent;
 import dev.tacit.sdk.descent.DigitCounts;
-import dev.tacit.sdk.retrieval.CuckooPlacement;
 import dev.tacit.sdk.retrieval.PowerSums;
 import dev.tacit.sdk.step.DeferredFailure;
 import dev.tacit.sdk.step.Pages;
@@ -90,19 +90,13 @@ final class RowsRun implements Pages {
     int[] positions =
         deferred.attempt(() -> positions(located, stretch.matches()[0], end), new int[0]);
     passed = end;
-    int[] buckets = deferred.attempt(() -> CuckooPlacement.place(retrieval, positions), new int[0]);
-    int all = retrieval.fetchBuckets();
-    int lowDigits =
-        rounds.plan().rounds().get(fetch).dimensions().get(0).size().intValueExact() / all;
-    List<BigInteger> low = new ArrayList<>();
-    List<BigInteger> high = new ArrayList<>();
-    for (int i = 0; i < buckets.length; i++) {
-      long stripe = positions[i] / retrieval.width();
-      low.add(BigInteger.valueOf(stripe % lowDigits * all + buckets[i]));
-      high.add(BigInteger.valueOf(stripe / lowDigits * all + buckets[i]));
-    }
-    Reply fetched = rounds.run(fetch, low, high);
-    return () -> rows(fetched, buckets);
+    Round last = rounds.plan().rounds().get(fetch);
+    Selection picked =
+        deferred.attempt(
+            () -> new Selection(retrieval, last, positions),
+            new Selection(retrieval, last, new int[0]));
+    Reply fetched = rounds.run(fetch, picked.low, picked.high);
+    return () -> rows(fetched, picked);
   }
 
   /** Each match is sought among the stripes of its bucket. The fetch has room for them all. */
@@ -203,17 +197,11 @@ final class RowsRun implements Pages {
         .offering(requireNonNull(step.rows()).moreRows());
   }
 
-  private List<List<@Nullable Object>> rows(Reply fetched, int[] buckets) {
+  private List<List<@Nullable Object>> rows(Reply fetched, Selection picked) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (int bucket : buckets) {
-      ByteBuffer bytes = ByteBuffer.allocate(retrieval.words() * Retrieval.WORD_BYTES);
-      for (int word = 0; word < retrieval.words(); word++) {
-        long value = fetched.count(word * retrieval.fetchBuckets() + bucket);
-        for (int i = Retrieval.WORD_BYTES - 1; i >= 0; i--) {
-          bytes.put((byte) (value >> (i * Byte.SIZE)));
-        }
-      }
-      byte status = bytes.flip().get();
+    for (int i = 0; i < picked.size(); i++) {
+      ByteBuffer bytes = ByteBuffer.wrap(picked.record(i, fetched::count));
+      byte status = bytes.get();
       if (status != RowCodec.SOUND) {
         throw status != RowCodec.FAULTY
             ? Corruption.contradiction()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.PrivateFiles;
 import java.io.IOException;
@@ -53,6 +54,16 @@ public final class Environment {
           ErrorCode.CONFIGURATION, "TACIT_CREATE_KEYS is not usable. Give true or false.");
     }
     return value.equals("true");
+  }
+
+  public ReadLimit maxRead() {
+    String megabytes = variable("TACIT_MAX_READ").orElse(null);
+    if (megabytes != null && !megabytes.matches("\\d{1,9}")) {
+      throw new TacitException(
+          ErrorCode.CONFIGURATION,
+          "TACIT_MAX_READ is not usable. Give a whole number of megabytes, or 0 to forbid reads.");
+    }
+    return megabytes == null ? ReadLimit.DEFAULT : ReadLimit.parse(megabytes);
   }
 
   /** How long a request is repeated through an outage. */

@@ -67,6 +67,10 @@ public final class KeyDirectory {
     }
   }
 
+  boolean mayCreate() {
+    return !fixed && Files.isWritable(path);
+  }
+
   void createQueryKey(KeyFile file) throws IOException {
     requireOwnProtection();
     try (SecretKey fresh = SecretKey.generate(file.ring())) {

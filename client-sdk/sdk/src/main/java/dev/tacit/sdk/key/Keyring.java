@@ -5,7 +5,7 @@ import dev.tacit.protocol.circuit.Ring;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The secret keys that queries on public tables use: one for each ring, made on first use. */
+/** The secret keys of lookups and of queries on public tables: one a ring, made on first use. */
 public final class Keyring implements AutoCloseable {
   private final KeyDirectory directory;
   private final Map<Ring, SecretKey> keys = new HashMap<>();
@@ -16,6 +16,16 @@ public final class Keyring implements AutoCloseable {
 
   public synchronized SecretKey queryKey(Ring ring) {
     return keys.computeIfAbsent(ring, this::load);
+  }
+
+  /** Nothing is stored under it, so where no key may be kept, one lasts as long as this client. */
+  public synchronized SecretKey lookupKey(Ring ring) {
+    return keys.computeIfAbsent(
+        ring,
+        absent ->
+            new KeyFile(directory.path, ring, null).exists() || directory.mayCreate()
+                ? load(ring)
+                : SecretKey.generate(ring));
   }
 
   private SecretKey load(Ring ring) {

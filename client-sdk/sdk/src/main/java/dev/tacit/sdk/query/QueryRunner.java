@@ -2,26 +2,24 @@ package dev.tacit.sdk.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tacit.planner.scan.LongOffsets;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.SqlLimit;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
-import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.cube.CubeService;
-import dev.tacit.sdk.cube.PlanCheck;
-import dev.tacit.sdk.cube.PublicStep;
 import dev.tacit.sdk.scan.ScanRunner;
 import dev.tacit.sdk.step.ExplainedStep;
-import dev.tacit.sdk.step.RowCap;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.trust.HaltedKeys;
 import dev.tacit.sdk.trust.Pins;
+import dev.tacit.sdk.vault.Scratch;
 import dev.tacit.sql.algebra.Secret;
 import dev.tacit.sql.change.Signature;
 import dev.tacit.sql.optimizer.Optimizer;
@@ -30,7 +28,6 @@ import dev.tacit.sql.resolve.Parsed;
 import dev.tacit.sql.resolve.Resolved;
 import dev.tacit.sql.secret.DecisionTree;
 import dev.tacit.sql.split.PagedFinish;
-import dev.tacit.sql.split.PagedSteps;
 import dev.tacit.sql.split.Query;
 import dev.tacit.sql.split.Splitter;
 import dev.tacit.sql.split.Step;
@@ -41,9 +38,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -62,6 +57,9 @@ public final class QueryRunner {
    * The service rejects a stale snapshot's plans; this only limits errors from stale column types.
    */
   private static final Duration SNAPSHOT_LIFE = Duration.ofMinutes(5);
+
+  /** The sealed pages of a query's reads stay in memory up to this, and the rest go to a file. */
+  private static final long READ_MEMORY = 1 << 26;
 
   private final CubeService backend;
   private final ScanRunner scans;
@@ -135,12 +133,40 @@ public final class QueryRunner {
     catalog = null;
   }
 
-  /**
-   * {@code maxRows} is the cap on a table's rows for a query without a LIMIT, or null for the
-   * default.
-   */
-  public Answer run(String sql, List<?> arguments, @Nullable Integer maxRows, Activity activity) {
-    return answer(sql, arguments, new RowCap(maxRows, false), null, activity);
+  public Answer run(String sql, List<?> arguments, PathOptions options, Activity activity) {
+    return attempt(
+        sql, arguments, activity, () -> false, statement -> answer(statement, options, null).get());
+  }
+
+  /** As {@link #run}, and fails unless the sealed columns give the same answer. */
+  public Answer verify(String sql, List<?> arguments, PathOptions options, Activity activity) {
+    return attempt(
+        sql,
+        arguments,
+        activity,
+        () -> false,
+        statement -> {
+          if (statement.resolved.encrypted().isEmpty()) {
+            throw new TacitException(
+                ErrorCode.BAD_REQUEST,
+                "Only a query on encrypted tables can be verified, since a public one has no sealed"
+                    + " columns. Run it without verifying.");
+          }
+          Supplier<Answer> answer = answer(statement, options, null);
+          Supplier<Consumer<Answer>> check =
+              statement.run(
+                  PathOptions.READ_ONLY.withMaxRows(options.maxRows()),
+                  (query, steps, secrets) -> {
+                    Verification verification = new Verification(query, secrets::get);
+                    Supplier<List<List<@Nullable Object>>> rows =
+                        new StepSequence(verification.reference, steps, secrets, halts, activity)
+                            .exchange(null);
+                    return () -> given -> verification.check(given, rows.get());
+                  });
+          Answer given = answer.get();
+          check.get().accept(given);
+          return given;
+        });
   }
 
   /**
@@ -148,42 +174,40 @@ public final class QueryRunner {
    * those which the sink has got.
    */
   public Answer stream(
-      String sql, List<?> arguments, @Nullable Integer maxRows, PageSink sink, Activity activity) {
-    return answer(sql, arguments, new RowCap(maxRows, true), new Delivery(sink), activity);
-  }
-
-  private Answer answer(
-      String sql, List<?> arguments, RowCap cap, @Nullable Delivery delivery, Activity activity) {
+      String sql, List<?> arguments, PathOptions options, PageSink sink, Activity activity) {
+    Delivery delivery = new Delivery(sink);
     return attempt(
         sql,
         arguments,
-        cap,
         activity,
-        () -> delivery != null && delivery.begun,
+        () -> delivery.begun,
+        statement -> answer(statement, options.inPages(), delivery).get());
+  }
+
+  private Supplier<Answer> answer(
+      Statement statement, PathOptions options, @Nullable Delivery delivery) {
+    Activity activity = statement.activity;
+    return statement.run(
+        options,
         (query, steps, secrets) -> {
+          activity.took(steps.stream().map(StepRun::path).toList());
           Supplier<List<List<@Nullable Object>>> rows =
               new StepSequence(query, steps, secrets, halts, activity).exchange(delivery);
           return () -> new Answer(query.columns(), rows.get(), query.limited());
         });
   }
 
-  public ExplainedQuery explain(String sql, List<?> arguments, @Nullable Integer maxRows) {
-    return explain(sql, arguments, new RowCap(maxRows, false), step -> {});
-  }
-
-  public ExplainedQuery explainStream(String sql, List<?> arguments, @Nullable Integer maxRows) {
-    return explain(sql, arguments, new RowCap(maxRows, true), step -> {});
+  public ExplainedQuery explain(String sql, List<?> arguments, PathOptions options) {
+    return plan(
+        sql, arguments, options, (query, steps, secrets) -> () -> explanation(query, steps));
   }
 
   /** The optimized plan, the rules that fired, and the depth of each step without and with them. */
-  public String explainPlan(String sql, List<?> arguments, @Nullable Integer maxRows) {
-    forgetCatalog();
-    return attempt(
+  public String explainPlan(String sql, List<?> arguments, PathOptions options) {
+    return plan(
         sql,
         arguments,
-        new RowCap(maxRows, false),
-        new Activity(),
-        () -> false,
+        options,
         (query, steps, secrets) -> {
           String text = PlanText.of(query, steps);
           return () -> text;
@@ -191,23 +215,25 @@ public final class QueryRunner {
   }
 
   /** As {@link #explain}, and uploads the evaluation keys. */
-  public ExplainedQuery prepare(String sql, List<?> arguments, @Nullable Integer maxRows) {
-    return explain(sql, arguments, new RowCap(maxRows, false), StepRun::uploadKeys);
+  public ExplainedQuery prepare(String sql, List<?> arguments, PathOptions options) {
+    return plan(
+        sql,
+        arguments,
+        options,
+        (query, steps, secrets) -> {
+          steps.forEach(StepRun::uploadKeys);
+          return () -> explanation(query, steps);
+        });
   }
 
-  private ExplainedQuery explain(
-      String sql, List<?> arguments, RowCap cap, Consumer<StepRun> first) {
+  private <T> T plan(String sql, List<?> arguments, PathOptions options, Work<T> work) {
     forgetCatalog();
     return attempt(
         sql,
         arguments,
-        cap,
         new Activity(),
         () -> false,
-        (query, steps, secrets) -> {
-          steps.forEach(first);
-          return () -> explanation(query, steps);
-        });
+        statement -> statement.run(options, work).get());
   }
 
   private static ExplainedQuery explanation(Query query, List<StepRun> steps) {
@@ -278,48 +304,17 @@ public final class QueryRunner {
   private <T> T attempt(
       String sql,
       List<?> arguments,
-      RowCap cap,
       Activity activity,
       BooleanSupplier delivered,
-      Work<T> work) {
+      Function<Statement, T> body) {
     for (int attempt = 1; ; attempt++) {
       Parsed parsed = Parsed.query(sql, arguments, models);
       Catalog held = catalog;
       boolean fresh = held == null || held.expiry.isBefore(Instant.now());
       Catalog current = held == null || fresh ? refresh(activity) : held;
-      Planning planning = new Planning(cap, activity);
-      try {
-        String shape = SessionZone.current() + " " + parsed.shape();
-        Resolved resolved =
-            current.resolved.get(shape, key -> parsed.resolve(current.snapshot, optimizer));
-        List<Secret> secrets = resolved.bind(parsed.secrets());
-        resolved
-            .block()
-            .tables()
-            .filter(table -> table.encryption() == null)
-            .distinct()
-            .forEach(table -> pins.accept(table, activity));
-        Supplier<T> result;
-        if (resolved.encrypted().isEmpty()) {
-          Query query = current.queries.getIfPresent(shape);
-          if (query == null) {
-            query =
-                planning.fitting(
-                    Splitter.split(resolved, Storage.NONE, optimizer), current.tooLarge);
-            current.queries.put(shape, query);
-          }
-          query = planning.inPages(query);
-          result = work.apply(query, planning.steps(query, null), secrets);
-        } else {
-          try (ScanRunner.Session session = scans.open(resolved, current.snapshot, cap, activity)) {
-            result =
-                work.apply(
-                    session.plan().query(),
-                    planning.steps(session.plan().query(), session),
-                    secrets);
-          }
-        }
-        return result.get();
+      PublicPlans planning = new PublicPlans(backend, plans, activity);
+      try (Scratch scratch = new Scratch(READ_MEMORY)) {
+        return body.apply(new Statement(parsed, current, planning, scratch, activity));
       } catch (TacitException e) {
         boolean outdated =
             e.code() == ErrorCode.UNKNOWN_TABLE
@@ -333,7 +328,7 @@ public final class QueryRunner {
           throw e;
         }
         forgetCatalog();
-        plans.invalidateAll(planning.requests);
+        planning.forget();
         if (delivered.getAsBoolean()) {
           throw new TacitException(
               ErrorCode.STALE_PLAN,
@@ -357,97 +352,57 @@ public final class QueryRunner {
     return fresh;
   }
 
-  /** Gets the plans of one attempt's steps on public tables. */
-  private final class Planning {
-    private final RowCap cap;
+  /** One attempt at a statement, resolved and with its secrets bound. */
+  private final class Statement {
+    private final Catalog current;
+    private final PublicPlans planning;
+    private final Scratch scratch;
     private final Activity activity;
-    private final Set<PlanRequest> requests = new HashSet<>();
+    private final String shape;
+    private final Resolved resolved;
+    private final List<Secret> secrets;
 
-    Planning(RowCap cap, Activity activity) {
-      this.cap = cap;
+    Statement(
+        Parsed parsed, Catalog current, PublicPlans planning, Scratch scratch, Activity activity) {
+      this.current = current;
+      this.planning = planning;
+      this.scratch = scratch;
       this.activity = activity;
+      this.shape = SessionZone.current() + " " + parsed.shape();
+      this.resolved =
+          current.resolved.get(shape, key -> parsed.resolve(current.snapshot, optimizer));
+      this.secrets = resolved.bind(parsed.secrets());
+      resolved
+          .block()
+          .tables()
+          .filter(table -> table.encryption() == null)
+          .distinct()
+          .forEach(table -> pins.accept(table, activity));
     }
 
-    Query inPages(Query query) {
-      return cap.paged() ? PagedSteps.of(query, cap.rows()) : query;
-    }
-
-    /** The query, or its fallback if the service finds it too large. */
-    Query fitting(Query query, Set<List<String>> tooLarge) {
-      List<String> templates = query.steps().stream().map(Step::template).toList();
-      if (query.fallback() != null && tooLarge.contains(templates)) {
-        return query.fallback().get();
-      }
-      try {
-        steps(inPages(query), null);
-        return query;
-      } catch (TacitException e) {
-        if (e.code() != ErrorCode.LIMIT_EXCEEDED || query.fallback() == null) {
-          throw e;
+    <T> Supplier<T> run(PathOptions options, Work<T> work) {
+      if (resolved.encrypted().isEmpty()) {
+        Query query = current.queries.getIfPresent(shape);
+        if (query == null) {
+          query =
+              planning.fitting(
+                  Splitter.split(resolved, Storage.NONE, optimizer), options, current.tooLarge);
+          current.queries.put(shape, query);
         }
-        tooLarge.add(templates);
-        return query.fallback().get();
+        query = PublicPlans.inPages(query, options);
+        return work.apply(query, planning.steps(query, options), secrets);
       }
-    }
-
-    /** Every step is planned before any runs, so that a refusal comes first. */
-    List<StepRun> steps(Query query, ScanRunner.@Nullable Session session) {
-      List<StepRun> steps = new ArrayList<>();
-      int rounds = 0;
-      double seconds = 0;
-      double bytes = 0;
-      for (Step step : query.steps()) {
-        if (session != null && step.encrypted()) {
-          steps.add(session.step(steps.size()));
-          continue;
-        }
-        PlanRequest request =
-            new PlanRequest(
-                Plan.VERSION,
-                step.template(),
-                query.tables(),
-                step.rowCap(cap.rows()).orElse(null),
-                step.verdict() == null ? null : step.verdict().request());
-        PublicStep planned =
-            new PublicStep(
-                query, step, request, plan(request, step), cap.rows(), backend, activity);
-        steps.add(planned);
-        for (Round round : planned.schedule()) {
-          rounds++;
-          seconds += round.cpuSeconds();
-          bytes += round.replyBytes(planned.ring(round));
-        }
+      try (ScanRunner.Session session =
+          scans.open(
+              resolved,
+              current.snapshot,
+              LongOffsets.in(resolved.block(), secrets::get),
+              options,
+              activity)) {
+        Query query = session.plan().query();
+        return work.apply(
+            query, planning.steps(query, options, step -> session.step(step, scratch)), secrets);
       }
-      requireWithin(rounds, Limits.ROUNDS, "rounds");
-      requireWithin(seconds, Limits.CPU_SECONDS, "seconds of CPU");
-      requireWithin(bytes / 1e6, Limits.REPLY_BYTES / 1e6, "MB of replies");
-      return steps;
-    }
-
-    private Plan plan(PlanRequest request, Step step) {
-      activity.checkWanted();
-      requests.add(request);
-      Plan plan = plans.getIfPresent(request);
-      if (plan == null) {
-        plan = backend.plan(request, activity);
-        PlanCheck.check(plan, step, backend);
-        plans.put(request, plan);
-      }
-      return plan;
-    }
-  }
-
-  private static void requireWithin(double amount, double limit, String unit) {
-    if (amount > limit) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          String.format(
-              Locale.ROOT,
-              "The query's steps need about %.0f %s in all, and the limit is %.0f. Ask for less in"
-                  + " one query, or make a constant PUBLIC(...).",
-              amount,
-              unit,
-              limit));
     }
   }
 }

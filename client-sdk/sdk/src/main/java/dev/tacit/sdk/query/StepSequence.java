@@ -146,6 +146,10 @@ final class StepSequence {
     decoders.put(
         step,
         () -> {
+          // A table that is read whole must not be copied.
+          if (rows.isEmpty()) {
+            return last.get();
+          }
           rows.addAll(last.get());
           return rows;
         });

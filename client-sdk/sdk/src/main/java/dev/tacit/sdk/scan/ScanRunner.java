@@ -2,7 +2,8 @@ package dev.tacit.sdk.scan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tacit.planner.scan.ScanPlanner;
+import dev.tacit.planner.scan.PathOptions;
+import dev.tacit.planner.scan.PathPlanner;
 import dev.tacit.planner.scan.plan.ScanPlan;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
@@ -12,9 +13,9 @@ import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
-import dev.tacit.sdk.step.RowCap;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.Scratch;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.Vault;
 import dev.tacit.sql.algebra.Block;
@@ -23,10 +24,12 @@ import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.resolve.Resolved;
 import dev.tacit.sql.view.View;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,12 +44,18 @@ public final class ScanRunner {
 
   private final Vault vault;
   private final Optimizer optimizer;
+  private final BiConsumer<String, Activity> upgrade;
   private final Cache<Key, ScanPlan> plans =
       Caffeine.newBuilder()
           .maximumWeight(CACHED_NODES)
           .<Key, ScanPlan>weigher(
               (key, plan) ->
-                  1000 + plan.scans().mapToInt(scan -> scan.circuit().nodes().size()).sum())
+                  1000
+                      + plan.scans().mapToInt(scan -> scan.circuit().nodes().size()).sum()
+                      + plan.steps().values().stream()
+                          .flatMap(step -> step.plan().fetches())
+                          .mapToInt(fetch -> fetch.program().circuit().nodes().size())
+                          .sum())
           .build();
 
   private final Cache<TableInfo, Known> known = Caffeine.newBuilder().maximumSize(1000).build();
@@ -60,21 +69,21 @@ public final class ScanRunner {
       List<Column> columns,
       Map<String, Long> tables,
       List<TableInfo> views,
-      RowCap cap) {}
+      Map<Integer, Long> skipping,
+      PathOptions options) {}
 
   /** A planned query, whose tables keep their versions until it is closed. */
   public record Session(
       ScanPlan plan, Store.Reader reader, Map<String, OpenTable> tables, Activity activity)
       implements AutoCloseable {
-    public StepRun step(int number) {
+    /** A read keeps its pages in the scratch space. */
+    public StepRun step(int number, Scratch scratch) {
       ScanStep step =
           new ScanStep(
-              plan.query().steps().get(number),
               Objects.requireNonNull(plan.steps().get(number)),
-              Objects.requireNonNull(plan.checks().get(number)),
               () -> plan.explainer().apply(number),
-              tables,
-              new ScanRequests(reader, tables, activity));
+              new ScanRequests(reader, tables, activity),
+              scratch);
       step.check();
       return step;
     }
@@ -85,12 +94,20 @@ public final class ScanRunner {
     }
   }
 
-  public ScanRunner(Vault vault, Optimizer optimizer) {
+  /** {@code upgrade} writes the table of that name anew, in this release's format. */
+  public ScanRunner(Vault vault, Optimizer optimizer, BiConsumer<String, Activity> upgrade) {
+    this.upgrade = upgrade;
     this.optimizer = optimizer;
     this.vault = vault;
   }
 
-  public Session open(Resolved query, Snapshot snapshot, RowCap cap, Activity activity) {
+  /** {@code skipping} is as {@link LongOffsets} finds it. */
+  public Session open(
+      Resolved query,
+      Snapshot snapshot,
+      Map<Integer, Long> skipping,
+      PathOptions options,
+      Activity activity) {
     List<TableInfo> named = query.encrypted();
     named.forEach(table -> requireCurrent(table, snapshot, activity));
     List<TableInfo> views =
@@ -109,7 +126,7 @@ public final class ScanRunner {
             .flatMap(view -> view.sources().keySet().stream())
             .flatMap(name -> snapshot.find(name).stream());
     List<TableInfo> held = Stream.concat(read.stream(), behind).distinct().toList();
-    Key key = new Key(query.block(), query.columns(), query.tables(), views, cap);
+    Key key = new Key(query.block(), query.columns(), query.tables(), views, skipping, options);
     Function<Map<TableInfo, Known>, ScanPlan> planner =
         shapes -> plan(query, key, snapshot, shapes);
     planAhead(key, read, planner);
@@ -117,6 +134,7 @@ public final class ScanRunner {
     try {
       Map<String, OpenTable> tables = new HashMap<>();
       held.forEach(table -> tables.put(table.name(), vault.open(reader, table, activity)));
+      requireUpgraded(held, tables, activity);
       read.forEach(table -> requireSameRows(table, tables));
       tables.keySet().retainAll(read.stream().map(TableInfo::name).toList());
       Map<TableInfo, Known> opened = new HashMap<>();
@@ -155,6 +173,21 @@ public final class ScanRunner {
     }
   }
 
+  /** An upgraded table has a new version, so the query starts again. Views follow their tables. */
+  private void requireUpgraded(
+      List<TableInfo> held, Map<String, OpenTable> tables, Activity activity) {
+    List<String> outdated =
+        held.stream()
+            .sorted(Comparator.comparing(TableInfo::view))
+            .map(TableInfo::name)
+            .filter(name -> Objects.requireNonNull(tables.get(name)).outdated())
+            .toList();
+    outdated.forEach(name -> upgrade.accept(name, activity));
+    if (!outdated.isEmpty()) {
+      throw TableInfo.changed(outdated.get(0));
+    }
+  }
+
   private void requireCurrent(TableInfo table, Snapshot snapshot, Activity activity) {
     if (!vault.isCurrent(table, snapshot, activity)) {
       throw stale(table);
@@ -190,15 +223,15 @@ public final class ScanRunner {
           Objects.requireNonNull(Objects.requireNonNull(tables.get(view)).definition);
       View.of(view, Resolved.ofView(definition, snapshot).block()).ifPresent(views::add);
     }
-    ScanPlanner planner =
-        new ScanPlanner(
+    return new PathPlanner(
             query,
             tables.values().stream()
                 .collect(Collectors.toMap(table -> table.shape.name(), table -> table.shape)),
             views,
-            key.cap.given(),
+            key.skipping,
+            key.options,
             vault.keys::ring,
-            optimizer);
-    return key.cap.paged() ? planner.planPages() : planner.plan();
+            optimizer)
+        .plan();
   }
 }

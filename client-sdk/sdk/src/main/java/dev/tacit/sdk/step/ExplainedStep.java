@@ -1,5 +1,6 @@
 package dev.tacit.sdk.step;
 
+import dev.tacit.protocol.plan.AccessPath;
 import java.util.List;
 
 /**
@@ -8,7 +9,11 @@ import java.util.List;
  * @param planBytes 0 where the client plans
  */
 public record ExplainedStep(
-    String template, List<Exchange> exchanges, long planBytes, List<String> clientLearns) {
+    String template,
+    AccessPath path,
+    List<Exchange> exchanges,
+    long planBytes,
+    List<String> clientLearns) {
   /** One request and its reply. */
   public record Exchange(
       String strategy,

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.step;
 
+import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Explained;
 import dev.tacit.sql.algebra.Secret;
 import java.util.Map;
@@ -10,6 +11,8 @@ import java.util.stream.Stream;
 public interface StepRun {
   /** Its encrypted exchanges, and in {@code keys} the size of each evaluation key that it needs. */
   ExplainedStep explain(Map<String, Long> keys);
+
+  AccessPath path();
 
   /** How the optimizer came to its circuits. That takes another search. */
   Explained optimization();

@@ -3,6 +3,7 @@ package dev.tacit.sdk.vault;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.scan.owner.Codebook;
+import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Declared;
@@ -10,13 +11,15 @@ import dev.tacit.protocol.table.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a column's values become codes.
  *
- * @param dictionary for text; null too if the statement has no need of it
+ * @param dictionary for text with planes; null too if the statement has no need of it
  */
 public record Coding(ColumnShape shape, SealedCoding sealedPart, @Nullable Dictionary dictionary)
     implements Codebook {
@@ -58,6 +61,21 @@ public record Coding(ColumnShape shape, SealedCoding sealedPart, @Nullable Dicti
         : Values.fromOrdinal(ordinal(code).setScale(type.scale(), RoundingMode.FLOOR), type);
   }
 
+  /** Null for a code outside those stored: NULL's, or that of a row which never had a value. */
+  @Nullable Object storedValue(BigInteger code) {
+    return code.compareTo(first()) >= 0 && code.compareTo(end()) < 0 ? value(code) : null;
+  }
+
+  /** What the codes of its planes mean, from that field of a calendar up. */
+  public Codebook calendar(CalendarShape.Unit unit) {
+    return new CalendarCoding(this, unit);
+  }
+
+  /** The years in UTC of its least and its greatest time; none if it has no values. */
+  public List<Integer> years() {
+    return extremes().map(ordinal -> CalendarCoding.clock(ordinal).getYear()).toList();
+  }
+
   public BigDecimal ordinal(BigInteger code) {
     return new BigDecimal(offset().add(code)).multiply(step());
   }
@@ -89,16 +107,35 @@ public record Coding(ColumnShape shape, SealedCoding sealedPart, @Nullable Dicti
     return ordinal.divide(step, 0, RoundingMode.FLOOR).toBigInteger();
   }
 
-  /** Whether the planes made under the other are right under this one. */
-  public boolean keepsPlanesOf(Coding old) {
+  /** Whether the pages of cells made under the other are right under this one. */
+  public boolean keepsCellsOf(Coding old) {
+    return shape.text()
+        ? shape.sealed().textBytes() == old.shape.sealed().textBytes()
+        : countsAs(old);
+  }
+
+  /** The same for its index. */
+  public boolean keepsIndexOf(Coding old) {
+    return shape.text() ? shape.sealed().longest() == old.shape.sealed().longest() : countsAs(old);
+  }
+
+  private boolean countsAs(Coding old) {
     return shape.bits() == old.shape.bits()
         && shape.column().nullable() == old.shape.column().nullable()
+        && step().compareTo(old.step()) == 0
+        && offset().equals(old.offset());
+  }
+
+  /** The same for its planes. */
+  public boolean keepsPlanesOf(Coding old) {
+    return countsAs(old)
         && shape.words().equals(old.shape.words())
         && shape.digits().equals(old.shape.digits())
         && shape.limbs().equals(old.shape.limbs())
-        && step().compareTo(old.step()) == 0
-        && offset().equals(old.offset())
-        && (dictionary == null || keepsCodesOf(dictionary, requireNonNull(old.dictionary)));
+        && Objects.equals(shape.lean(), old.shape.lean())
+        && Objects.equals(sealedPart.firstYear(), old.sealedPart.firstYear())
+        && (dictionary == null
+            || (old.dictionary != null && keepsCodesOf(dictionary, old.dictionary)));
   }
 
   /**

@@ -1,8 +1,13 @@
 package dev.tacit.sdk.vault;
 
+import com.google.common.base.Joiner;
 import dev.tacit.protocol.circuit.Powers;
+import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.FirstFormat;
 import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.SealedShape;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -28,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Manifests {
   /** More than the JSON of any column's sealed coding. */
-  private static final int BYTES_PER_COLUMN = 512;
+  private static final int BYTES_PER_COLUMN = 768;
 
   /** More than the JSON of a version. */
   private static final int BYTES_PER_VERSION = 24;
@@ -57,13 +62,8 @@ public final class Manifests {
 
   private Manifests() {}
 
-  public static Manifest seal(
-      Seal seal,
-      TableShape shape,
-      List<List<String>> chunks,
-      Map<String, String> dictionaries,
-      List<String> batches,
-      Sealed content) {
+  /** Gives a manifest its sealed part. */
+  public static Manifest seal(Seal seal, Manifest manifest, Sealed content) {
     int definitionBytes =
         content.definition == null ? 0 : Powers.atLeast(Json.write(content.definition).length);
     byte[] sealed =
@@ -74,15 +74,9 @@ public final class Manifests {
                 + BYTES_PER_VERSION * content.sameRowsAs.size()
                 + Lineage.BYTES
                 + Json.write(content.builtFrom).length
-                + batches.size(),
-            context(new Manifest(Manifest.FORMAT, shape, chunks, dictionaries, batches, "")));
-    return new Manifest(
-        Manifest.FORMAT,
-        shape,
-        chunks,
-        dictionaries,
-        batches,
-        Base64.getEncoder().encodeToString(sealed));
+                + manifest.batches().size(),
+            context(manifest));
+    return manifest.withSealed(Base64.getEncoder().encodeToString(sealed));
   }
 
   /** Names a manifest that has been opened or sealed here. The sealed part covers all the rest. */
@@ -91,7 +85,7 @@ public final class Manifests {
   }
 
   static Sealed open(Seal seal, Manifest manifest, TableInfo listed) {
-    if (manifest.format() != Manifest.FORMAT) {
+    if (manifest.format() != Manifest.FORMAT && manifest.format() != FirstFormat.FORMAT) {
       throw new TacitException(
           ErrorCode.BAD_REPLY,
           "Table "
@@ -152,7 +146,39 @@ public final class Manifests {
         .forEach((table, version) -> items.add("from " + table + "@" + version));
     items.add(manifest.chunks().size());
     manifest.chunks().forEach(chunk -> items.add(String.join(",", chunk)));
+    if (manifest.format() != FirstFormat.FORMAT) {
+      addPages(manifest, items);
+    }
     items.addAll(manifest.batches());
     return items;
+  }
+
+  private static void addPages(Manifest manifest, List<Object> items) {
+    TableShape shape = manifest.shape();
+    items.add(Joiner.on(',').join(shape.runs()));
+    for (ColumnShape column : shape.columns()) {
+      SealedShape sealed = column.sealed();
+      CalendarShape calendar = column.calendar();
+      items.addAll(
+          List.of(
+              column.layout().name(),
+              sealed.textBytes(),
+              sealed.longest(),
+              sealed.key(),
+              column.lean() != null,
+              String.valueOf(column.column().type().declared()),
+              String.valueOf(column.column().type().size()),
+              calendar == null
+                  ? ""
+                  : calendar.yearBits() + "," + calendar.finest().name() + "," + calendar.whole()));
+    }
+    for (int column = 0; column <= shape.columns().size(); column++) {
+      for (FileName file : shape.files(column)) {
+        items.add(
+            manifest.file(file).parts().stream()
+                .map(part -> part.id() + ":" + part.pages())
+                .collect(Collectors.joining(",")));
+      }
+    }
   }
 }

@@ -1,16 +1,21 @@
 package dev.tacit.sdk.vault;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.sdk.trust.Lineage;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One version of an encrypted table, unsealed, for as long as its reader is open. */
@@ -39,19 +44,32 @@ public final class OpenTable {
   /** For a view, the {@link Lineage#rows} of its tables when it was built. */
   public final Map<String, String> builtFrom;
 
-  private final List<SealedCoding> sealedParts;
+  private final List<Coding> outlines;
   private final Store.Reader reader;
-  private final Dictionaries dictionaries;
+  private final OpenedBlobs<Dictionary> dictionaries;
+  private final OpenedBlobs<IndexRoot> roots;
 
   OpenTable(
       Manifest manifest,
       Manifests.Sealed content,
       TableKey key,
       Store.Reader reader,
-      Dictionaries dictionaries) {
+      OpenedBlobs<Dictionary> dictionaries,
+      OpenedBlobs<IndexRoot> roots) {
+    this.roots = roots;
     this.manifest = manifest;
     this.shape = manifest.shape();
-    this.sealedParts = content.columns();
+    this.outlines =
+        IntStream.rangeClosed(0, shape.columns().size())
+            .mapToObj(
+                column ->
+                    new Coding(
+                        shape.stored(column),
+                        column < content.columns().size()
+                            ? content.columns().get(column)
+                            : LIVE.sealedPart(),
+                        null))
+            .toList();
     this.definition = content.definition();
     this.sameRowsAs = content.sameRowsAs();
     this.hash = Manifests.hash(manifest);
@@ -66,57 +84,94 @@ public final class OpenTable {
     this.dictionaries = dictionaries;
   }
 
+  /** Whether it must be written anew before any other use. */
+  public boolean outdated() {
+    return manifest.format() != Manifest.FORMAT;
+  }
+
   /** Without the dictionary, and so without a request. */
   public Coding outline(int column) {
-    return column == sealedParts.size()
-        ? LIVE
-        : new Coding(shape.stored(column), sealedParts.get(column), null);
+    return outlines.get(column);
   }
 
   /** It may fetch a dictionary, so whether it is called must not depend on a secret. */
   public Coding coding(int column) {
     Coding outline = outline(column);
-    if (!outline.shape().text()) {
-      return outline;
-    }
-    String id = requireNonNull(manifest.dictionaries().get(outline.shape().name()));
-    return new Coding(
-        outline.shape(),
-        outline.sealedPart(),
-        dictionaries.get(
-            id,
-            () -> reader.dictionary(shape.name(), column),
-            blob ->
-                Dictionary.open(key.seal(), shape.name(), outline.shape(), blob)
-                    .filter(opened -> Seal.digest(List.of(blob)).equals(id))
-                    .orElseThrow(
-                        () ->
-                            TableShape.damaged(
-                                shape.dictionaryLabel(column, id),
-                                "it is not what its key sealed"))));
+    String id = outline.shape().text() ? manifest.dictionaries().get(outline.shape().name()) : null;
+    return id == null
+        ? outline
+        : new Coding(
+            outline.shape(),
+            outline.sealedPart(),
+            dictionaries.get(id, () -> dictionary(column, id)));
+  }
+
+  private OpenedBlobs.Opened<Dictionary> dictionary(int column, String id) {
+    byte[] blob = reader.dictionary(shape.name(), column);
+    Dictionary opened =
+        Dictionary.open(key.seal(), shape.name(), shape.stored(column), blob)
+            .filter(dictionary -> Seal.digest(List.of(blob)).equals(id))
+            .orElseThrow(
+                () ->
+                    TableShape.damaged(
+                        shape.dictionaryLabel(column, id), "it is not what its key sealed"));
+    return new OpenedBlobs.Opened<>(opened, blob.length);
+  }
+
+  public SealedPages pages(FileName file) {
+    return new SealedPages(shape, file, manifest.file(file), key.seal(), reader);
+  }
+
+  /** As {@link #coding}, it may make a request. */
+  public IndexRoot root(FileName index) {
+    return roots.get(
+        manifest.file(index).parts().get(0).id(),
+        () -> {
+          SealedPages file = pages(index);
+          ByteArrayOutputStream content = new ByteArrayOutputStream();
+          file.read(
+              file.layout.pages(),
+              file.layout.allPages(),
+              (page, opened) -> content.writeBytes(opened));
+          return new OpenedBlobs.Opened<>(
+              new IndexRoot(file.layout, content.toByteArray()), content.size());
+        });
+  }
+
+  /** The values of a page of cells, from its content. */
+  public @Nullable Object[] cells(int column, long page, byte[] content) {
+    return Cells.decode(
+        outline(column),
+        content,
+        (int) Math.min(PageLayout.ROWS, shape.rows() - page * PageLayout.ROWS));
   }
 
   public int chunks() {
     return manifest.chunks().size();
   }
 
-  /**
-   * The values of a column in one chunk. Only the owner's own ciphertexts are decrypted, since how
-   * a change goes on after a forged one could tell the service about the key.
-   */
-  public List<@Nullable Object> values(int chunk, int column, Coding coding) {
-    List<byte[]> planes = reader.chunk(shape.name(), column, chunk);
-    String id = manifest.chunks().get(chunk).get(column);
-    if (!Seal.digest(planes).equals(id)) {
-      throw TableShape.damaged(shape.label(chunk, column, id), "it is not what was stored");
+  /** Downloads the values of a column in its last page. */
+  public List<@Nullable Object> lastPage(int column) {
+    int pages = PageLayout.of(shape, FileName.cells(column)).pages();
+    return values(column, pages - 1L, pages);
+  }
+
+  private List<@Nullable Object> values(int column, long firstPage, long endPage) {
+    SealedPages file = pages(FileName.cells(column));
+    List<@Nullable Object> values = new ArrayList<>();
+    file.read(
+        firstPage,
+        Math.min(file.layout.pages(), endPage),
+        (page, content) -> Collections.addAll(values, cells(column, page, content)));
+    return values;
+  }
+
+  /** Downloads the values of a column in one chunk. */
+  public List<@Nullable Object> values(int chunk, int column) {
+    if (outdated()) {
+      return FirstFormatValues.read(manifest, key, reader, chunk, column, coding(column));
     }
-    int slots = key.ring().slots();
-    return Planes.decrypt(
-        key,
-        coding,
-        chunk,
-        column,
-        (int) Math.min(slots, shape.rows() - (long) chunk * slots),
-        planes);
+    long pages = key.ring().slots() / PageLayout.ROWS;
+    return values(column, chunk * pages, (chunk + 1) * pages);
   }
 }

@@ -1,10 +1,11 @@
 package dev.tacit.sdk.vault;
 
-import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Stripes;
+import dev.tacit.protocol.table.Values;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,7 +15,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the values of a column in one chunk into its planes, and back. */
+/** Turns the values of a column in one chunk into its planes. */
 public final class Planes {
   /** Bounds the plaintext that is held at once. */
   private static final int BATCH = 64;
@@ -33,11 +34,16 @@ public final class Planes {
       int column,
       List<@Nullable Object> values) {
     ColumnShape shape = coding.shape();
-    int[] slots = slotsOfRows(key, chunk);
+    CalendarShape calendar = shape.calendar();
+    CalendarCoding times = calendar == null ? null : new CalendarCoding(coding, calendar.finest());
+    int[] slots = shuffle(key).buckets(chunk);
     @Nullable BigInteger[] codes = new BigInteger[slots.length];
     for (int row = 0; row < values.size(); row++) {
       Object value = values.get(row);
-      codes[slots[row]] = value == null ? null : coding.code(value);
+      codes[slots[row]] =
+          value == null
+              ? null
+              : times != null ? times.codeOfStart(Values.ordinal(value)) : coding.code(value);
       if (codes[slots[row]] == null && value != null) {
         throw changed(shape);
       }
@@ -52,14 +58,14 @@ public final class Planes {
       IntStream.range(1, digit.radix()).forEach(v -> planes.add(() -> atLeast(digits, v)));
     }
     shape.limbs().stream()
-        .filter(limb -> limb.plane() >= shape.readablePlanes())
+        .limit(shape.limbPlanes())
         .forEach(limb -> planes.add(() -> slots(codes, limb::of)));
     List<byte[]> encrypted = new ArrayList<>();
     for (int first = 0; first < planes.size(); first += BATCH) {
       int end = Math.min(planes.size(), first + BATCH);
       encrypted.addAll(
           key.encryptPlanes(
-              depth,
+              shape.level(depth),
               tags(shape, chunk, column, first, end),
               planes.subList(first, end).stream().map(Supplier::get).toList()));
     }
@@ -75,39 +81,15 @@ public final class Planes {
             + " changed while they were read. Nothing was stored; run it again.");
   }
 
-  /** The id of the blob of those planes: a digest of the part that the owner can fetch again. */
-  public static String id(Ring ring, ColumnShape shape, List<byte[]> planes) {
-    return Seal.digest(
-        planes.stream()
-            .limit(shape.readablePlanes())
-            .map(plane -> Arrays.copyOf(plane, (int) ring.planeBytes(0)))
-            .toList());
+  /**
+   * Deals a chunk's rows over its slots, so that those which match a query spread evenly over the
+   * buckets of a sketch.
+   */
+  public static Stripes shuffle(TableKey key) {
+    return new Stripes(key.id().hashCode(), 0, key.ring().slots());
   }
 
-  static List<@Nullable Object> decrypt(
-      TableKey key, Coding coding, int chunk, int column, int rows, List<byte[]> readable) {
-    ColumnShape shape = coding.shape();
-    List<long[]> planes =
-        key.decryptPlanes(tags(shape, chunk, column, 0, readable.size()), readable);
-    int[] slots = slotsOfRows(key, chunk);
-    List<@Nullable Object> values = new ArrayList<>(rows);
-    for (int row = 0; row < rows; row++) {
-      int slot = slots[row];
-      BigInteger code = shape.code(plane -> planes.get(plane)[slot]);
-      // A row that never had a value, as in padding or a refused insert, may have any code.
-      boolean stored =
-          code != null && code.compareTo(coding.first()) >= 0 && code.compareTo(coding.end()) < 0;
-      values.add(code != null && stored ? coding.value(code) : null);
-    }
-    return values;
-  }
-
-  /** Shuffled, so that the rows which match a query spread evenly over the buckets of a sketch. */
-  private static int[] slotsOfRows(TableKey key, int chunk) {
-    return new Stripes(key.id().hashCode(), 0, key.ring().slots()).buckets(chunk);
-  }
-
-  private static long[] tags(ColumnShape shape, int chunk, int column, int first, int end) {
+  static long[] tags(ColumnShape shape, int chunk, int column, int first, int end) {
     return IntStream.range(first, end)
         .mapToLong(plane -> shape.tag(chunk, column, plane))
         .toArray();

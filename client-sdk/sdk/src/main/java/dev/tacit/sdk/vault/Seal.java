@@ -3,6 +3,8 @@ package dev.tacit.sdk.vault;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Preconditions;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -12,32 +14,60 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import javax.crypto.Cipher;
-import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
-/** AES-256-GCM for a table's metadata, under a key derived from the table's own. */
+/** AES-256-GCM for a table's metadata and pages, under keys derived from the table's own. */
 public final class Seal {
   private static final byte VERSION = 1;
-  private static final int NONCE_BYTES = 12;
+  static final int NONCE_BYTES = 12;
+  private static final int ID_BYTES = 16;
+  private static final SecureRandom RANDOM = new SecureRandom();
   private static final int TAG_BITS = 128;
 
   private final SecretKeySpec key;
 
+  private final HashFunction pageKeys;
+  private final HashFunction texts;
+
   public Seal(byte[] secret) {
-    try {
-      Mac derivation = Mac.getInstance("HmacSHA256");
-      derivation.init(new SecretKeySpec(secret, "HmacSHA256"));
-      key = new SecretKeySpec(derivation.doFinal("tacit sealed metadata 1".getBytes(UTF_8)), "AES");
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    HashFunction derivation = Hashing.hmacSha256(secret);
+    key = new SecretKeySpec(derive(derivation, "tacit sealed metadata 1"), "AES");
+    pageKeys = Hashing.hmacSha256(derive(derivation, "tacit sealed pages 2"));
+    texts = Hashing.hmacSha256(derive(derivation, "tacit index hashes 2"));
+  }
+
+  /** One that no other process has, for what this one must put on a disk. */
+  public static Seal ephemeral() {
+    byte[] secret = new byte[2 * ID_BYTES];
+    RANDOM.nextBytes(secret);
+    return new Seal(secret);
+  }
+
+  private static byte[] derive(HashFunction from, String purpose) {
+    return from.hashString(purpose, UTF_8).asBytes();
+  }
+
+  /** A new name for a blob of pages. */
+  public static String randomId() {
+    byte[] id = new byte[ID_BYTES];
+    RANDOM.nextBytes(id);
+    return HexFormat.of().formatHex(id);
+  }
+
+  public PageCipher pages(String blob) {
+    return new PageCipher(new SecretKeySpec(derive(pageKeys, blob), "AES"));
+  }
+
+  /** The keyed hash under which an index lists a long text. */
+  byte[] hash(byte[] text) {
+    return texts.hashBytes(text).asBytes();
   }
 
   /** Pads the content to {@code size} bytes, so that the result shows nothing else. */
   byte[] close(byte[] content, int size, List<?> context) {
     byte[] header = new byte[1 + NONCE_BYTES];
-    new SecureRandom().nextBytes(header);
+    RANDOM.nextBytes(header);
     header[0] = VERSION;
     // In place, since a dictionary can be an eighth of the heap.
     int plainBytes = Integer.BYTES + size;

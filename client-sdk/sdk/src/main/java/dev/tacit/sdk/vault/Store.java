@@ -1,7 +1,9 @@
 package dev.tacit.sdk.vault;
 
+import dev.tacit.planner.lookup.PageFetch;
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.encrypted.Commit;
+import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.sdk.call.Activity;
@@ -25,11 +27,22 @@ public interface Store extends TableListing {
 
     byte[] dictionary(String table, int column);
 
-    /** The planes that give a column's values back, each cut after its first limb. */
+    /** Sealed pages of a file, one after another. */
+    byte[] pages(String table, FileName file, long first, int count);
+
+    /** Of a table in format 1, the planes that give values back, each cut after its first limb. */
     List<byte[]> chunk(String table, int column, int chunk);
 
     /** Does ahead of time what the first scan that needs these keys would. */
     default void uploadKeys(TableKey key, List<KeyPurpose> needed) {}
+
+    default void uploadKeys(PageFetch fetch) {}
+
+    /** The id of the secret key that a fetch's inputs are encrypted under. */
+    String keyId(PageFetch fetch);
+
+    /** Encrypts the slots of each input, and decrypts the slots of each block. */
+    List<long[]> fetch(PageFetch fetch, String template, List<int[]> inputs);
 
     /** The outputs of each block. */
     List<byte[]> scan(TableKey key, ScanRequest request, List<byte[]> inputs);

@@ -18,14 +18,16 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Opens encrypted tables with the owner's keys, and keeps their manifests and dictionaries. It is
- * thread-safe.
+ * Opens encrypted tables with the owner's keys, and keeps their manifests, dictionaries and roots.
+ * It is thread-safe.
  */
 public final class Vault {
   private static final long CACHED_BLOB_IDS = 1_000_000;
 
   /** Room for the largest dictionary, and some small ones beside it. */
   private static final long CACHED_DICTIONARY_BYTES = Limits.SEALED_BYTES + (1 << 24);
+
+  private static final long CACHED_ROOT_BYTES = 1 << 26;
 
   public final Store store;
   public final TableKeys keys;
@@ -38,7 +40,8 @@ public final class Vault {
           .<TableInfo, Unsealed>weigher(
               (table, unsealed) -> 1000 + unsealed.manifest.blobs().size())
           .build();
-  private final Dictionaries dictionaries = new Dictionaries(CACHED_DICTIONARY_BYTES);
+  private final OpenedBlobs<Dictionary> dictionaries = new OpenedBlobs<>(CACHED_DICTIONARY_BYTES);
+  private final OpenedBlobs<IndexRoot> roots = new OpenedBlobs<>(CACHED_ROOT_BYTES);
 
   private record Unsealed(Manifest manifest, Manifests.Sealed content) {}
 
@@ -71,7 +74,8 @@ public final class Vault {
       Manifest manifest = reader.manifest(table.name());
       unsealed = new Unsealed(manifest, Manifests.open(key.seal(), manifest, table));
     }
-    OpenTable open = new OpenTable(unsealed.manifest, unsealed.content, key, reader, dictionaries);
+    OpenTable open =
+        new OpenTable(unsealed.manifest, unsealed.content, key, reader, dictionaries, roots);
     pins.accept(table, open.lineage, open.hash, activity);
     manifests.put(table, unsealed);
     return open;

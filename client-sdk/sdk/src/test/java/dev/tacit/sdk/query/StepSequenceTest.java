@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
@@ -91,6 +92,11 @@ class StepSequenceTest {
   }
 
   private final class Scripted implements StepRun {
+    @Override
+    public AccessPath path() {
+      return AccessPath.PUBLIC;
+    }
+
     @Override
     public Explained optimization() {
       throw new AssertionError("a run explains nothing");

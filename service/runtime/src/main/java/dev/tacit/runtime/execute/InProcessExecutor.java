@@ -67,8 +67,11 @@ public final class InProcessExecutor implements Executor {
     cache.clear();
   }
 
-  /** Ends a block of a program, with its outputs sealed. */
+  /** Ends a block of a program, and seals its outputs if it wants that. */
   public static List<byte[]> finish(Run run, Program program, int[] groupOfColumn, int block) {
+    if (!program.sealed()) {
+      return run.finish(program.circuit().outputs().size());
+    }
     int[] results = results(program.layout(), groupOfColumn, block, program.ring().slots());
     return run.finish(Collections.nCopies(program.circuit().outputs().size(), results));
   }

@@ -27,14 +27,6 @@ final class RowCubes {
   /** The mean load of a sketch's bucket, at most. More means fewer buckets, and more measures. */
   private static final int LOAD = 4;
 
-  /**
-   * With four tables of at least 64 buckets, half full, the client finds a bucket for each row but
-   * with probability under 2^-64: the likeliest failure is five rows that share all four buckets.
-   */
-  private static final int TABLES = 4;
-
-  private static final int MIN_WIDTH = 64;
-
   private final Template.Rows wanted;
   private final RowOrder order;
   private final List<Coded> dimensions;
@@ -91,15 +83,15 @@ final class RowCubes {
               + ". Drop DISTINCT, or add a PUBLIC(...) condition.");
     }
     byte[][] encoded = Arrays.stream(order.rows).mapToObj(rowOfCell).toArray(byte[][]::new);
-    int width = Math.max(MIN_WIDTH, Powers.atLeast(cap) / 2);
-    boolean oneTable = rows <= TABLES * width;
+    int width = Retrieval.cuckooWidth(cap);
+    boolean oneTable = rows <= Retrieval.TABLES * width;
     Retrieval retrieval =
         new Retrieval(
             rows,
             radix,
             direct ? 1 : leaf,
             direct ? 0 : buckets,
-            oneTable ? 1 : TABLES,
+            oneTable ? 1 : Retrieval.TABLES,
             oneTable ? Powers.atLeast(rows) : width,
             Powers.cover(
                 Arrays.stream(encoded).mapToInt(row -> row.length).max().orElse(1),

@@ -40,8 +40,10 @@ public final class RowSelection implements Design {
   private final int low;
   private final int high;
   private final int maxParts;
+  private final boolean sealed;
 
-  RowSelection(RowBuckets stock, Ring ring, int low, int maxParts) {
+  RowSelection(RowBuckets stock, Ring ring, int low, int maxParts, boolean sealed) {
+    this.sealed = sealed;
     this.stock = stock;
     this.ring = ring;
     this.buckets = stock.retrieval().fetchBuckets();
@@ -61,7 +63,8 @@ public final class RowSelection implements Design {
                     && (long) low * stock.retrieval().fetchBuckets() <= Limits.TABULATION_POINTS)
         .boxed()
         .flatMap(
-            low -> Stream.of(32, 4, 1).map(parts -> new RowSelection(stock, ring, low, parts)));
+            low ->
+                Stream.of(32, 4, 1).map(parts -> new RowSelection(stock, ring, low, parts, true)));
   }
 
   /** A code is a digit times the number of buckets, plus the bucket. */
@@ -74,6 +77,11 @@ public final class RowSelection implements Design {
   @Override
   public Strategy strategy() {
     return Strategy.DENSE;
+  }
+
+  @Override
+  public boolean sealed() {
+    return sealed;
   }
 
   @Override
@@ -145,14 +153,16 @@ public final class RowSelection implements Design {
       int block, int index, List<Residues> measures, long modulus) {
     int first = block * ring.slots();
     int page = block % pages;
+    int shift = Integer.numberOfTrailingZeros(buckets);
     int slots = Math.min(ring.slots(), layout().groups() - first);
     return sink -> {
       for (int digit = 0; digit < low && index * low + digit < stock.stripes(); digit++) {
+        int[] positions = stock.positions(index * low + digit);
         for (int slot = 0; slot < slots; slot++) {
           sink.put(
               digit * pages + page,
               slot,
-              stock.word((first + slot) % buckets, index * low + digit, (first + slot) / buckets));
+              stock.word(positions[(first + slot) & (buckets - 1)], (first + slot) >> shift));
         }
       }
       for (int slot = 0; high > 1 && slot < slots; slot++) {

@@ -3,57 +3,115 @@ package dev.tacit.planner.scan;
 import dev.tacit.planner.scan.mask.TruthTable;
 import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.owner.Expressions;
+import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.plan.ReadLimit;
+import dev.tacit.protocol.table.Encryption;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.SqlWriter;
 import dev.tacit.sql.view.Suggestion;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Says what would make a query run when no scan can do a source's part of it. */
-final class Remedies {
-  private Remedies() {}
+/**
+ * Says what would make a query run that the server cannot do, and that is too large to read.
+ *
+ * @param enough the limit on reads under which it would run
+ */
+record Remedies(Block query, ScanContext setting, ReadLimit enough) {
+  SettingOffer readable() {
+    return new SettingOffer(SettingOffer.Kind.RAISE_READ_LIMIT, enough.megabytes());
+  }
 
-  /** The refusal's message, and then a statement or an option that gets around it. */
-  static TacitException after(
-      Obstacle.Unfit unfit, Block query, TableShape table, ScanContext setting) {
+  /** The refusal, with the size of the reads that would get around it. */
+  TacitException orRead(TacitException refusal) {
+    return new TacitException(
+            refusal.code(),
+            "Reading its columns would take the query %d MB, and the limit is %d MB. "
+                    .formatted(enough.megabytes(), setting.options().maxRead().megabytes())
+                + refusal.withoutOffers())
+        .offering(Stream.concat(refusal.offers().stream(), Stream.of(readable())).toList());
+  }
+
+  /** The obstacle's message, and if it has none then a statement that gets around it. */
+  TacitException after(Obstacle.Unfit unfit, TableShape table) {
     TacitException refusal = unfit.refusal();
-    if (refusal.withoutOffers().contains("Run: ")) {
-      return refusal;
+    if (refusal.withoutOffers().contains("Run: ") || !refusal.offers().isEmpty()) {
+      return orRead(refusal);
     }
     List<Expr> storable = unfit.values().stream().filter(Suggestion::canStore).toList();
     boolean stored = unfit.values().isEmpty() || !storable.stream().allMatch(Expr::holdsSecret);
-    TacitException plain =
-        !stored && !storable.isEmpty()
-            ? new TacitException(
-                refusal.code(),
-                refusal.withoutOffers()
-                    + " Or write its constants in PUBLIC(), and the refusal gives a view that"
-                    + " stores it.")
-            : refusal;
-    return blocks(query)
-        .filter(block -> stored)
-        .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source()))
-        .findFirst()
-        .filter(
-            block -> table.rows() > Limits.ROWS || keyBits(block, setting) <= TruthTable.MAX_BITS)
-        .flatMap(Suggestion::of)
-        .map(
-            statement ->
-                new TacitException(refusal.code(), refusal.withoutOffers() + " Run: " + statement))
-        .orElseGet(
-            () ->
-                table.rows() > Limits.ROWS
-                    ? plain
-                    : plain.offering(
-                        List.of(new SettingOffer(SettingOffer.Kind.RAISE_ROW_CAP, table.rows()))));
+    String remedy =
+        blocks(query)
+            .filter(block -> stored)
+            .filter(block -> block.from().parts().anyMatch(leaf -> leaf.id() == unfit.source()))
+            .findFirst()
+            .filter(block -> table.rows() > Limits.ROWS || keyBits(block) <= TruthTable.MAX_BITS)
+            .flatMap(Suggestion::of)
+            .map(statement -> " Run: " + statement)
+            .orElse(
+                stored || storable.isEmpty()
+                    ? ""
+                    : " Or write its constants in PUBLIC(), and the refusal gives a view that"
+                        + " stores it.");
+    return orRead(new TacitException(refusal.code(), refusal.withoutOffers() + remedy));
+  }
+
+  /** The table as it would be at that depth. */
+  TableShape deeper(TableShape table, int depth) {
+    Ring ring =
+        TableRings.find(TableRings.security(setting.ring(table)), depth)
+            .orElseThrow(
+                () ->
+                    orRead(
+                        new TacitException(
+                            ErrorCode.LIMIT_EXCEEDED,
+                            "The query needs depth "
+                                + depth
+                                + " or more on "
+                                + table.name()
+                                + ", which no parameters of its security have. Use fewer or"
+                                + " narrower conditions and factors.")));
+    return table.withEncryption(new Encryption(table.encryption().keyId(), ring.name(), depth));
+  }
+
+  /** For a query that would run on tables of those shapes. */
+  TacitException deepen(Map<String, TableShape> assumed) {
+    List<TableShape> needed =
+        assumed.values().stream()
+            .filter(table -> !table.equals(setting.shape(table.name())))
+            .toList();
+    return orRead(
+        new TacitException(
+            ErrorCode.LIMIT_EXCEEDED,
+            needed.stream()
+                    .map(
+                        table ->
+                            "The query needs depth %d, and %s has depth %d. "
+                                .formatted(
+                                    table.encryption().depth(),
+                                    table.name(),
+                                    setting.shape(table.name()).encryption().depth()))
+                    .collect(Collectors.joining())
+                + "Run: "
+                + needed.stream()
+                    .map(
+                        table ->
+                            "ALTER TABLE %s SET (depth = %d)"
+                                .formatted(
+                                    SqlWriter.name(table.name()), table.encryption().depth()))
+                    .collect(Collectors.joining("; "))));
   }
 
   private static Stream<Block> blocks(Block query) {
@@ -68,7 +126,7 @@ final class Remedies {
   }
 
   /** A view may not make the keys that a block groups by any narrower than their columns. */
-  private static int keyBits(Block block, ScanContext setting) {
+  private int keyBits(Block block) {
     Map<Integer, TableShape> shapes = new HashMap<>();
     block
         .from()

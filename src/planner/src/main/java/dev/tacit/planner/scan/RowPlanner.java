@@ -8,9 +8,9 @@ import dev.tacit.planner.scan.column.StoredColumns;
 import dev.tacit.planner.scan.mask.DigitComparison;
 import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.outcome.Outcome;
-import dev.tacit.planner.scan.owner.Expressions;
 import dev.tacit.planner.scan.pack.Contraction;
 import dev.tacit.planner.scan.plan.AggregateScan;
+import dev.tacit.planner.scan.plan.RowPages;
 import dev.tacit.planner.scan.plan.RowScan;
 import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.planner.scan.rule.ScanChooser;
@@ -50,7 +50,9 @@ final class RowPlanner {
   private final RowGraph graph;
   private final Ring ring;
   private final int chunks;
-  private final List<ColumnRef> columns;
+  private final RowCap cap;
+  private final List<Expr> outputs;
+  private final List<Expr> residual;
   // Of the sort key as one number, from the highest.
   private final List<List<RowValue>> digits = new ArrayList<>();
 
@@ -61,42 +63,53 @@ final class RowPlanner {
 
   /** The size of a sketch. */
   private record Shape(int fold, int powers, boolean direct) {
-    int outputs(int planes) {
-      return Powers.cover((long) powers * (planes + (direct ? 1 : 2)), fold);
+    int outputs() {
+      return Powers.cover((long) powers * (direct ? 1 : 2), fold);
     }
   }
 
-  RowPlanner(Block block, ScanContext setting) {
-    Sources sources = new Sources(block, setting::shape);
-    int source = sources.numbers().get(0);
-    this.block = block;
+  /** The scan applies the {@code masked} conditions, and the client the step's others. */
+  RowPlanner(RowCap cap, List<Expr> masked, ScanContext setting) {
+    Block written = cap.step().block().withWhere(masked);
+    Sources sources = setting.sources(written);
+    int source = cap.source().id();
+    this.cap = cap;
+    this.outputs = written.outputs();
+    this.residual =
+        cap.step().block().where().stream()
+            .filter(condition -> !masked.contains(condition))
+            .toList();
+    this.block = sources.onPlanes(written);
     this.chooser = setting.chooser(sources, source, block.where());
     this.stored = sources.stored(source);
     this.graph = stored.graph;
     this.ring = setting.ring(stored.table);
     this.chunks = Math.max(1, stored.table.chunks(ring));
-    this.columns =
-        block.outputs().stream()
-            .flatMap(output -> Expressions.columns(output).stream())
-            .distinct()
-            .toList();
   }
 
-  /** {@code overflow} is the error for over {@code maxRows} matches. */
-  Outcome<StepPlan> plan(Step.Rows wanted, int maxRows, Supplier<TacitException> overflow) {
+  Outcome<StepPlan> plan(Step.Rows wanted) {
     return stored
         .obstacles
         .outcome(block)
-        .then(sound -> rounds(wanted.page() > 0 ? pages(wanted) : room(wanted, maxRows, overflow)))
+        .map(sound -> wanted.page() > 0 ? pages(wanted) : room(wanted))
+        .then(stored.obstacles::outcome)
+        .then(this::rounds)
         .then(stored.obstacles::outcome);
   }
 
-  private Room room(Step.Rows wanted, int maxRows, Supplier<TacitException> overflow) {
-    SortOrder top = wanted.top();
+  private Room room(Step.Rows wanted) {
+    SortOrder top = residual.isEmpty() ? wanted.top() : null;
+    int maxRows = cap.rows();
     long limit = top == null ? maxRows : Objects.requireNonNull(top.limit());
+    Supplier<TacitException> overflow = () -> cap.exceeded(residual.isEmpty());
     if (Math.min(limit, stored.table.rows()) > Limits.ROWS) {
-      throw Limits.tooManyRows();
+      stored.obstacles.add(cap.pastLimit());
+      return new Room(0, 0, overflow, 0);
     } else if (top == null) {
+      if (!residual.isEmpty()
+          || !(cap.bindsAnswer() || (wanted.answer() && stored.table.rows() <= maxRows))) {
+        stored.obstacles.risk(cap.source().id());
+      }
       return new Room(maxRows, Powers.atLeast(maxRows) - maxRows, overflow, 0);
     } else if (limit >= stored.table.rows()) {
       return new Room(limit, 0, overflow, 0);
@@ -105,8 +118,11 @@ final class RowPlanner {
     if (unsorted == null) {
       return new Room(limit + addPlace(limit), 0, overflow, 0);
     }
-    TacitException ties = tooManyTies(unsorted, maxRows, wanted);
-    return new Room(limit + maxRows, 0, () -> ties.offering(ties.offers()), 0);
+    if (stored.table.rows() > maxRows) {
+      stored.obstacles.risk(cap.source().id());
+    }
+    String remedy = tieRemedy(unsorted);
+    return new Room(limit + maxRows, Powers.atLeast(maxRows) - maxRows, () -> cap.tied(remedy), 0);
   }
 
   /** Rows that tie up to a key which is not stored in order may fill pages, whatever the limit. */
@@ -133,21 +149,23 @@ final class RowPlanner {
             ? List.of()
             : List.of(
                 graph.not(DigitComparison.against(graph, key, owner -> owner.prefix(0)).beyond()));
-    List<RowValue> planes =
-        columns.stream().flatMap(column -> stored.readable(column).stream()).toList();
     int matches = (int) Math.max(1, Math.min(room.cap + room.padding, stored.table.rows()));
+    RowPages rows = RowPages.plan(stored.table, ring, outputs, residual, matches).orElse(null);
+    if (rows == null) {
+      return Outcome.blocked(cap.tooLarge());
+    }
     Shape smallest =
         IntStream.iterate(1, fold -> fold <= Math.min(MAX_FOLD, ring.rowLength()), fold -> 2 * fold)
             .mapToObj(fold -> shape(fold, matches))
-            .min(Comparator.comparingInt(shape -> shape.outputs(planes.size())))
+            .min(Comparator.comparingInt(Shape::outputs))
             .orElseThrow();
 
     return descent.then(
         rounds -> {
-          Outcome<StepPlan> folded = scan(rounds, masks, planes, smallest, room);
+          Outcome<StepPlan> folded = scan(rounds, masks, rows, smallest, room);
           // Folding adds noise.
           return folded.obstacle().filter(Obstacle.TooDeep.class::isInstance).isPresent()
-              ? scan(rounds, masks, planes, shape(1, matches), room)
+              ? scan(rounds, masks, rows, shape(1, matches), room)
               : folded;
         });
   }
@@ -162,15 +180,13 @@ final class RowPlanner {
   private Outcome<StepPlan> scan(
       List<AggregateScan.Pass> descent,
       List<RowValue> masks,
-      List<RowValue> planes,
+      RowPages rows,
       Shape shape,
       Room room) {
     List<RowValue> words =
-        new ArrayList<>(
-            shape.direct
-                ? List.of(graph.one)
-                : List.of(graph.one, graph.plane(Places.power(shape.powers))));
-    words.addAll(planes);
+        shape.direct
+            ? List.of(graph.one)
+            : List.of(graph.one, graph.plane(Places.power(shape.powers)));
     List<RowValue> powers =
         IntStream.range(0, shape.powers)
             .mapToObj(j -> j == 0 ? graph.one : graph.plane(Places.power(j)))
@@ -181,7 +197,7 @@ final class RowPlanner {
             sketch ->
                 new RowScan(
                     stored.table,
-                    columns,
+                    rows,
                     descent,
                     sketch.pass(words.size() * shape.powers, 0),
                     (int) Math.min(room.cap, stored.table.rows()),
@@ -199,7 +215,8 @@ final class RowPlanner {
       Expr value = block.outputs().get(key.column());
       if (!(value instanceof ColumnRef column)
           || !stored.shape(column).ordered()
-          || !stored.shape(column).enumerable()) {
+          || !stored.shape(column).enumerable()
+          || !stored.hasDigits(column)) {
         return Optional.of(value);
       }
       RowValue known = stored.known(column);
@@ -284,24 +301,15 @@ final class RowPlanner {
     return Outcome.of(rounds);
   }
 
-  private TacitException tooManyTies(Expr key, int maxRows, Step.Rows wanted) {
-    String problem =
-        "More than "
-            + maxRows
-            + " rows match and tie up to a key of the ORDER BY that the service cannot sort by. ";
+  private String tieRemedy(Expr key) {
     if (!ring.forWords()
         && key instanceof ColumnRef column
         && stored.shape(column).domain() == null) {
       Role role = stored.shape(column).text() ? Role.SEARCH : Role.FILTER;
-      return new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          problem + stored.missing(column, role, "ORDER BY").getMessage());
+      return stored.missing(column, role, "ORDER BY").withoutOffers();
     }
-    String remedy =
-        ring.forWords()
-            ? "In the word layout, order by columns of up to 8 bits."
-            : "Order by a column outside a domain.";
-    return new TacitException(ErrorCode.LIMIT_EXCEEDED, problem + remedy)
-        .offering(wanted.moreRows());
+    return ring.forWords()
+        ? "In the word layout, order by columns of up to 8 bits."
+        : "Order by a column outside a domain.";
   }
 }

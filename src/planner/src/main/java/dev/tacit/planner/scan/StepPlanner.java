@@ -23,10 +23,8 @@ import dev.tacit.planner.scan.sum.Measures;
 import dev.tacit.planner.scan.sum.Sources;
 import dev.tacit.planner.scan.sum.Summands;
 import dev.tacit.protocol.encrypted.ColumnShape;
-import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Block;
@@ -49,17 +47,6 @@ final class StepPlanner {
 
   private static final int MAX_BRANCHES = 32;
 
-  /**
-   * So many sums for each slot take minutes. Those of a descent cost more, for the secret prefix of
-   * each group.
-   */
-  private static final int LISTABLE_PER_SLOT = 4;
-
-  /** Binds only on a tiny test ring. */
-  private static final int MIN_LISTABLE = 1 << 11;
-
-  private static final int DESCENT_WEIGHT = 4;
-
   private final Block block;
   private final List<Expr> keys;
   private final Sources sources;
@@ -67,16 +54,19 @@ final class StepPlanner {
   private final ScanContext setting;
   private final List<Expr> across = new ArrayList<>();
 
-  StepPlanner(Block block, ScanContext setting) {
-    this.block = block;
+  StepPlanner(Block written, ScanContext setting) {
+    this.sources = setting.sources(written);
+    this.block = sources.onPlanes(written);
     this.keys = requireNonNull(block.groupBy());
-    this.sources = new Sources(block, setting::shape);
     this.obstacles = sources.obstacles;
     this.setting = setting;
     block.where().stream().filter(condition -> condition.sources().size() > 1).forEach(across::add);
   }
 
   Outcome<StepPlan> plan() {
+    if (obstacles.any()) {
+      return obstacles.outcome(new StepPlan.Aggregates(List.of()));
+    }
     // What no one table is to blame for falls on one that has a condition, since only that can be
     // listed.
     int suspect =
@@ -91,25 +81,8 @@ final class StepPlanner {
     return block.where().stream().anyMatch(condition -> condition.sources().equals(Set.of(source)));
   }
 
-  /**
-   * Too many groups are an obstacle. Where the matching rows could be fetched instead, far fewer
-   * are too many.
-   */
-  private int groups(int source, Grouping grouping, int resultsPerGroup, int weight) {
-    TableShape table = sources.stored(source).table;
-    boolean listable =
-        (filtered(source) || setting.givenRows() > table.rows())
-            && !setting.listed().contains(source)
-            && table.rows() <= Limits.ROWS;
-    return obstacles.blaming(
-        source,
-        () ->
-            grouping.groups(
-                resultsPerGroup,
-                listable
-                    ? Math.max(
-                        MIN_LISTABLE, LISTABLE_PER_SLOT * setting.ring(table).slots() / weight)
-                    : Contraction.MAX_RESULTS));
+  private int groups(int source, Grouping grouping, int resultsPerGroup) {
+    return obstacles.blaming(source, () -> grouping.groups(resultsPerGroup));
   }
 
   private List<AggregateScan> branches() {
@@ -228,7 +201,7 @@ final class StepPlanner {
   private AggregateScan.Side sums(
       int source, List<Expr> where, List<ColumnRef> extraKeys, List<AxisEntry> measures) {
     Grouping grouping = grouping(source, extraKeys);
-    int groups = groups(source, grouping, measures.size(), 1);
+    int groups = groups(source, grouping, measures.size());
     List<List<AxisEntry>> axes = new ArrayList<>(grouping.axes);
     axes.add(measures);
     return new AggregateScan.Side(
@@ -251,8 +224,7 @@ final class StepPlanner {
         groups(
             column.source(),
             grouping,
-            digits.size() << (DESCENT_DIGITS * ColumnShape.DIGIT_BITS),
-            DESCENT_WEIGHT);
+            digits.stream().mapToInt(digit -> digit.radix() * digit.radix()).sum());
     ScanChooser chooser = setting.chooser(sources, column.source(), where);
     List<AggregateScan.Pass> rounds = new ArrayList<>();
     for (int end = digits.size(); end > 0 && !obstacles.any(); end -= DESCENT_DIGITS) {

@@ -15,5 +15,10 @@ public interface Program {
     return false;
   }
 
+  /** Whether its replies are masked and flooded. Those to a table's owner need not be. */
+  default boolean sealed() {
+    return true;
+  }
+
   Operands chunk(int block, int index);
 }

@@ -1,5 +1,6 @@
 package dev.tacit.protocol.encrypted;
 
+import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Role;
@@ -9,34 +10,48 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the service learns about an encrypted column. A value is stored as a code of {@code
- * bits} bits. A chunk holds these planes in turn, all zero for NULL:
+ * All that the service learns about an encrypted column. Its values lie in sealed pages. If it has
+ * a role, a chunk also holds these planes of each value's code, in turn and all zero for NULL:
  *
  * <ol>
  *   <li>if it is nullable, 1 where there is a value;
- *   <li>the code in words, from the lowest, to give values back;
+ *   <li>in the word layout, the code in words, from the lowest;
  *   <li>to filter in the digit layout, for each digit from the lowest and each v from 1, 1 where
  *       the digit is at least v;
- *   <li>to sum, the code in limbs, unless its one word is narrow enough to serve.
+ *   <li>to sum, the code in limbs, unless the planes before can serve.
  * </ol>
  *
+ * @param bits those of a code; 0 for text without planes, which has no codes
  * @param domain the name that it shares with the columns it is compared or joined with
+ * @param lean null if its roles were asked for, and not given by default
  */
 public record ColumnShape(
-    Column column, int bits, List<Role> roles, @Nullable String domain, TableLayout layout) {
+    Column column,
+    int bits,
+    List<Role> roles,
+    @Nullable String domain,
+    TableLayout layout,
+    @Nullable Lean lean,
+    SealedShape sealed) {
   /** In the word layout, where two words must differ by at most half the modulus. */
   public static final int COMPARED_WORD_BITS = 15;
 
   /** In the word layout, the service can work out a mask for each code of a column this narrow. */
   public static final int NARROW_WORD_BITS = 8;
 
+  /** Of a column with planes. */
   public static final int MAX_BITS = 140;
+
+  /** Of any column: 38 digits on each side of the point, with room to grow. */
+  public static final int MAX_CODE_BITS = 272;
+
+  /** Every table's plaintext modulus holds a number of this many. */
   public static final int WORD_BITS = 24;
+
   public static final int DIGIT_BITS = 3;
 
   /** Text of this many bits takes any condition without the SEARCH role. */
@@ -44,16 +59,17 @@ public record ColumnShape(
 
   /** Marks the rows that exist: neither padding nor deleted. It follows a table's own columns. */
   public static final ColumnShape LIVE =
-      new ColumnShape(new Column("live rows", DataType.BOOLEAN, false), 1, List.of(), null);
+      new ColumnShape(new Column("live rows", DataType.BOOLEAN, false), 1, List.of(Role.SUM), null);
 
   private static final int LIMB_BITS = 8;
 
   public ColumnShape {
     layout = Objects.requireNonNullElse(layout, TableLayout.DIGITS);
+    sealed = Objects.requireNonNullElse(sealed, SealedShape.NONE);
   }
 
   public ColumnShape(Column column, int bits, List<Role> roles, @Nullable String domain) {
-    this(column, bits, roles, domain, TableLayout.DIGITS);
+    this(column, bits, roles, domain, TableLayout.DIGITS, null, SealedShape.NONE);
   }
 
   /** Some adjacent bits of a code, and the first plane that holds them. */
@@ -84,6 +100,16 @@ public record ColumnShape(
     return column.type().kind() == DataType.Kind.TEXT;
   }
 
+  /** Whether its codes are places in a sealed dictionary. */
+  public boolean coded() {
+    return text() && filters();
+  }
+
+  /** Null unless its digits are those of a date on the calendar. */
+  public @Nullable CalendarShape calendar() {
+    return lean == null ? null : lean.calendar();
+  }
+
   /**
    * Whether codes keep the order of their values. A domain's codes never change, so they cannot.
    */
@@ -107,7 +133,7 @@ public record ColumnShape(
     DataType type = column.type();
     return domain != null
         ? "domain " + domain
-        : text() || type.freeScale()
+        : text() || type.freeScale() || lean != null || (roles.isEmpty() && !inWords())
             ? "column " + name()
             : type.numeric() ? "scale " + type.scale() : type.carrier().toString();
   }
@@ -120,46 +146,66 @@ public record ColumnShape(
   }
 
   public List<Slice> words() {
-    return slices(inWords() ? COMPARED_WORD_BITS : WORD_BITS, column.nullable() ? 1 : 0);
-  }
-
-  /** The planes that give the values back, which come first. */
-  public int readablePlanes() {
-    return (column.nullable() ? 1 : 0) + words().size();
-  }
-
-  /** The code that a row's readable planes give, or null for NULL. */
-  public @Nullable BigInteger code(IntToLongFunction plane) {
-    BigInteger code = BigInteger.ZERO;
-    for (Slice word : words()) {
-      code = code.or(BigInteger.valueOf(plane.applyAsLong(word.plane())).shiftLeft(word.shift()));
-    }
-    return column.nullable() && plane.applyAsLong(0) == 0 ? null : code;
+    return inWords() ? slices(COMPARED_WORD_BITS, firstPlane()) : List.of();
   }
 
   public List<Slice> digits() {
     List<Slice> digits = new ArrayList<>();
-    for (int shift = 0, plane = readablePlanes();
-        !inWords() && filters() && shift <= lowBits(bits);
-        shift += DIGIT_BITS) {
-      digits.add(new Slice(shift, shift < lowBits(bits) ? DIGIT_BITS : bits - shift, plane));
-      plane += (1 << DIGIT_BITS) - 1;
+    int shift = 0;
+    int plane = firstPlane();
+    for (int width : digitWidths()) {
+      digits.add(new Slice(shift, width, plane));
+      shift += width;
+      plane += (1 << width) - 1;
     }
     return digits;
   }
 
+  private List<Integer> digitWidths() {
+    if (inWords() || !filters()) {
+      return List.of();
+    } else if (lean != null) {
+      return lean.digitWidths(bits);
+    }
+    return IntStream.rangeClosed(0, lowBits(bits) / DIGIT_BITS)
+        .mapToObj(i -> i * DIGIT_BITS < lowBits(bits) ? DIGIT_BITS : bits - lowBits(bits))
+        .toList();
+  }
+
+  /** None where it is not summed, or where a lean column's digits serve for that. */
   public List<Slice> limbs() {
-    return !roles.contains(Role.SUM)
-        ? List.of()
-        : bits <= LIMB_BITS ? words() : slices(LIMB_BITS, readablePlanes() + digitPlanes());
+    if (!roles.contains(Role.SUM) || (lean != null && filters())) {
+      return List.of();
+    }
+    return inWords() && bits <= LIMB_BITS
+        ? words()
+        : slices(
+            lean == null ? LIMB_BITS : Lean.LIMB_BITS,
+            firstPlane() + words().size() + digitPlanes());
   }
 
   public int digitPlanes() {
-    return digits().stream().mapToInt(digit -> digit.radix() - 1).sum();
+    return digitWidths().stream().mapToInt(width -> (1 << width) - 1).sum();
+  }
+
+  /** Those that are there for sums alone. */
+  public int limbPlanes() {
+    return inWords() && bits <= LIMB_BITS ? 0 : limbs().size();
   }
 
   public int planes() {
-    return readablePlanes() + digitPlanes() + (bits <= LIMB_BITS ? 0 : limbs().size());
+    int values = words().size() + digitPlanes() + limbPlanes();
+    return values == 0 ? 0 : firstPlane() + values;
+  }
+
+  /** The level at which its planes are stored, in a table of that depth. */
+  public int level(int depth) {
+    return lean == null ? depth : Lean.level(depth, digitWidths().size());
+  }
+
+  /** The size of a number's code in a sealed page, with one more value for NULL. */
+  public int codeBytes() {
+    return Powers.cover(bits + (column.nullable() ? 1L : 0), Byte.SIZE);
   }
 
   /** What a plane's header says of its place and encoding, so that a misplaced one is refused. */
@@ -167,16 +213,42 @@ public record ColumnShape(
     return (long) chunk << 32 | (long) columnIndex << 20 | (long) bits << 12 | plane;
   }
 
+  /** With those roles, as if they had been asked for. */
   public ColumnShape withRoles(Collection<Role> newRoles) {
-    return new ColumnShape(
-        column, bits, newRoles.stream().distinct().sorted().toList(), domain, layout);
+    return withPlanes(newRoles, null);
+  }
+
+  public ColumnShape withPlanes(Collection<Role> newRoles, @Nullable Lean planes) {
+    List<Role> sorted = newRoles.stream().distinct().sorted().toList();
+    return new ColumnShape(column, bits, sorted, domain, layout, planes, sealed);
   }
 
   public ColumnShape withLayout(TableLayout changed) {
-    return new ColumnShape(column, bits, roles, domain, changed);
+    return new ColumnShape(column, bits, roles, domain, changed, lean, sealed);
   }
 
-  private List<Slice> slices(int widest, int firstPlane) {
+  public ColumnShape withColumn(Column changed) {
+    return new ColumnShape(changed, bits, roles, domain, layout, lean, sealed);
+  }
+
+  public ColumnShape withBits(int changed) {
+    return new ColumnShape(column, changed, roles, domain, layout, lean, sealed);
+  }
+
+  public ColumnShape withDomain(@Nullable String changed) {
+    return new ColumnShape(column, bits, roles, changed, layout, lean, sealed);
+  }
+
+  public ColumnShape withSealed(SealedShape changed) {
+    return new ColumnShape(column, bits, roles, domain, layout, lean, changed);
+  }
+
+  private int firstPlane() {
+    return column.nullable() ? 1 : 0;
+  }
+
+  /** The code in equal slices of at most so many bits. */
+  List<Slice> slices(int widest, int firstPlane) {
     int count = (bits + widest - 1) / widest;
     return IntStream.range(0, count)
         .mapToObj(

@@ -2,27 +2,50 @@ package dev.tacit.protocol.encrypted;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
  * One version of an encrypted table. Its owner writes it, and the service keeps it.
  *
- * @param chunks for each chunk, the blob of each column and then that of the live rows
- * @param dictionaries the sealed blob of each text column, by name
+ * @param files those of each column, and then those of the live rows
+ * @param chunks for each chunk, the blob of planes of each of those, or {@link #NO_PLANES}
+ * @param dictionaries the sealed blob of each text column with planes, by name
  * @param batches the ids of the loads that it holds
  * @param sealed the offsets and ranges, in base64, under an AEAD that also covers the other fields
  */
 public record Manifest(
     int format,
     TableShape shape,
+    List<ColumnFiles> files,
     List<List<String>> chunks,
     Map<String, String> dictionaries,
     List<String> batches,
     String sealed) {
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
+  public static final String NO_PLANES = "";
+
+  public Manifest {
+    files = Objects.requireNonNullElse(files, List.of());
+  }
+
+  public PageFile file(FileName name) {
+    return files.get(name.column()).file(name);
+  }
 
   public List<String> blobs() {
-    return Stream.concat(chunks.stream().flatMap(List::stream), dictionaries.values().stream())
+    return Stream.of(
+            files.stream()
+                .flatMap(ColumnFiles::files)
+                .flatMap(file -> file.parts().stream())
+                .map(PageFile.Part::id),
+            chunks.stream().flatMap(List::stream).filter(id -> !id.equals(NO_PLANES)),
+            dictionaries.values().stream())
+        .flatMap(ids -> ids)
         .toList();
+  }
+
+  public Manifest withSealed(String changed) {
+    return new Manifest(format, shape, files, chunks, dictionaries, batches, changed);
   }
 }

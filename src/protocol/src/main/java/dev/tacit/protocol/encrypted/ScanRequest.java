@@ -18,7 +18,7 @@ public record ScanRequest(
     Circuit circuit,
     List<Plane> planes,
     int chunksPerBlock) {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   /** A plane of a column, both by position; or one of the {@link Places}. */
   public record Plane(int column, int index) {}

@@ -33,11 +33,21 @@ public final class TableRings {
 
   /** The plaintext modulus of every table on that ring. */
   public static long modulus(Ring ring) {
-    return ring.forWords()
-        ? Ring.WORD_MODULUS
-        : MODULI.computeIfAbsent(
-            ring.logDegree(),
-            degree -> ring.plaintextModuli(MODULUS_BITS).findFirst().orElseThrow());
+    return ring.forWords() ? Ring.WORD_MODULUS : lookupModulus(ring);
+  }
+
+  /** The smallest ring that is as secure as a table's. Lookups in its sealed pages run on that. */
+  public static Ring forLookups(Ring table) {
+    return Ring.BUILT_IN.stream()
+        .filter(ring -> security(ring) == security(table))
+        .findFirst()
+        .orElse(table);
+  }
+
+  /** One that holds a word of a sealed page. */
+  public static long lookupModulus(Ring ring) {
+    return MODULI.computeIfAbsent(
+        ring.logDegree(), degree -> ring.plaintextModuli(MODULUS_BITS).findFirst().orElseThrow());
   }
 
   public static TableLayout layout(Ring ring) {

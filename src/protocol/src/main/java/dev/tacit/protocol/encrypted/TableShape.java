@@ -11,23 +11,28 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * All that the service learns about an encrypted table, and all that its circuits depend on.
  *
  * @param rows deleted ones included; every chunk but the last is full, and so is that of a view
  * @param sources as in {@link TableInfo}
+ * @param runs the rows that each part of an index covers, in turn. An append adds a run, so that it
+ *     need not write every index again
  */
 public record TableShape(
     String name,
     long rows,
     Encryption encryption,
     List<ColumnShape> columns,
-    Map<String, Long> sources) {
+    Map<String, Long> sources,
+    List<Long> runs) {
   public static final int MAX_COLUMNS = 1000;
 
   public TableShape {
     sources = Objects.requireNonNullElse(sources, Map.of());
+    runs = Objects.requireNonNullElse(runs, List.of());
   }
 
   public ColumnShape column(String name) {
@@ -40,7 +45,32 @@ public record TableShape(
 
   /** A column by position; the one after the last is {@link ColumnShape#LIVE}. */
   public ColumnShape stored(int index) {
-    return index == columns.size() ? ColumnShape.LIVE : columns.get(index);
+    return index < columns.size()
+        ? columns.get(index)
+        : scannable() ? ColumnShape.LIVE : ColumnShape.LIVE.withRoles(List.of());
+  }
+
+  /** Whether any column has planes. */
+  public boolean scannable() {
+    return columns.stream().anyMatch(column -> column.planes() > 0);
+  }
+
+  /** The first row of a run. */
+  public long runStart(int run) {
+    return runs.stream().limit(run).mapToLong(Long::longValue).sum();
+  }
+
+  /** The files of a column, or of the live rows. */
+  public List<FileName> files(int column) {
+    return Stream.concat(
+            Stream.of(FileName.cells(column)),
+            IntStream.range(0, column < columns.size() ? runs.size() : 0)
+                .mapToObj(run -> new FileName(column, run)))
+        .toList();
+  }
+
+  public TableShape withEncryption(Encryption changed) {
+    return new TableShape(name, rows, changed, columns, sources, runs);
   }
 
   public int indexOf(String column) {
@@ -60,9 +90,14 @@ public record TableShape(
                         + "."));
   }
 
-  /** The size of one chunk of a column. */
+  /** The size of one plane of a column. */
+  public long planeBytes(Ring ring, int index) {
+    return ring.planeBytes(stored(index).level(encryption.depth()));
+  }
+
+  /** The size of a column's planes in one chunk. */
   public long chunkBytes(Ring ring, int index) {
-    return stored(index).planes() * ring.planeBytes(encryption.depth());
+    return stored(index).planes() * planeBytes(ring, index);
   }
 
   /**
@@ -116,6 +151,13 @@ public record TableShape(
 
   public String dictionaryLabel(int index, String blob) {
     return "The dictionary of " + name + "." + stored(index).name() + " (blob " + blob + ")";
+  }
+
+  /** Names a sealed page for a person. */
+  public String pageLabel(FileName file, long page, String blob) {
+    return "Page %d of %s%s.%s (blob %s)"
+        .formatted(
+            page, file.isIndex() ? "the index of " : "", name, stored(file.column()).name(), blob);
   }
 
   /** Names a chunk of a column for a person. */

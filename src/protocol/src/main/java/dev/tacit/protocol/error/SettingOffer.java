@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
  * A change of a setting that gets around a refusal. Each interface has its own {@link SettingNames
  * names} for the settings.
  *
- * @param rows a row cap that is enough, if one is known
+ * @param value one that is enough, if that is known
  */
-public record SettingOffer(Kind kind, @Nullable Long rows) implements Serializable {
+public record SettingOffer(Kind kind, @Nullable Long value) implements Serializable {
   public static final SettingOffer RAISE_ROW_CAP = new SettingOffer(Kind.RAISE_ROW_CAP, null);
   public static final SettingOffer LOWER_ROW_CAP = new SettingOffer(Kind.LOWER_ROW_CAP, null);
   public static final SettingOffer STREAM = new SettingOffer(Kind.STREAM, null);
@@ -18,16 +18,15 @@ public record SettingOffer(Kind kind, @Nullable Long rows) implements Serializab
   public enum Kind {
     RAISE_ROW_CAP,
     LOWER_ROW_CAP,
-    STREAM
+    STREAM,
+    RAISE_READ_LIMIT
   }
 
   String words(SettingNames names) {
     return switch (kind) {
-      case RAISE_ROW_CAP ->
-          rows == null
-              ? "raise " + names.rowCap()
-              : "have the client fetch the matching rows and finish, with "
-                  + names.setRowCap().formatted(rows);
+      case RAISE_ROW_CAP -> "raise " + names.rowCap();
+      case RAISE_READ_LIMIT ->
+          "let the client read the columns, with " + names.setReadLimit().formatted(value);
       case LOWER_ROW_CAP -> "lower " + names.rowCap();
       case STREAM ->
           "read the rows in pages, whose number the service sees, with " + names.stream();

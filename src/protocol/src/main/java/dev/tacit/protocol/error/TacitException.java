@@ -42,11 +42,23 @@ public final class TacitException extends RuntimeException {
 
   /** The message in the words of an interface. */
   public String message(SettingNames names) {
-    return offers.length == 0
-        ? withoutOffers()
-        : offers().stream()
+    String text = withoutOffers();
+    String words =
+        offers().stream()
             .map(offer -> offer.words(names))
-            .collect(Collectors.joining(", or ", withoutOffers() + " Or ", "."));
+            .distinct()
+            .collect(Collectors.joining(", or "));
+    // A statement to run stays last, where it is easy to copy.
+    int statement = text.indexOf(" Run: ");
+    return offers.length == 0
+        ? text
+        : statement < 0
+            ? text + " Or " + words + "."
+            : text.substring(0, statement)
+                + " Either "
+                + words
+                + ", or store what the server needs."
+                + text.substring(statement);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.tacit.protocol.plan;
 
+import dev.tacit.protocol.circuit.Powers;
+
 /**
  * How a plan returns rows. The service puts the template's rows in order, breaking ties at random,
  * and a row's position is its place in that order. The rounds are, in turn:
@@ -23,6 +25,19 @@ package dev.tacit.protocol.plan;
 public record Retrieval(
     int rows, int radix, int leaf, int buckets, int tables, int width, int words, long seed) {
   public static final int WORD_BYTES = 3;
+
+  /**
+   * With four tables of at least 64 buckets, half full, the client finds a bucket for each row but
+   * with probability under 2^-64: the likeliest failure is five rows that share all four buckets.
+   */
+  public static final int TABLES = 4;
+
+  private static final int MIN_WIDTH = 64;
+
+  /** The buckets of each of the {@link #TABLES}, to fetch so many rows. */
+  public static int cuckooWidth(int rows) {
+    return Math.max(MIN_WIDTH, Powers.atLeast(rows) / 2);
+  }
 
   public Stripes sketch() {
     return new Stripes(seed, -1, buckets);

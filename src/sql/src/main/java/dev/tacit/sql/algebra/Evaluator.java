@@ -22,8 +22,10 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,14 @@ import org.jspecify.annotations.Nullable;
 public final class Evaluator {
   /** For expressions that hold no secret. */
   public static final Evaluator PUBLIC = new Evaluator(List.of());
+
+  /** Failures that no guard may turn into NULL. A row's values may be read only when needed. */
+  private static final Set<ErrorCode> NOT_OF_A_VALUE =
+      EnumSet.of(
+          ErrorCode.LIMIT_EXCEEDED,
+          ErrorCode.CANCELLED,
+          ErrorCode.DAMAGED_CHUNK,
+          ErrorCode.CONFIGURATION);
 
   private final IntFunction<Secret> secrets;
 
@@ -111,7 +121,7 @@ public final class Evaluator {
           Object result = evaluate(args.get(0), row);
           yield value ? result : (Object) false;
         } catch (TacitException e) {
-          if (e.code() == ErrorCode.LIMIT_EXCEEDED || e.code() == ErrorCode.CANCELLED) {
+          if (NOT_OF_A_VALUE.contains(e.code())) {
             throw e;
           }
           yield value ? null : true;

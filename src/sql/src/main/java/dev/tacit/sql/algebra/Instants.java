@@ -49,6 +49,10 @@ public final class Instants {
     return named(SessionZone.current());
   }
 
+  public static boolean isUtc(Expr zone) {
+    return zone(zone).filter(named -> named.normalized().equals(ZoneOffset.UTC)).isPresent();
+  }
+
   private static Literal named(ZoneId zone) {
     return new Literal(zone.getId(), DataType.TEXT);
   }

@@ -25,7 +25,9 @@ public final class PagedSteps {
     List<Step> steps = new ArrayList<>();
     for (Step step : query.steps()) {
       Step.Rows rows = step.rows();
-      if (rows == null || !(rows.answer() || (returnsRows && rows.top() == null))) {
+      if (rows == null
+          || step.readsTable()
+          || !(rows.answer() || (returnsRows && rows.top() == null))) {
         steps.add(step);
         continue;
       }
@@ -35,11 +37,7 @@ public final class PagedSteps {
               .map(PagedFinish.Order::keys)
               .orElse(List.of());
       SortOrder top = Objects.requireNonNullElse(rows.top(), new SortOrder(keys, 0, Step.Rows.ALL));
-      steps.add(
-          TemplateWriter.rows(
-              step.block(),
-              new Step.Rows(rows.distinct(), top, rows.answer(), page),
-              step.provisional()));
+      steps.add(TemplateWriter.rows(step.block(), rows.inPages(top, page), step.provisional()));
     }
     return new Query(
         steps,

@@ -73,9 +73,7 @@ final class Pushdown {
     if (condition.holdsSubquery() && testable(condition, testBits)) {
       where.add(placement.test(condition, splitter::local));
     } else {
-      boolean masked =
-          !condition.holdsSubquery() && !splitter.storage.unmasked().contains(condition);
-      (masked ? where : residual).add(condition);
+      (condition.holdsSubquery() ? residual : where).add(condition);
     }
   }
 

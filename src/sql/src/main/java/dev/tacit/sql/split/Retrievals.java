@@ -32,6 +32,33 @@ final class Retrievals {
     return groups.counted(true, count -> keys);
   }
 
+  /**
+   * The sorted rows of one encrypted table, from a step that leaves out those before the OFFSET.
+   */
+  static Optional<Block.Source> pastOffset(
+      Splitter splitter, Block.Sorted sorted, long limit, boolean answer) {
+    Block block = sorted.block();
+    SortOrder order = sorted.order();
+    return splitter.reaching(
+        block,
+        () -> {
+          Pushdown cut = new Pushdown(splitter, block);
+          StepBuilder fetch = new StepBuilder(splitter, cut, false);
+          List<Expr> outputs = fetch.export(block.outputs());
+          return push(order, outputs, fetch)
+              .filter(pushed -> cut.complete())
+              .map(pushed -> new SortOrder(pushed.keys(), order.offset(), limit, order.window()))
+              .map(
+                  top ->
+                      fetch.rows(
+                          new Step.Rows(false, top, answer, 0, Step.Rows.Span.PAST_OFFSET),
+                          outputs))
+              .map(
+                  rows ->
+                      new Block.Sorted(sorted.id(), rows, new SortOrder(order.keys(), 0, limit)));
+        });
+  }
+
   /** SELECT DISTINCT, where the service can tell which rows are equal. */
   static Optional<Block> distinct(
       Splitter splitter, Block block, boolean answer, @Nullable SortOrder top) {

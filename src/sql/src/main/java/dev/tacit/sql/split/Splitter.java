@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,9 @@ public final class Splitter {
         Deadline.STATEMENT,
         () -> {
           Splitter splitter = new Splitter(resolved.block(), storage, optimizer, wideTestsOnClient);
-          Block finish = splitter.local(resolved.block(), true, null);
+          Block rest =
+              new Reads(resolved.block(), storage.read()).apply(resolved.block(), splitter.steps);
+          Block finish = splitter.local(rest, true, null);
           Map<String, Long> readable = new TreeMap<>(resolved.tables());
           readable.keySet().removeAll(storage.shapes().keySet());
           return new Query(
@@ -101,16 +104,30 @@ public final class Splitter {
     List<?> request = Arrays.asList(block, answer, top);
     Block local = locals.get(request);
     if (local == null) {
-      TableKind outer = reach;
-      reach = TableKind.of(block);
-      local = divide(block, answer, top);
-      reach = outer;
+      local = reaching(block, () -> divide(block, answer, top));
       locals.put(request, local);
     }
     return local;
   }
 
+  /** Does some work while that block is the one being split. */
+  <T> T reaching(Block block, Supplier<T> work) {
+    TableKind outer = reach;
+    reach = TableKind.of(block);
+    T result = work.get();
+    reach = outer;
+    return result;
+  }
+
   private Block divide(Block block, boolean answer, @Nullable SortOrder top) {
+    if (block.groupBy() != null
+        && !storage.read().isEmpty()
+        && block
+            .from()
+            .parts()
+            .noneMatch(leaf -> leaf.readsRows() && leaf.alone().tables().findAny().isPresent())) {
+      return overRows(block);
+    }
     if (block.groupBy() != null) {
       return Retrievals.distinct(this, block, answer, top).orElseGet(() -> aggregation(block));
     }
@@ -129,6 +146,31 @@ public final class Splitter {
     return Optional.ofNullable(top)
         .flatMap(order -> SortKeys.local(this, prepared, answer, order))
         .orElseGet(() -> Retrievals.rows(this, prepared, answer, top));
+  }
+
+  /** An aggregation in which no step has a part. Its rows pass once, for all aggregates. */
+  private Block overRows(Block block) {
+    int keys = requireNonNull(block.groupBy()).size();
+    if (!block.from().readsRows()) {
+      Block rows = above(block.select(block.outputs()), false, null);
+      return new Block(rows.from(), rows.where(), rows.outputs(), rows.outputs().subList(0, keys));
+    }
+    List<Expr> values =
+        Stream.concat(
+                block.outputs().stream().limit(keys),
+                block.aggregates().stream()
+                    .flatMap(aggregate -> aggregate.args().stream().limit(1)))
+            .filter(value -> !value.constant())
+            .distinct()
+            .toList();
+    Block rows =
+        Block.over(
+            new Block.Derived(steps.newSource(), local(block.select(values), false, null)), values);
+    UnaryOperator<Expr> column =
+        value -> values.contains(value) ? rows.outputs().get(values.indexOf(value)) : value;
+    return rows.aggregate(
+        block.outputs().stream().limit(keys).map(column).toList(),
+        block.aggregates().stream().map(aggregate -> aggregate.map(column)).toList());
   }
 
   private Block aggregation(Block block) {
@@ -179,6 +221,16 @@ public final class Splitter {
       throw new TacitException(
           ErrorCode.UNSUPPORTED,
           "No step can read this join. Join subqueries of its tables instead.");
+    }
+    if (source instanceof Block.Sorted sorted
+        && sorted.block().from() instanceof Block.Stored stored
+        && storage.skipping().containsKey(stored.id())) {
+      Optional<Block.Source> skipped =
+          Retrievals.pastOffset(
+              this, sorted, requireNonNull(storage.skipping().get(stored.id())), answer);
+      if (skipped.isPresent()) {
+        return remember(skipped.get());
+      }
     }
     SortOrder own =
         source instanceof Block.Sorted sorted && sorted.order().limit() != null

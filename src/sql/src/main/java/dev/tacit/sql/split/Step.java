@@ -8,6 +8,7 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.OrderStatistic;
 import dev.tacit.sql.algebra.Secret;
 import dev.tacit.sql.algebra.SortOrder;
 import java.util.List;
@@ -57,12 +58,29 @@ public record Step(
    * @param answer whether they go into the answer
    * @param page if they come in {@link PagedSteps pages}, the most rows of one; otherwise 0
    */
-  public record Rows(boolean distinct, @Nullable SortOrder top, boolean answer, int page) {
+  public record Rows(
+      boolean distinct, @Nullable SortOrder top, boolean answer, int page, Span span) {
+    static final Rows WHOLE_TABLE = new Rows(false, null, false, 0, Span.TABLE);
+
+    /** Which rows come back. */
+    public enum Span {
+      /** The matches from the first on, so with those that an OFFSET skips. */
+      FROM_START,
+      /** The matches after the OFFSET. The limit of {@code top} covers the LIMIT alone. */
+      PAST_OFFSET,
+      /** All rows of an encrypted table, which the client reads. */
+      TABLE
+    }
+
     /** The limit of a step that returns every match, in pages. No table has so many rows. */
     public static final long ALL = 1 << 30;
 
     public Rows(boolean distinct, @Nullable SortOrder top, boolean answer) {
-      this(distinct, top, answer, 0);
+      this(distinct, top, answer, 0, Span.FROM_START);
+    }
+
+    public Rows inPages(SortOrder order, int rows) {
+      return new Rows(distinct, order, answer, rows, span);
     }
 
     /** What gets a user more rows than the cap. */
@@ -100,6 +118,15 @@ public record Step(
 
   public boolean paged() {
     return rows != null && rows.page > 0;
+  }
+
+  public boolean readsTable() {
+    return rows != null && rows.span == Rows.Span.TABLE;
+  }
+
+  /** How many times its rounds run. Each place of an order statistic descends by itself. */
+  public int descents() {
+    return ranked() ? parts.stream().mapToInt(part -> OrderStatistic.places(part.kind())).sum() : 1;
   }
 
   public boolean encrypted() {

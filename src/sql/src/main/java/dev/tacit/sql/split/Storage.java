@@ -2,7 +2,6 @@ package dev.tacit.sql.split;
 
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.sql.algebra.Block;
-import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.view.View;
 import java.util.List;
 import java.util.Map;
@@ -14,12 +13,18 @@ import java.util.Set;
  *
  * @param shapes by name, those of views included
  * @param listed the sources whose matching rows the client fetches, since no scan can do their part
- * @param unmasked the conditions on those that no scan can apply
+ * @param read the sources whose whole columns it reads
+ * @param skipping the sources whose step is to skip a long OFFSET itself, each with its LIMIT
+ *     rounded up
  */
 public record Storage(
-    Map<String, TableShape> shapes, List<View> views, Set<Integer> listed, Set<Expr> unmasked) {
+    Map<String, TableShape> shapes,
+    List<View> views,
+    Set<Integer> listed,
+    Set<Integer> read,
+    Map<Integer, Long> skipping) {
   /** For a query on public tables alone. */
-  public static final Storage NONE = new Storage(Map.of(), List.of(), Set.of(), Set.of());
+  public static final Storage NONE = new Storage(Map.of(), List.of(), Set.of(), Set.of(), Map.of());
 
   TableShape shape(Block.Source source) {
     return Objects.requireNonNull(shapes.get(((Block.Stored) source).table().name()));

@@ -71,7 +71,11 @@ final class TemplateWriter extends SqlWriter {
     String select = writer.select(block);
     return new Step(
         (rows.distinct() ? select.replaceFirst("SELECT", "SELECT DISTINCT") : select)
-            + (rows.top() == null ? "" : rows.top().sql()),
+            + (rows.top() == null ? "" : rows.top().sql())
+            + (rows.span() == Step.Rows.Span.PAST_OFFSET
+                    && requireNonNull(rows.top()).window() != null
+                ? " OFFSET ?"
+                : ""),
         List.copyOf(writer.numbers.keySet()),
         writer.keys(block.outputs()),
         List.of(),

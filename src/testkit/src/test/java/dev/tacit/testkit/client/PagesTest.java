@@ -125,7 +125,7 @@ class PagesTest {
           }
         };
     pages.add(
-        store.runner().stream(sql, Arrays.asList(arguments), store.maxRows, reader, activity));
+        store.runner().stream(sql, Arrays.asList(arguments), store.options(), reader, activity));
     List<List<Object>> rows = pages.stream().flatMap(page -> page.rows().stream()).toList();
     return TestResults.of(new Answer(pages.get(0).columns(), rows, false), activity);
   }
@@ -298,12 +298,17 @@ class PagesTest {
   @Test
   void explainSaysWhatThePagesShow() {
     assertThat(
-            store.runner().explainStream("SELECT id FROM sealed_t", List.of(), 10).serviceLearns())
+            store
+                .runner()
+                .explain(
+                    "SELECT id FROM sealed_t", List.of(), store.paths.withMaxRows(10).inPages())
+                .serviceLearns())
         .anyMatch(fact -> fact.contains("for each 16 that match"));
     assertThat(
             store
                 .runner()
-                .explainStream("SELECT COUNT(*) FROM open_t", List.of(), 10)
+                .explain(
+                    "SELECT COUNT(*) FROM open_t", List.of(), store.paths.withMaxRows(10).inPages())
                 .serviceLearns())
         .isEmpty();
     assertThat(store.explain("SELECT id FROM open_t").serviceLearns()).isEmpty();

@@ -86,7 +86,7 @@ class RotationTest {
       this.runner =
           new QueryRunner(
               this,
-              new ScanRunner(vault, Optimizer.ALL_RULES),
+              new ScanRunner(vault, Optimizer.ALL_RULES, null),
               name -> null,
               vault.pins,
               vault.halts,

@@ -2,9 +2,9 @@ package dev.tacit.testkit.rule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sql.optimizer.Optimized;
@@ -53,7 +53,7 @@ class RuleSecrecyTest {
     try {
       runner
           .apply(watched)
-          .explain(sql, List.of(), Limits.DEFAULT_ROWS)
+          .explain(sql, List.of(), PathOptions.DEFAULT)
           .steps()
           .forEach(step -> trace.add(step.template()));
     } catch (TacitException refusal) {

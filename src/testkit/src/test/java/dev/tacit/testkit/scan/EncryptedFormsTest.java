@@ -2,7 +2,9 @@ package dev.tacit.testkit.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tacit.protocol.plan.Limits;
+import dev.tacit.planner.scan.PathOptions;
+import dev.tacit.protocol.plan.AccessPath;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.testkit.FormTables;
@@ -31,24 +33,38 @@ class EncryptedFormsTest {
   @TempDir static Path directory;
   private static final List<Tables> TABLES = new ArrayList<>();
 
+  private static final Set<String> PATHS_TAKEN = new HashSet<>();
+
   private record Tables(FormTables random, InterpretedStore store) {}
+
+  /** The table that is public, if one is, and the paths that the server may take. */
+  private record Setting(int rows, String open, boolean lean, Set<AccessPath> server) {}
 
   @BeforeAll
   static void load() throws Exception {
     Random random = new Random(Long.getLong("tacit.seed", 1));
-    for (Map.Entry<Integer, String> sizeAndPublic :
-        List.of(Map.entry(0, ""), Map.entry(40, ""), Map.entry(9, "d"), Map.entry(9, "f"))) {
+    Set<AccessPath> scan = Set.of(AccessPath.SCAN);
+    Set<AccessPath> both = PathOptions.DEFAULT.server();
+    for (Setting setting :
+        List.of(
+            new Setting(0, "", false, both),
+            new Setting(40, "", false, scan),
+            new Setting(9, "d", false, both),
+            new Setting(9, "f", true, both),
+            new Setting(40, "", true, both),
+            new Setting(40, "", true, Set.of(AccessPath.LOOKUP)),
+            new Setting(40, "", true, Set.of()))) {
       InterpretedStore store = new InterpretedStore();
       store.publicSide = new InterpretedService(directory);
-      // So that a query which groups by a wide column runs too.
-      store.maxRows = Limits.DEFAULT_ROWS;
+      store.lean = setting.lean;
+      store.paths = new PathOptions(null, false, ReadLimit.DEFAULT, setting.server);
       FormTables tables =
           FormTables.of(
-              new RandomTable("f", sizeAndPublic.getKey(), random),
+              new RandomTable("f", setting.rows, random),
               new RandomTable("d", 2 + random.nextInt(10), random),
               directory,
               (name, file) -> {
-                if (name.equals(sizeAndPublic.getValue())) {
+                if (name.equals(setting.open)) {
                   store.publicSide.load(name, file, RandomTable.TYPED);
                 } else {
                   store.load(name, file, RandomTable.TYPED, LoadMode.CREATE, Map.of());
@@ -64,6 +80,7 @@ class EncryptedFormsTest {
       tables.store.publicSide.close();
       tables.random.reference().close();
     }
+    assertThat(PATHS_TAKEN).containsExactlyInAnyOrder("public", "lookup", "scan", "read");
   }
 
   @ParameterizedTest
@@ -85,6 +102,7 @@ class EncryptedFormsTest {
           throw new AssertionError(e + "\n" + sql, e);
         }
         tables.random.check(sql, answer);
+        PATHS_TAKEN.addAll(answer.stats().paths());
         twins.add(requests);
       }
       assertThat(twins).hasSize(1);

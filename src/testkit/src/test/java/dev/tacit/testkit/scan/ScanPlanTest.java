@@ -4,17 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.tacit.planner.scan.ScanPlanner;
+import dev.tacit.planner.scan.PathOptions;
+import dev.tacit.planner.scan.PathPlanner;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.planner.scan.plan.ScanPlan;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.SealedShape;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Optimization;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Encryption;
@@ -48,7 +52,8 @@ class ScanPlanTest {
           + " k, g";
 
   private static ColumnShape column(String name, DataType type, int bits, Role... roles) {
-    return new ColumnShape(new Column(name, type, true), bits, List.of(roles), null);
+    return new ColumnShape(new Column(name, type, true), bits, List.of(roles), null)
+        .withSealed(type.heldAsText() ? new SealedShape(256, 15, false) : SealedShape.NONE);
   }
 
   private static TableShape table(long rows, int security, int depth) {
@@ -67,7 +72,8 @@ class ScanPlanTest {
             column("small", DataType.TEXT, 10, Role.FILTER),
             column("large", DataType.TEXT, 11, Role.FILTER),
             column("sorted", DataType.TEXT, 14, Role.SEARCH)),
-        Map.of());
+        Map.of(),
+        List.of(rows));
   }
 
   private static List<Scan> plan(String sql, TableShape table) {
@@ -80,11 +86,12 @@ class ScanPlanTest {
 
   private static ScanPlan whole(String sql, TableShape table, Optimizer rules) {
     Resolved query = Parsed.query(sql, List.of()).resolve(new Snapshot(List.of(table.info(1))));
-    return new ScanPlanner(
+    return new PathPlanner(
             query,
             Map.of("t", table),
             List.of(),
-            null,
+            Map.of(),
+            new PathOptions(null, false, ReadLimit.NOTHING, Set.of(AccessPath.SCAN)),
             name -> Ring.builtIn(name).orElseThrow(),
             rules)
         .plan();
@@ -293,6 +300,7 @@ class ScanPlanTest {
             whole(sql, table(16_000, 128, budget), Optimizer.ALL_RULES)
                 .steps()
                 .get(0)
+                .plan()
                 .passes()
                 .findFirst()
                 .orElseThrow()

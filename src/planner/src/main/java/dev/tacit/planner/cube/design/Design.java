@@ -27,6 +27,11 @@ public interface Design {
   /** Adds the total of each measure to a circuit. The inputs do not depend on their number. */
   List<Wire> totals(CircuitBuilder circuit, int measures);
 
+  /** As {@link dev.tacit.protocol.circuit.Program#sealed}. */
+  default boolean sealed() {
+    return true;
+  }
+
   /** No more than its depth. Unlike that, it is known without building the circuit. */
   default int leastDepth() {
     return 0;

@@ -119,8 +119,12 @@ public final class Pricing {
         available.subList(0, measures.stream().mapToInt(Measure::moduli).max().orElseThrow());
     // The first modulus is the largest and carries every measure, so it has the most noise.
     IntPredicate fits =
-        top ->
-            Noise.fits(ring, circuit(measures.size(), top, moduli.get(0)), design.chunksPerBlock());
+        top -> {
+          Circuit circuit = circuit(measures.size(), top, moduli.get(0));
+          return design.sealed()
+              ? Noise.fits(ring, circuit, design.chunksPerBlock())
+              : Noise.decrypts(ring, circuit, design.chunksPerBlock());
+        };
     if (depth() - 1 > ring.maxLevel() || !fits.test(ring.maxLevel())) {
       return Optional.empty();
     }
@@ -252,6 +256,11 @@ public final class Pricing {
     @Override
     public boolean sparse() {
       return design.strategy() == Strategy.SPARSE;
+    }
+
+    @Override
+    public boolean sealed() {
+      return design.sealed();
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.tacit.planner.scan.column;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.circuit.Polynomials;
+import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.outcome.Obstacles;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
@@ -8,7 +11,10 @@ import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
 import dev.tacit.sql.algebra.SqlWriter;
 import java.math.BigInteger;
@@ -22,7 +28,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The planes of one table in a query, as values. It refuses what a column is not stored for. */
+/**
+ * The planes of one table in a query, as values. What a column is not stored for is an obstacle.
+ */
 public final class StoredColumns {
   public final TableShape table;
   public final Obstacles obstacles;
@@ -40,8 +48,61 @@ public final class StoredColumns {
     this.polynomials = new Polynomials<>(graph, Ring.WORD_MODULUS, graph.one);
   }
 
+  /** Without any planes, a scan cannot even count the rows. */
+  public void requirePlanes(int source, Block block) {
+    if (!table.scannable()) {
+      Column first = table.columns().get(0).column();
+      lacks(
+          Stream.concat(block.where().stream().flatMap(Expr::walk), block.walk())
+              .filter(ColumnRef.class::isInstance)
+              .map(ColumnRef.class::cast)
+              .filter(column -> column.source() == source)
+              .findFirst()
+              .orElse(new ColumnRef(source, first.name(), first.type(), true, false)),
+          Role.FILTER,
+          "a scan");
+    }
+  }
+
+  /** That of a {@link CalendarParts part} has the bits of its digits. */
   public ColumnShape shape(ColumnRef column) {
-    return table.column(column.name());
+    ColumnShape stored = table.stored(index(column));
+    return CalendarParts.named(table, column.name())
+        .map(part -> stored.withBits(requireNonNull(stored.calendar()).bits(part.unit())))
+        .orElse(stored);
+  }
+
+  private int index(ColumnRef column) {
+    return CalendarParts.named(table, column.name())
+        .map(CalendarParts.Part::column)
+        .orElseGet(() -> table.indexOf(column.name()));
+  }
+
+  /** The stored digits of a column or part, with their places in its code. */
+  private List<ColumnShape.Slice> slices(ColumnRef column) {
+    ColumnShape shape = shape(column);
+    List<ColumnShape.Slice> all = shape.inWords() ? shape.words() : shape.digits();
+    int below = all.stream().mapToInt(ColumnShape.Slice::bits).sum() - shape.bits();
+    return all.stream()
+        .filter(slice -> slice.shift() >= below)
+        .map(slice -> new ColumnShape.Slice(slice.shift() - below, slice.bits(), slice.plane()))
+        .toList();
+  }
+
+  public boolean hasDigits(ColumnRef column) {
+    ColumnShape shape = shape(column);
+    return shape.filters()
+        && (shape.calendar() == null || CalendarParts.named(table, column.name()).isPresent());
+  }
+
+  /** The level at which a plane is stored. */
+  public int level(ScanRequest.Plane plane) {
+    int depth = table.encryption().depth();
+    return plane.column() < 0 ? depth : table.stored(plane.column()).level(depth);
+  }
+
+  public void lacks(ColumnRef column, Role role, String use) {
+    obstacles.add(new Obstacle.Unfit(column.source(), missing(column, role, use)));
   }
 
   public int bits(Collection<ColumnRef> columns) {
@@ -49,14 +110,19 @@ public final class StoredColumns {
   }
 
   public RowValue known(ColumnRef column) {
-    return shape(column).column().nullable() ? plane(column, 0) : graph.one;
+    ColumnShape shape = shape(column);
+    if (shape.column().nullable() && shape.planes() == 0) {
+      lacks(column, Role.FILTER, "a count or a test for NULL");
+    }
+    return shape.column().nullable() ? plane(column, 0) : graph.one;
   }
 
   /** From the lowest. A narrow word is one digit, whose planes the service interpolates. */
   public List<Digit> digits(ColumnRef column) {
     ColumnShape shape = shape(column);
-    if (!shape.filters()) {
-      throw missing(column, Role.FILTER, "a condition, GROUP BY, MIN, MAX or a function");
+    if (!hasDigits(column)) {
+      lacks(column, Role.FILTER, "a condition, GROUP BY, MIN, MAX or a function");
+      return standIn();
     }
     if (!shape.enumerable()) {
       obstacles.add(
@@ -68,20 +134,22 @@ public final class StoredColumns {
                   + " bits, and the word layout takes GROUP BY, MIN, MAX and functions on up to "
                   + ColumnShape.NARROW_WORD_BITS
                   + "."));
-      return List.of(
-          new Digit(
-              new ColumnShape.Slice(0, 1, 0),
-              List.of(graph.one, graph.zero, graph.zero),
-              List.of(graph.one, graph.zero)));
+      return standIn();
     }
     return digits.computeIfAbsent(
         column.name(),
         name ->
-            (shape.inWords() ? shape.words() : shape.digits())
-                .stream()
-                    .map(
-                        slice -> digit(column, slice, slice.shift() + slice.bits() == shape.bits()))
-                    .toList());
+            slices(column).stream()
+                .map(slice -> digit(column, slice, slice.shift() + slice.bits() == shape.bits()))
+                .toList());
+  }
+
+  private List<Digit> standIn() {
+    return List.of(
+        new Digit(
+            new ColumnShape.Slice(0, 1, 0),
+            List.of(graph.one, graph.zero, graph.zero),
+            List.of(graph.one, graph.zero)));
   }
 
   private Digit digit(ColumnRef column, ColumnShape.Slice slice, boolean top) {
@@ -106,7 +174,10 @@ public final class StoredColumns {
   /** The positions of a column: its codes, and then NULL. */
   public KeyColumn key(ColumnRef column) {
     ColumnShape shape = shape(column);
-    int lowBits = shape.inWords() ? 0 : ColumnShape.lowBits(shape.bits());
+    int lowBits =
+        shape.inWords() || !hasDigits(column)
+            ? 0
+            : slices(column).stream().mapToInt(ColumnShape.Slice::shift).max().orElseThrow();
     return new KeyColumn(column, shape.bits(), shape.column().nullable() ? 1 << lowBits : 0);
   }
 
@@ -122,11 +193,12 @@ public final class StoredColumns {
   /** The ways to cut a code into limbs, from the widest. Digits give narrower ones at no depth. */
   public List<List<Limb>> limbs(ColumnRef column) {
     ColumnShape shape = shape(column);
-    if (column.type().numeric() && !shape.roles().contains(Role.SUM)) {
-      throw missing(column, Role.SUM, "a sum or an average");
+    if (column.type().numeric() ? !shape.roles().contains(Role.SUM) : shape.calendar() != null) {
+      lacks(column, column.type().numeric() ? Role.SUM : Role.FILTER, "a sum or an average");
+      return List.of(List.of(new Limb(graph.zero, 0, 1)));
     }
     List<List<Limb>> ways = new ArrayList<>();
-    if (column.type().numeric() || shape.inWords()) {
+    if (column.type().numeric() ? !shape.limbs().isEmpty() : shape.inWords()) {
       ways.add(
           (column.type().numeric() ? shape.limbs() : shape.words())
               .stream()
@@ -162,13 +234,6 @@ public final class StoredColumns {
     return new Limb(graph.sum(set), digit.slice().shift() + bit, 1);
   }
 
-  /** The planes that give a column's values back. */
-  public List<RowValue> readable(ColumnRef column) {
-    return IntStream.range(0, shape(column).readablePlanes())
-        .mapToObj(index -> plane(column, index))
-        .toList();
-  }
-
   public boolean searchable(ColumnRef column) {
     return shape(column).searchable();
   }
@@ -189,16 +254,19 @@ public final class StoredColumns {
     }
     String roles =
         Stream.concat(shape(column).roles().stream(), Stream.of(role))
+            .distinct()
             .sorted()
             .map(Role::name)
             .collect(Collectors.joining(", "));
     return new TacitException(
         ErrorCode.MISSING_ROLE,
         "Column "
-            + column.name()
+            + shape(column).name()
             + " of "
             + table.name()
-            + " lacks the "
+            + (shape(column).roles().contains(role)
+                ? " has planes for its dates alone, and not the full "
+                : " lacks the ")
             + role
             + " role, which "
             + use
@@ -213,10 +281,10 @@ public final class StoredColumns {
     return "ALTER TABLE "
         + SqlWriter.name(table.name())
         + " ALTER COLUMN "
-        + SqlWriter.name(column.name());
+        + SqlWriter.name(shape(column).name());
   }
 
   public RowValue plane(ColumnRef column, int index) {
-    return graph.plane(new ScanRequest.Plane(table.indexOf(column.name()), index));
+    return graph.plane(new ScanRequest.Plane(index(column), index));
   }
 }

@@ -1,10 +1,12 @@
 package dev.tacit.planner.scan.mask;
 
+import dev.tacit.planner.scan.owner.CodeRange;
 import dev.tacit.planner.scan.owner.Expressions;
 import dev.tacit.planner.scan.owner.Owner;
 import dev.tacit.planner.scan.owner.SignedCondition;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
 import dev.tacit.sql.algebra.Secret;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param length the padded number of constants
  * @param items the constants, with null for NULL
  */
-record ColumnComparison(
+public record ColumnComparison(
     SignedCondition claim,
     ColumnRef column,
     Expr operand,
@@ -30,12 +32,18 @@ record ColumnComparison(
     int length,
     Function<Owner, List<@Nullable Object>> items) {
   static Optional<ColumnComparison> of(SignedCondition claim, ColumnRef column, ColumnShape shape) {
+    return of(claim, column, shape.ordered(), shape.bits());
+  }
+
+  /** For codes of so many bits, which keep the order of their values if {@code ordered}. */
+  public static Optional<ColumnComparison> of(
+      SignedCondition claim, ColumnRef column, boolean ordered, int bits) {
     return read(claim, column)
         .filter(
             probe ->
                 !probe.comparison.pattern()
-                    && (shape.ordered()
-                        ? Expressions.monotone(probe.operand, column, shape.bits())
+                    && (ordered
+                        ? Expressions.monotone(probe.operand, column, bits)
                         : probe.bare() && probe.comparison.list()));
   }
 
@@ -54,7 +62,24 @@ record ColumnComparison(
         .map(comparison -> claim.wanted() ? comparison : comparison.negate());
   }
 
-  boolean bare() {
+  /** The codes, of so many bits, on which its operand has that value. */
+  public CodeRange codesOf(Object item, Owner owner, int bits) {
+    return side(item, owner, bits, 1).intersect(side(item, owner, bits, -1));
+  }
+
+  private CodeRange side(Object item, Owner owner, int bits, int sign) {
+    return CodeRange.where(
+        owner,
+        column,
+        bits,
+        operand,
+        row -> {
+          Object value = row.tolerate(operand);
+          return value != null && Integer.signum(Values.compare(value, item)) != sign;
+        });
+  }
+
+  public boolean bare() {
     return operand.equals(column);
   }
 

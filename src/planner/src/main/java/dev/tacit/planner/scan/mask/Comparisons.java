@@ -144,22 +144,8 @@ public final class Comparisons {
             owner ->
                 item(probe, index, row.apply(owner))
                     .map(
-                        item ->
-                            side(probe, row.apply(owner), item, 1)
-                                .intersect(side(probe, row.apply(owner), item, -1)))
-                    .orElse(new CodeRange(BigInteger.ZERO, BigInteger.ZERO))));
-  }
-
-  private CodeRange side(ColumnComparison probe, Owner owner, Object item, int sign) {
-    return CodeRange.where(
-        owner,
-        probe.column(),
-        columns.shape(probe.column()).bits(),
-        probe.operand(),
-        row -> {
-          Object value = row.tolerate(probe.operand());
-          return value != null && Integer.signum(Values.compare(value, item)) != sign;
-        });
+                        item -> probe.codesOf(item, row.apply(owner), columns.shape(column).bits()))
+                    .orElse(CodeRange.NONE)));
   }
 
   private static Optional<Object> item(ColumnComparison probe, int index, Owner owner) {

@@ -367,7 +367,12 @@ public final class Conditions {
 
   private RowValue table(SignedCondition claim) {
     Set<ColumnRef> columns = Expressions.columns(claim.condition());
+    columns.stream().filter(column -> !stored.shape(column).filters()).forEach(stored::digits);
+    if (stored.obstacles.any()) {
+      return graph.zero;
+    }
     if (columns.size() == 1 && !stored.searchable(columns.iterator().next())) {
+      stored.obstacles.risk(columns.iterator().next().source());
       return CodeRuns.of(stored, columns.iterator().next(), claim);
     }
     if (stored.bits(columns) <= TruthTable.MAX_BITS
@@ -386,16 +391,18 @@ public final class Conditions {
           " SET DOMAIN "
               + SqlWriter.name(
                   Objects.requireNonNullElse(stored.shape(left).domain(), left.name()));
-      throw new TacitException(
-          ErrorCode.MISSING_ROLE,
-          "Columns "
-              + names
-              + " need a shared domain to be compared. Run: "
-              + stored.alter(left)
-              + domain
-              + "; "
-              + stored.alter(right)
-              + domain);
+      return unfit(
+          claim,
+          new TacitException(
+              ErrorCode.MISSING_ROLE,
+              "Columns "
+                  + names
+                  + " need a shared domain to be compared. Run: "
+                  + stored.alter(left)
+                  + domain
+                  + "; "
+                  + stored.alter(right)
+                  + domain));
     }
     return unfit(
         claim,

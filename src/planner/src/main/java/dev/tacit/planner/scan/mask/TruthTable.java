@@ -45,6 +45,11 @@ public final class TruthTable {
     }
 
     TruthTable table = new TruthTable(stored, columns, test);
+    if (!stored.obstacles.afford(
+            columns.iterator().next().source(), Math.scalb(1.0, stored.bits(columns)))
+        || stored.obstacles.any()) {
+      return stored.graph.zero;
+    }
     return table.select(table.places.size() - 1, new int[table.places.size()]);
   }
 

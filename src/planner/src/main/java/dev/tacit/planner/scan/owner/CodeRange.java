@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 
 /** The codes from {@code low} up to but without {@code high}. */
 public record CodeRange(BigInteger low, BigInteger high) {
+  public static final CodeRange NONE = new CodeRange(BigInteger.ZERO, BigInteger.ZERO);
+
   /**
    * The codes of a column that pass a test which changes its answer at most once along them. That
    * need only hold where the monotone {@code operand} has a value.

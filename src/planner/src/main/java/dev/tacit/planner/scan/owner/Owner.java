@@ -91,6 +91,15 @@ public final class Owner {
     return new Owner(codebooks, secrets, edges, extended, prefixes);
   }
 
+  /** On a row where those columns have those values. */
+  public Owner assuming(List<ColumnRef> columns, List<@Nullable Object> values) {
+    Map<Expr, @Nullable Object> extended = new HashMap<>(row);
+    for (int i = 0; i < columns.size(); i++) {
+      extended.put(columns.get(i), values.get(i));
+    }
+    return new Owner(codebooks, secrets, edges, extended, prefixes);
+  }
+
   /** On a row that also has the other's columns. */
   public Owner joining(Owner other) {
     Map<Expr, @Nullable Object> extended = new HashMap<>(row);

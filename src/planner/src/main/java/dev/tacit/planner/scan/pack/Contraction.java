@@ -52,6 +52,7 @@ public final class Contraction {
           new Emitter.Retention(0, true),
           new Emitter.Retention(0, false));
 
+  private final StoredColumns stored;
   private final RowGraph graph;
   private final TableShape table;
   private final Ring ring;
@@ -60,6 +61,7 @@ public final class Contraction {
 
   public Contraction(StoredColumns stored, Ring ring) {
 
+    this.stored = stored;
     this.graph = stored.graph;
     this.table = stored.table;
     this.ring = ring;
@@ -173,6 +175,10 @@ public final class Contraction {
         .toList();
   }
 
+  private int spare(Levels levels) {
+    return levels.spare(stored::level, table.encryption().depth());
+  }
+
   private static List<RowValue> roots(List<Arrangement.Result> results) {
     return results.stream()
         .flatMap(result -> Stream.of(result.left(), result.right()))
@@ -205,9 +211,8 @@ public final class Contraction {
   private Optional<Scan> scan(
       List<Arrangement.Result> results, Emitter.Retention retention, int fold) {
     int perBlock = perBlock(largest(results));
-    int depth = table.encryption().depth();
     for (Levels levels = new Levels(roots(results), 1);
-        levels.top <= depth;
+        spare(levels) >= 0;
         levels = new Levels(roots(results), levels.bottom + 1)) {
       Emitter emitter = new Emitter(ring, modulus, graph, levels, retention);
       Map<Arrangement.Result, Wire> totals = new LinkedHashMap<>();
@@ -218,7 +223,7 @@ public final class Contraction {
       int wanted =
           fold != SUMS
               ? fold
-              : levels.top == depth ? 1 : Math.min(WANTED_FOLD, Powers.atLeast(results.size()));
+              : spare(levels) == 0 ? 1 : Math.min(WANTED_FOLD, Powers.atLeast(results.size()));
       if (foldLimit >= wanted) {
         int maxFold = maxFold(foldLimit);
         return Optional.of(
@@ -256,7 +261,7 @@ public final class Contraction {
     int least = wanted == SUMS ? Math.min(maxFold(WANTED_FOLD), Powers.atLeast(parts)) : wanted;
     int fold =
         wanted == SUMS ? foldOfSums(largest(results), parts, perBlock, maxFold(MAX_FOLD)) : wanted;
-    while (fold >= Math.max(least, bundle) && levels.top <= table.encryption().depth()) {
+    while (fold >= Math.max(least, bundle) && spare(levels) >= 0) {
       Emitter emitter = new Emitter(ring, modulus, graph, levels, retention);
       List<Wire> totals = new ArrayList<>();
       for (List<Arrangement.Result> members : bundles) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.circuit.Costs;
 import dev.tacit.planner.scan.column.RowValue;
 import dev.tacit.planner.scan.owner.SecretScalars;
+import dev.tacit.protocol.encrypted.ScanRequest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Puts each value at the lowest level that its readers allow, where its work is cheapest. */
@@ -64,6 +66,17 @@ final class Levels {
   /** The level of a value once it is rescaled. */
   int of(RowValue value) {
     return requireNonNull(levels.get(value));
+  }
+
+  /** How many levels higher all could run, with planes stored at those levels. */
+  int spare(ToIntFunction<ScanRequest.Plane> stored, int depth) {
+    int spare = depth - top;
+    for (Map.Entry<RowValue, Integer> value : levels.entrySet()) {
+      if (value.getKey().form instanceof RowValue.Stored plane) {
+        spare = Math.min(spare, stored.applyAsInt(plane.plane()) - value.getValue());
+      }
+    }
+    return spare;
   }
 
   List<RowValue> lookups(SecretScalars family) {

@@ -1,8 +1,9 @@
 package dev.tacit.planner.scan.plan;
 
+import dev.tacit.planner.lookup.PageFetch;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.sql.algebra.Expr.ColumnRef;
+import dev.tacit.protocol.plan.AccessPath;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -14,8 +15,8 @@ import java.util.stream.Stream;
  * gives a linear sketch of the rows that match up to there. Slots are folded into buckets, and
  * result {@code word * powers + j} of a bucket is the sum, over its matches, of that word times
  * x^j, where x follows from the row's {@link Places place}. Word 0 is 1, and unless the sketch is
- * {@code direct} word 1 is x^powers, which together locate the matches. Then come the readable
- * planes of the columns.
+ * {@code direct} word 1 is x^powers, which together locate the matches. One more round fetches
+ * their sealed pages.
  *
  * <p>For a later page the client descends further, and subtracts the sketch of the page before.
  *
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
  */
 public record RowScan(
     TableShape table,
-    List<ColumnRef> columns,
+    RowPages rows,
     List<AggregateScan.Pass> descent,
     AggregateScan.Pass sketch,
     int cap,
@@ -38,6 +39,16 @@ public record RowScan(
     int page,
     int sortedKeys)
     implements StepPlan {
+  @Override
+  public AccessPath path() {
+    return AccessPath.SCAN;
+  }
+
+  @Override
+  public Stream<PageFetch> fetches() {
+    return Stream.ofNullable(rows.fetch());
+  }
+
   @Override
   public Stream<AggregateScan.Pass> passes() {
     return Stream.concat(descent.stream(), Stream.of(sketch));

@@ -3,7 +3,6 @@ package dev.tacit.planner.scan.plan;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.protocol.plan.Explained;
 import dev.tacit.sql.split.Query;
-import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -11,18 +10,20 @@ import java.util.stream.Stream;
 /**
  * A query that reads encrypted tables.
  *
- * @param steps the plan of each step on such tables, by its number
- * @param checks those of each such step
+ * @param steps each step on such tables, by its number
  * @param explainer says how the optimizer came to one of those
  */
 public record ScanPlan(
-    Query query,
-    Map<Integer, StepPlan> steps,
-    Map<Integer, List<FailureCheck>> checks,
-    IntFunction<Explained> explainer) {
+    Query query, Map<Integer, PlannedStep> steps, IntFunction<Explained> explainer) {
   public Stream<Scan> scans() {
-    return Stream.concat(
-        steps.values().stream().flatMap(StepPlan::scans),
-        checks.values().stream().flatMap(List::stream).flatMap(FailureCheck::scans));
+    return steps.values().stream()
+        .flatMap(
+            step ->
+                Stream.concat(
+                    step.plan().scans(), step.checks().stream().flatMap(FailureCheck::scans)));
+  }
+
+  public double seconds() {
+    return steps.values().stream().mapToDouble(PlannedStep::seconds).sum();
   }
 }

@@ -1,15 +1,29 @@
 package dev.tacit.planner.scan.plan;
 
+import dev.tacit.planner.lookup.PageFetch;
 import dev.tacit.planner.scan.pack.Scan;
+import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.PageLayout;
+import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.plan.AccessPath;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** How one step runs on encrypted tables. */
-public sealed interface StepPlan permits StepPlan.Aggregates, RowScan {
-  Stream<AggregateScan.Pass> passes();
+public sealed interface StepPlan permits StepPlan.Aggregates, StepPlan.Read, RowScan, Lookup {
+  AccessPath path();
+
+  default Stream<AggregateScan.Pass> passes() {
+    return Stream.empty();
+  }
 
   default Stream<Scan> scans() {
     return passes().flatMap(pass -> pass.scans().stream());
+  }
+
+  /** They come after its scans. */
+  default Stream<PageFetch> fetches() {
+    return Stream.empty();
   }
 
   /**
@@ -18,8 +32,31 @@ public sealed interface StepPlan permits StepPlan.Aggregates, RowScan {
    */
   record Aggregates(List<AggregateScan> branches) implements StepPlan {
     @Override
+    public AccessPath path() {
+      return AccessPath.SCAN;
+    }
+
+    @Override
     public Stream<AggregateScan.Pass> passes() {
       return branches.stream().flatMap(AggregateScan::passes);
+    }
+  }
+
+  /** The client downloads those sealed columns, and the marks of the live rows. */
+  record Read(TableShape table, List<Integer> columns) implements StepPlan {
+    public static Read of(TableShape table, Stream<String> columns) {
+      return new Read(table, columns.map(table::indexOf).toList());
+    }
+
+    @Override
+    public AccessPath path() {
+      return AccessPath.READ;
+    }
+
+    public long bytes() {
+      return Stream.concat(columns.stream(), Stream.of(table.columns().size()))
+          .mapToLong(column -> PageLayout.of(table, FileName.cells(column)).bytes())
+          .sum();
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.tacit.planner.scan.owner.CodeRange;
 import dev.tacit.planner.scan.owner.Expressions;
 import dev.tacit.planner.scan.owner.Owner;
 import dev.tacit.planner.scan.owner.SignedCondition;
+import dev.tacit.planner.scan.pack.Contraction;
 import dev.tacit.planner.scan.pack.ScanLimits;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Builtin;
@@ -74,10 +75,11 @@ public final class Grouping {
   }
 
   /** Too many are an obstacle, which is found before any is built. */
-  public int groups(int resultsPerGroup, int limit) {
+  public int groups(int resultsPerGroup) {
+    sources.obstacles.afford(source, AxisEntry.count(axes) * resultsPerGroup);
     ScanLimits.excess(
             AxisEntry.count(axes) * resultsPerGroup,
-            limit,
+            Contraction.MAX_RESULTS,
             "encrypted sums, some for every code that its groups could have")
         .ifPresent(sources.obstacles::add);
     return sources.obstacles.any() ? 1 : (int) AxisEntry.count(axes);
@@ -90,6 +92,7 @@ public final class Grouping {
         expression.is(Builtin.YEAR)
             && expression.args().get(0) instanceof ColumnRef date
             && date.type().equals(DataType.DATE)
+            && sources.stored(date).shape(date).calendar() == null
             && sources.bits(columns) <= MAX_DATE_BITS;
     return ours
             && (expression instanceof ColumnRef

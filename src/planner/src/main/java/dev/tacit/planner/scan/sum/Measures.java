@@ -134,13 +134,14 @@ public final class Measures {
       return List.of();
     }
     if (bound(ways) > MAX_BOUND) {
-      throw stored.missing(
+      stored.lacks(
           codes.stream()
               .filter(column -> !stored.shape(column).filters())
               .findFirst()
-              .orElseThrow(),
+              .orElse(codes.get(0)),
           Role.FILTER,
           "a product of this many columns");
+      return List.of();
     }
     return ways.stream().map(Deque::getFirst).toList();
   }

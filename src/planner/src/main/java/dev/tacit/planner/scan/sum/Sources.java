@@ -2,8 +2,10 @@ package dev.tacit.planner.scan.sum;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.planner.scan.column.CalendarParts;
 import dev.tacit.planner.scan.column.StoredColumns;
 import dev.tacit.planner.scan.mask.Conditions;
+import dev.tacit.planner.scan.outcome.Allowance;
 import dev.tacit.planner.scan.outcome.Obstacles;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
@@ -22,11 +24,12 @@ import java.util.function.Function;
 
 /** The encrypted tables of a block, by the numbers of its sources. */
 public final class Sources {
-  public final Obstacles obstacles = new Obstacles();
+  public final Obstacles obstacles;
   private final NavigableMap<Integer, StoredColumns> stored = new TreeMap<>();
   private final Map<Integer, Conditions> conditions = new HashMap<>();
 
-  public Sources(Block block, Function<String, TableShape> shapes) {
+  public Sources(Block block, Function<String, TableShape> shapes, Allowance allowance) {
+    this.obstacles = new Obstacles(allowance);
     block
         .from()
         .parts()
@@ -35,6 +38,12 @@ public final class Sources {
             table ->
                 stored.put(
                     table.id(), new StoredColumns(shapes.apply(table.table().name()), obstacles)));
+    stored.forEach((source, columns) -> columns.requirePlanes(source, block));
+  }
+
+  /** The block on the {@link CalendarParts} of its times. */
+  public Block onPlanes(Block block) {
+    return CalendarParts.rewrite(block, column -> stored(column).table);
   }
 
   public List<Integer> numbers() {

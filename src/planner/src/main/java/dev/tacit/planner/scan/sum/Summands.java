@@ -221,7 +221,10 @@ public final class Summands {
   }
 
   /** A weight of 1, which refuses a division that truncates once the requests are over. */
-  private static Polynomial unlessTruncated(Expr.Call division) {
+  private Polynomial unlessTruncated(Expr.Call division) {
+    if (HiddenTypes.isOpenDivision(division)) {
+      division.sources().forEach(sources.obstacles::risk);
+    }
     return Polynomial.constant(
         owner -> {
           if (division.type().kind() == DataType.Kind.INTEGER
@@ -300,7 +303,9 @@ public final class Summands {
           expression.walk().filter(part -> ARITHMETIC.stream().noneMatch(part::is)));
       return Polynomial.ZERO;
     }
-    return enumerate(columns, onRow);
+    columns.forEach(column -> sources.stored(column).digits(column));
+    sources.obstacles.afford(columns.get(0).source(), Math.scalb(1.0, sources.bits(columns)));
+    return sources.obstacles.any() ? Polynomial.ZERO : enumerate(columns, onRow);
   }
 
   private Polynomial enumerate(List<ColumnRef> columns, Function<Owner, BigDecimal> onRow) {

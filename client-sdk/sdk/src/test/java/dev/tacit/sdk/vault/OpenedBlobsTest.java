@@ -8,7 +8,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class DictionariesTest {
+class OpenedBlobsTest {
   private static final int SEALED_BYTES = 4096;
 
   @Test
@@ -18,7 +18,7 @@ class DictionariesTest {
 
   /** Four dictionaries of one padded size, where three fit. */
   private static List<String> fetches(int values) {
-    Dictionaries cache = new Dictionaries(3 * SEALED_BYTES);
+    OpenedBlobs<Dictionary> cache = new OpenedBlobs<>(3 * SEALED_BYTES);
     Dictionary dictionary =
         new Dictionary(IntStream.range(0, values).mapToObj(String::valueOf).toList());
     List<String> fetched = new ArrayList<>();
@@ -31,9 +31,8 @@ class DictionariesTest {
                     id,
                     () -> {
                       fetched.add(id);
-                      return new byte[SEALED_BYTES];
-                    },
-                    blob -> dictionary));
+                      return new OpenedBlobs.Opened<>(dictionary, SEALED_BYTES);
+                    }));
     return fetched;
   }
 }

@@ -1,0 +1,41 @@
+package dev.tacit.planner.scan;
+
+import dev.tacit.protocol.plan.AccessPath;
+import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.plan.ReadLimit;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user has set for a query, and so what its paths may follow besides its shape.
+ *
+ * @param maxRows the row cap; null if the user gave none
+ * @param paged whether further matches come in further pages, and are no error
+ * @param server the paths that the server may take; only a check or a test leaves any out
+ */
+public record PathOptions(
+    @Nullable Integer maxRows, boolean paged, ReadLimit maxRead, Set<AccessPath> server) {
+  public static final PathOptions DEFAULT =
+      new PathOptions(null, false, ReadLimit.DEFAULT, Set.of(AccessPath.LOOKUP, AccessPath.SCAN));
+
+  /** The client does all the work. */
+  public static final PathOptions READ_ONLY =
+      new PathOptions(null, false, ReadLimit.ANYTHING, Set.of());
+
+  public int rows() {
+    return Objects.requireNonNullElse(maxRows, Limits.DEFAULT_ROWS);
+  }
+
+  public PathOptions withMaxRows(@Nullable Integer rows) {
+    return new PathOptions(rows, paged, maxRead, server);
+  }
+
+  public PathOptions withMaxRead(ReadLimit limit) {
+    return new PathOptions(maxRows, paged, limit, server);
+  }
+
+  public PathOptions inPages() {
+    return new PathOptions(maxRows, true, maxRead, server);
+  }
+}
