@@ -8,26 +8,12 @@ import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
-import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.sdk.change.Rotation;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.Environment;
-import dev.tacit.sdk.http.HttpCubeService;
-import dev.tacit.sdk.http.HttpStore;
 import dev.tacit.sdk.key.KeyDirectory;
-import dev.tacit.sdk.key.Keyring;
-import dev.tacit.sdk.key.TableKeyring;
-import dev.tacit.sdk.key.TrustDirectory;
-import dev.tacit.sdk.model.ModelDirectory;
-import dev.tacit.sdk.query.Answer;
-import dev.tacit.sdk.query.QueryRunner;
-import dev.tacit.sdk.scan.ScanRunner;
-import dev.tacit.sdk.vault.Vault;
 import dev.tacit.sql.change.Change;
-import dev.tacit.sql.change.ZoneStatement;
-import dev.tacit.sql.optimizer.Optimizer;
-import dev.tacit.sql.type.SessionZone;
 import dev.tacit.sql.type.Zones;
 import java.net.URI;
 import java.nio.file.Path;
@@ -37,11 +23,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,53 +33,16 @@ import org.jspecify.annotations.Nullable;
  * <p>This package is the SDK's API. The packages below it are not, and may change.
  */
 public final class TacitClient implements AutoCloseable {
-  private final Api api;
-  private final Keyring keyring;
-  private final TableKeyring tableKeys;
-  private final Vault vault;
-  private final QueryRunner runner;
-  // Changes to one table would only make each other start again.
-  private final Lock changing;
-  private final Calls calls;
-  private volatile PathOptions options;
-  private final ZoneId firstZone;
-  private volatile ZoneId zone;
+  private final ClientParts parts;
+  private final ClientSession session;
 
   private TacitClient(Api api, KeyDirectory keys, Path home, ZoneId zone, ReadLimit maxRead) {
-    this.options = PathOptions.DEFAULT.withMaxRead(maxRead);
-    this.firstZone = zone;
-    this.zone = zone;
-    this.api = api;
-    this.keyring = new Keyring(keys);
-    this.tableKeys = new TableKeyring(keys);
-    this.changing = new ReentrantLock();
-    this.calls = new Calls();
-    this.vault = new Vault(new HttpStore(api, keyring), tableKeys, TrustDirectory.in(home));
-    this.runner =
-        new QueryRunner(
-            new HttpCubeService(api, keyring),
-            new ScanRunner(
-                vault,
-                Optimizer.ALL_RULES,
-                (table, activity) ->
-                    Rotation.upgrade(vault, table, ChangeProgress.IGNORED, activity)),
-            new ModelDirectory(home)::read,
-            vault.pins,
-            vault.halts,
-            Optimizer.ALL_RULES);
+    this(new ClientParts(api, keys, home), zone, PathOptions.DEFAULT.withMaxRead(maxRead));
   }
 
-  private TacitClient(TacitClient shared, ZoneId zone) {
-    this.firstZone = zone;
-    this.zone = zone;
-    this.options = shared.options;
-    this.api = shared.api;
-    this.keyring = shared.keyring;
-    this.tableKeys = shared.tableKeys;
-    this.changing = shared.changing;
-    this.calls = shared.calls;
-    this.vault = shared.vault;
-    this.runner = shared.runner;
+  private TacitClient(ClientParts parts, ZoneId zone, PathOptions options) {
+    this.parts = parts;
+    this.session = new ClientSession(parts, zone, options);
   }
 
   /**
@@ -150,12 +95,12 @@ public final class TacitClient implements AutoCloseable {
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER, "The row cap is negative. Give zero or more.");
     }
-    options = options.withMaxRows(rows);
+    session.setMaxRows(rows);
   }
 
   /** This client with a row cap of its own. All else is shared, so closing either closes both. */
   public TacitClient withMaxRows(int rows) {
-    TacitClient view = new TacitClient(this, zone);
+    TacitClient view = withTimeZone(timeZone());
     view.setMaxRows(rows);
     return view;
   }
@@ -165,9 +110,13 @@ public final class TacitClient implements AutoCloseable {
    * the server cannot do the work. It starts at 64 MB or TACIT_MAX_READ, and 0 forbids reads.
    */
   public TacitClient withMaxRead(long megabytes) {
-    TacitClient view = new TacitClient(this, zone);
-    view.options = options.withMaxRead(new ReadLimit(megabytes));
-    return view;
+    return new TacitClient(
+        parts, timeZone(), session.options().withMaxRead(new ReadLimit(megabytes)));
+  }
+
+  /** The limit on reads, in megabytes. */
+  public long maxRead() {
+    return session.options().maxRead().megabytes();
   }
 
   /**
@@ -175,39 +124,37 @@ public final class TacitClient implements AutoCloseable {
    * and finds their days. All else is shared, so closing either closes both.
    */
   public TacitClient withTimeZone(ZoneId timeZone) {
-    return new TacitClient(this, timeZone);
+    return new TacitClient(parts, timeZone, session.options());
   }
 
   /** UTC, unless TACIT_TIME_ZONE, {@link #withTimeZone} or SET TIME ZONE gave another. */
   public ZoneId timeZone() {
-    return zone;
+    return session.zone();
   }
 
   /** Runs a query. Its constants and {@code arguments}, one for each {@code ?}, stay hidden. */
   public QueryResult query(String sql, @Nullable Object... arguments) {
-    WarmUp.start();
-    return zoned(() -> answer(sql, list(arguments), open(new Activity())));
+    return session.here(activity -> session.query(sql, list(arguments), activity));
   }
 
   /**
-   * Starts a query on encrypted tables, and also computes its answer from their sealed columns,
-   * however large those are. It fails if the two differ.
+   * Runs a query on encrypted tables, and also computes its answer from their sealed columns,
+   * however large those are. It fails with BAD_REPLY if the two differ.
    */
+  public QueryResult verify(String sql, @Nullable Object... arguments) {
+    return session.here(activity -> session.verify(sql, list(arguments), activity));
+  }
+
+  /** Starts {@link #verify} on another thread. */
   public RunningQuery verifyAsync(String sql, @Nullable Object... arguments) {
     List<?> bound = list(arguments);
-    Activity activity = new Activity();
-    return start(
-        new RunningQuery(activity),
-        activity,
-        () -> answer(sql, activity, () -> runner.verify(sql, bound, options, activity)));
+    return session.start(activity -> session.verify(sql, bound, activity));
   }
 
   /** Starts a query on another thread. */
   public RunningQuery queryAsync(String sql, @Nullable Object... arguments) {
-    WarmUp.start();
     List<?> bound = list(arguments);
-    Activity activity = new Activity();
-    return start(new RunningQuery(activity), activity, () -> answer(sql, bound, activity));
+    return session.start(activity -> session.query(sql, bound, activity));
   }
 
   /**
@@ -215,18 +162,7 @@ public final class TacitClient implements AutoCloseable {
    * call, this shows the service about how many do. Close the stream.
    */
   public RowStream stream(String sql, @Nullable Object... arguments) {
-    WarmUp.start();
-    List<?> bound = list(arguments);
-    PathOptions cap = options;
-    Activity activity = new Activity();
-    CompletableFuture<QueryResult> rest = new CompletableFuture<>();
-    RowStream rows = new RowStream(activity, rest);
-    var unused =
-        start(
-            rest,
-            activity,
-            () -> answer(sql, activity, () -> runner.stream(sql, bound, cap, rows.sink, activity)));
-    return rows;
+    return session.stream(sql, list(arguments));
   }
 
   /**
@@ -234,7 +170,8 @@ public final class TacitClient implements AutoCloseable {
    * is the number of rows that it inserted, updated or deleted.
    */
   public QueryResult execute(String sql, @Nullable Object... arguments) {
-    return zoned(() -> execute(sql, list(arguments), ChangeListener.NONE, open(new Activity())));
+    return session.here(
+        activity -> session.execute(sql, list(arguments), ChangeListener.NONE, activity));
   }
 
   /**
@@ -244,9 +181,7 @@ public final class TacitClient implements AutoCloseable {
   public RunningQuery executeAsync(
       ChangeListener listener, String sql, @Nullable Object... arguments) {
     List<?> bound = list(arguments);
-    Activity activity = new Activity();
-    return start(
-        new RunningQuery(activity), activity, () -> execute(sql, bound, listener, activity));
+    return session.start(activity -> session.execute(sql, bound, listener, activity));
   }
 
   /**
@@ -261,8 +196,7 @@ public final class TacitClient implements AutoCloseable {
   /** The same for several INSERTs that name one table and the same columns. */
   public RunningQuery insertAsync(ChangeListener listener, List<Insertion> insertions) {
     List<Insertion> given = List.copyOf(insertions);
-    Activity activity = new Activity();
-    return start(new RunningQuery(activity), activity, () -> insert(given, listener, activity));
+    return session.start(activity -> session.insert(given, listener, activity));
   }
 
   /**
@@ -271,23 +205,31 @@ public final class TacitClient implements AutoCloseable {
    * samples counts as NULL.
    */
   public Description describe(String sql, @Nullable Object... samples) {
-    return ApiTypes.description(sql, open(runner).describe(sql, list(samples)));
+    return ApiTypes.description(sql, parts.open(parts.runner).describe(sql, list(samples)));
   }
 
   /** As {@link #explain}, and uploads the evaluation keys, so that the first run need not. */
   public Explanation prepare(String sql, @Nullable Object... arguments) {
-    return ApiTypes.explanation(zoned(() -> open(runner).prepare(sql, list(arguments), options)));
+    return ApiTypes.explanation(
+        session.zoned(
+            () -> parts.open(parts.runner).prepare(sql, list(arguments), session.options())));
   }
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
   public Explanation explain(String sql, @Nullable Object... arguments) {
-    return ApiTypes.explanation(zoned(() -> open(runner).explain(sql, list(arguments), options)));
+    return ApiTypes.explanation(
+        session.zoned(
+            () -> parts.open(parts.runner).explain(sql, list(arguments), session.options())));
   }
 
   /** As {@link #explain}, for {@link #stream}. The rounds are those of one page. */
   public Explanation explainStream(String sql, @Nullable Object... arguments) {
     return ApiTypes.explanation(
-        zoned(() -> open(runner).explain(sql, list(arguments), options.inPages())));
+        session.zoned(
+            () ->
+                parts
+                    .open(parts.runner)
+                    .explain(sql, list(arguments), session.options().inPages())));
   }
 
   /**
@@ -295,7 +237,8 @@ public final class TacitClient implements AutoCloseable {
    * The text is for people, and its form may change.
    */
   public String explainPlan(String sql, @Nullable Object... arguments) {
-    return zoned(() -> open(runner).explainPlan(sql, list(arguments), options));
+    return session.zoned(
+        () -> parts.open(parts.runner).explainPlan(sql, list(arguments), session.options()));
   }
 
   /** Creates a table that the service can read, from a CSV or Parquet file. */
@@ -311,8 +254,11 @@ public final class TacitClient implements AutoCloseable {
 
   public LoadResult loadPublic(String table, InputFile file, LoadOptions options) {
     LoadResult result =
-        zoned(() -> Loader.loadPublic(open(api), vault.pins, table, file.content, options));
-    runner.forgetCatalog();
+        session.zoned(
+            () ->
+                Loader.loadPublic(
+                    parts.open(parts.api), parts.vault.pins, table, file.content, options));
+    parts.runner.forgetCatalog();
     return result;
   }
 
@@ -331,10 +277,11 @@ public final class TacitClient implements AutoCloseable {
     ChangeProgress progress = ApiTypes.reportingTo(options.listener);
     EncryptedLoad load = options.encrypted(table, file.content);
     return ApiTypes.loadResult(
-        await(
+        session.await(
             "The load is made whole or not at all.",
             activity ->
-                change(activity, () -> load.run(vault, options.dryRun, progress, activity))));
+                parts.change(
+                    activity, () -> load.run(parts.vault, options.dryRun, progress, activity))));
   }
 
   /**
@@ -343,14 +290,15 @@ public final class TacitClient implements AutoCloseable {
    * finishes the same rotation.
    */
   public RotationResult rotateKeys(ChangeListener listener) {
-    return await(
+    return session.await(
         "Rotate again to finish.",
         activity -> {
           try {
             return ApiTypes.rotationResult(
-                new Rotation(vault, tableKeys, ApiTypes.reportingTo(listener), activity).run());
+                new Rotation(parts.vault, parts.tableKeys, ApiTypes.reportingTo(listener), activity)
+                    .run());
           } finally {
-            runner.forgetCatalog();
+            parts.runner.forgetCatalog();
           }
         });
   }
@@ -382,7 +330,7 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public List<TableInfo> tables() {
-    return open(vault).pins.list(new Activity());
+    return parts.open(parts.vault).pins.list(new Activity());
   }
 
   /**
@@ -390,12 +338,12 @@ public final class TacitClient implements AutoCloseable {
    * deliberate replacement elsewhere. It also lets queries go on after a corrupt reply on it.
    */
   public void trust(String table) {
-    run(new Change.Trust(table), ChangeListener.NONE, open(new Activity()));
+    parts.run(new Change.Trust(table), ChangeListener.NONE, parts.open(new Activity()));
   }
 
   /** The policy of a public table. */
   public Policy policy(String table) {
-    return Policies.publicTable(open(api), table).policy();
+    return Policies.publicTable(parts.open(parts.api), table).policy();
   }
 
   /** Replaces the policy of a public table, and returns it as the table spells its columns. */
@@ -408,91 +356,20 @@ public final class TacitClient implements AutoCloseable {
    * between, {@code change} is called again.
    */
   public Policy changePolicy(String table, Function<TableInfo, Policy> change) {
-    Policy policy = Policies.change(open(api), table, change);
-    runner.forgetCatalog();
+    Policy policy = Policies.change(parts.open(parts.api), table, change);
+    parts.runner.forgetCatalog();
     return policy;
   }
 
   public void drop(String table) {
-    open(vault).drop(table, new Activity());
-    runner.forgetCatalog();
+    parts.open(parts.vault).drop(table, new Activity());
+    parts.runner.forgetCatalog();
   }
 
   /** Cancels the queries in progress, and gives them a moment to tell the service. */
   @Override
   public void close() {
-    calls.close();
-    keyring.close();
-    tableKeys.close();
-  }
-
-  private QueryResult execute(
-      String sql, List<?> arguments, ChangeListener listener, Activity activity) {
-    WarmUp.start();
-    return Change.parse(sql, arguments)
-        .map(parsed -> ApiTypes.counts(List.of(run(parsed, listener, activity)), activity))
-        .orElseGet(() -> answer(sql, arguments, activity));
-  }
-
-  private QueryResult answer(String sql, List<?> arguments, Activity activity) {
-    return answer(sql, activity, () -> runner.run(sql, arguments, options, activity));
-  }
-
-  private QueryResult answer(String sql, Activity activity, Supplier<Answer> query) {
-    ZoneStatement setting = ZoneStatement.parse(sql).orElse(null);
-    if (setting == null) {
-      return ApiTypes.result(query.get(), activity);
-    }
-    if (!(setting instanceof ZoneStatement.Show)) {
-      zone = setting instanceof ZoneStatement.Set set ? set.zone() : firstZone;
-      return ApiTypes.counts(List.of(0L), activity);
-    }
-    return ApiTypes.shown(zone, activity);
-  }
-
-  private <T> T zoned(Supplier<T> work) {
-    return SessionZone.within(zone, work);
-  }
-
-  private QueryResult insert(
-      List<Insertion> insertions, ChangeListener listener, Activity activity) {
-    Batch batch = Batch.of(insertions);
-    run(batch.change(), listener, activity);
-    return ApiTypes.counts(batch.counts(), activity);
-  }
-
-  private long run(Change parsed, ChangeListener listener, Activity activity) {
-    return change(
-        activity, () -> Changes.run(vault, parsed, ApiTypes.reportingTo(listener), activity));
-  }
-
-  private <T> T await(String ifCutShort, Function<Activity, T> work) {
-    Activity activity = open(new Activity());
-    ZoneId startedIn = zone;
-    return calls.await(
-        ifCutShort, activity, () -> SessionZone.within(startedIn, () -> work.apply(activity)));
-  }
-
-  private <T> T change(Activity activity, Supplier<T> work) {
-    try {
-      return activity.holding(changing, work);
-    } finally {
-      runner.forgetCatalog();
-    }
-  }
-
-  private <T, F extends CompletableFuture<T>> F start(
-      F future, Activity activity, Supplier<T> work) {
-    ZoneId startedIn = zone;
-    calls.start(future, open(activity), () -> SessionZone.within(startedIn, work));
-    return future;
-  }
-
-  private <T> T open(T resource) {
-    if (calls.closed()) {
-      throw new IllegalStateException("The client is closed");
-    }
-    return resource;
+    parts.close();
   }
 
   /** Java passes a lone null argument as a null array. */
