@@ -62,7 +62,7 @@ final class EncryptedLineitem implements AutoCloseable {
     Path file = Tpch.generate(TABLE, scale, directory);
     Tpch.load(TABLE, file, plain);
     try (ServiceProcess service = new ServiceProcess(launcher, directory);
-        TacitClient owner = service.connect("owner")) {
+        TacitClient owner = service.connectWithoutReads("owner")) {
       long start = System.nanoTime();
       long rows = owner.loadEncrypted(TABLE, file, Tpch.ENCRYPTED_LINEITEM).rows();
       double seconds = (System.nanoTime() - start) / 1e9;
@@ -82,7 +82,7 @@ final class EncryptedLineitem implements AutoCloseable {
   /** Runs the queries in a new service process, on two threads. */
   Serving serve(Load load, List<String> names, int warmUps) throws IOException, SQLException {
     try (ServiceProcess service = new ServiceProcess(launcher, directory, "--threads", "2");
-        TacitClient owner = service.connect("owner")) {
+        TacitClient owner = service.connectWithoutReads("owner")) {
       Trials trials = new Trials(service, owner, plain);
       Map<String, Series> queries = new HashMap<>();
       for (String query : names) {
@@ -112,7 +112,7 @@ final class EncryptedLineitem implements AutoCloseable {
     }
     ServiceProcess service =
         new ServiceProcess(launcher, copy, variables, "--threads", Integer.toString(threads));
-    return new Trials(service, service.connect("owner"), plain);
+    return new Trials(service, service.connectWithoutReads("owner"), plain);
   }
 
   private static Stream<String> q6Blobs(Manifest manifest) {

@@ -67,17 +67,17 @@ public final class EncryptedTpchBenchmark {
   private void runQueries(Path scratch) throws IOException, SQLException {
     try (PlainDatabase reference = new PlainDatabase();
         ServiceProcess service = new ServiceProcess(Checkout.LAUNCHER, scratch);
-        TacitClient owner = service.connect("owner")) {
+        TacitClient owner = service.connectWithoutReads("owner")) {
       double loadSeconds = 0;
       for (String table : Tpch.ALL_TABLES) {
         System.err.println("Loading " + table);
         Path file = Tpch.generate(table, SCALE, scratch);
         Tpch.load(table, file, reference);
         long start = System.nanoTime();
-        owner.loadEncrypted(table, file);
+        owner.loadEncrypted(table, file, Tpch.withAllRoles(table));
         loadSeconds += (System.nanoTime() - start) / 1e9;
       }
-      long tableBytes = bytes(service);
+      long tableBytes = service.storedBytes();
       measure(WITHOUT_VIEWS, WITHOUT, new Trials(service, owner, reference));
       long start = System.nanoTime();
       service.runScript("owner", VIEWS);
@@ -88,16 +88,12 @@ public final class EncryptedTpchBenchmark {
               loadSeconds,
               tableBytes / 1e6,
               (System.nanoTime() - start) / 1e9,
-              (bytes(service) - tableBytes) / 1e6));
+              (service.storedBytes() - tableBytes) / 1e6));
       // A new client, which reads the catalog with the views in it.
-      try (TacitClient later = service.connect("owner")) {
+      try (TacitClient later = service.connectWithoutReads("owner")) {
         measure(QUERIES, WITH, new Trials(service, later, reference));
       }
     }
-  }
-
-  private static long bytes(ServiceProcess service) throws IOException {
-    return service.blobBytes().values().stream().mapToLong(Long::longValue).sum();
   }
 
   private void measure(List<String> queries, String suffix, Trials trials) {

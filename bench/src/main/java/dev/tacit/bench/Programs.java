@@ -8,6 +8,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Runs other programs, whose standard error is this one's. */
@@ -16,8 +17,15 @@ final class Programs {
 
   /** The lines that the command prints, if it succeeds. */
   static List<String> output(List<String> command) throws IOException {
-    Process process =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    return output(command, Map.of());
+  }
+
+  static List<String> output(List<String> command, Map<String, String> variables)
+      throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().putAll(variables);
+    Process process = builder.start();
     try (BufferedReader output = process.inputReader(UTF_8)) {
       List<String> lines = output.lines().toList();
       int status = process.onExit().join().exitValue();

@@ -4,7 +4,6 @@ import dev.tacit.bridge.Engine;
 import dev.tacit.distribution.Datasets;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.reference.PlainDatabase;
-import dev.tacit.reference.Remedy;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,12 +15,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * A folder of {@link Datasets} on encrypted tables. Queries that are refused run last, each after
- * the remedy that its refusal gives.
+ * A folder of {@link Datasets} on encrypted tables, with a first run and a repeat of each query.
  */
 public final class RealBenchmark {
   private final ServiceProcess service;
@@ -30,8 +27,7 @@ public final class RealBenchmark {
   private final Map<String, TacitException> refusals = new LinkedHashMap<>();
   private final Map<String, String> queries = new LinkedHashMap<>();
 
-  /** The remedy is empty if the query needed none. */
-  private record Answered(String name, Series series, String remedy) {}
+  private record Answered(String name, Series series) {}
 
   private RealBenchmark(ServiceProcess service, PlainDatabase plain) {
     this.service = service;
@@ -74,23 +70,12 @@ public final class RealBenchmark {
   private void run() throws IOException, SQLException {
     try (TacitClient owner = service.connect("owner")) {
       for (String name : queries.keySet()) {
-        measure(name, owner, "");
-      }
-    }
-    for (String name : List.copyOf(refusals.keySet())) {
-      try (TacitClient owner = service.connect("owner")) {
-        Optional<String> remedy =
-            Remedy.apply(
-                Objects.requireNonNull(refusals.get(name)), owner::execute, owner::setMaxRows);
-        if (remedy.isPresent()) {
-          refusals.remove(name);
-          measure(name, owner, remedy.get());
-        }
+        measure(name, owner);
       }
     }
   }
 
-  private void measure(String name, TacitClient owner, String remedy) throws SQLException {
+  private void measure(String name, TacitClient owner) throws SQLException {
     try {
       Series series =
           new Trials(service, owner, plain)
@@ -101,7 +86,7 @@ public final class RealBenchmark {
           name,
           series.first().seconds(),
           series.seconds());
-      answered.add(new Answered(name, series, remedy));
+      answered.add(new Answered(name, series));
     } catch (TacitException e) {
       System.err.println(name + ": " + e.getMessage());
       refusals.put(name, e);
@@ -113,7 +98,7 @@ public final class RealBenchmark {
         Locale.ROOT,
         "%n%d cores, %s kernels. Every answer equals DuckDB's.%n%s"
             + " CPU is both sides'.%n%nQuery               First s  Repeat"
-            + " s  Repeat U  Rounds  Remedy%n",
+            + " s  Repeat U  Rounds  Paths%n",
         Runtime.getRuntime().availableProcessors(),
         Engine.kernels(),
         unit);
@@ -127,23 +112,21 @@ public final class RealBenchmark {
           series.seconds(),
           unit.units(series.cpu()),
           series.first().stats().rounds(),
-          result.remedy);
+          String.join(", ", series.first().stats().paths()));
     }
     refusals.forEach(
         (name, refusal) -> System.out.println(name + " is refused: " + refusal.getMessage()));
-    List<Series> direct =
-        answered.stream().filter(result -> result.remedy.isEmpty()).map(Answered::series).toList();
+    List<Series> all = answered.stream().map(Answered::series).toList();
     System.out.printf(
         Locale.ROOT,
-        "%nWithout a remedy, the median first run took %.1f s, and the median repeat %.1f s.%n%n",
-        Series.medianOf(direct.stream().mapToDouble(series -> series.first().seconds())),
-        Series.medianOf(direct.stream().mapToDouble(Series::seconds)));
+        "%nThe median first run took %.1f s, and the median repeat %.1f s.%n%n",
+        Series.medianOf(all.stream().mapToDouble(series -> series.first().seconds())),
+        Series.medianOf(all.stream().mapToDouble(Series::seconds)));
     Targets targets = new Targets();
-    targets.atLeast("Exact after a plain load", 100.0 * direct.size() / queries.size(), 80, "%");
-    targets.atLeast("Exact after a remedy at most", answered.size(), queries.size(), "");
+    targets.atLeast("Exact after a plain load", answered.size(), queries.size(), "");
     targets.atMost(
         "Median CPU of a repeat",
-        unit.units(Series.medianOf(direct.stream().mapToDouble(Series::cpu))),
+        unit.units(Series.medianOf(all.stream().mapToDouble(Series::cpu))),
         300,
         "U");
     return targets.exitStatus();

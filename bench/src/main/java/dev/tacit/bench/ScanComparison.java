@@ -34,7 +34,7 @@ final class ScanComparison {
     try (Scratch scratch = new Scratch();
         PlainDatabase plain = new PlainDatabase();
         ServiceProcess service = new ServiceProcess(Checkout.LAUNCHER, scratch.directory());
-        TacitClient owner = service.connect("owner")) {
+        TacitClient owner = service.connectWithoutReads("owner")) {
       owner.loadEncrypted(Q6Rows.TABLE, Q6Rows.write(scratch.directory(), plain), Q6Rows.ROLES);
       Series series =
           new Trials(service, owner, plain)

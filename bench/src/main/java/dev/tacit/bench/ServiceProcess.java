@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -76,6 +77,26 @@ final class ServiceProcess implements AutoCloseable {
     return TacitClient.connect(uri, token(), scratch.resolve(user));
   }
 
+  /** As {@link #connect}, for figures of the server's paths, which no read may stand in for. */
+  TacitClient connectWithoutReads(String user) throws IOException {
+    return connect(user).withMaxRead(0);
+  }
+
+  /** What a command needs to run with that user's keyring. */
+  Map<String, String> variables(String user) throws IOException {
+    return Map.of(
+        "TACIT_URL",
+        uri.toString(),
+        "TACIT_TOKEN",
+        token(),
+        "TACIT_HOME",
+        scratch.resolve(user).toString());
+  }
+
+  Api api() throws IOException {
+    return new Api(uri, token());
+  }
+
   /** Runs a file of statements through {@code tacit sql}, with that user's keyring. */
   void runScript(String user, Path script) throws IOException {
     ProcessBuilder command =
@@ -83,16 +104,7 @@ final class ServiceProcess implements AutoCloseable {
             .redirectInput(script.toFile())
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .redirectError(ProcessBuilder.Redirect.INHERIT);
-    command
-        .environment()
-        .putAll(
-            Map.of(
-                "TACIT_URL",
-                uri.toString(),
-                "TACIT_TOKEN",
-                token(),
-                "TACIT_HOME",
-                scratch.resolve(user).toString()));
+    command.environment().putAll(variables(user));
     if (command.start().onExit().join().exitValue() != 0) {
       throw new IOException("A statement of " + script + " failed");
     }
@@ -100,9 +112,7 @@ final class ServiceProcess implements AutoCloseable {
 
   /** The current manifest of an encrypted table. */
   Manifest manifest(String table) throws IOException {
-    Store store =
-        new HttpStore(
-            new Api(uri, token()), new Keyring(new KeyDirectory(scratch, Protection.NONE)));
+    Store store = new HttpStore(api(), new Keyring(new KeyDirectory(scratch, Protection.NONE)));
     long version = store.snapshot(new Activity()).find(table).orElseThrow().version();
     try (Store.Reader reader = store.read(Map.of(table, version), new Activity())) {
       return reader.manifest(table);
@@ -117,6 +127,19 @@ final class ServiceProcess implements AutoCloseable {
           .filter(file -> file.getName().endsWith(".chunk"))
           .collect(Collectors.toMap(file -> file.getName().replace(".chunk", ""), File::length));
     }
+  }
+
+  long storedBytes() throws IOException {
+    return blobBytes().values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** What the service and this process have used so far. */
+  double cpuSecondsWithClient() {
+    return cpuSeconds(handle()) + cpuSeconds(ProcessHandle.current());
+  }
+
+  static double cpuSeconds(ProcessHandle process) {
+    return process.info().totalCpuDuration().map(Duration::toNanos).orElseThrow() / 1e9;
   }
 
   ProcessHandle handle() {

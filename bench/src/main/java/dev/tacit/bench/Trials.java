@@ -1,5 +1,7 @@
 package dev.tacit.bench;
 
+import static dev.tacit.bench.ServiceProcess.cpuSeconds;
+
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.reference.Ties;
 import dev.tacit.sdk.Explanation;
@@ -41,12 +43,15 @@ record Trials(ServiceProcess service, TacitClient client, PlainDatabase plain) {
 
   /** Asks for the estimate only now, since {@code explain} would warm a first run. */
   Series seriesOf(List<Series.Run> runs, int warmUps) {
-    double estimate =
-        client.explain(runs.get(0).sql()).steps().stream()
-            .flatMap(step -> step.rounds().stream())
-            .mapToDouble(Explanation.Round::cpuSeconds)
-            .sum();
+    double estimate = estimatedCpu(client.explain(runs.get(0).sql()));
     return new Series(runs.get(0), warmUps, runs.subList(1 + warmUps, runs.size()), estimate);
+  }
+
+  static double estimatedCpu(Explanation plan) {
+    return plan.steps().stream()
+        .flatMap(step -> step.rounds().stream())
+        .mapToDouble(Explanation.Round::cpuSeconds)
+        .sum();
   }
 
   Series.Run run(String sql) throws SQLException {
@@ -71,7 +76,7 @@ record Trials(ServiceProcess service, TacitClient client, PlainDatabase plain) {
   private void awaitQuiet() {
     double used = -1;
     for (int poll = 0; poll < QUIET_POLLS; poll++) {
-      double now = cpuSeconds(service.handle()) + cpuSeconds(ProcessHandle.current());
+      double now = service.cpuSecondsWithClient();
       if (now == used) {
         return;
       }
@@ -88,9 +93,5 @@ record Trials(ServiceProcess service, TacitClient client, PlainDatabase plain) {
       seconds.add((System.nanoTime() - start) / 1e9);
     }
     return Series.medianOf(seconds.build());
-  }
-
-  private static double cpuSeconds(ProcessHandle process) {
-    return process.info().totalCpuDuration().map(Duration::toNanos).orElseThrow() / 1e9;
   }
 }

@@ -74,7 +74,7 @@ public final class WordBenchmark {
       throws IOException, SQLException {
     try (ServiceProcess service =
             new ServiceProcess(Checkout.LAUNCHER, Files.createDirectories(directory));
-        TacitClient owner = service.connect("owner")) {
+        TacitClient owner = service.connectWithoutReads("owner")) {
       System.err.println("Q6 on " + way);
       if (way == Way.FULL_WORDS) {
         owner.execute(FULL_WORDS);

@@ -1,0 +1,96 @@
+package dev.tacit.bench;
+
+import com.google.common.collect.Iterables;
+import dev.tacit.reference.Ties;
+import dev.tacit.reference.Tpch;
+import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sdk.QueryResult;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One row by its key, among TPC-H's 1.5 million orders, with no planes and no reads. */
+final class OrdersLookup {
+  private static final String TABLE = "orders";
+  private static final String SQL = "SELECT * FROM orders WHERE o_orderkey = ?";
+
+  /** Of every 32 numbers, only the first eight are keys. */
+  private static final List<Long> PRESENT =
+      List.of(3_000_001L, 7L, 5_999_975L, 1_234_560L, 4_500_002L, 640_003L);
+
+  private static final List<Long> ABSENT = List.of(3_000_010L, 7_000_000L);
+
+  private final StorageRun run;
+
+  OrdersLookup(StorageRun run) {
+    this.run = run;
+  }
+
+  void measure() throws IOException, SQLException, InterruptedException {
+    Path file = Tpch.generate(TABLE, 1, run.scratch());
+    Tpch.load(TABLE, file, run.plain());
+    run.report()
+        .add(
+            run.load(
+                "1.5 million orders with no planes",
+                () -> run.owner().loadEncrypted(TABLE, file, LoadOptions.DEFAULT.noPlanes())));
+    double before = Baselines.unitSeconds();
+    List<Attempt> all = new ArrayList<>();
+    for (long key : Iterables.concat(PRESENT, ABSENT)) {
+      all.add(
+          lookUp(
+              key, all.isEmpty() ? "first, key " : ABSENT.contains(key) ? "absent key " : "key "));
+    }
+    Yardstick unit = Yardstick.since(before);
+    run.report().add(unit.toString());
+    run.report().add(Attempt.table(SQL + ", with no reads. CPU is both sides'.", all, unit));
+    List<Attempt> later = all.subList(1, all.size());
+    Targets targets = run.report().targets();
+    targets.atLeast(
+        "Exact lookups", (double) all.stream().filter(Attempt::exact).count(), all.size(), "");
+    targets.atMost(
+        "Median CPU of a later lookup",
+        unit.units(Series.medianOf(later.stream().mapToDouble(Attempt::cpu))),
+        25,
+        "U");
+    targets.atMost(
+        "Most bytes of a later lookup",
+        later.stream().mapToDouble(Attempt::megabytes).max().orElseThrow(),
+        2,
+        "MB");
+    targets.atMost(
+        "Kinds of traffic, for keys present and absent",
+        (double)
+            later.stream()
+                .map(Attempt::stats)
+                .map(stats -> List.of(stats.rounds(), stats.bytesSent(), stats.bytesReceived()))
+                .distinct()
+                .count(),
+        1,
+        "");
+    try (Downloads downloads = new Downloads(run)) {
+      long key = PRESENT.get(PRESENT.size() - 1);
+      downloads.add(all.get(PRESENT.size() - 1), spelled(key), answer -> isRight(key, answer));
+      downloads.report(TABLE);
+    }
+  }
+
+  private Attempt lookUp(long key, String label) throws SQLException, InterruptedException {
+    return Attempt.of(
+        label + key,
+        run.service(),
+        () -> run.owner().withMaxRead(0).queryAsync(SQL, key),
+        answer -> isRight(key, answer));
+  }
+
+  private boolean isRight(long key, QueryResult answer) throws SQLException {
+    return answer.rows().isEmpty() == ABSENT.contains(key)
+        && Ties.matches(run.plain(), spelled(key), answer);
+  }
+
+  private static String spelled(long key) {
+    return SQL.replace("?", Long.toString(key));
+  }
+}
