@@ -32,7 +32,8 @@ public final class Lineitem {
               column("l_returnflag", DataType.TEXT, 3, Role.FILTER),
               column("l_linestatus", DataType.TEXT, 2, Role.FILTER),
               column("l_shipdate", DataType.DATE, 12, Role.FILTER)),
-          Map.of());
+          Map.of(),
+          List.of(600_572L));
 
   private Lineitem() {}
 

@@ -8,7 +8,10 @@ import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
 import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.planner.scan.PathOptions;
+import dev.tacit.planner.scan.PathPlanner;
 import dev.tacit.planner.scan.plan.ScanPlan;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.reference.TpchQueries;
@@ -87,11 +90,12 @@ public class Planning {
 
   @Benchmark
   public ScanPlan planEncryptedScan(Encrypted table) {
-    return new ScanPlanner(
+    return new PathPlanner(
             table.query,
             Map.of(SHAPE.name(), SHAPE),
             List.of(),
-            null,
+            Map.of(),
+            PathOptions.DEFAULT.withMaxRead(ReadLimit.NOTHING),
             name -> RING,
             Optimizer.ALL_RULES)
         .plan();
