@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -24,7 +25,7 @@ import java.util.function.UnaryOperator;
  */
 public final class CircuitBuilder implements Arithmetic<Wire> {
   public final Packing packing;
-  private final Ring ring;
+  private final IntUnaryOperator rotationKeys;
   private final List<Node> nodes = new ArrayList<>();
   private final Map<Node, Integer> known = new HashMap<>();
   private final List<Circuit.Port> inputPorts = new ArrayList<>();
@@ -33,7 +34,12 @@ public final class CircuitBuilder implements Arithmetic<Wire> {
   private int startDepth;
 
   public CircuitBuilder(Ring ring) {
-    this.ring = ring;
+    this(ring, ring::rotationKey);
+  }
+
+  /** {@code rotationKeys} gives the distance of the key that makes a rotation. */
+  public CircuitBuilder(Ring ring, IntUnaryOperator rotationKeys) {
+    this.rotationKeys = rotationKeys;
     this.packing = new Packing(this, ring);
   }
 
@@ -154,7 +160,7 @@ public final class CircuitBuilder implements Arithmetic<Wire> {
   }
 
   private Wire rotateByPower(Wire value, int distance) {
-    int key = ring.rotationKey(distance);
+    int key = rotationKeys.applyAsInt(distance);
     Wire turned = value;
     for (int done = 0; done < distance; done += key) {
       turned = apply(Op.ROTATE, key, turned);

@@ -120,8 +120,7 @@ public final class Noise {
       // Unpacking adds a value's noise at two different roots, and those are independent.
       boolean unpacks =
           (node.op() == Op.ADD || node.op() == Op.SUB)
-              && nodes.get(node.args().get(1)).op() == Op.ROTATE
-              && nodes.get(node.args().get(1)).args().equals(node.args().subList(0, 1));
+              && isRotationOf(node.args().get(1), node.args().get(0), nodes);
       Bound bound =
           unpacks
               ? new Bound(
@@ -143,6 +142,13 @@ public final class Noise {
       }
     }
     return limit;
+  }
+
+  /** In one key switch or several. */
+  private static boolean isRotationOf(int turned, int value, List<Node> nodes) {
+    Node node = nodes.get(turned);
+    return node.op() == Op.ROTATE
+        && (node.args().get(0) == value || isRotationOf(node.args().get(0), value, nodes));
   }
 
   private static List<Bound> args(Node node, List<Bound> bounds) {

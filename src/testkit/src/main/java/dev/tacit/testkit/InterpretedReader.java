@@ -55,7 +55,10 @@ final class InterpretedReader implements Store.Reader {
 
   @Override
   public byte[] pages(String table, FileName file, long first, int count) {
-    store.onRequest.accept(count + " pages of " + file + " from " + first);
+    // A root is cached as a dictionary is, so only the first statement on its column asks for it.
+    if (!file.isIndex()) {
+      store.onRequest.accept(count + " pages of " + file + " from " + first);
+    }
     Manifest manifest = manifests.get(table);
     int size = PageLayout.of(manifest.shape(), file).pageBytes();
     ByteBuffer pages = ByteBuffer.allocate(count * size);

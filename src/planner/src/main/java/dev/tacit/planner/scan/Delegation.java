@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -62,9 +63,8 @@ final class Delegation {
     return listed.putIfAbsent(reason.source(), reason) == null;
   }
 
-  /** The first obstacle that the source of this one met. */
-  Obstacle.Unfit first(Obstacle.Unfit last) {
-    return listed.getOrDefault(last.source(), last);
+  Optional<Obstacle.Unfit> whyListed(int source) {
+    return Optional.ofNullable(listed.get(source));
   }
 
   /** Returns false if it was read before. */

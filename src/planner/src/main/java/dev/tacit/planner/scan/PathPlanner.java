@@ -15,7 +15,6 @@ import dev.tacit.planner.scan.rule.ScanChooser;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.plan.Limits;
@@ -109,7 +108,7 @@ public final class PathPlanner {
     double budget = BASE_SECONDS + SECONDS_PER_CHUNK * chunks;
     Allowance allowance =
         new Allowance(budget / (SECONDS_PER_TERM + SECONDS_PER_TERM_AND_CHUNK * chunks), false);
-    StepPaths paths = new StepPaths(setting.with(allowance), SettingOffer.RAISE_ROW_CAP);
+    StepPaths paths = new StepPaths(setting.with(allowance), RowCap.Advice.NONE);
     Map<Step, Outcome<PlannedStep>> known = new HashMap<>();
     while (true) {
       Query query = splitOrReadAll(assigned);
@@ -173,7 +172,10 @@ public final class PathPlanner {
     Remedies remedies = new Remedies(resolved.block(), setting, enough);
     Delegation assigned = newDelegation();
     Map<String, TableShape> assumed = new TreeMap<>(setting.shapes());
-    StepPaths paths = new StepPaths(setting.with(assumed), remedies.readable());
+    StepPaths paths =
+        new StepPaths(
+            setting.with(assumed),
+            (source, refusal) -> remedies.late(refusal, assigned.whyListed(source)));
     search:
     while (true) {
       Query query = split(assigned);
@@ -224,7 +226,9 @@ public final class PathPlanner {
           deep.table(), remedies.deeper(requireNonNull(assumed.get(deep.table())), deep.atLeast()));
     } else if (obstacle instanceof Obstacle.Unfit reason) {
       if (step.rows() != null || !assigned.list(reason)) {
-        throw remedies.after(assigned.first(reason), setting.shape(source.table().name()));
+        throw remedies.after(
+            assigned.whyListed(reason.source()).orElse(reason),
+            setting.shape(source.table().name()));
       }
       assumed.putAll(setting.shapes());
     }
@@ -271,8 +275,7 @@ public final class PathPlanner {
     ScanContext setting = paths.setting();
     Outcome<PlannedStep> bare =
         new StepPaths(
-                setting.with(setting.optimizer().without(ScanChooser.DEPTH_RULES)),
-                paths.readable())
+                setting.with(setting.optimizer().without(ScanChooser.DEPTH_RULES)), paths.advice())
             .plan(planned.step());
     Optional<Integer> depth =
         bare.obstacle().orElse(null) instanceof Obstacle.TooDeep deep

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,18 +31,35 @@ import java.util.stream.Stream;
  * @param enough the limit on reads under which it would run
  */
 record Remedies(Block query, ScanContext setting, ReadLimit enough) {
-  SettingOffer readable() {
+  private SettingOffer readable() {
     return new SettingOffer(SettingOffer.Kind.RAISE_READ_LIMIT, enough.megabytes());
   }
 
   /** The refusal, with the size of the reads that would get around it. */
   TacitException orRead(TacitException refusal) {
+    String size =
+        " A read would take %d MB, and the limit is %d MB."
+            .formatted(enough.megabytes(), setting.options().maxRead().megabytes());
+    StringBuilder message = new StringBuilder(refusal.withoutOffers());
+    int statement = message.indexOf(" Run: ");
     return new TacitException(
             refusal.code(),
-            "Reading its columns would take the query %d MB, and the limit is %d MB. "
-                    .formatted(enough.megabytes(), setting.options().maxRead().megabytes())
-                + refusal.withoutOffers())
+            message.insert(statement < 0 ? message.length() : statement, size).toString())
         .offering(Stream.concat(refusal.offers().stream(), Stream.of(readable())).toList());
+  }
+
+  /** For a step that finds too many rows, which it fetches because of that obstacle if of any. */
+  TacitException late(TacitException refusal, Optional<Obstacle.Unfit> cause) {
+    return orRead(
+        new TacitException(
+                refusal.code(),
+                refusal.withoutOffers()
+                    + cause
+                        .map(
+                            unfit ->
+                                " The client does the rest: " + unfit.refusal().withoutOffers())
+                        .orElse(""))
+            .offering(refusal.offers()));
   }
 
   /** The obstacle's message, and if it has none then a statement that gets around it. */

@@ -13,13 +13,19 @@ import java.util.Objects;
 /**
  * How many rows a step on the server may locate, and what to say if there are more.
  *
- * @param readable the offer of a read, which has no cap
+ * @param remedies adds those of the whole query to the refusal of a source
  */
-record RowCap(Step step, int rows, SettingOffer readable) {
-  static RowCap of(Step step, PathOptions options, SettingOffer readable) {
+record RowCap(Step step, int rows, Advice remedies) {
+  interface Advice {
+    Advice NONE = (source, refusal) -> refusal;
+
+    TacitException add(int source, TacitException refusal);
+  }
+
+  static RowCap of(Step step, PathOptions options, Advice remedies) {
     int usual =
         Objects.requireNonNull(step.rows()).answer() ? Limits.DEFAULT_ROWS : Limits.LISTED_ROWS;
-    return new RowCap(step, Objects.requireNonNullElse(options.maxRows(), usual), readable);
+    return new RowCap(step, Objects.requireNonNullElse(options.maxRows(), usual), remedies);
   }
 
   /** Whether the step's matches are those of the answer, so that the user has asked for the cap. */
@@ -32,22 +38,21 @@ record RowCap(Step step, int rows, SettingOffer readable) {
     String problem = "More than " + rows + " rows of " + source().table().name();
     return complete && bindsAnswer()
         ? refusal(problem + " match. Add a LIMIT.").offering(wanted().moreRows())
-        : refusal(
-                problem
-                    + " pass the conditions that the server applies, and the client does the rest."
-                    + " Narrow the query.")
-            .offering(List.of(SettingOffer.RAISE_ROW_CAP, readable));
+        : advised(problem + " pass the conditions that the server applies. Narrow the query.");
+  }
+
+  private TacitException advised(String message) {
+    return remedies.add(
+        source().id(), refusal(message).offering(List.of(SettingOffer.RAISE_ROW_CAP)));
   }
 
   /** For more rows that tie with the last. */
   TacitException tied(String remedy) {
-    return refusal(
-            "More than "
-                + rows
-                + " rows match and tie up to a key of the ORDER BY that the service cannot sort by."
-                + " "
-                + remedy)
-        .offering(List.of(SettingOffer.RAISE_ROW_CAP, readable));
+    return advised(
+        "More than "
+            + rows
+            + " rows match and tie up to a key of the ORDER BY that the service cannot sort by. "
+            + remedy);
   }
 
   Obstacle pastLimit() {

@@ -1,5 +1,6 @@
 package dev.tacit.planner.scan;
 
+import dev.tacit.planner.scan.outcome.Allowance;
 import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.outcome.Outcome;
 import dev.tacit.planner.scan.owner.RowFailure;
@@ -8,10 +9,10 @@ import dev.tacit.planner.scan.plan.PlannedStep;
 import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.planner.scan.sum.Sources;
 import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.SortOrder;
 import dev.tacit.sql.split.Step;
@@ -22,9 +23,9 @@ import java.util.function.Supplier;
 /**
  * Chooses the path of one step.
  *
- * @param readable the offer of a read, for a step that fails on what it finds
+ * @param advice for a step that fails on what it finds
  */
-record StepPaths(ScanContext setting, SettingOffer readable) {
+record StepPaths(ScanContext setting, RowCap.Advice advice) {
   Outcome<PlannedStep> plan(Step step) {
     Block block = step.block();
     if (step.readsTable()) {
@@ -48,7 +49,7 @@ record StepPaths(ScanContext setting, SettingOffer readable) {
    * conditions to the client may find too many rows, and so comes after a scan that applies all.
    */
   private Outcome<PlannedStep> rows(Step step) {
-    RowCap cap = RowCap.of(step, setting.options(), readable);
+    RowCap cap = RowCap.of(step, setting.options(), advice);
     Optional<LookupPlanner> index =
         allows(AccessPath.LOOKUP) ? LookupPlanner.best(cap, setting) : Optional.empty();
     Supplier<Outcome<PlannedStep>> lookup =
@@ -57,11 +58,15 @@ record StepPaths(ScanContext setting, SettingOffer readable) {
       return lookup.get();
     }
     List<Expr> where = step.block().where();
+    if (index.isPresent() && setting.allowance().risks()) {
+      Outcome<PlannedStep> sure =
+          new StepPaths(setting.with(new Allowance(setting.allowance().terms(), false)), advice)
+              .scan(cap, where);
+      return sure.obstacle().isEmpty() ? sure : lookup.get();
+    }
     Outcome<PlannedStep> whole = scan(cap, where);
     if (whole.obstacle().isEmpty() || !setting.allowance().risks() || step.paged()) {
       return whole;
-    } else if (index.isPresent()) {
-      return lookup.get();
     }
     // A condition that can fail would do so on rows which the client's conditions rule out.
     List<Expr> masked =
@@ -77,8 +82,13 @@ record StepPaths(ScanContext setting, SettingOffer readable) {
         : scan(cap, masked);
   }
 
+  /** Most rows have a value, so IS NOT NULL does not count. */
   private static boolean narrows(List<Expr> conditions) {
-    return conditions.stream().anyMatch(condition -> !condition.sources().isEmpty());
+    return conditions.stream()
+        .filter(
+            condition ->
+                !(condition.is(Builtin.NOT) && condition.args().get(0).is(Builtin.IS_NULL)))
+        .anyMatch(condition -> !condition.sources().isEmpty());
   }
 
   private Outcome<PlannedStep> scan(RowCap cap, List<Expr> masked) {

@@ -88,9 +88,20 @@ public record Ring(String name, int logDegree, List<Long> primes, List<Long> spe
     return key;
   }
 
-  /** The most key switches that one rotation takes. */
+  /**
+   * The same in a scan, whose keys take 7 MB each. The longest rotations happen least often in
+   * packing, so the five longest share two keys.
+   */
+  public int scanRotationKey(int distance) {
+    int eighth = Math.max(1, rowLength() / 8);
+    return forWords()
+        ? rotationKey(distance)
+        : distance >= eighth ? eighth : distance == eighth / 2 ? Math.max(1, eighth / 4) : distance;
+  }
+
+  /** The most key switches that one rotation of a scan takes. */
   public int switchesPerRotation() {
-    return forWords() ? WORD_KEY_RADIX / 2 : 1;
+    return forWords() ? WORD_KEY_RADIX / 2 : 4;
   }
 
   public int slots() {

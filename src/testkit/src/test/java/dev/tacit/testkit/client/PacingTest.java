@@ -51,12 +51,15 @@ class PacingTest {
   @ValueSource(
       strings = {
         "SELECT x FROM %s WHERE x < ? ORDER BY x DESC LIMIT 30",
+        "SELECT x FROM %s WHERE x < ? AND k < 4 ORDER BY x DESC LIMIT 30",
         "SELECT k, PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY x) FROM %s WHERE x < ? GROUP BY k",
         "SELECT COUNT(*) FROM %1$s WHERE x > (SELECT AVG(x) FROM %1$s WHERE x < ?)"
       })
   void laterRoundsLeaveAtTimesThatFollowNeitherTheMatchesNorTheWork(String sql) {
     for (String table : List.of("open", "sealed")) {
       String query = sql.formatted(table);
+      // Only the first statement on a column fetches the root of its index.
+      store.query(query, 0);
       List<Long> none = times(0, () -> store.query(query, 0));
       assertThat(none.get(none.size() - 1)).as("a gap was padded").isPositive();
       assertThat(times(SLOW_NANOS, () -> store.query(query, 30))).isEqualTo(none);
@@ -96,7 +99,7 @@ class PacingTest {
               .run(
                   "SELECT COUNT(*) FROM " + table + " WHERE x * ? > k",
                   List.of(2),
-                  null,
+                  store.options(),
                   afterARequest);
         };
     List<Long> quick = times(0, query);

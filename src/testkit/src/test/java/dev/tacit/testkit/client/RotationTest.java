@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.error.ErrorCode;
@@ -104,7 +105,7 @@ class RotationTest {
     QueryResult query(String sql) {
       store.scans.clear();
       Activity activity = new Activity();
-      return TestResults.of(runner.run(sql, List.of(), null, activity), activity);
+      return TestResults.of(runner.run(sql, List.of(), store.options(), activity), activity);
     }
 
     Rotation.Outcome rotate() {
@@ -188,7 +189,11 @@ class RotationTest {
           } catch (SQLException e) {
             throw new AssertionError(e);
           }
-          assertThat(store.scans).as(sql).extracting(ScanRequest::table).hasSameElementsAs(tables);
+          assertThat(store.scans)
+              .as(sql)
+              .extracting(ScanRequest::table)
+              .hasSameElementsAs(
+                  answer.stats().paths().equals(List.of("lookup")) ? List.of() : tables);
         });
   }
 
@@ -341,13 +346,13 @@ class RotationTest {
   void aStrangersTableIsSkippedAndADamagedOneHoldsUpNoOther() {
     new Client(new InterpretedKeyring(store, "theirs"))
         .change("CREATE TABLE alien (n BIGINT)" + DEPTH);
-    String blob = store.manifest("pay").chunks().get(1).get(0);
+    String blob = store.manifest("pay").file(FileName.cells(0)).parts().get(0).id();
     List<byte[]> intact = store.blobs.get(blob);
     List<byte[]> damaged = new ArrayList<>(intact);
     damaged.set(0, new byte[intact.get(0).length]);
     store.blobs.put(blob, damaged);
     assertThatThrownBy(() -> new Client(keys).rotate())
-        .hasMessageContainingAll("pay keeps its old key", "Chunk 1 of pay.id", "unfinished");
+        .hasMessageContainingAll("pay keeps its old key", "Page 0 of pay.id", "unfinished");
     store.blobs.put(blob, intact);
     assertThat(new Client(keys).rotate())
         .isEqualTo(new Rotation.Outcome(true, List.of("pay"), List.of("alien")));

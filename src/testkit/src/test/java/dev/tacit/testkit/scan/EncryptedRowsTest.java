@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tacit.files.FileOptions;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.AccessPath;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.reference.Remedy;
 import dev.tacit.testkit.InterpretedStore;
@@ -32,6 +35,7 @@ class EncryptedRowsTest {
   private final InterpretedStore store = new InterpretedStore();
 
   private void load(int rows) throws IOException {
+    store.paths = new PathOptions(null, false, ReadLimit.NOTHING, Set.of(AccessPath.SCAN));
     String csv =
         IntStream.range(0, rows)
             .mapToObj(id -> id + "," + id % 32 + ",name" + (10_000 + id) + "," + id * 1_000_003L)
@@ -50,7 +54,7 @@ class EncryptedRowsTest {
 
   private List<Object> afterItsRemedy(String sql, String remedy) {
     TacitException refusal = catchThrowableOfType(TacitException.class, () -> store.query(sql));
-    assertThat(Remedy.apply(refusal, store::change, rows -> store.maxRows = rows))
+    assertThat(Remedy.apply(refusal, store::change))
         .as(refusal.getMessage())
         .hasValueSatisfying(done -> assertThat(done).contains(remedy));
     return column(sql);
@@ -99,7 +103,7 @@ class EncryptedRowsTest {
         .containsExactly("name10032");
     store.change("ALTER TABLE t ALTER name SET DOMAIN names");
     assertThatThrownBy(() -> store.query("SELECT name FROM t ORDER BY name LIMIT 1"))
-        .hasMessageContainingAll("outside a domain", "setMaxRows", "stream(");
+        .hasMessageContainingAll("outside a domain", "setMaxRows", "withMaxRead(1)");
   }
 
   @Test
@@ -132,8 +136,12 @@ class EncryptedRowsTest {
         .isInstanceOf(TacitException.class);
     assertThat(store.scans).isEmpty();
     assertThatThrownBy(() -> store.query("SELECT pay / 2, COUNT(*) FROM t GROUP BY 1"))
-        .hasMessageEndingWith("setMaxRows(100).");
-    assertThat(afterItsRemedy("SELECT COUNT(DISTINCT pay) FROM t", "--max-rows 100"))
-        .containsExactly(100L);
+        .hasMessageContaining("A read would take 1 MB, and the limit is 0 MB.")
+        .hasMessageEndingWith("withMaxRead(1).");
+    store.maxRows = 100;
+    assertThatThrownBy(() -> store.query("SELECT COUNT(DISTINCT pay) FROM t"))
+        .hasMessageContaining("withMaxRead(1)");
+    store.paths = store.paths.withMaxRead(new ReadLimit(1));
+    assertThat(column("SELECT COUNT(DISTINCT pay) FROM t")).containsExactly(100L);
   }
 }

@@ -3,8 +3,9 @@ package dev.tacit.testkit.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.files.FileOptions;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sql.change.Change;
 import dev.tacit.testkit.Answers;
@@ -22,8 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the {@link SqlScript} cases, in order, on interpreted encrypted tables. */
 class EncryptedScriptTest {
-  /** Marks a case that may need the client to fetch the rows of an encrypted table. */
-  private static final String LISTED = "-- with a row cap";
+  /** Marks a case that may need the client to read an encrypted table. */
+  private static final String READS = "-- with reads";
 
   @TempDir Path directory;
 
@@ -46,10 +47,10 @@ class EncryptedScriptTest {
                                 FileOptions.DEFAULT,
                                 LoadMode.REPLACE,
                                 Map.of());
-                          } else if (script.sql().contains(LISTED)) {
-                            store.maxRows = Limits.DEFAULT_ROWS;
+                          } else if (script.sql().contains(READS)) {
+                            store.paths = store.paths.withMaxRead(ReadLimit.DEFAULT);
                             script.check(this::run);
-                            store.maxRows = null;
+                            store.paths = store.paths.withMaxRead(ReadLimit.NOTHING);
                           } else {
                             script.check(this::run);
                             assertThat(store.scans)
@@ -57,6 +58,36 @@ class EncryptedScriptTest {
                           }
                         }));
     return Stream.concat(cases, Stream.of(DynamicTest.dynamicTest("plans", golden::check)));
+  }
+
+  /** The answers again, with a user's default planes and paths, and with reads alone. */
+  @TestFactory
+  Stream<DynamicTest> onOtherPaths() throws IOException {
+    List<SqlScript> scripts = SqlScript.read("tables", "answers", "composed", "faults");
+    return Stream.of(PathOptions.DEFAULT, PathOptions.READ_ONLY)
+        .flatMap(
+            paths -> {
+              InterpretedStore lean = new InterpretedStore();
+              lean.lean = true;
+              lean.paths = paths;
+              return scripts.stream()
+                  .map(
+                      script ->
+                          DynamicTest.dynamicTest(
+                              paths.server() + " " + script.lines().get(0),
+                              () -> {
+                                if (script.table() != null) {
+                                  lean.load(
+                                      script.table(),
+                                      script.write(directory),
+                                      FileOptions.DEFAULT,
+                                      LoadMode.REPLACE,
+                                      Map.of());
+                                } else {
+                                  script.check(sql -> Answers.rows(lean.query(sql)));
+                                }
+                              }));
+            });
   }
 
   private List<List<Object>> run(String sql) {

@@ -120,10 +120,6 @@ class LookupTest {
       for (String constant : constants.split("; ", -1)) {
         String sql =
             "SELECT * FROM " + table + " WHERE " + condition.formatted(constant) + " ORDER BY id";
-        // The first run fetches the roots, whatever it looks for.
-        if (requests.isEmpty()) {
-          STORE.query(sql);
-        }
         List<String> made = new ArrayList<>();
         STORE.onRequest = made::add;
         rows += check(sql).size();
@@ -160,7 +156,7 @@ class LookupTest {
 
   @Test
   void aLongOffsetNeitherShowsNorCosts() throws SQLException {
-    STORE.query("SELECT id FROM t ORDER BY id LIMIT 1");
+
     Set<List<String>> requests = new HashSet<>();
     for (int offset : List.of(100, 900, 3_000_000)) {
       List<String> made = new ArrayList<>();
@@ -190,7 +186,7 @@ class LookupTest {
 
   @Test
   void tooManyMatchesAreRefusedAfterTheRequestsOfAFew() {
-    STORE.query("SELECT id FROM t WHERE id < 0");
+
     List<List<String>> requests = List.of(new ArrayList<>(), new ArrayList<>());
     STORE.onRequest = requests.get(0)::add;
     STORE.query("SELECT id FROM t WHERE id < 10");

@@ -97,6 +97,33 @@ class ScanPlanTest {
         .plan();
   }
 
+  @Test
+  void threeRangesAndASumOfProductsNeedThreeKeys() {
+    TableShape table =
+        new TableShape(
+            "t",
+            600_000,
+            table(1, 128, 7).encryption(),
+            List.of(
+                column("d", DataType.DATE, 12, Role.FILTER),
+                    column("n", DataType.BIGINT, 4, Role.FILTER, Role.SUM),
+                column("q", DataType.BIGINT, 6, Role.FILTER),
+                    column("p", DataType.BIGINT, 24, Role.SUM)),
+            Map.of(),
+            List.of(600_000L));
+    List<Scan> scans =
+        plan(
+            "SELECT SUM(p * n) FROM t WHERE d >= '1994-01-01' AND d < '1995-01-01' AND n BETWEEN 5"
+                + " AND 7 AND q < 24",
+            table);
+    assertThat(scans)
+        .singleElement()
+        .satisfies(
+            scan ->
+                assertThat(scan.circuit().keys().stream().mapToLong(scan.ring()::keyBytes).sum())
+                    .isLessThan(25_000_000));
+  }
+
   /** The depth of the deepest scan with no rule, without each rule in turn, and with all. */
   @ParameterizedTest
   @CsvSource(
@@ -165,7 +192,7 @@ class ScanPlanTest {
           catchThrowableOfType(TacitException.class, () -> plan(sql, shallow)).getMessage();
       Matcher remedy =
           Pattern.compile(
-                  "has depth " + depth + ". Run: ALTER TABLE \"t\" SET \\(depth = (\\d+)\\)")
+                  "has depth " + depth + "\\. .* Run: ALTER TABLE \"t\" SET \\(depth = (\\d+)\\)")
               .matcher(refusal);
       assertThat(remedy.find()).as(refusal).isTrue();
       remedies.add(Integer.parseInt(remedy.group(1)));

@@ -157,8 +157,7 @@ class ViewTest {
     check("SELECT COUNT(*) FROM f", "f");
     TacitException stale =
         catchThrowableOfType(TacitException.class, () -> store.query("SELECT SUM(n) FROM rolled"));
-    assertThat(Remedy.apply(stale, store::change, rows -> {}))
-        .hasValue("REFRESH MATERIALIZED VIEW \"rolled\"");
+    assertThat(Remedy.apply(stale, store::change)).hasValue("REFRESH MATERIALIZED VIEW \"rolled\"");
     check("SELECT COUNT(*) FROM f", "rolled");
   }
 

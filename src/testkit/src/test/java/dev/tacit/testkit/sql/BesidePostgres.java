@@ -2,6 +2,7 @@ package dev.tacit.testkit.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.QueryResult;
@@ -40,6 +41,7 @@ final class BesidePostgres implements AutoCloseable {
     servers = Servers.postgresOnly(directory);
     postgres = DriverManager.getConnection(servers.url("postgres"), Servers.USER, Servers.PASSWORD);
     open = new InterpretedService(directory);
+    encrypted.paths = PathOptions.DEFAULT;
     encrypted.maxRows = 32;
   }
 

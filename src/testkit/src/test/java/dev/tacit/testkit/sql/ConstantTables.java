@@ -1,6 +1,7 @@
 package dev.tacit.testkit.sql;
 
 import dev.tacit.files.FileOptions;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.testkit.ConstantForms;
 import dev.tacit.testkit.InterpretedService;
@@ -37,6 +38,7 @@ final class ConstantTables implements AutoCloseable {
     }
     open.publicSide = new InterpretedService(directory);
     // So that a query which groups by a wide column runs too.
+    encrypted.paths = PathOptions.DEFAULT;
     encrypted.maxRows = 30;
     open.maxRows = 30;
     Random random = new Random(Long.getLong("tacit.seed", 1));

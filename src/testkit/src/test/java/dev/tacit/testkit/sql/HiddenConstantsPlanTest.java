@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.files.FileOptions;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.query.QueryRunner;
@@ -146,7 +147,8 @@ class HiddenConstantsPlanTest {
     List<List<String>> fromFirstRequest = new ArrayList<>();
     for (Object factor : List.of(2, 3, 2.5)) {
       events.clear();
-      runner.run("SELECT SUM(id * ?) FROM staff", List.of(factor), null, new Activity());
+      runner.run(
+          "SELECT SUM(id * ?) FROM staff", List.of(factor), PathOptions.DEFAULT, new Activity());
       fromFirstRequest.add(events.stream().dropWhile("ring"::equals).toList());
     }
     assertThat(fromFirstRequest.get(2))
@@ -164,9 +166,10 @@ class HiddenConstantsPlanTest {
     QueryRunner runner = service.runner();
     String sql = "SELECT COUNT(*) FROM pairs WHERE k = 1 AND a * ? > b";
     service.templates.clear();
-    runner.run(sql, List.of(2), null, new Activity());
+    runner.run(sql, List.of(2), PathOptions.DEFAULT, new Activity());
     assertThat(service.templates).hasSize(2);
-    assertThat(runner.run(sql, List.of(2.5), null, new Activity()).rows()).hasToString("[[200]]");
+    assertThat(runner.run(sql, List.of(2.5), PathOptions.DEFAULT, new Activity()).rows())
+        .hasToString("[[200]]");
     assertThat(service.templates).hasSize(2);
   }
 

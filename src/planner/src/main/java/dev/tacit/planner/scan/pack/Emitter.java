@@ -43,7 +43,7 @@ final class Emitter {
   record Retention(long scalarBytes, boolean keepsPlanes) {}
 
   Emitter(Ring ring, long modulus, RowGraph graph, Levels levels, Retention retention) {
-    this.circuit = new CircuitBuilder(ring);
+    this.circuit = new CircuitBuilder(ring, ring::scanRotationKey);
     this.scalars = new ScalarInputs(ring, circuit, levels, retention.scalarBytes);
     this.keepsPlanes = retention.keepsPlanes;
     this.graph = graph;

@@ -22,6 +22,9 @@ final class ScalarInputs {
    */
   private static final int USUAL_PARTS = 64;
 
+  /** So few go into inputs of half as many parts, which saves a rotation key. */
+  private static final int FEW_SCALARS = 192;
+
   private static final int MOST_PARTS = 1024;
   private static final int WANTED_INPUTS = 32;
 
@@ -48,7 +51,9 @@ final class ScalarInputs {
     this.parts =
         Math.min(
             Math.min(MOST_PARTS, ring.rowLength()),
-            Math.max(USUAL_PARTS, Powers.atLeast(count / WANTED_INPUTS)));
+            Math.max(
+                count <= FEW_SCALARS ? USUAL_PARTS / 2 : USUAL_PARTS,
+                Powers.atLeast(count / WANTED_INPUTS)));
     this.room = keptBytes;
   }
 
