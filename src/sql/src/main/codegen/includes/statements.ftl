@@ -87,6 +87,16 @@ SqlNode UpdateStatement() :
 void Assignment(SqlNodeList columns, SqlNodeList values) : { SqlNode e; }
 {
     e = SimpleIdentifier() { columns.add(e); } <EQ> e = Scalar() { values.add(e); }
+|
+    e = ParenthesizedSimpleIdentifierList() { columns.addAll((SqlNodeList) e); }
+    <EQ> e = Scalar() {
+        if (e.getKind() == SqlKind.ROW) {
+            values.addAll(((SqlCall) e).getOperandList());
+        }
+        if (values.size() != columns.size()) {
+            refuse("A list of columns takes a list of as many values. Write SET (a, b) = (1, 2).");
+        }
+    }
 }
 
 SqlNode DeleteStatement() :

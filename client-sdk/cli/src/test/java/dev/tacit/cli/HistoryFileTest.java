@@ -78,7 +78,8 @@ class HistoryFileTest {
     assertThat(Files.readAllLines(home.resolve("history-v2")))
         .containsExactly(
             "INSERT INTO t VALUES (?, ?), (NULL, ?);",
-            "SELECT SUM(n) FROM t JOIN u ON t.k = u.k WHERE city IN (?);");
+            "SELECT SUM(n) FROM t JOIN u ON t.k = u.k WHERE city IN (?);",
+            "SELECT ?;");
   }
 
   @Test

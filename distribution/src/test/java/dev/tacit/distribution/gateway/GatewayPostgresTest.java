@@ -320,7 +320,9 @@ class GatewayPostgresTest {
         assertState("57014", () -> statement.executeQuery(TOTAL));
         cancel.get();
         statement.execute("SET statement_timeout = '50ms'");
-        assertState("57014", () -> statement.executeQuery(TOTAL));
+        assertThatThrownBy(() -> statement.executeQuery(TOTAL))
+            .hasFieldOrPropertyWithValue("SQLState", "57014")
+            .hasMessageNotContaining("change");
       }
       statement.execute("RESET statement_timeout");
       assertThat(one(connection, TOTAL)).isEqualTo("15.50");

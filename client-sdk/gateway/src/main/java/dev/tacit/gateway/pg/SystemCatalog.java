@@ -8,6 +8,7 @@ import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.UnpackedLibraries;
+import dev.tacit.sql.secret.FunctionRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -54,10 +55,11 @@ final class SystemCatalog {
     if (!sql.tokens.get(0).is("SELECT", "WITH")) {
       return false;
     }
-    return sql.tokens.stream()
+    return IntStream.range(0, sql.tokens.size()).anyMatch(i -> namesCatalog(sql, i))
+        || sql.tokens.stream()
             .anyMatch(
                 token ->
-                    token.is("pg_catalog", "information_schema")
+                    token.is("information_schema")
                         || RELATIONS.contains(token.text().toLowerCase(Locale.ROOT))
                         || (!reads
                             && token.is(
@@ -67,6 +69,16 @@ final class SystemCatalog {
                                 "current_user")))
         || (!reads
             && IntStream.range(1, sql.tokens.size()).anyMatch(i -> sql.matches(i, "version", "(")));
+  }
+
+  /** The schema also holds the functions and types that a query of tables may use. */
+  private static boolean namesCatalog(PgSql sql, int token) {
+    if (!sql.matches(token, "pg_catalog", ".", "")) {
+      return false;
+    }
+    String name = sql.tokens.get(token + 2).text().toUpperCase(Locale.ROOT);
+    boolean type = token > 0 && sql.tokens.get(token - 1).is(":", "AS") && !name.startsWith("REG");
+    return !type && !FunctionRegistry.names().contains(name);
   }
 
   static Outcome query(

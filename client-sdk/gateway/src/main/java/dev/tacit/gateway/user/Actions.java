@@ -160,7 +160,7 @@ public final class Actions {
             (result, thrown) -> {
               permit.release();
               if (thrown != null) {
-                TacitException failure = Failures.ofClient(thrown);
+                TacitException failure = Failures.ofStatement(kind, thrown);
                 // In text that is no valid statement, a constant can pass for a name.
                 audit.record(caller, kind.name(), null, failure.code().name());
                 throw failure;

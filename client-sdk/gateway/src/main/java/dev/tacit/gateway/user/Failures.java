@@ -3,6 +3,7 @@ package dev.tacit.gateway.user;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.OutOfMemory;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.sdk.StatementKind;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
@@ -25,6 +26,17 @@ public final class Failures {
             "The service refuses the gateway's own token. Its operator must renew TACIT_TOKEN.");
   }
 
+  /** Only a change can have had an effect by the time that it is cancelled. */
+  static TacitException ofStatement(StatementKind kind, Throwable thrown) {
+    TacitException failure = ofClient(thrown);
+    return failure.code() == ErrorCode.CANCELLED && kind != StatementKind.QUERY
+        ? new TacitException(
+            ErrorCode.CANCELLED,
+            "The statement was cancelled. A change that was about to finish may have been made"
+                + " whole; look before you repeat it.")
+        : failure;
+  }
+
   public static TacitException of(Throwable thrown) {
     if (thrown instanceof CompletionException && thrown.getCause() != null) {
       return of(thrown.getCause());
@@ -34,9 +46,7 @@ public final class Failures {
       return OutOfMemory.refusal();
     } else if (thrown instanceof CancellationException) {
       return new TacitException(
-          ErrorCode.CANCELLED,
-          "The statement was cancelled. A change that was about to finish may have been made"
-              + " whole; look before you repeat it.");
+          ErrorCode.CANCELLED, "The statement was cancelled, or ran past its timeout.");
     }
     // The message of an unforeseen exception can hold a constant or a value.
     LOG.error("{} at {}", thrown.getClass().getName(), Arrays.toString(thrown.getStackTrace()));

@@ -45,11 +45,29 @@ class SpellingTest {
         "SET application_name = E'\\'; DROP TABLE t; --'",
         "SET application_name = $$; DROP TABLE t; $$",
         "SET application_name = $a$; DROP TABLE t; $a$",
-        "/* /* */ DROP TABLE t; */",
-        "SELECT $0"
+        "SELECT 1 /* /* */ ; DROP TABLE t; */"
       })
   void noStringOrCommentIsCutIntoStatements(String text) {
-    assertThatThrownBy(() -> PgSql.split(text)).isInstanceOf(PgException.class);
+    assertThat(PgSql.split(text)).hasSize(1);
+  }
+
+  @Test
+  void parametersCountFromOne() {
+    assertThatThrownBy(() -> PgSql.split("SELECT $0")).isInstanceOf(PgException.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT pg_catalog.lower(city), id::pg_catalog.text FROM sales | false
+          SELECT pg_catalog.lower(relname) FROM pg_catalog.pg_class     | true
+          SELECT * FROM pg_catalog.pg_missing                           | true
+          SELECT pg_catalog.version()                                   | true
+          """)
+  void aBuiltInFunctionDoesNotMakeAQueryOfTheCatalog(String sql, boolean covered) {
+    assertThat(SystemCatalog.covers(PgSql.split(sql).get(0))).isEqualTo(covered);
   }
 
   @Test

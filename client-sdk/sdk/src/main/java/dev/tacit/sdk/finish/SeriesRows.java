@@ -9,6 +9,8 @@ import dev.tacit.protocol.limit.SqlLimit;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.type.Conversions;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -32,7 +34,11 @@ record SeriesRows(List<@Nullable Object> row, Expr next, Evaluator evaluator)
     if (first == null || last == null || row.get(2) == null) {
       return Collections.emptyIterator();
     }
-    int direction = Integer.signum(Values.compare(after(first), first));
+    // As in PostgreSQL, an interval's sign is that of its length, at 30 days to a month.
+    int direction =
+        row.get(2) instanceof String step
+            ? Conversions.interval(step).span().signum()
+            : ((BigDecimal) requireNonNull(row.get(2))).signum();
     if (direction == 0) {
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER, "The step of GENERATE_SERIES is zero. Give another.");

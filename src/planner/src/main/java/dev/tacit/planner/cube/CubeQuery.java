@@ -46,6 +46,7 @@ public final class CubeQuery {
   private final Condition condition;
   private final @Nullable Expr ranked;
   private final Block block;
+  private final int spanEnds;
 
   /**
    * How a cell's COUNT or SUM is found: it is the database's aggregate number {@code total}, or,
@@ -83,7 +84,14 @@ public final class CubeQuery {
                   ? aggregate.type().scale()
                   : 0));
     }
-    block = source.withWhere(requireNonNull(inDatabase.get(true))).aggregate(grouped, summed);
+    RowSpans spans = guard.spans(template);
+    spanEnds = spans.aggregates().size();
+    summed.addAll(spans.aggregates());
+    block =
+        source
+            .withFrom(spans.source)
+            .withWhere(requireNonNull(inDatabase.get(true)))
+            .aggregate(grouped, summed);
   }
 
   private Condition condition(Expr expression, boolean negated) {
@@ -180,7 +188,11 @@ public final class CubeQuery {
     return "SELECT "
         + outputs
         + " FROM ("
-        + new DuckDbWriter(relations).select(block)
+        + new DuckDbWriter(
+                spanEnds == 0
+                    ? relations
+                    : table -> RowSpans.numbered(table, relations.apply(table)))
+            .select(block)
         + cells().sql()
         + ") AS cells("
         + names
@@ -206,6 +218,11 @@ public final class CubeQuery {
             .toList(),
         0,
         Math.min(Limits.CUBE_CELLS, rows.most()) + 1);
+  }
+
+  /** How many of the last columns are the ends of {@link RowSpans}. */
+  int spanEnds() {
+    return spanEnds;
   }
 
   List<Expr> grouped() {

@@ -2,6 +2,7 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.TableInfo;
@@ -10,6 +11,7 @@ import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
 import java.math.BigInteger;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -39,9 +41,19 @@ final class Guard {
             });
   }
 
-  /** Groups of one row each are rows by another name. */
-  void checkGroups(int groups, BigInteger rows) {
-    if (groups > 1 && rows.equals(BigInteger.valueOf(groups))) {
+  /** What the database must tell, beside the counts, for {@link #checkGroups}. */
+  RowSpans spans(Template template) {
+    Block.Source from = template.source().from();
+    return template.namesGroups() && !(from instanceof Block.Stored)
+        ? RowSpans.of(from)
+        : RowSpans.none(from);
+  }
+
+  /** Groups of one row each are rows by another name, however often each row is repeated. */
+  void checkGroups(Groups groups, BigInteger rows, List<Sums> spanEnds) {
+    if ((groups.existing() > 1 && rows.equals(BigInteger.valueOf(groups.existing())))
+        || Lists.partition(spanEnds, 2).stream()
+            .anyMatch(ends -> RowSpans.oneRowEach(ends.get(0), ends.get(1), groups.ofCell()))) {
       refuseRows(
           "Each group here is one row. Group by coarser keys, and write the constants inside keys"
               + " and aggregates as PUBLIC(...).");

@@ -136,6 +136,11 @@ record Template(
     }
   }
 
+  /** Whether it has groups, and the client gets every key of them. */
+  boolean namesGroups() {
+    return rows == null && named > 0 && named == keys.size();
+  }
+
   /** The argument of RANKED, if that is what it asks for. */
   @Nullable Expr ranked() {
     return aggregates.get(0).kind() == AggregateKind.RANKED

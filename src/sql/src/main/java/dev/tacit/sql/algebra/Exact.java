@@ -84,6 +84,10 @@ public final class Exact {
       // Such a call only gives a hidden constant its type, and that must not decide a plan.
       return false;
     }
+    if (node.is(Builtin.TUPLE) || HiddenInstants.isBound(node)) {
+      // A bound stands only where a hidden constant is an instant, which must not show either.
+      return false;
+    }
     if (node instanceof Expr.Subquery subquery) {
       return subquery.use() == Expr.Subquery.Use.SCALAR
           && !subquery.block().total()

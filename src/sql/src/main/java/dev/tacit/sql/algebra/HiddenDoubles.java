@@ -12,6 +12,7 @@ import dev.tacit.protocol.table.Doubles;
 import dev.tacit.sql.algebra.Expr.Call;
 import dev.tacit.sql.type.NumberTypes;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -60,6 +61,24 @@ public final class HiddenDoubles {
       case NULLIF -> new Call(builtin, args, args.get(0).type().equals(REAL) ? REAL : DOUBLE);
       default -> new Call(builtin, args, ResultTypes.of(builtin, args));
     };
+  }
+
+  /**
+   * A root, a logarithm or a power, which is a double if its arguments are integers. Where a hidden
+   * constant is why they are, the type is lent.
+   */
+  public static Expr ofIntegers(List<Expr> args, Function<List<Expr>, Expr> function) {
+    if (args.stream().anyMatch(arg -> arg.type().kind() != Kind.INTEGER)) {
+      return function.apply(args);
+    } else if (args.stream()
+        .noneMatch(
+            arg ->
+                HiddenTypes.isOpen(arg)
+                    || arg.type().precision() >= HiddenTypes.INTEGER.precision())) {
+      return function.apply(args.stream().map(arg -> Typing.cast(arg, DataType.DOUBLE)).toList());
+    }
+    Call call = (Call) function.apply(args);
+    return new Call(call.builtin(), call.function(), call.args(), DOUBLE);
   }
 
   /** A branch that is taken apart from its choice is no longer rounded, which a REAL would show. */

@@ -40,6 +40,11 @@ final class HiddenInstants {
         List.of(left, Typing.function("CLOCK_BOUND", right, isDate, Instants.session())));
   }
 
+  /** Whether it is the clock reading that {@link #compared} puts in place of an instant. */
+  static boolean isBound(Expr value) {
+    return value instanceof Expr.Call call && call.name().equals("CLOCK_BOUND");
+  }
+
   /** The microseconds from one time to another. Empty unless a constant's type has a say in it. */
   static Optional<Expr> between(Expr start, Expr end) {
     List<Expr> times = List.of(start, end);

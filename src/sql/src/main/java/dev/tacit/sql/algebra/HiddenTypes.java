@@ -68,7 +68,7 @@ public final class HiddenTypes {
   }
 
   /** Whether it is a row's date or timestamp, though it may have been made an instant. */
-  public static boolean isStoredClock(Expr value) {
+  private static boolean isStoredClock(Expr value) {
     DataType type = unconverted(value).type();
     return type.temporal() && !type.equals(DataType.TIMESTAMPTZ) && !value.constant();
   }
@@ -88,6 +88,16 @@ public final class HiddenTypes {
         .filter(Expr.Secretive.class::isInstance)
         .map(Expr.Secretive.class::cast)
         .findFirst();
+  }
+
+  /**
+   * A stored time as one of the type that it has among some values. Empty unless a secret has a say
+   * in that, and the client must therefore convert it.
+   */
+  public static Optional<Expr> openedClock(Expr value, DataType type, List<Expr> values) {
+    return decidingSecret(values)
+        .filter(secret -> isStoredClock(value))
+        .map(secret -> opened(value, type, secret));
   }
 
   /** The value as one of a type that a secret has a say in, so that it is planned as such. */

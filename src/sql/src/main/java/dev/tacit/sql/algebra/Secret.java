@@ -27,18 +27,21 @@ public final class Secret {
   private final List<Expr.Literal> items;
   private final @Nullable LikePattern pattern;
   private final Position position;
+  private final ListType listType;
   private final @Nullable Function<List<@Nullable Object>, @Nullable Boolean> test;
 
   /** A pattern's one item is its text, and only says whether it is NULL. */
   public Secret(List<Expr.Literal> items, @Nullable LikePattern pattern, Position position) {
-    this(items, pattern, position, null);
+    this(items, pattern, position, ListType.AS_WRITTEN, null);
   }
 
   private Secret(
       List<Expr.Literal> items,
       @Nullable LikePattern pattern,
       Position position,
+      ListType listType,
       @Nullable Function<List<@Nullable Object>, @Nullable Boolean> test) {
+    this.listType = listType;
     this.items = items;
     this.pattern = pattern;
     this.position = position;
@@ -52,7 +55,12 @@ public final class Secret {
 
   /** A secret that is a condition on a tuple of values. */
   public static Secret ofTest(Function<List<@Nullable Object>, @Nullable Boolean> test) {
-    return new Secret(List.of(), null, Position.START, test);
+    return new Secret(List.of(), null, Position.START, ListType.AS_WRITTEN, test);
+  }
+
+  /** The same items as those of a written list. */
+  public Secret listed(ListType type) {
+    return new Secret(items, pattern, position, type, test);
   }
 
   /** The secret's condition on a tuple; null is SQL's unknown. */
@@ -73,7 +81,12 @@ public final class Secret {
   /** The secret in the type of what it is compared with; its own spelling never sets the type. */
   public Secret comparedWith(DataType type, Comparison comparison) {
     return new Secret(
-        items.stream().map(item -> position.locate(() -> convert(item, type, comparison))).toList(),
+        items.stream()
+            .map(
+                item ->
+                    position.locate(
+                        () -> convert((Expr.Literal) listType.item(item, type), type, comparison)))
+            .toList(),
         pattern,
         position);
   }

@@ -97,7 +97,7 @@ public final class TypeLeaks {
   }
 
   private static boolean movesClocks(Expr value) {
-    return (value instanceof Call call && call.name().equals("CLOCK_BOUND") && !call.constant())
+    return (HiddenInstants.isBound(value) && !value.constant())
         || (lendsInstant(value)
             && value.args().stream()
                 .anyMatch(arg -> isConversion(arg) && !Instants.keepsOrder(arg)));

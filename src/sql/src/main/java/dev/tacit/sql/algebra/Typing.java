@@ -16,6 +16,7 @@ import dev.tacit.sql.algebra.Expr.Literal;
 import dev.tacit.sql.function.Library;
 import dev.tacit.sql.function.ScalarFunction;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -78,7 +79,7 @@ public final class Typing {
     }
     List<Expr> args =
         switch (builtin) {
-          case CASE -> unify(given, i -> i % 2 == 1 || i == given.size() - 1);
+          case CASE -> Unification.branches(given);
           case COALESCE -> unify(given, i -> true);
           // PostgreSQL has these two only for decimals.
           case ROUND -> decimals(given);
@@ -162,6 +163,38 @@ public final class Typing {
   /** Gives the values among which one is chosen, as by CASE or UNION, their common type. */
   public static List<Expr> unify(List<Expr> args, IntPredicate among) {
     return Unification.choices(args, among);
+  }
+
+  /** Marks a constant in the first branch of a set operation as a TEXT, and not just in quotes. */
+  public static Expr typedText(Expr constant) {
+    return new Call(Builtin.CAST, List.of(constant), DataType.TEXT);
+  }
+
+  /** {@link #unify} for a column of a set operation, which has a value from each branch. */
+  public static List<Expr> united(List<Expr> given) {
+    List<Expr> values = new ArrayList<>(given);
+    Expr first = given.get(0);
+    boolean marked =
+        first.is(Builtin.CAST)
+            && Unification.untyped(first.args().get(0))
+            && Unification.untyped(first);
+    values.set(0, marked ? first.args().get(0) : first);
+    return unify(marked ? afterText(values) : values, any -> true);
+  }
+
+  /** Chooses among values, of which the first is a constant that is known to be a TEXT. */
+  public static List<Expr> afterText(List<Expr> values) {
+    if (values.stream()
+        .anyMatch(value -> value.type().is(Declared.CHAR) && !(value instanceof Literal))) {
+      // Converted, a column would show that the constant is not just in quotes.
+      throw Unification.mixedCharacters();
+    }
+    return values.stream().map(Casting::asText).toList();
+  }
+
+  /** What moves values of a type, and is an interval for times even if it is only in quotes. */
+  public static Expr amount(Expr amount, DataType moved) {
+    return Unification.resolved(amount, moved.numeric() ? moved : DataType.INTERVAL);
   }
 
   public static Aggregation rowCount() {

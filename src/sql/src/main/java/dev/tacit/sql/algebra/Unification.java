@@ -13,6 +13,7 @@ import dev.tacit.sql.function.Argument;
 import dev.tacit.sql.function.ScalarFunction;
 import dev.tacit.sql.type.NumberTypes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -70,6 +71,19 @@ final class Unification {
     List<Expr> values = choices(places.stream().map(args::get).toList());
     List<Expr> unified = new ArrayList<>(args);
     IntStream.range(0, places.size()).forEach(i -> unified.set(places.get(i), values.get(i)));
+    return List.copyOf(unified);
+  }
+
+  /** The arguments of a CASE. Its ELSE counts as the first value between CHAR and text. */
+  static List<Expr> branches(List<Expr> args) {
+    List<Expr> rotated = new ArrayList<>(args);
+    boolean characters = args.stream().anyMatch(arg -> arg.type().is(Declared.CHAR));
+    if (!characters) {
+      return choices(args, i -> i % 2 == 1 || i == args.size() - 1);
+    }
+    Collections.rotate(rotated, 1);
+    List<Expr> unified = new ArrayList<>(choices(rotated, i -> i % 2 == 0));
+    Collections.rotate(unified, -1);
     return List.copyOf(unified);
   }
 

@@ -14,7 +14,7 @@ import java.util.List;
 
 /** The values that a function is called with. None is NULL. */
 public record Arguments(List<Object> values) {
-  Object get(int index) {
+  public Object get(int index) {
     return values.get(index);
   }
 

@@ -15,8 +15,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Logarithms and powers. Of integers PostgreSQL gives a double. Those digits are a decimal here, or
- * a plan would show whether a hidden constant is written 2 or 2.0.
+ * Logarithms and powers. Those of integers have the digits of a double. The rewriter gives them its
+ * type too, since only it knows whether that would show a hidden constant to be 2 and not 2.0.
  */
 final class PowerFunctions {
   static final List<ScalarFunction> ALL =

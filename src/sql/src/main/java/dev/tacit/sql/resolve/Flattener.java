@@ -2,6 +2,7 @@ package dev.tacit.sql.resolve;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -19,6 +20,7 @@ import dev.tacit.sql.algebra.Expr.ColumnRef;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.rule.BlockRules;
 import dev.tacit.sql.secret.Aggregator;
+import dev.tacit.sql.secret.OpaqueOperator;
 import dev.tacit.sql.secret.RowWindow;
 import dev.tacit.sql.secret.RowsOperator;
 import java.util.ArrayList;
@@ -200,7 +202,8 @@ final class Flattener {
     List<RexCall> windowCalls = calls(nodes, RowsOperator.Over.class);
     List<RexCall> seriesCalls = calls(nodes, RowsOperator.Series.class);
     if (windowCalls.isEmpty() && seriesCalls.isEmpty()) {
-      return input.with(input.rows().select(expressions(nodes, input.rows().outputs())));
+      return input.with(
+          input.rows().select(shared(nodes, input.rows().outputs(), new HashMap<>())));
     }
     if (seriesCalls.size() > (windowCalls.isEmpty() ? 1 : 0)) {
       throw position(seriesCalls.get(0).getParserPosition())
@@ -228,6 +231,18 @@ final class Flattener {
           call, over.position.locate(() -> windows.add((RowsOperator.Over) over.form, operands)));
     }
     return new Ordered(windows.select(expressions(nodes, row)));
+  }
+
+  /** Grouping sets repeat their keys, and a subquery in one must stay the same value. */
+  private List<Expr> shared(List<RexNode> nodes, List<Expr> row, Map<RexNode, Expr> known) {
+    for (RexNode node : Iterables.filter(nodes, one -> !known.containsKey(one))) {
+      known.put(
+          node,
+          OpaqueOperator.isTuple(node)
+              ? Typing.call(Builtin.TUPLE, shared(((RexCall) node).operands, row, known))
+              : expression(node, row));
+    }
+    return nodes.stream().map(node -> requireNonNull(known.get(node))).toList();
   }
 
   /** The topmost calls of that form, outside subqueries. */

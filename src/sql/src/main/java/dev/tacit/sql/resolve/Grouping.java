@@ -10,6 +10,8 @@ import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.Aggregation;
 import dev.tacit.sql.algebra.Statistics;
 import dev.tacit.sql.algebra.Typing;
+import dev.tacit.sql.function.Argument;
+import dev.tacit.sql.function.ScalarFunction;
 import dev.tacit.sql.type.NumberTypes;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,16 @@ import org.jspecify.annotations.Nullable;
  * is made from that one's groups where the aggregates allow it, so that it costs no step.
  */
 final class Grouping {
+  /** It keeps a merge on the client. The service would give the total more digits than it has. */
+  private static final ScalarFunction MERGED =
+      new ScalarFunction(
+          "MERGED",
+          List.of(new Argument("a number", DataType::numeric, NumberTypes.ANY_DECIMAL, null)),
+          type -> type,
+          args -> args.get(0),
+          null,
+          Set.of(ScalarFunction.Trait.NEVER_FAILS));
+
   private final Ordered input;
   private final List<Expr> keys;
   private final @Nullable List<List<Expr>> sets;
@@ -56,10 +69,11 @@ final class Grouping {
     }
     Expr sorted = context.sortKey(key);
     // Values that are equal may be spelled differently, and any one stands for all.
+    // Of CHARs it is the most padded, which is rather a column's than a constant's.
+    AggregateKind one = key.type().characters() ? AggregateKind.MAX : AggregateKind.MIN;
     return sorted.equals(key)
         ? keyColumn(key)
-        : Typing.unlessNull(
-            List.of(keyColumn(sorted)), add(AggregateKind.MIN, List.of(key), false));
+        : Typing.unlessNull(List.of(keyColumn(sorted)), add(one, List.of(key), false));
   }
 
   private Expr keyColumn(Expr key) {
@@ -113,7 +127,11 @@ final class Grouping {
   }
 
   /** The arguments of STRING_AGG. */
-  static List<Expr> texts(List<Expr> args) {
+  static List<Expr> texts(List<Expr> given) {
+    List<Expr> args =
+        given.stream()
+            .map(arg -> arg.type().characters() ? Typing.cast(arg, DataType.TEXT) : arg)
+            .toList();
     if (args.stream().anyMatch(arg -> !arg.type().equals(DataType.TEXT))) {
       throw new TacitException(
           ErrorCode.INVALID_QUERY, "STRING_AGG joins text. Cast its arguments to VARCHAR.");
@@ -196,11 +214,10 @@ final class Grouping {
       if (part.kind() == AggregateKind.COUNT) {
         total = Typing.call(Builtin.COALESCE, total, Typing.integer(0));
       }
-      // The cast keeps an integer one, and keeps the merge on the client, where types do not drift.
       outputs.set(
           set.size() + i,
-          part.kind().additive() && part.type().kind() == DataType.Kind.INTEGER
-              ? Typing.cast(total, part.type())
+          part.kind().additive()
+              ? new Expr.Call(Builtin.FUNCTION, MERGED, List.of(total), part.type())
               : total);
     }
     return groups.select(outputs);

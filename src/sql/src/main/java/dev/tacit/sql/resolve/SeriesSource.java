@@ -20,7 +20,11 @@ final class SeriesSource {
   SeriesSource(Block input, int id, List<Expr> args) {
     this.id = id;
     this.carried = new Carried(input);
-    Expr step = args.size() > 2 ? args.get(2) : Typing.integer(1);
+    Expr step =
+        args.size() > 2
+            ? Typing.amount(
+                args.get(2), Typing.unify(args.subList(0, 2), any -> true).get(0).type())
+            : Typing.integer(1);
     List<Expr> typed =
         Typing.unify(List.of(args.get(0), args.get(1), step), i -> i < 2 || step.type().numeric());
     DataType type = Typing.common(step.type().numeric() ? typed : typed.subList(0, 2));

@@ -95,22 +95,22 @@ final class SetOperations {
     for (int i = 0; i < branches.get(0).outputs().size(); i++) {
       int index = i;
       List<Expr> values =
-          Typing.unify(
-              branches.stream().map(branch -> branch.outputs().get(index)).toList(), any -> true);
+          Typing.united(branches.stream().map(branch -> branch.outputs().get(index)).toList());
       DataType type = Typing.common(values);
       // Left to itself, a database may unite unlike numbers in floating point.
       boolean castable =
           type.precision() <= DataType.MAX_PRECISION && type.kind() != DataType.Kind.INTEGER;
-      Expr.Secretive secret = HiddenTypes.decidingSecret(values).orElse(null);
+      List<Expr> open = values.stream().filter(HiddenTypes::isOpen).limit(1).toList();
       columns.add(
           values.stream()
               .map(
                   value ->
-                      secret != null && HiddenTypes.isStoredClock(value)
-                          ? HiddenTypes.opened(value, type, secret)
-                          : castable && !value.holdsSecret()
-                              ? Typing.cast(value, type)
-                              : Typing.standIn(value, type))
+                      HiddenTypes.openedClock(value, type, open)
+                          .orElseGet(
+                              () ->
+                                  castable && !value.holdsSecret()
+                                      ? Typing.cast(value, type)
+                                      : Typing.standIn(value, type)))
               .toList());
       outputs.add(
           new Expr.ColumnRef(

@@ -22,11 +22,15 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.AliasNamespace;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
@@ -118,6 +122,31 @@ final class Validator extends SqlValidatorImpl {
     }
   }
 
+  @Override
+  protected void registerNamespace(
+      @Nullable SqlValidatorScope scope,
+      @Nullable String alias,
+      SqlValidatorNamespace item,
+      boolean nullable) {
+    super.registerNamespace(
+        scope,
+        alias,
+        item instanceof AliasNamespace ? new RenamedColumns(this, item) : item,
+        nullable);
+  }
+
+  @Override
+  public void validateWithItem(SqlWithItem item) {
+    SqlNodeList given = item.columnList;
+    if (given != null) {
+      SqlNode first =
+          item.recursive.booleanValue() ? ((SqlCall) item.query).operand(0) : item.query;
+      item.columnList =
+          RenamedColumns.completed(given, requireNonNull(getNamespace(first)).getRowType());
+    }
+    super.validateWithItem(item);
+  }
+
   /** A star adds its columns here, so stars in nested subqueries double them. */
   @Override
   protected void addToSelectList(
@@ -158,13 +187,22 @@ final class Validator extends SqlValidatorImpl {
     super.validateGroupClause(select);
   }
 
+  /** Calcite looks for an output's place only outside the sets. */
+  private static SqlNode placed(SqlSelect select, SqlNode key) {
+    return key instanceof SqlNumericLiteral place
+        ? SqlUtil.stripAs(select.getSelectList().get(place.intValue(true) - 1))
+        : key;
+  }
+
   /** A key, or the keys of grouping sets, with its output in place of each alias. */
   private SqlNode unaliased(SqlSelect select, SqlNode key) {
     if (key instanceof SqlCall sets && sets.getOperator().getName().equals(Builtin.TUPLE.name())) {
       return sets.getOperator()
           .createCall(
               sets.getParserPosition(),
-              sets.getOperandList().stream().map(inner -> unaliased(select, inner)).toList());
+              sets.getOperandList().stream()
+                  .map(inner -> unaliased(select, placed(select, inner)))
+                  .toList());
     }
     if (key instanceof SqlIdentifier name
         && name.isSimple()

@@ -8,6 +8,7 @@ import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Frame;
+import dev.tacit.sql.algebra.HiddenTypes;
 import dev.tacit.sql.algebra.SortOrder;
 import dev.tacit.sql.algebra.Statistics;
 import dev.tacit.sql.algebra.Typing;
@@ -61,14 +62,21 @@ final class Windows {
           default -> {
             Expr value =
                 Typing.call(Builtin.COALESCE, args.get(0), args.get(args.size() == 3 ? 2 : 0));
-            typed.set(0, Typing.standIn(value.args().get(0), value.type()));
+            typed.set(0, choice(value, 0));
             if (args.size() == 3) {
-              typed.set(2, Typing.standIn(value.args().get(1), value.type()));
+              typed.set(2, choice(value, 1));
             }
             yield Typing.call(Builtin.NULLIF, value, value);
           }
         };
     return column(function, typed, like, call, operands);
+  }
+
+  /** One of the values among which a call chooses, in the type of the result. */
+  private static Expr choice(Expr among, int index) {
+    Expr value = among.args().get(index);
+    return HiddenTypes.openedClock(value, among.type(), among.args())
+        .orElseGet(() -> Typing.standIn(value, among.type()));
   }
 
   private static Expr count(Expr value) {
@@ -128,7 +136,10 @@ final class Windows {
       throw invalid("A RANGE with an offset needs one sort key. Give it one, or count ROWS.");
     }
     boolean lower = (bound == Frame.Bound.PRECEDING) != call.order().get(0).descending();
-    return Typing.call(lower ? Builtin.SUBTRACT : Builtin.ADD, keys.get(0), offset);
+    return Typing.call(
+        lower ? Builtin.SUBTRACT : Builtin.ADD,
+        keys.get(0),
+        Typing.amount(offset, keys.get(0).type()));
   }
 
   private static TacitException invalid(String message) {

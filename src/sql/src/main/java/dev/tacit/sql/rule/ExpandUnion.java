@@ -24,8 +24,9 @@ final class ExpandUnion extends SourceRule {
     if (!(source instanceof Block.United union) || !union.readsRows()) {
       return List.of();
     }
-    Block block = keepDivisionsOpen(select.block, union);
-    return union.blocks().stream().map(branch -> inline(block, others, union, branch)).toList();
+    Block block = keepDivisionsOpen(with(select.block, others, union), union);
+    List<Block.Source> opened = block.from().factors().skip(1).toList();
+    return union.blocks().stream().map(branch -> inline(block, opened, union, branch)).toList();
   }
 
   /**

@@ -44,10 +44,11 @@ abstract class SourceRule extends Rule {
    * The block with the sources and conditions of {@code rows} in place of the leaf that has them.
    */
   static Block inline(Block block, List<Block.Source> others, Block.Leaf leaf, Block rows) {
-    return with(
-            substitute(block, Set.of(leaf.id()), column -> rows.outputs().get(column.index())),
-            others,
-            rows.from())
+    // A lateral source among the others reads the leaf too.
+    return substitute(
+            with(block, others, rows.from()),
+            Set.of(leaf.id()),
+            column -> rows.outputs().get(column.index()))
         .and(rows.where());
   }
 

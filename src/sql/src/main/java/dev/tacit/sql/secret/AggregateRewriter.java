@@ -149,6 +149,11 @@ final class AggregateRewriter {
     if (kind.percentile()) {
       return percentile(kind);
     }
+    if (kind == AggregateKind.COUNT
+        && window != null
+        && !(call.operand(0) instanceof SqlIdentifier)) {
+      return countOver(value(call.operand(0)));
+    }
     List<Term> values = new ArrayList<>();
     if (kind == AggregateKind.MODE) {
       order = requireNonNull(withinGroup);
@@ -159,6 +164,21 @@ final class AggregateRewriter {
       values.add(values.isEmpty() || !kind.ordered() ? filtered(argument) : argument);
     }
     return kind.ordered() && window == null ? ordered(kind, values) : aggregate(kind, values);
+  }
+
+  /** A hidden constant counts every row or none, and the client decides which. */
+  private Term countOver(Term value) {
+    boolean hidden = Terms.hidden(value);
+    Term count = over(name, List.of(filtered(hidden ? shown(Typing.integer(1)) : value)));
+    return hidden
+        ? terms.apply(
+            Builtin.CASE,
+            call,
+            List.of(
+                terms.apply(Builtin.IS_NULL, call, List.of(value)),
+                shown(Typing.integer(0)),
+                count))
+        : count;
   }
 
   /** BOOL_OR or BOOL_AND, from the counts of true and of false. */

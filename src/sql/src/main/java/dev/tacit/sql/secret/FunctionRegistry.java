@@ -119,10 +119,15 @@ public final class FunctionRegistry {
   /** The names that a query may call, in capitals, and the operators that are functions. */
   public static SortedSet<String> names() {
     return Streams.concat(
-            ENTRIES.stream().filter(entry -> !entry.internal).map(Entry::name),
+            scalarNames().stream(),
             AggregateRewriter.NAMES.stream().filter(name -> !name.equals("RANKED")),
             Stream.of("GENERATE_SERIES"))
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Those of the {@link #names} that read one row and give one value. */
+  public static List<String> scalarNames() {
+    return ENTRIES.stream().filter(entry -> !entry.internal).map(Entry::name).toList();
   }
 
   /** An entry of the rewriter's own comes before the library's. */

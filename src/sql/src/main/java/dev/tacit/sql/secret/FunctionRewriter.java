@@ -4,6 +4,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.HiddenDoubles;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.function.Argument;
 import dev.tacit.sql.function.Library;
@@ -123,6 +124,16 @@ record FunctionRewriter(ScalarRewriter scalars, Terms terms, SqlCall call, Conte
    * A function of the library, on what {@code adapt} makes of the arguments once they have types.
    */
   Term library(String name, UnaryOperator<List<Expr>> adapt, Term... args) {
+    return built(name, typed -> asWritten(name, adapt.apply(typed)), args);
+  }
+
+  /** One that gives a double for integers. */
+  Term libraryOfReals(String name, Term... args) {
+    return built(
+        name, typed -> HiddenDoubles.ofIntegers(typed, reals -> asWritten(name, reals)), args);
+  }
+
+  private Term built(String name, Function<List<Expr>, Expr> build, Term... args) {
     List<ScalarFunction> overloads = Library.overloads(name, args.length);
     List<Term> checked =
         IntStream.range(0, args.length)
@@ -130,8 +141,7 @@ record FunctionRewriter(ScalarRewriter scalars, Terms terms, SqlCall call, Conte
                 i -> checked(args[i], overloads.stream().map(one -> one.takes().get(i)).toList()))
             .toList();
     boolean condition = overloads.get(0).type().apply(DataType.TEXT).equals(DataType.BOOLEAN);
-    return terms.apply(
-        name, condition, call, checked, typed -> asWritten(name, adapt.apply(typed)));
+    return terms.apply(name, condition, call, checked, build);
   }
 
   /** A refusal names the function that the query has, and not the one behind it. */

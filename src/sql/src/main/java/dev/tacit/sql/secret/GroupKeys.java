@@ -107,7 +107,7 @@ final class GroupKeys {
 
   /** A key that is written twice is one key. */
   private int number(SqlNode written) {
-    SqlNode key = written instanceof SqlNumericLiteral ? Outputs.at(select, written) : written;
+    SqlNode key = Outputs.asPlace(select, written);
     for (int i = 0; i < keys.size(); i++) {
       if (keys.get(i).equalsDeep(key, Litmus.IGNORE)) {
         return i;

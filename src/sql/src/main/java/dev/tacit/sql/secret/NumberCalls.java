@@ -6,6 +6,7 @@ import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.HiddenDoubles;
 import dev.tacit.sql.algebra.Typing;
 import dev.tacit.sql.secret.FunctionRegistry.Entry;
 import dev.tacit.sql.secret.Terms.Constant;
@@ -21,7 +22,11 @@ final class NumberCalls {
   static final List<Entry> ALL =
       List.of(
           Entry.of("ABS", 1, Builtin.ABS),
-          Entry.of("SQRT", 1, Builtin.SQRT),
+          Entry.of("SQRT", 1, NumberCalls::root),
+          Entry.of("LN", 1, call -> real(call, "LN", call.all())),
+          Entry.of("LOG", 1, call -> real(call, "LOG", call.all())),
+          Entry.of("LOG10", 1, call -> real(call, "LOG10", call.all())),
+          Entry.of("EXP", 1, call -> real(call, "EXP", call.all())),
           Entry.of("MOD", 2, Builtin.MOD),
           Entry.of("CEILING", 1, call -> call.library("CEIL", call.all())),
           Entry.of("ROUND", 1, call -> call.typed("ROUND/1", NumberCalls::round, call.all())),
@@ -53,6 +58,22 @@ final class NumberCalls {
         : Typing.call(Builtin.ROUND, value, Typing.integer(0));
   }
 
+  private static Term root(FunctionRewriter call) {
+    return call.terms().source == Terms.Source.TEMPLATE
+        ? call.apply(Builtin.SQRT, call.all())
+        : call.typed(
+            "SQRT",
+            args -> HiddenDoubles.ofIntegers(args, typed -> Typing.call(Builtin.SQRT, typed)),
+            call.all());
+  }
+
+  /** A template converts its integers outright, and means a decimal where it does not. */
+  private static Term real(FunctionRewriter call, String name, Term... args) {
+    return call.terms().source == Terms.Source.TEMPLATE
+        ? call.library(name, args)
+        : call.libraryOfReals(name, args);
+  }
+
   private static Term roundToPlaces(FunctionRewriter call) {
     Term[] args = {call.at(0), call.structure(1)};
     return FunctionRewriter.isShown(args[1], -MAX_PLACES, MAX_PLACES)
@@ -65,7 +86,7 @@ final class NumberCalls {
     Term exponent = call.structure(1);
     if (base instanceof Constant
         || !FunctionRewriter.isShown(exponent, 1, DoubleMath.MAX_EXPONENT)) {
-      return call.library("POWER", base, exponent);
+      return real(call, "POWER", base, exponent);
     }
     Expr.Literal written = ((Constant) exponent).literal();
     return call.typed("POWER " + written.value(), args -> product(args.get(0), written), base);

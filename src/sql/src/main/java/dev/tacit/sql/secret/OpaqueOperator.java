@@ -2,6 +2,7 @@ package dev.tacit.sql.secret;
 
 import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.sql.Position;
+import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.parse.Parser;
 import java.util.List;
@@ -71,6 +72,10 @@ public class OpaqueOperator extends SqlSpecialOperator {
     return node instanceof RexCall call && call.getOperator() instanceof Labelled labelled
         ? Optional.of(labelled.operator)
         : Optional.empty();
+  }
+
+  public static boolean isTuple(RexNode node) {
+    return of(node).filter(operator -> operator.getName().equals(Builtin.TUPLE.name())).isPresent();
   }
 
   /** A validated call of this operator, as a plan has it. */

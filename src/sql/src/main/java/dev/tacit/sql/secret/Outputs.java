@@ -9,9 +9,11 @@ import java.util.Optional;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.util.Litmus;
 import org.apache.calcite.util.Util;
 
 /** The names and places of a SELECT's outputs, as they are written. */
@@ -44,6 +46,26 @@ final class Outputs {
               "No output before a * has this place. Write the column's name.");
     }
     return output.orElse(key);
+  }
+
+  /**
+   * The place of the output that a key repeats, or else the key. Each constant is a secret of its
+   * own, so one that is written again would not be that output.
+   */
+  static SqlNode asPlace(SqlSelect select, SqlNode key) {
+    if (key instanceof SqlNumericLiteral) {
+      SqlNode output = at(select, key);
+      return output instanceof SqlIdentifier ? output : key;
+    }
+    for (int place = 1; key instanceof SqlCall && place <= select.getSelectList().size(); place++) {
+      SqlNode number = SqlLiteral.createExactNumeric("" + place, key.getParserPosition());
+      if (named(select, number)
+          .filter(output -> output.equalsDeep(key, Litmus.IGNORE))
+          .isPresent()) {
+        return number;
+      }
+    }
+    return key;
   }
 
   /** How many outputs have that name. */

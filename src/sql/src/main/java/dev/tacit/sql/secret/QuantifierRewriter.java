@@ -2,8 +2,10 @@ package dev.tacit.sql.secret;
 
 import dev.tacit.protocol.limit.SqlLimit;
 import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.ListType;
 import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.secret.ScalarRewriter.Context;
+import dev.tacit.sql.secret.Terms.Constant;
 import dev.tacit.sql.secret.Terms.Term;
 import dev.tacit.sql.secret.Terms.Tree;
 import dev.tacit.sql.syntax.Cast;
@@ -16,6 +18,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
@@ -116,11 +119,30 @@ final class QuantifierRewriter {
 
   private Term among(SqlNode values) {
     add(values, context);
-    Term among = terms.among(() -> scalars.rewrite(call.operand(0), context), call, items);
+    Supplier<Term> operand = () -> scalars.rewrite(call.operand(0), context);
+    // A bound list stands for an array, whose items keep their type.
+    Term among =
+        values instanceof SqlNodeList
+                && !mayBeEmpty
+                && items.stream().filter(Constant.class::isInstance).count() > 1
+            ? list(operand)
+            : terms.among(operand, call, items, ListType.AS_WRITTEN);
     boolean shown = !items.isEmpty() && items.stream().noneMatch(Terms::hidden);
     return mayBeEmpty && !shown && !truthOnly
         ? terms.falseIfEmpty(among, call, items.isEmpty())
         : among;
+  }
+
+  /** The constants of a list take one type with the operand, which rounds them if it is REAL. */
+  private Term list(Supplier<Term> operand) {
+    List<Term> constants = items.stream().filter(Constant.class::isInstance).toList();
+    ListType type =
+        ListType.of(constants.stream().map(item -> ((Constant) item).literal()).toList());
+    List<Term> tests = new ArrayList<>(List.of(terms.among(operand, call, constants, type)));
+    items.stream()
+        .filter(item -> !(item instanceof Constant))
+        .forEach(item -> tests.add(terms.apply(Builtin.EQUAL, call, List.of(operand.get(), item))));
+    return tests.size() == 1 ? tests.get(0) : terms.connect(Builtin.OR, call, tests);
   }
 
   private void add(SqlNode values, Context inner) {

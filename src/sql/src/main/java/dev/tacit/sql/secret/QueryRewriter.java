@@ -1,5 +1,6 @@
 package dev.tacit.sql.secret;
 
+import com.google.common.collect.Sets;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.Deadline;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -46,6 +48,13 @@ public final class QueryRewriter {
   final Function<String, DecisionTree> models;
   // That of the SELECT being rewritten.
   private Context context;
+
+  /** The queries under EXISTS, whose outputs are never computed. */
+  private final Set<SqlSelect> unread = Sets.newIdentityHashSet();
+
+  /** The first branches of set operations. */
+  private final Set<SqlSelect> leading = Sets.newIdentityHashSet();
+
   private int expressionDepth;
 
   private int parameters;
@@ -162,6 +171,11 @@ public final class QueryRewriter {
     return rewritten;
   }
 
+  SqlNode exists(SqlNode node, Context inner) {
+    select(node).filter(select -> !select.isDistinct()).ifPresent(unread::add);
+    return subquery(node, inner);
+  }
+
   private SqlNode query(SqlNode node) {
     SqlLimit.SUBQUERIES.require(++queries);
     SqlLimit.SUBQUERY_NESTING.require(++queryDepth);
@@ -220,6 +234,9 @@ public final class QueryRewriter {
       return with.getOperator()
           .createCall(with.getParserPosition(), items, body(with.body, scalars));
     } else if (node.isA(SqlKind.SET_QUERY)) {
+      select(((SqlCall) node).operand(0))
+          .filter(first -> first.getGroup() == null)
+          .ifPresent(leading::add);
       return replace(replace((SqlCall) node, 0, this::query), 1, this::query);
     } else if (node.getKind() == SqlKind.VALUES) {
       return values((SqlCall) node, scalars);
@@ -281,7 +298,13 @@ public final class QueryRewriter {
     for (int i = 0; i < rows.get(0).size(); i++) {
       int column = i;
       List<SqlNode> cells =
-          rows.stream().map(row -> scalars.value(row.get(column), context)).toList();
+          IntStream.range(0, rows.size())
+              .mapToObj(
+                  row ->
+                      node(
+                          scalars.rewrite(rows.get(row).get(column), context),
+                          row == 0 && rows.size() > 1))
+              .toList();
       columns.add(
           named(
               RowsOperator.call(new RowsOperator.ValuesColumn(), values, cells),
@@ -293,7 +316,12 @@ public final class QueryRewriter {
   private SqlNode output(SqlNode item, SqlSelect select, ScalarRewriter scalars) {
     boolean distinct = select.isDistinct();
     UnaryOperator<SqlNode> rewrite =
-        node -> distinct ? scalars.distinctOutput(node, context) : scalars.value(node, context);
+        node ->
+            distinct
+                ? scalars.distinctOutput(node, context)
+                : node(
+                    terms.reachedIf(!unread.contains(select), () -> scalars.rewrite(node, context)),
+                    leading.contains(select));
     if (item.getKind() == SqlKind.AS) {
       return replace((SqlCall) item, 0, rewrite);
     }
@@ -304,6 +332,11 @@ public final class QueryRewriter {
         .filter(name -> queryDepth == 1 || Outputs.count(select, name) == 1)
         .map(name -> named(value, name))
         .orElse(value);
+  }
+
+  /** The {@code first} value of a united column decides its type. */
+  private SqlNode node(Terms.Term value, boolean first) {
+    return first ? ChoiceCalls.first(terms, value) : terms.node(value);
   }
 
   private static SqlNode named(SqlNode value, String name) {

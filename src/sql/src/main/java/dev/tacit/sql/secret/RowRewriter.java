@@ -32,6 +32,17 @@ final class RowRewriter {
 
   /** Empty unless the call tests a row. */
   static Optional<SqlNode> expand(SqlCall call) {
+    if (call.getKind() == SqlKind.BETWEEN
+        && call.getOperandList().stream().anyMatch(RowRewriter::isRow)) {
+      SqlParserPos at = call.getParserPosition();
+      return Optional.of(
+          AND.createCall(
+              at,
+              SqlStdOperatorTable.GREATER_THAN_OR_EQUAL.createCall(
+                  at, call.operand(0), call.operand(1)),
+              SqlStdOperatorTable.LESS_THAN_OR_EQUAL.createCall(
+                  at, call.operand(0), call.operand(2))));
+    }
     if (!call.isA(SqlKind.BINARY_COMPARISON) && !call.isA(NULL_TESTS)) {
       return Optional.empty();
     }

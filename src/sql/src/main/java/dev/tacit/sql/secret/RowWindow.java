@@ -54,7 +54,7 @@ public final class RowWindow {
     // Rounding a cap of one hides nothing, and a subquery for the first row then stays one step.
     boolean firstRow = ordered.fetch instanceof SqlNumericLiteral && Objects.equals(limit, 1L);
     if ((ordered.offset == null || ScalarRewriter.isPublic(ordered.offset))
-        && (limit == null || firstRow || ScalarRewriter.isPublic(ordered.fetch))) {
+        && (ordered.fetch == null || firstRow || ScalarRewriter.isPublic(ordered.fetch))) {
       return shown(body, keys);
     }
     long skipped = Objects.requireNonNullElse(offset, 0L);

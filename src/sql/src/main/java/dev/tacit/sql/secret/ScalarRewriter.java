@@ -229,7 +229,7 @@ public final class ScalarRewriter {
       case EXISTS ->
           new Tree(
               call.getOperator()
-                  .createCall(call.getParserPosition(), query.subquery(call.operand(0), context)));
+                  .createCall(call.getParserPosition(), query.exists(call.operand(0), context)));
       case PLUS, MINUS ->
           new IntervalRewriter(this, terms, call, context)
               .rewrite()
@@ -385,7 +385,7 @@ public final class ScalarRewriter {
       open &= !holds;
     }
     parts.add(terms.reachedIf(open, () -> branch(choice.getElseOperand(), choice, context)));
-    return terms.apply(Builtin.CASE, choice, parts);
+    return ChoiceCalls.cases(terms, choice, parts);
   }
 
   /** The parser writes the NULL of a missing ELSE itself, and that one is no constant. */

@@ -16,6 +16,7 @@ import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.Literal;
 import dev.tacit.sql.algebra.HiddenTypes;
+import dev.tacit.sql.algebra.ListType;
 import dev.tacit.sql.algebra.Secret;
 import dev.tacit.sql.algebra.SqlWriter;
 import dev.tacit.sql.algebra.Typing;
@@ -150,11 +151,15 @@ final class Terms {
   }
 
   /** An IN list becomes one secret, of a padded length. */
-  Term among(Supplier<Term> operand, SqlNode origin, List<Term> items) {
+  Term among(Supplier<Term> operand, SqlNode origin, List<Term> items, ListType type) {
     if (items.stream().noneMatch(Tree.class::isInstance)
         && (items.isEmpty() || items.stream().anyMatch(Terms::hidden))
         && operand.get() instanceof Tree tree) {
-      return match(tree, Comparison.IN, items, null, padded(items.size()));
+      Term match = match(tree, Comparison.IN, items, null, padded(items.size()));
+      if (type != ListType.AS_WRITTEN) {
+        secrets.add(secrets.remove(secrets.size() - 1).listed(type));
+      }
+      return match;
     }
     if (items.isEmpty()) {
       return new Constant(new Literal(false, DataType.BOOLEAN), true, origin);
@@ -162,9 +167,22 @@ final class Terms {
     return connect(
         Builtin.OR,
         origin,
-        items.stream()
-            .map(item -> apply(Builtin.EQUAL, origin, List.of(operand.get(), item)))
-            .toList());
+        items.stream().map(item -> listed(List.of(operand.get(), item), origin, type)).toList());
+  }
+
+  /** The equality of an operand and an item of its list. */
+  private Term listed(List<Term> sides, SqlNode origin, ListType type) {
+    return type == ListType.AS_WRITTEN
+            || !(sides.get(1) instanceof Constant item && item.literal.type().numeric())
+        ? apply(Builtin.EQUAL, origin, sides)
+        : apply(
+            "IN " + type,
+            true,
+            origin,
+            sides,
+            args ->
+                Typing.call(
+                    Builtin.EQUAL, args.get(0), type.item(args.get(1), args.get(0).type())));
   }
 
   static int padded(int items) {

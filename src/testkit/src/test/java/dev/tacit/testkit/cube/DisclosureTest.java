@@ -77,12 +77,37 @@ class DisclosureTest {
         "SELECT team FROM teams UNION ALL SELECT name FROM staff",
         "SELECT (SELECT MAX(name) FROM staff s WHERE s.team = t.team) FROM teams t",
         "SELECT DISTINCT id, name FROM staff",
+        "SELECT * FROM staff INTERSECT SELECT * FROM staff",
+        "SELECT id, pay FROM staff UNION SELECT id, pay FROM staff",
+        "SELECT id, pay FROM staff UNION SELECT id, pay FROM staff UNION SELECT floor, floor FROM"
+            + " teams",
+        "SELECT id, pay, COUNT(*) FROM staff, teams GROUP BY 1, 2",
+        "SELECT s.pay, MAX(o.id) FROM staff s JOIN staff o USING (team) GROUP BY 1",
+        "SELECT p, COUNT(*) FROM teams LEFT JOIN (SELECT SUM(pay) AS p FROM staff GROUP BY id) x ON"
+            + " floor = floor GROUP BY 1",
+        "SELECT pay, r, COUNT(*) FROM (SELECT pay, RANK() OVER (ORDER BY id) AS r FROM staff) x,"
+            + " teams GROUP BY 1, 2",
         "SELECT id, SUM(pay) FROM staff GROUP BY id"
       })
   void aggregatesOnlyRefusesRowsBeforeAnyRound(String sql) {
     assertThat(service.query(sql).rows()).isNotEmpty();
     service.restrict("staff", new Policy(true, List.of()));
     assertRefused(sql, ErrorCode.FORBIDDEN, "staff is aggregates only");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT floor, SUM(pay) FROM staff JOIN teams USING (team) WHERE id > 5 GROUP BY 1 ORDER BY"
+            + " 1",
+        "SELECT team FROM staff INTERSECT SELECT team FROM teams ORDER BY 1",
+        "SELECT t.team, SUM(n) FROM teams t, (SELECT COUNT(*) AS n FROM staff GROUP BY team) x"
+            + " GROUP BY 1 ORDER BY 1"
+      })
+  void aggregatesOnlyAnswersGroupsOfSeveralRowsAcrossTables(String sql) {
+    List<List<Object>> rows = Answers.rows(service.query(sql));
+    service.restrict("staff", new Policy(true, List.of()));
+    assertThat(Answers.rows(service.query(sql))).isEqualTo(rows);
   }
 
   @ParameterizedTest

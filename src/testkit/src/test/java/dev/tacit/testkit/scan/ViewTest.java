@@ -109,6 +109,21 @@ class ViewTest {
   }
 
   @Test
+  void aViewMayHoldGroupingSetsAndJoinedTexts() {
+    store.change("CREATE TABLE v (k VARCHAR, s VARCHAR)");
+    store.change("INSERT INTO v VALUES ('a', 'x'), ('a', 'y'), ('b', 'z')");
+    store.change(
+        "CREATE MATERIALIZED VIEW totals AS SELECT k, COUNT(*) AS n FROM v GROUP BY ROLLUP (k)");
+    store.change(
+        "CREATE MATERIALIZED VIEW texts AS SELECT k, STRING_AGG(s, k ORDER BY s) AS s FROM v GROUP"
+            + " BY k");
+    assertThat(Answers.rows(store.query("SELECT n FROM totals ORDER BY k")))
+        .hasToString("[[2], [1], [3]]");
+    assertThat(Answers.rows(store.query("SELECT s FROM texts ORDER BY k")))
+        .hasToString("[[xay], [z]]");
+  }
+
+  @Test
   void aViewIsOfferedOnlyWhereItHelps() {
     store.change("CREATE TABLE v (id BIGINT, z TIMESTAMPTZ)");
     store.change(

@@ -88,7 +88,7 @@ class AnalyticFormsTest {
   private static String disagreement(String sql, InterpretedStore store, List<String> requests) {
     List<List<Object>> expected;
     try {
-      expected = tables.inPostgres(sql.replace("PUBLIC(", "("));
+      expected = tables.inPostgres(sql.replace("PUBLIC(", "("), "UTC");
     } catch (SQLException e) {
       if (!ROW_FAILURES.contains(e.getSQLState())) {
         return e.getMessage();

@@ -33,9 +33,7 @@ final class ConstantTables implements AutoCloseable {
   ConstantTables(Path directory) throws Exception {
     servers = Servers.postgresOnly(directory);
     postgres = DriverManager.getConnection(servers.url("postgres"), Servers.USER, Servers.PASSWORD);
-    try (Statement statement = postgres.createStatement()) {
-      statement.execute("SET TIME ZONE 'UTC'");
-    }
+
     open.publicSide = new InterpretedService(directory);
     // So that a query which groups by a wide column runs too.
     encrypted.paths = PathOptions.DEFAULT;
@@ -55,10 +53,11 @@ final class ConstantTables implements AutoCloseable {
     }
   }
 
-  List<List<Object>> inPostgres(String sql) throws SQLException {
+  List<List<Object>> inPostgres(String sql, String zone) throws SQLException {
     List<List<Object>> rows = new ArrayList<>();
     try (Statement statement = postgres.createStatement()) {
       statement.setEscapeProcessing(false);
+      statement.execute("SET TIME ZONE '" + zone + "'");
       ResultSet result = statement.executeQuery(sql);
       while (result.next()) {
         List<Object> row = new ArrayList<>();

@@ -119,6 +119,29 @@ class DeclaredTypesTest {
         "SELECT id, r = 0.1, r = '0.1', r * r, r * 2, r::numeric, r::int, r::text FROM e ORDER BY"
             + " 1",
         "SELECT id, j::text, u::text, b::text, h::interval, v::time, z::time(0) FROM e ORDER BY 1",
+        "SELECT id, r IN (0.1, 1.5), r NOT IN (0.1, 1e-3, s), r IN (0.1), r IN (0.1, 2::float8), r"
+            + " = ANY (ARRAY[0.1, 3]), (s * 0.1)::numeric(5,1) IN (0.1, 3::real), 0.1::real IN"
+            + " (0.1, 1.5) FROM e ORDER BY 1",
+        "SELECT COUNT(*), SUM(id) FROM e WHERE r IN (0.1, 1234.567, NULL)",
+        "SELECT id, CASE WHEN s > 0 THEN c ELSE w END, CASE WHEN s > 0 THEN c ELSE 'b' END, CASE"
+            + " WHEN TRUE THEN 'a'::char(3) ELSE 'b'::text END, COALESCE(NULL::text, 'a'::char(3)),"
+            + " CASE WHEN TRUE THEN 'a'::char(3) END FROM e ORDER BY 1",
+        "SELECT c FROM e WHERE id = 0 UNION SELECT 'a'::text",
+        "SELECT STRING_AGG(c, '.' ORDER BY id), STRING_AGG(w, c ORDER BY id) FROM e",
+        "SELECT LAG(c) OVER o, LEAD(c, 1, 'x') OVER o, SUM(v) OVER o, AVG(v) OVER o, MAX(z - t)"
+            + " OVER o FROM e WINDOW o AS (ORDER BY id) ORDER BY id",
+        "WITH RECURSIVE r (n) AS (SELECT i FROM e WHERE s = 1 UNION ALL SELECT n + 2 FROM r WHERE n"
+            + " < 8) SELECT SUM(n) / 7, MAX(n) / 3 FROM r",
+        "SELECT id, ROUND(SQRT(25) / 2), ROUND(POWER(5, 2) / 2), ROUND(SQRT(s * s) / 2), (SQRT(s *"
+            + " s + 0) / 2)::int, LN(id + 1), EXP(s) / 3 FROM e ORDER BY 1",
+        "SELECT x, x / 3 FROM (VALUES (0.1::float8), (2), (1.5::real)) v (x) ORDER BY 1",
+        "SELECT generate_series(t, t + '2 days', '1 day'), COUNT(*) FROM e WHERE id = 2 GROUP BY t",
+        "SELECT COUNT(*) OVER (ORDER BY d RANGE '40 days' PRECEDING), COUNT(*) OVER (ORDER BY s"
+            + " RANGE '2' PRECEDING) FROM e ORDER BY id",
+        "SELECT COUNT(*) FROM e WHERE DATE_TRUNC('month', t) <= '2024-01-15' AND DATE_TRUNC('hour',"
+            + " t) > '1999-12-31'",
+        "WITH RECURSIVE r (n) AS (SELECT 1, 2 AS m UNION ALL SELECT n + m, m FROM r WHERE n < 4)"
+            + " SELECT * FROM r",
         "SELECT COUNT(*) FROM e WHERE u > 'A0EEBC999C0B4EF8BB6D6BB9BD380A10' AND b <> 'é'",
         "SELECT COUNT(*) FROM e a JOIN e x ON a.v = x.v AND a.c <= x.c WHERE a.h < '1:00 pm'",
         "SELECT char 'ab ', 'ab'::char, 'é€x'::varchar(2), 12345::char(3), true::char(5),"
@@ -194,7 +217,7 @@ class DeclaredTypesTest {
             + " 2.5::float8, 'x'::char(9), '', 1 / 3.0, TIMESTAMP '2024-01-01 10:00', TIME"
             + " '10:00')");
     beside.change(
-        "UPDATE a SET n = n * 0.0001 + 7, r = r * s, v = v * 1.5, h = h + v WHERE w = 'ab'");
+        "UPDATE a SET n = n * 0.0001 + 7, (r, v) = (r * s, v * 1.5), h = h + v WHERE w = 'ab'");
     String sql = "SELECT *, n > 7.0001 FROM a ORDER BY n";
     assertThat(shown("UTC", beside.encrypted::query, sql)).isEqualTo(beside.expected("UTC", sql));
     for (String change :

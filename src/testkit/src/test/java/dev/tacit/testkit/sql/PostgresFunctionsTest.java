@@ -118,7 +118,7 @@ class PostgresFunctionsTest {
   void everyFunctionHasAForm() throws IOException {
     String forms =
         String.join(" ", RandomCall.forms().keySet()).replace("SIMILAR TO", "SIMILAR_TO");
-    assertThat(List.of(forms.split("[ (),]+"))).containsAll(FunctionRegistry.names());
+    assertThat(List.of(forms.split("[ (),]+"))).containsAll(FunctionRegistry.scalarNames());
   }
 
   @Test

@@ -117,7 +117,7 @@ class SqlLimitsTest {
         past(SqlLimit.WRITTEN_DIGITS, WHERE + "x = DECIMAL '" + digits + "'"),
         past(SqlLimit.WRITTEN_DIGITS, WHERE + "x = CAST('" + digits + "' AS DECIMAL)"),
         past(SqlLimit.WRITTEN_DIGITS, WHERE + "x = 1e999999999"),
-        past(SqlLimit.COMPUTED_DIGITS, WHERE + "x = " + nest("POWER(@, 16)", "9", 20)),
+        past(SqlLimit.COMPUTED_DIGITS, WHERE + "x = " + chain("9".repeat(900), " * ", 20)),
         past(
             SqlLimit.COMPUTED_TEXT,
             WHERE + "s = " + nest("REPLACE(@, 'a', 'aaaaaaaa')", "'a'", 20)),

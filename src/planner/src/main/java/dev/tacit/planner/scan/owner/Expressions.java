@@ -22,6 +22,9 @@ public final class Expressions {
   /** The same for a logarithm, whose neighbours lie closer. */
   private static final int EXACT_LOGARITHM_BITS = 40;
 
+  private static final Set<Builtin> TRUNCATIONS =
+      EnumSet.range(Builtin.START_OF_YEAR, Builtin.START_OF_SECOND);
+
   private Expressions() {}
 
   /** In order of appearance. */
@@ -71,7 +74,9 @@ public final class Expressions {
           // The last days of a month can land on one day, where their times then decide.
           case ADD_MONTHS -> !first || inner.type().equals(DataType.DATE);
           case CAST -> call.type().sameFamily(inner.type()) && !call.type().heldAsText();
-          default -> isLogarithm(call) && bits <= EXACT_LOGARITHM_BITS;
+          default ->
+              TRUNCATIONS.contains(call.builtin())
+                  || (isLogarithm(call) && bits <= EXACT_LOGARITHM_BITS);
         };
     return keepsOrder && monotone(inner, column, bits);
   }

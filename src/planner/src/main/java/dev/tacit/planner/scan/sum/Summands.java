@@ -299,8 +299,11 @@ public final class Summands {
                   + " encrypted bits and not for "
                   + sources.bits(columns)
                   + ". Apply it to the sum instead, or store its result as a column."),
-          // A sum or a product is no narrower than its columns.
-          expression.walk().filter(part -> ARITHMETIC.stream().noneMatch(part::is)));
+          // A sum, a product or a double is no narrower than its columns.
+          expression
+              .walk()
+              .filter(
+                  part -> !part.is(Builtin.TO_DOUBLE) && ARITHMETIC.stream().noneMatch(part::is)));
       return Polynomial.ZERO;
     }
     columns.forEach(column -> sources.stored(column).digits(column));
