@@ -75,7 +75,9 @@ record Attempt(String name, Outcome outcome, double seconds, double cpu, QueryRe
             answer != null && check.passes(answer) ? Outcome.EXACT : outcome,
             seconds,
             cpu,
-            answer == null ? new QueryResult.Stats(0, 0, 0, 0, List.of()) : answer.stats());
+            answer == null
+                ? new QueryResult.Stats(0, 0, 0, 0, List.of(), 0, false)
+                : answer.stats());
     System.err.printf(
         Locale.ROOT,
         "%s: %s after %.1f s, CPU %.1f s, %s %s%n",

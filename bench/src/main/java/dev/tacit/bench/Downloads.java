@@ -98,7 +98,9 @@ final class Downloads implements AutoCloseable {
             activity.rounds(),
             activity.bytesSent(),
             activity.bytesReceived(),
-            activity.paths().stream().map(AccessPath::toString).toList()));
+            activity.paths().stream().map(AccessPath::toString).toList(),
+            activity.wholeColumnBytes(),
+            false));
   }
 
   void report(String table) {

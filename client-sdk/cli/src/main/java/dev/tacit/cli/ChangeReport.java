@@ -1,11 +1,9 @@
 package dev.tacit.cli;
 
-import dev.tacit.protocol.table.Role;
 import dev.tacit.sdk.ChangeEstimate;
 import dev.tacit.sdk.ChangeListener;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Prints what a change to an encrypted table will cost, and then its progress. */
 public final class ChangeReport implements ChangeListener {
@@ -61,8 +59,8 @@ public final class ChangeReport implements ChangeListener {
               + estimate.columns().stream()
                   .mapToInt(size -> size.column().name().length())
                   .reduce("column".length(), Math::max)
-              + "s  %4s  %-14s  %9s  %14s  %11s%n";
-      err.printf(line, "column", "bits", "roles", "size", "without FILTER", "without SUM");
+              + "s  %9s  %16s  %13s%n";
+      err.printf(line, "column", "size", "of it, to filter", "of it, to sum");
       estimate
           .columns()
           .forEach(
@@ -70,25 +68,25 @@ public final class ChangeReport implements ChangeListener {
                   err.printf(
                       line,
                       size.column().name(),
-                      size.bits(),
-                      size.roles().isEmpty()
-                          ? "none"
-                          : size.roles().stream().map(Role::name).collect(Collectors.joining(", ")),
                       Sizes.bytes(size.bytes()),
-                      without(size, size.filterBytes()),
-                      without(size, size.sumBytes())));
-      long roles =
+                      part(size.filterBytes()),
+                      part(size.sumBytes())));
+      estimate.abilities().forEach(err::println);
+      long planes =
           estimate.columns().stream().mapToLong(size -> size.filterBytes() + size.sumBytes()).sum();
-      err.println(
-          "Roles take "
-              + Sizes.bytes(roles)
-              + ". A new table gets only those that --filter and --sum name, if either is given.");
+      if (planes > 0) {
+        err.println(
+            "The planes to filter and sum take "
+                + Sizes.bytes(planes)
+                + ". For a new table, --filter and --sum choose them, and --no-planes stores"
+                + " none.");
+      }
     }
     err.println("To upload: " + Sizes.bytes(total));
   }
 
-  private static String without(ChangeEstimate.ColumnSize size, long saved) {
-    return saved == 0 ? "-" : Sizes.bytes(size.bytes() - saved);
+  private static String part(long bytes) {
+    return bytes == 0 ? "-" : Sizes.bytes(bytes);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,6 +24,8 @@ public final class ExplainCommand implements Runnable {
       paramLabel = "N",
       description = "The cap on a table's rows, for a query without LIMIT (default: 1000).")
   private @Nullable Integer maxRows;
+
+  @Mixin private ReadOption reads = new ReadOption();
 
   @Option(
       names = "--plan",
@@ -50,7 +53,7 @@ public final class ExplainCommand implements Runnable {
           "--plan shows a query without pages. Leave out --plan or --stream.");
     }
     PrintWriter out = terminal.out();
-    try (TacitClient client = terminal.connect()) {
+    try (TacitClient client = reads.connect(terminal)) {
       if (maxRows != null) {
         client.setMaxRows(maxRows);
       }
@@ -62,6 +65,7 @@ public final class ExplainCommand implements Runnable {
         Explanation.Step step = explanation.steps().get(i);
         out.printf(
             "Step %d of %d%n  Template: %s%n", i + 1, explanation.steps().size(), step.template());
+        out.println("  Path: " + step.path());
         if (step.planBytes() > 0) {
           out.println("  Plan: " + Sizes.bytes(step.planBytes()) + ", downloaded once");
         }
@@ -94,6 +98,14 @@ public final class ExplainCommand implements Runnable {
 
   /** One round, in a line. */
   public static String describe(Explanation.Round round) {
+    if (round.moduli() == 0) {
+      return String.format(
+          Locale.ROOT,
+          "%s, %s of whole columns down; about %.2f s of CPU",
+          round.strategy(),
+          Sizes.bytes(round.replyBytes()),
+          round.cpuSeconds());
+    }
     return String.format(
         Locale.ROOT,
         "%s, depth %d on %s, %d %s; %s up, %s down; about %.2f s of CPU",

@@ -66,14 +66,18 @@ public final class LoadCommand implements Runnable {
       names = "--filter",
       split = ",",
       paramLabel = "A",
-      description = "Encrypted: only these columns take conditions, GROUP BY, MIN and MAX.")
+      description =
+          "Encrypted: the server filters and groups by these columns. Without --filter and --sum,"
+              + " it does so by dates and columns of up to 256 values.")
   private @Nullable List<String> filtered;
 
   @Option(
       names = "--sum",
       split = ",",
       paramLabel = "A",
-      description = "Encrypted: only these columns can be summed.")
+      description =
+          "Encrypted: the server sums these columns. Without --filter and --sum, it sums the"
+              + " numbers that are no keys.")
   private @Nullable List<String> summed;
 
   @Option(
@@ -81,8 +85,16 @@ public final class LoadCommand implements Runnable {
       split = ",",
       paramLabel = "A",
       description =
-          "Encrypted: these text columns take ranges and LIKE past 1,024 distinct values.")
+          "Encrypted: the server filters these text columns by ranges and LIKE, however many values"
+              + " they have.")
   private @Nullable List<String> searched;
+
+  @Option(
+      names = "--no-planes",
+      description =
+          "Encrypted: store only the columns and their indexes, which is far smaller. The server"
+              + " looks rows up, and the client reads columns for the rest.")
+  private boolean noPlanes;
 
   @Option(
       names = "--depth",
@@ -218,6 +230,7 @@ public final class LoadCommand implements Runnable {
     options = filtered == null ? options : options.role(Role.FILTER, filtered);
     options = summed == null ? options : options.role(Role.SUM, summed);
     options = searched == null ? options : options.role(Role.SEARCH, searched);
+    options = noPlanes ? options.noPlanes() : options;
     options = depth == null ? options : options.depth(depth);
     options = security == null ? options : options.security(security);
     options = layout == null ? options : options.layout(TableLayout.parse(layout));

@@ -5,6 +5,7 @@ import dev.tacit.sdk.TacitClient;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -21,6 +22,8 @@ public final class PrepareCommand implements Runnable {
       description = "The cap on a table's rows that the query will run with (default: 1000).")
   private @Nullable Integer maxRows;
 
+  @Mixin private ReadOption reads = new ReadOption();
+
   @Parameters(paramLabel = "SQL", description = "With any constants; later ones may differ.")
   private String sql = "";
 
@@ -31,7 +34,7 @@ public final class PrepareCommand implements Runnable {
   @Override
   public void run() {
     long started = System.nanoTime();
-    try (TacitClient client = terminal.connect()) {
+    try (TacitClient client = reads.connect(terminal)) {
       if (maxRows != null) {
         client.setMaxRows(maxRows);
       }

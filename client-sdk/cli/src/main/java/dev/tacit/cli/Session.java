@@ -39,18 +39,22 @@ final class Session {
   private final Terminal terminal;
   private final Format format;
   private final @Nullable Long maxRows;
-  private final boolean streams;
+  private final Mode mode;
   private volatile boolean interrupted;
 
-  /** The row cap, if one is given, and whether further rows come in further pages. */
-  record Rows(@Nullable Long cap, boolean streamed) {}
+  /** How queries run. Other statements run alike in each. */
+  enum Mode {
+    PLAIN,
+    STREAMED,
+    VERIFIED
+  }
 
-  Session(TacitClient client, Terminal terminal, Format format, Rows rows) {
+  Session(TacitClient client, Terminal terminal, Format format, @Nullable Long maxRows, Mode mode) {
     this.client = client;
     this.terminal = terminal;
     this.format = format;
-    this.maxRows = rows.cap;
-    this.streams = rows.streamed;
+    this.maxRows = maxRows;
+    this.mode = mode;
     if (maxRows != null) {
       client.setMaxRows(Ints.saturatedCast(maxRows));
     }
@@ -82,7 +86,7 @@ final class Session {
       }
       String sql = statement.get();
       succeeded &=
-          (streams && StatementKind.of(sql) == StatementKind.QUERY)
+          (mode == Mode.STREAMED && StatementKind.of(sql) == StatementKind.QUERY)
               ? stream(sql)
               : attempt(() -> run(sql));
     }
@@ -113,7 +117,10 @@ final class Session {
 
   private void run(String statement) {
     ChangeReport report = ChangeReport.ofStatement(terminal);
-    RunningQuery running = client.executeAsync(report, statement);
+    RunningQuery running =
+        mode == Mode.VERIFIED && StatementKind.of(statement) == StatementKind.QUERY
+            ? client.verifyAsync(statement)
+            : client.executeAsync(report, statement);
     QueryResult result = await(running, running::progress, report::isUploading);
     if (maxRows != null && !result.limited() && result.rows().size() > maxRows) {
       throw new TacitException(
@@ -126,6 +133,7 @@ final class Session {
   }
 
   private void summarize(long rows, QueryResult.Stats stats) {
+    stats.notes().forEach(note -> terminal.err().println("note: " + note));
     if (format == Format.TABLE || terminal.interactive()) {
       terminal.err().println(Sizes.summary(rows, stats));
     }

@@ -1,6 +1,8 @@
 package dev.tacit.cli;
 
+import dev.tacit.protocol.limit.ByteSizes;
 import dev.tacit.sdk.QueryResult;
+import java.util.List;
 import java.util.Locale;
 
 /** Quantities for people to read. */
@@ -8,11 +10,7 @@ public final class Sizes {
   private Sizes() {}
 
   static String bytes(long bytes) {
-    return bytes < 1_000_000
-        ? String.format(Locale.ROOT, "%.0f kB", Math.ceil(bytes / 1e3))
-        : bytes < 1_000_000_000
-            ? String.format(Locale.ROOT, "%.1f MB", bytes / 1e6)
-            : String.format(Locale.ROOT, "%.2f GB", bytes / 1e9);
+    return ByteSizes.text(bytes);
   }
 
   public static String count(long count, String noun) {
@@ -24,13 +22,17 @@ public final class Sizes {
   }
 
   static String summary(long rows, QueryResult.Stats stats) {
+    List<String> paths = stats.paths().stream().distinct().toList();
     return String.format(
         Locale.ROOT,
-        "%s in %.2f s; %s, %s sent, %s received",
+        "%s in %.2f s; %s, %s sent, %s received%s",
         count(rows, "row"),
         stats.seconds(),
         count(stats.rounds(), "round"),
         bytes(stats.bytesSent()),
-        bytes(stats.bytesReceived()));
+        bytes(stats.bytesReceived()),
+        paths.isEmpty()
+            ? ""
+            : (paths.size() == 1 ? "; path: " : "; paths: ") + String.join(", ", paths));
   }
 }

@@ -1,5 +1,6 @@
 package dev.tacit.cli;
 
+import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
@@ -27,9 +28,18 @@ public final class SqlCommand implements Callable<Integer> {
       names = "--max-rows",
       paramLabel = "N",
       description =
-          "Fail if an answer without LIMIT has more rows (default: 1000 for a table's rows, no"
-              + " limit on groups).")
+          "Fail if an answer without LIMIT has more rows (default: 1000 for the rows that the"
+              + " server picks from a table, and no limit on groups or reads).")
   private @Nullable Long maxRows;
+
+  @Mixin private ReadOption reads = new ReadOption();
+
+  @Option(
+      names = "--verify",
+      description =
+          "Also compute each query's answer from the sealed columns, whatever their size, and fail"
+              + " if the two differ.")
+  private boolean verify;
 
   @Option(
       names = "--stream",
@@ -53,9 +63,8 @@ public final class SqlCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     boolean succeeded = true;
-    try (TacitClient client = terminal.connect()) {
-      Session session =
-          new Session(client, terminal, output.format, new Session.Rows(maxRows, stream));
+    try (TacitClient client = reads.connect(terminal)) {
+      Session session = new Session(client, terminal, output.format, maxRows, mode());
       // A signal ends the process, and closing the client cancels its query on the service.
       Thread cancel = new Thread(client::close);
       Runtime.getRuntime().addShutdownHook(cancel);
@@ -72,5 +81,14 @@ public final class SqlCommand implements Callable<Integer> {
       return 1;
     }
     return succeeded ? 0 : 1;
+  }
+
+  private Session.Mode mode() {
+    if (verify && stream) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "Only a whole answer can be verified. Leave out --stream or --verify.");
+    }
+    return verify ? Session.Mode.VERIFIED : stream ? Session.Mode.STREAMED : Session.Mode.PLAIN;
   }
 }

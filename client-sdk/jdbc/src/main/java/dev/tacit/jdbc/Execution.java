@@ -85,7 +85,15 @@ final class Execution implements ChangeListener {
     if (streaming != null) {
       return stream(Failures.translating(() -> streaming.stream(sql, call.arguments.toArray())));
     }
-    QueryResult result = await(client -> client.queryAsync(sql, call.arguments.toArray()), "");
+    Object[] arguments = call.arguments.toArray();
+    QueryResult result =
+        await(
+            client ->
+                connection.verifies()
+                    ? client.verifyAsync(sql, arguments)
+                    : client.queryAsync(sql, arguments),
+            "");
+    result.stats().notes().forEach(this::note);
     List<List<?>> rows =
         result.rows().stream()
             .limit(max > 0 ? max : Long.MAX_VALUE)
@@ -105,6 +113,7 @@ final class Execution implements ChangeListener {
       pages.close();
     }
     List<List<?>> rows = pages.next();
+    stream.stats().notes().forEach(this::note);
     return new Outcome(
         new TacitResultSet(statement, JdbcTypes.signature(pages.columns(), rows), rows, pages)
             .execute(),

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variables as {@link TacitClient#connect(Map)} takes them
  */
-record Settings(Map<String, String> variables, @Nullable Integer maxRows, Streaming streaming) {
+record Settings(
+    Map<String, String> variables, @Nullable Integer maxRows, Streaming streaming, boolean verify) {
   static final String PREFIX = "jdbc:tacit:";
 
   /**
@@ -51,6 +52,9 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows, Stream
     CREATE_KEYS("false refuses to make a key that the keyring lacks"),
     TIME_ZONE("The session's time zone, such as Europe/Paris; UTC by default"),
     MAX_ROWS("The row cap of a query without a LIMIT"),
+    MAX_READ(
+        "The megabytes that a query may read of an encrypted table's whole columns; 64 by default"),
+    VERIFY("true also computes each answer from the sealed columns, and fails if the two differ"),
     STREAM(
         "true reads any number of rows in pages, which the service can count; fetchSize does so for"
             + " statements with a fetch size");
@@ -90,6 +94,16 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows, Stream
     if (maxRows != null && !maxRows.matches("\\d{1,9}")) {
       throw refusal("maxRows is not usable. Give a whole number, zero or more.");
     }
+    if (!given.getOrDefault(Property.MAX_READ, "0").matches("\\d{1,9}")) {
+      throw refusal(
+          "maxRead is not usable. Give a whole number of megabytes, or 0 to forbid reads.");
+    }
+    boolean verify =
+        switch (Objects.requireNonNullElse(given.remove(Property.VERIFY), "false")) {
+          case "false" -> false;
+          case "true" -> true;
+          default -> throw refusal("verify is not usable. Give true or false.");
+        };
     Streaming streaming =
         switch (Objects.requireNonNullElse(given.remove(Property.STREAM), "false")) {
           case "false" -> Streaming.NEVER;
@@ -97,10 +111,16 @@ record Settings(Map<String, String> variables, @Nullable Integer maxRows, Stream
           case "true" -> Streaming.ALWAYS;
           default -> throw refusal("stream is not usable. Give true, false or fetchSize.");
         };
+    if (verify && streaming != Streaming.NEVER) {
+      throw refusal("Only a whole answer can be verified. Leave out stream or verify.");
+    }
     Map<String, String> variables = inherited(environment, parts.get(0), given.keySet());
     given.forEach((property, value) -> variables.put(property.variable(), value));
     return new Settings(
-        Map.copyOf(variables), maxRows == null ? null : Integer.valueOf(maxRows), streaming);
+        Map.copyOf(variables),
+        maxRows == null ? null : Integer.valueOf(maxRows),
+        streaming,
+        verify);
   }
 
   static DriverPropertyInfo[] describe(Properties info) {

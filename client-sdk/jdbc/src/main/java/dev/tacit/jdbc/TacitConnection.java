@@ -79,6 +79,10 @@ final class TacitConnection extends AvaticaConnection {
         : Optional.of(larger ? client().withMaxRows(fetchSize) : client());
   }
 
+  boolean verifies() {
+    return settings.verify();
+  }
+
   void checkWritable() throws SQLException {
     if (isReadOnly()) {
       throw Failures.of(

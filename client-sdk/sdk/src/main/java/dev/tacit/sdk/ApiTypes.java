@@ -1,9 +1,11 @@
 package dev.tacit.sdk;
 
+import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Role;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
 import dev.tacit.sdk.change.EncryptedLoad;
@@ -39,7 +41,9 @@ final class ApiTypes {
         activity.rounds(),
         activity.bytesSent(),
         activity.bytesReceived(),
-        activity.paths().stream().map(AccessPath::toString).toList());
+        activity.paths().stream().map(AccessPath::toString).toList(),
+        activity.wholeColumnBytes(),
+        activity.verified());
   }
 
   static Description description(String sql, StatementTypes types) {
@@ -144,7 +148,19 @@ final class ApiTypes {
         shape.roles(),
         written.bytes(),
         written.filterBytes(),
-        written.sumBytes());
+        written.sumBytes(),
+        filtering(shape),
+        shape.enumerable(),
+        shape.roles().contains(Role.SUM) && shape.column().type().numeric());
+  }
+
+  private static ChangeEstimate.Filtering filtering(ColumnShape shape) {
+    CalendarShape calendar = shape.calendar();
+    return !shape.filters()
+        ? ChangeEstimate.Filtering.NONE
+        : calendar == null || calendar.whole()
+            ? ChangeEstimate.Filtering.VALUES
+            : ChangeEstimate.Filtering.DATES;
   }
 
   /** The answer of SHOW TIME ZONE. */

@@ -31,7 +31,8 @@ public record Explanation(
   /**
    * One encrypted exchange.
    *
-   * @param moduli how many times the circuit runs to keep its sums exact
+   * @param moduli how many times the circuit runs to keep its sums exact; 0 for a read, which has
+   *     none
    * @param cpuSeconds an estimate for client and service together, once the template has run
    */
   public record Round(

@@ -1,6 +1,8 @@
 package dev.tacit.sdk;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tacit.protocol.limit.ByteSizes;
+import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Declared;
 import java.util.List;
@@ -38,9 +40,34 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
    * @param bytesSent the bodies of all its requests, with any plans and keys that were new
    * @param paths that of each step: {@code public} on public tables, and otherwise {@code lookup},
    *     {@code scan} or {@code read}
+   * @param wholeColumnBytes what the client read of whole sealed columns, to answer or to verify
+   * @param verified whether the sealed columns were found to give the same answer
    */
   public record Stats(
-      double seconds, int rounds, long bytesSent, long bytesReceived, List<String> paths) {}
+      double seconds,
+      int rounds,
+      long bytesSent,
+      long bytesReceived,
+      List<String> paths,
+      long wholeColumnBytes,
+      boolean verified) {
+    /** What a user should be told of it: that whole columns were read, or that it was verified. */
+    public List<String> notes() {
+      String read = ByteSizes.text(wholeColumnBytes) + " of whole columns";
+      if (verified) {
+        return List.of(
+            "The answer is verified: the sealed columns give the same. The client read "
+                + read
+                + "."
+                + (paths.contains(AccessPath.PUBLIC.toString())
+                    ? " The steps on public tables are not checked."
+                    : ""));
+      }
+      return paths.contains(AccessPath.READ.toString())
+          ? List.of("The client read " + read + ", and did that part of the query itself.")
+          : List.of();
+    }
+  }
 
   @Override
   public String toString() {

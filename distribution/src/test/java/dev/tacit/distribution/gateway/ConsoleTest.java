@@ -142,6 +142,27 @@ class ConsoleTest {
     screenshot("answer");
   }
 
+  @Test
+  void aTableWithoutPlanesIsReadWithinTheLimit() throws Exception {
+    signIn(team.writer);
+    await("tables", "sales");
+    part("file")
+        .sendKeys(Files.writeString(directory.resolve("bare.csv"), "n\n4\n38\n").toString());
+    browser.findElement(By.cssSelector("#no-planes [value=true]")).click();
+    part("load").click();
+    await("upload-status", "can only look rows up");
+    part("max-read").sendKeys("0");
+    run("SELECT SUM(n) FROM bare");
+    await("error", "maxRead");
+    part("max-read").clear();
+    part("verify").click();
+    part("run").click();
+    await("status", "Path: read. The answer is verified");
+    assertThat(texts("#rows td")).containsExactly("42");
+    assertThat(part("plan").getText()).contains("Step 1 (read)", "of whole columns");
+    screenshot("read");
+  }
+
   private static List<Object> choices() {
     return Stream.of("kind", "mode", "flags")
         .<Object>map(id -> part(id).getDomProperty("value"))

@@ -49,7 +49,8 @@ class TiesTest {
                         COLUMNS, List.of(row.substring(0, 1), new BigDecimal(row.substring(1)))))
             .toList();
     QueryResult result =
-        new QueryResult(COLUMNS, rows, false, new QueryResult.Stats(0, 0, 0, 0, List.of()));
+        new QueryResult(
+            COLUMNS, rows, false, new QueryResult.Stats(0, 0, 0, 0, List.of(), 0, false));
     try (PlainDatabase plain = new PlainDatabase()) {
       assertThat(Ties.matches(plain, ROWS + clauses, result)).isEqualTo(right);
     }

@@ -1,7 +1,6 @@
 package dev.tacit.gateway.pg;
 
 import dev.tacit.sql.parse.SqlText;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -47,8 +46,8 @@ final class Commands {
   char status = 'I';
 
   /** {@code deallocate} forgets the prepared statement of that name, or {@code all}. */
-  Commands(ZoneId zone, Consumer<String> deallocate) {
-    this.variables = new Variables(zone);
+  Commands(Variables variables, Consumer<String> deallocate) {
+    this.variables = variables;
     this.deallocate = deallocate;
   }
 

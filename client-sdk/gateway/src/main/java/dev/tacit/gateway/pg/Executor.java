@@ -83,6 +83,7 @@ final class Executor {
     watch(query);
     try {
       List<Row> first = nextPage(query);
+      query.stats().notes().forEach(replies::notice);
       return new Cursor(Outcome.of(query.columns(), first), first.isEmpty() ? null : query);
     } finally {
       watch(null);

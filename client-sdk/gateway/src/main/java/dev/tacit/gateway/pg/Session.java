@@ -62,7 +62,7 @@ final class Session {
     this.replies = replies;
     Commands commands =
         new Commands(
-            actions.timeZone(),
+            new Variables(actions.timeZone(), actions.maxRead()),
             name ->
                 statements
                     .keySet()

@@ -35,12 +35,16 @@ final class Variables {
   static final String READ_ONLY = "default_transaction_read_only";
 
   private static final String STREAM = "tacit.stream";
+  private static final String VERIFY = "tacit.verify";
+  private static final String MAX_READ = "tacit.max_read";
 
   /** What each may be set to. A double always has its shortest exact digits. */
   private static final Map<String, String> SETTABLE =
       ImmutableMap.<String, String>builder()
           .put(READ_ONLY, "on|off|true|false")
           .put(STREAM, "on|off|true|false")
+          .put(VERIFY, "on|off|true|false")
+          .put(MAX_READ, "\\d{1,9}")
           .putAll(
               Map.of(
                   "application_name",
@@ -68,9 +72,11 @@ final class Variables {
   private final Map<String, String> values = new HashMap<>();
   private Map<String, String> initial = Map.of();
 
-  Variables(ZoneId zone) {
+  Variables(ZoneId zone, long maxRead) {
     values.put("timezone", Zones.shown(zone));
     values.put(STREAM, "off");
+    values.put(VERIFY, "off");
+    values.put(MAX_READ, Long.toString(maxRead));
   }
 
   /** Takes the parameters of a start-up message, which RESET then goes back to. */
@@ -97,7 +103,11 @@ final class Variables {
       throw unknown();
     } else if (!value.toLowerCase(Locale.ROOT).matches(allowed)) {
       throw new PgException(
-          "22023", "The gateway does not support that value of " + key + ". Leave it as it is.");
+          "22023",
+          key.equals(MAX_READ)
+              ? MAX_READ
+                  + " is a whole number of megabytes, with no unit. Give one, or 0 to forbid reads."
+              : "The gateway does not support that value of " + key + ". Leave it as it is.");
     }
     values.put(key, key.equals("timezone") ? zoneName(value) : value);
   }
@@ -142,7 +152,12 @@ final class Variables {
 
   Preferences preferences() {
     String rows = values.get("tacit.max_rows");
-    return new Preferences(rows == null ? null : Integer.valueOf(rows), zone(), isOn(STREAM));
+    return new Preferences(
+        rows == null ? null : Integer.valueOf(rows),
+        Long.valueOf(show(MAX_READ)),
+        zone(),
+        isOn(STREAM),
+        isOn(VERIFY));
   }
 
   /** 0 for none. */

@@ -62,6 +62,11 @@ public final class Actions {
     return client.timeZone();
   }
 
+  /** The same for the limit on reads, in megabytes. */
+  public long maxRead() {
+    return client.maxRead();
+  }
+
   /** Fails once the user is revoked. */
   public void requireUser(Caller caller) {
     try {
@@ -102,12 +107,19 @@ public final class Actions {
     return start(
         caller,
         sql,
-        listener -> preferences.on(client).executeAsync(listener, sql, arguments.toArray()));
+        listener ->
+            preferences.verify() && StatementKind.of(sql) == StatementKind.QUERY
+                ? preferences.on(client).verifyAsync(sql, arguments.toArray())
+                : preferences.on(client).executeAsync(listener, sql, arguments.toArray()));
   }
 
   /** Starts a query whose rows come in pages. */
   public StreamedQuery stream(
       Caller caller, String sql, List<?> arguments, Preferences preferences) {
+    if (preferences.verify()) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST, "Only a whole answer can be verified. Turn stream or verify off.");
+    }
     String action = StatementKind.QUERY.name();
     Semaphore permit = admit(caller, action, false);
     try {
@@ -166,6 +178,7 @@ public final class Actions {
                 throw failure;
               }
               audit.record(caller, kind.name(), sql, "OK");
+              notes.addAll(result.stats().notes());
               return result;
             });
     return new RunningStatement(kind, query, audited, notes, () -> requireUser(caller));

@@ -7,11 +7,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a request or a connection has set for itself. Null leaves the gateway's own value.
  *
+ * @param maxRead in megabytes
  * @param stream whether a query's rows come in pages
+ * @param verify whether a query's answer is checked against the sealed columns
  */
-public record Preferences(@Nullable Integer maxRows, @Nullable ZoneId timeZone, boolean stream) {
+public record Preferences(
+    @Nullable Integer maxRows,
+    @Nullable Long maxRead,
+    @Nullable ZoneId timeZone,
+    boolean stream,
+    boolean verify) {
   public TacitClient on(TacitClient shared) {
     TacitClient capped = maxRows == null ? shared : shared.withMaxRows(maxRows);
-    return timeZone == null ? capped : capped.withTimeZone(timeZone);
+    TacitClient limited = maxRead == null ? capped : capped.withMaxRead(maxRead);
+    return timeZone == null ? limited : limited.withTimeZone(timeZone);
   }
 }

@@ -59,7 +59,8 @@ final class Answers {
         result.columns().stream().map(QueryResult.Column::name).toList(),
         result.rows().stream().map(Row::values).toList(),
         new PrintWriter(text));
-    return new Reply(200, Form.CSV.type, text.toString().getBytes(UTF_8));
+    return new Reply(200, Form.CSV.type, text.toString().getBytes(UTF_8))
+        .withNotes(result.stats().notes());
   }
 
   private static Reply json(RunningStatement statement) {

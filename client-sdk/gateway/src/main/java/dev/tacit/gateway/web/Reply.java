@@ -6,6 +6,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 
 /** A response. */
 final class Reply {
@@ -42,6 +43,17 @@ final class Reply {
         response -> {
           response.setContentLength(whole.length);
           response.getOutputStream().write(whole);
+        });
+  }
+
+  /** For a form that has no place for notes. They must be ASCII, and hold no secret. */
+  Reply withNotes(List<String> notes) {
+    return new Reply(
+        status,
+        type,
+        response -> {
+          notes.forEach(note -> response.addHeader("Tacit-Note", note));
+          body.write(response);
         });
   }
 

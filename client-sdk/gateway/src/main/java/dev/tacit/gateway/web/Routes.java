@@ -44,7 +44,12 @@ final class Routes {
     }
   }
 
-  private record Loaded(long rows, List<Field> columns, boolean applied, List<String> notes) {}
+  private record Loaded(
+      long rows,
+      List<Field> columns,
+      boolean applied,
+      List<String> notes,
+      List<String> abilities) {}
 
   Routes(Actions actions) {
     this.actions = actions;
@@ -56,10 +61,16 @@ final class Routes {
     if (statement.matches()) {
       return statement(call, statement);
     } else if (upload.matches()) {
-      LoadResult result = new Upload(call, upload.group(1)).load(actions);
+      Upload file = new Upload(call, upload.group(1));
+      LoadResult result = file.load(actions);
       return Reply.json(
           200,
-          new Loaded(result.rows(), fields(result.columns()), result.applied(), result.notes()));
+          new Loaded(
+              result.rows(),
+              fields(result.columns()),
+              result.applied(),
+              result.notes(),
+              file.abilities()));
     }
     User user = call.caller().user();
     return switch (route) {

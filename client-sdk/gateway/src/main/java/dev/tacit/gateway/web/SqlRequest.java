@@ -29,8 +29,10 @@ record SqlRequest(String sql, List<?> parameters, Preferences preferences) {
       @Nullable String sql,
       @Nullable List<Object> parameters,
       @Nullable Integer maxRows,
+      @Nullable Long maxRead,
       @Nullable String timeZone,
-      @Nullable Boolean stream) {}
+      @Nullable Boolean stream,
+      @Nullable Boolean verify) {}
 
   static SqlRequest read(Call call) throws IOException {
     byte[] bytes = call.request().getInputStream().readNBytes(LONGEST_BYTES + 1);
@@ -48,16 +50,18 @@ record SqlRequest(String sql, List<?> parameters, Preferences preferences) {
     if (body == null || body.sql == null) {
       throw Call.refusal(
           "The body is not a statement. Send JSON like {\"sql\": \"SELECT ...\", \"parameters\":"
-              + " [1, \"a\"], \"maxRows\": 1000, \"timeZone\": \"UTC\", \"stream\": false}, in"
-              + " which only sql is required.");
+              + " [1, \"a\"], \"maxRows\": 1000, \"maxRead\": 64, \"timeZone\": \"UTC\","
+              + " \"stream\": false, \"verify\": false}, in which only sql is required.");
     }
     return new SqlRequest(
         body.sql,
         Objects.requireNonNullElse(body.parameters, List.of()),
         new Preferences(
             body.maxRows,
+            body.maxRead,
             body.timeZone == null ? null : Zones.option(body.timeZone),
-            Boolean.TRUE.equals(body.stream)));
+            Boolean.TRUE.equals(body.stream),
+            Boolean.TRUE.equals(body.verify)));
   }
 
   /** Whether it is a query that asks for pages. */

@@ -18,13 +18,14 @@ record StreamedAnswer(Call call, Answers.Form form, StreamedQuery query) {
   Reply reply() {
     List<Row> first = nextPage();
     return new Reply(
-        200,
-        form.type,
-        response -> {
-          try (query) {
-            write(first, new PrintWriter(response.getOutputStream(), false, UTF_8));
-          }
-        });
+            200,
+            form.type,
+            response -> {
+              try (query) {
+                write(first, new PrintWriter(response.getOutputStream(), false, UTF_8));
+              }
+            })
+        .withNotes(form == Answers.Form.CSV ? query.stats().notes() : List.of());
   }
 
   private List<Row> nextPage() {
@@ -57,7 +58,14 @@ record StreamedAnswer(Call call, Answers.Form form, StreamedQuery query) {
           return;
         }
       }
-      out.print(csv ? "" : "],\"notes\":[],\"stats\":" + json(query.stats()) + "}");
+      out.print(
+          csv
+              ? ""
+              : "],\"notes\":"
+                  + json(query.stats().notes())
+                  + ",\"stats\":"
+                  + json(query.stats())
+                  + "}");
       out.flush();
     } catch (RuntimeException | OutOfMemoryError e) {
       out.print(csv ? "" : "],\"error\":" + json(Reply.Problem.of(Failures.of(e))) + "}");

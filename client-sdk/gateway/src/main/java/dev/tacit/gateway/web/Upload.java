@@ -6,6 +6,8 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Role;
+import dev.tacit.sdk.ChangeEstimate;
+import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.InputFile;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Loads a request's body as a table. Its options are the flags of {@code tacit load}. */
-final class Upload {
+final class Upload implements ChangeListener {
   private static final long LARGEST_BYTES = 2L << 30;
 
   private final Call call;
@@ -25,6 +27,7 @@ final class Upload {
   private LoadOptions options = LoadOptions.DEFAULT;
   private String kind = "";
   private String fileName = "upload";
+  private volatile List<String> abilities = List.of();
 
   Upload(Call call, String table) {
     this.call = call;
@@ -47,6 +50,12 @@ final class Upload {
         options = options.mode(LoadMode.valueOf(value.toUpperCase(Locale.ROOT)));
       }
       case "batch-id" -> options = options.batchId(value);
+      case "no-planes" -> {
+        if (!value.matches("|true|false")) {
+          throw Call.refusal("The value of no-planes is not usable. Give true or false.");
+        }
+        options = value.equals("false") ? options : options.noPlanes();
+      }
       case "depth" -> options = options.depth(number(flag, value));
       case "security" -> options = options.security(number(flag, value));
       case "filter", "sum", "search" ->
@@ -74,13 +83,26 @@ final class Upload {
     return actions.perform(call.caller(), Actions.Action.LOAD, name, this::receive);
   }
 
+  /** Once an encrypted table is loaded, what the server can do with its columns. */
+  List<String> abilities() {
+    return abilities;
+  }
+
+  @Override
+  public void planned(ChangeEstimate estimate) {
+    // The table's views are planned after it.
+    if (abilities.isEmpty()) {
+      abilities = estimate.abilities();
+    }
+  }
+
   private LoadResult receive(TacitClient client) {
     requireSize(call.request().getContentLengthLong());
     try (InputStream body = new Body(call.request().getInputStream());
         InputFile file = InputFile.of(body, fileName, options)) {
       return kind.equals("public")
           ? client.loadPublic(table, file, options)
-          : client.loadEncrypted(table, file, options);
+          : client.loadEncrypted(table, file, options.listener(this));
     } catch (IOException e) {
       throw new TacitException(ErrorCode.BAD_FILE, "The file did not arrive. Send it again.", e);
     }

@@ -22,6 +22,8 @@ public final class Activity {
   private volatile double withinRound;
   private volatile boolean cancelled;
   private volatile List<AccessPath> paths = List.of();
+  private volatile long wholeColumnBytes;
+  private volatile boolean verified;
 
   /** For the thread that makes the requests. */
   public final Pacer pacer;
@@ -96,8 +98,24 @@ public final class Activity {
     return TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - started) / 1e6;
   }
 
-  public void took(List<AccessPath> steps) {
+  /** {@code bytes} are those that the steps read of whole columns. */
+  public void took(List<AccessPath> steps, long bytes) {
     paths = steps;
+    wholeColumnBytes = bytes;
+  }
+
+  /** The answer has passed a check that read so many more bytes of whole columns. */
+  public void verifiedBy(long bytes) {
+    took(paths, wholeColumnBytes + bytes);
+    verified = true;
+  }
+
+  public long wholeColumnBytes() {
+    return wholeColumnBytes;
+  }
+
+  public boolean verified() {
+    return verified;
   }
 
   /** That of each step of its query. */

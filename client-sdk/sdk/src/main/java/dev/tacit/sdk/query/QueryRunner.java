@@ -146,7 +146,10 @@ public final class QueryRunner {
         activity,
         () -> false,
         statement -> {
-          if (statement.resolved.encrypted().isEmpty()) {
+          if (statement.resolved.tables().isEmpty()) {
+            // The service has no part in it. Pools test their connections with such queries.
+            return answer(statement, options, null).get();
+          } else if (statement.resolved.encrypted().isEmpty()) {
             throw new TacitException(
                 ErrorCode.BAD_REQUEST,
                 "Only a query on encrypted tables can be verified, since a public one has no sealed"
@@ -161,7 +164,11 @@ public final class QueryRunner {
                     Supplier<List<List<@Nullable Object>>> rows =
                         new StepSequence(verification.reference, steps, secrets, halts, activity)
                             .exchange(null);
-                    return () -> given -> verification.check(given, rows.get());
+                    return () ->
+                        given -> {
+                          verification.check(given, rows.get());
+                          activity.verifiedBy(wholeColumnBytes(steps));
+                        };
                   });
           Answer given = answer.get();
           check.get().accept(given);
@@ -190,11 +197,15 @@ public final class QueryRunner {
     return statement.run(
         options,
         (query, steps, secrets) -> {
-          activity.took(steps.stream().map(StepRun::path).toList());
+          activity.took(steps.stream().map(StepRun::path).toList(), wholeColumnBytes(steps));
           Supplier<List<List<@Nullable Object>>> rows =
               new StepSequence(query, steps, secrets, halts, activity).exchange(delivery);
           return () -> new Answer(query.columns(), rows.get(), query.limited());
         });
+  }
+
+  private static long wholeColumnBytes(List<StepRun> steps) {
+    return steps.stream().mapToLong(StepRun::wholeColumnBytes).sum();
   }
 
   public ExplainedQuery explain(String sql, List<?> arguments, PathOptions options) {

@@ -84,6 +84,11 @@ record ScanStep(
   }
 
   @Override
+  public long wholeColumnBytes() {
+    return plan() instanceof StepPlan.Read read ? read.bytes() : 0;
+  }
+
+  @Override
   public Explained optimization() {
     return explainer.get();
   }

@@ -14,6 +14,11 @@ public interface StepRun {
 
   AccessPath path();
 
+  /** What it reads of whole sealed columns. */
+  default long wholeColumnBytes() {
+    return 0;
+  }
+
   /** How the optimizer came to its circuits. That takes another search. */
   Explained optimization();
 

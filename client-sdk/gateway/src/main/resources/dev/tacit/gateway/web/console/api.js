@@ -1,10 +1,10 @@
 /** @typedef {string | number | boolean | null} Value */
 /** @typedef {{name: string, type: string}} Column */
-/** @typedef {{seconds: number, rounds: number, bytesSent: number, bytesReceived: number}} Stats */
+/** @typedef {{seconds: number, rounds: number, bytesSent: number, bytesReceived: number, paths: string[]}} Stats */
 /** @typedef {{columns: Column[], rows: Value[][], notes: string[], stats: Stats}} Answer */
 /** @typedef {{name: string, kind: string, rows: number, columns: Column[]}} Table */
 /** @typedef {{strategy: string, parameters: string, depth: number, requestBytes: number, replyBytes: number}} Round */
-/** @typedef {{template: string, rounds: Round[], clientLearns: string[]}} Step */
+/** @typedef {{template: string, path: string, rounds: Round[], clientLearns: string[]}} Step */
 
 const TOKEN = "tacit-token";
 

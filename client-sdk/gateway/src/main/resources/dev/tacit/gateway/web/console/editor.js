@@ -19,8 +19,8 @@ export async function run() {
     return;
   }
   running = new AbortController();
-  const cap = find("max-rows", HTMLInputElement).value;
-  const request = { sql: find("sql", HTMLTextAreaElement).value, maxRows: cap ? Number(cap) : null };
+  const [maxRows, maxRead] = ["max-rows", "max-read"].map((id) => find(id, HTMLInputElement).value).map((text) => (text ? Number(text) : null));
+  const request = { sql: find("sql", HTMLTextAreaElement).value, maxRows, maxRead, verify: find("verify", HTMLInputElement).checked };
   part("error").textContent = "";
   part("answer").hidden = part("sides").hidden = true;
   showBusy(true, "Planning…");
@@ -36,10 +36,11 @@ export async function run() {
     }
     // A change lists the tables again however it ends, or the service would learn that it failed.
     const answer = await execute(request, running.signal).finally(() => plan || showTables());
-    const { seconds, rounds, bytesSent, bytesReceived } = answer.stats;
+    const { seconds, rounds, bytesSent, bytesReceived, paths } = answer.stats;
+    const taken = paths.length ? [`Path: ${[...new Set(paths)].join(", ")}.`] : [];
     const traffic = `${count(rounds, "round")}, ${size(bytesSent)} sent, ${size(bytesReceived)} received.`;
     const outcome = plan ? count(answer.rows.length, "row") : "Done";
-    status = [`${outcome} in ${seconds.toFixed(2)} s;`, traffic, ...answer.notes].join(" ");
+    status = [`${outcome} in ${seconds.toFixed(2)} s;`, traffic, ...taken, ...answer.notes].join(" ");
     showAnswer(answer);
   } catch (failure) {
     part("error").textContent = reason(failure);

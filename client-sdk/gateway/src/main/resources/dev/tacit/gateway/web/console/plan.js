@@ -13,7 +13,8 @@ export function templates(steps) {
   const texts = steps.map(({ template }) =>
     element("pre", "", ...template.split(/(\$\d+)/).map((piece, i) => (i % 2 ? element("mark", "", piece) : piece))),
   );
-  const note = steps.length ? "Each marked place came encrypted, and so did the answer." : "Nothing: the gateway answered.";
+  const reads = steps.some(({ path }) => path === "read") ? " Of a step that reads, it saw only which columns." : "";
+  const note = steps.length ? `Each marked place came encrypted, and so did the answer.${reads}` : "Nothing: the gateway answered.";
   return [...texts, element("p", "faint", note)];
 }
 
@@ -24,7 +25,11 @@ export function templates(steps) {
  */
 export function drawing(steps) {
   return steps.flatMap((step, i) => [
-    ...step.rounds.map((round, j) => drawRound(round, `Step ${i + 1}, round ${j + 1}`)),
+    ...step.rounds.map((round, j) =>
+      step.path === "read"
+        ? element("p", "", `Step ${i + 1} (read): ${round.strategy}, ${size(round.replyBytes)} of whole columns`)
+        : drawRound(round, `Step ${i + 1} (${step.path}), round ${j + 1}`),
+    ),
     ...step.clientLearns.map((fact) => element("p", "faint", `The gateway also learns ${fact}.`)),
   ]);
 }

@@ -27,6 +27,7 @@ let hasFile = false;
 function forgetChoices() {
   find("kind", HTMLSelectElement).value = "encrypted";
   find("mode", HTMLSelectElement).value = "create";
+  find("no-planes", HTMLSelectElement).value = "false";
   find("flags", HTMLInputElement).value = "";
 }
 
@@ -62,16 +63,16 @@ export async function upload() {
   try {
     const options = new URLSearchParams([
       ...flags(find("flags", HTMLInputElement).value),
-      ...["kind", "mode"].map((name) => [name, find(name, HTMLSelectElement).value]),
+      ...["kind", "mode", "no-planes"].map((name) => [name, find(name, HTMLSelectElement).value]),
       ["file", file?.name ?? ""],
     ]);
     const name = find("table-name", HTMLInputElement).value;
-    const { rows, notes } = await call("PUT", `tables/${encodeURIComponent(name)}?${options}`, file);
+    const { rows, notes, abilities } = await call("PUT", `tables/${encodeURIComponent(name)}?${options}`, file);
     find("upload", HTMLFormElement).reset();
     hasFile = false;
     await showTables();
     const loaded = `Loaded ${count(rows, "row")} into the ${options.get("kind")} table ${name}.`;
-    status.textContent = [loaded, ...notes].join("\n");
+    status.textContent = [loaded, ...abilities, ...notes].join("\n");
   } catch (failure) {
     status.className = "error";
     const doubt = failure instanceof NoReply ? " The file may have been loaded, whole; look before you repeat it." : "";
