@@ -23,7 +23,7 @@ final class OrderedAggregates {
     for (Object tuple : tuples) {
       List<@Nullable Object> row = new ArrayList<>((List<?>) tuple);
       if (row.get(0) != null
-          && (!aggregate.distinct() || seen.add(Grouper.identity(row.subList(0, arity))))) {
+          && (!aggregate.distinct() || seen.add(Identity.ofAll(row.subList(0, arity))))) {
         rows.add(row);
       }
     }

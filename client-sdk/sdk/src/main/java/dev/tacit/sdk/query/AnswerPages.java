@@ -7,6 +7,7 @@ import dev.tacit.sql.algebra.SortOrder;
 import dev.tacit.sql.split.PagedFinish;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -35,21 +36,25 @@ final class AnswerPages {
     }
   }
 
-  /** The answer's next rows, from a part and a page of its step. */
-  List<List<@Nullable Object>> rows(PagedFinish.Part part, List<List<@Nullable Object>> page) {
+  /** Gives the answer's next rows, from a part and a page of its step. */
+  void finish(
+      PagedFinish.Part part,
+      List<List<@Nullable Object>> page,
+      Consumer<List<@Nullable Object>> answer) {
     if (toKeep == 0) {
-      return List.of();
+      return;
     }
     Finisher finisher = reading(part.step(), page);
+    if (window == null) {
+      part.blocks().forEach(block -> finisher.forEach(block, answer));
+      return;
+    }
     List<List<@Nullable Object>> rows =
         part.blocks().stream().flatMap(block -> finisher.rows(block).stream()).toList();
-    if (window == null) {
-      return rows;
-    }
     List<List<@Nullable Object>> kept = rows.stream().skip(toSkip).limit(toKeep).toList();
     toSkip = Math.max(0, toSkip - rows.size());
     toKeep -= kept.size();
-    return reading(PagedFinish.WINDOW, kept).rows(window.above());
+    reading(PagedFinish.WINDOW, kept).forEach(window.above(), answer);
   }
 
   /** A finisher keeps what it has read, so each page needs its own. */

@@ -1,6 +1,6 @@
 package dev.tacit.sdk.query;
 
-/** Takes the rows of an answer that come before its last request. */
+/** Takes the rows of an answer that come before its last page. */
 public interface PageSink {
   /** It must not wait. */
   void put(Answer page);

@@ -87,27 +87,6 @@ public final class QueryRunner {
       Cache<String, Query> queries,
       Set<List<String>> tooLarge) {}
 
-  /** Notes whether a sink has got any rows. */
-  private static final class Delivery implements PageSink {
-    private final PageSink sink;
-    private boolean begun;
-
-    Delivery(PageSink sink) {
-      this.sink = sink;
-    }
-
-    @Override
-    public void put(Answer page) {
-      begun = true;
-      sink.put(page);
-    }
-
-    @Override
-    public boolean full() {
-      return sink.full();
-    }
-  }
-
   /** It makes its requests, and the supplier does what comes after the last. */
   private interface Work<T> {
     Supplier<T> apply(Query query, List<StepRun> steps, List<Secret> secrets);
@@ -182,12 +161,12 @@ public final class QueryRunner {
    */
   public Answer stream(
       String sql, List<?> arguments, PathOptions options, PageSink sink, Activity activity) {
-    Delivery delivery = new Delivery(sink);
+    Delivery delivery = new Delivery(sink, options.rows());
     return attempt(
         sql,
         arguments,
         activity,
-        () -> delivery.begun,
+        delivery::begun,
         statement -> answer(statement, options.inPages(), delivery).get());
   }
 

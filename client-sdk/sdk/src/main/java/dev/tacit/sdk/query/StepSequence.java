@@ -3,9 +3,11 @@ package dev.tacit.sdk.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.finish.Budget;
 import dev.tacit.sdk.finish.Finisher;
 import dev.tacit.sdk.step.DeferredFailure;
 import dev.tacit.sdk.step.Pages;
@@ -79,9 +81,9 @@ final class StepSequence {
    * of the answer's last rows, since that takes longer with more matches; so is all that may fail
    * on a result.
    *
-   * @param sink gets the rows before those; null if no step has pages
+   * @param sink gets the rows before those; null unless the answer is streamed
    */
-  Supplier<List<List<@Nullable Object>>> exchange(@Nullable PageSink sink) {
+  Supplier<List<List<@Nullable Object>>> exchange(@Nullable Delivery sink) {
     PagedFinish finish = PagedFinish.of(query);
     AnswerPages answer = new AnswerPages(finish, this::secret, this::rows, activity);
     List<String> keys = steps.stream().flatMap(StepRun::keys).distinct().toList();
@@ -110,7 +112,9 @@ final class StepSequence {
         throw halts.halt(keys, tables(), deferred.corruption().get());
       }
       deferred.raise();
-      return finish(pages, answer);
+      // A read has no pages of its own, and no request is left that a pause could show in.
+      boolean reads = steps.stream().anyMatch(step -> step.path() == AccessPath.READ);
+      return finish(pages, answer, reads ? sink : null);
     };
   }
 
@@ -191,7 +195,9 @@ final class StepSequence {
         .forEach(step -> allowFor(step, steps.get(step).mostRows()));
     List<List<List<@Nullable Object>>> pages = decode();
     List<List<@Nullable Object>> rows =
-        deferred.failed() ? List.of() : deferred.attempt(() -> finish(pages, answer), List.of());
+        deferred.failed()
+            ? List.of()
+            : deferred.attempt(() -> finish(pages, answer, null), List.of());
     unfinished.clear();
     if (!rows.isEmpty()) {
       sink.put(new Answer(query.columns(), rows, query.limited()));
@@ -205,12 +211,24 @@ final class StepSequence {
     return unfinished.stream().map(waiting -> decoded(waiting.page)).toList();
   }
 
+  /** With a sink, it hands over full pages as they are computed, and returns only the last. */
   private List<List<@Nullable Object>> finish(
-      List<List<List<@Nullable Object>>> pages, AnswerPages answer) {
-    return IntStream.range(0, pages.size())
-        .boxed()
-        .flatMap(i -> answer.rows(unfinished.get(i).part, pages.get(i)).stream())
-        .toList();
+      List<List<List<@Nullable Object>>> pages, AnswerPages answer, @Nullable Delivery sink) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (int i = 0; i < pages.size(); i++) {
+      answer.finish(
+          unfinished.get(i).part,
+          pages.get(i),
+          row -> {
+            if (sink != null && rows.size() == sink.pageRows) {
+              sink.putAndWait(
+                  new Answer(query.columns(), List.copyOf(rows), query.limited()), activity);
+              rows.clear();
+            }
+            Budget.add(row, rows);
+          });
+    }
+    return rows;
   }
 
   private List<List<@Nullable Object>> decoded(Supplier<List<List<@Nullable Object>>> decoder) {

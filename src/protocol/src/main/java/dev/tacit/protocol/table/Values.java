@@ -39,6 +39,8 @@ public final class Values {
         }
       }
       return Integer.compare(left.length(), right.length());
+    } else if (a instanceof LocalDate left && b instanceof LocalDate right) {
+      return left.compareTo(right);
     }
     return ordinal(a).compareTo(ordinal(b));
   }
@@ -59,6 +61,8 @@ public final class Values {
     }
     if (value instanceof Boolean flag) {
       return flag ? BigDecimal.ONE : BigDecimal.ZERO;
+    } else if (value instanceof LocalDate date) {
+      return BigDecimal.valueOf(date.toEpochDay()).multiply(BigDecimal.valueOf(MICROS_PER_DAY));
     }
     Instant time =
         value instanceof Instant instant ? instant : timestamp(value).toInstant(ZoneOffset.UTC);

@@ -47,6 +47,11 @@ public final class Evaluator {
 
   private final Function<Expr, @Nullable Object> context;
 
+  /** The last one used. Threads may share it, since it is immutable. */
+  private @Nullable Like like;
+
+  private record Like(String text, LikePattern pattern) {}
+
   public Evaluator(List<Secret> secrets) {
     this(secrets::get);
   }
@@ -65,9 +70,19 @@ public final class Evaluator {
     this.context = context;
   }
 
+  /** Returns a failure that a value caused, and so a guard may keep back. It throws any other. */
+  public static TacitException ofValue(TacitException failure) {
+    if (NOT_OF_A_VALUE.contains(failure.code())) {
+      throw failure;
+    }
+    return failure;
+  }
+
   public List<@Nullable Object> evaluateAll(List<Expr> expressions, List<@Nullable Object> row) {
     List<@Nullable Object> values = new ArrayList<>(expressions.size());
-    expressions.forEach(expression -> values.add(evaluate(expression, row)));
+    for (int i = 0; i < expressions.size(); i++) {
+      values.add(evaluate(expressions.get(i), row));
+    }
     return values;
   }
 
@@ -105,7 +120,9 @@ public final class Evaluator {
     }
     Object value = call(call, row);
     // A choice between a date and a timestamp is a timestamp.
-    return value != null && call.type().equals(DataType.TIMESTAMP)
+    return value != null
+            && call.type().kind() == DataType.Kind.TIMESTAMP
+            && call.type().equals(DataType.TIMESTAMP)
         ? Values.timestamp(value)
         : value;
   }
@@ -121,9 +138,7 @@ public final class Evaluator {
           Object result = evaluate(args.get(0), row);
           yield value ? result : (Object) false;
         } catch (TacitException e) {
-          if (NOT_OF_A_VALUE.contains(e.code())) {
-            throw e;
-          }
+          ofValue(e);
           yield value ? null : true;
         }
       }
@@ -136,12 +151,13 @@ public final class Evaluator {
       case TUPLE -> evaluateAll(args, row);
       case IS_NULL -> evaluate(args.get(0), row) == null;
       case IS_TRUE -> holds(args.get(0), row);
-      case COALESCE ->
-          args.stream()
-              .map(arg -> evaluate(arg, row))
-              .filter(Objects::nonNull)
-              .findFirst()
-              .orElse(null);
+      case COALESCE -> {
+        Object value = null;
+        for (int i = 0; value == null && i < args.size(); i++) {
+          value = evaluate(args.get(i), row);
+        }
+        yield value;
+      }
       case NULLIF -> {
         Object value = evaluate(args.get(0), row);
         Object other = evaluate(args.get(1), row);
@@ -192,7 +208,7 @@ public final class Evaluator {
   }
 
   /** The operations that are NULL when any argument is. */
-  private static @Nullable Object strict(Call call, Object a, Object b, List<Object> all) {
+  private @Nullable Object strict(Call call, Object a, Object b, List<Object> all) {
     boolean floating = call.type().floating();
     return switch (floating ? Floating.counterpart(call.builtin()) : call.builtin()) {
       case ADD -> number(a).add(number(b));
@@ -226,8 +242,7 @@ public final class Evaluator {
       case AT_MOST -> compare(call, a, b) <= 0;
       case GREATER -> compare(call, a, b) > 0;
       case AT_LEAST -> compare(call, a, b) >= 0;
-      case LIKE ->
-          new LikePattern((String) b, LikePattern.DEFAULT_ESCAPE, false).matches((String) a);
+      case LIKE -> pattern((String) b).matches((String) a);
       case NOT -> !(Boolean) a;
       case CONCAT -> Text.concat((String) a, (String) b);
       case CAST -> Conversions.cast(a, call.args().get(0).type(), call.type());
@@ -257,6 +272,15 @@ public final class Evaluator {
       }
       default -> requireNonNull(call.function()).value().apply(new Arguments(all));
     };
+  }
+
+  private LikePattern pattern(String text) {
+    Like last = like;
+    if (last == null || !last.text.equals(text)) {
+      last = new Like(text, new LikePattern(text, LikePattern.DEFAULT_ESCAPE, false));
+      like = last;
+    }
+    return last.pattern;
   }
 
   /** Beside a hidden double, an exact value has not been converted. */

@@ -105,7 +105,11 @@ public sealed interface Expr {
 
     /** Its place in a source that is not a stored table. */
     public int index() {
-      return Integer.parseInt(name, 1, name.length(), 10) - 1;
+      int number = 0;
+      for (int i = 1; i < name.length(); i++) {
+        number = 10 * number + name.charAt(i) - '0';
+      }
+      return number - 1;
     }
   }
 

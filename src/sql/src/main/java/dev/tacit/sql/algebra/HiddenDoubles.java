@@ -40,8 +40,16 @@ public final class HiddenDoubles {
 
   /** Whether the values' common type is a lent one. */
   static boolean among(List<Expr> values) {
-    return values.stream().map(Expr::type).anyMatch(HiddenDoubles::isLent)
-        && values.stream().map(Expr::type).noneMatch(HiddenDoubles::isTrue);
+    // A read asks this of every comparison on every row.
+    boolean lent = false;
+    for (int i = 0; i < values.size(); i++) {
+      DataType type = values.get(i).type();
+      if (isTrue(type)) {
+        return false;
+      }
+      lent |= isLent(type);
+    }
+    return lent;
   }
 
   static DataType common(List<Expr> values) {

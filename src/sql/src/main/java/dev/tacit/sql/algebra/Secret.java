@@ -2,6 +2,7 @@ package dev.tacit.sql.algebra;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Comparison;
@@ -17,9 +18,11 @@ import dev.tacit.sql.type.Zones;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A constant, a list of them or a pattern, which never leaves the client unencrypted. */
@@ -29,6 +32,10 @@ public final class Secret {
   private final Position position;
   private final ListType listType;
   private final @Nullable Function<List<@Nullable Object>, @Nullable Boolean> test;
+
+  private final boolean hasNull;
+  private final Supplier<List<Object>> sorted =
+      Suppliers.memoize(() -> values().stream().sorted(Values::compare).toList());
 
   /** A pattern's one item is its text, and only says whether it is NULL. */
   public Secret(List<Expr.Literal> items, @Nullable LikePattern pattern, Position position) {
@@ -46,6 +53,7 @@ public final class Secret {
     this.pattern = pattern;
     this.position = position;
     this.test = test;
+    this.hasNull = items.stream().anyMatch(item -> item.value() == null);
   }
 
   /** A secret that the client computed. */
@@ -128,7 +136,7 @@ public final class Secret {
   }
 
   public boolean hasNull() {
-    return items.stream().anyMatch(item -> item.value() == null);
+    return hasNull;
   }
 
   /** The only item. */
@@ -141,7 +149,7 @@ public final class Secret {
     if (value == null) {
       return null;
     }
-    if (comparison.list() && values().stream().anyMatch(item -> Values.compare(value, item) == 0)) {
+    if (comparison.list() && Collections.binarySearch(sorted.get(), value, Values::compare) >= 0) {
       return comparison == Comparison.IN;
     }
     if (hasNull()) {
