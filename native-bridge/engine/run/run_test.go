@@ -174,6 +174,10 @@ func TestPlaintextOutputsAreSealedAndZerosCostNothing(t *testing.T) {
 	if got := b.batches[circuit.Negate]; !slices.Equal(got, []int{2}) {
 		t.Errorf("batches of %v were negated, where only one is not zero", got)
 	}
+	succeed(t, r.Add([]backend.Chunk{row{c, []int{3, 0}}}))
+	if got := string(fixture.Must(r.FinishUnsealed())[0]); got != "-21" {
+		t.Errorf("the unsealed reply is %q", got)
+	}
 	if _, err := r.Finish(nil); err == nil {
 		t.Error("an output left without a layout")
 	}

@@ -67,6 +67,17 @@ func Java_dev_tacit_bridge_eval_Run_finishBlock(env *C.JNIEnv, _ C.jclass, handl
 	})
 }
 
+//export Java_dev_tacit_bridge_eval_Run_finishBlockUnsealed
+func Java_dev_tacit_bridge_eval_Run_finishBlockUnsealed(env *C.JNIEnv, _ C.jclass, handle C.jlong, out C.jobjectArray) {
+	do(env, func() error {
+		replies, err := lookup[*run.Run](handle).FinishUnsealed()
+		if err == nil {
+			writeAll(env, replies, out)
+		}
+		return err
+	})
+}
+
 //export Java_dev_tacit_bridge_eval_LoadedChunk_locate
 func Java_dev_tacit_bridge_eval_LoadedChunk_locate(env *C.JNIEnv, _ C.jclass, c C.jlong, json C.jarray) C.jlong {
 	return call(env, func() (C.jlong, error) {

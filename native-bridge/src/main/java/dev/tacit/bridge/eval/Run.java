@@ -47,6 +47,11 @@ public final class Run extends Handle {
     return fill(new byte[outputs][], (out, run) -> finishBlock(run, new int[0][], out));
   }
 
+  /** Ends a block of plaintext operands that the key's holder may learn whole, as sealed pages. */
+  public List<byte[]> finishUnsealed(int outputs) {
+    return fill(new byte[outputs][], (out, run) -> finishBlockUnsealed(run, out));
+  }
+
   /** Takes the totals so far, for {@link #merge} in another run of the same query. */
   public byte[] partial() {
     return call(Run::takePartial);
@@ -70,4 +75,6 @@ public final class Run extends Handle {
   private static native void addChunks(long run, long[] chunks);
 
   private static native void finishBlock(long run, int[][] results, byte[][] out);
+
+  private static native void finishBlockUnsealed(long run, byte[][] out);
 }

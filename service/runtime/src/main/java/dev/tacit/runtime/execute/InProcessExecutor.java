@@ -70,7 +70,7 @@ public final class InProcessExecutor implements Executor {
   /** Ends a block of a program, and seals its outputs if it wants that. */
   public static List<byte[]> finish(Run run, Program program, int[] groupOfColumn, int block) {
     if (!program.sealed()) {
-      return run.finish(program.circuit().outputs().size());
+      return run.finishUnsealed(program.circuit().outputs().size());
     }
     int[] results = results(program.layout(), groupOfColumn, block, program.ring().slots());
     return run.finish(Collections.nCopies(program.circuit().outputs().size(), results));

@@ -116,7 +116,7 @@ public record PageFetch(
             table.encryption().keyId().hashCode());
     RowSelection selection =
         new RowSelection(
-            new RowBuckets(retrieval, records, 0), ring, design.low(), design.parts(), false);
+            new RowBuckets(retrieval, records, 0), ring, design.low(), design.parts(), true);
     return new Pricing(WORD, selection.dimensions(), selection)
         .offer(List.of(TableRings.lookupModulus(ring)))
         .filter(offer -> offer.excess() == null)
