@@ -27,9 +27,11 @@ final class Examples {
       tacit load --public --append sales april.csv --null NA
       tacit load --encrypted pay pay.csv --filter team --sum salary
       tacit load --encrypted --no-planes orders orders.parquet
+      tacit export pay pay.parquet
+      tacit export sales - | gzip > sales.csv.gz
       tacit sql
       tacit sql "SELECT SUM(amount) FROM sales WHERE city = 'Oslo'"
-      tacit sql --verify --max-read 0 "SELECT SUM(salary) FROM pay WHERE team = 'ops'"
+      tacit sql --verify --max-read 0 "SELECT SUM(salary) FROM pay"
       tacit sql --format csv < report.sql > report.csv
       tacit explain "SELECT SUM(amount) FROM sales WHERE city = 'Oslo'"
       tacit prepare "SELECT SUM(amount) FROM sales WHERE city = 'any'"

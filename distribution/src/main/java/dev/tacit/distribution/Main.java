@@ -5,6 +5,7 @@ import dev.tacit.cli.AdminCommand;
 import dev.tacit.cli.DescribeCommand;
 import dev.tacit.cli.DropCommand;
 import dev.tacit.cli.ExplainCommand;
+import dev.tacit.cli.ExportCommand;
 import dev.tacit.cli.KeysCommand;
 import dev.tacit.cli.LinkCommand;
 import dev.tacit.cli.LoadCommand;
@@ -70,6 +71,7 @@ public final class Main {
             .addSubcommand(new ServeCommand(terminal))
             .addSubcommand(new GatewayCommand(terminal))
             .addSubcommand(new LoadCommand(terminal))
+            .addSubcommand(new ExportCommand(terminal))
             .addSubcommand(new SqlCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))
             .addSubcommand(new PrepareCommand(terminal))

@@ -3,6 +3,7 @@ package dev.tacit.files;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.sql.type.Conversions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -119,7 +120,9 @@ final class NumberProfile {
   }
 
   private boolean fits(DataType narrow) {
-    if (!narrow.floating()) {
+    if (narrow.is(Declared.NUMERIC)) {
+      return true;
+    } else if (!narrow.floating()) {
       return number.fitsLong() && Conversions.fits(BigDecimal.valueOf(number.toLong()), narrow);
     }
     float near = number.fitsDouble() ? (float) number.toDouble() : Float.NaN;

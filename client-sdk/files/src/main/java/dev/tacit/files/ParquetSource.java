@@ -4,6 +4,9 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
+import dev.tacit.protocol.table.Declared;
+import dev.tacit.protocol.wire.FileTypes;
+import dev.tacit.protocol.wire.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -14,7 +17,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBChunkedResult;
@@ -38,6 +44,9 @@ final class ParquetSource implements Source {
   private final Content file;
   private final String path;
   private final List<Stored> columns = new ArrayList<>();
+
+  /** The full types that an export names, for the fields whose stored kind agrees. */
+  private final Map<Integer, DataType> exported = new HashMap<>();
 
   static boolean recognises(Content file) throws IOException {
     try (InputStream in = file.open()) {
@@ -76,9 +85,52 @@ final class ParquetSource implements Source {
         }
         descendants += children;
       }
+      List<DataType> types = claimedTypes(db);
+      for (int i = 0; types.size() == columns.size() && i < types.size(); i++) {
+        if (holds(columns.get(i).type(), types.get(i))) {
+          exported.put(i, types.get(i));
+        }
+      }
     } catch (SQLException e) {
       throw damaged(e);
     }
+  }
+
+  private List<DataType> claimedTypes(Connection db) throws SQLException {
+    try (Statement statement = db.createStatement();
+        ResultSet row =
+            statement.executeQuery(
+                "SELECT decode(value) FROM parquet_kv_metadata(%s) WHERE key = encode('%s')"
+                    .formatted(path, FileTypes.KEY))) {
+      return row.next()
+          ? Objects.requireNonNullElse(
+              Json.read(
+                      row.getString(1).getBytes(StandardCharsets.UTF_8),
+                      FileTypes.class,
+                      ErrorCode.BAD_FILE)
+                  .types(),
+              List.of())
+          : List.of();
+    }
+  }
+
+  /** Another tool may have changed a column and kept the metadata. */
+  private static boolean holds(String stored, @Nullable DataType claimed) {
+    if (claimed == null || claimed.kind() == null || claimed.is(Declared.SPAN)) {
+      return false;
+    }
+    return switch (claimed.kind()) {
+      case DECIMAL ->
+          claimed.is(Declared.NUMERIC)
+              ? stored.equals("VARCHAR")
+              : stored.matches("DECIMAL\\(\\d+, ?" + claimed.scale() + "\\)");
+      case INTEGER -> stored.equals("BIGINT");
+      case DOUBLE -> stored.equals("DOUBLE");
+      case TEXT -> stored.equals("VARCHAR");
+      case TIMESTAMP -> stored.equals("TIMESTAMP");
+      case TIMESTAMPTZ -> stored.equals("TIMESTAMP WITH TIME ZONE");
+      case BOOLEAN, DATE -> false;
+    };
   }
 
   @Override
@@ -109,7 +161,10 @@ final class ParquetSource implements Source {
   @Override
   public Kind kind(int field) {
     Stored column = columns.get(field);
-    if (column.precision() > DataType.MAX_PRECISION) {
+    DataType claimed = exported.get(field);
+    if (claimed != null) {
+      return claimed.kind();
+    } else if (column.precision() > DataType.MAX_PRECISION) {
       // DuckDB would read it through a double, and lose digits.
       throw Refusals.badFile(
           "Column \"%s\" is a decimal of %d digits, and at most 38 can be read exactly. Export it narrower or as text, or name the other columns with --columns."
@@ -134,6 +189,12 @@ final class ParquetSource implements Source {
   @Override
   public DataType type(int field) {
     DataType plain = new DataType(kind(field), 0, 0);
+    DataType claimed = exported.get(field);
+    if (claimed != null) {
+      return claimed.kind() == Kind.DECIMAL && !claimed.freeScale()
+          ? DataType.decimal(claimed.scale(), claimed.scale())
+          : plain.like(claimed);
+    }
     return switch (columns.get(field).type()) {
       case "SMALLINT" -> DataType.SMALLINT;
       case "INTEGER" -> DataType.INTEGER;

@@ -3,6 +3,8 @@ package dev.tacit.files;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.wire.FileTypes;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -82,9 +84,14 @@ public final class ParquetWriter {
                   String.join(", ", outputs),
                   DuckDb.literal(parquet.toString()),
                   groupRows(source, characters.sum()),
-                  FileTypes.of(columns.stream().map(Column::type)).copyOption()));
+                  FileTypes.of(columns.stream().map(ParquetWriter::stored)).copyOption()));
       sql.execute("ROLLBACK");
     }
+  }
+
+  /** A public table's decimals all have a scale. */
+  private static DataType stored(Column column) {
+    return column.type().is(Declared.NUMERIC) ? column.type().carrier() : column.type();
   }
 
   /** A row group is held in memory whole, so a table of many or long values needs shorter ones. */

@@ -61,9 +61,13 @@ record RequiredType(
         bare ? null : refinement(type));
   }
 
-  /** For a type that the file states, or that its values suggest. */
+  /**
+   * For a type that the file states, or that its values suggest. A scale is kept as an append keeps
+   * it.
+   */
   static RequiredType found(DataType type) {
-    return new RequiredType(type.kind(), false, null, null, refinement(type));
+    return new RequiredType(
+        type.kind(), false, null, type.scale() > 0 ? type : null, refinement(type));
   }
 
   private static @Nullable DataType refinement(DataType type) {

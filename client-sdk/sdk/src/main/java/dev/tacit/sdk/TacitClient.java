@@ -1,5 +1,6 @@
 package dev.tacit.sdk;
 
+import dev.tacit.files.RowWriter;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -10,11 +11,15 @@ import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
 import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.sdk.change.Rotation;
+import dev.tacit.sdk.export.ExportFile;
+import dev.tacit.sdk.export.TableExport;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.Environment;
 import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sql.change.Change;
 import dev.tacit.sql.type.Zones;
+import java.io.IOException;
+import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -327,6 +332,46 @@ public final class TacitClient implements AutoCloseable {
 
   public static LoadResult inspect(InputFile file, LoadOptions options) {
     return Loader.inspect(file.content, options);
+  }
+
+  /**
+   * Writes one version of a whole table or view to a new file, which only its owner can read, and
+   * returns the number of rows. Neither the row cap nor the limit on reads applies. A public table
+   * needs the role writer in its own tenant.
+   *
+   * @param file its name ends in .csv or .parquet. After a failure it does not exist
+   */
+  public long export(String table, Path file) {
+    return export(table, new ExportFile(file, false));
+  }
+
+  /** The same, in place of any file of that name. After a failure that one is as it was. */
+  public long exportReplacing(String table, Path file) {
+    return export(table, new ExportFile(file, true));
+  }
+
+  private long export(String table, ExportFile file) {
+    return session.await(
+        "The file is written whole or not at all.",
+        activity -> file.write(new TableExport(parts.api, parts.vault, activity), table));
+  }
+
+  /** The same as CSV, to a writer that stays open. After a failure it has only some of the rows. */
+  public long exportCsv(String table, Writer out) {
+    return session.await(
+        "The rows so far are only part of the table.",
+        activity -> {
+          try {
+            return new TableExport(parts.api, parts.vault, activity)
+                .run(table, columns -> RowWriter.csv(columns, out));
+          } catch (IOException e) {
+            throw new TacitException(
+                ErrorCode.CANCELLED,
+                "The output took only part of the table, since it is full or closed. Export it"
+                    + " again.",
+                e);
+          }
+        });
   }
 
   public List<TableInfo> tables() {

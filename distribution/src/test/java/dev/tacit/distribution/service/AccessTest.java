@@ -62,8 +62,8 @@ class AccessTest {
               + " submitQuery submitScan queryStatus queryResult cancelQuery openReader"
               + " readManifest readDictionary readChunk closeReader",
           "WRITER",
-          "loadTable dropTable refreshLink beginUpload uploadBlob commitUpload loadUpload"
-              + " endUpload",
+          "loadTable exportTable dropTable refreshLink beginUpload uploadBlob commitUpload"
+              + " loadUpload endUpload",
           "ADMIN",
           "setPolicy linkTable listTokens createToken revokeToken listGrants grantTable revokeGrant"
               + " readAudit",

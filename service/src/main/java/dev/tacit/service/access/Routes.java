@@ -81,6 +81,8 @@ class Routes {
               routes
                   .requestMatchers(HttpMethod.PUT, "/v1/tables/*/link")
                   .hasAuthority(AccessRole.ADMIN.name());
+              // A policy binds analysts, and an export would pass it by.
+              routes.requestMatchers("/v1/tables/*/export").hasAuthority(AccessRole.WRITER.name());
               routes
                   .requestMatchers(HttpMethod.GET, "/v1/tables/**")
                   .hasAuthority(AccessRole.ANALYST.name());

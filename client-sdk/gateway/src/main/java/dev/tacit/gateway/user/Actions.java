@@ -32,7 +32,14 @@ public final class Actions {
     LIST,
     DESCRIBE,
     EXPLAIN,
-    LOAD
+    LOAD,
+    /** It is for writers, since no policy holds for it. */
+    EXPORT
+  }
+
+  /** A table's name for the log, which takes its subjects as SQL. */
+  public static String subject(String table) {
+    return '"' + table.replace("\"", "\"\"") + '"';
   }
 
   public Actions(TacitClient client, Users users, AuditLog audit) {
@@ -80,7 +87,8 @@ public final class Actions {
   /** A description gets no line in the log, since its statement will. */
   public <T> T perform(
       Caller caller, Action action, @Nullable String subject, Function<TacitClient, T> work) {
-    Semaphore permit = admit(caller, action.name(), action == Action.LOAD);
+    Semaphore permit =
+        admit(caller, action.name(), action == Action.LOAD || action == Action.EXPORT);
     T result;
     try {
       result = work.apply(client);

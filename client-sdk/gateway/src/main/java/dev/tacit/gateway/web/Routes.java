@@ -24,6 +24,7 @@ final class Routes {
   private static final Pattern STATEMENT =
       Pattern.compile("(GET|DELETE) /v1/statements/([^/]+)(/result)?");
   private static final Pattern UPLOAD = Pattern.compile("PUT /v1/tables/(.+)");
+  private static final Pattern EXPORT = Pattern.compile("GET /v1/tables/([^/]+)/export");
   private static final int KEPT_PER_USER = 32;
   private static final int LONGEST_WAIT_MILLIS = 30_000;
 
@@ -58,8 +59,12 @@ final class Routes {
   Reply answer(Call call, String route) throws IOException {
     Matcher statement = STATEMENT.matcher(route);
     Matcher upload = UPLOAD.matcher(route);
+    Matcher export = EXPORT.matcher(route);
     if (statement.matches()) {
       return statement(call, statement);
+    } else if (export.matches()) {
+      call.only("format", "csv", "csv");
+      return new Download(call, actions, export.group(1)).reply();
     } else if (upload.matches()) {
       Upload file = new Upload(call, upload.group(1));
       LoadResult result = file.load(actions);

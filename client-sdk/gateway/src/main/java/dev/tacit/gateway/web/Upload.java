@@ -79,8 +79,8 @@ final class Upload implements ChangeListener {
   }
 
   LoadResult load(Actions actions) {
-    String name = '"' + table.replace("\"", "\"\"") + '"';
-    return actions.perform(call.caller(), Actions.Action.LOAD, name, this::receive);
+    return actions.perform(
+        call.caller(), Actions.Action.LOAD, Actions.subject(table), this::receive);
   }
 
   /** Once an encrypted table is loaded, what the server can do with its columns. */

@@ -99,6 +99,23 @@ public final class Api implements TableListing {
     }
   }
 
+  /**
+   * Some bytes of one of a public table's Parquet files; none past its end, or past the last file.
+   */
+  public byte[] export(TableInfo table, int file, long offset, Activity activity) {
+    activity.checkWanted();
+    String path =
+        "/tables/"
+            + encode(table.name())
+            + "/export?version="
+            + table.version()
+            + "&file="
+            + file
+            + "&offset="
+            + offset;
+    return send(Request.of("GET", path).lengthy(), activity).body;
+  }
+
   public TableInfo setPolicy(String table, long version, Policy policy) {
     return send(
             Request.of("PUT", "/tables/" + encode(table) + "/policy?version=" + version)

@@ -207,7 +207,8 @@ public final class ScanRunner {
             });
   }
 
-  private static TacitException stale(TableInfo view) {
+  /** The refusal of a view that is behind its tables. */
+  public static TacitException stale(TableInfo view) {
     return new TacitException(
         ErrorCode.STALE_VIEW,
         "View "

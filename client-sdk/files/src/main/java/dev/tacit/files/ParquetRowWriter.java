@@ -1,0 +1,245 @@
+package dev.tacit.files;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
+import dev.tacit.protocol.table.Values;
+import dev.tacit.protocol.wire.FileTypes;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkWriter;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBTableFunction;
+import org.duckdb.DuckDBTableFunctionBindInfo;
+import org.duckdb.DuckDBTableFunctionBuilder;
+import org.duckdb.DuckDBTableFunctionCallInfo;
+import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parquet, with the columns' full types in its metadata. DuckDB copies from a table function, on
+ * another thread, which takes the rows from a short queue. Unlike {@link ParquetWriter} it stages
+ * nothing on disk, so it may be given the rows of an encrypted table.
+ */
+final class ParquetRowWriter implements RowWriter {
+  /** At most one of DuckDB's vectors. */
+  private static final int BATCH_ROWS = 2048;
+
+  private static final long BATCH_CHARACTERS = 4 << 20;
+  private static final long POLL_MILLIS = 50;
+
+  private final List<Column> columns;
+
+  /** An empty batch ends the rows. */
+  private final BlockingQueue<List<@Nullable Object[]>> batches = new ArrayBlockingQueue<>(2);
+
+  private final FutureTask<Boolean> copy;
+  private final Thread thread;
+  private List<@Nullable Object[]> batch = new ArrayList<>();
+  private long characters;
+
+  ParquetRowWriter(List<Column> columns, Path file) {
+    this.columns = columns;
+    this.copy = new FutureTask<>(() -> copy(file));
+    this.thread = new Thread(copy, "tacit-parquet");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private boolean copy(Path file) throws SQLException {
+    try (DuckDBConnection db = DuckDb.open();
+        Statement sql = db.createStatement();
+        DuckDBTableFunctionBuilder function = DuckDBFunctions.tableFunction()) {
+      function.withName("queued").withFunction(new Queued()).register(db);
+      // A bound on a row group's bytes needs the second setting, and one thread keeps the order.
+      sql.execute("SET threads = 1");
+      sql.execute("SET preserve_insertion_order = false");
+      return sql.execute(
+          "COPY (FROM queued()) TO %s (FORMAT parquet, USE_TMP_FILE false, ROW_GROUP_SIZE_BYTES '64MB', %s)"
+              .formatted(
+                  DuckDb.literal(file.toAbsolutePath().toString()),
+                  FileTypes.of(columns.stream().map(Column::type)).copyOption()));
+    }
+  }
+
+  @Override
+  public void add(List<@Nullable Object> row) throws IOException {
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int i = 0; i < values.length; i++) {
+      Object value = row.get(i);
+      values[i] = value instanceof Number number ? held(number, columns.get(i)) : value;
+      characters += value instanceof String text ? text.length() : 0;
+    }
+    batch.add(values);
+    if (batch.size() == BATCH_ROWS || characters > BATCH_CHARACTERS) {
+      handOver();
+    }
+  }
+
+  /** Parquet has no decimal without a scale, so a NUMERIC is its text. */
+  private static Object held(Number number, Column column) {
+    DataType type = column.type();
+    if (type.floating()) {
+      return number.doubleValue();
+    }
+    BigDecimal exact =
+        number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());
+    if (type.is(Declared.NUMERIC)) {
+      return exact.toPlainString();
+    } else if (type.kind() == DataType.Kind.INTEGER
+        && exact.toBigInteger().bitLength() < Long.SIZE) {
+      return exact.longValue();
+    } else if (type.kind() == DataType.Kind.DECIMAL
+        && exact.setScale(type.scale()).precision() <= type.precision()) {
+      return exact.setScale(type.scale());
+    }
+    throw new TacitException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "Column "
+            + column.name()
+            + " has a number that does not fit Parquet's "
+            + type
+            + ". Export it as CSV.");
+  }
+
+  private void handOver() throws IOException {
+    try {
+      while (!batches.offer(batch, POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (copy.isDone()) {
+          awaitCopy();
+          throw new IOException("the copy ended early");
+        }
+      }
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+    batch = new ArrayList<>();
+    characters = 0;
+  }
+
+  @Override
+  public void finish() throws IOException {
+    if (!batch.isEmpty()) {
+      handOver();
+    }
+    handOver();
+    awaitCopy();
+  }
+
+  private void awaitCopy() throws IOException {
+    try {
+      copy.get();
+    } catch (InterruptedException e) {
+      throw interrupted();
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+      throw new IOException(DuckDb.reason(e));
+    }
+  }
+
+  private static IOException interrupted() {
+    Thread.currentThread().interrupt();
+    return new java.io.InterruptedIOException("the thread was interrupted");
+  }
+
+  /** Waits until DuckDB has let go of the file. */
+  @Override
+  public void close() {
+    batches.clear();
+    batches.add(List.of());
+    Uninterruptibles.joinUninterruptibly(thread);
+  }
+
+  private final class Queued implements DuckDBTableFunction<Boolean, Boolean, Boolean> {
+    private boolean ended;
+
+    @Override
+    public Boolean bind(DuckDBTableFunctionBindInfo info) throws SQLException {
+      for (Column column : columns) {
+        try (DuckDBLogicalType type = logical(column.type())) {
+          info.addResultColumn(column.name(), type);
+        }
+      }
+      return true;
+    }
+
+    @Override
+    public Boolean init(DuckDBTableFunctionInitInfo info) {
+      return true;
+    }
+
+    @Override
+    public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
+        throws InterruptedException {
+      List<@Nullable Object[]> rows = ended ? List.of() : batches.take();
+      ended = rows.isEmpty();
+      for (int column = 0; column < columns.size(); column++) {
+        DuckDBWritableVector vector = chunk.vector(column);
+        for (int row = 0; row < rows.size(); row++) {
+          set(vector, row, rows.get(row)[column]);
+        }
+      }
+      return rows.size();
+    }
+  }
+
+  private static DuckDBLogicalType logical(DataType type) throws SQLException {
+    return switch (type.kind()) {
+      case BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BOOLEAN);
+      case INTEGER -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
+      case DECIMAL ->
+          type.is(Declared.NUMERIC)
+              ? DuckDBLogicalType.of(DuckDBColumnType.VARCHAR)
+              : DuckDBLogicalType.decimal(Math.max(1, type.precision()), type.scale());
+      case DOUBLE -> DuckDBLogicalType.of(DuckDBColumnType.DOUBLE);
+      case DATE -> DuckDBLogicalType.of(DuckDBColumnType.DATE);
+      case TIMESTAMP -> DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP);
+      case TIMESTAMPTZ -> DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP_WITH_TIME_ZONE);
+      case TEXT -> DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
+    };
+  }
+
+  private static void set(DuckDBWritableVector vector, int row, @Nullable Object value) {
+    if (value == null) {
+      vector.setNull(row);
+    } else if (value instanceof String text) {
+      vector.setString(row, text);
+    } else if (value instanceof Long number) {
+      vector.setLong(row, number);
+    } else if (value instanceof BigDecimal number) {
+      vector.setBigDecimal(row, number);
+    } else if (value instanceof Double number) {
+      vector.setDouble(row, number);
+    } else if (value instanceof Instant instant) {
+      vector.setOffsetDateTime(row, instant.atOffset(ZoneOffset.UTC));
+    } else if (value instanceof LocalDate date) {
+      vector.setDate(row, date);
+    } else if (value instanceof Boolean flag) {
+      vector.setBoolean(row, flag);
+    } else {
+      vector.setTimestamp(row, Values.timestamp(value));
+    }
+  }
+}
