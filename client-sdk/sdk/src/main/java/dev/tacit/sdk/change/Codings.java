@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Lean;
+import dev.tacit.protocol.encrypted.SealedShape;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -148,7 +149,7 @@ final class Codings {
     return shape.coded()
         ? coding.withShape(shape)
         : new Coding(
-            shape.withBits(0),
+            shape.withBits(0).withSealed(shape.sealed().withDictionaryBytes(0)),
             new SealedCoding(
                 BigDecimal.ONE,
                 BigInteger.ZERO,
@@ -224,16 +225,18 @@ final class Codings {
 
   private static Coding text(Coding old, ValueProfile added, Dictionary dictionary) {
     BigInteger size = BigInteger.valueOf(dictionary.values().size());
-    long possible =
-        dictionary.values().size()
-            + added.unusedTexts.stream().filter(text -> dictionary.code(text) == null).count();
+    List<String> unused =
+        added.unusedTexts.stream().filter(text -> dictionary.code(text) == null).toList();
+    long possible = (long) dictionary.values().size() + unused.size();
     int bits =
         Math.max(Math.max(1, old.shape().bits()), BigInteger.valueOf(possible - 1).bitLength());
-    if (bits > MAX_TEXT_BITS || dictionary.paddedBytes(bits) > Limits.SEALED_BYTES) {
+    SealedShape sealed = old.shape().sealed();
+    long room = Math.max(sealed.dictionaryBytes(), dictionary.paddedBytes(bits, unused));
+    if (bits > MAX_TEXT_BITS || room > Limits.SEALED_BYTES) {
       throw tooMuchText(old.shape().column());
     }
     return new Coding(
-        shape(old, added, bits),
+        shape(old, added, bits).withSealed(sealed.withDictionaryBytes(room)),
         new SealedCoding(
             BigDecimal.ONE, BigInteger.ZERO, BigInteger.ZERO, size, old.sealedPart().declared()),
         dictionary);

@@ -81,7 +81,7 @@ final class Rewrites {
     for (int index = 0; index <= shape.columns().size(); index++) {
       ColumnShape column = shape.stored(index);
       Dictionary dictionary = draft.coding(index, shape).dictionary();
-      long sealed = dictionary == null ? 0 : dictionary.paddedBytes(column.bits());
+      long sealed = dictionary == null ? 0 : column.sealed().dictionaryBytes();
       PageLayout cells = PageLayout.of(shape, FileName.cells(index));
       long keptPages = (long) firstOfCells(index) * ring.slots() / PageLayout.ROWS;
       long written =

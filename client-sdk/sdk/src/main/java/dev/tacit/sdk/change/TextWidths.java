@@ -22,6 +22,7 @@ final class TextWidths {
     return new SealedShape(
         Math.max(old.textBytes(), rounded(Math.max(added.fullestPage, least * PageLayout.ROWS))),
         Math.max(old.longest(), key - 1),
+        old.dictionaryBytes(),
         old.key());
   }
 

@@ -62,6 +62,7 @@ final class ValueProfile {
   private int timeStep;
   private int places;
   private long textBytes;
+  private int textCount;
   private final boolean coded;
   private final boolean lean;
   private long page = -1;
@@ -120,13 +121,20 @@ final class ValueProfile {
     } catch (IllegalArgumentException e) {
       require(false, "cannot hold half of a surrogate pair", "Give it valid Unicode");
     }
-    if (!coded || outgrown || !distinct.add(text)) {
+    if (!coded || outgrown) {
       return;
     }
+    // Each text counts once, so that the limits do not show which rows an UPDATE matched.
+    boolean counted = texts.contains(text) || unusedTexts.contains(text);
+    distinct.add(text);
+    if (counted) {
+      return;
+    }
+    textCount++;
     textBytes += text.length();
     boolean tooMuch =
         textBytes > Limits.SEALED_BYTES / (lean ? LEAN_SHARE : 1)
-            || distinct.size() > 1 << (lean ? Lean.FILTER_BITS : Codings.MAX_TEXT_BITS);
+            || textCount > 1 << (lean ? Lean.FILTER_BITS : Codings.MAX_TEXT_BITS);
     if (tooMuch && !lean) {
       throw Codings.tooMuchText(column);
     } else if (tooMuch) {

@@ -42,19 +42,20 @@ public final class Dictionary {
         && values.subList(0, other.values.size()).equals(other.values);
   }
 
-  /** The size that it is padded to: a power of two. */
-  public long paddedBytes(int bits) {
+  /** The room that it would need with those texts too: a power of two. */
+  public long paddedBytes(int bits, List<String> more) {
+    long bytes = bytes(values) + bytes(more);
     return Long.highestOneBit(
-        2 * Math.max(bytes(), Math.max(SMALLEST_BYTES, (long) BYTES_PER_CODE << bits)) - 1);
+        2 * Math.max(bytes, Math.max(SMALLEST_BYTES, (long) BYTES_PER_CODE << bits)) - 1);
   }
 
-  private long bytes() {
-    return values.stream().mapToLong(value -> Integer.BYTES + value.getBytes(UTF_8).length).sum();
+  private static long bytes(List<String> texts) {
+    return texts.stream().mapToLong(value -> Integer.BYTES + value.getBytes(UTF_8).length).sum();
   }
 
   public byte[] seal(Seal seal, String table, ColumnShape column) {
-    int size = Math.toIntExact(paddedBytes(column.bits()));
-    ByteBuffer content = ByteBuffer.allocate(Math.toIntExact(bytes()));
+    int size = Math.toIntExact(column.sealed().dictionaryBytes());
+    ByteBuffer content = ByteBuffer.allocate(Math.toIntExact(bytes(values)));
     values.stream()
         .map(value -> value.getBytes(UTF_8))
         .forEach(text -> content.putInt(text.length).put(text));

@@ -84,7 +84,7 @@ public final class Manifests {
     return Seal.digest(List.of(Base64.getDecoder().decode(manifest.sealed())));
   }
 
-  static Sealed open(Seal seal, Manifest manifest, TableInfo listed) {
+  static Sealed open(TableKey key, Manifest manifest, TableInfo listed) {
     if (manifest.format() != Manifest.FORMAT && manifest.format() != FirstFormat.FORMAT) {
       throw new TacitException(
           ErrorCode.BAD_REPLY,
@@ -97,8 +97,13 @@ public final class Manifests {
     Optional<byte[]> content;
     try {
       content =
-          seal.open(Base64.getDecoder().decode(manifest.sealed()), context(manifest))
-              .filter(opened -> manifest.shape().info(listed.version()).equals(listed));
+          key.seal()
+              .open(Base64.getDecoder().decode(manifest.sealed()), context(manifest))
+              .filter(opened -> manifest.shape().info(listed.version()).equals(listed))
+              .filter(
+                  opened ->
+                      manifest.format() != FirstFormat.FORMAT
+                          || FirstFormat.describes(manifest.shape(), key.ring()));
     } catch (RuntimeException malformed) {
       content = Optional.empty();
     }
@@ -164,6 +169,7 @@ public final class Manifests {
               column.layout().name(),
               sealed.textBytes(),
               sealed.longest(),
+              sealed.dictionaryBytes(),
               sealed.key(),
               column.lean() != null,
               String.valueOf(column.column().type().declared()),

@@ -72,7 +72,7 @@ public final class Vault {
     Unsealed unsealed = manifests.getIfPresent(table);
     if (unsealed == null) {
       Manifest manifest = reader.manifest(table.name());
-      unsealed = new Unsealed(manifest, Manifests.open(key.seal(), manifest, table));
+      unsealed = new Unsealed(manifest, Manifests.open(key, manifest, table));
     }
     OpenTable open =
         new OpenTable(unsealed.manifest, unsealed.content, key, reader, dictionaries, roots);

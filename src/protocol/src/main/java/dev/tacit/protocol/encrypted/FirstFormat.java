@@ -1,5 +1,6 @@
 package dev.tacit.protocol.encrypted;
 
+import dev.tacit.protocol.circuit.Ring;
 import java.util.List;
 
 /**
@@ -10,6 +11,22 @@ public final class FirstFormat {
   public static final int FORMAT = 1;
 
   private FirstFormat() {}
+
+  /**
+   * Whether a table has none of the members that came later. Its seal does not cover those, so they
+   * would be the service's word, and an upgrade would seal them as the owner's.
+   */
+  public static boolean describes(TableShape table, Ring ring) {
+    return table.runs().isEmpty()
+        && table.columns().stream()
+            .allMatch(
+                column ->
+                    column.layout() == TableRings.layout(ring)
+                        && column.lean() == null
+                        && column.sealed().equals(SealedShape.NONE)
+                        && column.column().type().declared() == null
+                        && column.column().type().size() == null);
+  }
 
   /** The planes of a code. Before them, a nullable column has one with 1 where there is a value. */
   public static List<ColumnShape.Slice> words(ColumnShape column) {

@@ -53,7 +53,7 @@ class ScanPlanTest {
 
   private static ColumnShape column(String name, DataType type, int bits, Role... roles) {
     return new ColumnShape(new Column(name, type, true), bits, List.of(roles), null)
-        .withSealed(type.heldAsText() ? new SealedShape(256, 15, false) : SealedShape.NONE);
+        .withSealed(type.heldAsText() ? new SealedShape(256, 15, 0, false) : SealedShape.NONE);
   }
 
   private static TableShape table(long rows, int security, int depth) {
