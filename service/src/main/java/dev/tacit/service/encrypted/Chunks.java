@@ -32,6 +32,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -144,6 +145,23 @@ public final class Chunks {
             throw Outages.of(e);
           }
         });
+  }
+
+  /** When each blob of those files was last written, which a restore from a backup changes. */
+  List<FileTime> written(List<FileName> files) {
+    List<FileTime> times = new ArrayList<>();
+    for (FileName name : files) {
+      long first = 0;
+      for (PageFile.Part part : manifest.file(name).parts()) {
+        try (BlobFile file = file(part.id(), shape.pageLabel(name, first, part.id()))) {
+          times.add(Files.getLastModifiedTime(file.path()));
+        } catch (IOException e) {
+          throw Outages.of(e);
+        }
+        first += part.pages();
+      }
+    }
+    return times;
   }
 
   private void requirePages(FileChannel blob, FileName name, String id, int pages)

@@ -10,6 +10,7 @@ import dev.tacit.service.store.Lru;
 import dev.tacit.service.table.StoredTable;
 import dev.tacit.service.table.TableChanges;
 import dev.tacit.service.tenant.Tenant;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
@@ -22,8 +23,13 @@ public class FetchPrograms {
   private final Blobs blobs;
   private final Lru<Key, Cached> cache;
 
+  /** Without {@code written}, a damaged page would outlast the restore of its blob. */
   private record Key(
-      Tenant tenant, long version, List<FileName> files, FetchRequest.Design design) {}
+      Tenant tenant,
+      long version,
+      List<FileName> files,
+      FetchRequest.Design design,
+      List<FileTime> written) {}
 
   private record Cached(Key key, Program program) {}
 
@@ -34,14 +40,20 @@ public class FetchPrograms {
 
   /** The request must fit the table. */
   public Program of(Tenant tenant, StoredTable table, FetchRequest request) {
-    Key key = new Key(tenant, table.info().version(), request.files(), request.design());
+    Chunks chunks = new Chunks(blobs, tenant, table);
+    Key key =
+        new Key(
+            tenant,
+            table.info().version(),
+            request.files(),
+            request.design(),
+            chunks.written(request.files()));
     synchronized (cache) {
       Cached known = cache.get(key);
       if (known != null) {
         return known.program;
       }
     }
-    Chunks chunks = new Chunks(blobs, tenant, table);
     Program program =
         PageFetch.of(
                 chunks.shape, chunks.ring, key.files, key.design, chunks.records(request.files()))

@@ -19,12 +19,12 @@ import dev.tacit.service.access.Caller;
 import dev.tacit.service.store.Blobs;
 import dev.tacit.service.store.Lease;
 import dev.tacit.service.tenant.Tenant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -44,7 +44,7 @@ class Commits {
   }
 
   TableInfo commit(Caller caller, Lease upload, Commit commit) {
-    Ring ring = check(commit);
+    check(commit);
     return changes
         .commit(
             caller,
@@ -52,7 +52,7 @@ class Commits {
             commit,
             "commit",
             commit.manifest().shape().name(),
-            (current, version) -> next(upload, commit, ring, current, version))
+            (current, version) -> next(upload, commit, current, version))
         .table();
   }
 
@@ -60,7 +60,7 @@ class Commits {
    * Runs alone, so that two tables cannot give one code of a shared dictionary to different values.
    */
   private StoredTable next(
-      Lease upload, Commit commit, Ring ring, @Nullable StoredTable current, long version) {
+      Lease upload, Commit commit, @Nullable StoredTable current, long version) {
     Tenant tenant = upload.tenant();
     Manifest manifest = commit.manifest();
     TableShape shape = manifest.shape();
@@ -76,30 +76,40 @@ class Commits {
     require(
         files.stream().allMatch(file -> uploaded.containsKey(file) || kept.contains(file))
             && Set.copyOf(files).size() == files.size());
-    BiPredicate<String, Long> holds =
-        (id, bytes) ->
-            kept.contains(Uploads.blob(tenant, id))
-                || bytes.equals(uploaded.get(Uploads.blob(tenant, id)));
-    for (int column = 0; column <= shape.columns().size(); column++) {
-      long planes = shape.chunkBytes(ring, column);
-      for (List<String> chunk : manifest.chunks()) {
-        require(
-            planes == 0
-                ? chunk.get(column).equals(Manifest.NO_PLANES)
-                : holds.test(chunk.get(column), planes));
-      }
-      for (FileName name : shape.files(column)) {
-        long pageBytes = PageLayout.of(shape, name).pageBytes();
-        require(
-            manifest.file(name).parts().stream()
-                .allMatch(part -> holds.test(part.id(), part.pages() * pageBytes)));
-      }
-    }
+    Manifest old = current == null ? null : current.manifest();
+    Map<String, Long> held = old == null || old.format() != Manifest.FORMAT ? Map.of() : sizes(old);
+    // Of a blob that is kept, only the first pages may stay in use.
+    sizes(manifest)
+        .forEach(
+            (id, bytes) ->
+                require(
+                    bytes.equals(uploaded.get(Uploads.blob(tenant, id)))
+                        || bytes <= held.getOrDefault(id, 0L)));
     return new StoredTable(
         StoredTable.FORMAT, shape.info(version), files, List.of(), manifest, null);
   }
 
-  private static Ring check(Commit commit) {
+  /** What a sound manifest takes of each blob of planes or pages. */
+  private static Map<String, Long> sizes(Manifest manifest) {
+    TableShape shape = manifest.shape();
+    Ring ring = Ring.builtIn(shape.encryption().ring()).orElseThrow();
+    Map<String, Long> sizes = new HashMap<>();
+    for (int column = 0; column <= shape.columns().size(); column++) {
+      long planes = shape.chunkBytes(ring, column);
+      for (List<String> chunk : manifest.chunks()) {
+        require((planes == 0) == chunk.get(column).equals(Manifest.NO_PLANES));
+        sizes.put(chunk.get(column), planes);
+      }
+      for (FileName name : shape.files(column)) {
+        long pageBytes = PageLayout.of(shape, name).pageBytes();
+        manifest.file(name).parts().forEach(part -> sizes.put(part.id(), part.pages() * pageBytes));
+      }
+    }
+    sizes.remove(Manifest.NO_PLANES);
+    return sizes;
+  }
+
+  private static void check(Commit commit) {
     try {
       Manifest manifest = commit.manifest();
       TableShape shape = manifest.shape();
@@ -145,7 +155,7 @@ class Commits {
               && manifest.chunks().stream()
                   .allMatch(chunk -> chunk.size() == shape.columns().size() + 1)
               && manifest.blobs().stream().noneMatch(String::isEmpty));
-      return ring;
+
     } catch (RuntimeException e) {
       throw e instanceof TacitException known ? known : malformed();
     }
