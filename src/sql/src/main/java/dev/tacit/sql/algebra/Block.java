@@ -140,6 +140,11 @@ public record Block(
     }
 
     @Override
+    public boolean clientOnly() {
+      return true;
+    }
+
+    @Override
     public boolean readsRows() {
       return false;
     }

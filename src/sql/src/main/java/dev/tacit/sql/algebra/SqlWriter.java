@@ -83,6 +83,10 @@ public abstract class SqlWriter {
             .toList());
   }
 
+  protected String stepRows(Block.Fetched rows) {
+    throw new IllegalArgumentException("the rows of a step stay on the client");
+  }
+
   /** Inside a join, a subquery may read the sources before it. */
   private String joinedSource(Block.Source source) {
     return (source instanceof Block.Leaf && source.correlated() ? "LATERAL " : "") + source(source);
@@ -107,7 +111,7 @@ public abstract class SqlWriter {
 
     @Override
     public String fetched(Block.Fetched fetched) {
-      throw new IllegalArgumentException("the rows of a step stay on the client");
+      return stepRows(fetched);
     }
 
     @Override

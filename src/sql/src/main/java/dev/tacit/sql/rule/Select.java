@@ -65,6 +65,11 @@ final class Select extends PlanNode {
     }
 
     @Override
+    protected String stepRows(Block.Fetched rows) {
+      return "step" + rows.step();
+    }
+
+    @Override
     protected String secret(Expr.Secretive secret) {
       return (secret instanceof Expr.Match match
               ? operand(match.operand()) + " " + match.comparison() + " ?"

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.sdk.step.ExplainedStep;
 import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.optimizer.Rule;
@@ -48,7 +50,11 @@ class RuleScriptTest {
   private static String outcome(RuleCases cases, SqlScript script) {
     String rule = RuleCases.rule(script);
     Optimizer all = Optimizer.ALL_RULES;
-    String plan = cases.runner(script, all, all).explainPlan(script.sql(), List.of(), null);
+    String plan =
+        cases
+            .runner(script, all, all)
+            .explainPlan(
+                script.sql(), List.of(), PathOptions.DEFAULT.withMaxRead(ReadLimit.NOTHING));
     assertThat(plan).as(script.sql()).contains(rule);
     String on = cost(cases, script, all);
     String off;
@@ -63,7 +69,10 @@ class RuleScriptTest {
   private static String cost(RuleCases cases, SqlScript script, Optimizer optimizer) {
     script.check(sql -> cases.rows(script, optimizer));
     List<ExplainedStep> steps =
-        cases.runner(script, optimizer, optimizer).explain(script.sql(), List.of(), null).steps();
+        cases
+            .runner(script, optimizer, optimizer)
+            .explain(script.sql(), List.of(), PathOptions.DEFAULT.withMaxRead(ReadLimit.NOTHING))
+            .steps();
     List<ExplainedStep.Exchange> rounds =
         steps.stream().flatMap(step -> step.exchanges().stream()).toList();
     return "depth %d, rounds %d%s"

@@ -23,10 +23,11 @@ import java.util.Map;
 import java.util.Random;
 import org.postgresql.PGConnection;
 
-/** The tables t and u of {@link ConstantForms}: public, encrypted, and in PostgreSQL. */
+/** The tables t and u of {@link ConstantForms}: in each kind of store, and in PostgreSQL. */
 final class ConstantTables implements AutoCloseable {
   final InterpretedStore open = new InterpretedStore();
   final InterpretedStore encrypted = new InterpretedStore();
+  final InterpretedStore lean = new InterpretedStore();
   private final Servers servers;
   private final Connection postgres;
 
@@ -38,6 +39,9 @@ final class ConstantTables implements AutoCloseable {
     // So that a query which groups by a wide column runs too.
     encrypted.paths = PathOptions.DEFAULT;
     encrypted.maxRows = 30;
+    lean.lean = true;
+    lean.paths = PathOptions.DEFAULT;
+    lean.maxRows = 30;
     open.maxRows = 30;
     Random random = new Random(Long.getLong("tacit.seed", 1));
     for (String name : List.of("t", "u")) {
@@ -45,6 +49,7 @@ final class ConstantTables implements AutoCloseable {
       Path file = Files.writeString(directory.resolve(name + ".csv"), csv);
       open.publicSide.load(name, file, FileOptions.DEFAULT);
       encrypted.load(name, file, FileOptions.DEFAULT, LoadMode.CREATE, Map.of());
+      lean.load(name, file, FileOptions.DEFAULT, LoadMode.CREATE, Map.of());
       servers.sql("postgres", "CREATE TABLE " + name + " (" + ConstantForms.COLUMNS + ")");
       postgres
           .unwrap(PGConnection.class)

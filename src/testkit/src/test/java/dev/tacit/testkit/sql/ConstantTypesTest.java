@@ -58,6 +58,12 @@ class ConstantTypesTest {
     checkTwins(form, tables.encrypted);
   }
 
+  @ParameterizedTest
+  @MethodSource("dev.tacit.testkit.ConstantForms#all")
+  void onTablesWithDefaultPlanes(String form) {
+    checkTwins(form, tables.lean);
+  }
+
   private static void checkTwins(String form, InterpretedStore store) {
     for (String zone : form.contains("{w}") ? List.of("UTC", "America/New_York") : List.of("UTC")) {
       Random random = new Random(Long.getLong("tacit.seed", 1) * 31 + form.hashCode());
