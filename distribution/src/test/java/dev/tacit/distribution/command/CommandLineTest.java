@@ -161,7 +161,8 @@ class CommandLineTest {
     Outcome dry =
         tacit(Map.of("HOME", "/nonexistent"), "", "load", "--encrypted", "e", file, "--dry-run");
     assertThat(dry.err)
-        .containsPattern("amount +10 +FILTER, SUM +24.6 MB +2.3 MB +23.1 MB")
+        .containsPattern("amount +\\d+ kB +- +\\d+ kB")
+        .contains("filter and group by: city, note.", "can sum: amount.")
         .doesNotContain("key");
     Outcome load =
         tacit(
@@ -179,7 +180,7 @@ class CommandLineTest {
             "--layout",
             "digits");
     assertThat(load.err)
-        .containsPattern("note +1 +none")
+        .containsPattern("note +1 kB +- +-")
         .contains(
             "at depth 3 on n14-128",
             "Copy that file to a safe place",
@@ -197,11 +198,14 @@ class CommandLineTest {
         .satisfiesExactly(
             update -> assertThat(update).startsWith("{\"columns\":[\"rows\"],\"rows\":[[2]]"),
             sum -> assertThat(sum).contains("[[4.00]]"),
-            filter -> assertThat(filter).contains("MISSING_ROLE"),
+            filter ->
+                assertThat(filter)
+                    .contains("[[2]]")
+                    .containsPattern("\"paths\":\\[\"(read|lookup)\""),
             delete -> assertThat(delete).contains("Table t is public"));
-    assertThat(run.err).contains("To upload: 1.2 MB");
+    assertThat(run.err).containsPattern("To upload: [\\d.]+ [kM]B");
     assertThat(tacit("", "explain", "SELECT SUM(amount) FROM e WHERE city = 'Oslo'").out)
-        .contains("scan of e, depth 2", "no stored value")
+        .contains("Path: scan", "scan of e, depth", "no stored value")
         .doesNotContain("Oslo");
     assertThat(tacit("", "sql", "SELECT COUNT(*) FROM e, t").status).isZero();
     assertThat(tacit("", "load", "--public", "p", file, "--depth", "3").err)

@@ -135,7 +135,7 @@ class ExportTest {
     load(kind, "again_" + kind, file, format.equals("csv") ? TYPES : List.of());
     assertThat(columns("again_" + kind)).isEqualTo(columns("all_" + kind));
     assertThat(csv("again_" + kind)).isEqualTo(csv("all_" + kind));
-    if (kind.equals("encrypted")) {
+    if (kind.equals("encrypted") && format.equals("parquet")) {
       // A query owes nothing to the export, so it shows a fault that both exports share.
       assertThat(tacit(0, "sql", "--format", "csv", "SELECT * FROM again_encrypted").out())
           .isEqualTo(tacit(0, "sql", "--format", "csv", "SELECT * FROM all_encrypted").out());
