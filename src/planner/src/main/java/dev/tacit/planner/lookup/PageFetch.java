@@ -42,6 +42,9 @@ public record PageFetch(
 
   private static final int MAX_PARTS = 256;
 
+  /** Fewer marks to an input unpack with less noise, which can save every page a prime. */
+  private static final int QUIET_PARTS = 32;
+
   /** A word is never negative, so the modulus need only pass it and not twice it. */
   private static final List<Cube.Fact> WORD =
       List.of(
@@ -62,7 +65,9 @@ public record PageFetch(
     Stream<FetchRequest.Design> ownTables =
         wanted > MAX_TABLES
             ? Stream.empty()
-            : IntStream.of(1, 2, 4)
+            : IntStream.of(1, 2, 4, 8)
+                // A wider stripe wastes fewer slots, but all of it comes back.
+                .filter(blocks -> blocks == 1 || blocks * filling <= Math.sqrt(pages))
                 .map(blocks -> Math.max(1, blocks * filling / wanted))
                 .distinct()
                 .filter(width -> (long) wanted * width < pages)
@@ -84,7 +89,11 @@ public record PageFetch(
     return IntStream.of(root, 2 * root, 4 * root)
         .map(low -> Math.min(low, stripes))
         .distinct()
-        .mapToObj(low -> new FetchRequest.Design(tables, width, low, MAX_PARTS));
+        .boxed()
+        .flatMap(
+            low ->
+                Stream.of(MAX_PARTS, QUIET_PARTS)
+                    .map(parts -> new FetchRequest.Design(tables, width, low, parts)));
   }
 
   /**
@@ -116,7 +125,7 @@ public record PageFetch(
             table.encryption().keyId().hashCode());
     RowSelection selection =
         new RowSelection(
-            new RowBuckets(retrieval, records, 0), ring, design.low(), design.parts(), true);
+            new RowBuckets(retrieval, records, 0), ring, design.low(), design.parts(), false);
     return new Pricing(WORD, selection.dimensions(), selection)
         .offer(List.of(TableRings.lookupModulus(ring)))
         .filter(offer -> offer.excess() == null)

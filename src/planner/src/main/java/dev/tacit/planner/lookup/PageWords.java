@@ -62,6 +62,10 @@ public final class PageWords implements IntBinaryOperator {
     int found = Arrays.binarySearch(file.starts, page);
     int part = found >= 0 ? found : -found - 2;
     int start = (page - file.starts[part]) * file.pageBytes;
+    if (offsetOfWord[word] + Integer.BYTES <= file.pageBytes) {
+      return file.parts[part].getInt(start + offsetOfWord[word])
+          >>> (Byte.SIZE * (Integer.BYTES - Retrieval.WORD_BYTES));
+    }
     int value = 0;
     for (int i = offsetOfWord[word]; i < offsetOfWord[word] + Retrieval.WORD_BYTES; i++) {
       value =

@@ -153,21 +153,33 @@ public final class RowSelection implements Design {
       int block, int index, List<Residues> measures, long modulus) {
     int first = block * ring.slots();
     int page = block % pages;
-    int shift = Integer.numberOfTrailingZeros(buckets);
+
     int slots = Math.min(ring.slots(), layout().groups() - first);
+    int[][] stripes =
+        IntStream.range(index * low, Math.min(stock.stripes(), (index + 1) * low))
+            .parallel()
+            .mapToObj(stripe -> words(stripe, first, slots))
+            .toArray(int[][]::new);
     return sink -> {
-      for (int digit = 0; digit < low && index * low + digit < stock.stripes(); digit++) {
-        int[] positions = stock.positions(index * low + digit);
+      for (int digit = 0; digit < stripes.length; digit++) {
         for (int slot = 0; slot < slots; slot++) {
-          sink.put(
-              digit * pages + page,
-              slot,
-              stock.word(positions[(first + slot) & (buckets - 1)], (first + slot) >> shift));
+          sink.put(digit * pages + page, slot, stripes[digit][slot]);
         }
       }
       for (int slot = 0; high > 1 && slot < slots; slot++) {
         sink.put((low + index) * pages + page, slot, 1);
       }
     };
+  }
+
+  /** What a stripe gives the results from {@code first} on. */
+  private int[] words(int stripe, int first, int count) {
+    int[] positions = stock.positions(stripe);
+    int shift = Integer.numberOfTrailingZeros(buckets);
+    int[] words = new int[count];
+    for (int slot = 0; slot < count; slot++) {
+      words[slot] = stock.word(positions[(first + slot) & (buckets - 1)], (first + slot) >> shift);
+    }
+    return words;
   }
 }

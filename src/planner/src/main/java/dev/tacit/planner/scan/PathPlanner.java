@@ -48,8 +48,8 @@ import java.util.stream.Stream;
 public final class PathPlanner {
   private static final double BASE_SECONDS = 5;
 
-  /** Ten of stock Lattigo's products. */
-  private static final double SECONDS_PER_CHUNK = 0.4;
+  /** Ten of stock Lattigo's products, at their quickest. */
+  private static final double SECONDS_PER_CHUNK = 0.25;
 
   /** The least that a sum or a secret scalar costs: a key switch, and a product in each chunk. */
   private static final double SECONDS_PER_TERM = 0.001;

@@ -24,7 +24,7 @@ public final class Limits {
   public static final long REPLY_BYTES = 128_000_000;
   public static final long KEY_BYTES = 320_000_000;
   public static final long WORKING_MEMORY = 1_200_000_000;
-  public static final long CACHE_BYTES = 2_000_000_000;
+  public static final long CACHE_BYTES = 2_400_000_000L;
   public static final long SCAN_MEMORY = 3_400_000_000L;
   public static final long SEALED_BYTES = 1 << 28;
   public static final int PAGES_BYTES = 16_000_000;
