@@ -95,7 +95,7 @@ public final class ApiDrill {
           parameters = { "path.upload" = "%s" }
 
           [[operations]]
-          include-operation-id = ["readManifest", "readDictionary", "readChunk", "submitScan"]
+          include-operation-id = ["readManifest", "readDictionary", "readPages", "readChunk", "submitScan", "submitFetch"]
           parameters = { reader = "%s", "path.table" = "hidden" }
 
           [[operations]]

@@ -115,6 +115,9 @@ final class DrillService implements AutoCloseable {
         token,
         "TACIT_HOME",
         scratch.resolve(user).toString(),
+        // The drills are about the service, so no read may do its work.
+        "TACIT_MAX_READ",
+        "0",
         "TACIT_RETRY_SECONDS",
         "" + retrySeconds);
   }

@@ -252,7 +252,8 @@ public final class SoakDrill {
               scratch.resolve("wide.csv"),
               IntStream.range(0, 2048)
                   .mapToObj(Integer::toString)
-                  .collect(Collectors.joining("\n", "x\n", "\n"))));
+                  .collect(Collectors.joining("\n", "x\n", "\n"))),
+          LoadOptions.DEFAULT.role(Role.FILTER, List.of("x")).role(Role.SUM, List.of("x")));
       RunningQuery query = client.queryAsync("SELECT x, SUM(x) FROM wide WHERE x > 1 GROUP BY x");
       while (service.metric("tacit_jobs_running") == 0 && !query.isDone()) {
         Thread.sleep(50);

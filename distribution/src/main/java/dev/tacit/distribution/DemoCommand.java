@@ -10,6 +10,7 @@ import dev.tacit.cli.Terminal;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.reference.Tpch;
 import dev.tacit.sdk.Explanation;
+import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;
@@ -25,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.springframework.util.FileSystemUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -59,7 +61,11 @@ final class DemoCommand implements Callable<Integer> {
     try (TacitService service = TacitService.start(settings);
         TacitClient client =
             TacitClient.connect(
-                service.uri(), Files.readString(settings.tokenFile()), scratch.resolve("client"))) {
+                    service.uri(),
+                    Files.readString(settings.tokenFile()),
+                    scratch.resolve("client"))
+                // The server does all the work that is shown.
+                .withMaxRead(0)) {
       for (String table : Tpch.TABLES) {
         terminal.err().println("Generating and loading " + table);
         terminal
@@ -81,6 +87,7 @@ final class DemoCommand implements Callable<Integer> {
                       sql,
                       requireNonNull(others.get(name))));
       showEncrypted(client, scratch, random);
+      showLookup(client, scratch, random);
     } finally {
       FileSystemUtils.deleteRecursively(scratch);
     }
@@ -88,11 +95,15 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   /** A twentieth of the rows, which keeps the demo short. */
+  private double encryptedScale() {
+    return Math.max(0.001, scale / 20);
+  }
+
   private void showEncrypted(TacitClient client, Path scratch, Random random) throws IOException {
     PrintWriter out = terminal.out();
     out.printf("%n=== An encrypted table%n%n");
     out.flush();
-    Path file = Tpch.generate("lineitem", Math.max(0.001, scale / 20), scratch);
+    Path file = Tpch.generate("lineitem", encryptedScale(), scratch);
     LoadResult loaded =
         client.loadEncrypted(
             "lineitem",
@@ -114,6 +125,30 @@ final class DemoCommand implements Callable<Integer> {
                     "owner",
                     requireNonNull(queries.get(name)),
                     requireNonNull(others.get(name))));
+  }
+
+  private void showLookup(TacitClient client, Path scratch, Random random) throws IOException {
+    long rows =
+        client
+            .loadEncrypted(
+                "orders",
+                Tpch.generate("orders", encryptedScale(), scratch),
+                LoadOptions.DEFAULT.noPlanes().mode(LoadMode.REPLACE))
+            .rows();
+    terminal
+        .out()
+        .printf(
+            Locale.ROOT,
+            "%nThe owner encrypts %,d orders as sealed columns alone. The service will not learn"
+                + " which one is fetched.%n",
+            rows);
+    // TPC-H uses the first 8 of every 32 keys.
+    Supplier<String> byKey =
+        () ->
+            "SELECT o_orderkey, o_orderdate, o_totalprice, o_orderpriority\nFROM orders\nWHERE"
+                + " o_orderkey = "
+                + (32 * random.nextLong(rows / 8) + 1);
+    show(client, "A lookup by key in an encrypted table", "owner", byKey.get(), byKey.get());
   }
 
   private void show(

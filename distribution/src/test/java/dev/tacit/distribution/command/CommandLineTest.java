@@ -351,6 +351,9 @@ SELEC 1;
             "1-URGENT",
             "TPC-H Q1 on the encrypted table",
             "TPC-H Q6 on the encrypted table",
-            "scan of lineitem");
+            "scan of lineitem",
+            "A lookup by key in an encrypted table",
+            "\"o_orderkey\" = $1")
+        .containsPattern("(?s)A lookup by key.*\\d{4}-\\d\\d-\\d\\d");
   }
 }

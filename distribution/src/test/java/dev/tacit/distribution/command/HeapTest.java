@@ -51,6 +51,7 @@ class HeapTest {
         "load",
         "--encrypted",
         "--depth=1",
+        "--filter=body",
         "t" + distinct,
         file.toString());
   }
@@ -63,7 +64,7 @@ class HeapTest {
   @Test
   void tooMuchDistinctTextIsRefusedWithTheLimit() throws Exception {
     assertThat(load(400, 400))
-        .contains("LIMIT_EXCEEDED", "half of Java's heap", "--columns")
+        .contains("LIMIT_EXCEEDED", "half of Java's heap", "no role", "-Xmx")
         .doesNotContain("OutOfMemoryError");
   }
 

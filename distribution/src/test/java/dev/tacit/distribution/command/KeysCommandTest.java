@@ -57,6 +57,8 @@ class KeysCommandTest {
     Map<String, String> variables = new HashMap<>(user);
     variables.put("TACIT_URL", live.service.uri().toString());
     variables.put("TACIT_TOKEN", live.token);
+    // Only a scan shows that the planes have come through a rotation.
+    variables.put("TACIT_MAX_READ", "0");
     return variables;
   }
 

@@ -39,7 +39,7 @@ class ScanNoiseTest {
 
   @BeforeAll
   static void start() throws IOException {
-    live = new LiveService(directory);
+    live = LiveService.withoutReads(directory);
   }
 
   @AfterEach

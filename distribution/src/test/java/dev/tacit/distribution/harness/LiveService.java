@@ -2,6 +2,8 @@ package dev.tacit.distribution.harness;
 
 import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.admin.TokenRequest;
+import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitAdmin;
@@ -25,13 +27,25 @@ public final class LiveService implements AutoCloseable {
   public final String token;
   public final TacitClient client;
   private final Path directory;
+  private final ReadLimit maxRead;
 
   public LiveService(Path directory) throws IOException {
     this(directory, UnaryOperator.identity());
   }
 
   public LiveService(Path directory, UnaryOperator<ServiceSettings> adjust) throws IOException {
+    this(directory, adjust, ReadLimit.DEFAULT);
+  }
+
+  /** One whose clients may read no whole column, so that no read stands in for the server. */
+  public static LiveService withoutReads(Path directory) throws IOException {
+    return new LiveService(directory, UnaryOperator.identity(), ReadLimit.NOTHING);
+  }
+
+  private LiveService(Path directory, UnaryOperator<ServiceSettings> adjust, ReadLimit maxRead)
+      throws IOException {
     this.directory = directory;
+    this.maxRead = maxRead;
     settings = adjust.apply(ServiceSettings.local(directory.resolve("service")));
     service = TacitService.start(settings);
     token =
@@ -61,6 +75,21 @@ public final class LiveService implements AutoCloseable {
     }
   }
 
+  /** The file of a blob that a manifest names. */
+  public Path blob(String id) {
+    return settings.dataDirectory().resolve("blobs/default/tables/" + id + ".chunk");
+  }
+
+  public Manifest manifest(String table) {
+    Rest rest = rest(token);
+    String reader = "/v1/readers/" + rest.reader(table);
+    try {
+      return rest.json(Manifest.class, "GET " + reader + "/tables/" + table, "");
+    } finally {
+      rest.send("DELETE " + reader);
+    }
+  }
+
   public TacitClient connect(URI uri) {
     return TacitClient.connect(variables(uri, token));
   }
@@ -82,6 +111,8 @@ public final class LiveService implements AutoCloseable {
         bearer,
         "TACIT_HOME",
         home().toString(),
+        "TACIT_MAX_READ",
+        "" + maxRead.megabytes(),
         "TACIT_RETRY_SECONDS",
         "0");
   }

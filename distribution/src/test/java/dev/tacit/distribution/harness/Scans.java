@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.QueryStatus;
-import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.RunningQuery;
 import dev.tacit.sdk.TacitClient;
 import java.util.List;
@@ -26,9 +25,9 @@ public record Scans(WireRecorder.Exchange brief, String lengthy) {
             IntStream.range(0, 512)
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining("\n", "x\n", "\n"))),
-        LoadOptions.DEFAULT.depth(4));
+        Loads.roles("x", "x").depth(4));
     try (WireRecorder wire = new WireRecorder(live.service.uri());
-        TacitClient client = live.connect(wire.uri())) {
+        TacitClient client = live.connect(wire.uri()).withMaxRead(0)) {
       client.query("SELECT COUNT(*) FROM e WHERE x > 1");
       WireRecorder.Exchange brief = scan(wire.drain()).orElseThrow();
       wire.waitMillis = 0;

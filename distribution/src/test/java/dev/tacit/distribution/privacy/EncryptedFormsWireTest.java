@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.WireRecorder;
-import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.sdk.Explanation;
-import dev.tacit.sdk.LoadOptions;
+import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.sql.algebra.SqlWriter;
 import java.io.IOException;
@@ -28,6 +28,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -45,7 +46,7 @@ class EncryptedFormsWireTest {
 
   @BeforeAll
   static void start() throws IOException, SQLException {
-    live = new LiveService(directory);
+    live = LiveService.withoutReads(directory);
     wire = new WireRecorder(live.service.uri());
     reference = new PlainDatabase();
     // Two chunks, so that the sketch tells rows of one slot apart.
@@ -55,12 +56,8 @@ class EncryptedFormsWireTest {
                 .mapToObj(i -> i % 7 + "," + (i % 11 == 0 ? "" : i * 37 % 101) + "," + i * 1009L)
                 .collect(Collectors.joining("\n", "shop,price,serial\n", "\n")));
     Path shops = live.file("id,city\n0,Oslo\n1,Lima\n2,Oslo\n9,Pune\n");
-    LoadOptions narrow =
-        LoadOptions.DEFAULT
-            .role(Role.FILTER, List.of("shop", "price"))
-            .role(Role.SUM, List.of("price"));
-    live.client.loadEncrypted("items", items, narrow);
-    live.client.loadEncrypted("shops", shops);
+    live.client.loadEncrypted("items", items, Loads.roles("shop,price", "price"));
+    live.client.loadEncrypted("shops", shops, Loads.roles("id,city", "id"));
     live.client.loadPublic("cities", shops);
     Map<String, Path> files = Map.of("items", items, "shops", shops, "cities", shops);
     for (Map.Entry<String, Path> table : files.entrySet()) {
@@ -82,10 +79,13 @@ class EncryptedFormsWireTest {
     reference.close();
   }
 
-  @Test
-  void pagesLookAlikeAndKeepTheirTablesVersion() throws IOException {
-    live.client.loadEncrypted("many", live.file(StreamChecks.numbers(100)));
-    StreamChecks streams = new StreamChecks(live, wire, "many");
+  /** No index decides the further condition, so it makes a scan of the lookup. */
+  @ParameterizedTest
+  @CsvSource({"lookup, ''", "scan, ' AND n <> 0'"})
+  void pagesLookAlikeAndKeepTheirTablesVersion(String path, String always) throws IOException {
+    live.client.loadEncrypted("many", live.file(StreamChecks.numbers(100)), Loads.roles("n", ""));
+    StreamChecks streams = new StreamChecks(live, wire, "many", always);
+    assertThat(streams.path()).isEqualTo(path);
     streams.pagesLookAlike();
     assertThat(streams.readAcross(() -> live.client.execute("DELETE FROM many WHERE n > 5")))
         .hasSize(90);
@@ -112,7 +112,9 @@ class EncryptedFormsWireTest {
     for (int constant : List.of(2, 987_654)) {
       String sql = form.formatted(constant);
       try (TacitClient client = live.connect(wire.uri())) {
-        assertThat(PlainDatabase.matches(reference.query(sql), client.query(sql))).as(sql).isTrue();
+        QueryResult answer = client.query(sql);
+        assertThat(PlainDatabase.matches(reference.query(sql), answer)).as(sql).isTrue();
+        assertThat(answer.stats().paths()).contains("scan");
       }
       // Only the first query that needs a key uploads it.
       shapes.add(
@@ -125,7 +127,7 @@ class EncryptedFormsWireTest {
   }
 
   private static String circuit(WireRecorder.Exchange exchange) {
-    return exchange.line().contains("/scans")
+    return exchange.line().matches(".*/(scans|fetches).*")
         ? new String(
             Bundle.read(exchange.request().getBytes(StandardCharsets.ISO_8859_1)).get(0),
             StandardCharsets.UTF_8)

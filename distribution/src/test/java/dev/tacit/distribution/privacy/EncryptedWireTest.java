@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.WireRecorder;
 import dev.tacit.files.FileOptions;
+import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Values;
-import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
@@ -32,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,16 +40,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What the service gets of an encrypted table: its shape, and nothing of its values or of a
  * constant.
  */
 class EncryptedWireTest {
-  private static final Pattern RANDOM =
-      Pattern.compile(
-          "[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=crc32c=)\\d+|(?<=\"(version|replaces|t)\":)\\d+|\"(?=[^\"]{500})[^\"]*\"");
-
   private static final String QUERY =
       "SELECT name, COUNT(*), SUM(CASE WHEN sold < ? THEN amount END), MAX(amount) FROM t WHERE"
           + " name LIKE ? AND amount <> ? GROUP BY name";
@@ -77,11 +74,15 @@ class EncryptedWireTest {
       LiveService live,
       WireRecorder wire,
       List<WireRecorder.Exchange> raw,
+      boolean lean,
       String csv,
       Object... secrets)
       throws IOException {
-    try (TacitClient client = live.connect(wire.uri())) {
-      client.loadEncrypted("t", live.file(csv));
+    try (TacitClient client = live.connect(wire.uri()).withMaxRead(lean ? 1 : 0)) {
+      client.loadEncrypted(
+          "t",
+          live.file(csv),
+          lean ? LoadOptions.DEFAULT : Loads.roles("name,amount,sold", "amount"));
       client.query(QUERY, secrets);
       client.execute(
           "UPDATE t SET amount = amount + 1, name = name WHERE sold < ? AND name LIKE ?",
@@ -93,37 +94,12 @@ class EncryptedWireTest {
     }
     List<WireRecorder.Exchange> exchanges = wire.drain();
     raw.addAll(exchanges);
-    // Only the first life uploads the evaluation keys, which follow from the circuits.
-    return exchanges.stream()
-        .filter(e -> !e.line().contains("/v1/keys"))
-        .map(
-            e ->
-                RANDOM
-                    .matcher(
-                        e.line()
-                            + " "
-                            + visible(e.line(), e.request())
-                            + " -> "
-                            + e.status()
-                            + " "
-                            + visible(e.line(), e.response()))
-                    .replaceAll("_"))
-        .toList();
+    return Traffic.of(exchanges);
   }
 
-  /** JSON as it is, also at the head of a scan; the rest by its size. */
-  private static String visible(String line, String body) {
-    boolean scan = line.contains("/scans") && body.startsWith("{", 16);
-    return body.startsWith("{")
-        ? body
-        : body.length()
-            + (scan
-                ? new String(Bundle.read(body.getBytes(StandardCharsets.ISO_8859_1)).get(0), UTF_8)
-                : "");
-  }
-
-  @Test
-  void tablesOfOneShapeLookAlikeAndShowNoValue() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void tablesOfOneShapeLookAlikeAndShowNoValue(boolean lean) throws IOException {
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     PrintStream err = System.err;
     System.setErr(new PrintStream(log, true, UTF_8));
@@ -132,13 +108,14 @@ class EncryptedWireTest {
     try (LiveService live = new LiveService(directory);
         WireRecorder wire = new WireRecorder(live.service.uri())) {
       List<String> nothingMatches =
-          life(live, wire, raw, csv("other", -4096, 1871, 3), null, "", 1L << 60);
+          life(live, wire, raw, lean, csv("other", -4096, 1871, 3), null, "", 1L << 60);
       live.client.drop("t");
       List<String> allMatch =
           life(
               live,
               wire,
               raw,
+              lean,
               csv("hushhush", 7316420000L, 2031, 1),
               LocalDate.of(2031, 7, 23),
               "hushhush%",
@@ -257,6 +234,12 @@ class EncryptedWireTest {
             List.of("\"nullable\":false", "\"nullable\":true"),
             List.of("\"x\"", "\"y\""),
             List.of(good.chunks().get(0).get(0), good.chunks().get(1).get(0)),
+            List.of("\"key\":false", "\"key\":true"),
+            List.of("\"longest\":31", "\"longest\":15"),
+            List.of("\"textBytes\":512", "\"textBytes\":768"),
+            List.of(
+                good.file(FileName.cells(0)).parts().get(0).id(),
+                good.file(FileName.cells(2)).parts().get(0).id()),
             List.of("\"batches\":[]", "\"batches\":[\"b\"]"),
             List.of("\"sealed\":\"", "\"sealed\":\"AAAA"))) {
       assertThat(json).contains(edit.get(0));

@@ -69,7 +69,7 @@ class FormsWireTest {
   void pagesLookAlikeAndEndWithTheirTablesVersion() throws IOException {
     // So many rows are sketched.
     live.load("many", StreamChecks.numbers(9000));
-    StreamChecks streams = new StreamChecks(live, wire, "many");
+    StreamChecks streams = new StreamChecks(live, wire, "many", "");
     streams.pagesLookAlike();
     Path more = live.file(StreamChecks.numbers(1));
     assertThatThrownBy(

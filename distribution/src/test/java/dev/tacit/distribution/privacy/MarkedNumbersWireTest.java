@@ -42,7 +42,7 @@ class MarkedNumbersWireTest {
 
   @BeforeAll
   static void start() throws IOException {
-    live = new LiveService(directory);
+    live = LiveService.withoutReads(directory);
     wire = new WireRecorder(live.service.uri());
     client = live.connect(wire.uri());
     ENCRYPTED.maxRows = 30;
@@ -52,7 +52,9 @@ class MarkedNumbersWireTest {
       client.loadPublic(name, file);
       ENCRYPTED.load(name, file, FileOptions.DEFAULT, LoadMode.CREATE, Map.of());
     }
-    client.execute("CREATE TABLE e (n BIGINT RANGE " + MARK + " TO " + MARK + ") WITH (depth = 3)");
+    client.execute(
+        "CREATE TABLE e (n BIGINT RANGE # TO # ROLES (FILTER, SUM)) WITH (depth = 3)"
+            .replace("#", MARK));
   }
 
   @AfterAll
@@ -87,9 +89,13 @@ class MarkedNumbersWireTest {
     assertThat(seen())
         .matches(
             text -> text.contains("SELECT") && !text.contains(MARK), "templates without the mark");
+    List<String> fetches = new ArrayList<>();
+    ENCRYPTED.onRequest =
+        line -> fetches.addAll(line.startsWith("fetch ") ? List.of(line) : List.of());
     ENCRYPTED.query(sql);
+    assertThat(fetches.size() + ENCRYPTED.scans.size()).isPositive();
+    assertThat(fetches).noneMatch(fetch -> fetch.contains(MARK));
     assertThat(ENCRYPTED.scans)
-        .isNotEmpty()
         .noneMatch(scan -> new String(Json.write(scan), UTF_8).contains(MARK));
   }
 

@@ -18,8 +18,10 @@ import java.util.stream.LongStream;
 
 /**
  * What a stream must do on the wire, on either kind of table. Its column n has 1, 2, 3 and so on.
+ *
+ * @param always a further condition that every row meets, with its AND; or empty
  */
-record StreamChecks(LiveService live, WireRecorder wire, String table) {
+record StreamChecks(LiveService live, WireRecorder wire, String table, String always) {
   static String numbers(int count) {
     return IntStream.rangeClosed(1, count)
         .mapToObj(Integer::toString)
@@ -27,7 +29,11 @@ record StreamChecks(LiveService live, WireRecorder wire, String table) {
   }
 
   private String sql() {
-    return "SELECT n FROM " + table + " WHERE n > ? AND n <= ? ORDER BY n";
+    return "SELECT n FROM " + table + " WHERE n > ? AND n <= ?" + always + " ORDER BY n";
+  }
+
+  String path() {
+    return live.client.withMaxRows(16).explainStream(sql(), 0, 0).steps().get(0).path();
   }
 
   /** Other constants, and other numbers of rows, that fill the same three pages. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tacit.cli.Terminal;
 import dev.tacit.distribution.Main;
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.WireRecorder;
 import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.circuit.Ring;
@@ -48,7 +49,7 @@ import org.springframework.util.FileSystemUtils;
 /** A real client and service, with a proxy or an operator between them who changes things. */
 class TamperingTest {
   private static final String ROWS = "x\n1\n2\n3\n4\n5\n";
-  private static final LoadOptions SHALLOW = LoadOptions.DEFAULT.depth(2);
+  private static final LoadOptions SHALLOW = Loads.roles("x", "").depth(2);
   private static final int HEADER_BYTES = 80;
   private static final Pattern TARGET =
       Pattern.compile("reader=(\\w+)|plan=([^&]+)&round=(\\d+)&key=(\\w+)");
@@ -60,7 +61,7 @@ class TamperingTest {
 
   @BeforeAll
   static void start() throws IOException {
-    live = new LiveService(directory);
+    live = LiveService.withoutReads(directory);
     wire = new WireRecorder(live.service.uri());
     client = live.connect(wire.uri());
     client.loadPublic("open", live.file(ROWS));
@@ -145,19 +146,59 @@ class TamperingTest {
   }
 
   @Test
+  void aCorruptFetchStopsTheKeyAndChangesNoRequest() {
+    String sql = "SELECT x FROM sealed WHERE x = 3";
+    assertThat(client.query(sql).stats().paths()).containsExactly("lookup");
+    wire.drain();
+    client.query(sql);
+    List<String> sound = requests();
+
+    wire.tamper =
+        exchange ->
+            isRound(exchange)
+                ? forge(exchange, TamperingTest::scramble, true)
+                : exchange.response();
+    refused(ErrorCode.CORRUPT_REPLY, "sealed", () -> client.query(sql));
+    assertThat(requests()).isEqualTo(sound);
+    stopTampering();
+    refused(ErrorCode.CORRUPT_REPLY, "sealed", () -> client.query(sql));
+    client.trust("sealed");
+    assertThat(client.query(sql).rows()).hasSize(1);
+  }
+
+  @Test
+  void onlyAVerificationFindsAScanThatIsSoundAndWrong() {
+    String sql = "SELECT COUNT(*) FROM sealed WHERE x > ?";
+    assertThat(client.verifyAsync(sql, 0).join().rows().get(0).get(0)).isEqualTo(5L);
+
+    // The service needs no secret to stamp the reply of other constants.
+    AtomicReference<byte[]> earlier = new AtomicReference<>();
+    wire.tamper =
+        exchange ->
+            isRound(exchange)
+                ? forge(
+                    exchange, frame -> earlier.updateAndGet(old -> old == null ? frame : old), true)
+                : exchange.response();
+    assertThat(count(client, "sealed", 0)).isEqualTo(5);
+    assertThat(count(client, "sealed", 3)).as("the forged answer").isEqualTo(5);
+    assertThatThrownBy(() -> client.verifyAsync(sql, 3).join())
+        .cause()
+        .hasMessageContaining("differs from that of the sealed columns")
+        .hasFieldOrPropertyWithValue("code", ErrorCode.BAD_REPLY);
+  }
+
+  @Test
   void damageToAStoredPlaneShowsThoughItsChecksumIsMended() throws IOException {
-    List<Path> others = live.tableFiles();
+
     client.loadEncrypted("worn", live.file(ROWS), SHALLOW);
     Encryption encryption = new Snapshot(client.tables()).find("worn").orElseThrow().encryption();
     int firstLimbEnd = (int) Ring.builtIn(encryption.ring()).orElseThrow().planeBytes(0);
-    for (Path file : live.tableFiles()) {
-      if (!others.contains(file)) {
-        byte[] blob = Files.readAllBytes(file);
-        byte[] limb = Arrays.copyOf(blob, firstLimbEnd);
-        limb[HEADER_BYTES] ^= 1;
-        System.arraycopy(mend(limb), 0, blob, 0, firstLimbEnd);
-        Files.write(file, blob);
-      }
+    for (String planes : live.manifest("worn").chunks().get(0)) {
+      byte[] blob = Files.readAllBytes(live.blob(planes));
+      byte[] limb = Arrays.copyOf(blob, firstLimbEnd);
+      limb[HEADER_BYTES] ^= 1;
+      System.arraycopy(mend(limb), 0, blob, 0, firstLimbEnd);
+      Files.write(live.blob(planes), blob);
     }
     refused(ErrorCode.CORRUPT_REPLY, "worn", () -> count(client, "worn", 0));
     client.drop("worn");
@@ -167,7 +208,7 @@ class TamperingTest {
 
   @Test
   void aPublicTableUnderAnEncryptedOnesNameNeedsTrust() throws IOException {
-    client.loadEncrypted("pay", live.file(ROWS), SHALLOW);
+    client.loadEncrypted("pay", live.file(ROWS), Loads.NO_PLANES);
     try (TacitClient operator =
         TacitClient.connect(live.service.uri(), live.token, directory.resolve("operator"))) {
       operator.drop("pay");
@@ -212,7 +253,7 @@ class TamperingTest {
     Path backup = own.resolve("backup");
     try (LiveService first = new LiveService(own)) {
       first.load("open", ROWS);
-      first.client.loadEncrypted("sealed", first.file(ROWS), SHALLOW);
+      first.client.loadEncrypted("sealed", first.file(ROWS), Loads.NO_PLANES);
     }
     FileSystemUtils.copyRecursively(data, backup);
     try (LiveService second = new LiveService(own)) {

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.WireRecorder;
+import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -24,7 +27,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -38,7 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Encrypted tables over time: other machines, damage, failed loads, and many changes. */
 class EncryptedLifecycleTest {
   private static final String TOTAL = "SELECT COUNT(*), SUM(x) FROM t WHERE x > 0";
-  private static final LoadOptions SHALLOW = LoadOptions.DEFAULT.depth(4);
+  private static final LoadOptions SHALLOW = LoadOptions.DEFAULT.depth(3);
   private static final String CSV = "x,name\n1,ann\n2,bob\n-4,ann\n";
 
   @TempDir Path directory;
@@ -47,7 +52,7 @@ class EncryptedLifecycleTest {
 
   @BeforeEach
   void start() throws IOException {
-    live = new LiveService(directory);
+    live = LiveService.withoutReads(directory);
   }
 
   @AfterEach
@@ -72,7 +77,7 @@ class EncryptedLifecycleTest {
   void theKeyFileIsAllThatAnotherMachineNeeds() throws IOException {
     live.client.loadEncrypted("t", live.file(CSV), SHALLOW);
     live.close();
-    live = new LiveService(directory);
+    live = LiveService.withoutReads(directory);
     Path key = live.tableKey();
     String id = live.client.tables().get(0).encryption().keyId();
     Path home = directory.resolve("elsewhere");
@@ -83,7 +88,7 @@ class EncryptedLifecycleTest {
           "is encrypted under key " + id + ", and there is no " + copy,
           () -> total(stranger));
       assertRefused(ErrorCode.WRONG_KEY, id, () -> stranger.execute("DELETE FROM t"));
-      stranger.loadEncrypted("theirs", live.file(CSV), SHALLOW);
+      stranger.loadEncrypted("theirs", live.file(CSV), Loads.NO_PLANES);
       Files.copy(
           home.resolve(
               "keys/table-n14-128-" + stranger.tables().get(1).encryption().keyId() + ".key"),
@@ -101,18 +106,28 @@ class EncryptedLifecycleTest {
   @Test
   void damageToAnyBlobIsNamed() throws IOException {
     live.client.loadEncrypted("t", live.file(CSV), SHALLOW);
-    assertThat(live.tableFiles()).hasSize(4);
-    for (Path file : live.tableFiles()) {
+    Manifest manifest = live.manifest("t");
+    Map<String, String> users = new LinkedHashMap<>();
+    Stream.concat(manifest.chunks().get(0).stream(), manifest.dictionaries().values().stream())
+        .forEach(id -> users.put(id, TOTAL + " AND name = 'ann'"));
+    manifest.files().forEach(files -> users.put(files.cells().parts().get(0).id(), "VACUUM t"));
+    users.put(manifest.file(new FileName(0, 0)).parts().get(0).id(), "SELECT x FROM t WHERE x = 1");
+    users.put(
+        manifest.file(new FileName(1, 0)).parts().get(0).id(),
+        "SELECT x FROM t WHERE name = 'bob'");
+    List<String> ids = List.copyOf(users.keySet());
+    assertThat(ids.stream().map(live::blob)).containsExactlyInAnyOrderElementsOf(live.tableFiles());
+    for (String id : ids) {
+      Path file = live.blob(id);
       byte[] good = Files.readAllBytes(file);
       byte[] flipped = good.clone();
-      IntStream.iterate(100, at -> at < good.length, at -> at + 50_000)
+      IntStream.iterate(Math.min(100, good.length / 2), at -> at < good.length, at -> at + 50_000)
           .forEach(at -> flipped[at] ^= 1);
       for (byte[] bad :
           Arrays.asList(
               flipped,
-              Arrays.copyOf(good, 90),
-              Files.readAllBytes(
-                  live.tableFiles().get(file.equals(live.tableFiles().get(0)) ? 1 : 0)),
+              Arrays.copyOf(good, Math.min(90, good.length - 1)),
+              Files.readAllBytes(live.blob(ids.get(id.equals(ids.get(0)) ? 1 : 0))),
               null)) {
         if (bad == null) {
           Files.delete(file);
@@ -120,11 +135,10 @@ class EncryptedLifecycleTest {
           Files.write(file, bad);
         }
         try (TacitClient client = live.connect(live.service.uri())) {
-          String blob =
-              "(blob " + file.getFileName().toString().replace(".chunk", "") + ") is damaged";
           assertRefused(
-              ErrorCode.DAMAGED_CHUNK, blob, () -> client.query(TOTAL + " AND name = 'ann'"));
-          assertRefused(ErrorCode.DAMAGED_CHUNK, blob, () -> client.execute("VACUUM t"));
+              ErrorCode.DAMAGED_CHUNK,
+              "(blob " + id + ") is damaged",
+              () -> client.execute(users.get(id)));
         }
       }
       Files.write(file, good);
@@ -135,7 +149,7 @@ class EncryptedLifecycleTest {
   @Test
   void aChangeThatLosesItsConnectionAtAnyRequestIsWholeOrAbsent() throws IOException {
     live.client.loadEncrypted("t", live.file(CSV), SHALLOW);
-    Path more = live.file("x,name\n900,cy\n");
+    Path more = live.file("x,name\n9,cy\n");
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = live.connect(wire.uri())) {
       int cuts = 0;
@@ -150,7 +164,7 @@ class EncryptedLifecycleTest {
       }
       assertThat(cuts).isGreaterThan(8);
     }
-    assertThat(total(live.client)).isEqualTo("[[3, 903]]");
+    assertThat(total(live.client)).isEqualTo("[[3, 12]]");
   }
 
   @Test
@@ -201,7 +215,7 @@ class EncryptedLifecycleTest {
 
   @Test
   void anOldCatalogDoesNotCostTheNewerFiles() throws IOException {
-    live.client.loadEncrypted("t", live.file(CSV), SHALLOW);
+    live.client.loadEncrypted("t", live.file(CSV), Loads.NO_PLANES);
     Path catalog = live.settings.dataDirectory().resolve("catalog.db");
     live.close();
     Path old = Files.copy(catalog, directory.resolve("old"));
@@ -216,7 +230,7 @@ class EncryptedLifecycleTest {
 
   @Test
   void aQueryOfSeveralRoundsSeesOneVersion() throws IOException {
-    live.client.loadEncrypted("t", live.file("x\n5\n3000\n"));
+    live.client.loadEncrypted("t", live.file("x\n5\n3000\n"), Loads.roles("x", "x"));
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = live.connect(wire.uri())) {
       AtomicInteger updates = new AtomicInteger();
@@ -232,7 +246,7 @@ class EncryptedLifecycleTest {
       assertThat(updates).hasValue(3);
     }
     assertThat(total(live.client)).isEqualTo("[[2, 81135]]");
-    assertThat(live.tableFiles()).hasSize(2);
+    assertThat(live.tableFiles()).hasSameSizeAs(live.manifest("t").blobs());
   }
 
   @Test
@@ -267,6 +281,7 @@ class EncryptedLifecycleTest {
     int changes = 10 * Integer.getInteger("tacit.rounds", 1);
     Random random = new Random(6);
     Path all = directory.resolve("all.csv");
+    LoadOptions roles = Loads.roles("name,sold", "amount");
     try (PlainDatabase reference = new PlainDatabase()) {
       reference.execute("CREATE TABLE t (name VARCHAR, sold DATE, amount BIGINT)");
       for (int batch = 0; batch <= changes; batch++) {
@@ -285,7 +300,7 @@ class EncryptedLifecycleTest {
                     .collect(Collectors.joining("\n", "name,sold,amount\n", "\n")));
         reference.execute("COPY t FROM " + SqlWriter.quote(file.toString()) + " (HEADER)");
         live.client.loadEncrypted(
-            "t", file, LoadOptions.DEFAULT.mode(batch == 0 ? LoadMode.CREATE : LoadMode.APPEND));
+            "t", file, roles.mode(batch == 0 ? LoadMode.CREATE : LoadMode.APPEND));
       }
       for (int i = 0; i < changes; i++) {
         String delete =
@@ -303,7 +318,7 @@ class EncryptedLifecycleTest {
           .isEqualTo(TableRings.DEFAULT_DEPTH);
 
       reference.execute("COPY t TO " + SqlWriter.quote(all.toString()));
-      live.client.loadEncrypted("t", all, LoadOptions.DEFAULT.mode(LoadMode.REPLACE));
+      live.client.loadEncrypted("t", all, roles.mode(LoadMode.REPLACE));
       assertThat(changed).isLessThanOrEqualTo(2 * storedBytes());
       assertThat(live.client.explain(sql).steps().get(0).rounds().get(0).depth()).isEqualTo(depth);
     }

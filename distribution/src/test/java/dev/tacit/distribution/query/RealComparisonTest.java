@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tacit.distribution.Datasets;
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.WireRecorder;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.TableLayout;
@@ -42,7 +43,7 @@ class RealComparisonTest {
 
   @BeforeAll
   static void start() throws IOException {
-    live = new LiveService(directory);
+    live = LiveService.withoutReads(directory);
     reference = Answers.reference();
   }
 
@@ -85,7 +86,7 @@ class RealComparisonTest {
             2);
     live.client.loadPublic("few", file);
     check("SELECT @, COUNT(*) FROM few GROUP BY 1 ORDER BY 1", "PREDICT(m)", tree);
-    live.client.loadEncrypted("few", file, LoadOptions.DEFAULT.mode(LoadMode.REPLACE).depth(1));
+    live.client.loadEncrypted("few", file, Loads.roles("a,b", "").mode(LoadMode.REPLACE).depth(1));
     String refusal =
         catchThrowable(() -> live.client.query("SELECT PREDICT(m), COUNT(*) FROM few GROUP BY 1"))
             .getMessage();
@@ -178,7 +179,8 @@ class RealComparisonTest {
     check(form, call, onCounts);
 
     Models.open(live.home()).importPmml("m", tree.write(directory));
-    live.client.loadEncrypted("stays", file, LoadOptions.DEFAULT.mode(LoadMode.REPLACE).depth(13));
+    live.client.loadEncrypted(
+        "stays", file, Loads.everyRole(file, LoadOptions.DEFAULT).mode(LoadMode.REPLACE).depth(13));
     check("SELECT id, @ FROM stays ORDER BY id", "PREDICT(m)", tree);
     check("SELECT @, COUNT(*), SUM(id) FROM stays GROUP BY 1 ORDER BY 1", "PREDICT(m)", tree);
     for (String label : CLASSES) {

@@ -3,6 +3,7 @@ package dev.tacit.distribution.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Op;
@@ -54,7 +55,7 @@ class RealScanTest {
 
   @BeforeAll
   static void start() throws IOException {
-    live = new LiveService(directory);
+    live = LiveService.withoutReads(directory);
     reference = Answers.reference();
   }
 
@@ -97,7 +98,8 @@ class RealScanTest {
     RandomTable facts = new RandomTable("f", 300, random);
     for (RandomTable table : List.of(facts, new RandomTable("d", 6, random))) {
       table.copyTo(reference);
-      live.client.loadEncrypted(table.name, table.write(directory), typed);
+      Path file = table.write(directory);
+      live.client.loadEncrypted(table.name, file, Loads.everyRole(file, typed));
     }
     for (int answered = 0, drawn = 0;
         answered < 8 * Integer.getInteger("tacit.rounds", 1);
@@ -141,14 +143,14 @@ class RealScanTest {
         "shops",
         "SELECT '0' || i AS code, 'region ' || i % 3 AS region, i * 1000003 AS area FROM range(12)"
             + " r(i)",
-        LoadOptions.DEFAULT);
+        Loads.roles("code,region,area", "area"));
     load(
         "orders",
         "SELECT CASE WHEN i % 50 > 0 THEN '0' || (i * 7 % 14 + i % 2) END AS code, (i * 37 %"
             + " 1000)::DECIMAL(9,2) * 0.01 AS total FROM range("
             + (N + 99)
             + ") r(i)",
-        LoadOptions.DEFAULT);
+        Loads.roles("code,total", "total"));
     check(
         "SELECT s.region, COUNT(*), SUM(o.total), SUM(o.total * s.area) FROM orders o JOIN shops s"
             + " ON o.code = s.code WHERE o.total > 2.5 AND s.area < 9000000 GROUP BY 1 ORDER BY 1");
@@ -203,7 +205,7 @@ class RealScanTest {
     load(
         "many",
         "SELECT i % 100 AS k, i * 37 % 251 AS x FROM range(" + (N + 99) + ") r(i)",
-        LoadOptions.DEFAULT);
+        Loads.roles("k,x", "x"));
     check("SELECT k, COUNT(*), SUM(x) FROM many WHERE x > 9 GROUP BY k ORDER BY k");
   }
 }

@@ -1,18 +1,17 @@
 package dev.tacit.distribution.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tacit.distribution.Datasets;
 import dev.tacit.distribution.harness.LiveService;
-import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.reference.Expected;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.reference.Suite;
 import dev.tacit.sdk.LoadOptions;
-import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.TacitClient;
 import dev.tacit.testkit.Answers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +19,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assertions;
@@ -33,9 +31,6 @@ import org.junit.jupiter.api.io.TempDir;
 class SharedDataTest {
   private static final Path SHARED =
       Path.of(System.getProperty("tacit.root")).resolveSibling("shared");
-
-  /** No scan compares columns of two tables inside an aggregate. */
-  private static final Set<String> PUBLIC_ONLY = Set.of("left-join-null-compared");
 
   @TempDir static Path directory;
   private static LiveService live;
@@ -60,25 +55,26 @@ class SharedDataTest {
   Stream<DynamicTest> realQueriesAnswerAsDuckDbDoes() throws IOException, SQLException {
     List<String> queries = new ArrayList<>();
     Datasets real = new Datasets(SHARED.resolve("real"));
+    TacitClient owner = live.connect(live.token("owner", AccessRole.WRITER));
     for (String table : real.tables()) {
       long rows = live.client.loadPublic(table, real.file(table), real.options(table)).rows();
+      owner.loadEncrypted(table, real.file(table), real.options(table));
       real.load(table, reference);
       assertThat(reference.query("SELECT COUNT(*) FROM " + table)).containsExactly(List.of(rows));
       queries.addAll(real.queries(table));
     }
     assertThat(queries).hasSize(28);
     return queries.stream()
-        .map(
+        .flatMap(
             sql ->
-                DynamicTest.dynamicTest(
-                    sql,
-                    () -> {
-                      List<List<Object>> expected = reference.query(sql);
-                      QueryResult answer = live.client.query(sql);
-                      assertThat(PlainDatabase.matches(expected, answer))
-                          .as("%s%nexpected %s%nactual %s", sql, expected, Answers.rows(answer))
-                          .isTrue();
-                    }));
+                Stream.of(
+                    DynamicTest.dynamicTest(
+                        "public: " + sql,
+                        () -> Answers.check(reference, sql, live.client.query(sql))),
+                    DynamicTest.dynamicTest(
+                        "encrypted: " + sql,
+                        () -> Answers.check(reference, sql, owner.query(sql)))))
+        .onClose(owner::close);
   }
 
   @TestFactory
@@ -99,12 +95,7 @@ class SharedDataTest {
                       one.tables()
                           .forEach(
                               (table, file) -> live.client.loadEncrypted(table, file, replace));
-                      if (PUBLIC_ONLY.contains(one.name())) {
-                        assertThatThrownBy(() -> live.client.query(query.sql()))
-                            .hasFieldOrPropertyWithValue("code", ErrorCode.UNSUPPORTED);
-                      } else {
-                        assertThat(query.matches(live.client.query(query.sql()).rows())).isTrue();
-                      }
+                      assertThat(query.matches(live.client.query(query.sql()).rows())).isTrue();
                     }));
   }
 }

@@ -59,8 +59,8 @@ class AccessTest {
       Map.of(
           "ANALYST",
           "listTables describeTable describeLink planTemplate listKeys uploadKey deleteKeys"
-              + " submitQuery submitScan queryStatus queryResult cancelQuery openReader"
-              + " readManifest readDictionary readChunk closeReader",
+              + " submitQuery submitScan submitFetch queryStatus queryResult cancelQuery openReader"
+              + " readManifest readDictionary readPages readChunk closeReader",
           "WRITER",
           "loadTable exportTable dropTable refreshLink beginUpload uploadBlob commitUpload"
               + " loadUpload endUpload",
@@ -197,7 +197,7 @@ class AccessTest {
     Scans scans = Scans.of(live);
     live.load("p", "x\n1\n");
     live.admin(live.token).grant("p", "acme", new Grant.Terms(true, null));
-    WireRecorder.Exchange round = recordRound();
+    WireRecorder.Exchange round = recordRound("SELECT COUNT(*) FROM p WHERE x > 0");
     String reader = owner.reader("e");
     String job = owner.queue(reader, scans.lengthy(), "");
     String upload = owner.json(Opened.class, "POST /v1/uploads", "").id();
@@ -243,7 +243,7 @@ class AccessTest {
       String line =
           route.id.equals("submitQuery")
               ? round.line()
-              : route.line + "?tenant=default&crc32c=0&reader=" + reader;
+              : route.line + "?tenant=default&crc32c=0&first=0&count=1&reader=" + reader;
       HttpResponse<String> response =
           live.rest(rival).send(line, bodies.getOrDefault(route.id, ""));
       if (OWN_ALONE.containsKey(route.id)) {
@@ -415,10 +415,10 @@ class AccessTest {
     }
   }
 
-  private static WireRecorder.Exchange recordRound() throws IOException {
+  private static WireRecorder.Exchange recordRound(String sql) throws IOException {
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = live.connect(wire.uri())) {
-      client.query("SELECT COUNT(*) FROM p WHERE x > 0");
+      client.query(sql);
       return wire.drain().stream()
           .filter(exchange -> exchange.line().contains("/queries"))
           .findFirst()
@@ -426,9 +426,11 @@ class AccessTest {
     }
   }
 
-  private static Map<String, String> bodies(
-      Scans scans, WireRecorder.Exchange round, String pinned) {
+  private static Map<String, String> bodies(Scans scans, WireRecorder.Exchange round, String pinned)
+      throws IOException {
     return Map.of(
+        "submitFetch",
+        recordRound("SELECT x FROM e WHERE x = 1").request(),
         "submitScan",
         scans.brief().request(),
         "submitQuery",

@@ -5,6 +5,7 @@ import static dev.tacit.testkit.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.Rest;
 import dev.tacit.distribution.harness.Scans;
 import dev.tacit.distribution.harness.WireRecorder;
@@ -157,7 +158,7 @@ class JobsTest {
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = patient(wire.uri())) {
       client.loadPublic("p", live.file("x\n1\n"));
-      client.loadEncrypted("q", live.file("x\n1\n"), LoadOptions.DEFAULT.depth(2));
+      client.loadEncrypted("q", live.file("x\n1\n"), Loads.NO_PLANES);
       Set<String> lost = new HashSet<>();
       wire.loseReply = lost::add;
       LoadOptions append = LoadOptions.DEFAULT.mode(LoadMode.APPEND);
@@ -189,7 +190,7 @@ class JobsTest {
                               rest.send(
                                   last.line(), last.request().replace("\"first_", "\"second_"))));
       client.loadPublic("first_public", live.file("x\n1\n"));
-      client.loadEncrypted("first_encrypted", live.file("x\n1\n"), LoadOptions.DEFAULT.depth(2));
+      client.loadEncrypted("first_encrypted", live.file("x\n1\n"), Loads.NO_PLANES);
       assertThat(others)
           .hasSize(2)
           .allSatisfy(other -> assertThat(other.body()).contains("Begin a new upload"));

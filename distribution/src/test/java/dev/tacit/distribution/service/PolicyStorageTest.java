@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.WireRecorder;
 import dev.tacit.distribution.harness.WireRecorder.Exchange;
 import dev.tacit.protocol.error.ErrorCode;
@@ -200,7 +201,7 @@ class PolicyStorageTest {
   @Test
   void anEncryptedTableTakesNoPolicy() throws Exception {
     Path file = live.file("x\n1\n");
-    LoadOptions options = LoadOptions.DEFAULT.depth(3);
+    LoadOptions options = Loads.NO_PLANES;
     assertRefused(
         () -> live.client.loadEncrypted("f", file, options.policy(aggregates())),
         ErrorCode.BAD_REQUEST,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.WireRecorder;
 import dev.tacit.distribution.harness.WireRecorder.Exchange;
 import dev.tacit.protocol.circuit.KeyPurpose;
@@ -15,7 +16,6 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Json;
-import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -118,15 +118,15 @@ class RestTest {
     List<Exchange> recorded;
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = live.connect(wire.uri())) {
-      client.loadEncrypted("e", live.file("x\n1\n2\n"), LoadOptions.DEFAULT.depth(2));
-      client.query("SELECT COUNT(*) FROM e WHERE x > 1");
+      client.loadEncrypted("e", live.file("x\n1\n2\n"), Loads.roles("x", "x").depth(2));
+      client.withMaxRead(0).query("SELECT COUNT(*) FROM e WHERE x > 1");
       recorded = wire.drain();
     }
     assertProblem(replay(recorded, body -> body), 400, ErrorCode.BAD_REQUEST);
     live.client.drop("e");
     int files = live.tableFiles().size();
     assertProblem(
-        replay(recorded, body -> body.startsWith("{") ? body : flip(body, 500)),
+        replay(recorded, body -> body.startsWith("{") ? body : flip(body, body.length() / 2)),
         400,
         ErrorCode.BAD_CIPHERTEXT);
     assertProblem(
@@ -135,7 +135,9 @@ class RestTest {
         ErrorCode.STALE_PLAN);
     for (String edit :
         List.of(
-            "\"format\":1>\"format\":2",
+            "\"format\":2>\"format\":1",
+            "\"format\":2>\"format\":3",
+            "\"nullable\":false>\"nullable\":true",
             "\"rows\":2>\"rows\":20000",
             "\"depth\":2>\"depth\":3",
             "\"bits\":1>\"bits\":9",

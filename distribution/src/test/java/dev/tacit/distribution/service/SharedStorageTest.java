@@ -129,7 +129,9 @@ class SharedStorageTest {
       client.execute("UPDATE q SET x = 3 WHERE x = 2");
       for (int i = 0; i < 2; i++) {
         assertThat(total(client, "p")).isEqualTo("[[3, 6]]");
-        assertThat(total(client, "q")).isEqualTo("[[2, 4]]");
+        assertThat(total(client.withMaxRead(0), "q")).isEqualTo("[[2, 4]]");
+        assertThat(Answers.rows(client.withMaxRead(0).query("SELECT x FROM q WHERE x = 3")))
+            .hasToString("[[3]]");
         assertThat(Answers.rows(client.query("SELECT name FROM p WHERE x > 1 ORDER BY x")))
             .hasToString("[[b], [c]]");
       }

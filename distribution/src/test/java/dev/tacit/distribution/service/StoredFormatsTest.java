@@ -4,15 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.Rest;
 import dev.tacit.distribution.harness.WireRecorder;
 import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.admin.AuditEntry;
 import dev.tacit.protocol.admin.Grant;
+import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.QueryStatus;
+import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.service.config.Setting;
@@ -28,7 +32,10 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -42,6 +49,7 @@ import org.springframework.util.FileSystemUtils;
 class StoredFormatsTest {
   private static final Path STORED =
       Path.of(System.getProperty("tacit.root"), "distribution/src/test/resources/stored");
+  private static final String LONG_TEXT = "a text that is too long for an index to keep in order";
   private static final String QUERY = "SELECT COUNT(*) FROM %s WHERE city = 'Oslo'";
 
   @TempDir Path directory;
@@ -78,6 +86,7 @@ class StoredFormatsTest {
           LoadOptions.DEFAULT.policy(new Policy(false, List.of("amount"))).batchId("first"));
       client.loadEncrypted("sealed", csv, LoadOptions.DEFAULT.columns(List.of("city")).depth(2));
       Files.delete(csv);
+      storeSealedColumns(live);
       String token = live.token("guest", AccessRole.ANALYST);
       live.admin(live.token).grant("sales", "guest", new Grant.Terms(false, List.of("city")));
       client.query(QUERY.formatted("sales"));
@@ -102,6 +111,37 @@ class StoredFormatsTest {
     }
   }
 
+  /** Keys, short and long texts, decimals, times, NULLs and a deleted row, with no planes. */
+  private static void storeSealedColumns(LiveService live) throws IOException {
+    Path csv =
+        live.file(
+            IntStream.range(0, 300)
+                .mapToObj(
+                    i ->
+                        "%d,w%d,%s,%s,2024-03-01 10:00:%02d"
+                            .formatted(
+                                i,
+                                i % 7,
+                                i == 9 ? LONG_TEXT : "",
+                                i % 2 == 0 ? "" : i + ".25",
+                                i % 60))
+                .collect(Collectors.joining("\n", "id,word,note,amount,seen\n", "\n")));
+    live.client.loadEncrypted("paged", csv, Loads.NO_PLANES);
+    live.client.execute("DELETE FROM paged WHERE id = 8");
+    Files.delete(csv);
+  }
+
+  private static void checkSealedColumns(TacitClient client) {
+    for (String condition : List.of("id IN (8, 9)", "note = '" + LONG_TEXT + "'")) {
+      assertThat(Answers.rows(client.query("SELECT * FROM paged WHERE " + condition)))
+          .hasToString("[[9, w2, " + LONG_TEXT + ", 9.25, 2024-03-01T10:00:09]]");
+    }
+    assertThat(Answers.rows(client.query("SELECT word FROM paged ORDER BY word DESC LIMIT 1")))
+        .hasToString("[[w6]]");
+    assertThat(Answers.rows(client.withMaxRead(1).query("SELECT COUNT(*), SUM(amount) FROM paged")))
+        .hasToString("[[299, 22537.50]]");
+  }
+
   @ParameterizedTest
   @MethodSource("versions")
   void whatWasStoredOpensWhole(String version) throws Exception {
@@ -113,7 +153,7 @@ class StoredFormatsTest {
     update("UPDATE leases SET expires = " + Instant.now().plusSeconds(600).toEpochMilli());
     try (LiveService live = open(directory);
         WireRecorder wire = new WireRecorder(live.service.uri());
-        TacitClient client = live.connect(wire.uri());
+        TacitClient client = live.connect(wire.uri()).withMaxRead(0);
         TacitClient guest = live.connect(notes.insecureToken)) {
       assertThat(Answers.rows(client.query(QUERY.formatted("sales")))).hasToString("[[2]]");
       assertThat(wire.drain())
@@ -128,7 +168,9 @@ class StoredFormatsTest {
       assertThat(guest.policy("default.sales"))
           .isEqualTo(new Policy(true, List.of("amount", "sold")));
       assertThat(Answers.rows(client.query(QUERY.formatted("sealed")))).hasToString("[[2]]");
-      // Its manifest seals no lineage, and the next one follows it all the same.
+      if (!version.equals("v1")) {
+        checkSealedColumns(client);
+      }
       client.execute("VACUUM sealed");
       assertThat(Answers.rows(client.query(QUERY.formatted("sealed")))).hasToString("[[2]]");
       assertThat(
@@ -137,7 +179,10 @@ class StoredFormatsTest {
           .isEqualTo(notes.resultSha256);
       assertThat(live.admin(live.token).audit(null, 0))
           .extracting(AuditEntry::action)
-          .startsWith("create", "commit", "create-tenant", "grant", "query");
+          .startsWith(
+              "create %screate-tenant grant query"
+                  .formatted("commit ".repeat(version.equals("v1") ? 1 : 3))
+                  .split(" ", -1));
     }
 
     update(
@@ -145,6 +190,83 @@ class StoredFormatsTest {
             + " installed_by, execution_time, success) VALUES (999, '999', 'later', 'SQL',"
             + " 'V999__later.sql', '', 0, 1)");
     assertThatThrownBy(() -> open(directory)).hasMessageContaining("no older than");
+  }
+
+  private LiveService openFirstVersion() throws IOException {
+    FileSystemUtils.copyRecursively(STORED.resolve("v1"), directory);
+    return open(directory);
+  }
+
+  @Test
+  void anUpgradeThatIsRefusedOrCutAtAnyRequestLeavesTheFirstVersionWhole() throws IOException {
+    String sql = QUERY.formatted("sealed");
+    try (LiveService live = openFirstVersion();
+        WireRecorder wire = new WireRecorder(live.service.uri());
+        TacitClient analyst = live.connect(live.token("default", AccessRole.ANALYST))) {
+      Manifest first = live.manifest("sealed");
+      assertThatThrownBy(() -> analyst.query(sql))
+          .hasMessageContaining("Query it once with a writer's token")
+          .hasFieldOrPropertyWithValue("code", ErrorCode.FORBIDDEN);
+      checkAddedMembersAreRefused(live, wire);
+
+      int cuts = 0;
+      while (live.manifest("sealed").equals(first)) {
+        assertThat(first.blobs()).allMatch(id -> Files.exists(live.blob(id)));
+        wire.requestsLeft.set(cuts++);
+        try (TacitClient killed = live.connect(wire.uri())) {
+          assertThatThrownBy(() -> killed.query(sql)).isInstanceOf(TacitException.class);
+        }
+      }
+      assertThat(cuts).isGreaterThan(12);
+      assertThat(live.manifest("sealed").format()).isEqualTo(Manifest.FORMAT);
+      assertThat(Answers.rows(analyst.withMaxRead(0).query(sql))).hasToString("[[2]]");
+      assertThat(Answers.rows(analyst.withMaxRead(0).query("SELECT * FROM sealed")))
+          .hasToString("[[Lima], [Oslo], [Oslo]]");
+    }
+  }
+
+  private static void checkAddedMembersAreRefused(LiveService live, WireRecorder wire) {
+    for (String edit :
+        List.of(
+            "\"key\":false>\"key\":true",
+            "\"lean\":null>\"lean\":{}",
+            "\"runs\":[]>\"runs\":[3]",
+            "DIGITS>WORD")) {
+      wire.tamper =
+          exchange -> exchange.response().replace(edit.split(">", 2)[0], edit.split(">", 2)[1]);
+      try (TacitClient client = live.connect(wire.uri())) {
+        assertThatThrownBy(() -> client.query(QUERY.formatted("sealed")), edit)
+            .hasMessageContaining("The manifest of sealed is damaged");
+      }
+    }
+    wire.tamper = WireRecorder.Exchange::response;
+  }
+
+  @Test
+  void aChangeUpgradesTheFirstVersionThoughTheReplyToItsCommitWasLost() throws IOException {
+    try (LiveService live = openFirstVersion();
+        WireRecorder wire = new WireRecorder(live.service.uri());
+        TacitClient client = live.connect(wire.uri()).withMaxRead(0)) {
+      String insert = "INSERT INTO sealed VALUES ('Oslo')";
+      wire.loseReply = path -> path.endsWith("/commit");
+      assertThatThrownBy(() -> client.execute(insert)).isInstanceOf(TacitException.class);
+      assertThat(live.manifest("sealed").format()).isEqualTo(Manifest.FORMAT);
+      wire.loseReply = path -> false;
+      client.execute(insert);
+      assertThat(Answers.rows(client.query(QUERY.formatted("sealed")))).hasToString("[[3]]");
+    }
+  }
+
+  @Test
+  void aRotationUpgradesTheFirstVersion() throws IOException {
+    try (LiveService live = openFirstVersion()) {
+      String oldKey = live.manifest("sealed").shape().encryption().keyId();
+      assertThat(live.client.rotateKeys(ChangeListener.NONE).rotated()).containsExactly("sealed");
+      assertThat(live.manifest("sealed").format()).isEqualTo(Manifest.FORMAT);
+      assertThat(live.manifest("sealed").shape().encryption().keyId()).isNotEqualTo(oldKey);
+      assertThat(Answers.rows(live.client.withMaxRead(0).query(QUERY.formatted("sealed"))))
+          .hasToString("[[2]]");
+    }
   }
 
   private void update(String sql) throws SQLException {
