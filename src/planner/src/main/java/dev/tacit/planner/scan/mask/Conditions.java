@@ -9,6 +9,7 @@ import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Role;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Exact;
 import dev.tacit.sql.algebra.Expr;
@@ -345,12 +346,13 @@ public final class Conditions {
     }
     ColumnRef narrow = columns.get(0);
     ColumnShape wide = stored.shape(columns.get(1));
+    // A column that lacks its planes must not make any number of codes seem free.
+    int planes = (wide.filters() ? wide : wide.withRoles(List.of(Role.FILTER))).digitPlanes();
     return ColumnComparison.of(claim, columns.get(1), wide)
         .filter(probe -> Expressions.strict(probe.operand()) && stored.bits(columns) > SMALL_BITS)
         .filter(
             probe ->
-                Math.scalb(
-                        (double) probe.length() * wide.digitPlanes(), stored.shape(narrow).bits())
+                Math.scalb((double) probe.length() * planes, stored.shape(narrow).bits())
                     <= MAX_ENUMERATED_SCALARS)
         .map(
             probe ->
