@@ -35,7 +35,7 @@ class HeapTest {
   }
 
   /** Rows of 100 KB, with that many distinct texts. */
-  private static String load(int rows, int distinct) throws Exception {
+  private static String load(int rows, int distinct, String planes) throws Exception {
     Path file = directory.resolve("texts.csv");
     try (Writer out = Files.newBufferedWriter(file)) {
       out.write("body\n");
@@ -51,19 +51,24 @@ class HeapTest {
         "load",
         "--encrypted",
         "--depth=1",
-        "--filter=body",
+        planes,
         "t" + distinct,
         file.toString());
   }
 
   @Test
   void repeatedTextsNeedNoRoomForEachRow() throws Exception {
-    assertThat(load(650, 2)).contains("Loaded 650 rows");
+    assertThat(load(650, 2, "--filter=body")).contains("Loaded 650 rows");
+  }
+
+  @Test
+  void textsWithoutPlanesNeedNoRoomForAChunk() throws Exception {
+    assertThat(load(650, 650, "--no-planes")).contains("Loaded 650 rows");
   }
 
   @Test
   void tooMuchDistinctTextIsRefusedWithTheLimit() throws Exception {
-    assertThat(load(400, 400))
+    assertThat(load(400, 400, "--filter=body"))
         .contains("LIMIT_EXCEEDED", "half of Java's heap", "no role", "-Xmx")
         .doesNotContain("OutOfMemoryError");
   }

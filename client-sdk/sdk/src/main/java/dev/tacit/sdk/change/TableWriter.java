@@ -30,7 +30,7 @@ final class TableWriter implements AutoCloseable {
   private static final long SORT_BYTES = 1 << 25;
 
   /** Padded pages of all columns that are sealed before any is sent. */
-  private static final long SLICE_BYTES = 1 << 24;
+  private static final long SLICE_BYTES = 1 << 23;
 
   private final Draft draft;
   private final Rewrites rewrites;
@@ -42,6 +42,9 @@ final class TableWriter implements AutoCloseable {
   private final List<ColumnWriter> columns;
   private final List<List<String>> chunks = new ArrayList<>();
   private final List<List<@Nullable Object>> pending = new ArrayList<>();
+
+  /** How many of the pending rows have their cells sent. */
+  private int sealed;
 
   /** The blobs of a table, as its manifest lists them. */
   record Written(List<ColumnFiles> files, List<List<String>> chunks) {}
@@ -113,7 +116,8 @@ final class TableWriter implements AutoCloseable {
     if (edit.nanosPerRow() > 0) {
       activity.pacer.pad(rows.size(), edit.nanosPerRow(), () -> rows.forEach(edit.apply()));
     }
-    send(readers, rows, base.table.manifest.chunks().get(chunk));
+    sendCells(readers, (long) chunk * slots, rows);
+    sendPlanes(rows, base.table.manifest.chunks().get(chunk));
   }
 
   private List<@Nullable Object> live(List<@Nullable Object> row) {
@@ -132,7 +136,7 @@ final class TableWriter implements AutoCloseable {
     return live;
   }
 
-  /** A chunk of long texts would otherwise hold a copy for each row. */
+  /** A chunk of long texts with planes would otherwise hold a copy for each row. */
   private @Nullable Object shared(int column, @Nullable Object value) {
     Dictionary dictionary = draft.codings.get(column).dictionary();
     Integer code =
@@ -148,25 +152,52 @@ final class TableWriter implements AutoCloseable {
     pending.add(row);
     if (pending.size() == slots) {
       sendPending();
+    } else if (pending.size() - sealed >= sliceRows) {
+      sealPending(sealed + sliceRows);
     }
   }
 
-  private void sendPending() {
-    send(columns, pending, Collections.nCopies(columns.size(), Manifest.NO_PLANES));
-    pending.clear();
+  /** Planes need a whole chunk, but long texts without them need not wait for it. */
+  private void sealPending(int end) {
+    List<List<@Nullable Object>> rows = pending.subList(sealed, end);
+    sendCells(columns, (long) chunks.size() * slots + sealed, rows);
+    sealed = end;
+    if (end < slots) {
+      rows.replaceAll(this::withPlanesOnly);
+    }
   }
 
-  private void send(
-      List<ColumnWriter> readers, List<List<@Nullable Object>> rows, List<String> old) {
-    int chunk = chunks.size();
+  private List<@Nullable Object> withPlanesOnly(List<@Nullable Object> row) {
+    List<@Nullable Object> kept = new ArrayList<>(row);
+    for (int column = 0; column < shape.columns().size(); column++) {
+      if (shape.stored(column).planes() == 0) {
+        kept.set(column, null);
+      }
+    }
+    return kept;
+  }
+
+  private void sendPending() {
+    sealPending(pending.size());
+    sendPlanes(pending, Collections.nCopies(columns.size(), Manifest.NO_PLANES));
+    pending.clear();
+    sealed = 0;
+  }
+
+  private void sendCells(
+      List<ColumnWriter> readers, long start, List<List<@Nullable Object>> rows) {
     for (int first = 0; first < rows.size(); first += sliceRows) {
       activity.checkWanted();
-      long firstRow = (long) chunk * slots + first;
+      long firstRow = start + first;
       List<List<@Nullable Object>> slice =
           rows.subList(first, Math.min(rows.size(), first + sliceRows));
       onAllCores(readers, column -> column.seal(firstRow, slice));
       readers.forEach(ColumnWriter::sendCells);
     }
+  }
+
+  private void sendPlanes(List<List<@Nullable Object>> rows, List<String> old) {
+    int chunk = chunks.size();
     List<String> planes = new ArrayList<>();
     for (ColumnWriter column : columns) {
       activity.checkWanted();
