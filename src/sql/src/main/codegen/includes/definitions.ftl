@@ -139,38 +139,43 @@ void Setting(Definition.Builder definition) :
     { definition.settings.add(Definition.Option.of(name.getSimple(), name.getParserPosition(), value)); }
 }
 
-/** The words of the zone after SET, none for RESET, and null for SHOW. */
-List<String> WholeZoneStatement() :
+SettingStatement WholeSettingStatement() :
 {
+    SettingStatement.Name name;
+    boolean show = false;
     List<String> words = new ArrayList<String>();
 }
 {
     (
-        <SHOW> ZoneSetting() { words = null; }
+        <SHOW> name = SessionSetting() { show = true; }
     |
-        <RESET> ZoneSetting()
+        <RESET> name = SessionSetting()
     |
-        <SET> ZoneSetting() [ LOOKAHEAD(1) ( <TO> | <EQ> ) ]
-        ( <DEFAULT_> | ZoneWord(words) ( ZoneWord(words) )* )
+        <SET> name = SessionSetting() [ LOOKAHEAD(1) ( <TO> | <EQ> ) ]
+        ( <DEFAULT_> | SettingWord(words) ( SettingWord(words) )* )
     )
     StatementEnd()
-    { return words; }
+    { return new SettingStatement(name, show, words.isEmpty() ? null : String.join(" ", words)); }
 }
 
-void ZoneSetting() : {}
+SettingStatement.Name SessionSetting() : { String name = ""; }
 {
     [ LOOKAHEAD(1) <SESSION> ]
     (
-        <TIME> <ZONE>
+        ( <TIME> <ZONE> | <TIMEZONE> ) { return SettingStatement.Name.TIME_ZONE; }
     |
-        <TIMEZONE>
-    |
-        ( <IDENTIFIER> | <ALL> )
-        { refuse("The only setting is the time zone. Write SET TIME ZONE 'UTC'."); }
+        ( <IDENTIFIER> | <ALL> ) { name = token.image; }
+        [ <DOT> <IDENTIFIER> { name += "." + token.image; } ]
+        {
+            if (!name.equalsIgnoreCase("tacit.max_read")) {
+                refuse("A session has two settings. Write SET TIME ZONE 'UTC', or SET tacit.max_read = 64.");
+            }
+            return SettingStatement.Name.MAX_READ;
+        }
     )
 }
 
-void ZoneWord(List<String> words) : { SqlIdentifier name; }
+void SettingWord(List<String> words) : { SqlIdentifier name; }
 {
     <QUOTED_STRING> { words.add(token.image.substring(1)); }
 |

@@ -16,9 +16,7 @@ import dev.tacit.sdk.query.Answer;
 import dev.tacit.sdk.query.ExplainedQuery;
 import dev.tacit.sdk.query.StatementTypes;
 import dev.tacit.sdk.step.ExplainedStep;
-import dev.tacit.sql.type.Zones;
 import java.math.BigDecimal;
-import java.time.ZoneId;
 import java.util.List;
 
 /** Converts between the API's types and those of the packages below, which may change. */
@@ -163,12 +161,11 @@ final class ApiTypes {
             : ChangeEstimate.Filtering.DATES;
   }
 
-  /** The answer of SHOW TIME ZONE. */
-  static QueryResult shown(ZoneId zone, Activity activity) {
-    List<QueryResult.Column> columns =
-        List.of(new QueryResult.Column("TimeZone", DataType.Kind.TEXT));
+  /** The answer of SHOW. */
+  static QueryResult shown(String setting, String value, Activity activity) {
+    List<QueryResult.Column> columns = List.of(new QueryResult.Column(setting, DataType.Kind.TEXT));
     return new QueryResult(
-        columns, List.of(new Row(columns, List.of(Zones.shown(zone)))), false, stats(activity));
+        columns, List.of(new Row(columns, List.of(value))), false, stats(activity));
   }
 
   /** The answer of a change. */

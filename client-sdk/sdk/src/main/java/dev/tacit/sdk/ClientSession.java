@@ -1,11 +1,14 @@
 package dev.tacit.sdk;
 
 import dev.tacit.planner.scan.PathOptions;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.query.Answer;
 import dev.tacit.sql.change.Change;
-import dev.tacit.sql.change.ZoneStatement;
+import dev.tacit.sql.parse.Parser;
+import dev.tacit.sql.syntax.SettingStatement;
 import dev.tacit.sql.type.SessionZone;
+import dev.tacit.sql.type.Zones;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,12 +19,14 @@ import java.util.function.Supplier;
 final class ClientSession {
   private final ClientParts parts;
   private final ZoneId firstZone;
+  private final ReadLimit firstMaxRead;
   private volatile ZoneId zone;
   private volatile PathOptions options;
 
   ClientSession(ClientParts parts, ZoneId zone, PathOptions options) {
     this.parts = parts;
     this.firstZone = zone;
+    this.firstMaxRead = options.maxRead();
     this.zone = zone;
     this.options = options;
   }
@@ -106,14 +111,24 @@ final class ClientSession {
 
   private QueryResult answer(String sql, Activity activity, Supplier<Answer> query) {
     WarmUp.start();
-    ZoneStatement setting = ZoneStatement.parse(sql).orElse(null);
-    if (setting == null) {
-      return ApiTypes.result(query.get(), activity);
+    return Parser.setting(sql)
+        .map(setting -> apply(setting, activity))
+        .orElseGet(() -> ApiTypes.result(query.get(), activity));
+  }
+
+  private QueryResult apply(SettingStatement setting, Activity activity) {
+    boolean ofZone = setting.name() == SettingStatement.Name.TIME_ZONE;
+    String value = setting.value();
+    if (setting.show()) {
+      return ofZone
+          ? ApiTypes.shown("TimeZone", Zones.shown(zone), activity)
+          : ApiTypes.shown(
+              "tacit.max_read", Long.toString(options.maxRead().megabytes()), activity);
+    } else if (ofZone) {
+      zone = value == null || value.equals("local") ? firstZone : Zones.setting(value);
+    } else {
+      options = options.withMaxRead(value == null ? firstMaxRead : ReadLimit.parse(value));
     }
-    if (!(setting instanceof ZoneStatement.Show)) {
-      zone = setting instanceof ZoneStatement.Set set ? set.zone() : firstZone;
-      return ApiTypes.counts(List.of(0L), activity);
-    }
-    return ApiTypes.shown(zone, activity);
+    return ApiTypes.counts(List.of(0L), activity);
   }
 }

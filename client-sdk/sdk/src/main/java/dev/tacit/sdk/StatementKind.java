@@ -10,7 +10,7 @@ public enum StatementKind {
   DELETE,
   /** CREATE, ALTER, DROP, VACUUM, REFRESH and TRUST. */
   DEFINITION,
-  /** SET and RESET of the time zone. */
+  /** SET and RESET. */
   SETTING;
 
   /** Goes by the first word. Text that starts no change counts as a query. */

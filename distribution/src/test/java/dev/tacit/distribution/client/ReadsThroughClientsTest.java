@@ -95,6 +95,17 @@ class ReadsThroughClientsTest {
   }
 
   @Test
+  void aSessionSetsItsOwnLimitOnReads() {
+    variables.put("TACIT_MAX_READ", "0");
+    assertThat(tacit(0, "sql", "SET tacit.max_read = 3; SHOW tacit.max_read; " + TOTAL).out())
+        .containsSubsequence("3", "42");
+    assertThat(tacit(1, "sql", "SET tacit.max_read TO '3'; RESET tacit.max_read; " + TOTAL).err())
+        .contains("--max-read 1");
+    assertThat(tacit(1, "sql", "SET tacit.max_read = -1").err()).contains("whole number");
+    assertThat(tacit(1, "sql", "SET tacit.other = 1").err()).contains("two settings");
+  }
+
+  @Test
   void theCommandLineVerifiesQueriesAndRunsTheRest() {
     CommandRun script =
         tacit(

@@ -77,7 +77,7 @@ class PathsWireTest {
           lookup    | SELECT id FROM orders WHERE note = %s ORDER BY id                                    | repeat('hushhush', 5) ~ '70'; repeat('hushhush', 1) ~ ''
           lookup    | SELECT id, amount FROM orders WHERE amount BETWEEN %s ORDER BY id                    | 73164200050 AND 73164200079; 73164209999 AND 0; NULL AND 73164200079
           lookup    | SELECT code FROM orders WHERE id IN (%s) ORDER BY id                                 | 73164200000, 73164200900, 73164201999; 73164200001, 73164200001, NULL; 1, 2, 3
-          lookup    | SELECT id, amount FROM orders ORDER BY amount DESC LIMIT 5 OFFSET %s                 | 1100; 1998; 2040
+          lookup    | SELECT id, amount FROM orders ORDER BY amount DESC LIMIT 5 OFFSET %s                 | 0; 3; 1100; 1998; 2040
           scan      | SELECT id, code FROM orders WHERE kind = %1$s AND shop = %1$s ORDER BY id            | 3; 73164209999; NULL
           read      | SELECT COUNT(DISTINCT note), MAX(code) FROM orders WHERE amount - id > %s            | 0; 73164209999; NULL
           read scan | SELECT label, SUM(amount) FROM orders JOIN kinds USING (kind) WHERE label <> %s GROUP BY 1 ORDER BY 1 | 'hushhush1'; 'hushhush'; NULL

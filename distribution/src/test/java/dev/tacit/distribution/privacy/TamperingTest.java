@@ -187,6 +187,27 @@ class TamperingTest {
         .hasFieldOrPropertyWithValue("code", ErrorCode.BAD_REPLY);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"NUMERIC", "DOUBLE PRECISION"})
+  void aVerificationComparesEveryDigitOfASum(String type) {
+    client.execute("CREATE TABLE fine (k INTEGER, v " + type + ")");
+    client.execute("INSERT INTO fine VALUES (1, 0.5), (2, 10000000000000), (3, 7.25)");
+    assertThat(client.verify("SELECT SUM(v / 3), SUM(v * 1.1) FROM fine").stats().verified())
+        .isTrue();
+    AtomicReference<byte[]> earlier = new AtomicReference<>();
+    wire.tamper =
+        exchange ->
+            isRound(exchange)
+                ? forge(
+                    exchange, frame -> earlier.updateAndGet(old -> old == null ? frame : old), true)
+                : exchange.response();
+    String sum = "SELECT SUM(v) FROM fine WHERE k > ?";
+    assertThat(client.verify(sum, 0).stats().paths()).containsExactly("scan");
+    assertThatThrownBy(() -> client.verify(sum, 1))
+        .hasMessageContaining("differs from that of the sealed columns");
+    client.drop("fine");
+  }
+
   @Test
   void damageToAStoredPlaneShowsThoughItsChecksumIsMended() throws IOException {
 

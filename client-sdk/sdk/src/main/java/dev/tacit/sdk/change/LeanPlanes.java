@@ -3,13 +3,16 @@ package dev.tacit.sdk.change;
 import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Lean;
+import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sql.algebra.SqlWriter;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Decides which of its default planes a column keeps: digits while it is narrow, a calendar for a
@@ -40,6 +43,19 @@ final class LeanPlanes {
       }
     }
     return grown.withShape(shape.withPlanes(roles, Lean.PLAIN));
+  }
+
+  /** A sentence for each column that a change leaves with fewer of its default planes. */
+  static Stream<String> losses(TableShape before, TableShape after) {
+    return after.columns().stream()
+        .filter(column -> column.lean() != null && before.rows() > 0)
+        .filter(column -> !column.roles().containsAll(before.column(column.name()).roles()))
+        .map(
+            column ->
+                ("Column %s outgrows its default planes, so the server can do less with it. SET"
+                     + " ROLES gives planes of any width, and VACUUM %s gives these back if the"
+                     + " stored values fit them.")
+                    .formatted(column.name(), SqlWriter.name(after.name())));
   }
 
   /** Whole hours are a few planes more. A finer time of day gets none, and spoils no date. */

@@ -114,7 +114,7 @@ final class Transaction implements AutoCloseable {
         if (e.code() != ErrorCode.STALE_PLAN || attempt == ATTEMPTS) {
           throw e;
         }
-        progress.note("Another change to the table came first, so this one starts again.");
+        progress.note("The table has a newer version, so this change starts again.");
       }
     }
   }
@@ -219,6 +219,9 @@ final class Transaction implements AutoCloseable {
       draft.settle(ring, domains);
     }
     Rewrites rewrites = new Rewrites(draft, draft.shape(encryption, ring), ring, edit);
+    if (draft.base != null) {
+      LeanPlanes.losses(draft.base.table.shape, rewrites.shape).forEach(progress::note);
+    }
     progress.planned(rewrites.estimate());
     return rewrites;
   }

@@ -2,7 +2,7 @@ package dev.tacit.sdk.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tacit.planner.scan.LongOffsets;
+import dev.tacit.planner.scan.IndexedOffsets;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -139,7 +139,8 @@ public final class QueryRunner {
               statement.run(
                   PathOptions.READ_ONLY.withMaxRows(options.maxRows()),
                   (query, steps, secrets) -> {
-                    Verification verification = new Verification(query, secrets::get);
+                    Verification verification =
+                        new Verification(statement.resolved.block(), query, secrets::get);
                     Supplier<List<List<@Nullable Object>>> rows =
                         new StepSequence(verification.reference, steps, secrets, halts, activity)
                             .exchange(null);
@@ -386,7 +387,7 @@ public final class QueryRunner {
           scans.open(
               resolved,
               current.snapshot,
-              LongOffsets.in(resolved.block(), secrets::get),
+              IndexedOffsets.in(resolved.block(), secrets::get),
               options,
               activity)) {
         Query query = session.plan().query();

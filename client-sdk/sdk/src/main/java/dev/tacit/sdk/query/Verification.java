@@ -6,8 +6,10 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Secret;
 import dev.tacit.sql.algebra.SortOrder;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * tie in the ORDER BY may come in any order, and a LIMIT may take any of them.
  */
 final class Verification {
-  /** A scan divides a sum where a read sums quotients, so their last digits may differ. */
+  /** A scan divides or scales a sum where a read sums rounded terms, so last digits may differ. */
   private static final MathContext QUOTIENT_DIGITS = new MathContext(12);
 
   /** The query on reads alone, with every row that its LIMIT chooses among and their sort keys. */
@@ -34,7 +36,12 @@ final class Verification {
 
   private final SortOrder order;
 
-  Verification(Query read, IntFunction<Secret> secrets) {
+  private final boolean sumsRoundedTerms;
+
+  Verification(Block written, Query read, IntFunction<Secret> secrets) {
+    sumsRoundedTerms =
+        written.walk().anyMatch(Expr.Aggregation.class::isInstance)
+            && written.walk().anyMatch(Verification::roundsInRows);
     Block finish = read.finish();
     if (finish.groupBy() == null
         && finish.where().isEmpty()
@@ -88,11 +95,24 @@ final class Verification {
     }
   }
 
-  private static List<?> comparable(List<@Nullable Object> row, List<Column> columns) {
+  private static boolean roundsInRows(Expr value) {
+    return value instanceof Expr.Call
+        && value.args().size() > 1
+        && mayRound(value.type())
+        && (value.is(Builtin.DIVIDE) || !value.type().is(Declared.NUMERIC))
+        && !value.constant()
+        && value.walk().noneMatch(Expr.Aggregation.class::isInstance);
+  }
+
+  private static boolean mayRound(DataType type) {
+    return type.floating() || type.scale() > DataType.MAX_PRECISION;
+  }
+
+  private List<?> comparable(List<@Nullable Object> row, List<Column> columns) {
     List<@Nullable Object> values = new ArrayList<>();
     for (Column column : columns) {
       Object value = row.get(values.size());
-      boolean exact = column.type().scale() <= DataType.MAX_PRECISION && !column.type().floating();
+      boolean exact = !sumsRoundedTerms || !mayRound(column.type());
       values.add(
           value instanceof BigDecimal number
               ? (exact ? number : number.round(QUOTIENT_DIGITS)).stripTrailingZeros()

@@ -101,7 +101,7 @@ public final class ScanRunner {
     this.vault = vault;
   }
 
-  /** {@code skipping} is as {@link LongOffsets} finds it. */
+  /** {@code skipping} is as {@link IndexedOffsets} finds it. */
   public Session open(
       Resolved query,
       Snapshot snapshot,

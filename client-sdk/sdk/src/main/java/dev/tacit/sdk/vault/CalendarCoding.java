@@ -102,16 +102,12 @@ final class CalendarCoding implements Codebook {
 
   @Override
   public BigInteger offset() {
-    throw notLinear();
+    return BigInteger.valueOf(firstYear).shiftLeft(below(Unit.YEAR) - below(unit));
   }
 
   @Override
   public BigDecimal step() {
-    throw notLinear();
-  }
-
-  private static IllegalStateException notLinear() {
-    return new IllegalStateException("the codes of a calendar are not evenly spaced");
+    throw new IllegalStateException("the codes of a calendar are not evenly spaced");
   }
 
   @Override

@@ -65,7 +65,7 @@ public final class PathPlanner {
    * Takes what a plan depends on, all of which is public.
    *
    * @param shapes by name, of the query's encrypted tables and of the views
-   * @param skipping as {@link LongOffsets} finds it
+   * @param skipping as {@link IndexedOffsets} finds it
    * @param rings gives the ring of a name
    */
   public PathPlanner(

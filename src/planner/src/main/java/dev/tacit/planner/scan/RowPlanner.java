@@ -310,6 +310,8 @@ final class RowPlanner {
     }
     return ring.forWords()
         ? "In the word layout, order by columns of up to 8 bits."
-        : "Order by a column outside a domain.";
+        : key instanceof ColumnRef
+            ? "Order by a column outside a domain."
+            : "Order by stored columns.";
   }
 }

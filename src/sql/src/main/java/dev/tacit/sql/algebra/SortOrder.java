@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sorts rows, skips {@code offset} of them and keeps at most {@code limit}.
  *
- * @param window a secret that lists the true offset and limit. With it, {@code limit} is only a
- *     power of two that covers both, and the rows wait for {@link #exact}
+ * @param window a secret that lists the true limit, and the offset if one is written. With it,
+ *     {@code limit} is only a power of two that covers both, and the rows wait for {@link #exact}
  */
 public record SortOrder(
     List<Key> keys, long offset, @Nullable Long limit, Expr.@Nullable Hidden window) {
@@ -35,7 +35,13 @@ public record SortOrder(
         secrets.apply(window.secret()).values().stream()
             .map(count -> ((BigDecimal) count).longValue())
             .toList();
-    return new SortOrder(keys, counts.get(0), limit == null ? null : counts.get(1));
+    return new SortOrder(
+        keys, hasOffset(secrets) ? counts.get(1) : 0, limit == null ? null : counts.get(0));
+  }
+
+  /** That follows from how the statement is written: a secret offset counts also where it is 0. */
+  public boolean hasOffset(IntFunction<Secret> secrets) {
+    return window == null ? offset > 0 : secrets.apply(window.secret()).values().size() > 1;
   }
 
   /** The same order from its first row, so with those that it skips. It must have a limit. */

@@ -7,8 +7,9 @@ import dev.tacit.sql.Position;
 import dev.tacit.sql.parse.grammar.Grammar;
 import dev.tacit.sql.parse.grammar.ParseException;
 import dev.tacit.sql.syntax.Definition;
+import dev.tacit.sql.syntax.SettingStatement;
 import dev.tacit.sql.syntax.Syntax;
-import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +44,11 @@ public final class Parser {
     return run(sql, Grammar::WholeDefinition);
   }
 
-  /** The words of the zone after SET, none for RESET, and null for SHOW. */
-  public static @Nullable List<String> zoneStatement(String sql) {
-    return Parser.<@Nullable List<String>>run(sql, Grammar::WholeZoneStatement);
+  /** Empty if the first word starts another kind of statement. */
+  public static Optional<SettingStatement> setting(String sql) {
+    return SqlText.firstWord(sql).matches("SET|RESET|SHOW")
+        ? Optional.of(run(sql, Grammar::WholeSettingStatement))
+        : Optional.empty();
   }
 
   private static <T extends @Nullable Object> T run(String sql, Production<T> production) {

@@ -59,7 +59,8 @@ public final class RowWindow {
     }
     long skipped = Objects.requireNonNullElse(offset, 0L);
     long kept = Objects.requireNonNullElse(limit, (long) MAX_ROWS);
-    int secret = terms.file(List.of(constant(skipped), constant(kept)), null, ordered);
+    List<Long> counts = ordered.offset == null ? List.of(kept) : List.of(kept, skipped);
+    int secret = terms.file(counts.stream().map(this::constant).toList(), null, ordered);
     return new SqlOrderBy(
         ordered.getParserPosition(),
         body,

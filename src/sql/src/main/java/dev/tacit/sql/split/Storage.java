@@ -14,8 +14,8 @@ import java.util.Set;
  * @param shapes by name, those of views included
  * @param listed the sources whose matching rows the client fetches, since no scan can do their part
  * @param read the sources whose whole columns it reads
- * @param skipping the sources whose step is to skip a long OFFSET itself, each with its LIMIT
- *     rounded up
+ * @param skipping the sources whose step is to skip an OFFSET itself, each with its LIMIT rounded
+ *     up
  */
 public record Storage(
     Map<String, TableShape> shapes,

@@ -9,14 +9,19 @@ import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.sdk.QueryResult;
+import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.change.ChangeProgress;
+import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.trust.TrustRecords;
 import dev.tacit.sdk.vault.Vault;
+import dev.tacit.sql.change.Change;
 import dev.tacit.sql.type.SessionZone;
 import dev.tacit.testkit.Answers;
 import dev.tacit.testkit.InterpretedStore;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +92,32 @@ class LeanPlanesTest {
     assertThat(paths(sql)).containsOnly("scan");
   }
 
+  /** The columns start in different years, and their years have different widths. */
+  @ParameterizedTest
+  @ValueSource(strings = {"<", "<=", "=", "<>", ">=", ">"})
+  void twoCalendarsCompareDigitByDigit(String comparison) throws SQLException {
+    Path file =
+        Answers.table(
+            reference,
+            directory,
+            "c",
+            """
+            SELECT a, CASE WHEN i % 4 = 0 AND i < 200 THEN a
+                ELSE DATE '2011-03-01' + CAST(NULLIF(i * 977 % 6000, 977) AS INTEGER) END AS b,
+              a + INTERVAL (i % 3 * 86401 - 86400) SECOND AS c
+            FROM (SELECT i, DATE '2018-12-30' + CAST(NULLIF(i * 31 % 1500, 62) AS INTEGER) AS a
+              FROM range(300) r(i))\
+            """);
+    store.load("c", file, FileOptions.DEFAULT, LoadMode.CREATE, Map.of());
+    for (String sides :
+        List.of("a # b", "b # a", "CAST(c AS DATE) # a", "NOT b # CAST(c AS DATE)")) {
+      store.scans.clear();
+      assertThat(paths("SELECT COUNT(*) FROM c WHERE " + sides.replace("#", comparison)))
+          .containsExactly("scan");
+      assertThat(store.scans.get(0).circuit().nodes()).hasSizeLessThan(2000);
+    }
+  }
+
   @Test
   void aTimeWithSecondsSpoilsNoDate() throws SQLException {
     String monthly =
@@ -124,6 +155,33 @@ class LeanPlanesTest {
     store.change("VACUUM t");
     assertThat(roles())
         .startsWith("id[] few[FILTER, SUM] wide[SUM] city[FILTER] name[] sold[FILTER]");
+  }
+
+  @Test
+  void aChangeSaysWhichColumnsLoseTheirPlanes() {
+    assertThat(notes("UPDATE t SET few = 2 WHERE id = 1001")).isEmpty();
+    assertThat(notes("UPDATE t SET few = few * id WHERE id = 0"))
+        .singleElement()
+        .asString()
+        .contains("Column few outgrows", "VACUUM");
+    assertThat(notes("ALTER TABLE t ALTER city SET ROLES ()")).isEmpty();
+    assertThat(notes("VACUUM t")).isEmpty();
+    assertThat(roles()).contains("few[FILTER, SUM]");
+  }
+
+  private List<String> notes(String sql) {
+    List<String> notes = new ArrayList<>();
+    Changes.run(
+        store.vault,
+        Change.parse(sql, List.of()).orElseThrow(),
+        new ChangeProgress() {
+          @Override
+          public void note(String sentence) {
+            notes.add(sentence);
+          }
+        },
+        new Activity(store.clock));
+    return notes;
   }
 
   @Test

@@ -155,10 +155,10 @@ class LookupTest {
   }
 
   @Test
-  void aLongOffsetNeitherShowsNorCosts() throws SQLException {
+  void noOffsetShowsOrCosts() throws SQLException {
 
     Set<List<String>> requests = new HashSet<>();
-    for (int offset : List.of(100, 900, 3_000_000)) {
+    for (int offset : List.of(0, 1, 20, 59, 60, 100, 900, 3_000_000)) {
       List<String> made = new ArrayList<>();
       STORE.onRequest = made::add;
       check("SELECT * FROM t ORDER BY id LIMIT 5 OFFSET " + offset);

@@ -6,12 +6,14 @@ import dev.tacit.circuit.Polynomials;
 import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.outcome.Obstacles;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
@@ -23,6 +25,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -70,6 +73,24 @@ public final class StoredColumns {
     return CalendarParts.named(table, column.name())
         .map(part -> stored.withBits(requireNonNull(stored.calendar()).bits(part.unit())))
         .orElse(stored);
+  }
+
+  /** Columns of one grid count alike but for their offsets, so their digits can be compared. */
+  public String grid(ColumnRef column) {
+    return unit(column).map(unit -> "calendar " + unit).orElseGet(() -> shape(column).grid());
+  }
+
+  /** The finest field of a calendar's part. */
+  public Optional<CalendarShape.Unit> unit(ColumnRef column) {
+    return CalendarParts.named(table, column.name()).map(CalendarParts.Part::unit);
+  }
+
+  /** How many of the low bits of its offset are zero. */
+  public int alignedBits(ColumnRef column) {
+    ColumnShape shape = shape(column);
+    return unit(column).isPresent()
+        ? shape.bits() - requireNonNull(shape.calendar()).yearBits()
+        : ColumnShape.lowBits(shape.bits());
   }
 
   private int index(ColumnRef column) {
@@ -270,7 +291,15 @@ public final class StoredColumns {
             + role
             + " role, which "
             + use
-            + " needs. Run: "
+            + " needs."
+            + (shape(column).roles().contains(role)
+                    && shape(column).calendar() != null
+                    && !column.type().equals(DataType.DATE)
+                ? " Its date in UTC, as in CAST("
+                    + SqlWriter.name(shape(column).name())
+                    + " AS DATE), needs no more."
+                : "")
+            + " Run: "
             + alter(column)
             + " SET ROLES ("
             + roles

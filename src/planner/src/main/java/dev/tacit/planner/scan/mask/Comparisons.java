@@ -190,18 +190,22 @@ public final class Comparisons {
   }
 
   /**
-   * Offsets are zero below the narrower column's top digit, so the low digits compare as they are.
-   * Each value of that top digit is a secret bound on the wider column's remaining ones.
+   * Offsets are zero below the narrower column's top digit or year, so the low digits compare as
+   * they are. Each value of the rest is a secret bound on the wider column's remaining ones.
    */
   private DigitOrder<RowValue> order(ColumnRef wide, ColumnRef narrow) {
     List<Digit> ours = columns.digits(wide);
     List<Digit> theirs = columns.digits(narrow);
-    int low = theirs.size() - 1;
-    Digit top = theirs.get(low);
+    int shift = columns.alignedBits(narrow);
+    int low = (int) theirs.stream().filter(digit -> digit.slice().shift() < shift).count();
+    List<Digit> top = theirs.subList(low, theirs.size());
     List<RowValue> greater = new ArrayList<>();
     List<RowValue> equal = new ArrayList<>();
-    for (int v = 0; v < top.radix(); v++) {
-      BigInteger code = BigInteger.valueOf(v).shiftLeft(top.slice().shift());
+    for (int v = 0; v < 1 << top.stream().mapToInt(digit -> digit.slice().bits()).sum(); v++) {
+      BigInteger code = BigInteger.valueOf(v).shiftLeft(shift);
+      RowValue here =
+          graph.product(
+              top.stream().map(digit -> digit.positions().get(digit.slice().of(code))).toList());
       DigitOrder<RowValue> high =
           DigitComparison.against(
               graph,
@@ -209,8 +213,8 @@ public final class Comparisons {
               owner ->
                   code.add(owner.codebook(narrow).offset())
                       .subtract(owner.codebook(wide).offset()));
-      greater.add(graph.times(top.positions().get(v), high.beyond()));
-      equal.add(graph.times(top.positions().get(v), high.equal()));
+      greater.add(graph.times(here, high.beyond()));
+      equal.add(graph.times(here, high.equal()));
     }
     return DigitComparison.merge(
         graph,

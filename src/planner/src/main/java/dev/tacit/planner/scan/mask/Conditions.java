@@ -5,6 +5,7 @@ import dev.tacit.planner.scan.column.RowValue;
 import dev.tacit.planner.scan.column.StoredColumns;
 import dev.tacit.planner.scan.owner.Expressions;
 import dev.tacit.planner.scan.owner.SignedCondition;
+import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -299,16 +300,30 @@ public final class Conditions {
   }
 
   private Optional<RowValue> aligned(SignedCondition claim) {
-    List<Expr> sides = claim.condition().args();
+    List<Expr> sides = claim.condition().args().stream().map(this::withoutDayCast).toList();
     return ColumnComparison.comparison(claim)
         .flatMap(
             comparison ->
                 sides.get(0) instanceof ColumnRef left
                         && sides.get(1) instanceof ColumnRef right
-                        && stored.shape(left).grid().equals(stored.shape(right).grid())
+                        && stored.grid(left).equals(stored.grid(right))
                         && (comparison.list() || stored.shape(left).ordered() || left.equals(right))
                     ? Optional.of(comparisons.aligned(left, comparison, right))
                     : Optional.empty());
+  }
+
+  /** The start of a day compares alike as a date and as a timestamp. */
+  private Expr withoutDayCast(Expr side) {
+    return side.is(Builtin.CAST)
+            && side.args().get(0) instanceof ColumnRef day
+            && stored.unit(day).equals(Optional.of(CalendarShape.Unit.DAY))
+            && Stream.of(side, day)
+                .allMatch(
+                    value ->
+                        value.type().equals(DataType.DATE)
+                            || value.type().equals(DataType.TIMESTAMP))
+        ? day
+        : side;
   }
 
   private Optional<RowValue> chosen(SignedCondition claim) {
@@ -382,7 +397,10 @@ public final class Conditions {
       return TruthTable.of(stored, columns, claim::holds);
     }
     List<Expr> sides = claim.condition().args();
-    String names = columns.stream().map(ColumnRef::name).collect(Collectors.joining(" and "));
+    String names =
+        columns.stream()
+            .map(column -> stored.shape(column).name())
+            .collect(Collectors.joining(" and "));
     if (sides.size() == 2
         && sides.get(0) instanceof ColumnRef left
         && sides.get(1) instanceof ColumnRef right
@@ -392,7 +410,8 @@ public final class Conditions {
       String domain =
           " SET DOMAIN "
               + SqlWriter.name(
-                  Objects.requireNonNullElse(stored.shape(left).domain(), left.name()));
+                  Objects.requireNonNullElse(
+                      stored.shape(left).domain(), stored.shape(left).name()));
       return unfit(
           claim,
           new TacitException(

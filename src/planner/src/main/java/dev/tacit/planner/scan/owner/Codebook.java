@@ -16,7 +16,10 @@ public interface Codebook {
   /** Null if no row can have the value. */
   @Nullable BigInteger code(Object value);
 
-  /** A value that is not text has the ordinal (offset + code) times step. */
+  /**
+   * A value that is not text has the ordinal (offset + code) times step. A calendar has no step,
+   * and its offset makes its years count from 0.
+   */
   BigInteger offset();
 
   BigDecimal step();

@@ -11,15 +11,12 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 
 /** Finds where an index should skip the rows of an OFFSET, which other steps would return. */
-public final class LongOffsets {
-  /** Up to so many rows come back for about the price of a few. */
-  private static final long SHORT_ROWS = 64;
-
-  private LongOffsets() {}
+public final class IndexedOffsets {
+  private IndexedOffsets() {}
 
   /**
-   * For each such source, its LIMIT rounded up to a power of two. That is a row cap, and so
-   * structure; the OFFSET shows only as far as the cap of both together does.
+   * For each source whose LIMIT has an OFFSET of any size, that LIMIT rounded up to a power of two.
+   * It is then the row cap, and so structure.
    */
   public static Map<Integer, Long> in(Block query, IntFunction<Secret> secrets) {
     Map<Integer, Long> limits = new HashMap<>();
@@ -29,15 +26,13 @@ public final class LongOffsets {
             leaf -> {
               if (leaf instanceof Block.Sorted sorted
                   && sorted.order().limit() != null
+                  && sorted.order().hasOffset(secrets)
                   && sorted.block().from() instanceof Block.Stored stored
                   && stored.table().encryption() != null
                   && isPlain(sorted.block())) {
                 SortOrder order = sorted.order();
                 long kept = Objects.requireNonNull(order.exact(secrets).limit());
-                long cap = order.window() == null ? kept : Powers.atLeast((int) kept);
-                if (Objects.requireNonNull(order.fromStart().limit()) > Math.max(SHORT_ROWS, cap)) {
-                  limits.put(stored.id(), cap);
-                }
+                limits.put(stored.id(), order.window() == null ? kept : Powers.atLeast((int) kept));
               }
             });
     return limits;
