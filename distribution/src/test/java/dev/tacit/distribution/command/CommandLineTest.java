@@ -190,7 +190,7 @@ class CommandLineTest {
     Outcome run =
         tacit(
             "UPDATE e SET amount = 2 WHERE note = 'a'; SELECT SUM(amount) FROM e WHERE city ="
-                + " 'Oslo'; SELECT COUNT(*) FROM e WHERE amount > 1; DELETE FROM t",
+                + " 'Oslo'; SELECT COUNT(*) FROM e WHERE amount > 2; DELETE FROM t",
             "sql",
             "--format",
             "json");
