@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/tuneinsight/lattigo/v6/ring"
+import (
+	"slices"
+
+	"github.com/tuneinsight/lattigo/v6/ring"
+)
 
 // The sums go coefficient by coefficient, as far as their outputs, which is a multiple of eight.
 // An output may be its own base, or a vector of one of the first four terms.
@@ -52,9 +56,11 @@ func (p *Prime) Multiply(a, b, out []uint64) {
 
 // Dot writes to out base, which is zero if empty, plus the terms.
 func (p *Prime) Dot(base Pair, terms []Scaled, out Pair) {
-	s := sum{kind: dot, base: base[:], out: out[:], terms: make([]term, len(terms))}
-	for i, t := range terms {
-		s.terms[i].vectors = [4][]uint64{t.Factor, t.Pair[0], t.Pair[1]}
+	// A batch makes thousands of calls with a few terms each, which then leave no garbage.
+	s := sum{kind: dot, base: base[:], out: out[:], terms: make([]term, 0, 4)}
+	s.terms = slices.Grow(s.terms, len(terms))
+	for _, t := range terms {
+		s.terms = append(s.terms, term{vectors: [4][]uint64{t.Factor, t.Pair[0], t.Pair[1]}})
 	}
 	p.add(s)
 }

@@ -27,14 +27,6 @@ func unwrap(v backend.Value) ciphertext {
 	return v.(ciphertext)
 }
 
-func unwrapAll(values []backend.Value) []ciphertext {
-	all := make([]ciphertext, len(values))
-	for i, v := range values {
-		all[i] = unwrap(v)
-	}
-	return all
-}
-
 func (e *evaluator) scratch(level int) ciphertext {
 	return ciphertext{e.space.Scratch(level), e.space.Scratch(level)}
 }

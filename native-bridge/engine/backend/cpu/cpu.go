@@ -1,5 +1,5 @@
 // Package cpu is the back end that computes in host memory, on the vector kernels and Lattigo.
-// It takes one chunk at a time, and is the reference that any other back end must agree with.
+// It is the reference that any other back end must agree with.
 package cpu
 
 import (
@@ -26,9 +26,6 @@ func (Backend) NewEvaluator(c *circuit.Circuit, keys evalkey.Set) (backend.Evalu
 	return &evaluator{circuit: c, space: c.Space, keys: keys}, nil
 }
 
-// BatchSize is one, since a core gains nothing from more, and each would keep its values alive.
-func (e *evaluator) BatchSize(int64) int { return 1 }
-
 // Close has nothing to give back: the keys and the pool outlive the run.
 func (e *evaluator) Close() {}
 
@@ -42,12 +39,23 @@ func (e *evaluator) ReadInput(port circuit.Port, data []byte) (backend.Value, er
 }
 
 func (e *evaluator) Apply(ctx context.Context, node *circuit.Node, args []backend.Value, batch []backend.Chunk) (backend.Value, error) {
+	if len(batch) > 1 {
+		return e.applyToBatch(ctx, node, args, batch)
+	}
 	var chunk backend.Chunk
 	if len(batch) > 0 {
 		chunk = batch[0]
 	}
-	out, err := e.apply(ctx, node, unwrapAll(args), chunk)
+	out, err := e.apply(ctx, node, ofChunk(args, 0), chunk)
 	return wrap(out), err
 }
 
-func (e *evaluator) Release(v backend.Value) { e.recycle(unwrap(v)) }
+func (e *evaluator) Release(v backend.Value) {
+	all, ok := v.(batched)
+	if !ok {
+		all = batched{unwrap(v)}
+	}
+	for _, c := range all {
+		e.recycle(c)
+	}
+}

@@ -11,11 +11,11 @@ import (
 )
 
 func (e *evaluator) WritePartial(sums []backend.Value) ([]byte, error) {
-	return codec.WritePartial(e.space, slices.Concat(unwrapAll(sums)...)), nil
+	return codec.WritePartial(e.space, slices.Concat(ofChunk(sums, 0)...)), nil
 }
 
 func (e *evaluator) AddPartial(sums []backend.Value, partial []byte) error {
-	return addPartial(e.circuit, slices.Concat(unwrapAll(sums)...), partial)
+	return addPartial(e.circuit, slices.Concat(ofChunk(sums, 0)...), partial)
 }
 
 // AddPartials checks both.

@@ -11,6 +11,8 @@ import (
 	"tacit.dev/engine/guard"
 )
 
+var errClosed = errors.New("the chunk is closed")
+
 // plainOperands is a chunk's plaintext operands, as a dot product needs them.
 type plainOperands interface {
 	isZero(operand int) bool
@@ -113,7 +115,7 @@ func (k *encodedChunk) use(operands []int, work func([]ring.Poly)) error {
 	k.lock.RLock()
 	defer k.lock.RUnlock()
 	if k.polys == nil {
-		return errors.New("the chunk is closed")
+		return errClosed
 	}
 	polys := make([]ring.Poly, len(operands))
 	for i, operand := range operands {

@@ -13,14 +13,17 @@ func (e *evaluator) NewSum(shape circuit.SumShape) (backend.Value, error) {
 	return sum, nil
 }
 
-func (e *evaluator) AddToTotal(node *circuit.Node, total backend.Value, args []backend.Value, _ int) error {
+func (e *evaluator) AddToTotal(node *circuit.Node, total backend.Value, args []backend.Value, chunks int) error {
 	sum := unwrap(total)
-	if node.Op == circuit.Accumulate {
-		e.tensor(sum, nonZeroPairs(unwrapAll(args)), sum)
-		return nil
-	}
-	for k, term := range unwrap(args[0]) {
-		e.space.Add(term, sum[k])
+	for chunk := range chunks {
+		own := ofChunk(args, chunk)
+		if node.Op == circuit.Accumulate {
+			e.tensor(sum, nonZeroPairs(own), sum)
+			continue
+		}
+		for k, term := range own[0] {
+			e.space.Add(term, sum[k])
+		}
 	}
 	return nil
 }

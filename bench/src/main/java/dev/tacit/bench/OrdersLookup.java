@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.stream.Stream;
 
 /** One row by its key, among TPC-H's 1.5 million orders, with no planes and no reads. */
 final class OrdersLookup {
@@ -21,6 +23,9 @@ final class OrdersLookup {
   private static final List<Long> PRESENT = List.of(3_000_001L, 7L, 5_999_975L, 1_234_560L);
 
   private static final List<Long> ABSENT = List.of(3_000_010L, 7_000_000L);
+
+  /** Over the first few, the JVMs still compile code and their heaps still grow. */
+  private static final int PASSES = 5;
 
   private final StorageRun run;
 
@@ -38,21 +43,30 @@ final class OrdersLookup {
                 () -> run.owner().loadEncrypted(TABLE, file, LoadOptions.DEFAULT.noPlanes())));
     double before = Baselines.unitSeconds();
     List<Attempt> all = new ArrayList<>();
-    for (long key : Iterables.concat(PRESENT, ABSENT)) {
+    List<Long> keys = Stream.concat(PRESENT.stream(), ABSENT.stream()).toList();
+    for (long key : Iterables.concat(Collections.nCopies(PASSES, keys))) {
       all.add(
           lookUp(
               key, all.isEmpty() ? "first, key " : ABSENT.contains(key) ? "absent key " : "key "));
     }
     Yardstick unit = Yardstick.since(before);
     run.report().add(unit.toString());
-    run.report().add(Attempt.table(SQL + ", with no reads. CPU is both sides'.", all, unit));
+    List<Attempt> last = all.subList(all.size() - keys.size(), all.size());
+    run.report()
+        .add(
+            Attempt.table(
+                SQL + ", with no reads. CPU is both sides'.", all.subList(0, keys.size()), unit));
+    run.report()
+        .add(
+            Attempt.table(
+                "The same, after " + (all.size() - keys.size()) + " lookups", last, unit));
     List<Attempt> later = all.subList(1, all.size());
     Targets targets = run.report().targets();
     targets.atLeast(
         "Exact lookups", (double) all.stream().filter(Attempt::exact).count(), all.size(), "");
     targets.atMost(
-        "Median CPU of a later lookup",
-        unit.units(Series.medianOf(later.stream().mapToDouble(Attempt::cpu))),
+        "Median CPU of the last lookups",
+        unit.units(Series.medianOf(last.stream().mapToDouble(Attempt::cpu))),
         25,
         "U");
     targets.atMost(
@@ -77,7 +91,7 @@ final class OrdersLookup {
         "Spread of their replies", (received.getMax() - received.getMin()) / 1e3, 10, "KB");
     try (Downloads downloads = new Downloads(run)) {
       long key = PRESENT.get(PRESENT.size() - 1);
-      downloads.add(all.get(PRESENT.size() - 1), spelled(key), answer -> isRight(key, answer));
+      downloads.add(last.get(PRESENT.size() - 1), spelled(key), answer -> isRight(key, answer));
       downloads.report(TABLE);
     }
   }
