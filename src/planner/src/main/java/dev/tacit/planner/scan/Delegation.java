@@ -54,8 +54,13 @@ final class Delegation {
   /** Gives up what a step on that source was offered: a view, or skipping its OFFSET. */
   boolean withdraw(Block.Stored source) {
     return skipping.remove(source.id()) != null
-        || (!named().anyMatch(source::equals)
-            && views.removeIf(view -> view.table().equals(source.table())));
+        || (offered(source) && views.removeIf(view -> view.table().equals(source.table())));
+  }
+
+  /** Whether it is a view that stands in for tables of the query. */
+  boolean offered(Block.Stored source) {
+    return named().noneMatch(source::equals)
+        && views.stream().anyMatch(view -> view.table().equals(source.table()));
   }
 
   /** Returns false if it was listed before. */

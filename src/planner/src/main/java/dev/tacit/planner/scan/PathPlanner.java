@@ -212,11 +212,10 @@ public final class PathPlanner {
       Map<String, TableShape> assumed,
       Remedies remedies) {
     Block.Stored source = culprit(step, obstacle);
-    boolean unfit = obstacle instanceof Obstacle.Unfit;
-    if ((unfit && assigned.withdraw(source))
-        || (obstacle instanceof Obstacle.Unfit reason
-            && byKey(step, source)
-            && assigned.list(reason))
+    // A view's rows are joined already, so fetching those beats going back to its tables.
+    boolean fetchFirst = byKey(step, source) || (step.rows() == null && assigned.offered(source));
+    if ((obstacle instanceof Obstacle.Unfit reason
+            && ((fetchFirst && assigned.list(reason)) || assigned.withdraw(source)))
         || (setting.options().maxRead().allows(assigned.readBytesWith(source))
             && assigned.read(source))) {
       assumed.putAll(setting.shapes());

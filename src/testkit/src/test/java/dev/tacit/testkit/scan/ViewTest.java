@@ -109,6 +109,16 @@ class ViewTest {
   }
 
   @Test
+  void whatNoScanCanDoOnAViewFetchesThatViewsRows() throws SQLException {
+    String sql =
+        "SELECT SUM(f.price) FROM d p JOIN f ON f.small = p.small WHERE p.tag > 'a' AND f.wide <"
+            + " 0.2 * f.price * (SELECT SUM(tens) FROM f x WHERE p.small = x.small)";
+    QueryResult answer = store.query(sql);
+    Answers.check(reference, sql, answer);
+    assertThat(answer.stats().paths()).hasSize(1).doesNotContain("read");
+  }
+
+  @Test
   void aViewMayHoldGroupingSetsAndJoinedTexts() {
     store.change("CREATE TABLE v (k VARCHAR, s VARCHAR)");
     store.change("INSERT INTO v VALUES ('a', 'x'), ('a', 'y'), ('b', 'z')");
