@@ -53,8 +53,8 @@ final class LeanPlanes {
         .map(
             column ->
                 ("Column %s outgrows its default planes, so the server can do less with it. SET"
-                     + " ROLES gives planes of any width, and VACUUM %s gives these back if the"
-                     + " stored values fit them.")
+                        + " ROLES gives planes of any width, and VACUUM %s gives these back if the"
+                        + " stored values fit them.")
                     .formatted(column.name(), SqlWriter.name(after.name())));
   }
 
