@@ -9,6 +9,7 @@ import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
@@ -173,6 +174,15 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
         Role.SUM,
         columns.stream().filter(column -> column.type().numeric()).map(Column::name).toList());
     return roles;
+  }
+
+  /** For a table made by SQL, as a load does unless {@link #lean} is set. */
+  public void giveAllRoles(String table) {
+    for (ColumnShape column : manifest(table).shape().columns()) {
+      change(
+          "ALTER TABLE %s ALTER %s SET ROLES (FILTER%s)"
+              .formatted(table, column.name(), column.column().type().numeric() ? ", SUM" : ""));
+    }
   }
 
   public long change(String sql, Object... arguments) {

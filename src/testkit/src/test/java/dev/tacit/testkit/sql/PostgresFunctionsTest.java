@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tacit.files.FileOptions;
+import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sql.secret.FunctionRegistry;
 import dev.tacit.sql.type.Conversions;
@@ -92,6 +94,7 @@ class PostgresFunctionsTest {
       encrypted.change(sql);
     }
     encrypted.change(create);
+    List.of("e", "g").forEach(encrypted::giveAllRoles);
     encrypted.change(insert);
     encrypted.maxRows = 32;
     open = new InterpretedService(directory);
@@ -146,6 +149,7 @@ class PostgresFunctionsTest {
             "SELECT %s, MIN(id) FROM e WHERE id <> 3 GROUP BY 1 ORDER BY 2",
             "SELECT COUNT(%s) FROM e WHERE id <> 3",
             "SELECT SUM(id) FROM e WHERE (%s) IS NULL");
+    encrypted.paths = PathOptions.DEFAULT;
     int tried = 0;
     int answered = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -225,6 +229,7 @@ class PostgresFunctionsTest {
     Set<List<String>> requests = new HashSet<>();
     Set<Boolean> outcomes = new HashSet<>();
     String then = form.matches(".*%s( GROUP.*)?") ? "" : " WHERE";
+    encrypted.paths = PathOptions.DEFAULT.withMaxRead(ReadLimit.NOTHING);
     encrypted.maxRows = null;
     try {
       for (int last : List.of(5, 6, 7, 8, 9)) {

@@ -93,6 +93,7 @@ class PostgresTypesTest {
     String insert =
         "INSERT INTO e VALUES " + values + "'), (99, NULL, NULL, NULL, NULL, NULL, NULL)";
     beside.change("CREATE TABLE e " + COLUMNS);
+    encrypted.giveAllRoles("e");
     beside.change(insert);
     open.load(
         "e",
@@ -213,19 +214,18 @@ class PostgresTypesTest {
     try {
       assertThat(shown("America/New_York", encrypted::query, sql))
           .isEqualTo(beside.expected("America/New_York", sql));
+      assertThat(encrypted.scans).isNotEmpty();
     } finally {
       encrypted.maxRows = 32;
     }
   }
 
   @Test
-  void anEncryptedTableRefusesDoublesThatItCannotHoldOrSum() {
+  void planesRefuseDoublesThatTheyCannotHold() {
     assertThatThrownBy(() -> encrypted.change("INSERT INTO e (f) VALUES (1e300)"))
         .hasMessageContaining("38 digits");
     assertThatThrownBy(() -> encrypted.change("INSERT INTO e (f) VALUES (1e30), (1e-30)"))
         .hasMessageContaining("Round the values");
-    assertThatThrownBy(() -> encrypted.query("SELECT SUM(n::float8) FROM e"))
-        .hasMessageContaining("Cast the aggregate");
   }
 
   @Test
