@@ -3,14 +3,13 @@ package dev.tacit.sdk;
 import dev.tacit.files.Content;
 import dev.tacit.files.ParquetWriter;
 import dev.tacit.files.TableFile;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.call.ScratchFailure;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.trust.Pins;
 import java.io.IOException;
@@ -73,12 +72,7 @@ final class Loader {
         Files.delete(scratch);
       }
     } catch (IOException e) {
-      throw new TacitException(
-          ErrorCode.CONFIGURATION,
-          "Cannot write a scratch file ("
-              + e
-              + "). Set java.io.tmpdir to a directory with room for the table.",
-          e);
+      throw ScratchFailure.of(e);
     }
   }
 }

@@ -171,14 +171,7 @@ class TamperingTest {
     String sql = "SELECT COUNT(*) FROM sealed WHERE x > ?";
     assertThat(client.verifyAsync(sql, 0).join().rows().get(0).get(0)).isEqualTo(5L);
 
-    // The service needs no secret to stamp the reply of other constants.
-    AtomicReference<byte[]> earlier = new AtomicReference<>();
-    wire.tamper =
-        exchange ->
-            isRound(exchange)
-                ? forge(
-                    exchange, frame -> earlier.updateAndGet(old -> old == null ? frame : old), true)
-                : exchange.response();
+    repeatTheFirstReply();
     assertThat(count(client, "sealed", 0)).isEqualTo(5);
     assertThat(count(client, "sealed", 3)).as("the forged answer").isEqualTo(5);
     assertThatThrownBy(() -> client.verifyAsync(sql, 3).join())
@@ -194,6 +187,16 @@ class TamperingTest {
     client.execute("INSERT INTO fine VALUES (1, 0.5), (2, 10000000000000), (3, 7.25)");
     assertThat(client.verify("SELECT SUM(v / 3), SUM(v * 1.1) FROM fine").stats().verified())
         .isTrue();
+    repeatTheFirstReply();
+    String sum = "SELECT SUM(v) FROM fine WHERE k > ?";
+    assertThat(client.verify(sum, 0).stats().paths()).containsExactly("scan");
+    assertThatThrownBy(() -> client.verify(sum, 1))
+        .hasMessageContaining("differs from that of the sealed columns");
+    client.drop("fine");
+  }
+
+  /** The service needs no secret to stamp the reply of other constants. */
+  private void repeatTheFirstReply() {
     AtomicReference<byte[]> earlier = new AtomicReference<>();
     wire.tamper =
         exchange ->
@@ -201,11 +204,6 @@ class TamperingTest {
                 ? forge(
                     exchange, frame -> earlier.updateAndGet(old -> old == null ? frame : old), true)
                 : exchange.response();
-    String sum = "SELECT SUM(v) FROM fine WHERE k > ?";
-    assertThat(client.verify(sum, 0).stats().paths()).containsExactly("scan");
-    assertThatThrownBy(() -> client.verify(sum, 1))
-        .hasMessageContaining("differs from that of the sealed columns");
-    client.drop("fine");
   }
 
   @Test

@@ -1,9 +1,8 @@
 package dev.tacit.sdk.export;
 
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.call.ScratchFailure;
 import dev.tacit.sdk.http.Api;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,12 +26,7 @@ final class PublicFiles implements AutoCloseable {
       }
       return files;
     } catch (IOException e) {
-      throw new TacitException(
-          ErrorCode.CONFIGURATION,
-          "Cannot write a scratch file ("
-              + e
-              + "). Set java.io.tmpdir to a directory with room for the table.",
-          e);
+      throw ScratchFailure.of(e);
     } finally {
       if (!whole) {
         files.close();
