@@ -5,7 +5,8 @@ built=$root/distribution/target
 archive=$built/tacit.jsa
 java=("${JAVA_HOME:+$JAVA_HOME/bin/}java" --enable-native-access=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED -Xmx2g -Xlog:cds=off -Xlog:cds+dynamic=off)
 # The reasons for these are in docs/performance.md, and docker/tacit has them too.
-java+=(-XX:G1HeapRegionSize=8m -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
+java+=(-XX:G1HeapRegionSize=8m)
+[[ ${1:-} == gateway ]] || java+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
   -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000)
 # Spark is a large download, so it is built only for those who use it.
 with_spark=${TACIT_SPARK_MASTER:+true}

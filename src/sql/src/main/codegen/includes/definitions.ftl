@@ -1,30 +1,30 @@
-<#-- Statements that define tables and views, and the one that sets the time zone. -->
+<#-- Statements that define tables and views. -->
 
-Definition WholeDefinition() :
+/** One definition for each table of a DROP, and for each action of an ALTER. */
+List<Definition> WholeDefinition(String sql) :
 {
-    Definition.Builder definition = new Definition.Builder();
+    Definition.Builder definition = new Definition.Builder(sql);
 }
 {
     (
-        <CREATE> [ <ENCRYPTED> ]
-        (
-            CreateTable(definition)
-        |
-            <MATERIALIZED> <VIEW> IfNotExists(definition)
-            DefinedName(definition, Definition.Verb.CREATE_VIEW) [ <WITH> Settings(definition) ]
-            <AS> { definition.query = Syntax.position(getPos()); } FullQuery()
-        )
+        <CREATE> Creation(definition)
     |
-        <ALTER> ( <TABLE> | <MATERIALIZED> <VIEW> ) DefinedName(definition, Definition.Verb.ALTER)
-        Alteration(definition)
+        <ALTER> ( <TABLE> | <MATERIALIZED> <VIEW> ) IfExists(definition) { definition.ifTableExists(); }
+        DefinedName(definition, Definition.Verb.ALTER)
+        Alteration(definition) ( <COMMA> { definition.next(); } Alteration(definition) )*
     |
-        <DROP>
+        <DROP> Dropping(definition)
+    |
+        <TRUNCATE> [ <TABLE> ] DefinedNames(definition, Definition.Verb.TRUNCATE)
+        [ ( <RESTART> { definition.restarts = true; } | <CONTINUE> ) <IDENTITY> ] Dependents(definition)
+    |
+        <COMMENT> <ON>
         (
-            <TABLE> IfExists(definition) DefinedName(definition, Definition.Verb.DROP_TABLE)
+            ( <TABLE> | [ <MATERIALIZED> ] <VIEW> ) DefinedName(definition, Definition.Verb.COMMENT)
         |
-            <MATERIALIZED> <VIEW> IfExists(definition)
-            DefinedName(definition, Definition.Verb.DROP_VIEW)
+            <COLUMN> DefinedName(definition, Definition.Verb.COMMENT_ON_COLUMN)
         )
+        <IS> ( <NULL> | <QUOTED_STRING> { definition.text = token.image.substring(1); } )
     |
         <REFRESH> <MATERIALIZED> <VIEW> DefinedName(definition, Definition.Verb.REFRESH)
     |
@@ -38,7 +38,232 @@ Definition WholeDefinition() :
 
 void DefinedName(Definition.Builder definition, Definition.Verb verb) : { SqlIdentifier name; }
 {
+    [ LOOKAHEAD(<ONLY> ( <IDENTIFIER> | <QUOTED_IDENTIFIER> )) <ONLY> ]
     { nextIsName(); } name = TableName() { definition.verb = verb; definition.table = name; }
+}
+
+void DefinedNames(Definition.Builder definition, Definition.Verb verb) : {}
+{
+    DefinedName(definition, verb) ( <COMMA> { definition.next(); } DefinedName(definition, verb) )*
+}
+
+String ColumnName() : { SqlIdentifier name; }
+{
+    { nextIsName(); } name = SimpleIdentifier() { return name.getSimple(); }
+}
+
+List<String> ColumnNames() : { List<String> names = new ArrayList<String>(); String name; }
+{
+    <LPAREN> name = ColumnName() { names.add(name); } ( <COMMA> name = ColumnName() { names.add(name); } )*
+    <RPAREN> { return names; }
+}
+
+void Dependents(Definition.Builder definition) : {}
+{
+    [ <CASCADE> { definition.cascade = true; } | <RESTRICT> ]
+}
+
+void Creation(Definition.Builder definition) : {}
+{
+    [ <ENCRYPTED> ]
+    (
+        <TABLE> IfNotExists(definition) DefinedName(definition, Definition.Verb.CREATE_TABLE)
+        (
+            LOOKAHEAD(<AS> | <WITH> | <LPAREN> SimpleIdentifier() ( <COMMA> | <RPAREN> ) )
+            [ definition.names = ColumnNames() ] [ <WITH> Settings(definition) ]
+            DefiningQuery(definition) { definition.verb = Definition.Verb.CREATE_TABLE_AS; }
+            [ <WITH> [ <NO> { definition.empty = true; } ] <DATA> ]
+        |
+            <LPAREN> TableElement(definition) ( <COMMA> TableElement(definition) )* <RPAREN>
+            [ <WITH> Settings(definition) ]
+        )
+    |
+        <MATERIALIZED> <VIEW> IfNotExists(definition)
+        DefinedName(definition, Definition.Verb.CREATE_MATERIALIZED_VIEW) [ <WITH> Settings(definition) ]
+        DefiningQuery(definition)
+    |
+        [ <OR> <REPLACE> { definition.conditional = true; } ] <VIEW>
+        DefinedName(definition, Definition.Verb.CREATE_VIEW) [ definition.names = ColumnNames() ]
+        DefiningQuery(definition)
+    |
+        IndexDefinition(definition)
+    )
+}
+
+void DefiningQuery(Definition.Builder definition) : { int start; }
+{
+    <AS> { start = offset(); } FullQuery() { definition.text = definition.inPlace(start, offset()); }
+}
+
+void Dropping(Definition.Builder definition) : { Definition.Verb verb; }
+{
+    (
+        <TABLE> { verb = Definition.Verb.DROP_TABLE; }
+    |
+        <MATERIALIZED> <VIEW> { verb = Definition.Verb.DROP_MATERIALIZED_VIEW; }
+    |
+        <VIEW> { verb = Definition.Verb.DROP_VIEW; }
+    |
+        <INDEX> [ LOOKAHEAD(1) <CONCURRENTLY> ] { verb = Definition.Verb.DROP_INDEX; }
+    )
+    IfExists(definition) DefinedNames(definition, verb) Dependents(definition)
+}
+
+void TableElement(Definition.Builder definition) : {}
+{
+    LOOKAHEAD(ConstraintStart()) TableConstraint(definition)
+|
+    LOOKAHEAD({ true }) ColumnDefinition(definition)
+}
+
+void ColumnDefinition(Definition.Builder definition) :
+{
+    SqlIdentifier name;
+    TypeName type;
+    SqlParserPos pos;
+    SqlNode low, high;
+    String label = null;
+    List<Definition.Option> options = new ArrayList<Definition.Option>();
+}
+{
+    { nextIsName(); } name = SimpleIdentifier() type = CastType() { pos = getPos(); }
+    (
+        [ <CONSTRAINT> label = ColumnName() ]
+        (
+            <NULL> { options.add(Definition.Option.of("NULL", getPos())); }
+        |
+            <NOT> <NULL> { options.add(Definition.Option.of("NOT NULL", getPos())); }
+        |
+            <RANGE> low = Signed() <TO> high = Signed()
+            { options.add(Definition.Option.of("RANGE", low.getParserPosition(), low, high)); }
+        |
+            ColumnUse(options)
+        |
+            ColumnDefault(definition, options)
+        |
+            IdentityClause(options)
+        |
+            ColumnConstraint(definition, label, Collections.singletonList(name.getSimple()))
+        )
+        { label = null; }
+    )*
+    { definition.columns.add(new Definition.Column(name, type, Syntax.position(pos), options)); }
+}
+
+void ColumnDefault(Definition.Builder definition, List<Definition.Option> options) :
+{
+    SqlParserPos pos;
+    int start;
+}
+{
+    <DEFAULT_> { pos = getPos(); start = offset(); } Concatenation()
+    { options.add(Definition.Option.of("DEFAULT", pos, SqlLiteral.createCharString(definition.between(start, offset()), pos))); }
+}
+
+void IdentityClause(List<Definition.Option> options) :
+{
+    SqlParserPos pos;
+    SqlNode value;
+}
+{
+    <GENERATED> { pos = getPos(); }
+    ( <ALWAYS> { options.add(Definition.Option.of("ALWAYS", pos)); } | <BY> <DEFAULT_> ) <AS>
+    [ <LPAREN> { refuse("A generated column is not supported. Compute its value in a view."); } ]
+    <IDENTITY> { options.add(Definition.Option.of("IDENTITY", pos)); }
+    [
+        <LPAREN>
+        (
+            <START> [ <WITH> ] value = Signed() { options.add(Definition.Option.of("START", pos, value)); }
+        |
+            <INCREMENT> [ LOOKAHEAD(1) <BY> ] value = Signed()
+            { options.add(Definition.Option.of("INCREMENT", pos, value)); }
+        )+
+        <RPAREN>
+    ]
+}
+
+void Alteration(Definition.Builder definition) :
+{
+    String name;
+}
+{
+    <SET> Settings(definition) { definition.verb = Definition.Verb.ALTER; }
+|
+    <ALTER> [ <COLUMN> ] ColumnAlteration(definition) { definition.verb = Definition.Verb.ALTER_COLUMN; }
+|
+    <ADD> { definition.verb = Definition.Verb.ADD; definition.conditional = false; }
+    (
+        LOOKAHEAD(ConstraintStart()) TableConstraint(definition)
+    |
+        [ LOOKAHEAD(1) <COLUMN> ] IfNotExists(definition) ColumnDefinition(definition)
+    )
+|
+    <DROP> { definition.conditional = false; definition.cascade = false; }
+    (
+        <CONSTRAINT> { definition.verb = Definition.Verb.DROP_CONSTRAINT; }
+    |
+        [ <COLUMN> ] { definition.verb = Definition.Verb.DROP_COLUMN; }
+    )
+    IfExists(definition) name = ColumnName() { definition.names.add(name); } Dependents(definition)
+|
+    <RENAME>
+    (
+        <TO> { definition.verb = Definition.Verb.RENAME_TABLE; }
+    |
+        [ <COLUMN> ] name = ColumnName() <TO>
+        { definition.names.add(name); definition.verb = Definition.Verb.RENAME_COLUMN; }
+    )
+    name = ColumnName() { definition.names.add(name); }
+}
+
+void ColumnAlteration(Definition.Builder definition) :
+{
+        SqlIdentifier name;
+    TypeName type = null;
+    SqlParserPos pos;
+    SqlNode value;
+    List<Definition.Option> options = new ArrayList<Definition.Option>();
+}
+{
+    { nextIsName(); } name = SimpleIdentifier()
+    (
+        <SET>
+        (
+            ColumnUse(options)
+        |
+            ColumnDefault(definition, options)
+        |
+            <NOT> <NULL> { options.add(Definition.Option.of("NOT NULL", getPos())); }
+        |
+            <DATA> type = NewType()
+        )
+    |
+        <DROP>
+        (
+            <DEFAULT_> { options.add(Definition.Option.of("DEFAULT", getPos())); }
+        |
+            <NOT> <NULL> { options.add(Definition.Option.of("NULL", getPos())); }
+        )
+    |
+        <ADD> IdentityClause(options)
+    |
+        <RESTART> { pos = getPos(); }
+        (
+            [ <WITH> ] value = Signed() { options.add(Definition.Option.of("RESTART", pos, value)); }
+        |
+            { options.add(Definition.Option.of("RESTART", pos)); }
+        )
+    |
+        type = NewType()
+    )
+    { definition.columns.add(new Definition.Column(name, type, Syntax.position(name), options)); }
+}
+
+TypeName NewType() : { TypeName type; }
+{
+    <TYPE> type = CastType()
+    [ <USING> { refuse("USING is not supported. Add a column of the new type, UPDATE it, and drop the old one."); } ]
+    { return type; }
 }
 
 void IfExists(Definition.Builder definition) : {}
@@ -49,50 +274,6 @@ void IfExists(Definition.Builder definition) : {}
 void IfNotExists(Definition.Builder definition) : {}
 {
     [ LOOKAHEAD(2) <IF> <NOT> <EXISTS> { definition.conditional = true; } ]
-}
-
-void CreateTable(Definition.Builder definition) : {}
-{
-    <TABLE> IfNotExists(definition) DefinedName(definition, Definition.Verb.CREATE_TABLE)
-    [
-        <AS> {
-            refuse("CREATE TABLE AS is not supported. List the columns, then use INSERT or"
-                + " `tacit load`.");
-        }
-    ]
-    <LPAREN> ColumnDefinition(definition) ( <COMMA> ColumnDefinition(definition) )* <RPAREN>
-    [ <WITH> Settings(definition) ]
-}
-
-void ColumnDefinition(Definition.Builder definition) :
-{
-    SqlIdentifier name;
-    TypeName type;
-    SqlParserPos pos;
-    SqlNode low, high;
-    List<Definition.Option> options = new ArrayList<Definition.Option>();
-}
-{
-    { nextIsName(); } name = SimpleIdentifier() { Constraints.refuse(name); } type = CastType() { pos = getPos(); }
-    (
-        <NULL> { options.add(Definition.Option.of("NULL", getPos())); }
-    |
-        <NOT> <NULL> { options.add(Definition.Option.of("NOT NULL", getPos())); }
-    |
-        <RANGE> low = Signed() <TO> high = Signed()
-        { options.add(Definition.Option.of("RANGE", low.getParserPosition(), low, high)); }
-    |
-        ColumnUse(options)
-    |
-        LOOKAHEAD(<IDENTIFIER>, { Constraints.startAt(getToken(1).image) })
-        low = SimpleIdentifier() { Constraints.refuse((SqlIdentifier) low); }
-    |
-        <DEFAULT_> {
-            refuse("DEFAULT is not supported: a value that is left out is NULL. Give the value in"
-                + " each INSERT.");
-        }
-    )*
-    { definition.columns.add(new Definition.Column(name, type, Syntax.position(pos), options)); }
 }
 
 void ColumnUse(List<Definition.Option> options) :
@@ -109,21 +290,6 @@ void ColumnUse(List<Definition.Option> options) :
     { options.add(Definition.Option.of("DOMAIN", pos, domain)); }
 }
 
-void Alteration(Definition.Builder definition) :
-{
-    SqlIdentifier name;
-    List<Definition.Option> options = new ArrayList<Definition.Option>();
-}
-{
-    <SET> Settings(definition)
-|
-    <ALTER> [ <COLUMN> ] { nextIsName(); } name = SimpleIdentifier() <SET> ColumnUse(options)
-    { definition.columns.add(new Definition.Column(name, null, Syntax.position(name), options)); }
-|
-    ( <ADD> | <DROP> | <RENAME> )
-    { refuse("ALTER TABLE cannot add, drop or rename. Make a new table, and load the rows into it."); }
-}
-
 void Settings(Definition.Builder definition) : {}
 {
     <LPAREN> Setting(definition) ( <COMMA> Setting(definition) )* <RPAREN>
@@ -137,50 +303,4 @@ void Setting(Definition.Builder definition) :
 {
     name = SimpleIdentifier() <EQ> value = Signed()
     { definition.settings.add(Definition.Option.of(name.getSimple(), name.getParserPosition(), value)); }
-}
-
-SettingStatement WholeSettingStatement() :
-{
-    SettingStatement.Name name;
-    boolean show = false;
-    List<String> words = new ArrayList<String>();
-}
-{
-    (
-        <SHOW> name = SessionSetting() { show = true; }
-    |
-        <RESET> name = SessionSetting()
-    |
-        <SET> name = SessionSetting() [ LOOKAHEAD(1) ( <TO> | <EQ> ) ]
-        ( <DEFAULT_> | SettingWord(words) ( SettingWord(words) )* )
-    )
-    StatementEnd()
-    { return new SettingStatement(name, show, words.isEmpty() ? null : String.join(" ", words)); }
-}
-
-SettingStatement.Name SessionSetting() : { String name = ""; }
-{
-    [ LOOKAHEAD(1) <SESSION> ]
-    (
-        ( <TIME> <ZONE> | <TIMEZONE> ) { return SettingStatement.Name.TIME_ZONE; }
-    |
-        ( <IDENTIFIER> | <ALL> ) { name = token.image; }
-        [ <DOT> <IDENTIFIER> { name += "." + token.image; } ]
-        {
-            if (!name.equalsIgnoreCase("tacit.max_read")) {
-                refuse("A session has two settings. Write SET TIME ZONE 'UTC', or SET tacit.max_read = 64.");
-            }
-            return SettingStatement.Name.MAX_READ;
-        }
-    )
-}
-
-void SettingWord(List<String> words) : { SqlIdentifier name; }
-{
-    <QUOTED_STRING> { words.add(token.image.substring(1)); }
-|
-    ( <PLUS> | <MINUS> | <UNSIGNED_INTEGER_LITERAL> | <DECIMAL_NUMERIC_LITERAL> )
-    { words.add(token.image); }
-|
-    name = SimpleIdentifier() { words.add(name.getSimple()); }
 }

@@ -1,4 +1,4 @@
-<#-- Queries and changes as whole statements, and what all productions share. -->
+<#-- Queries as whole statements, and what all productions share. -->
 
 JAVACODE public boolean isUnreserved(int kind) {
     switch (kind) {
@@ -15,7 +15,13 @@ JAVACODE public boolean isUnreserved(int kind) {
 JAVACODE void nextIsName() {
     if (Character.isLetter(getToken(1).image.concat(" ").charAt(0))) {
         getToken(1).kind = IDENTIFIER;
+        jj_ntk = -1;
     }
+}
+
+/** Where the next token starts in the text. */
+JAVACODE int offset() {
+    return (Integer) getToken(1).getValue();
 }
 
 JAVACODE void refuse(String message) {
@@ -32,97 +38,29 @@ void StatementEnd() : {}
     )
 }
 
-SqlNode WholeStatement() : { SqlNode statement; }
+SqlNode WholeQuery() : { SqlNode query; }
 {
-    (
-        statement = InsertStatement()
-    |
-        statement = UpdateStatement()
-    |
-        statement = DeleteStatement()
-    |
-        statement = FullQuery()
-    )
-    StatementEnd()
-    { return statement; }
+    query = FullQuery() [ RowLocks() ] StatementEnd() { return query; }
 }
 
-SqlNode InsertStatement() :
+SqlNode WholeScalar() : { SqlNode value; }
 {
-    SqlParserPos pos;
-    SqlIdentifier table;
-    SqlNodeList columns = null;
-    SqlNode source;
+    value = Scalar() <EOF> { return value; }
 }
+
+/** A transaction finds the clause in the text, and locks the rows of every table. */
+void RowLocks() : {}
 {
-    <INSERT> { pos = getPos(); } <INTO> table = TableName()
-    [ LOOKAHEAD(2) columns = ParenthesizedSimpleIdentifierList() ]
-    source = FullQuery()
+    <FOR> ( [ <NO> <KEY> ] <UPDATE> | [ <KEY> ] <SHARE> )
+    [ <OF> TableName() ( <COMMA> TableName() )* ]
     [
-        <ON> <CONFLICT> {
-            refuse("ON CONFLICT is not supported, since no key is enforced. Use UPDATE or DELETE,"
-                + " then INSERT.");
+        <NOWAIT>
+    |
+        <SKIP_> <LOCKED> {
+            refuse("No transaction waits for a row, so none can skip one. Leave out SKIP LOCKED, and"
+                + " run a transaction again after a conflict.");
         }
     ]
-    { return new SqlInsert(pos, SqlNodeList.EMPTY, table, source, columns); }
-}
-
-SqlNode UpdateStatement() :
-{
-    SqlParserPos pos;
-    SqlIdentifier table;
-    SqlIdentifier alias = null;
-    SqlNodeList columns = new SqlNodeList(SqlParserPos.ZERO);
-    SqlNodeList values = new SqlNodeList(SqlParserPos.ZERO);
-    SqlNode where;
-}
-{
-    <UPDATE> { pos = getPos(); } table = TableName()
-    [ LOOKAHEAD({ getToken(1).kind != SET }) [ <AS> ] alias = SimpleIdentifier() ]
-    <SET> Assignment(columns, values) ( <COMMA> Assignment(columns, values) )*
-    where = ChangedRows()
-    { return new SqlUpdate(pos, table, columns, values, where, null, alias); }
-}
-
-void Assignment(SqlNodeList columns, SqlNodeList values) : { SqlNode e; }
-{
-    e = SimpleIdentifier() { columns.add(e); } <EQ> e = Scalar() { values.add(e); }
-|
-    e = ParenthesizedSimpleIdentifierList() { columns.addAll((SqlNodeList) e); }
-    <EQ> e = Scalar() {
-        if (e.getKind() == SqlKind.ROW) {
-            values.addAll(((SqlCall) e).getOperandList());
-        }
-        if (values.size() != columns.size()) {
-            refuse("A list of columns takes a list of as many values. Write SET (a, b) = (1, 2).");
-        }
-    }
-}
-
-SqlNode DeleteStatement() :
-{
-    SqlParserPos pos;
-    SqlIdentifier table;
-    SqlIdentifier alias = null;
-    SqlNode where;
-}
-{
-    <DELETE> { pos = getPos(); } <FROM> table = TableName()
-    [ [ <AS> ] alias = SimpleIdentifier() ]
-    where = ChangedRows()
-    { return new SqlDelete(pos, table, where, null, alias); }
-}
-
-SqlNode ChangedRows() : { SqlNode where = null; }
-{
-    [
-        ( <FROM> | <USING> ) {
-            refuse("A change cannot read another table with FROM or USING. Query that table first,"
-                + " and bind its values as parameters.");
-        }
-    ]
-    [ <WHERE> where = Scalar() ]
-    { return where; }
 }
 
 SqlIdentifier TableName() : { SqlIdentifier name; }

@@ -91,11 +91,11 @@ public final class ApiDrill {
           scratch.resolve("schemathesis.toml"),
           """
           [[operations]]
-          include-operation-id = ["uploadBlob", "commitUpload", "loadUpload"]
+          include-operation-id = ["uploadBlob", "stageVersion", "loadUpload"]
           parameters = { "path.upload" = "%s" }
 
           [[operations]]
-          include-operation-id = ["readManifest", "readDictionary", "readPages", "readChunk", "submitScan", "submitFetch"]
+          include-operation-id = ["readManifest", "readLog", "readDictionary", "readPages", "readChunk", "submitScan", "submitFetch"]
           parameters = { reader = "%s", "path.table" = "hidden" }
 
           [[operations]]

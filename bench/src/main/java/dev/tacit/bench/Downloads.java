@@ -5,6 +5,7 @@ import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.change.Maintenance;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.HttpCubeService;
 import dev.tacit.sdk.http.HttpStore;
@@ -53,7 +54,7 @@ final class Downloads implements AutoCloseable {
     this.reader =
         new QueryRunner(
             new HttpCubeService(api, keyring),
-            new ScanRunner(vault, Optimizer.ALL_RULES, (table, activity) -> {}),
+            new ScanRunner(vault, Optimizer.ALL_RULES, Maintenance::renew),
             Map.<String, DecisionTree>of()::get,
             vault.pins,
             vault.halts,

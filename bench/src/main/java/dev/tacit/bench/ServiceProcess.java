@@ -1,8 +1,7 @@
 package dev.tacit.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tacit.protocol.encrypted.Manifest;
+import dev.tacit.protocol.encrypted.Versions;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Api;
@@ -11,7 +10,6 @@ import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sdk.key.Keyring;
 import dev.tacit.sdk.key.Protection;
 import dev.tacit.sdk.vault.Store;
-import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -20,14 +18,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** {@code tacit serve} in a process of its own, so that its memory is its own. */
 final class ServiceProcess implements AutoCloseable {
-  private static final Pattern READY = Pattern.compile("ready at (\\S+)");
 
   private final Path launcher;
   private final Path scratch;
@@ -56,20 +51,7 @@ final class ServiceProcess implements AutoCloseable {
     builder.environment().putAll(variables);
     builder.environment().put("TACIT_HOME", scratch.resolve("provider").toString());
     process = builder.start();
-    BufferedReader log = process.inputReader(UTF_8);
-    Matcher ready = READY.matcher("");
-    while (!ready.find()) {
-      String line = log.readLine();
-      if (line == null) {
-        throw new IOException("The service did not start");
-      }
-      System.err.println(line);
-      ready.reset(line);
-    }
-    uri = URI.create(ready.group(1));
-    Thread drain = new Thread(() -> log.lines().forEach(System.err::println));
-    drain.setDaemon(true);
-    drain.start();
+    uri = URI.create(Programs.awaitLine(process, "ready at (\\S+)"));
   }
 
   /** A client with a keyring of its own. */
@@ -114,7 +96,7 @@ final class ServiceProcess implements AutoCloseable {
   Manifest manifest(String table) throws IOException {
     Store store = new HttpStore(api(), new Keyring(new KeyDirectory(scratch, Protection.NONE)));
     long version = store.snapshot(new Activity()).find(table).orElseThrow().version();
-    try (Store.Reader reader = store.read(Map.of(table, version), new Activity())) {
+    try (Store.Reader reader = store.read(new Versions(Map.of(table, version)), new Activity())) {
       return reader.manifest(table);
     }
   }

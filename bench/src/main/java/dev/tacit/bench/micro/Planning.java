@@ -93,6 +93,7 @@ public class Planning {
     return new PathPlanner(
             table.query,
             Map.of(SHAPE.name(), SHAPE),
+            Map.of(),
             List.of(),
             Map.of(),
             PathOptions.DEFAULT.withMaxRead(ReadLimit.NOTHING),

@@ -97,6 +97,15 @@ public final class LoadCommand implements Runnable {
   private boolean noPlanes;
 
   @Option(
+      names = "--key",
+      split = ",",
+      paramLabel = "COLUMN",
+      description =
+          "Encrypted: the columns of the primary key. Single rows are then changed by it at little"
+              + " cost.")
+  private List<String> key = List.of();
+
+  @Option(
       names = "--depth",
       paramLabel = "N",
       description = "Encrypted: the products that a query may chain (default: 7).")
@@ -231,6 +240,7 @@ public final class LoadCommand implements Runnable {
     options = summed == null ? options : options.role(Role.SUM, summed);
     options = searched == null ? options : options.role(Role.SEARCH, searched);
     options = noPlanes ? options.noPlanes() : options;
+    options = options.key(key);
     options = depth == null ? options : options.depth(depth);
     options = security == null ? options : options.security(security);
     options = layout == null ? options : options.layout(TableLayout.parse(layout));

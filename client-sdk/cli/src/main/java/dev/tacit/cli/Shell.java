@@ -94,7 +94,13 @@ final class Shell {
   private boolean serve(LineReader reader) throws IOException {
     String input;
     try {
-      input = reader.readLine("tacit> ");
+      input =
+          reader.readLine(
+              switch (client.transactionStatus()) {
+                case NONE -> "tacit> ";
+                case OPEN -> "tacit*> ";
+                case FAILED -> "tacit!> ";
+              });
     } catch (UserInterruptException e) {
       return true;
     } catch (EndOfFileException e) {
@@ -129,8 +135,11 @@ final class Shell {
 
   /** At each prompt and not at Tab, so that the service sees nothing of the typing. */
   private void refreshTables() {
+
     if (tables.isDone()) {
-      tables = CompletableFuture.supplyAsync(client::tables).exceptionally(failure -> List.of());
+      tables =
+          CompletableFuture.supplyAsync(client.newSession()::tables)
+              .exceptionally(failure -> List.of());
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tacit.cli;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sdk.TransactionStatus;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.concurrent.Callable;
@@ -74,6 +75,11 @@ public final class SqlCommand implements Callable<Integer> {
         succeeded = session.runAll(sql == null ? terminal.in() : new StringReader(sql));
       }
       Runtime.getRuntime().removeShutdownHook(cancel);
+      if (client.transactionStatus() != TransactionStatus.NONE) {
+        throw new TacitException(
+            ErrorCode.BAD_REQUEST,
+            "The input ended within a transaction, so that is rolled back. End it with COMMIT.");
+      }
     } catch (TacitException e) {
       output.format.print(e, terminal);
       return 1;

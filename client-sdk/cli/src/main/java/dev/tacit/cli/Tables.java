@@ -19,12 +19,15 @@ import java.util.TreeSet;
 final class Tables {
   private final Snapshot catalog;
 
-  private Tables(Snapshot catalog) {
-    this.catalog = catalog;
+  private final TacitClient client;
+
+  private Tables(TacitClient client) {
+    this.catalog = new Snapshot(client.tables());
+    this.client = client;
   }
 
   static Tables of(TacitClient client) {
-    return new Tables(new Snapshot(client.tables()));
+    return new Tables(client);
   }
 
   Optional<TableInfo> find(String name) {
@@ -74,6 +77,11 @@ final class Tables {
     if (table.view()) {
       err.println("Built from " + String.join(", ", new TreeSet<>(table.sources().keySet())));
     }
+    try {
+      client.declarations(table.name()).forEach(err::println);
+    } catch (TacitException e) {
+      err.println("note: Its keys, defaults and live rows are sealed. " + e.getMessage());
+    }
   }
 
   private static List<Object> row(Column column) {
@@ -81,6 +89,8 @@ final class Tables {
   }
 
   private static String kind(TableInfo table) {
-    return table.view() ? "view" : table.encryption() == null ? "public" : "encrypted";
+    return table.view()
+        ? "view"
+        : table.virtual() ? "plain view" : table.encryption() == null ? "public" : "encrypted";
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.reflect.AbstractInvocationHandler;
 import com.google.common.reflect.Reflection;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -24,6 +25,11 @@ final class Capabilities {
           """,
           Pattern.COMMENTS);
 
+  /** The same, where the answer is yes. */
+  private static final Pattern YES =
+      Pattern.compile(
+          "supports(Transactions|MultipleTransactions|Savepoints|DataDefinitionAndDataManipulationTransactions|GetGeneratedKeys|SelectForUpdate|AlterTableWith.*)");
+
   private Capabilities() {}
 
   static AvaticaSpecificDatabaseMetaData of(AvaticaConnection connection) {
@@ -32,6 +38,17 @@ final class Capabilities {
           @Override
           public boolean isReadOnly() throws SQLException {
             return connection.isReadOnly();
+          }
+
+          @Override
+          public int getDefaultTransactionIsolation() {
+            return Connection.TRANSACTION_REPEATABLE_READ;
+          }
+
+          @Override
+          public boolean supportsTransactionIsolationLevel(int level) {
+            return level > Connection.TRANSACTION_NONE
+                && level <= Connection.TRANSACTION_REPEATABLE_READ;
           }
 
           @Override
@@ -53,6 +70,8 @@ final class Capabilities {
             try {
               if (NO.matcher(method.getName()).matches()) {
                 return false;
+              } else if (YES.matcher(method.getName()).matches()) {
+                return true;
               }
               return method.invoke(avatica, arguments);
             } catch (InvocationTargetException e) {

@@ -35,7 +35,7 @@ final class Execution implements ChangeListener {
     }
 
     void requireQuery() throws SQLException {
-      if (kind() != StatementKind.QUERY) {
+      if (!StatementKind.givesRows(sql)) {
         throw Failures.of(
             Failures.NOT_A_QUERY,
             "The statement gives no rows, and was not run. Use executeUpdate or execute.");
@@ -56,7 +56,7 @@ final class Execution implements ChangeListener {
     }
   }
 
-  /** A query's rows and -1, or no rows and a change's count. */
+  /** A query's rows and -1, or a change's count and any rows of its RETURNING. */
   record Outcome(@Nullable AvaticaResultSet rows, long count) {}
 
   private final TacitConnection connection;
@@ -76,8 +76,13 @@ final class Execution implements ChangeListener {
 
   Outcome run(Call call) throws SQLException {
     begin();
-    if (call.kind() != StatementKind.QUERY) {
+    if (!StatementKind.givesRows(call.sql)) {
       return new Outcome(null, change(call));
+    }
+    if (call.kind() != StatementKind.QUERY) {
+      QueryResult returned =
+          written(client -> client.executeAsync(this, call.sql, call.arguments.toArray()));
+      return new Outcome(rows(returned, 0), returned.rows().size());
     }
     long max = statement.getLargeMaxRows();
     String sql = RowLimit.apply(call.sql, max);
@@ -94,15 +99,17 @@ final class Execution implements ChangeListener {
                     : client.queryAsync(sql, arguments),
             "");
     result.stats().notes().forEach(this::note);
+    return new Outcome(rows(result, max), -1);
+  }
+
+  private AvaticaResultSet rows(QueryResult result, long max) throws SQLException {
     List<List<?>> rows =
         result.rows().stream()
             .limit(max > 0 ? max : Long.MAX_VALUE)
             .<List<?>>map(Row::values)
             .toList();
-    return new Outcome(
-        new TacitResultSet(statement, JdbcTypes.signature(result.columns(), rows), rows, null)
-            .execute(),
-        -1);
+    return new TacitResultSet(statement, JdbcTypes.signature(result.columns(), rows), rows, null)
+        .execute();
   }
 
   private Outcome stream(RowStream stream) throws SQLException {
@@ -147,7 +154,7 @@ final class Execution implements ChangeListener {
     begin();
     List<List<@Nullable Object>> lists = calls.stream().map(Call::arguments).toList();
     try {
-      return change(client -> client.insertAsync(this, sql, lists));
+      return counts(written(client -> client.insertAsync(this, sql, lists)));
     } catch (SQLException e) {
       throw batchFailure(e, new long[0]);
     }
@@ -188,25 +195,32 @@ final class Execution implements ChangeListener {
     cancelled = false;
     started = System.nanoTime();
     clearWarnings();
+    connection.beginIfManual();
     // Closes the last result.
     statement.getMoreResults();
   }
 
   private long change(Call call) throws SQLException {
-    if (call.kind() == StatementKind.SETTING) {
+    if (!call.kind().writes()) {
       await(client -> client.executeAsync(this, call.sql), "");
       return 0;
     }
-    return change(client -> client.executeAsync(this, call.sql, call.arguments.toArray()))[0];
+    QueryResult result =
+        written(client -> client.executeAsync(this, call.sql, call.arguments.toArray()));
+    return StatementKind.givesRows(call.sql) ? result.rows().size() : counts(result)[0];
   }
 
-  private long[] change(Function<TacitClient, RunningQuery> start) throws SQLException {
+  private QueryResult written(Function<TacitClient, RunningQuery> start) throws SQLException {
     connection.checkWritable();
     return await(
-            start,
-            " The change is made whole or not at all, so look at the table before you repeat it.")
-        .rows()
-        .stream()
+        start,
+        connection.getAutoCommit()
+            ? " The change is made whole or not at all, so look at the table before you repeat it."
+            : "");
+  }
+
+  private static long[] counts(QueryResult result) {
+    return result.rows().stream()
         .mapToLong(row -> Objects.requireNonNull(row.get(0, Long.class)))
         .toArray();
   }

@@ -11,6 +11,7 @@ import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
+import java.sql.SQLTransactionRollbackException;
 import java.sql.SQLTransientConnectionException;
 import java.util.function.Supplier;
 
@@ -49,7 +50,10 @@ final class Failures {
       throw error;
     }
     if (failure instanceof TacitException known) {
-      SQLException translated = of(known.code(), known.message(SETTINGS));
+      SQLException translated =
+          known.code() == ErrorCode.DEADLINE_EXCEEDED
+              ? of(known.code(), known.message(SETTINGS))
+              : of(known.sqlState(), known.message(SETTINGS));
       translated.initCause(known);
       return translated;
     }
@@ -80,6 +84,7 @@ final class Failures {
       case "22" -> new SQLDataException(message, state);
       case "23" -> new SQLIntegrityConstraintViolationException(message, state);
       case "28" -> new SQLInvalidAuthorizationSpecException(message, state);
+      case "40" -> new SQLTransactionRollbackException(message, state);
       case "42" -> new SQLSyntaxErrorException(message, state);
       default -> new SQLException(message, state);
     };

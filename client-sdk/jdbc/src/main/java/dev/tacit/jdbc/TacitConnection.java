@@ -3,11 +3,16 @@ package dev.tacit.jdbc;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sdk.TransactionStatus;
+import dev.tacit.sql.algebra.SqlWriter;
+import dev.tacit.sql.parse.SqlText;
 import java.sql.Array;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -17,26 +22,24 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.InternalProperty;
 import org.apache.calcite.avatica.util.Casing;
 
-/**
- * A connection. Tacit has no transactions, so without auto-commit it only reads: a commit or a
- * rollback then has nothing to do, and neither can mislead.
- */
+/** A connection. Without auto-commit, its first statement begins a transaction. */
 final class TacitConnection extends AvaticaConnection {
   private final SharedClient shared;
   private final TacitClient client;
   private final Settings settings;
   private final AtomicBoolean closed = new AtomicBoolean();
+  private int savepoints;
 
   private TacitConnection(String url, SharedClient shared, Settings settings) {
     super(Avatica.DRIVER, Avatica.FACTORY, url, new Properties());
     this.shared = shared;
-    // SET TIME ZONE must not reach the other connections.
-    TacitClient own = shared.client.withTimeZone(shared.client.timeZone());
+    TacitClient own = shared.client.newSession();
     this.client = settings.maxRows() == null ? own : own.withMaxRows(settings.maxRows());
     this.settings = settings;
     properties.put(InternalProperty.CASE_SENSITIVE, false);
@@ -89,17 +92,29 @@ final class TacitConnection extends AvaticaConnection {
           Failures.READ_ONLY,
           "The connection is read-only. Call setReadOnly(false) to change a table.");
     }
-    if (!getAutoCommit()) {
+  }
+
+  void beginIfManual() throws SQLException {
+    if (!getAutoCommit() && client().transactionStatus() == TransactionStatus.NONE) {
+      control("BEGIN");
+    }
+  }
+
+  private void control(String sql) throws SQLException {
+    TacitClient session = client();
+    Failures.translating(() -> session.execute(sql));
+  }
+
+  private void requireManual() throws SQLException {
+    if (getAutoCommit()) {
       throw Failures.of(
-          Failures.READ_ONLY,
-          "Tacit has no transactions, so this change could not be rolled back, and was not made."
-              + " Turn auto-commit on: each statement, and each batch of one prepared INSERT, is"
-              + " atomic.");
+          Failures.NO_TRANSACTION,
+          "With auto-commit on, every change so far is final. Turn it off to have transactions.");
     }
   }
 
   private void ping(int seconds) throws SQLException {
-    FutureTask<?> request = new FutureTask<>(client()::tables);
+    FutureTask<?> request = new FutureTask<>(client()::ping, true);
     Thread thread = new Thread(request, "tacit-ping");
     thread.setDaemon(true);
     thread.start();
@@ -135,21 +150,58 @@ final class TacitConnection extends AvaticaConnection {
   }
 
   @Override
-  public void rollback() throws SQLException {
-    if (getAutoCommit()) {
-      throw Failures.of(
-          Failures.NO_TRANSACTION,
-          "Nothing was rolled back: Tacit has no transactions, and every change so far is final."
-              + " Undo one with another statement.");
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    if (autoCommit && !getAutoCommit()) {
+      commit();
     }
+    super.setAutoCommit(autoCommit);
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    control("COMMIT");
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    requireManual();
+    control("ROLLBACK");
+  }
+
+  @Override
+  public Savepoint setSavepoint() throws SQLException {
+    return set(new TacitSavepoint(++savepoints, null));
+  }
+
+  @Override
+  public Savepoint setSavepoint(String name) throws SQLException {
+    return set(new TacitSavepoint(++savepoints, name));
+  }
+
+  private Savepoint set(TacitSavepoint savepoint) throws SQLException {
+    requireManual();
+    beginIfManual();
+    control("SAVEPOINT " + TacitSavepoint.sql(savepoint));
+    return savepoint;
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    requireManual();
+    control("ROLLBACK TO " + TacitSavepoint.sql(savepoint));
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    control("RELEASE " + TacitSavepoint.sql(savepoint));
   }
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-    if (level < TRANSACTION_NONE || level > TRANSACTION_READ_COMMITTED) {
+    if (level < TRANSACTION_NONE || level > TRANSACTION_REPEATABLE_READ) {
       throw Failures.unsupported(
-          "Each statement reads the tables as they are when it starts. Ask for READ_COMMITTED at"
-              + " most.");
+          "A transaction reads one snapshot, which is less than SERIALIZABLE. Ask for"
+              + " REPEATABLE_READ at most.");
     }
     super.setTransactionIsolation(level);
   }
@@ -173,10 +225,35 @@ final class TacitConnection extends AvaticaConnection {
 
   @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-    if (generatedKeys != Statement.NO_GENERATED_KEYS) {
-      throw Failures.unsupported("Tacit generates no keys. Insert your own.");
+    return generatedKeys == Statement.NO_GENERATED_KEYS
+        ? prepareStatement(sql)
+        : returning(sql, "*");
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] columns) throws SQLException {
+    return columns.length == 0
+        ? prepareStatement(sql)
+        : returning(
+            sql, Arrays.stream(columns).map(SqlWriter::name).collect(Collectors.joining(", ")));
+  }
+
+  private PreparedStatement returning(String sql, String outputs) throws SQLException {
+    if (!SqlText.changesRows(sql)) {
+      return prepareStatement(sql);
     }
-    return prepareStatement(sql);
+    int end =
+        SqlText.tokens(sql)
+            .filter(token -> !token.is(";"))
+            .mapToInt(SqlText.Token::end)
+            .max()
+            .orElseThrow();
+    TacitPreparedStatement statement =
+        (TacitPreparedStatement)
+            prepareStatement(
+                SqlText.returnsRows(sql) ? sql : sql.substring(0, end) + " RETURNING " + outputs);
+    statement.returnsKeys = true;
+    return statement;
   }
 
   @Override
@@ -217,6 +294,7 @@ final class TacitConnection extends AvaticaConnection {
           statement.close();
         }
       } finally {
+        client.close();
         shared.release();
       }
     }

@@ -41,6 +41,11 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   private final List<Call> batch = new ArrayList<>();
   private @Nullable Description description;
 
+  /** Whether the rows of its RETURNING are its generated keys, and not its result. */
+  boolean returnsKeys;
+
+  private @Nullable ResultSet keys;
+
   TacitPreparedStatement(
       TacitConnection connection,
       Meta.StatementHandle handle,
@@ -65,9 +70,20 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   @Override
   public boolean execute() throws SQLException {
     Execution.Outcome outcome = execution.run(call());
-    updateCount = outcome.count();
-    openResultSet = outcome.rows();
+    keys = returnsKeys ? outcome.rows() : null;
+    openResultSet = returnsKeys ? null : outcome.rows();
+    updateCount = openResultSet == null ? outcome.count() : -1;
     return openResultSet != null;
+  }
+
+  @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    if (keys == null) {
+      throw Failures.unsupported(
+          "The last run has no generated keys. Prepare a change with RETURN_GENERATED_KEYS, and run"
+              + " it outside a batch.");
+    }
+    return keys;
   }
 
   @Override
@@ -80,7 +96,10 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   @Override
   public long executeLargeUpdate() throws SQLException {
     call().requireChange();
-    execute();
+    Execution.Outcome outcome = execution.run(call());
+    keys = outcome.rows();
+    openResultSet = null;
+    updateCount = outcome.count();
     return updateCount;
   }
 
@@ -96,6 +115,7 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
+    keys = null;
     try {
       return !batch.isEmpty() && batch.get(0).kind() == StatementKind.INSERT
           ? execution.insertAll(sql, batch)
@@ -119,7 +139,7 @@ final class TacitPreparedStatement extends AvaticaPreparedStatement {
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     Description described = describe();
-    return described.kind() == StatementKind.QUERY
+    return StatementKind.givesRows(sql)
         ? Avatica.FACTORY.newResultSetMetaData(
             this, JdbcTypes.signature(described.columns(), List.of()))
         : null;

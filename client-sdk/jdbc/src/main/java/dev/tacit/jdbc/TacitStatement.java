@@ -27,7 +27,7 @@ final class TacitStatement extends AvaticaStatement {
   protected void executeInternal(String sql) throws SQLException {
     Execution.Outcome outcome = execution.run(new Call(sql, List.of()));
     openResultSet = outcome.rows();
-    updateCount = outcome.count();
+    updateCount = openResultSet == null ? outcome.count() : -1;
   }
 
   @Override
@@ -40,7 +40,10 @@ final class TacitStatement extends AvaticaStatement {
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
     new Call(sql, List.of()).requireChange();
-    return super.executeLargeUpdate(sql);
+    checkOpen();
+    updateCount = execution.run(new Call(sql, List.of())).count();
+    openResultSet = null;
+    return updateCount;
   }
 
   @Override

@@ -1,9 +1,7 @@
 package dev.tacit.sdk;
 
-import dev.tacit.sdk.call.Activity;
-import dev.tacit.sdk.change.ChangeProgress;
-import dev.tacit.sdk.change.Changes;
-import dev.tacit.sdk.change.Rotation;
+import dev.tacit.sdk.change.Maintenance;
+import dev.tacit.sdk.change.WriterGroups;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.HttpCubeService;
 import dev.tacit.sdk.http.HttpStore;
@@ -14,13 +12,10 @@ import dev.tacit.sdk.key.TrustDirectory;
 import dev.tacit.sdk.model.ModelDirectory;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
+import dev.tacit.sdk.statement.SessionWriter;
 import dev.tacit.sdk.vault.Vault;
-import dev.tacit.sql.change.Change;
 import dev.tacit.sql.optimizer.Optimizer;
 import java.nio.file.Path;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 
 /**
  * What a client shares with each of its copies: the service, the keys, the caches and the threads.
@@ -32,8 +27,7 @@ final class ClientParts implements AutoCloseable {
   final QueryRunner runner;
   final Calls calls = new Calls();
   private final Keyring keyring;
-  // Changes to one table would only make each other start again.
-  private final Lock changing = new ReentrantLock();
+  private final WriterGroups groups;
 
   ClientParts(Api api, KeyDirectory keys, Path home) {
     this.api = api;
@@ -43,29 +37,17 @@ final class ClientParts implements AutoCloseable {
     this.runner =
         new QueryRunner(
             new HttpCubeService(api, keyring),
-            new ScanRunner(
-                vault,
-                Optimizer.ALL_RULES,
-                (table, activity) ->
-                    Rotation.upgrade(vault, table, ChangeProgress.IGNORED, activity)),
+            new ScanRunner(vault, Optimizer.ALL_RULES, Maintenance::renew),
             new ModelDirectory(home)::read,
             vault.pins,
             vault.halts,
             Optimizer.ALL_RULES);
+    this.groups = new WriterGroups(vault);
   }
 
-  /** Returns the number of rows that it changed. */
-  long run(Change parsed, ChangeListener listener, Activity activity) {
-    return change(
-        activity, () -> Changes.run(vault, parsed, ApiTypes.reportingTo(listener), activity));
-  }
-
-  <T> T change(Activity activity, Supplier<T> work) {
-    try {
-      return activity.holding(changing, work);
-    } finally {
-      runner.forgetCatalog();
-    }
+  /** One for each session. */
+  SessionWriter newWriter() {
+    return new SessionWriter(vault, groups, runner);
   }
 
   /** Returns its argument, unless the client is closed. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What a statement takes and gives.
  *
  * @param parameterTypes one for each {@code ?}; null where no column gives it a type
- * @param columns those of a query's answer; empty for any other statement
+ * @param columns those of a query's answer, or of RETURNING; empty for any other statement
  */
 public record Description(
     StatementKind kind, List<@Nullable DataType> parameterTypes, List<QueryResult.Column> columns) {

@@ -30,6 +30,7 @@ public final class LoadOptions {
   ChangeListener listener = ChangeListener.NONE;
   private Map<Role, List<String>> roles = Map.of();
   private boolean noPlanes;
+  private List<String> key = List.of();
   private @Nullable Integer depth;
   private @Nullable Integer security;
   private @Nullable TableLayout layout;
@@ -101,6 +102,14 @@ public final class LoadOptions {
     return changed(copy -> copy.roles = Map.copyOf(named));
   }
 
+  /**
+   * Declares the primary key of an encrypted table. A file that repeats it, or lacks a value of it,
+   * is refused.
+   */
+  public LoadOptions key(List<String> columns) {
+    return changed(copy -> copy.key = List.copyOf(columns));
+  }
+
   /** Stores an encrypted table's sealed columns and their indexes, and nothing for scans. */
   public LoadOptions noPlanes() {
     return changed(copy -> copy.noPlanes = true);
@@ -145,16 +154,22 @@ public final class LoadOptions {
         mode,
         batchId,
         noPlanes ? Map.of(Role.FILTER, List.of()) : roles,
+        key,
         TableRings.depth(layout, depth, security),
         security);
   }
 
   void requirePublic() {
-    if (noPlanes || !roles.isEmpty() || depth != null || security != null || layout != null) {
+    if (noPlanes
+        || !key.isEmpty()
+        || !roles.isEmpty()
+        || depth != null
+        || security != null
+        || layout != null) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST,
-          "Planes, roles, layout, depth and security are for encrypted tables. Leave them out, or"
-              + " load the table encrypted.");
+          "Keys, planes, roles, layout, depth and security are for encrypted tables. Leave them"
+              + " out, or load the table encrypted.");
     }
   }
 
@@ -172,6 +187,7 @@ public final class LoadOptions {
     copy.listener = listener;
     copy.roles = roles;
     copy.noPlanes = noPlanes;
+    copy.key = key;
     copy.depth = depth;
     copy.security = security;
     copy.layout = layout;

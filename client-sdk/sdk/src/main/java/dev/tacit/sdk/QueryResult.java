@@ -53,6 +53,9 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
       boolean verified) {
     /** What a user should be told of it: that whole columns were read, or that it was verified. */
     public List<String> notes() {
+      if (!verified && wholeColumnBytes == 0) {
+        return List.of();
+      }
       String read = ByteSizes.text(wholeColumnBytes) + " of whole columns";
       if (verified) {
         return List.of(
@@ -63,9 +66,7 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
                     ? " The steps on public tables are not checked."
                     : ""));
       }
-      return paths.contains(AccessPath.READ.toString())
-          ? List.of("The client read " + read + ", and did that part of the query itself.")
-          : List.of();
+      return List.of("The client read " + read + ", and did that part of the query itself.");
     }
   }
 

@@ -7,7 +7,10 @@ import java.util.concurrent.CompletableFuture;
 public final class RunningQuery extends CompletableFuture<QueryResult> {
   private final Activity activity;
 
-  RunningQuery(Activity activity) {
+  private final Runnable onCancel;
+
+  RunningQuery(Activity activity, Runnable onCancel) {
+    this.onCancel = onCancel;
     this.activity = activity;
   }
 
@@ -18,6 +21,9 @@ public final class RunningQuery extends CompletableFuture<QueryResult> {
 
   @Override
   public boolean cancel(boolean mayInterruptIfRunning) {
+    if (!isDone()) {
+      onCancel.run();
+    }
     activity.cancel();
     return super.cancel(mayInterruptIfRunning);
   }

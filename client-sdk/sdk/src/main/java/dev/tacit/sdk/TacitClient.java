@@ -16,6 +16,7 @@ import dev.tacit.sdk.export.TableExport;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.Environment;
 import dev.tacit.sdk.key.KeyDirectory;
+import dev.tacit.sdk.statement.SessionWriter;
 import dev.tacit.sql.change.Change;
 import dev.tacit.sql.type.Zones;
 import java.io.IOException;
@@ -41,13 +42,21 @@ public final class TacitClient implements AutoCloseable {
   private final ClientParts parts;
   private final ClientSession session;
 
+  /** Whether closing it leaves the client that it came from open. */
+  private final boolean borrowed;
+
   private TacitClient(Api api, KeyDirectory keys, Path home, ZoneId zone, ReadLimit maxRead) {
-    this(new ClientParts(api, keys, home), zone, PathOptions.DEFAULT.withMaxRead(maxRead));
+    this.parts = new ClientParts(api, keys, home);
+    this.session =
+        new ClientSession(parts, parts.newWriter(), zone, PathOptions.DEFAULT.withMaxRead(maxRead));
+    this.borrowed = false;
   }
 
-  private TacitClient(ClientParts parts, ZoneId zone, PathOptions options) {
-    this.parts = parts;
-    this.session = new ClientSession(parts, zone, options);
+  private TacitClient(
+      TacitClient original, SessionWriter writer, ZoneId zone, PathOptions options) {
+    this.parts = original.parts;
+    this.session = new ClientSession(parts, writer, zone, options);
+    this.borrowed = original.borrowed || writer != original.session.writer;
   }
 
   /**
@@ -116,7 +125,7 @@ public final class TacitClient implements AutoCloseable {
    */
   public TacitClient withMaxRead(long megabytes) {
     return new TacitClient(
-        parts, timeZone(), session.options().withMaxRead(new ReadLimit(megabytes)));
+        this, session.writer, timeZone(), session.options().withMaxRead(new ReadLimit(megabytes)));
   }
 
   /** The limit on reads, in megabytes. */
@@ -129,7 +138,30 @@ public final class TacitClient implements AutoCloseable {
    * and finds their days. All else is shared, so closing either closes both.
    */
   public TacitClient withTimeZone(ZoneId timeZone) {
-    return new TacitClient(parts, timeZone, session.options());
+    return new TacitClient(this, session.writer, timeZone, session.options());
+  }
+
+  /**
+   * This client with a transaction and settings of its own, as a connection has. BEGIN holds for
+   * all threads of a client, so each that begins one needs a session. Closing it rolls back, and
+   * leaves this client open.
+   */
+  public TacitClient newSession() {
+    return new TacitClient(this, parts.newWriter(), timeZone(), session.options());
+  }
+
+  /**
+   * Runs work on a new session, between BEGIN and COMMIT. After a conflict it runs again, up to ten
+   * times, and after any other failure it is rolled back.
+   */
+  public <T> T transaction(Function<TacitClient, T> work) {
+    try (TacitClient own = newSession()) {
+      return own.session.transaction(() -> work.apply(own));
+    }
+  }
+
+  public TransactionStatus transactionStatus() {
+    return TransactionStatus.valueOf(session.writer.transaction.status().name());
   }
 
   /** UTC, unless TACIT_TIME_ZONE, {@link #withTimeZone} or SET TIME ZONE gave another. */
@@ -172,7 +204,7 @@ public final class TacitClient implements AutoCloseable {
 
   /**
    * Runs any statement, also one that makes or changes an encrypted table. The answer of a change
-   * is the number of rows that it inserted, updated or deleted.
+   * is the number of rows that it inserted, updated or deleted, or the rows of its RETURNING.
    */
   public QueryResult execute(String sql, @Nullable Object... arguments) {
     return session.here(
@@ -210,31 +242,26 @@ public final class TacitClient implements AutoCloseable {
    * samples counts as NULL.
    */
   public Description describe(String sql, @Nullable Object... samples) {
-    return ApiTypes.description(sql, parts.open(parts.runner).describe(sql, list(samples)));
+    return ApiTypes.description(sql, session.runner().describe(sql, list(samples)));
   }
 
   /** As {@link #explain}, and uploads the evaluation keys, so that the first run need not. */
   public Explanation prepare(String sql, @Nullable Object... arguments) {
     return ApiTypes.explanation(
-        session.zoned(
-            () -> parts.open(parts.runner).prepare(sql, list(arguments), session.options())));
+        session.zoned(() -> session.runner().prepare(sql, list(arguments), session.options())));
   }
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */
   public Explanation explain(String sql, @Nullable Object... arguments) {
     return ApiTypes.explanation(
-        session.zoned(
-            () -> parts.open(parts.runner).explain(sql, list(arguments), session.options())));
+        session.zoned(() -> session.runner().explain(sql, list(arguments), session.options())));
   }
 
   /** As {@link #explain}, for {@link #stream}. The rounds are those of one page. */
   public Explanation explainStream(String sql, @Nullable Object... arguments) {
     return ApiTypes.explanation(
         session.zoned(
-            () ->
-                parts
-                    .open(parts.runner)
-                    .explain(sql, list(arguments), session.options().inPages())));
+            () -> session.runner().explain(sql, list(arguments), session.options().inPages())));
   }
 
   /**
@@ -243,7 +270,7 @@ public final class TacitClient implements AutoCloseable {
    */
   public String explainPlan(String sql, @Nullable Object... arguments) {
     return session.zoned(
-        () -> parts.open(parts.runner).explainPlan(sql, list(arguments), session.options()));
+        () -> session.runner().explainPlan(sql, list(arguments), session.options()));
   }
 
   /** Creates a table that the service can read, from a CSV or Parquet file. */
@@ -284,9 +311,7 @@ public final class TacitClient implements AutoCloseable {
     return ApiTypes.loadResult(
         session.await(
             "The load is made whole or not at all.",
-            activity ->
-                parts.change(
-                    activity, () -> load.run(parts.vault, options.dryRun, progress, activity))));
+            activity -> session.writer.run(load.prepare(options.dryRun), progress, activity)));
   }
 
   /**
@@ -374,8 +399,22 @@ public final class TacitClient implements AutoCloseable {
         });
   }
 
+  /** The tables and views. An encrypted one has its count of live rows if the keyring opens it. */
   public List<TableInfo> tables() {
-    return parts.open(parts.vault).pins.list(new Activity());
+    return session.writer.tables(parts.open(new Activity()));
+  }
+
+  /**
+   * What an encrypted table's definition has beside its columns, each as a clause of SQL: keys,
+   * checks, defaults and comments.
+   */
+  public List<String> declarations(String table) {
+    return session.writer.declarations(table, parts.open(new Activity()));
+  }
+
+  /** Fails unless the service answers, and takes the token. */
+  public void ping() {
+    parts.open(parts.api).snapshot(new Activity());
   }
 
   /**
@@ -383,7 +422,8 @@ public final class TacitClient implements AutoCloseable {
    * deliberate replacement elsewhere. It also lets queries go on after a corrupt reply on it.
    */
   public void trust(String table) {
-    parts.run(new Change.Trust(table), ChangeListener.NONE, parts.open(new Activity()));
+    session.here(
+        activity -> session.change(new Change.Trust(table), ChangeListener.NONE, activity));
   }
 
   /** The policy of a public table. */
@@ -407,14 +447,24 @@ public final class TacitClient implements AutoCloseable {
   }
 
   public void drop(String table) {
-    parts.open(parts.vault).drop(table, new Activity());
-    parts.runner.forgetCatalog();
+    session.here(
+        activity ->
+            session.change(
+                new Change.Drop(List.of(table), Change.Kind.TABLE, false, false),
+                ChangeListener.NONE,
+                activity));
   }
 
-  /** Cancels the queries in progress, and gives them a moment to tell the service. */
+  /**
+   * Rolls back any transaction. Unless it is a session, it cancels the queries in progress, and
+   * gives them a moment to tell the service.
+   */
   @Override
   public void close() {
-    parts.close();
+    session.writer.transaction.abandon();
+    if (!borrowed) {
+      parts.close();
+    }
   }
 
   /** Java passes a lone null argument as a null array. */

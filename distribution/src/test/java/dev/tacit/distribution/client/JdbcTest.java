@@ -282,7 +282,7 @@ class JdbcTest {
       insert.setString(2, "7777.00");
       insert.addBatch();
     }
-    assertThat(((BatchUpdateException) refused("23000", insert::executeBatch)).getUpdateCounts())
+    assertThat(((BatchUpdateException) refused("23502", insert::executeBatch)).getUpdateCounts())
         .isEmpty();
     for (int id = 1; id <= 3; id++) {
       insert.setInt(1, id);
@@ -318,19 +318,17 @@ class JdbcTest {
     statement.addBatch("SELECT 7777");
     refused("07003", statement::executeBatch);
     refused("25P01", connection::rollback);
-    refused(
-        "0A000", () -> connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ));
+    refused("0A000", () -> connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE));
     connection.setReadOnly(true);
     refused("25006", () -> statement.execute(drop));
     connection.setReadOnly(false);
     connection.setAutoCommit(false);
-    assertThat(refused("25006", () -> statement.execute(drop))).hasMessageContaining("auto-commit");
-    PreparedStatement insert = connection.prepareStatement("INSERT INTO sales (id) VALUES (7777)");
-    insert.addBatch();
-    refused("25006", insert::executeBatch);
-    assertThat(query("SELECT COUNT(*) FROM sales")).isEqualTo("3");
+    statement.execute("CREATE TABLE undone (id INT ROLES ())");
+    refused("0A000", () -> statement.execute("INSERT INTO sales (id) VALUES (7777)"));
+    refused("25P02", connection::commit);
+    refused("42P01", () -> query("SELECT * FROM undone"));
     connection.rollback();
-    connection.commit();
+    assertThat(query("SELECT COUNT(*) FROM sales")).isEqualTo("3");
   }
 
   @ParameterizedTest
@@ -413,7 +411,7 @@ class JdbcTest {
         .matches("Tacit \\d+\\.\\d+.*");
     assertThat(
             List.of(
-                meta.supportsTransactions(),
+                !meta.supportsTransactions(),
                 meta.supportsANSI92FullSQL(),
                 meta.supportsSchemasInDataManipulation(),
                 meta.isReadOnly()))

@@ -162,13 +162,17 @@ class JdbcToolsTest {
       assertThatThrownBy(
               () ->
                   transaction.executeWithoutResult(
-                      status -> jdbc.sql("DELETE FROM notes").update()))
-          .hasMessageContaining("no transactions");
+                      status -> {
+                        jdbc.sql("DELETE FROM notes").update();
+                        jdbc.sql(insert).params(null, null).update();
+                      }))
+          .isInstanceOf(DataIntegrityViolationException.class);
+      transaction.executeWithoutResult(status -> jdbc.sql(insert).params(3, null).update());
       transaction.setReadOnly(true);
       Long count =
           transaction.execute(
               status -> jdbc.sql("SELECT COUNT(*) FROM notes").query(Long.class).single());
-      assertThat(count).isEqualTo(2);
+      assertThat(count).isEqualTo(3);
     }
   }
 

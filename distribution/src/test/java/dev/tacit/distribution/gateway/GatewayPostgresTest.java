@@ -203,7 +203,7 @@ class GatewayPostgresTest {
   }
 
   @Test
-  void aBatchIsOneChangeAndNoBlockWrites() throws SQLException {
+  void whatIsSentTogetherIsOneTransaction() throws SQLException {
     try (Connection connection = team.connect("analyst", team.writer, "")) {
       Statement statement = connection.createStatement();
       statement.execute("CREATE TABLE ledger (n BIGINT NOT NULL)");
@@ -212,25 +212,26 @@ class GatewayPostgresTest {
         insert.setObject(1, n);
         insert.addBatch();
       }
-      assertState("23000", insert::executeBatch);
+      assertState("23502", insert::executeBatch);
       for (long n = 1; n <= 20; n++) {
         insert.setLong(1, n);
         insert.addBatch();
       }
       team.wire.drain();
       assertThat(insert.executeBatch()).hasSize(20).containsOnly(1);
-      assertThat(team.wire.drain()).filteredOn(sent -> sent.line().endsWith("/commit")).hasSize(1);
-      assertThatThrownBy(
-              () -> statement.execute("DELETE FROM ledger WHERE n = 20; SELECT x FROM ledger"))
-          .hasMessageContaining("The 1 change(s)");
+      assertThat(team.wire.drain()).filteredOn(sent -> sent.line().endsWith("/commits")).hasSize(1);
+      assertState(
+          "42703",
+          () -> statement.execute("DELETE FROM ledger WHERE n = 20; SELECT x FROM ledger"));
 
       connection.setAutoCommit(false);
       statement.setFetchSize(1);
       assertThat(rows(statement.executeQuery("SELECT city FROM sales GROUP BY city"))).hasSize(2);
-      assertState("25006", () -> statement.execute("DELETE FROM ledger"));
+      assertThat(statement.executeUpdate("DELETE FROM ledger")).isEqualTo(20);
+      assertState("23502", () -> statement.execute("INSERT INTO ledger VALUES (NULL)"));
       assertState("25P02", () -> one(connection, "SELECT 1"));
       connection.rollback();
-      assertThat(one(connection, "SELECT SUM(n) FROM ledger")).isEqualTo("190");
+      assertThat(one(connection, "SELECT SUM(n) FROM ledger")).isEqualTo("210");
       connection.commit();
       assertState(
           "0A000", () -> connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE));
@@ -267,8 +268,8 @@ class GatewayPostgresTest {
               Arrays.stream(failure.getUpdateCounts()).filter(n -> n != Statement.EXECUTE_FAILED))
           .hasSize(stored);
       assertThat(failure.getNextException().getMessage())
-          .doesNotContain("nothing", "were made")
-          .contains(stored > 0 ? "The 510 row(s)" : "NOT NULL");
+          .doesNotContain("nothing")
+          .contains("NOT NULL");
     }
   }
 
@@ -285,6 +286,9 @@ class GatewayPostgresTest {
             except psycopg.errors.IntegrityError as e:
                 print(e)
             db.cursor().executemany("INSERT INTO many VALUES (%s)", rows)
+        with psycopg.connect("") as db:
+            db.execute("DELETE FROM many")
+            db.rollback()
             print(db.execute("SELECT COUNT(*) FROM many").fetchone())
             db.execute("DROP TABLE many")
         """;

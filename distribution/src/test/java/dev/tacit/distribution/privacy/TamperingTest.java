@@ -185,6 +185,7 @@ class TamperingTest {
   void aVerificationComparesEveryDigitOfASum(String type) {
     client.execute("CREATE TABLE fine (k INTEGER, v " + type + ")");
     client.execute("INSERT INTO fine VALUES (1, 0.5), (2, 10000000000000), (3, 7.25)");
+    client.execute("VACUUM fine");
     assertThat(client.verify("SELECT SUM(v / 3), SUM(v * 1.1) FROM fine").stats().verified())
         .isTrue();
     repeatTheFirstReply();
@@ -241,7 +242,13 @@ class TamperingTest {
         ErrorCode.UNTRUSTED_TABLE,
         "PAY",
         () -> client.loadPublic("pay", secret, LoadOptions.DEFAULT.mode(LoadMode.APPEND)));
-    assertThat(wire.drain()).allMatch(exchange -> exchange.line().equals("GET /v1/tables"));
+    // An INSERT is first tried on the encrypted table that the client knew, sealed.
+    assertThat(wire.drain())
+        .allMatch(
+            exchange ->
+                exchange
+                    .line()
+                    .matches("GET /v1/tables|POST /v1/commits|(POST|DELETE) /v1/readers.*"));
 
     // A new id for the catalog sheds no pin.
     wire.tamper = exchange -> exchange.response().replaceFirst("(?<=\"catalog\":\")", "another");

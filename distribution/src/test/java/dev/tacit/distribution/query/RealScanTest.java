@@ -27,6 +27,7 @@ import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.trust.TrustRecords;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sdk.vault.TableSource;
 import dev.tacit.sdk.vault.Vault;
 import dev.tacit.testkit.Answers;
 import dev.tacit.testkit.RandomQuery;
@@ -171,8 +172,9 @@ class RealScanTest {
               new HttpStore(new Api(live.service.uri(), live.token), null),
               keys,
               new TrustRecords.Volatile());
-      try (Store.Reader reader = vault.read(List.of(table), new Activity())) {
-        TableKey key = vault.open(reader, table, new Activity()).key;
+      try (TableSource.OpenTables opened = vault.open(List.of(table), new Activity())) {
+        Store.Reader reader = opened.reader().get();
+        TableKey key = opened.get(table.name()).key;
         Circuit count =
             new Circuit(
                 Circuit.VERSION,

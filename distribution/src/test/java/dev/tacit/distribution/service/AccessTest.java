@@ -60,10 +60,10 @@ class AccessTest {
           "ANALYST",
           "listTables describeTable describeLink planTemplate listKeys uploadKey deleteKeys"
               + " submitQuery submitScan submitFetch queryStatus queryResult cancelQuery openReader"
-              + " readManifest readDictionary readPages readChunk closeReader",
+              + " readManifest readDictionary readPages readChunk readLog closeReader",
           "WRITER",
-          "loadTable exportTable dropTable refreshLink beginUpload uploadBlob commitUpload"
-              + " loadUpload endUpload",
+          "loadTable exportTable dropTable refreshLink beginUpload uploadBlob stageVersion"
+              + " loadUpload endUpload commit awaitTurn endTurn draw",
           "ADMIN",
           "setPolicy linkTable listTokens createToken revokeToken listGrants grantTable revokeGrant"
               + " readAudit",
@@ -77,7 +77,7 @@ class AccessTest {
   private static final Map<String, String> OWN_ALONE =
       Map.of(
           "listTables",
-          "\\{\"tables\":\\[],\"catalog\":\"\\w+\"}",
+          "\\{\"tables\":\\[],\"catalog\":\"\\w+\",\"logs\":\\{}}",
           "listKeys",
           "\\{\"keys\":\\[]}",
           "listGrants",
@@ -89,6 +89,8 @@ class AccessTest {
           "closeReader",
           "",
           "endUpload",
+          "",
+          "endTurn",
           "");
 
   private static final String SALES =
@@ -227,7 +229,7 @@ class AccessTest {
             "tenant",
             "acme");
     String pinned = "\"tables\":{\"e\":" + table.version() + "}";
-    Map<String, String> bodies = bodies(scans, round, pinned);
+    Map<String, String> bodies = bodies(scans, round, pinned, reader);
     List<String> reads =
         List.of(
             "GET /v1/tables",
@@ -426,8 +428,8 @@ class AccessTest {
     }
   }
 
-  private static Map<String, String> bodies(Scans scans, WireRecorder.Exchange round, String pinned)
-      throws IOException {
+  private static Map<String, String> bodies(
+      Scans scans, WireRecorder.Exchange round, String pinned, String reader) throws IOException {
     return Map.of(
         "submitFetch",
         recordRound("SELECT x FROM e WHERE x = 1").request(),
@@ -436,7 +438,10 @@ class AccessTest {
         "submitQuery",
         round.request(),
         "openReader",
-        "{" + pinned + "}",
+        "{" + pinned + ",\"holders\":[\"" + reader + "\"]}",
+        "commit",
+        "{\"id\":\"%s\",\"tables\":[{\"name\":\"e\",\"version\":%s,\"log\":{\"records\":0,\"last\":\"\"},\"drop\":true,\"peers\":{}}]}"
+            .formatted("b".repeat(32), pinned.replaceAll("\\D", "")),
         "planTemplate",
         "{\"version\":1,\"template\":\"SELECT COUNT(*) FROM e\"," + pinned + "}",
         "setPolicy",

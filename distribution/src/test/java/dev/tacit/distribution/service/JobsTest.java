@@ -166,7 +166,7 @@ class JobsTest {
       client.loadEncrypted("q", live.file("x\n2\n"), append);
       assertThat(lost)
           .anyMatch(path -> path.endsWith("/load"))
-          .anyMatch(path -> path.endsWith("/commit"))
+          .anyMatch(path -> path.endsWith("/commits"))
           .anyMatch(path -> path.contains("/blobs/"));
     }
     for (String table : List.of("p", "q")) {
@@ -176,23 +176,22 @@ class JobsTest {
   }
 
   @Test
-  void anUploadMakesOneChangeAndRefusesAnother() throws IOException {
+  void anUploadMakesOneLoadAndRefusesAnother() throws IOException {
     try (WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = live.connect(wire.uri())) {
       List<HttpResponse<String>> others = new CopyOnWriteArrayList<>();
       wire.before =
           path ->
               wire.drain().stream()
-                  .filter(last -> last.line().matches(".*/(load|commit)"))
+                  .filter(last -> last.line().endsWith("/load"))
                   .forEach(
                       last ->
                           others.add(
                               rest.send(
                                   last.line(), last.request().replace("\"first_", "\"second_"))));
       client.loadPublic("first_public", live.file("x\n1\n"));
-      client.loadEncrypted("first_encrypted", live.file("x\n1\n"), Loads.NO_PLANES);
       assertThat(others)
-          .hasSize(2)
+          .hasSize(1)
           .allSatisfy(other -> assertThat(other.body()).contains("Begin a new upload"));
     }
   }

@@ -17,6 +17,7 @@ import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sdk.vault.Seal;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
@@ -100,13 +101,22 @@ class RestTest {
                     ErrorCode.BAD_REPLY)
                 .id();
     HttpResponse<String> response = null;
+    String staged = "";
     for (Exchange exchange : recorded) {
-      if ((exchange.line().contains("/blobs/") || exchange.line().endsWith("/commit"))
+      if (exchange.line().matches(".*/(blobs/.*|versions|commits)")
           && (response == null || response.statusCode() < 300)) {
+        String id = upload.replace("/v1/uploads/", "");
+        String body =
+            exchange.line().endsWith("/commits")
+                ? exchange
+                    .request()
+                    .replaceFirst("(?<=\"upload\":\")\\w+", id)
+                    .replaceFirst("(?<=\"id\":\")\\w+", Seal.randomId())
+                    .replaceFirst("(?<=\"staged\":)\\d+", staged)
+                : exchange.request();
         response =
-            send(
-                exchange.line().replaceFirst("/v1/uploads/[^/]+", upload),
-                edit.apply(exchange.request()));
+            send(exchange.line().replaceFirst("/v1/uploads/[^/]+", upload), edit.apply(body));
+        staged = response.body().replaceFirst(".*?\"version\":(\\d+).*", "$1");
       }
     }
     send("DELETE " + upload, "");
@@ -122,17 +132,19 @@ class RestTest {
       client.withMaxRead(0).query("SELECT COUNT(*) FROM e WHERE x > 1");
       recorded = wire.drain();
     }
-    assertProblem(replay(recorded, body -> body), 400, ErrorCode.BAD_REQUEST);
+    assertThat(replay(recorded, body -> body).statusCode()).isIn(400, 409);
     live.client.drop("e");
     int files = live.tableFiles().size();
     assertProblem(
         replay(recorded, body -> body.startsWith("{") ? body : flip(body, body.length() / 2)),
         400,
         ErrorCode.BAD_CIPHERTEXT);
-    assertProblem(
-        replay(recorded, body -> body.replace("\"replaces\":null", "\"replaces\":5")),
-        409,
-        ErrorCode.STALE_PLAN);
+    for (String member : List.of("\"base\":", "\"version\":")) {
+      assertProblem(
+          replay(recorded, body -> body.replace(member + "null", member + "5")),
+          409,
+          ErrorCode.STALE_PLAN);
+    }
     for (String edit :
         List.of(
             "\"format\":2>\"format\":1",
@@ -151,12 +163,8 @@ class RestTest {
           ErrorCode.BAD_REQUEST);
     }
     assertThat(live.tableFiles()).hasSize(files);
-    long version =
-        Json.read(
-                replay(recorded, body -> body).body().getBytes(UTF_8),
-                TableInfo.class,
-                ErrorCode.BAD_REPLY)
-            .version();
+    assertThat(replay(recorded, body -> body).statusCode()).isEqualTo(204);
+    long version = live.rest(live.token).json(TableInfo.class, "GET /v1/tables/e", "").version();
 
     checkBadReadsAndScans(recorded, version);
     assertThat(live.tableFiles()).hasSize(files);

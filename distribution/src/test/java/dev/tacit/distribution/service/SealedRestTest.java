@@ -8,8 +8,8 @@ import dev.tacit.distribution.harness.LiveService;
 import dev.tacit.distribution.harness.Loads;
 import dev.tacit.distribution.harness.Rest;
 import dev.tacit.distribution.harness.WireRecorder;
-import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Opened;
+import dev.tacit.protocol.encrypted.Stage;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.protocol.wire.Json;
@@ -20,7 +20,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -217,13 +216,13 @@ class SealedRestTest {
 
   private static String sameAgain() {
     long version = live.client.tables().get(0).version();
-    return new String(Json.write(new Commit(live.manifest("t"), version, Map.of())), ISO_8859_1);
+    return new String(Json.write(new Stage(live.manifest("t"), version)), ISO_8859_1);
   }
 
   private static HttpResponse<String> commit(String body) {
     String upload = "/v1/uploads/" + rest.json(Opened.class, "POST /v1/uploads", "").id();
     try {
-      return rest.send("POST " + upload + "/commit", body);
+      return rest.send("POST " + upload + "/versions", body);
     } finally {
       rest.send("DELETE " + upload);
     }

@@ -1,5 +1,6 @@
 package dev.tacit.distribution.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -96,12 +97,20 @@ class StoredFormatsTest {
               .findFirst()
               .orElseThrow();
       Rest rest = live.rest(live.token);
+      // A round that ends before it is stored is answered at once.
       String job =
-          rest.json(
-                  QueryStatus.class,
-                  round.line().replaceFirst("wait=\\d+", "wait=0"),
-                  round.request())
-              .id();
+          Stream.generate(
+                  () ->
+                      rest.send(round.line().replaceFirst("wait=\\d+", "wait=0"), round.request()))
+              .limit(200)
+              .filter(reply -> reply.statusCode() == 202)
+              .map(
+                  reply ->
+                      Json.read(
+                              reply.body().getBytes(UTF_8), QueryStatus.class, ErrorCode.BAD_REPLY)
+                          .id())
+              .findFirst()
+              .orElseThrow();
       rest.status(job, 30_000);
       Files.write(
           target.resolve("notes.json"),
@@ -129,6 +138,22 @@ class StoredFormatsTest {
     live.client.loadEncrypted("paged", csv, Loads.NO_PLANES);
     live.client.execute("DELETE FROM paged WHERE id = 8");
     Files.delete(csv);
+    live.client.execute(
+        "CREATE TABLE logged (id SERIAL PRIMARY KEY ROLES (), word TEXT DEFAULT 'w' CHECK (word <>"
+            + " '') ROLES (), above INT REFERENCES logged ROLES ())");
+    live.client.execute("INSERT INTO logged (above) VALUES (NULL), (1), (1)");
+    live.client.execute("DELETE FROM logged WHERE id = 2");
+    live.client.execute("CREATE VIEW below AS SELECT id, word FROM logged WHERE above = 1");
+  }
+
+  private static void checkLogAndDeclarations(TacitClient client) {
+    client.execute("INSERT INTO logged (above) VALUES (1)");
+    assertThat(Answers.rows(client.query("SELECT * FROM below ORDER BY id")))
+        .hasToString("[[3, w], [4, w]]");
+    for (String row : List.of("1, 'a', 1", "9, '', 1", "9, 'a', 2")) {
+      assertThatThrownBy(() -> client.execute("INSERT INTO logged VALUES (" + row + ")"))
+          .hasFieldOrPropertyWithValue("code", ErrorCode.CONSTRAINT);
+    }
   }
 
   private static void checkSealedColumns(TacitClient client) {
@@ -170,6 +195,7 @@ class StoredFormatsTest {
       assertThat(Answers.rows(client.query(QUERY.formatted("sealed")))).hasToString("[[2]]");
       if (!version.equals("v1")) {
         checkSealedColumns(client);
+        checkLogAndDeclarations(client);
       }
       client.execute("VACUUM sealed");
       assertThat(Answers.rows(client.query(QUERY.formatted("sealed")))).hasToString("[[2]]");
@@ -181,7 +207,7 @@ class StoredFormatsTest {
           .extracting(AuditEntry::action)
           .startsWith(
               "create %screate-tenant grant query"
-                  .formatted("commit ".repeat(version.equals("v1") ? 1 : 3))
+                  .formatted("commit ".repeat(version.equals("v1") ? 1 : 7))
                   .split(" ", -1));
     }
 
@@ -248,7 +274,7 @@ class StoredFormatsTest {
         WireRecorder wire = new WireRecorder(live.service.uri());
         TacitClient client = live.connect(wire.uri()).withMaxRead(0)) {
       String insert = "INSERT INTO sealed VALUES ('Oslo')";
-      wire.loseReply = path -> path.endsWith("/commit");
+      wire.loseReply = path -> path.endsWith("/commits");
       assertThatThrownBy(() -> client.execute(insert)).isInstanceOf(TacitException.class);
       assertThat(live.manifest("sealed").format()).isEqualTo(Manifest.FORMAT);
       wire.loseReply = path -> false;

@@ -17,6 +17,7 @@ import org.springframework.security.authorization.AuthorizationDeniedException;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.config.observation.SecurityObservationSettings;
 import org.springframework.security.web.AuthenticationEntryPoint;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.access.AccessDeniedHandler;
@@ -26,6 +27,12 @@ import org.springframework.security.web.firewall.RequestRejectedHandler;
 @Configuration(proxyBeanMethods = false)
 class Routes {
   private static final String SCHEME = "Bearer ";
+
+  /** Timing each filter would take a tenth of a small request. */
+  @Bean
+  SecurityObservationSettings observations() {
+    return SecurityObservationSettings.noObservations();
+  }
 
   @Bean
   SecurityFilterChain security(HttpSecurity http, Bearers bearers) {
@@ -87,7 +94,12 @@ class Routes {
                   .requestMatchers(HttpMethod.GET, "/v1/tables/**")
                   .hasAuthority(AccessRole.ANALYST.name());
               routes
-                  .requestMatchers("/v1/tables/**", "/v1/uploads/**")
+                  .requestMatchers(
+                      "/v1/tables/**",
+                      "/v1/uploads/**",
+                      "/v1/commits",
+                      "/v1/turns/*",
+                      "/v1/sequences/*")
                   .hasAuthority(AccessRole.WRITER.name());
               routes
                   .requestMatchers("/v1/plans", "/v1/keys/**", "/v1/queries/**", "/v1/readers/**")

@@ -81,6 +81,7 @@ public class Tenants {
           records.update("UPDATE tenants SET removed = 1 WHERE id = ?", name);
           records.update("DELETE FROM tokens WHERE tenant = ?", name);
           records.update("DELETE FROM leases WHERE tenant = ?", name);
+          records.update("DELETE FROM sequences WHERE tenant = ?", name);
           records.update("DELETE FROM grants WHERE grantee = ?", name);
           audit.record(caller, "remove-tenant", name);
           return tenant;

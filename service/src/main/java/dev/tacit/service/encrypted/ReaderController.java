@@ -3,15 +3,14 @@ package dev.tacit.service.encrypted;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.Held;
 import dev.tacit.protocol.encrypted.Manifest;
-import dev.tacit.protocol.encrypted.Opened;
 import dev.tacit.protocol.encrypted.Versions;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.wire.Bundle;
 import dev.tacit.service.access.Caller;
 import dev.tacit.service.store.Blobs;
+import dev.tacit.service.table.Logs;
 import dev.tacit.service.web.Bodies;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -37,24 +36,38 @@ import org.springframework.web.bind.annotation.RestController;
 class ReaderController {
   private final Readers readers;
   private final Blobs blobs;
+  private final Logs logs;
 
-  ReaderController(Readers readers, Blobs blobs) {
+  ReaderController(Readers readers, Blobs blobs, Logs logs) {
+    this.logs = logs;
     this.readers = readers;
     this.blobs = blobs;
   }
 
   @PostMapping
-  @Operation(summary = "Hold the current versions of encrypted tables for one statement")
+  @Operation(
+      summary =
+          "Hold versions of encrypted tables for a statement, or all of them for a transaction")
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
       content = @Content(schema = @Schema(implementation = Versions.class)))
-  Opened openReader(@AuthenticationPrincipal Caller caller, InputStream body) {
-    Versions versions = Bodies.json(body, Limits.SQL_CHARACTERS, "a reader", Versions.class);
-    if (versions.tables() == null) {
-      throw new TacitException(
-          ErrorCode.BAD_REQUEST, "A reader has tables, each with its version. Send them.");
-    }
-    return new Opened(readers.open(caller.tenant(), versions.tables()));
+  Held openReader(@AuthenticationPrincipal Caller caller, InputStream body) {
+    return readers.open(
+        caller.tenant(), Bodies.json(body, Limits.SQL_CHARACTERS, "a reader", Versions.class));
+  }
+
+  @GetMapping("/{reader}/tables/{table}/log")
+  @Operation(summary = "Get sealed records of a table's log")
+  ResponseEntity<byte[]> readLog(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable String reader,
+      @PathVariable String table,
+      @RequestParam int first,
+      @RequestParam int end) {
+    long version = readers.find(caller.tenant(), reader, table).info().version();
+    return ResponseEntity.ok()
+        .contentType(MediaType.parseMediaType(Bundle.MEDIA_TYPE))
+        .body(Bundle.write(logs.read(caller.tenant(), version, first, end)));
   }
 
   @GetMapping("/{reader}/tables/{table}")

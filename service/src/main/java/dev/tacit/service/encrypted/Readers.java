@@ -1,7 +1,13 @@
 package dev.tacit.service.encrypted;
 
+import com.google.common.collect.Maps;
+import dev.tacit.protocol.encrypted.Held;
+import dev.tacit.protocol.encrypted.Versions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.LogHead;
+import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.service.config.ServiceSettings;
 import dev.tacit.service.config.Setting;
 import dev.tacit.service.store.Collector;
@@ -12,9 +18,15 @@ import dev.tacit.service.table.Catalog;
 import dev.tacit.service.table.StoredTable;
 import dev.tacit.service.table.Tables;
 import dev.tacit.service.tenant.Tenant;
+import dev.tacit.service.web.Bodies;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /** Pins versions of encrypted tables, so that every request of one statement sees the same ones. */
@@ -42,8 +54,77 @@ public class Readers {
     this.idle = settings.duration(Setting.IDLE_SECONDS);
   }
 
-  String open(Tenant tenant, Map<String, Long> versions) {
-    List<StoredTable> pinned = tables.pinned(tenant, versions);
+  Held open(Tenant tenant, Versions wanted) {
+    Map<String, Long> versions = wanted.tables();
+    if (versions == null) {
+      return openAll(tenant);
+    } else if (!wanted.holders().isEmpty()) {
+      return openHeld(tenant, versions, wanted.holders());
+    }
+    String reader = hold(tenant, tables.pinned(tenant, versions));
+    Map<String, LogHead> logs = catalog.listing(tenant).logs();
+    try {
+      // A version that is still current once it is pinned has lost no blob, and that is its log.
+      Set<String> names =
+          tables.pinned(tenant, versions).stream()
+              .map(table -> table.info().name())
+              .collect(Collectors.toSet());
+      return new Held(
+          reader, new Snapshot(List.of(), null, Maps.filterKeys(logs, names::contains)));
+    } catch (TacitException e) {
+      close(tenant, reader);
+      throw e;
+    }
+  }
+
+  private Held openAll(Tenant tenant) {
+    while (true) {
+      List<StoredTable> pinned =
+          catalog.list(tenant).stream().filter(table -> table.manifest() != null).toList();
+      String reader = hold(tenant, pinned);
+      Snapshot snapshot = tables.snapshot(tenant);
+      if (snapshot.tables().stream()
+          .filter(table -> table.encryption() != null)
+          .map(TableInfo::version)
+          .toList()
+          .equals(pinned.stream().map(table -> table.info().version()).toList())) {
+        return new Held(reader, snapshot);
+      }
+      close(tenant, reader);
+    }
+  }
+
+  /** For a transaction, which knows where its logs end. */
+  private Held openHeld(Tenant tenant, Map<String, Long> versions, List<String> holders) {
+    Bodies.require(
+        holders.size() <= 2, "A transaction has a reader and an upload. Name no more holders.");
+    Set<Long> kept = new HashSet<>();
+    for (String holder : holders) {
+      if (!leases.extend(new Lease(tenant, Lease.Kind.READER, holder), idle)
+          && !leases.extend(new Lease(tenant, Lease.Kind.UPLOAD, holder), idle)) {
+        throw gone();
+      }
+      kept.addAll(
+          records.list(
+              "SELECT version FROM pins WHERE lease = ? UNION ALL SELECT version FROM"
+                  + " table_versions WHERE tenant = ? AND upload = ?",
+              (row, n) -> row.getLong(1),
+              holder,
+              tenant.id(),
+              holder));
+    }
+    List<StoredTable> pinned = new ArrayList<>();
+    versions.forEach(
+        (name, version) ->
+            pinned.add(
+                Optional.ofNullable(version)
+                    .filter(kept::contains)
+                    .flatMap(number -> catalog.version(tenant, number))
+                    .orElseThrow(() -> TableInfo.changed(name))));
+    return new Held(hold(tenant, pinned), new Snapshot(List.of()));
+  }
+
+  private String hold(Tenant tenant, List<StoredTable> pinned) {
     Lease reader = Lease.fresh(tenant, Lease.Kind.READER);
     records.atomically(
         () -> {
@@ -52,21 +133,18 @@ public class Readers {
               .filter(table -> table.manifest() != null)
               .forEach(table -> pin(reader, table));
         });
-    try {
-      // A version that is still current once it is pinned has lost no blob.
-      tables.pinned(tenant, versions);
-      return reader.id();
-    } catch (TacitException e) {
-      close(tenant, reader.id());
-      throw e;
-    }
+    return reader.id();
+  }
+
+  private static TacitException gone() {
+    return new TacitException(
+        ErrorCode.STALE_PLAN,
+        "There is no such reader; it was closed, or lay idle too long. Open another.");
   }
 
   public StoredTable find(Tenant tenant, String id, String table) {
     if (!leases.extend(new Lease(tenant, Lease.Kind.READER, id), idle)) {
-      throw new TacitException(
-          ErrorCode.STALE_PLAN,
-          "There is no such reader; it was closed, or lay idle too long. Open another.");
+      throw gone();
     }
     return pinned(tenant, id, table);
   }

@@ -87,6 +87,7 @@ public class Collector {
     long now = Records.now();
     records.update("DELETE FROM leases WHERE expires <= ?", now);
     records.update("DELETE FROM pins WHERE " + unleased("pins.lease"));
+    records.update("DELETE FROM turns WHERE " + unleased("turns.lease"));
     records.update("DELETE FROM jobs WHERE " + unleased("jobs.lease"));
     records.update("DELETE FROM plans WHERE " + unleased("plans.replica"));
     records.update(
@@ -100,7 +101,12 @@ public class Collector {
             + " blobs.lookup_name AND p.version <= blobs.version)",
         now - retention.toMillis());
     records.update(
-        "DELETE FROM table_versions WHERE " + unused("stored_tables") + " AND " + unused("pins"));
+        "DELETE FROM table_versions WHERE "
+            + unused("stored_tables")
+            + " AND "
+            + unused("pins")
+            + " AND "
+            + unleased("table_versions.upload"));
   }
 
   private static String unleased(String column) {

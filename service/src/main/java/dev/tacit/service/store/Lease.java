@@ -8,6 +8,9 @@ public record Lease(Tenant tenant, Kind kind, String id) {
   public enum Kind {
     UPLOAD,
     READER,
+    /** Remembers that a commit was made, for a client that missed the answer. */
+    COMMIT,
+    TURN,
     JOB,
     KEYS,
     REPLICA

@@ -22,7 +22,8 @@ public class Leases {
   public void open(Lease lease, Duration life) {
     records.update(
         "INSERT INTO leases (id, tenant, kind, expires) VALUES (?, ?, ?, ?) ON CONFLICT (id) DO"
-            + " UPDATE SET expires = excluded.expires",
+            + " UPDATE SET expires = excluded.expires WHERE leases.tenant = excluded.tenant AND"
+            + " leases.kind = excluded.kind",
         lease.id(),
         lease.tenant().id(),
         lease.kind().name(),

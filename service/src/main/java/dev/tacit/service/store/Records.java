@@ -98,6 +98,9 @@ public final class Records implements AutoCloseable {
       config.addDataSourceProperty("journal_mode", "WAL");
       config.addDataSourceProperty("synchronous", "FULL");
       config.addDataSourceProperty("temp_store", "MEMORY");
+      config.addDataSourceProperty("foreign_keys", "true");
+      // A log holds the sealed values of rows that have since been deleted.
+      config.addDataSourceProperty("secure_delete", "true");
       return config;
     }
     if (!isPostgresUrl(url.get())) {

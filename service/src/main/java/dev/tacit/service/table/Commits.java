@@ -1,183 +1,173 @@
 package dev.tacit.service.table;
 
-import dev.tacit.protocol.circuit.Ring;
-import dev.tacit.protocol.encrypted.CalendarShape;
-import dev.tacit.protocol.encrypted.ColumnShape;
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.protocol.encrypted.Commit;
-import dev.tacit.protocol.encrypted.FileName;
-import dev.tacit.protocol.encrypted.Lean;
 import dev.tacit.protocol.encrypted.Manifest;
-import dev.tacit.protocol.encrypted.PageFile;
-import dev.tacit.protocol.encrypted.PageLayout;
-import dev.tacit.protocol.encrypted.SealedShape;
-import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
+import dev.tacit.protocol.table.LogHead;
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.service.access.Audit;
 import dev.tacit.service.access.Caller;
-import dev.tacit.service.store.Blobs;
+import dev.tacit.service.access.Tenants;
+import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Lease;
+import dev.tacit.service.store.Leases;
 import dev.tacit.service.tenant.Tenant;
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/**
- * Checks a manifest against the blobs that it names, and makes it the table's version in one swap.
- */
+/** Makes a {@link Commit} in one transaction of the catalog. */
 @Component
 class Commits {
+  /** Longer than a client repeats a request. */
+  private static final Duration REMEMBERED = Duration.ofMinutes(30);
+
   private final Catalog catalog;
   private final TableChanges changes;
-  private final Blobs blobs;
+  private final Tenants tenants;
+  private final Leases leases;
+  private final Uploads uploads;
+  private final Logs logs;
+  private final Turns turns;
+  private final Audit audit;
 
-  Commits(Catalog catalog, TableChanges changes, Blobs blobs) {
+  Commits(
+      Catalog catalog,
+      TableChanges changes,
+      Tenants tenants,
+      Leases leases,
+      Uploads uploads,
+      Logs logs,
+      Turns turns,
+      Audit audit) {
     this.catalog = catalog;
     this.changes = changes;
-    this.blobs = blobs;
+    this.tenants = tenants;
+    this.leases = leases;
+    this.uploads = uploads;
+    this.logs = logs;
+    this.turns = turns;
+    this.audit = audit;
   }
 
-  TableInfo commit(Caller caller, Lease upload, Commit commit) {
+  void commit(Caller caller, Commit commit) {
     check(commit);
-    return changes
-        .commit(
-            caller,
-            upload,
-            commit,
-            "commit",
-            commit.manifest().shape().name(),
-            (current, version) -> next(upload, commit, current, version))
-        .table();
+    Tenant tenant = caller.tenant();
+    Lease receipt = new Lease(tenant, Lease.Kind.COMMIT, commit.id());
+    List<StoredTable> replaced =
+        tenants.change(
+            tenant,
+            version -> {
+              if (leases.isOpen(receipt)) {
+                return List.of();
+              }
+              leases.open(receipt, REMEMBERED);
+              List<StoredTable> ended = new ArrayList<>();
+              commit.tables().forEach(table -> apply(caller, commit, table).ifPresent(ended::add));
+              checkNeighbours(tenant, commit);
+              return ended;
+            });
+    replaced.forEach(table -> changes.superseded(tenant, table));
+  }
+
+  /** Returns the version that ends. */
+  private Optional<StoredTable> apply(Caller caller, Commit commit, Commit.Table change) {
+    Tenant tenant = caller.tenant();
+    Catalog.Listing listed = catalog.listing(tenant, change.name());
+    StoredTable current = listed.tables().stream().findFirst().orElse(null);
+    if (!Objects.equals(change.version(), current == null ? null : current.info().version())
+        || !change.log().equals(listed.logs().values().stream().findFirst().orElse(LogHead.EMPTY))
+        || (change.changes() && turns.isTaken(tenant, change.name(), commit.turn()))) {
+      throw TableInfo.changed(change.name());
+    }
+    StoredTable next = change.drop() ? null : current;
+    if (change.staged() != null) {
+      Lease upload = uploads.find(tenant, String.valueOf(commit.upload()));
+      next = catalog.staged(upload, change.staged()).orElseThrow(Uploads::gone);
+      require(Catalog.lookupName(next.info().name()).equals(Catalog.lookupName(change.name())));
+      changes.swap(tenant, upload, current, next);
+    } else if (change.drop() && current != null) {
+      changes.remove(caller, current);
+    }
+    if (change.record() != null) {
+      require(next != null && next.manifest() != null);
+      logs.append(tenant, change.name(), change.record().id(), decode(change.record().bytes()));
+    }
+    if (next != null && change.changes()) {
+      audit.record(caller, "commit", next.info().name());
+    }
+    return change.drop() || change.staged() != null
+        ? Optional.ofNullable(current)
+        : Optional.empty();
   }
 
   /**
-   * Runs alone, so that two tables cannot give one code of a shared dictionary to different values.
+   * No view may lose its table, and two tables must not give one code of a shared dictionary to
+   * different values.
    */
-  private StoredTable next(
-      Lease upload, Commit commit, @Nullable StoredTable current, long version) {
-    Tenant tenant = upload.tenant();
-    Manifest manifest = commit.manifest();
-    TableShape shape = manifest.shape();
-    Map<String, Long> peers =
-        shape.peerVersions(catalog.list(tenant).stream().map(StoredTable::info).toList());
-    if (!Objects.equals(commit.replaces(), current == null ? null : current.info().version())
-        || !peers.equals(commit.peers())) {
-      throw TableInfo.changed(shape.name());
+  private void checkNeighbours(Tenant tenant, Commit commit) {
+    if (commit.tables().stream().noneMatch(change -> change.drop() || change.staged() != null)) {
+      return;
     }
-    List<String> files = manifest.blobs().stream().map(id -> Uploads.blob(tenant, id)).toList();
-    Set<String> kept = current == null ? Set.of() : Set.copyOf(current.files());
-    Map<String, Long> uploaded = blobs.staged(upload);
-    require(
-        files.stream().allMatch(file -> uploaded.containsKey(file) || kept.contains(file))
-            && Set.copyOf(files).size() == files.size());
-    Manifest old = current == null ? null : current.manifest();
-    Map<String, Long> held = old == null || old.format() != Manifest.FORMAT ? Map.of() : sizes(old);
-    // Of a blob that is kept, only the first pages may stay in use.
-    sizes(manifest)
-        .forEach(
-            (id, bytes) ->
-                require(
-                    bytes.equals(uploaded.get(Uploads.blob(tenant, id)))
-                        || bytes <= held.getOrDefault(id, 0L)));
-    return new StoredTable(
-        StoredTable.FORMAT, shape.info(version), files, List.of(), manifest, null);
-  }
-
-  /** What a sound manifest takes of each blob of planes or pages. */
-  private static Map<String, Long> sizes(Manifest manifest) {
-    TableShape shape = manifest.shape();
-    Ring ring = Ring.builtIn(shape.encryption().ring()).orElseThrow();
-    Map<String, Long> sizes = new HashMap<>();
-    for (int column = 0; column <= shape.columns().size(); column++) {
-      long planes = shape.chunkBytes(ring, column);
-      for (List<String> chunk : manifest.chunks()) {
-        require((planes == 0) == chunk.get(column).equals(Manifest.NO_PLANES));
-        sizes.put(chunk.get(column), planes);
-      }
-      for (FileName name : shape.files(column)) {
-        long pageBytes = PageLayout.of(shape, name).pageBytes();
-        manifest.file(name).parts().forEach(part -> sizes.put(part.id(), part.pages() * pageBytes));
+    Snapshot after = new Snapshot(catalog.list(tenant).stream().map(StoredTable::info).toList());
+    List<TableInfo> others =
+        after.tables().stream()
+            .filter(
+                table ->
+                    commit.tables().stream()
+                        .noneMatch(change -> change.name().equalsIgnoreCase(table.name())))
+            .toList();
+    for (Commit.Table change : commit.tables()) {
+      if (change.staged() != null) {
+        Manifest manifest =
+            requireNonNull(catalog.find(tenant, change.name()).orElseThrow().manifest());
+        if (!manifest.shape().peerVersions(others).equals(change.peers())) {
+          throw TableInfo.changed(change.name());
+        }
+      } else if (change.drop()) {
+        after.requireNoDependents(change.name());
       }
     }
-    sizes.remove(Manifest.NO_PLANES);
-    return sizes;
   }
 
   private static void check(Commit commit) {
-    try {
-      Manifest manifest = commit.manifest();
-      TableShape shape = manifest.shape();
-      TableInfo.checkName(shape.name());
-      manifest.batches().forEach(TableInfo::checkBatch);
-      Ring ring = Ring.builtIn(shape.encryption().ring()).orElseThrow();
+    require(
+        Ids.valid(commit.id())
+            && commit.tables() != null
+            && (commit.turn() == null || Ids.valid(commit.turn())));
+    for (Commit.Table change : commit.tables()) {
       require(
-          manifest.format() == Manifest.FORMAT
-              && !manifest.sealed().isEmpty()
-              && shape.rows() >= 0
-              && shape.encryption().keyId().matches("[0-9a-f]{32}")
-              && shape.encryption().depth() >= 1
-              && shape.encryption().depth() <= ring.maxLevel());
-      require(
-          !shape.columns().isEmpty()
-              && shape.columns().size() <= TableShape.MAX_COLUMNS
-              && shape.columns().stream()
-                      .map(column -> column.name().toLowerCase(Locale.ROOT))
-                      .distinct()
-                      .count()
-                  == shape.columns().size()
-              && shape.columns().stream()
-                  .allMatch(
-                      column ->
-                          isSound(column)
-                              && column.coded()
-                                  == manifest.dictionaries().containsKey(column.name())));
-      require(
-          shape.runs().stream().allMatch(rows -> rows > 0)
-              && shape.runStart(shape.runs().size()) == shape.rows()
-              && manifest.files().size() == shape.columns().size() + 1);
-      for (int column = 0; column < manifest.files().size(); column++) {
-        require(manifest.files().get(column).index().size() == shape.files(column).size() - 1);
-        for (FileName name : shape.files(column)) {
-          PageFile file = manifest.file(name);
-          require(
-              file.pages() == PageLayout.of(shape, name).allPages()
-                  && file.parts().stream().allMatch(part -> part.pages() > 0));
-        }
+          change != null
+              && change.name() != null
+              && change.log() != null
+              && change.peers() != null
+              && !(change.drop() && change.staged() != null)
+              && (change.record() == null
+                  || (Ids.valid(change.record().id()) && change.record().bytes() != null)));
+      if (change.name().contains(".")) {
+        throw TableChanges.notOwned(change.name());
       }
-      require(
-          manifest.chunks().size() == shape.chunks(ring)
-              && manifest.chunks().stream()
-                  .allMatch(chunk -> chunk.size() == shape.columns().size() + 1)
-              && manifest.blobs().stream().noneMatch(String::isEmpty));
-
-    } catch (RuntimeException e) {
-      throw e instanceof TacitException known ? known : malformed();
     }
   }
 
-  private static boolean isSound(ColumnShape column) {
-    SealedShape sealed = column.sealed();
-    CalendarShape calendar = column.calendar();
-    return column.bits() >= (column.text() && !column.coded() ? 0 : 1)
-        && column.bits()
-            <= (column.roles().isEmpty() ? ColumnShape.MAX_CODE_BITS : ColumnShape.MAX_BITS)
-        && (calendar == null
-            || (calendar.yearBits() >= 1
-                && calendar.yearBits() <= Lean.FILTER_BITS
-                && calendar.finest() != null))
-        && sealed.textBytes() >= (column.text() ? 1 : 0)
-        && sealed.textBytes() <= Limits.SEALED_BYTES
-        && sealed.longest() >= 0;
+  private static byte[] decode(String base64) {
+    try {
+      return Base64.getDecoder().decode(base64);
+    } catch (IllegalArgumentException e) {
+      throw malformed();
+    }
   }
 
-  private static void require(boolean condition) {
-    if (!condition) {
+  private static void require(boolean sound) {
+    if (!sound) {
       throw malformed();
     }
   }
@@ -185,7 +175,6 @@ class Commits {
   private static TacitException malformed() {
     return new TacitException(
         ErrorCode.BAD_REQUEST,
-        "The manifest is malformed, of another format, or does not match the uploaded blobs. Make"
-            + " it with a Tacit client of this version.");
+        "The commit is malformed. Make it with a Tacit client of this version.");
   }
 }

@@ -17,12 +17,10 @@ import dev.tacit.service.store.Leases;
 import dev.tacit.service.store.Records;
 import dev.tacit.service.tenant.Tenant;
 import dev.tacit.service.web.Bodies;
-import dev.tacit.sql.algebra.SqlWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
@@ -178,27 +176,22 @@ public class TableChanges {
             tenant,
             version -> {
               StoredTable current = catalog.find(tenant, name).orElseThrow(() -> notOwned(name));
-              List<TableInfo> views =
-                  new Snapshot(catalog.list(tenant).stream().map(StoredTable::info).toList())
-                      .viewsOf(name);
-              Bodies.require(
-                  views.isEmpty(),
-                  "Materialized views hold rows of "
-                      + name
-                      + ". Run: "
-                      + views.stream()
-                          .map(view -> "DROP MATERIALIZED VIEW " + SqlWriter.name(view.name()))
-                          .collect(Collectors.joining("; ")));
-              catalog.remove(tenant, name);
-              grants.revokeAll(tenant, name);
-              retire(current, Set.of());
-              audit.record(caller, "drop", current.info().name());
+              new Snapshot(catalog.list(tenant).stream().map(StoredTable::info).toList())
+                  .requireNoDependents(name);
+              remove(caller, current);
               return current;
             });
     superseded(tenant, dropped);
   }
 
-  private void swap(
+  void remove(Caller caller, StoredTable table) {
+    catalog.remove(caller.tenant(), table.info().name());
+    grants.revokeAll(caller.tenant(), table.info().name());
+    retire(table, Set.of());
+    audit.record(caller, "drop", table.info().name());
+  }
+
+  void swap(
       Tenant tenant, @Nullable Lease upload, @Nullable StoredTable current, StoredTable next) {
     if (current == null && catalog.count(tenant) >= MAX_TABLES) {
       throw new TacitException(
@@ -229,7 +222,7 @@ public class TableChanges {
                     file, Catalog.lookupName(table.info().name()), table.info().version()));
   }
 
-  private void superseded(Tenant tenant, StoredTable table) {
+  void superseded(Tenant tenant, StoredTable table) {
     events.publishEvent(new Superseded(tenant, table.info().version()));
     collector.collectNow();
   }

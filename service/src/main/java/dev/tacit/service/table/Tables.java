@@ -28,12 +28,14 @@ public class Tables {
     this.freshness = freshness;
   }
 
-  Snapshot snapshot(Tenant tenant) {
+  public Snapshot snapshot(Tenant tenant) {
+    Catalog.Listing own = catalog.listing(tenant);
     return new Snapshot(
-        Stream.concat(catalog.list(tenant).stream(), grants.tablesFor(tenant).stream())
+        Stream.concat(own.tables().stream(), grants.tablesFor(tenant).stream())
             .map(StoredTable::info)
             .toList(),
-        Ids.of(installation.id(), tenant.id()));
+        Ids.of(installation.id(), tenant.id()),
+        own.logs());
   }
 
   StoredTable get(Tenant tenant, String name) {

@@ -1,7 +1,7 @@
 package dev.tacit.service.table;
 
-import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Opened;
+import dev.tacit.protocol.encrypted.Stage;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
 import dev.tacit.protocol.wire.LoadRequest;
@@ -31,12 +31,12 @@ class UploadController {
   private static final long MAX_MANIFEST_BYTES = 200_000_000;
 
   private final Uploads uploads;
-  private final Commits commits;
+  private final StagedVersions versions;
   private final PublicLoads loads;
 
-  UploadController(Uploads uploads, Commits commits, PublicLoads loads) {
+  UploadController(Uploads uploads, StagedVersions versions, PublicLoads loads) {
     this.uploads = uploads;
-    this.commits = commits;
+    this.versions = versions;
     this.loads = loads;
   }
 
@@ -62,18 +62,18 @@ class UploadController {
     uploads.put(uploads.find(caller.tenant(), upload), id, crc32c, body);
   }
 
-  @PostMapping("/{upload}/commit")
+  @PostMapping("/{upload}/versions")
   @Operation(
-      summary = "Make the upload the next version of an encrypted table; a repeat changes nothing")
+      summary =
+          "Stage a version of an encrypted table, which the upload's owner can read and commit")
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
-      content = @Content(schema = @Schema(implementation = Commit.class)))
-  TableInfo commitUpload(
+      content = @Content(schema = @Schema(implementation = Stage.class)))
+  TableInfo stageVersion(
       @AuthenticationPrincipal Caller caller, @PathVariable String upload, InputStream body) {
-    return commits.commit(
-        caller,
+    return versions.stage(
         uploads.find(caller.tenant(), upload),
-        Bodies.json(body, MAX_MANIFEST_BYTES, "a commit", Commit.class));
+        Bodies.json(body, MAX_MANIFEST_BYTES, "a manifest", Stage.class));
   }
 
   @PostMapping("/{upload}/load")

@@ -19,14 +19,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Has a PostgreSQL answer some queries, on temporary copies of their tables. */
-final class PostgresAnswers {
+public final class PostgresAnswers {
   private static final String AS_JSON =
       "SELECT coalesce(json_agg((SELECT json_agg(value) FROM json_each(row_to_json(q)))), '[]')"
           + " FROM (%s) q";
 
   private PostgresAnswers() {}
 
-  static List<Expected> of(String url, Map<String, Path> tables, List<String> queries)
+  public static List<Expected> of(String url, Map<String, Path> tables, List<String> queries)
       throws IOException, SQLException {
     try (Connection postgres = DriverManager.getConnection(url);
         Statement statement = postgres.createStatement();
@@ -48,19 +48,23 @@ final class PostgresAnswers {
     }
   }
 
+  /** What follows the name in a CREATE TABLE for the rows of one of DuckDB's queries or tables. */
+  public static String columns(String rows, PlainDatabase files) throws SQLException {
+    return files.query("DESCRIBE " + rows).stream()
+        .map(
+            column ->
+                SqlWriter.name(String.valueOf(column.get(0)))
+                    + " "
+                    + String.valueOf(column.get(1))
+                        .replace("DOUBLE", "FLOAT8")
+                        .replace("VARCHAR", "TEXT COLLATE \"C\""))
+        .collect(Collectors.joining(", ", " (", ")"));
+  }
+
   private static void copy(String table, Path file, PlainDatabase files, Statement postgres)
       throws IOException, SQLException {
     String rows = "FROM " + SqlWriter.quote(file.toString());
-    postgres.execute(
-        files.query("DESCRIBE " + rows).stream()
-            .map(
-                column ->
-                    SqlWriter.name(String.valueOf(column.get(0)))
-                        + " "
-                        + String.valueOf(column.get(1))
-                            .replace("DOUBLE", "FLOAT8")
-                            .replace("VARCHAR", "TEXT COLLATE \"C\""))
-            .collect(Collectors.joining(", ", "CREATE TEMPORARY TABLE " + table + " (", ")")));
+    postgres.execute("CREATE TEMPORARY TABLE " + table + columns(rows, files));
     Path csv = Files.createTempFile("tacit-reference", ".csv");
     try {
       files.execute("COPY (" + rows + ") TO " + SqlWriter.quote(csv.toString()));

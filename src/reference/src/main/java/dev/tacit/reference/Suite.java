@@ -66,7 +66,7 @@ public record Suite(String name, Map<String, Path> tables, List<Expected> querie
         new Expected(name, sql, answer.has("rows") ? answer.get("rows") : answer, true, false));
   }
 
-  private static Map<String, Path> tables(Path folder) throws IOException {
+  public static Map<String, Path> tables(Path folder) throws IOException {
     Map<String, Path> tables = new TreeMap<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{csv,parquet}")) {
       files.forEach(file -> tables.put(MoreFiles.getNameWithoutExtension(file), file));

@@ -17,7 +17,11 @@ public record Position(int line, int column) {
   }
 
   public TacitException error(ErrorCode code, String message) {
-    return new TacitException(code, "Line " + line + ", column " + column + ": " + message);
+    return new TacitException(code, place() + message);
+  }
+
+  private String place() {
+    return "Line " + line + ", column " + column + ": ";
   }
 
   /** Runs {@code work} and gives its refusal this position. */
@@ -25,7 +29,7 @@ public record Position(int line, int column) {
     try {
       return work.get();
     } catch (TacitException e) {
-      throw error(e.code(), String.valueOf(e.getMessage()));
+      throw e.after(place());
     }
   }
 }

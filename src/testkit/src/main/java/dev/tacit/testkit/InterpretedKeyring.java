@@ -25,7 +25,6 @@ public final class InterpretedKeyring implements RotatingKeys {
   public final IdentityHashMap<byte[], String> planes = new IdentityHashMap<>();
 
   public boolean rotating;
-  public boolean writersWait;
 
   private final InterpretedStore cipher;
 
@@ -62,16 +61,6 @@ public final class InterpretedKeyring implements RotatingKeys {
   @Override
   public TableKey current(Ring ring) {
     return new Key(ids.get(ids.size() - 1));
-  }
-
-  @Override
-  public void withoutWriters(Runnable waiting, Runnable work) {
-    writersWait = true;
-    try {
-      work.run();
-    } finally {
-      writersWait = false;
-    }
   }
 
   @Override

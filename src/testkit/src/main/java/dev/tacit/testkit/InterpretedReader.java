@@ -1,11 +1,13 @@
 package dev.tacit.testkit;
 
+import com.google.common.collect.Maps;
 import dev.tacit.circuit.Interpreter;
 import dev.tacit.planner.lookup.PageFetch;
 import dev.tacit.planner.lookup.PageWords;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.Held;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.encrypted.Places;
@@ -13,11 +15,12 @@ import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -29,12 +32,41 @@ final class InterpretedReader implements Store.Reader {
   private final Map<String, Manifest> manifests;
   private final Map<String, List<byte[]>> blobs;
   private final Ring ring;
+  private final Held held;
+  private final Map<String, InterpretedCatalog.Version> versions;
+  private final Runnable release;
 
-  InterpretedReader(InterpretedStore store, Map<String, Manifest> manifests) {
+  InterpretedReader(
+      InterpretedStore store,
+      Held held,
+      Map<String, InterpretedCatalog.Version> versions,
+      Runnable release) {
     this.store = store;
-    this.manifests = manifests;
+    this.held = held;
+    this.versions = versions;
+    this.release = release;
+    this.manifests = Maps.transformValues(versions, InterpretedCatalog.Version::manifest);
     this.blobs = store.blobs;
     this.ring = store.ring;
+  }
+
+  @Override
+  public Held held() {
+    return held;
+  }
+
+  @Override
+  public Store.Reader on(Activity activity) {
+    return this;
+  }
+
+  @Override
+  public List<byte[]> log(String table, int first, int end) {
+    return versions.get(table).log().stream()
+        .limit(end)
+        .skip(first)
+        .map(record -> Base64.getDecoder().decode(record.bytes()))
+        .toList();
   }
 
   @Override
@@ -98,7 +130,9 @@ final class InterpretedReader implements Store.Reader {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    release.run();
+  }
 
   private List<byte[]> interpret(ScanRequest request, List<byte[]> inputs) {
     Manifest manifest = manifests.get(request.table());
@@ -158,16 +192,8 @@ final class InterpretedReader implements Store.Reader {
   }
 
   private long[] plane(Places.Pattern pattern) {
-    return LongStream.range(pattern.first(), pattern.first() + ring.slots())
-        .map(
-            place ->
-                pattern.least() == 0
-                    ? BigInteger.valueOf(1 + place % Places.PERIOD)
-                        .modPow(
-                            BigInteger.valueOf(pattern.power()),
-                            BigInteger.valueOf(TableRings.modulus(ring)))
-                        .longValue()
-                    : (place >> pattern.shift()) % 8 >= pattern.least() ? 1 : 0)
+    return LongStream.range(0, ring.slots())
+        .map(slot -> pattern.at(slot, TableRings.modulus(ring)))
         .toArray();
   }
 }

@@ -14,6 +14,7 @@ import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.encrypted.Versions;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.ReadLimit;
@@ -26,11 +27,12 @@ import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TestResults;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.change.Autocommit;
 import dev.tacit.sdk.change.ChangeProgress;
-import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.change.EncryptedLoad;
-import dev.tacit.sdk.change.Rotation;
+import dev.tacit.sdk.change.Maintenance;
 import dev.tacit.sdk.cube.CubeService;
+import dev.tacit.sdk.log.LogBound;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
 import dev.tacit.sdk.trust.TrustRecords;
@@ -39,11 +41,11 @@ import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.TableKeys;
 import dev.tacit.sdk.vault.Vault;
-import dev.tacit.sql.change.Change;
 import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.secret.DecisionTree;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -51,7 +53,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -66,12 +68,15 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
   public static final Ring WORD_RING =
       Ring.of("insecure-word-n5", 5, 47, TableRings.WORD_DEPTH + 1, 48, 1);
 
+  /** Folds every change at once, so that its rows meet the server's paths. */
+  public static final LogBound NO_LOG = new LogBound(0, 0, 0);
+
   final Ring ring;
   public final SteppedClock clock = new SteppedClock();
   public final Map<String, DecisionTree> models = new HashMap<>();
 
   /** The client. A test may put another in its place, with the same key. */
-  public Vault vault = new Vault(this, this, new TrustRecords.Volatile());
+  public Vault vault = newClient(NO_LOG);
 
   public String catalogId = "one";
   public final Map<String, List<byte[]>> blobs = new HashMap<>();
@@ -82,11 +87,9 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
    */
   public Consumer<String> onRequest = request -> {};
 
-  private final Map<String, Manifest> manifests = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<String, Long> versions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final InterpretedCatalog tables = new InterpretedCatalog(this);
   private final Seal seal = new Seal(new byte[] {1});
   private final Random salt = new Random(1);
-  private long version;
 
   /** The public tables, if there are any. */
   public InterpretedService publicSide;
@@ -98,6 +101,10 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
 
   /** Whether a load without roles gets a user's lean planes, and not every role that suits. */
   public boolean lean;
+
+  /** Unless it is null, each load is left {@link Logged in part in its log}. */
+  public Random scattering =
+      Boolean.getBoolean("tacit.logged") ? new Random(Long.getLong("tacit.seed", 1)) : null;
 
   /** That of the next table to be loaded. */
   public int depth;
@@ -116,7 +123,9 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
                       InterpretedStore.this.snapshot(activity).tables().stream(),
                       Stream.ofNullable(publicSide)
                           .flatMap(side -> side.snapshot(activity).tables().stream()))
-                  .toList());
+                  .toList(),
+              null,
+              InterpretedStore.this.snapshot(activity).logs());
         }
 
         @Override
@@ -149,21 +158,31 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
 
   public EncryptedLoad.Outcome load(
       String table, Path file, FileOptions options, LoadMode mode, Map<Role, List<String>> roles) {
-    return new EncryptedLoad(
-            table,
-            Content.of(file),
-            options,
-            mode,
-            null,
-            lean
-                    || mode == LoadMode.APPEND
-                    || roles.containsKey(Role.FILTER)
-                    || roles.containsKey(Role.SUM)
-                ? roles
-                : withAllRoles(roles, TableFile.open(file, options).columns()),
-            depth,
-            null)
-        .run(vault, false, ChangeProgress.IGNORED, new Activity(clock));
+    EncryptedLoad.Outcome outcome =
+        Autocommit.run(
+            vault,
+            ChangeProgress.IGNORED,
+            new Activity(clock),
+            new EncryptedLoad(
+                    table,
+                    Content.of(file),
+                    options,
+                    mode,
+                    null,
+                    lean
+                            || mode == LoadMode.APPEND
+                            || roles.containsKey(Role.FILTER)
+                            || roles.containsKey(Role.SUM)
+                        ? roles
+                        : withAllRoles(roles, TableFile.open(file, options).columns()),
+                    List.of(),
+                    depth,
+                    null)
+                .prepare(false));
+    if (scattering != null) {
+      Logged.scatter(this, table, scattering);
+    }
+    return outcome;
   }
 
   private static Map<Role, List<String>> withAllRoles(
@@ -185,12 +204,17 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
     }
   }
 
+  public Vault newClient(LogBound bound) {
+    return new Vault(this, this, new TrustRecords.Volatile(), bound);
+  }
+
+  /** A session of that client. */
+  public InterpretedSession session(Vault client) {
+    return new InterpretedSession(this, client, runner(client));
+  }
+
   public long change(String sql, Object... arguments) {
-    return Changes.run(
-        vault,
-        Change.parse(sql, Arrays.asList(arguments)).orElseThrow(),
-        ChangeProgress.IGNORED,
-        new Activity(clock));
+    return session(vault).change(sql, arguments);
   }
 
   public QueryResult query(String sql, Object... arguments) {
@@ -209,51 +233,41 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
   }
 
   public QueryRunner runner() {
+    return runner(vault);
+  }
+
+  private QueryRunner runner(Vault client) {
     return new QueryRunner(
         catalog,
-        new ScanRunner(
-            vault,
-            optimizer,
-            (table, activity) -> Rotation.upgrade(vault, table, ChangeProgress.IGNORED, activity)),
+        new ScanRunner(client, optimizer, Maintenance::renew),
         models::get,
-        vault.pins,
-        vault.halts,
+        client.pins,
+        client.halts,
         optimizer);
   }
 
   public Manifest manifest(String table) {
-    return manifests.get(table);
+    return tables.manifest(table);
+  }
+
+  /** The sealed records of a table's log, which a test may change. */
+  public List<Commit.SealedRecord> log(String table) {
+    return tables.log(table);
   }
 
   @Override
   public Snapshot snapshot(Activity activity) {
-    return new Snapshot(
-        manifests.values().stream()
-            .map(manifest -> manifest.shape().info(versions.get(manifest.shape().name())))
-            .toList());
-  }
-
-  @Override
-  public void drop(String table, Activity activity) {
-    replace(table, null);
+    return tables.snapshot();
   }
 
   /** A backup, which is restored by running it. */
   public Runnable backup() {
-    Map<String, Manifest> oldManifests = new HashMap<>(manifests);
-    Map<String, Long> oldVersions = new HashMap<>(versions);
-    Map<String, List<byte[]>> oldBlobs = new HashMap<>(blobs);
-    return () -> {
-      manifests.clear();
-      manifests.putAll(oldManifests);
-      versions.putAll(oldVersions);
-      blobs.putAll(oldBlobs);
-    };
+    return tables.backup();
   }
 
   /** Lists a table under a version of the service's choice. */
   public void relist(String table, long listed) {
-    versions.put(table, listed);
+    tables.relist(table, listed);
   }
 
   @Override
@@ -262,43 +276,51 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
   }
 
   public void replace(String table, Manifest next) {
-    Manifest old = next == null ? manifests.remove(table) : manifests.put(table, next);
-    versions.put(table, ++version);
-    if (old != null) {
-      old.blobs().stream()
-          .filter(id -> next == null || !next.blobs().contains(id))
-          .forEach(blobs::remove);
-    }
+    tables.replace(table, next);
   }
 
   @Override
-  public Store.Reader read(Map<String, Long> wanted, Activity activity) {
-    onRequest.accept("read " + wanted.keySet());
-    return new InterpretedReader(this, manifests);
+  public Store.Reader read(Versions wanted, Activity activity) {
+    onRequest.accept("read " + (wanted.tables() == null ? "all" : wanted.tables().keySet()));
+    return tables.read(wanted);
   }
 
   @Override
   public Upload upload(Activity activity) {
-    Map<String, List<byte[]>> staged = new HashMap<>();
-    return new Upload() {
-      @Override
-      public void put(String id, List<byte[]> parts) {
-        onRequest.accept("put " + parts.stream().mapToInt(part -> part.length).sum());
-        staged.put(id, parts);
-      }
+    return tables.upload();
+  }
 
+  @Override
+  public void commit(Commit commit, Activity activity) {
+    onRequest.accept(
+        "commit "
+            + commit.tables().stream()
+                .map(
+                    table ->
+                        table.name()
+                            + (table.record() == null ? "" : " " + table.record().bytes().length()))
+                .toList());
+    tables.commit(commit);
+  }
+
+  /** Its writers run on one thread, so none could wait for another. */
+  @Override
+  public Turn turn(Set<String> names, Duration longest, Activity activity) {
+    return new Turn() {
       @Override
-      public void commit(Commit commit) {
-        onRequest.accept(
-            "commit " + commit.manifest().shape() + " " + commit.manifest().sealed().length());
-        assertThat(commit.manifest().blobs()).containsAll(staged.keySet());
-        blobs.putAll(staged);
-        replace(commit.manifest().shape().name(), commit.manifest());
+      public String id() {
+        return "turn";
       }
 
       @Override
       public void close() {}
     };
+  }
+
+  @Override
+  public long draw(String sequence, int count, Activity activity) {
+    onRequest.accept("draw " + count);
+    return tables.draw(sequence, count);
   }
 
   @Override

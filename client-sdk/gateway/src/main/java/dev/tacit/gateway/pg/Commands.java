@@ -1,5 +1,6 @@
 package dev.tacit.gateway.pg;
 
+import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.parse.SqlText;
 import java.util.List;
 import java.util.Locale;
@@ -9,10 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/**
- * The statements about a connection itself. A transaction block can only read, and each of its
- * statements sees what is committed, which is all that READ COMMITTED promises.
- */
+/** The statements about a connection itself. */
 final class Commands {
   private static final Pattern SET =
       Pattern.compile(
@@ -20,39 +18,21 @@ final class Commands {
           Pattern.CASE_INSENSITIVE);
   private static final Set<String> WORDS =
       Set.of(
-          "BEGIN",
-          "START",
-          "COMMIT",
-          "END",
-          "ROLLBACK",
-          "ABORT",
-          "SAVEPOINT",
-          "RELEASE",
-          "SET",
-          "RESET",
-          "SHOW",
-          "DISCARD",
-          "DEALLOCATE",
-          "COPY",
-          "DECLARE",
-          "PREPARE",
-          "LISTEN");
+          "SET", "RESET", "SHOW", "DISCARD", "DEALLOCATE", "COPY", "DECLARE", "PREPARE", "LISTEN");
 
   final Variables variables;
+  final TransactionBlock block;
   private final Consumer<String> deallocate;
-  private String zoneBeforeBlock = "";
-
-  /** As the protocol has it: I for idle, T in a block, and E in one that has failed. */
-  char status = 'I';
 
   /** {@code deallocate} forgets the prepared statement of that name, or {@code all}. */
-  Commands(Variables variables, Consumer<String> deallocate) {
+  Commands(Variables variables, TransactionBlock block, Consumer<String> deallocate) {
+    this.block = block;
     this.variables = variables;
     this.deallocate = deallocate;
   }
 
   static boolean covers(PgSql sql) {
-    return WORDS.contains(SqlText.firstWord(sql.text));
+    return WORDS.contains(SqlText.firstWord(sql.text)) || SqlText.controlsTransaction(sql.text);
   }
 
   static List<Replies.Field> fields(PgSql sql) {
@@ -61,26 +41,10 @@ final class Commands {
         : List.of();
   }
 
-  void failed() {
-    status = status == 'I' ? 'I' : 'E';
-  }
-
-  void requireUsable(PgSql sql) {
-    if (status == 'E' && !sql.tokens.get(0).is("COMMIT", "END", "ROLLBACK", "ABORT")) {
-      throw new PgException("25P02", "A statement in this transaction failed. Run ROLLBACK.");
-    }
-  }
-
   void requireWritable() {
     if (variables.readOnly()) {
       throw new PgException(
           "25006", "The connection is read-only. Run SET " + Variables.READ_ONLY + " = off.");
-    }
-    if (status != 'I') {
-      throw new PgException(
-          "25006",
-          "Tacit has no transactions, so a change cannot be rolled back. Turn autocommit on; each"
-              + " change is then made whole or not at all.");
     }
   }
 
@@ -89,24 +53,16 @@ final class Commands {
     String lower = words.toLowerCase(Locale.ROOT);
     String first = SqlText.firstWord(sql.text);
     Matcher set = SET.matcher(words);
-    if (lower.matches(
-        "(begin|start transaction|set (session characteristics as )?transaction)\\b.*")) {
-      if (lower.matches(".*(serializable|repeatable).*")) {
-        throw PgException.unsupported("Each statement sees what is committed. Use READ COMMITTED.");
+    if (SqlText.controlsTransaction(sql.text)) {
+      return Outcome.done(block.run(sql));
+    } else if (lower.startsWith("set session characteristics as transaction ")) {
+      Boolean readOnly =
+          Parser.transaction(lower.replace("session characteristics as ", ""))
+              .orElseThrow()
+              .readOnly();
+      if (readOnly != null) {
+        variables.set(Variables.READ_ONLY, readOnly ? "on" : "off");
       }
-      if (lower.matches("set session .*read (only|write).*")) {
-        variables.set(Variables.READ_ONLY, lower.contains("read only") ? "on" : "off");
-      }
-      zoneBeforeBlock = status == 'I' ? variables.show("timezone") : zoneBeforeBlock;
-      status = first.equals("SET") ? status : 'T';
-      return Outcome.done(first.equals("SET") ? first : "BEGIN");
-    } else if (lower.matches("(commit|end|rollback|abort)( work| transaction)?")) {
-      boolean commits = status != 'E' && lower.matches("(commit|end).*");
-      if (!commits && status != 'I') {
-        variables.set("timezone", zoneBeforeBlock);
-      }
-      status = 'I';
-      return Outcome.done(commits ? "COMMIT" : "ROLLBACK");
     } else if (set.matches()) {
       String name = set.group(1).replace(" ", "").toLowerCase(Locale.ROOT);
       if (set.group(2).matches(name.equals("timezone") ? "(?i)default|local" : "(?i)default")) {
@@ -128,7 +84,7 @@ final class Commands {
       throw PgException.unsupported(
           "This form of "
               + first
-              + " is not supported. There are no savepoints, cursors or COPY: bind parameters, and"
+              + " is not supported. There are no cursors and no COPY: bind parameters, and"
               + " load files with `tacit load`, the console or REST.");
     }
     return Outcome.done(first);

@@ -17,6 +17,7 @@ import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.sql.parse.SqlText;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -27,7 +28,7 @@ final class Executor {
   private static final long WATCH_MILLIS = 250;
 
   final Commands commands;
-  final Committed committed = new Committed();
+
   private final Actions actions;
   private final Caller caller;
   private final Replies replies;
@@ -55,6 +56,10 @@ final class Executor {
     return !Commands.covers(sql) && StatementKind.of(sql.text) == StatementKind.QUERY;
   }
 
+  static boolean isChange(PgSql sql) {
+    return StatementKind.of(sql.text).writes();
+  }
+
   /** From any thread. */
   void cancel() {
     Awaited current = running;
@@ -77,8 +82,7 @@ final class Executor {
     if (!preferences.stream() || !isQuery(sql) || SystemCatalog.covers(sql)) {
       return new Cursor(run(sql, values), null);
     }
-    committed.begin(sql);
-    commands.requireUsable(sql);
+    commands.block.requireUsable(sql);
     StreamedQuery query = actions.stream(caller, sql.text, sql.arrange(values), preferences);
     watch(query);
     try {
@@ -103,14 +107,11 @@ final class Executor {
   }
 
   Outcome run(PgSql sql, List<@Nullable Object> values) {
-    committed.begin(sql);
-    commands.requireUsable(sql);
+    commands.block.requireUsable(sql);
     List<@Nullable Object> arguments = sql.arrange(values);
     if (Commands.covers(sql)) {
       actions.requireUser(caller);
-      if (committed.any() && commands.status == 'I' && sql.tokens.get(0).is("ROLLBACK", "ABORT")) {
-        throw PgException.unsupported("Tacit has no transactions, so nothing is rolled back.");
-      }
+
       return commands.run(sql);
     } else if (SystemCatalog.covers(sql)) {
       List<TableInfo> tables =
@@ -128,30 +129,45 @@ final class Executor {
 
   /** An outcome for each run of INSERTs that have the head of {@code first}. */
   List<Outcome> insert(PgSql first, List<Insertion> insertions) {
-    committed.begin(first);
-    commands.requireUsable(first);
+    commands.block.requireUsable(first);
     return change(
         first, () -> actions.insert(caller, insertions, commands.variables.preferences()));
   }
 
   private List<Outcome> change(PgSql sql, Supplier<RunningStatement> start) {
     commands.requireWritable();
-    List<Long> counts =
-        await(start).rows().stream().map(row -> requireNonNull(row.get(0, Long.class))).toList();
-    counts.forEach(committed::add);
-    return counts.stream().map(rows -> Outcome.done(tag(sql, rows))).toList();
+    QueryResult result = await(start);
+    if (sql.returnsRows) {
+      Outcome returned = Outcome.of(result.columns(), result.rows());
+      return List.of(
+          new Outcome(tag(sql, result.rows().size()), returned.fields(), returned.rows()));
+    }
+    return result.rows().stream()
+        .map(row -> Outcome.done(tag(sql, requireNonNull(row.get(0, Long.class)))))
+        .toList();
   }
 
   private static String tag(PgSql sql, long rows) {
     String verb = SqlText.firstWord(sql.text);
-    return switch (StatementKind.of(sql.text)) {
-      case INSERT -> "INSERT 0 " + rows;
-      case UPDATE, DELETE -> verb + " " + rows;
-      default ->
-          sql.matches(1, "MATERIALIZED")
-              ? verb + " MATERIALIZED VIEW"
-              : sql.matches(0, "VACUUM") ? verb : verb + " TABLE";
+
+    return switch (verb) {
+      case "INSERT" -> "INSERT 0 " + rows;
+      case "UPDATE", "DELETE" -> verb + " " + rows;
+      case "VACUUM", "COMMENT" -> verb;
+      default -> rows > 0 ? "SELECT " + rows : verb + " " + object(sql);
     };
+  }
+
+  private static String object(PgSql definition) {
+    return definition.tokens.stream()
+        .filter(token -> token.is("TABLE", "MATERIALIZED", "VIEW", "INDEX"))
+        .findFirst()
+        .map(
+            token ->
+                token.is("MATERIALIZED")
+                    ? "MATERIALIZED VIEW"
+                    : token.text().toUpperCase(Locale.ROOT))
+        .orElse("TABLE");
   }
 
   private QueryResult await(Supplier<RunningStatement> start) {

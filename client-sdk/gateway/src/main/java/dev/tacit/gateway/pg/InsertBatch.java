@@ -1,13 +1,14 @@
 package dev.tacit.gateway.pg;
 
 import dev.tacit.sdk.Insertion;
+import dev.tacit.sdk.StatementKind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds back INSERTs that differ only in their values until something else comes, and makes them
- * one change. So what a driver sends together is atomic, as in PostgreSQL, and is encrypted once.
+ * one change, so that they are checked and encrypted together.
  */
 final class InsertBatch {
   private static final int MOST_TOKENS = 4_000_000;
@@ -36,6 +37,10 @@ final class InsertBatch {
     return first == null;
   }
 
+  static boolean takes(PgSql sql) {
+    return StatementKind.of(sql.text) == StatementKind.INSERT && !sql.returnsRows;
+  }
+
   /** {@code valueBytes} is the size of the values as they were sent. */
   void add(PgSql insert, List<@Nullable Object> values, int valueBytes) {
     if (first != null && !first.head().equals(insert.head())) {
@@ -59,7 +64,16 @@ final class InsertBatch {
     first = first == null ? insert : first;
   }
 
+  /** Before another statement, which is to be in one transaction with them. */
   void run() {
+    if (first != null) {
+      executor.commands.block.ensure();
+      runLast();
+    }
+  }
+
+  /** When no statement follows. */
+  void runLast() {
     if (first == null) {
       return;
     }

@@ -25,7 +25,7 @@ final class PgException extends RuntimeException {
     }
     TacitException failure = Failures.of(thrown);
     // A driver takes class 08 to mean that this connection is lost.
-    String state = failure.code().sqlState();
+    String state = failure.sqlState();
     return new PgException(state.startsWith("08") ? "58000" : state, failure.message(SETTINGS));
   }
 

@@ -16,6 +16,7 @@ final class PgSql {
   private static final int MOST_PARAMETERS = 65_535;
   final String text;
   final List<Token> tokens;
+  final boolean returnsRows;
 
   /** For each {@code ?}, the index of its {@code $n}. */
   final List<Integer> marks = new ArrayList<>();
@@ -50,6 +51,7 @@ final class PgSql {
       i += Math.max(1, length);
     }
     text = respelled.append(source, copied, tokens.get(tokens.size() - 1).end()).toString();
+    returnsRows = SqlText.returnsRows(text);
   }
 
   /** The statements of a text, without the empty ones. */
@@ -84,12 +86,9 @@ final class PgSql {
             .allMatch(i -> pattern[i].isEmpty() || tokens.get(from + i).is(pattern[i]));
   }
 
-  /**
-   * What the statements of one batch share: an INSERT up to its values, or another's first word.
-   */
+  /** What the INSERTs of one batch share: all before their values. */
   String head() {
     return tokens.stream()
-        .limit(matches(0, "INSERT") ? tokens.size() : 1)
         .takeWhile(token -> !token.is("VALUES"))
         .map(Token::text)
         .collect(Collectors.joining(" "));

@@ -2,6 +2,7 @@ package dev.tacit.gateway.pg;
 
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.sdk.StatementKind;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +20,9 @@ final class Prepared {
   final @Nullable PgSql sql;
 
   private final List<Integer> declared = new ArrayList<>();
+
+  /** As in PostgreSQL, a statement keeps the types of its parameters. */
+  private @Nullable List<Integer> settled;
 
   /** The columns that the client was last told of, by which it reads later answers. */
   @Nullable List<Replies.Field> announced;
@@ -41,6 +45,13 @@ final class Prepared {
    * is declared, since drivers declare by the values, and that must not show in the requests.
    */
   List<Integer> parameterTypes(Executor executor) {
+    if (settled == null) {
+      settled = describeParameters(executor);
+    }
+    return settled;
+  }
+
+  private List<Integer> describeParameters(Executor executor) {
     List<Integer> oids = new ArrayList<>(declared);
     if (sql != null && !oids.isEmpty() && !Commands.covers(sql) && !SystemCatalog.covers(sql)) {
       List<@Nullable DataType> types = types(sql, executor);
@@ -75,7 +86,7 @@ final class Prepared {
   }
 
   List<Replies.Field> fields(Executor executor) {
-    if (sql == null || !Executor.isQuery(sql)) {
+    if (sql == null || Commands.covers(sql) || !StatementKind.givesRows(sql.text)) {
       return sql == null ? List.of() : Commands.fields(sql);
     } else if (SystemCatalog.covers(sql)) {
       return executor.run(sql, samples()).fields();

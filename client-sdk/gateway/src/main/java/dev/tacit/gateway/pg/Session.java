@@ -2,7 +2,7 @@ package dev.tacit.gateway.pg;
 
 import dev.tacit.gateway.user.Actions;
 import dev.tacit.gateway.user.Caller;
-import dev.tacit.sdk.StatementKind;
+import dev.tacit.sdk.ChangeListener;
 import dev.tacit.sql.type.SessionZone;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -23,6 +23,8 @@ final class Session {
   private static final int BUFFER_BYTES = 1 << 16;
 
   final Executor executor;
+  private final Actions actions;
+  private final TransactionBlock block;
   private final OutputStream out;
   private final Replies replies;
   private final InsertBatch batch;
@@ -53,16 +55,32 @@ final class Session {
   }
 
   Session(
-      Actions actions,
+      Actions shared,
       Caller caller,
       Replies replies,
       OutputStream out,
       BooleanSupplier clientGone) {
     this.out = out;
+    this.actions = shared.connect();
+    Variables variables = new Variables(actions.timeZone(), actions.maxRead());
     this.replies = replies;
+    this.block =
+        new TransactionBlock(
+            sql ->
+                actions.control(
+                    caller,
+                    sql,
+                    new ChangeListener() {
+                      @Override
+                      public void note(String sentence) {
+                        replies.notice(sentence);
+                      }
+                    }),
+            variables);
     Commands commands =
         new Commands(
-            new Variables(actions.timeZone(), actions.maxRead()),
+            variables,
+            block,
             name ->
                 statements
                     .keySet()
@@ -77,6 +95,7 @@ final class Session {
       converse(in);
     } finally {
       closePortals();
+      actions.disconnect();
     }
   }
 
@@ -98,7 +117,10 @@ final class Session {
       boolean ends = message.type == 'S' || (message.type == 'Q' && !skipping);
       try {
         if (!skipping) {
-          handle(message);
+          handle(message, in);
+        }
+        if (ends) {
+          block.sync();
         }
       } catch (RuntimeException | OutOfMemoryError e) {
         report(PgException.of(e));
@@ -113,7 +135,7 @@ final class Session {
     }
   }
 
-  private void handle(Message message) throws IOException {
+  private void handle(Message message, DataInputStream in) throws IOException {
     switch (message.type) {
       case 'Q' -> query(message.text());
       case 'P' -> {
@@ -123,7 +145,7 @@ final class Session {
       }
       case 'B' -> bind(message);
       case 'D' -> describe(message.letter(), message.text());
-      case 'E' -> execute(find(portals, message.text(), "34000"), message.int32());
+      case 'E' -> execute(find(portals, message.text(), "34000"), message.int32(), in);
       case 'C' -> {
         if (message.letter() == 'S') {
           statements.remove(message.text());
@@ -132,7 +154,8 @@ final class Session {
         }
         replies.send('3');
       }
-      case 'S', 'H' -> batch.run();
+      case 'S' -> batch.runLast();
+      case 'H' -> batch.run();
       default -> throw PgException.violation();
     }
   }
@@ -143,13 +166,13 @@ final class Session {
     if (failure.fatal()) {
       throw failure;
     }
-    executor.commands.failed();
-    replies.error(executor.committed.explain(failure));
+    block.failed();
+    replies.error(failure);
   }
 
   private void ready() throws IOException {
-    executor.committed.sync();
-    if (executor.commands.status == 'I') {
+
+    if (block.status == 'I') {
       closePortals();
     }
     String zone = executor.commands.variables.show("timezone");
@@ -157,7 +180,7 @@ final class Session {
       replies.parameter("TimeZone", zone);
       reportedZone = zone;
     }
-    replies.ready(executor.commands.status);
+    replies.ready(block.status);
     flush();
   }
 
@@ -175,11 +198,14 @@ final class Session {
       replies.send('I');
     }
     for (PgSql sql : parts) {
-      if (StatementKind.of(sql.text) == StatementKind.INSERT) {
+      if (InsertBatch.takes(sql)) {
         batch.add(sql, List.of(), 0);
         continue;
       }
       batch.run();
+      if (Executor.isChange(sql) && !sql.equals(parts.get(parts.size() - 1))) {
+        block.ensure();
+      }
       try (Cursor cursor = executor.open(sql, List.of())) {
         if (!cursor.fields().isEmpty()) {
           replies.describe(cursor.fields(), Replies.Formats.TEXT);
@@ -187,7 +213,7 @@ final class Session {
         send(cursor, Long.MAX_VALUE, Replies.Formats.TEXT);
       }
     }
-    batch.run();
+    batch.runLast();
   }
 
   private void bind(Message message) {
@@ -240,18 +266,29 @@ final class Session {
     replies.describe(portal.prepared.announced, portal.formats);
   }
 
-  private void execute(Portal portal, int mostRows) throws IOException {
+  /** A change that is alone commits by itself, and so is repeated after a conflict. */
+  private static boolean syncFollows(DataInputStream in) throws IOException {
+    in.mark(1);
+    int type = in.read();
+    in.reset();
+    return type == 'S';
+  }
+
+  private void execute(Portal portal, int mostRows, DataInputStream in) throws IOException {
     PgSql sql = portal.prepared.sql;
     if (sql == null) {
       replies.send('I');
       return;
-    } else if (portal.cursor == null && StatementKind.of(sql.text) == StatementKind.INSERT) {
+    } else if (portal.cursor == null && InsertBatch.takes(sql)) {
       batch.add(sql, portal.values, portal.bytes);
       portal.cursor = new Cursor(Outcome.done("INSERT 0 0"), null);
       return;
     }
     batch.run();
     if (portal.cursor == null) {
+      if (Executor.isChange(sql) && !syncFollows(in)) {
+        block.ensure();
+      }
       portal.cursor = executor.open(sql, portal.values);
       if (portal.prepared.announced != null) {
         portal.cursor.declare(portal.prepared.announced);

@@ -1,5 +1,7 @@
 package dev.tacit.gateway.pg;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import dev.tacit.gateway.user.Preferences;
 import dev.tacit.protocol.error.TacitException;
@@ -9,10 +11,12 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The settings of a connection. One that would change an answer or its form has one value. */
 final class Variables {
@@ -29,7 +33,7 @@ final class Variables {
   private static final Map<String, String> SHOWN =
       Map.of(
           "server_version_num", "140000",
-          "transaction_isolation", "read committed",
+          "transaction_isolation", "repeatable read",
           "search_path", "public");
 
   static final String READ_ONLY = "default_transaction_read_only";
@@ -71,6 +75,11 @@ final class Variables {
 
   private final Map<String, String> values = new HashMap<>();
   private Map<String, String> initial = Map.of();
+
+  /** The last that were read, and of which values, since every statement and parameter asks. */
+  private @Nullable Preferences preferences;
+
+  private Map<String, String> preferred = Map.of();
 
   Variables(ZoneId zone, long maxRead) {
     values.put("timezone", Zones.shown(zone));
@@ -143,26 +152,34 @@ final class Variables {
   }
 
   private boolean isOn(String name) {
-    return values.getOrDefault(name, "").matches("(?i)on|true");
+    return Set.of("on", "true").contains(values.getOrDefault(name, "").toLowerCase(Locale.ROOT));
   }
 
   ZoneId zone() {
-    return Zones.setting(show("timezone"));
+    return requireNonNull(preferences().timeZone());
   }
 
   Preferences preferences() {
-    String rows = values.get("tacit.max_rows");
-    return new Preferences(
-        rows == null ? null : Integer.valueOf(rows),
-        Long.valueOf(show(MAX_READ)),
-        zone(),
-        isOn(STREAM),
-        isOn(VERIFY));
+    if (preferences == null || !preferred.equals(values)) {
+      String rows = values.get("tacit.max_rows");
+      preferences =
+          new Preferences(
+              rows == null ? null : Integer.valueOf(rows),
+              Long.valueOf(show(MAX_READ)),
+              Zones.setting(show("timezone")),
+              isOn(STREAM),
+              isOn(VERIFY));
+      preferred = Map.copyOf(values);
+    }
+    return preferences;
   }
 
   /** 0 for none. */
   long timeoutMillis() {
-    String text = values.getOrDefault("statement_timeout", "0").toLowerCase(Locale.ROOT);
+    String text = values.getOrDefault("statement_timeout", "").toLowerCase(Locale.ROOT);
+    if (text.isEmpty()) {
+      return 0;
+    }
     long unit = text.endsWith("min") ? 60_000 : text.matches(".*[^m]s") ? 1000 : 1;
     return unit * Long.parseLong(text.replaceAll("\\D", ""));
   }

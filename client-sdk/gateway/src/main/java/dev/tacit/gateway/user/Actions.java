@@ -25,7 +25,10 @@ public final class Actions {
   private final TacitClient client;
   private final Users users;
   private final AuditLog audit;
-  private final Map<String, Semaphore> permits = new ConcurrentHashMap<>();
+  private final Map<String, Semaphore> permits;
+
+  /** Whether they are those of one connection, which may have a transaction. */
+  private final boolean connected;
 
   /** What a user can do besides running a statement. */
   public enum Action {
@@ -43,9 +46,47 @@ public final class Actions {
   }
 
   public Actions(TacitClient client, Users users, AuditLog audit) {
+    this(client, users, audit, new ConcurrentHashMap<>(), false);
+  }
+
+  private Actions(
+      TacitClient client,
+      Users users,
+      AuditLog audit,
+      Map<String, Semaphore> permits,
+      boolean connected) {
     this.client = client;
     this.users = users;
     this.audit = audit;
+    this.permits = permits;
+    this.connected = connected;
+  }
+
+  /** The same for one connection, which must {@link #disconnect}. */
+  public Actions connect() {
+    return new Actions(client.newSession(), users, audit, permits, true);
+  }
+
+  /** Rolls back what the connection has left open. */
+  public void disconnect() {
+    client.close();
+  }
+
+  /**
+   * Begins or ends the connection's transaction, or a part of it. No limit on a user's statements
+   * holds that up.
+   */
+  public void control(Caller caller, String sql, ChangeListener listener) {
+    requireUser(caller);
+    String action = StatementKind.TRANSACTION.name();
+    try {
+      client.executeAsync(listener, sql).join();
+    } catch (RuntimeException e) {
+      TacitException failure = Failures.ofClient(e);
+      audit.record(caller, action, null, failure.code().name());
+      throw failure;
+    }
+    audit.record(caller, action, sql, "OK");
   }
 
   /** {@code name} is null where the token alone names the user. */
@@ -111,6 +152,11 @@ public final class Actions {
       throw new TacitException(
           ErrorCode.UNSUPPORTED,
           "A request has no session that SET could change. Send \"timeZone\" with each statement.");
+    } else if (StatementKind.of(sql) == StatementKind.TRANSACTION && !connected) {
+      throw new TacitException(
+          ErrorCode.UNSUPPORTED,
+          "A request has no session that could hold a transaction, and each statement commits by"
+              + " itself. Connect over PostgreSQL's protocol.");
     }
     return start(
         caller,
@@ -159,7 +205,7 @@ public final class Actions {
   private RunningStatement start(
       Caller caller, String sql, Function<ChangeListener, RunningQuery> begin) {
     StatementKind kind = StatementKind.of(sql);
-    Semaphore permit = admit(caller, kind.name(), kind != StatementKind.QUERY);
+    Semaphore permit = admit(caller, kind.name(), kind.writes());
     List<String> notes = new CopyOnWriteArrayList<>();
     ChangeListener listener =
         new ChangeListener() {

@@ -3,6 +3,8 @@ package dev.tacit.gateway.user;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
@@ -22,6 +24,17 @@ public final class AuditLog {
   private static final int LONGEST_SUBJECT = 4000;
 
   private final Path file;
+
+  /**
+   * By identity, so that a prepared statement is masked once and no constant outlives its
+   * statement.
+   */
+  private final LoadingCache<String, String> masks =
+      Caffeine.newBuilder()
+          .weakKeys()
+          .executor(Runnable::run)
+          .maximumSize(1000)
+          .build(AuditLog::masked);
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   private record Entry(
@@ -55,7 +68,7 @@ public final class AuditLog {
       String action,
       @Nullable String subject,
       String outcome) {
-    String masked = subject == null ? null : masked(subject);
+    String masked = subject == null ? null : masks.get(subject);
     Entry entry =
         new Entry(VERSION, Instant.now().toString(), user, via, address, action, masked, outcome);
     append((new String(Json.write(entry), UTF_8) + "\n").getBytes(UTF_8));

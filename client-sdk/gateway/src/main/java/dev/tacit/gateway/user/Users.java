@@ -16,21 +16,31 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The file of users. It is read for each request, so a change to it takes effect at once. */
+/**
+ * The file of users. Each request looks whether it has changed, so a change to it takes effect at
+ * once.
+ */
 public final class Users {
   private static final int VERSION = 1;
   private static final int TOKEN_BYTES = 32;
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Path file;
+  private volatile @Nullable Known known;
+
+  /** The users of the file as it was with these attributes. */
+  private record Known(List<Object> attributes, List<User> users) {}
 
   private record Stored(int version, @Nullable List<User> users) {}
 
@@ -98,8 +108,28 @@ public final class Users {
 
   /** Fails if the user has been revoked or changed since they were authenticated. */
   public void require(User user) {
-    if (!list().contains(user)) {
+    if (!current().contains(user)) {
       throw unknown();
+    }
+  }
+
+  /**
+   * A file that has just changed could do so again within one tick of its clock, and is not kept.
+   */
+  private List<User> current() {
+    try {
+      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
+      List<Object> attributes = Arrays.asList(now.fileKey(), now.lastModifiedTime(), now.size());
+      Known last = known;
+      if (last == null || !last.attributes.equals(attributes)) {
+        boolean settled =
+            now.lastModifiedTime().toInstant().isBefore(Instant.now().minusSeconds(3));
+        last = new Known(attributes, list());
+        known = settled ? last : null;
+      }
+      return last.users;
+    } catch (IOException e) {
+      return list();
     }
   }
 

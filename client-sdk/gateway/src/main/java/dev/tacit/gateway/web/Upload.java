@@ -56,6 +56,7 @@ final class Upload implements ChangeListener {
         }
         options = value.equals("false") ? options : options.noPlanes();
       }
+      case "key" -> options = options.key(List.of(value.split(",")));
       case "depth" -> options = options.depth(number(flag, value));
       case "security" -> options = options.security(number(flag, value));
       case "filter", "sum", "search" ->

@@ -77,6 +77,13 @@ public final class Pacer {
     allowed = LEAST_NANOS;
   }
 
+  /** As {@link #begin}, unless a gap has begun. */
+  public void resume() {
+    if (!begun) {
+      begin();
+    }
+  }
+
   /** Adds time for that many items of work. */
   public void allow(long items, long nanosEach) {
     allowed += items * nanosEach;

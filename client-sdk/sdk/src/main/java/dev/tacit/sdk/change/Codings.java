@@ -161,7 +161,7 @@ final class Codings {
 
   /** A precision that follows the values would show the service how large they are. */
   static DataType publicType(DataType type) {
-    if (type.freeScale()) {
+    if (type.freeScale() || type.scale() > DataType.MAX_PRECISION) {
       return type.floating() ? DataType.DOUBLE.like(type) : DataType.NUMERIC;
     }
     return type.kind() == DataType.Kind.INTEGER

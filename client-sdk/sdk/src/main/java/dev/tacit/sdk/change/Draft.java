@@ -10,20 +10,22 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.constraint.HeldFailure;
 import dev.tacit.sdk.trust.Lineage;
 import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Cells;
 import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.Declarations;
 import dev.tacit.sdk.vault.Dictionary;
 import dev.tacit.sdk.vault.Manifests;
 import dev.tacit.sdk.vault.OpenTable;
+import dev.tacit.sdk.vault.SealedCoding;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
@@ -45,14 +47,6 @@ final class Draft {
   /** Under this many rows, that a column has no repeats says more than it saves. */
   private static final int KEYED_ROWS = 256;
 
-  private static final Set<ErrorCode> REFUSALS =
-      Set.of(
-          ErrorCode.CONSTRAINT,
-          ErrorCode.INVALID_PARAMETER,
-          ErrorCode.ARITHMETIC,
-          ErrorCode.LIMIT_EXCEEDED,
-          ErrorCode.BAD_FILE);
-
   final String name;
 
   /** The version whose rows stay where they are; null if there is none. */
@@ -69,6 +63,10 @@ final class Draft {
   private List<Long> sameRowsAs = List.of();
   private Map<String, String> builtFrom = Map.of();
   private boolean settled;
+  private boolean folds;
+  private @Nullable List<String> reads;
+
+  Declarations declarations;
 
   /** A text column has its dictionary if its values or codes may change. */
   Draft(String name, @Nullable StoredRows base, List<Coding> codings) {
@@ -82,6 +80,7 @@ final class Draft {
     }
     this.name = name;
     this.base = base;
+    this.declarations = base == null ? Declarations.NONE : base.table.declarations;
     this.codings = new ArrayList<>(codings);
     this.profiles = codings.stream().map(ValueProfile::new).toList();
   }
@@ -92,36 +91,39 @@ final class Draft {
    */
   static Draft on(StoredRows base, Set<Integer> changing, UnaryOperator<ColumnShape> reshape) {
     TableShape shape = base.table.shape;
-    if (base.table.definition != null) {
-      throw new TacitException(
-          ErrorCode.UNSUPPORTED,
-          shape.name()
-              + " is a materialized view, and follows its tables. Change "
-              + String.join(" or ", new TreeSet<>(shape.sources().keySet()))
-              + ".");
-    }
+
     Set<String> grids =
         changing.stream()
             .filter(column -> column < base.live())
             .map(column -> reshape.apply(shape.stored(column)).grid())
             .collect(Collectors.toSet());
-    return new Draft(
-        shape.name(),
-        base,
-        IntStream.range(0, shape.columns().size())
-            .mapToObj(
-                column -> {
-                  ColumnShape reshaped = reshape.apply(shape.stored(column));
-                  boolean coded = reshaped.coded() && grids.contains(reshaped.grid());
-                  Coding stored = coded ? base.coding(column) : base.table.outline(column);
-                  return new Coding(
-                      reshaped,
-                      stored.sealedPart(),
-                      coded
-                          ? Objects.requireNonNullElse(stored.dictionary(), Dictionary.EMPTY)
-                          : null);
-                })
-            .toList());
+    Draft draft =
+        new Draft(
+            shape.name(),
+            base,
+            IntStream.range(0, shape.columns().size())
+                .mapToObj(
+                    column -> {
+                      ColumnShape reshaped = reshape.apply(shape.stored(column));
+                      boolean coded = reshaped.coded() && grids.contains(reshaped.grid());
+                      Coding stored = coded ? base.coding(column) : base.table.outline(column);
+                      return new Coding(
+                          reshaped,
+                          stored.sealedPart(),
+                          coded
+                              ? Objects.requireNonNullElse(stored.dictionary(), Dictionary.EMPTY)
+                              : null);
+                    })
+                .toList());
+    return draft.keepDefinition(base.table, shape.sources());
+  }
+
+  private Draft keepDefinition(OpenTable table, Map<String, Long> versions) {
+    definition = table.definition;
+    sources = versions;
+    builtFrom = table.builtFrom;
+    reads = table.shape.reads();
+    return this;
   }
 
   /**
@@ -135,10 +137,7 @@ final class Draft {
             base.table.shape.name(),
             base,
             IntStream.range(0, base.live()).mapToObj(base::coding).toList());
-    draft.definition = base.table.definition;
-    draft.sources = sources;
-    draft.sameRowsAs = sameRowsAs;
-    draft.builtFrom = base.table.builtFrom;
+    draft.keepDefinition(base.table, sources).sameRowsAs = sameRowsAs;
     if (base.table.outdated()) {
       draft.measureTexts(base);
     }
@@ -184,8 +183,39 @@ final class Draft {
     sources = tables;
   }
 
+  /** Makes it a view that stores no rows. */
+  void define(String sql, List<String> tables) {
+    definition = sql;
+    reads = tables;
+  }
+
+  /** Says that it only takes in its base's log. */
+  void markFolded() {
+    folds = true;
+  }
+
+  /** Whether it is a materialized view. */
   boolean view() {
-    return definition != null;
+    return !sources.isEmpty();
+  }
+
+  void setNotNull(int column, boolean notNull) {
+    Coding coding = codings.get(column);
+    SealedCoding old = coding.sealedPart();
+    SealedCoding.Declared declared =
+        Objects.requireNonNullElse(old.declared(), new SealedCoding.Declared(false, null, null));
+    codings.set(
+        column,
+        new Coding(
+            coding.shape(),
+            new SealedCoding(
+                old.step(),
+                old.offset(),
+                old.first(),
+                old.end(),
+                new SealedCoding.Declared(notNull, declared.min(), declared.max()),
+                old.firstYear()),
+            coding.dictionary()));
   }
 
   /** The lineage that follows a table's. A copy under another key has the same rows. */
@@ -194,30 +224,26 @@ final class Draft {
     return sameRowsAs.isEmpty() ? child : child.withRowsOf(parent.lineage);
   }
 
-  Manifests.Sealed sealed(Lineage lineage, Batches batches) {
+  Manifests.Sealed sealed(Lineage lineage, Batches batches, long liveRows) {
     return new Manifests.Sealed(
         codings.stream().map(Coding::sealedPart).toList(),
         definition,
         sameRowsAs,
         lineage,
         builtFrom,
-        batches.refused());
+        batches.refused(),
+        declarations,
+        liveRows,
+        folds);
   }
 
   /** Whether a failure on the way to the upload was that of a value. None fails after this. */
   boolean refuses(TacitException failure) {
-    return !settled && REFUSALS.contains(failure.code());
+    return !settled && HeldFailure.isOfValue(failure);
   }
 
-  /** Appends rows that are deleted from the start, and hold no values. */
-  void admitDeleted(long rows) {
-    beginAppend();
-    for (long i = 0; i < rows; i++, addedRows++) {
-      for (int column = 0; column < profiles.size(); column++) {
-        occupy(column, storedRows() + addedRows, null);
-      }
-    }
-    deletedRows += rows;
+  long addedRows() {
+    return addedRows;
   }
 
   /** Those that it appends with values. */
@@ -248,7 +274,10 @@ final class Draft {
     setKey(column, false);
   }
 
-  /** In a new table, marks the whole numbers and texts whose values are all distinct. */
+  /**
+   * Marks the declared keys of one column, and in a new table the whole numbers and texts whose
+   * values are all distinct.
+   */
   void markKeys(IntPredicate distinct) {
     for (int column = 0;
         base == null && !view() && addedRows > KEYED_ROWS && column < codings.size();
@@ -258,6 +287,12 @@ final class Draft {
           column,
           (shape.text() || shape.column().type().kind() == DataType.Kind.INTEGER)
               && distinct.test(column));
+    }
+    for (int column = 0; column < codings.size(); column++) {
+      List<String> alone = List.of(codings.get(column).shape().name());
+      if (declarations.keys().stream().anyMatch(key -> key.columns().equals(alone))) {
+        setKey(column, true);
+      }
     }
   }
 
@@ -312,10 +347,13 @@ final class Draft {
     rows.forEach(
         row -> {
           for (int column = 0; column < profiles.size(); column++) {
-            admit(column, row.get(column));
-            occupy(column, storedRows() + addedRows, row.get(column));
+            if (!row.isEmpty()) {
+              admit(column, row.get(column));
+            }
+            occupy(column, storedRows() + addedRows, row.isEmpty() ? null : row.get(column));
           }
           addedRows++;
+          deletedRows += row.isEmpty() ? 1 : 0;
         });
   }
 
@@ -348,7 +386,8 @@ final class Draft {
         encryption,
         codings.stream().map(Coding::shape).toList(),
         sources,
-        runs(ring));
+        runs(ring),
+        reads);
   }
 
   private List<Long> runs(Ring ring) {

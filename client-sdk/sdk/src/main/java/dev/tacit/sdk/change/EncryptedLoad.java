@@ -19,12 +19,15 @@ import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableInfo;
-import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.constraint.ConstraintRules;
+import dev.tacit.sdk.constraint.HeldFailure;
+import dev.tacit.sdk.constraint.Integrity;
 import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.Declarations;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.TableKey;
-import dev.tacit.sdk.vault.Vault;
+import dev.tacit.sql.syntax.Constraint;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  * Loads a file into an encrypted table.
  *
  * @param roles the columns that are named for each role; empty to give each its lean planes
+ * @param primaryKey its columns; empty for none
  * @param depth null for the default, and for an append
  */
 public record EncryptedLoad(
@@ -50,6 +55,7 @@ public record EncryptedLoad(
     LoadMode mode,
     @Nullable String batchId,
     Map<Role, List<String>> roles,
+    List<String> primaryKey,
     @Nullable Integer depth,
     @Nullable Integer security) {
   /**
@@ -70,62 +76,62 @@ public record EncryptedLoad(
     return result(opened, draft, false);
   }
 
-  public Outcome run(Vault vault, boolean dryRun, ChangeProgress progress, Activity activity) {
+  /** Checks what needs no table, before the first request, and returns the rest of the work. */
+  public Function<Workspace, Outcome> prepare(boolean dryRun) {
     TableInfo.checkName(table);
     TableInfo.checkBatch(batchId);
-    // The faults of a file that need no table to show come before the first request.
+
     long count = mode == LoadMode.APPEND && !dryRun ? TableFile.countRows(source, file) : 0;
-    return Transaction.run(
-        vault,
-        progress,
-        activity,
-        transaction -> {
-          TableInfo existing = transaction.snapshot.find(table).orElse(null);
-          if (mode == LoadMode.APPEND && existing != null && existing.encryption() == null) {
-            vault.pins.check(existing, activity);
-            throw new TacitException(
-                ErrorCode.BAD_REQUEST,
-                "Table "
-                    + table
-                    + " is public. Append to it with --public, or encrypt it with --replace.");
-          }
-          StoredRows base =
-              mode == LoadMode.APPEND
-                      || (batchId != null && existing != null && existing.encryption() != null)
-                  ? transaction.open(table)
-                  : null;
-          if (base != null && batchId != null && base.table.batches.holds(batchId)) {
-            return new Outcome(0, requireNonNull(existing).columns(), false, List.of());
-          }
-          if (mode == LoadMode.APPEND) {
-            return append(transaction, requireNonNull(base), count, dryRun);
-          }
-          if (existing != null && mode == LoadMode.CREATE) {
-            throw existing.alreadyExists();
-          }
-          if (dryRun) {
-            return inspect(progress);
-          }
-          TableKey key = transaction.newKey(chosenSecurity(), chosenDepth());
-          TableFile opened = TableFile.open(source, file);
-          Draft draft = newDraft(opened, key.ring());
-          transaction.commit(
-              draft,
-              key,
-              chosenDepth(),
-              Edit.NONE,
-              rows(opened, draft),
-              Batches.NONE.withLoaded(batchId));
-          return result(opened, draft, true);
-        });
+    return work -> run(work, count, dryRun);
   }
 
-  private Outcome append(Transaction transaction, StoredRows base, long count, boolean dryRun) {
-    OpenTable stored = base.table;
+  private Outcome run(Workspace work, long count, boolean dryRun) {
+    TableInfo existing = work.snapshot().find(table).orElse(null);
+    boolean encrypted = existing != null && existing.encryption() != null;
+    if (mode == LoadMode.APPEND && existing != null && !encrypted) {
+      work.vault.pins.check(existing, work.activity);
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "Table "
+              + table
+              + " is public. Append to it with --public, or encrypt it with --replace.");
+    }
+    if (batchId != null && encrypted && work.open(table).batches.holds(batchId)) {
+      return new Outcome(0, requireNonNull(existing).columns(), false, List.of());
+    }
+    if (mode == LoadMode.APPEND) {
+      return append(work, count, dryRun);
+    }
+    if (existing != null && mode == LoadMode.CREATE) {
+      throw existing.alreadyExists();
+    }
+    if (dryRun) {
+      return inspect(work.progress);
+    } else if (existing != null) {
+      Referrers.requireNone(work, table);
+    }
+    TableKey key = work.newKey(chosenSecurity(), chosenDepth());
+    TableFile opened = TableFile.open(source, file);
+    Draft draft = newDraft(opened, key.ring());
+    if (encrypted) {
+      work.claim(table);
+    }
+    work.write(
+        draft,
+        key,
+        chosenDepth(),
+        Edit.NONE,
+        rows(opened, draft),
+        Batches.NONE.withLoaded(batchId));
+    return result(opened, draft, true);
+  }
+
+  private Outcome append(Workspace work, long count, boolean dryRun) {
+    OpenTable before = work.openTable(table);
     // The file is read against the least precision, so that its own scale can widen the table's.
     FileOptions options =
         file.appendingTo(
-            stored.shape.columns().stream()
+            before.shape.columns().stream()
                 .map(ColumnShape::column)
                 .map(
                     column ->
@@ -135,24 +141,46 @@ public record EncryptedLoad(
                                 column.name(), narrowest(column.type()), column.nullable()))
                 .toList());
     TableFile.checkHeader(source, options);
+    if (!dryRun) {
+      work.claim(table);
+    }
+    OpenTable stored = dryRun ? before : Fold.run(work, table);
+    StoredRows base = new StoredRows(stored);
+    Integrity integrity = work.integrity(stored, Integrity.Columns.inserted(stored.shape));
+    HeldFailure failure = new HeldFailure();
     Draft draft = Draft.on(base, base.allColumns(), UnaryOperator.identity());
+    TableFile opened = null;
     try {
-      TableFile opened = TableFile.open(source, options);
+      opened = TableFile.open(source, options);
       checkSameSettings(stored, opened);
-      draft = Draft.on(base, base.allColumns(), column -> widen(stored, column, opened));
-      Rows rows = rows(opened, draft);
-      draft.admit(rows);
+      TableFile read = opened;
+      draft = Draft.on(base, base.allColumns(), column -> widen(stored, column, read));
+      draft.admit(checked(rows(opened, draft), integrity));
+    } catch (TacitException e) {
+      failure.hold(e);
+    }
+    integrity.verify(LiveRows.FINDER, LiveRows.FINDER, failure);
+    try {
+      failure.raise();
       if (dryRun) {
-        transaction.plan(draft, stored.shape.encryption(), stored.key.ring(), Edit.NONE);
+        work.plan(draft, stored.shape.encryption(), stored.key.ring(), Edit.NONE);
       } else {
-        transaction.commit(draft, Edit.NONE, rows, stored.batches.withLoaded(batchId));
+        work.write(
+            draft,
+            Edit.NONE,
+            rows(requireNonNull(opened), draft),
+            stored.batches.withLoaded(batchId));
       }
-      return result(opened, draft, !dryRun);
+      return result(requireNonNull(opened), draft, !dryRun);
     } catch (TacitException e) {
       throw !dryRun && draft.refuses(e)
-          ? transaction.refuse(base, count, stored.batches.withRefused(batchId), e)
+          ? work.refuse(base, count, stored.batches.withRefused(batchId), e)
           : e;
     }
+  }
+
+  private static Rows checked(Rows rows, Integrity integrity) {
+    return sink -> rows.forEach(sink.andThen(integrity::add));
   }
 
   private static DataType narrowest(DataType exact) {
@@ -172,12 +200,20 @@ public record EncryptedLoad(
                         rolesOf(column.column())
                             .map(named -> column.equals(column.withRoles(named)))
                             .orElse(true));
+    boolean sameKey =
+        primaryKey.isEmpty()
+            || stored
+                .declarations
+                .primaryKey()
+                .map(Constraint.Key::columns)
+                .equals(Optional.of(keyColumns(opened)));
     if (!sameRoles
+        || !sameKey
         || (depth != null && depth != stored.shape.encryption().depth())
         || (security != null && security != TableRings.security(stored.key.ring()))) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST,
-          "An append keeps the roles, layout, depth and security of "
+          "An append keeps the key, roles, layout, depth and security of "
               + table
               + ". Leave those options out, and change them with ALTER TABLE.");
     }
@@ -234,8 +270,28 @@ public record EncryptedLoad(
                             null,
                             ring))
                 .toList());
-    draft.admit(rows(opened, draft));
+    TableShape shape = draft.shape(new Encryption("", ring.name(), chosenDepth()), ring);
+    if (!primaryKey.isEmpty()) {
+      draft.declarations =
+          Declarations.NONE.with(
+              ConstraintRules.key(
+                  new Constraint.Key(table + "_pkey", keyColumns(opened), true), shape));
+    }
+    draft.admit(
+        checked(
+            rows(opened, draft),
+            new Integrity(
+                shape,
+                draft.declarations,
+                Integrity.Columns.inserted(shape),
+                name -> Optional.empty())));
     return draft;
+  }
+
+  private List<String> keyColumns(TableFile opened) {
+    return primaryKey.stream()
+        .map(name -> opened.columns().get(position(opened, name)).name())
+        .toList();
   }
 
   private void checkNames(TableFile opened) {

@@ -1,129 +1,95 @@
 package dev.tacit.sdk.change;
 
+import com.google.common.collect.Sets;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.sdk.call.Pacer;
-import dev.tacit.sql.algebra.Evaluator;
-import dev.tacit.sql.algebra.Expr;
-import dev.tacit.sql.change.Assignment;
-import dev.tacit.sql.change.RowChange;
-import java.util.HashMap;
+import dev.tacit.sdk.constraint.HeldFailure;
+import dev.tacit.sdk.log.NumberedRow;
+import dev.tacit.sdk.vault.OpenTable;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * UPDATE or DELETE. The owner fetches the columns that it names, and writes the assigned ones or
- * the live flags again for every chunk, so the requests are the same whichever rows match.
+ * An UPDATE or DELETE of any number of rows. The owner fetches the columns that it names, and
+ * writes the assigned ones or the live flags again for every chunk, so the requests are the same
+ * whichever rows match.
  */
-final class Modification {
+public final class Modification {
   private static final long NANOS_PER_OPERATION = 150;
 
   /** To convert a value, and to find its range or its code. */
   private static final long OPERATIONS_PER_ASSIGNMENT = 6;
 
+  private final Workspace work;
   private final StoredRows base;
-  private final Evaluator evaluator;
-  private final Set<Integer> reads = new HashSet<>();
-  private final List<Expr> where;
-  private final Map<Integer, Expr> assignments = new TreeMap<>();
-  private @Nullable TacitException failure;
-  private long matched;
+  private final RowEditor editor;
+  private final List<Integer> assigned;
+  private final HeldFailure failure;
+  private final Set<Integer> reads;
+  private Draft draft;
+  private long nanosPerRow;
 
-  Modification(StoredRows base, RowChange change) {
-    this.base = base;
-    this.evaluator = new Evaluator(change.secrets());
-    this.where = change.where().stream().map(this::onFields).toList();
-    change
-        .assignments()
-        .forEach(
-            (column, value) -> assignments.put(base.table.shape.indexOf(column), onFields(value)));
+  /** The table's log must be empty. */
+  public Modification(Workspace work, OpenTable table, RowEditor editor, HeldFailure failure) {
+    this.work = work;
+    this.base = new StoredRows(table);
+    this.editor = editor;
+    this.assigned = editor.assigned();
+    this.failure = failure;
+    this.reads = new HashSet<>(editor.reads());
     reads.add(base.live());
-    reads.addAll(assignments.keySet());
+    reads.addAll(assigned);
+    this.draft = blank();
   }
 
   /**
-   * Returns how many rows matched. A value that fails leaves the rows as they are, and is reported
-   * after the last request.
+   * Finds the range of the new values, and any that fails.
+   *
+   * @param changed gets each row that matches, with those columns too, and then what becomes of it
+   * @param operations about its work for each
    */
-  long run(Transaction transaction, Pacer pacer) {
-    Draft draft = blank();
-    long nanosPerRow =
+  public void examine(
+      Set<Integer> columns,
+      long operations,
+      BiConsumer<NumberedRow, List<@Nullable Object>> changed) {
+    nanosPerRow =
         NANOS_PER_OPERATION
-            * (Stream.concat(where.stream(), assignments.values().stream())
-                    .flatMap(Expr::walk)
-                    .count()
-                + 1
-                + OPERATIONS_PER_ASSIGNMENT * assignments.size());
-    // The first pass finds the range of the new values, and any that fails.
+            * (editor.operations() + 1 + OPERATIONS_PER_ASSIGNMENT * assigned.size());
     for (int chunk = 0; chunk < base.table.chunks(); chunk++) {
-      List<List<@Nullable Object>> rows = base.chunk(chunk, reads);
+      List<List<@Nullable Object>> rows = base.chunk(chunk, Sets.union(reads, columns));
       long first = (long) chunk * base.table.key.ring().slots();
-      pacer.pad(
+      work.activity.pacer.pad(
           rows.size(),
-          nanosPerRow,
-          () -> IntStream.range(0, rows.size()).forEach(i -> admit(draft, first + i, rows.get(i))));
+          nanosPerRow + NANOS_PER_OPERATION * operations,
+          () ->
+              IntStream.range(0, rows.size())
+                  .forEach(i -> admit(new NumberedRow(first + i, rows.get(i)), changed)));
     }
+  }
+
+  /** After a failure, it writes the rows as they are. */
+  public void write() {
     Edit edit =
         new Edit(
             reads,
-            assignments.isEmpty() ? Set.of(base.live()) : assignments.keySet(),
+            assigned.isEmpty() ? Set.of(base.live()) : Set.copyOf(assigned),
             this::apply,
             nanosPerRow);
     try {
-      transaction.commit(draft, edit, Rows.NONE, base.table.batches);
+      work.write(draft, edit, Rows.NONE, base.table.batches);
     } catch (TacitException e) {
       if (!draft.refuses(e)) {
         throw e;
       }
-      failure = e;
-      transaction.commit(blank(), edit, Rows.NONE, base.table.batches);
-    }
-    if (failure != null) {
-      throw failure;
-    }
-    return matched;
-  }
-
-  private Draft blank() {
-    Draft draft = Draft.on(base, assignments.keySet(), UnaryOperator.identity());
-    assignments.keySet().forEach(draft::mayRepeat);
-    admitConstants(draft);
-    return draft;
-  }
-
-  /** Widths are worked out as if every live row matched, so that they do not show which did. */
-  private void admit(Draft draft, long number, List<@Nullable Object> row) {
-    boolean matches = false;
-    try {
-      matches = changes(row);
-    } catch (TacitException e) {
-      failure = e;
-    }
-    matched += matches ? 1 : 0;
-    for (Map.Entry<Integer, Expr> assignment : assignments.entrySet()) {
-      int column = assignment.getKey();
-      Object room = null;
-      try {
-        if (Objects.equals(row.get(base.live()), true)) {
-          Object value = convert(column, assignment.getValue(), row);
-          if (matches) {
-            draft.admit(column, value);
-          } else {
-            draft.admitUnused(column, value);
-          }
-          room = value;
-        }
-      } catch (TacitException e) {
-        failure = matches ? e : failure;
-      }
-      draft.occupy(column, number, row.get(column), room);
+      failure.hold(e);
+      draft = blank();
+      work.write(draft, edit, Rows.NONE, base.table.batches);
     }
   }
 
@@ -131,49 +97,72 @@ final class Modification {
    * A constant gets its room whether or not a row takes it, so a wider column does not show that
    * one did.
    */
-  private void admitConstants(Draft draft) {
-    assignments.forEach(
-        (column, value) -> {
-          try {
-            if (value.constant()) {
-              draft.admit(column, convert(column, value, List.of()));
-            }
-          } catch (TacitException e) {
-            // It fails again on the first row that matches, and is no error without one.
+  private Draft blank() {
+    Draft blank = Draft.on(base, Set.copyOf(assigned), UnaryOperator.identity());
+    for (int nth = 0; nth < assigned.size(); nth++) {
+      blank.mayRepeat(assigned.get(nth));
+      try {
+        if (editor.constant(nth)) {
+          blank.admit(assigned.get(nth), editor.value(nth, new NumberedRow(-1, List.of())));
+        }
+      } catch (TacitException e) {
+        // It fails again on the first row that matches, and is no error without one.
+      }
+    }
+    return blank;
+  }
+
+  /** Widths are worked out as if every live row matched, so that they do not show which did. */
+  private void admit(NumberedRow row, BiConsumer<NumberedRow, List<@Nullable Object>> changed) {
+    boolean matches = false;
+    try {
+      matches = changes(row);
+    } catch (TacitException e) {
+      failure.hold(e);
+    }
+    List<@Nullable Object> after = matches ? new ArrayList<>(row.values()) : row.values();
+    for (int nth = 0; nth < assigned.size(); nth++) {
+      int column = assigned.get(nth);
+      Object room = null;
+      try {
+        if (isLive(row)) {
+          Object value = editor.value(nth, row);
+          if (matches) {
+            draft.admit(column, value);
+            after.set(column, value);
+          } else {
+            draft.admitUnused(column, value);
           }
-        });
+          room = value;
+        }
+      } catch (TacitException e) {
+        if (matches) {
+          failure.hold(e);
+        }
+      }
+      draft.occupy(column, row.number(), row.values().get(column), room);
+    }
+    if (matches && !failure.failed()) {
+      failure.attempt(() -> changed.accept(row, after));
+    }
   }
 
-  private @Nullable Object convert(int column, Expr value, List<@Nullable Object> row) {
-    return Assignment.convert(
-        evaluator.evaluate(value, row), value.type(), base.table.shape.stored(column).column());
-  }
-
-  private void apply(List<@Nullable Object> row) {
+  private void apply(List<@Nullable Object> values, long number) {
+    NumberedRow row = new NumberedRow(number, values);
     if (changes(row)) {
-      assigned(row).forEach(row::set);
-      row.set(base.live(), !assignments.isEmpty());
+      List<@Nullable Object> fresh = new ArrayList<>();
+      IntStream.range(0, assigned.size()).forEach(nth -> fresh.add(editor.value(nth, row)));
+      IntStream.range(0, assigned.size())
+          .forEach(nth -> values.set(assigned.get(nth), fresh.get(nth)));
+      values.set(base.live(), !assigned.isEmpty());
     }
   }
 
-  private boolean changes(List<@Nullable Object> row) {
-    return failure == null
-        && Objects.equals(row.get(base.live()), true)
-        && where.stream().allMatch(condition -> evaluator.holds(condition, row));
+  private boolean isLive(NumberedRow row) {
+    return Objects.equals(row.values().get(base.live()), true);
   }
 
-  private Map<Integer, @Nullable Object> assigned(List<@Nullable Object> row) {
-    Map<Integer, @Nullable Object> values = new HashMap<>();
-    assignments.forEach((column, value) -> values.put(column, convert(column, value, row)));
-    return values;
-  }
-
-  private Expr onFields(Expr expression) {
-    if (expression instanceof Expr.ColumnRef column) {
-      int index = base.table.shape.indexOf(column.name());
-      reads.add(index);
-      return new Expr.Field(index, column.type());
-    }
-    return expression.map(this::onFields);
+  private boolean changes(NumberedRow row) {
+    return !failure.failed() && isLive(row) && editor.matches(row);
   }
 }

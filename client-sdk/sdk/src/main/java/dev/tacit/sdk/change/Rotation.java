@@ -133,15 +133,15 @@ public final class Rotation {
 
   private long cost(String name) {
     try {
-      return Transaction.runKeepingRows(
+      return Autocommit.run(
           vault,
           progress,
           activity,
-          transaction -> {
-            if (transaction.snapshot.find(name).filter(this::isPending).isEmpty()) {
+          work -> {
+            if (work.snapshot().find(name).filter(this::isPending).isEmpty()) {
               return 0L;
             }
-            StoredRows old = transaction.openAsStored(name);
+            StoredRows old = new StoredRows(work.openAsStored(name));
             Draft copy = Draft.copy(old, old.table.shape.sources(), List.of());
             Ring ring = old.table.key.ring();
             if (old.table.outdated()) {
@@ -161,24 +161,10 @@ public final class Rotation {
     }
   }
 
-  /**
-   * A steady writer would win every race against the rewriting of a whole table, so after one loss
-   * the writers wait.
-   */
   private void rotate(String name) {
     try {
-      try (Transaction transaction = new Transaction(vault, progress, activity)) {
-        rewrite(transaction, name);
-      } catch (TacitException e) {
-        if (e.code() != ErrorCode.STALE_PLAN) {
-          throw e;
-        }
-        progress.note("A change came first, so " + name + " starts again while changes wait.");
-        keys.withoutWriters(
-            activity::checkWanted,
-            () ->
-                Transaction.runKeepingRows(
-                    vault, progress, activity, again -> rewrite(again, name)));
+      if (Autocommit.run(vault, progress, activity, work -> rewrite(work, name))) {
+        rotated.add(name);
       }
     } catch (TacitException e) {
       if (!LOCAL.contains(e.code())) {
@@ -189,14 +175,17 @@ public final class Rotation {
   }
 
   /** Returns false if the table was dropped, replaced or rotated meanwhile. */
-  private boolean rewrite(Transaction transaction, String name) {
-    TableInfo listed = transaction.snapshot.find(name).filter(this::isPending).orElse(null);
-    if (listed == null) {
+  private boolean rewrite(Workspace work, String name) {
+    if (work.snapshot().find(name).filter(this::isPending).isEmpty()) {
       return false;
     }
-    StoredRows old = transaction.openAsStored(name);
-    copy(vault, transaction, old, keys.current(old.table.key.ring()), this::holds, activity);
-    rotated.add(name);
+    work.claim(name);
+    OpenTable old = work.openAsStored(name);
+    copy(
+        work,
+        old.outdated() ? old : Fold.run(work, name),
+        keys.current(old.key.ring()),
+        this::holds);
     return true;
   }
 
@@ -206,26 +195,24 @@ public final class Rotation {
    */
   public static void upgrade(Vault vault, String name, ChangeProgress progress, Activity activity) {
     try {
-      Transaction.runKeepingRows(
+      Autocommit.run(
           vault,
           progress,
           activity,
-          transaction -> {
-            StoredRows old = transaction.openAsStored(name);
-            if (old.table.outdated()) {
+          work -> {
+            OpenTable old = work.openAsStored(name);
+            if (old.outdated()) {
               progress.note(
                   name
                       + " has the format of an earlier release, so it is first written anew,"
                       + " once.");
-              Encryption own = old.table.shape.encryption();
+              Encryption own = old.shape.encryption();
               copy(
-                  vault,
-                  transaction,
+                  work,
                   old,
-                  old.table.key,
+                  old.key,
                   table ->
-                      table.encryption() != null && table.encryption().keyId().equals(own.keyId()),
-                  activity);
+                      table.encryption() != null && table.encryption().keyId().equals(own.keyId()));
             }
             return true;
           });
@@ -244,26 +231,23 @@ public final class Rotation {
 
   /** A view's copy names its tables by the numbers that their own copies have got. */
   private static void copy(
-      Vault vault,
-      Transaction transaction,
-      StoredRows old,
-      TableKey key,
-      Predicate<TableInfo> readable,
-      Activity activity) {
-    OpenTable table = old.table;
+      Workspace work, OpenTable table, TableKey key, Predicate<TableInfo> readable) {
+    StoredRows old = new StoredRows(table);
     List<Long> sameRows = new ArrayList<>(table.sameRowsAs);
-    sameRows.add(transaction.snapshot.find(table.shape.name()).orElseThrow().version());
+    sameRows.add(work.listed(table.shape.name()).version());
     Map<String, Long> sources = new TreeMap<>(table.shape.sources());
     sources.replaceAll(
         (name, version) ->
-            transaction
-                .snapshot
+            work.snapshot()
                 .find(name)
                 .filter(
-                    source -> readable.test(source) && vault.hasRowsOf(source, version, activity))
+                    source ->
+                        readable.test(source)
+                            && work.vault.hasRowsOf(
+                                source, version, work.transaction.state(), work.activity))
                 .map(TableInfo::version)
                 .orElse(version));
-    transaction.commit(
+    work.write(
         Draft.copy(old, sources, sameRows),
         key,
         table.shape.encryption().depth(),
@@ -273,6 +257,6 @@ public final class Rotation {
   }
 
   private static Edit everyColumn(StoredRows table) {
-    return new Edit(Set.of(), table.allColumns(), row -> {}, 0);
+    return new Edit(Set.of(), table.allColumns(), (row, number) -> {}, 0);
   }
 }

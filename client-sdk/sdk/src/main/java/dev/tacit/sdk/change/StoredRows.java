@@ -1,6 +1,9 @@
 package dev.tacit.sdk.change;
 
 import com.google.common.collect.FluentIterable;
+import com.google.common.collect.Iterables;
+import dev.tacit.sdk.log.Corrections;
+import dev.tacit.sdk.log.NumberedRow;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.OpenTable;
 import java.util.ArrayList;
@@ -62,17 +65,35 @@ final class StoredRows {
     return rows;
   }
 
-  /** The rows that have not been deleted. */
-  Rows liveRows(Set<Integer> columns) {
-    return live(columns)::forEach;
+  /**
+   * The rows that have not been deleted, those of the log included. Each pass over them fetches the
+   * chunks again.
+   */
+  Iterable<NumberedRow> numbered(Set<Integer> columns) {
+    Corrections log = table.corrections();
+    return Iterables.concat(
+        Iterables.filter(stored(columns), row -> !log.removed().containsKey(row.number())),
+        log.added());
   }
 
-  /** The same. Each pass over them fetches the chunks again. */
+  /** The same, with their values alone. */
   Iterable<List<@Nullable Object>> live(Set<Integer> columns) {
+    return Iterables.transform(numbered(columns), NumberedRow::values);
+  }
+
+  /** The same as if the log were empty. */
+  Iterable<NumberedRow> stored(Set<Integer> columns) {
     Set<Integer> read = new HashSet<>(columns);
     read.add(live());
     return FluentIterable.from(IntStream.range(0, table.chunks()).boxed().toList())
-        .transformAndConcat(chunk -> chunk(chunk, read))
-        .filter(row -> Objects.equals(row.get(live()), true));
+        .transformAndConcat(
+            chunk -> {
+              List<List<@Nullable Object>> rows = chunk(chunk, read);
+              long first = (long) chunk * table.key.ring().slots();
+              return IntStream.range(0, rows.size())
+                  .filter(row -> Objects.equals(rows.get(row).get(live()), true))
+                  .mapToObj(row -> new NumberedRow(first + row, rows.get(row).subList(0, live())))
+                  .toList();
+            });
   }
 }

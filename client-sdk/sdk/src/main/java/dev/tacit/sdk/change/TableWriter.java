@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -46,8 +47,11 @@ final class TableWriter implements AutoCloseable {
   /** How many of the pending rows have their cells sent. */
   private int sealed;
 
+  /** Of the stored rows that it has edited. */
+  private long liveEdited;
+
   /** The blobs of a table, as its manifest lists them. */
-  record Written(List<ColumnFiles> files, List<List<String>> chunks) {}
+  record Written(List<ColumnFiles> files, List<List<String>> chunks, long liveRows) {}
 
   TableWriter(Draft draft, Rewrites rewrites, TableKey key, BlobSender sender, Activity activity) {
     this.draft = draft;
@@ -81,19 +85,17 @@ final class TableWriter implements AutoCloseable {
         revisit(base, chunk, edit);
       }
       if (rewrites.keptChunks < base.table.chunks()) {
-        pending.addAll(base.chunk(rewrites.keptChunks, base.allColumns()));
+        pending.addAll(edited(base, rewrites.keptChunks, base.allColumns(), edit));
       }
     }
     long before = rows();
-    appended.forEach(row -> append(live(row)));
-    if (rows() - before != draft.liveRows()) {
+    appended.forEach(row -> append(row.isEmpty() ? deleted() : live(row)));
+    if (rows() - before != draft.addedRows()) {
       throw Planes.changed(shape.stored(0));
     }
-    // The rest are the deleted rows of a refused append, or a view's padding.
+    // The rest are a view's padding.
     while (rows() < shape.rows()) {
-      List<@Nullable Object> deleted = Arrays.asList(new Object[columns.size()]);
-      deleted.set(shape.columns().size(), false);
-      append(deleted);
+      append(deleted());
     }
     if (!pending.isEmpty()) {
       sendPending();
@@ -105,17 +107,39 @@ final class TableWriter implements AutoCloseable {
       files.add(column.finish());
     }
     draft.markKeys(column -> columns.get(column).distinct());
-    return new Written(files, chunks);
+    long kept =
+        base == null
+            ? 0
+            : edit.writes().contains(base.live()) ? liveEdited : base.table.storedLiveRows();
+    return new Written(files, chunks, kept + draft.liveRows());
+  }
+
+  private List<@Nullable Object> deleted() {
+    List<@Nullable Object> deleted = Arrays.asList(new Object[columns.size()]);
+    deleted.set(shape.columns().size(), false);
+    return deleted;
+  }
+
+  private List<List<@Nullable Object>> edited(
+      StoredRows base, int chunk, Set<Integer> read, Edit edit) {
+    List<List<@Nullable Object>> rows = base.chunk(chunk, read);
+    if (edit.nanosPerRow() > 0) {
+      activity.pacer.pad(
+          rows.size(),
+          edit.nanosPerRow(),
+          () ->
+              IntStream.range(0, rows.size())
+                  .forEach(row -> edit.apply().accept(rows.get(row), (long) chunk * slots + row)));
+    }
+    liveEdited += rows.stream().filter(row -> Objects.equals(row.get(base.live()), true)).count();
+    return rows;
   }
 
   private void revisit(StoredRows base, int chunk, Edit edit) {
     List<ColumnWriter> readers = columns.stream().filter(column -> column.reads(chunk)).toList();
     Set<Integer> read = new HashSet<>(edit.reads());
     readers.forEach(column -> read.addAll(List.of(column.column, base.live())));
-    List<List<@Nullable Object>> rows = base.chunk(chunk, read);
-    if (edit.nanosPerRow() > 0) {
-      activity.pacer.pad(rows.size(), edit.nanosPerRow(), () -> rows.forEach(edit.apply()));
-    }
+    List<List<@Nullable Object>> rows = edited(base, chunk, read, edit);
     sendCells(readers, (long) chunk * slots, rows);
     sendPlanes(rows, base.table.manifest.chunks().get(chunk));
   }

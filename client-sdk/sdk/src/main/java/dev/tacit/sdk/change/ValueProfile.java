@@ -6,11 +6,13 @@ import com.google.common.base.Utf8;
 import dev.tacit.protocol.encrypted.Lean;
 import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.SqlState;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sdk.constraint.Violations;
 import dev.tacit.sdk.vault.Coding;
 import dev.tacit.sdk.vault.SealedCoding;
 import java.math.BigDecimal;
@@ -106,7 +108,9 @@ final class ValueProfile {
 
   private void add(@Nullable Object value, Set<String> distinct) {
     if (value == null) {
-      require(declared == null || !declared.notNull(), "is NOT NULL", "Give it a value");
+      if (declared != null && declared.notNull()) {
+        throw Violations.missingValue(column.name());
+      }
       hasNull = true;
     } else if (value instanceof String text) {
       addText(text, distinct);
@@ -171,7 +175,8 @@ final class ValueProfile {
       require(
           digitsFit(ordinal, type),
           "cannot hold a value with so many digits",
-          "Give it a smaller one");
+          "Give it a smaller one",
+          SqlState.NUMBER_OUT_OF_RANGE);
     }
     if (declared != null && declared.min() != null) {
       require(
@@ -197,9 +202,14 @@ final class ValueProfile {
   }
 
   private void require(boolean condition, String problem, String remedy) {
+    require(condition, problem, remedy, SqlState.CHECK_VIOLATION);
+  }
+
+  private void require(boolean condition, String problem, String remedy, SqlState state) {
     if (!condition) {
       throw new TacitException(
-          ErrorCode.CONSTRAINT, "Column " + column.name() + " " + problem + ". " + remedy + ".");
+              ErrorCode.CONSTRAINT, "Column " + column.name() + " " + problem + ". " + remedy + ".")
+          .as(state);
     }
   }
 }

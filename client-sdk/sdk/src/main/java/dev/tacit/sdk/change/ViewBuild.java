@@ -1,5 +1,6 @@
 package dev.tacit.sdk.change;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.tacit.protocol.circuit.Ring;
@@ -8,10 +9,13 @@ import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.finish.Finisher;
+import dev.tacit.sdk.log.NumberedRow;
 import dev.tacit.sdk.vault.Batches;
 import dev.tacit.sdk.vault.Coding;
+import dev.tacit.sdk.vault.Declarations;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sql.algebra.Block;
@@ -21,7 +25,6 @@ import dev.tacit.sql.algebra.Secret;
 import dev.tacit.sql.resolve.Parsed;
 import dev.tacit.sql.resolve.Resolved;
 import dev.tacit.sql.view.View;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,13 +50,17 @@ record ViewBuild(
     String definition,
     @Nullable Integer depth,
     @Nullable Integer security,
-    UnaryOperator<ColumnShape> reshape) {
+    UnaryOperator<ColumnShape> reshape,
+    Declarations declarations) {
   /** Builds an existing view again, with its parameters and roles. */
   static ViewBuild of(OpenTable view) {
-    if (view.definition == null) {
+    if (view.definition == null || view.shape.reads() != null) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST,
-          view.shape.name() + " is a table, and not a materialized view. Name a view.");
+          view.shape.name()
+              + " is "
+              + (view.definition == null ? "a table" : "a view that stores no rows")
+              + ", and not a materialized view. Name a view.");
     }
     int security = TableRings.security(view.key.ring());
     return new ViewBuild(
@@ -69,7 +76,8 @@ record ViewBuild(
                             && old.column().type().sameFamily(fresh.column().type()))
                 .map(old -> noNarrower(fresh, old))
                 .findFirst()
-                .orElse(fresh));
+                .orElse(fresh),
+        view.declarations);
   }
 
   /** A width that shrank would show that a group or a value has gone. */
@@ -89,41 +97,59 @@ record ViewBuild(
         definition,
         newDepth == null ? depth : newDepth,
         newSecurity == null ? security : newSecurity,
-        column -> then.apply(reshape.apply(column)));
+        column -> then.apply(reshape.apply(column)),
+        declarations);
   }
 
-  void run(Transaction transaction, Activity activity) {
-    if (transaction.snapshot.find(name).isEmpty()) {
-      checkNoSecret(Parsed.newView(definition).resolve(transaction.snapshot).block());
+  /** Builds it from tables whose logs are folded first, so that queries can use it. */
+  void runOnFolded(Workspace work) {
+    checked(work).tables().keySet().forEach(table -> Fold.run(work, table));
+    run(work);
+  }
+
+  private Resolved checked(Workspace work) {
+    Snapshot snapshot = work.snapshot();
+    if (snapshot.find(name).isEmpty()) {
+      checkNoSecret(Parsed.newView(definition).resolve(snapshot).block());
       require(
           Parsed.view(definition)
-              .resolve(transaction.snapshot)
+              .resolve(snapshot)
               .block()
-              .equals(Resolved.ofView(definition, transaction.snapshot).block()),
+              .equals(Resolved.ofView(definition, snapshot).block()),
           "cannot depend on the session's time zone. Name the zone, as in x AT TIME ZONE"
               + " PUBLIC('Europe/Paris').");
     }
-    Resolved resolved = Resolved.ofView(definition, transaction.snapshot);
+    Resolved resolved = Resolved.ofView(definition, snapshot);
     check(resolved);
+    return resolved;
+  }
+
+  /** Builds it from the stored rows of its tables, without their logs. */
+  void run(Workspace work) {
+    Resolved resolved = checked(work);
     Map<String, StoredRows> tables = new TreeMap<>();
-    resolved.tables().keySet().forEach(table -> tables.put(table, transaction.open(table)));
+    resolved
+        .tables()
+        .keySet()
+        .forEach(table -> tables.put(table, new StoredRows(work.open(table))));
     OpenTable first = tables.values().iterator().next().table;
     int levels = Objects.requireNonNullElse(depth, first.shape.encryption().depth());
-    TableKey key = transaction.key(first, security, levels);
+    TableKey key = work.key(first, security, levels);
     Draft draft =
         new Draft(
             name,
             null,
             resolved.columns().stream().map(column -> blank(column, key.ring())).toList());
-    transaction.snapshot.find(name).ifPresent(old -> draft.padTo(old.rows()));
+    work.snapshot().find(name).ifPresent(old -> draft.padTo(old.rows()));
+    draft.declarations = declarations;
     draft.define(
         definition,
         resolved.tables(),
         Map.copyOf(Maps.transformValues(tables, table -> table.table.lineage.rows())));
-    List<List<@Nullable Object>> result = evaluate(resolved.block(), tables, activity);
-    Rows rows = sink -> result.forEach(row -> sink.accept(new ArrayList<>(row)));
+    List<List<@Nullable Object>> result = evaluate(resolved.block(), tables, work.activity);
+    Rows rows = result::forEach;
     draft.admit(rows);
-    transaction.commit(draft, key, levels, Edit.NONE, rows, Batches.NONE);
+    work.write(draft, key, levels, Edit.NONE, rows, Batches.NONE);
   }
 
   /**
@@ -158,7 +184,9 @@ record ViewBuild(
     Block block = resolved.block();
     require(
         block.tables().findAny().isPresent()
-            && block.tables().allMatch(table -> table.encryption() != null && !table.view()),
+            && block
+                .tables()
+                .allMatch(table -> table.encryption() != null && !table.view() && !table.virtual()),
         "reads encrypted tables, and no other view or public table. Name such tables.");
 
     require(
@@ -214,7 +242,9 @@ record ViewBuild(
                     }));
     Map<StoredRows, Iterable<List<@Nullable Object>>> rows = new HashMap<>();
     for (StoredRows table : tables.values()) {
-      Iterable<List<@Nullable Object>> live = table.live(Objects.requireNonNull(read.get(table)));
+      Iterable<List<@Nullable Object>> live =
+          Iterables.transform(
+              table.stored(Objects.requireNonNull(read.get(table))), NumberedRow::values);
       rows.put(
           table,
           sources.size() == 1 && block.walk().noneMatch(Expr.Subquery.class::isInstance)

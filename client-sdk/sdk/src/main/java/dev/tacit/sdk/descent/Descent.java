@@ -68,6 +68,15 @@ public final class Descent {
     return List.of(prefixes);
   }
 
+  public BigInteger code(int group) {
+    return prefixes[group];
+  }
+
+  /** The place that is left among the matches of a group's code. */
+  public long placeInCode(int group) {
+    return places[group];
+  }
+
   /** Of each group, as the first round counted them. */
   public long[] matches() {
     return matches.clone();

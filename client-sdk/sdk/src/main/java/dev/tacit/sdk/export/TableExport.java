@@ -10,8 +10,8 @@ import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.LiveRows;
+import dev.tacit.sdk.change.Maintenance;
 import dev.tacit.sdk.http.Api;
-import dev.tacit.sdk.scan.ScanRunner;
 import dev.tacit.sdk.vault.Vault;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -54,9 +54,16 @@ public final class TableExport {
       if (table.encryption() == null) {
         vault.pins.accept(table, activity);
         fromFiles(table, output);
-      } else if (!vault.isCurrent(table, snapshot, activity)) {
-        throw ScanRunner.stale(table);
+      } else if (table.virtual()) {
+        throw new TacitException(
+            ErrorCode.UNSUPPORTED,
+            name
+                + " is a view that stores no rows. Query it with --stream, or export a table made"
+                + " of it by CREATE TABLE AS.");
       } else {
+        if (snapshot.hasLogsUnder(table) || !vault.isCurrent(table, snapshot, vault, activity)) {
+          Maintenance.renew(vault, name, false, activity);
+        }
         LiveRows.read(vault, name, activity, rows -> fromPages(rows, output));
       }
     } catch (UncheckedIOException e) {

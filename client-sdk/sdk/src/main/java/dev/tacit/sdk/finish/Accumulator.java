@@ -1,5 +1,6 @@
 package dev.tacit.sdk.finish;
 
+import dev.tacit.protocol.table.Identity;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Evaluator;

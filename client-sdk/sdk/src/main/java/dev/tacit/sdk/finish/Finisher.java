@@ -1,5 +1,6 @@
 package dev.tacit.sdk.finish;
 
+import dev.tacit.protocol.table.Identity;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Evaluator;

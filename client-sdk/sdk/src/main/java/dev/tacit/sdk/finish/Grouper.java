@@ -2,6 +2,7 @@ package dev.tacit.sdk.finish;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.protocol.table.Identity;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;

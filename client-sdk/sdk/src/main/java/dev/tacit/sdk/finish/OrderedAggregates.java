@@ -1,6 +1,7 @@
 package dev.tacit.sdk.finish;
 
 import dev.tacit.protocol.limit.SqlLimit;
+import dev.tacit.protocol.table.Identity;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.SortOrder;

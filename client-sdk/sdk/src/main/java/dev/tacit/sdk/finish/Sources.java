@@ -3,6 +3,7 @@ package dev.tacit.sdk.finish;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.limit.SqlLimit;
+import dev.tacit.protocol.table.Identity;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Secret;
 import java.math.BigDecimal;

@@ -2,6 +2,7 @@ package dev.tacit.sdk.finish;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Identity;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr;

@@ -58,14 +58,21 @@ public final class Api implements TableListing {
 
   @Override
   public Snapshot snapshot(Activity activity) {
-    Snapshot snapshot = send(Request.of("GET", "/tables"), activity).json(Snapshot.class);
+    return listed(send(Request.of("GET", "/tables"), activity).json(Snapshot.class));
+  }
+
+  Snapshot listed(Snapshot snapshot) {
     if (snapshot.catalog() == null || !snapshot.catalog().matches("\\w{1,64}")) {
-      throw new TacitException(
-          ErrorCode.BAD_REPLY,
-          "The service does not name its catalog, so it is older than this client. Upgrade it.");
+      throw outdated();
     }
     catalog = snapshot.catalog();
     return snapshot;
+  }
+
+  static TacitException outdated() {
+    return new TacitException(
+        ErrorCode.BAD_REPLY,
+        "The service does not name its catalog, so it is older than this client. Upgrade it.");
   }
 
   @Override
@@ -124,8 +131,20 @@ public final class Api implements TableListing {
         .json(TableInfo.class);
   }
 
-  void drop(String table, Activity activity) {
-    send(Request.of("DELETE", "/tables/" + encode(table)).repeated(Repeat.IF_UNDONE), activity);
+  /** Sends the request with which a change takes effect. */
+  Reply sendChange(Request request, Activity activity) {
+    try {
+      return send(request, activity);
+    } catch (TacitException e) {
+      throw e.code() != ErrorCode.UNAVAILABLE && e.code() != ErrorCode.CANCELLED
+          ? e
+          : new TacitException(
+              e.code(),
+              e.getMessage()
+                  + " The change was made whole or not at all; look at the table before you repeat"
+                  + " it.",
+              e);
+    }
   }
 
   Plan plan(PlanRequest request, Activity activity) {

@@ -3,9 +3,10 @@ package dev.tacit.sdk.http;
 import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.planner.lookup.PageFetch;
 import dev.tacit.protocol.circuit.KeyPurpose;
+import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.Held;
 import dev.tacit.protocol.encrypted.Manifest;
-import dev.tacit.protocol.encrypted.Opened;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.Versions;
 import dev.tacit.protocol.plan.Round;
@@ -18,11 +19,11 @@ import dev.tacit.sdk.key.Keyring;
 import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The service's routes for encrypted tables. */
@@ -53,15 +54,14 @@ public final class HttpStore implements Store {
   }
 
   @Override
-  public Store.Reader read(Map<String, Long> versions, Activity activity) {
-    return new HttpReader(
-        Api.encode(
-            api.send(
-                    Request.of("POST", "/readers").json(new Versions(new TreeMap<>(versions))),
-                    activity)
-                .json(Opened.class)
-                .id()),
-        activity);
+  public Store.Reader read(Versions versions, Activity activity) {
+    Held held = api.send(Request.of("POST", "/readers").json(versions), activity).json(Held.class);
+    if (held.snapshot() == null) {
+      throw Api.outdated();
+    } else if (versions.tables() == null) {
+      api.listed(held.snapshot());
+    }
+    return new HttpReader(held, activity);
   }
 
   @Override
@@ -70,17 +70,45 @@ public final class HttpStore implements Store {
   }
 
   @Override
-  public void drop(String table, Activity activity) {
-    api.drop(table, activity);
+  public void commit(Commit commit, Activity activity) {
+    api.sendChange(Request.of("POST", "/commits").json(commit), activity);
+  }
+
+  @Override
+  public Turn turn(Set<String> tables, Duration longest, Activity activity) {
+    return HttpTurn.await(api, tables, longest, activity);
+  }
+
+  @Override
+  public long draw(String sequence, int count, Activity activity) {
+    return api.send(Request.of("POST", "/sequences/" + sequence + "?count=" + count), activity)
+        .json(Long.class);
   }
 
   private final class HttpReader implements Store.Reader {
+    private final Held held;
     private final String id;
     private final Activity activity;
 
-    HttpReader(String id, Activity activity) {
-      this.id = id;
+    HttpReader(Held held, Activity activity) {
+      this.held = held;
+      this.id = Api.encode(held.id());
       this.activity = activity;
+    }
+
+    @Override
+    public Held held() {
+      return held;
+    }
+
+    @Override
+    public Store.Reader on(Activity other) {
+      return new HttpReader(held, other);
+    }
+
+    @Override
+    public List<byte[]> log(String table, int first, int end) {
+      return Bundle.read(get(table, "/log?first=" + first + "&end=" + end).body);
     }
 
     @Override

@@ -1,9 +1,8 @@
 package dev.tacit.sdk.http;
 
-import dev.tacit.protocol.encrypted.Commit;
 import dev.tacit.protocol.encrypted.Opened;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.encrypted.Stage;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadRequest;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Transport.Request;
@@ -19,15 +18,28 @@ import java.util.zip.CRC32C;
 final class HttpUpload implements Store.Upload {
   private final Api api;
   private final Activity activity;
+  private final String upload;
   private final String path;
 
   HttpUpload(Api api, Activity activity) {
+    this(api, activity, api.send(Request.of("POST", "/uploads"), activity).json(Opened.class).id());
+  }
+
+  private HttpUpload(Api api, Activity activity, String upload) {
     this.api = api;
     this.activity = activity;
-    this.path =
-        "/uploads/"
-            + Api.encode(
-                api.send(Request.of("POST", "/uploads"), activity).json(Opened.class).id());
+    this.upload = upload;
+    this.path = "/uploads/" + Api.encode(upload);
+  }
+
+  @Override
+  public String id() {
+    return upload;
+  }
+
+  @Override
+  public Store.Upload on(Activity other) {
+    return new HttpUpload(api, other, upload);
   }
 
   @Override
@@ -45,27 +57,13 @@ final class HttpUpload implements Store.Upload {
   }
 
   @Override
-  public void commit(Commit commit) {
-    finish(Request.of("POST", path + "/commit").json(commit));
+  public TableInfo stage(Stage stage) {
+    return api.send(Request.of("POST", path + "/versions").json(stage), activity)
+        .json(TableInfo.class);
   }
 
   Transport.Reply load(LoadRequest load) {
-    return finish(Request.of("POST", path + "/load").json(load).lengthy());
-  }
-
-  private Transport.Reply finish(Request request) {
-    try {
-      return api.send(request, activity);
-    } catch (TacitException e) {
-      throw e.code() != ErrorCode.UNAVAILABLE && e.code() != ErrorCode.CANCELLED
-          ? e
-          : new TacitException(
-              e.code(),
-              e.getMessage()
-                  + " The change was made whole or not at all; look at the table before you repeat"
-                  + " it.",
-              e);
-    }
+    return api.sendChange(Request.of("POST", path + "/load").json(load).lengthy(), activity);
   }
 
   @Override

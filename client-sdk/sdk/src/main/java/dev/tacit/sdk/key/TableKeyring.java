@@ -19,7 +19,6 @@ import java.util.Optional;
  * memory, so a key that another process makes or retires takes effect at once.
  */
 public final class TableKeyring implements RotatingKeys, AutoCloseable {
-  private static final String WRITERS = ".writers";
 
   private final KeyDirectory directory;
   private final Map<KeyFile, EngineKey> keys = new HashMap<>();
@@ -135,22 +134,6 @@ public final class TableKeyring implements RotatingKeys, AutoCloseable {
           }
           return state;
         });
-  }
-
-  @Override
-  public void withoutWriters(Runnable waiting, Runnable work) {
-    try (LockFile unused = LockFile.acquire(directory.path, WRITERS, waiting)) {
-      work.run();
-    } catch (IOException e) {
-      throw directory.unusable(e);
-    }
-  }
-
-  @Override
-  public void awaitTurn(Runnable waiting) {
-    if (Files.isWritable(directory.path.resolve(WRITERS))) {
-      withoutWriters(waiting, () -> {});
-    }
   }
 
   private synchronized TableKey open(KeyFile file) {

@@ -59,7 +59,10 @@ public final class TrustDirectory implements TrustRecords {
   @Override
   public <T> void update(String name, Class<T> type, UnaryOperator<@Nullable T> change) {
     try {
-      PrivateFiles.createDirectories(file(name).resolveSibling(""));
+      Path folder = file(name).resolveSibling("");
+      if (!Files.isDirectory(folder)) {
+        PrivateFiles.createDirectories(folder);
+      }
       try (LockFile unused = LockFile.acquire(path, ".lock", () -> {})) {
         T old = read(name, type);
         T next = change.apply(old);

@@ -7,6 +7,7 @@ import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.SqlLimit;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.DataType;
@@ -20,6 +21,7 @@ import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.trust.HaltedKeys;
 import dev.tacit.sdk.trust.Pins;
 import dev.tacit.sdk.vault.Scratch;
+import dev.tacit.sdk.vault.TableSource;
 import dev.tacit.sql.algebra.Secret;
 import dev.tacit.sql.change.Signature;
 import dev.tacit.sql.optimizer.Optimizer;
@@ -33,19 +35,18 @@ import dev.tacit.sql.split.Splitter;
 import dev.tacit.sql.split.Step;
 import dev.tacit.sql.split.Storage;
 import dev.tacit.sql.type.SessionZone;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a statement through its steps: split, plan, exchange and finish. It is thread-safe. */
@@ -53,10 +54,8 @@ public final class QueryRunner {
   private static final int ATTEMPTS = 4;
   private static final long PLAN_CACHE_BYTES = 200_000_000;
 
-  /**
-   * The service rejects a stale snapshot's plans; this only limits errors from stale column types.
-   */
-  private static final Duration SNAPSHOT_LIFE = Duration.ofMinutes(5);
+  /** To decode and finish one row of a step. */
+  private static final long NANOS_PER_ROW = 2000;
 
   /** The sealed pages of a query's reads stay in memory up to this, and the rest go to a file. */
   private static final long READ_MEMORY = 1 << 26;
@@ -67,25 +66,11 @@ public final class QueryRunner {
   private final Pins pins;
   private final HaltedKeys halts;
   private final Function<String, DecisionTree> models;
-  private final Cache<PlanRequest, Plan> plans =
-      Caffeine.newBuilder()
-          .maximumWeight(PLAN_CACHE_BYTES)
-          .<PlanRequest, Plan>weigher((request, plan) -> Json.write(plan).length)
-          .build();
-  private volatile @Nullable Catalog catalog;
+  private final Cache<PlanRequest, Plan> plans;
+  private final Catalogs catalogs;
 
-  /**
-   * A snapshot, with the statements resolved against it and those on public tables split, by shape.
-   *
-   * @param tooLarge the templates of queries that took their fallback. Asking again for constants
-   *     of other types would show that those changed
-   */
-  private record Catalog(
-      Snapshot snapshot,
-      Instant expiry,
-      Cache<String, Resolved> resolved,
-      Cache<String, Query> queries,
-      Set<List<String>> tooLarge) {}
+  /** Null outside a transaction. */
+  private final TableSource.@Nullable Fixed fixed;
 
   /** It makes its requests, and the supplier does what comes after the last. */
   private interface Work<T> {
@@ -105,23 +90,115 @@ public final class QueryRunner {
     this.models = models;
     this.scans = scans;
     this.backend = backend;
+    this.plans =
+        Caffeine.newBuilder()
+            .maximumWeight(PLAN_CACHE_BYTES)
+            .<PlanRequest, Plan>weigher((request, plan) -> Json.write(plan).length)
+            .build();
+    this.catalogs = new Catalogs(backend);
+    this.fixed = null;
+  }
+
+  private QueryRunner(QueryRunner shared, TableSource.Fixed tables) {
+    this.optimizer = shared.optimizer;
+    this.pins = shared.pins;
+    this.halts = shared.halts;
+    this.models = shared.models;
+    this.scans = shared.scans.within(tables);
+    this.backend = shared.backend;
+    this.plans = shared.plans;
+    this.catalogs = shared.catalogs;
+    this.fixed = tables;
+  }
+
+  /** This runner on the tables of a transaction. */
+  public QueryRunner within(TableSource.Fixed tables) {
+    return new QueryRunner(this, tables);
   }
 
   /** Makes the next statement read the catalog again. */
   public void forgetCatalog() {
-    catalog = null;
+    catalogs.forget();
+  }
+
+  /**
+   * After rows were added to a table's log. A listing that knows of that log is still good enough.
+   */
+  public void noteLog(String table) {
+    if (catalogs
+        .held()
+        .filter(held -> held.listed().logs().keySet().stream().anyMatch(table::equalsIgnoreCase))
+        .isEmpty()) {
+      forgetCatalog();
+    }
+  }
+
+  public Parsed parse(String sql, List<?> arguments) {
+    return Parsed.query(sql, arguments, models);
+  }
+
+  /** With the queries of views in place of their names. */
+  public Parsed expanded(Parsed query, Activity activity) {
+    return expanded(query, held().orElseGet(() -> catalogs.refresh(activity)).listed(), activity);
+  }
+
+  private Parsed expanded(Parsed query, Snapshot tables, Activity activity) {
+    return tables.tables().stream().anyMatch(table -> table.view() || table.virtual())
+        ? scans.expanded(query, tables, activity)
+        : query;
+  }
+
+  /**
+   * Runs a query for a change. It leaves the pacer in a gap that allows for the answer, since more
+   * requests follow.
+   *
+   * @param amend changes the query once it is resolved
+   */
+  public Answer part(
+      Supplier<Parsed> query,
+      UnaryOperator<Resolved> amend,
+      PathOptions options,
+      Activity activity) {
+    return attempt(
+        query,
+        activity,
+        () -> false,
+        statement -> {
+          statement.resolved = amend.apply(statement.resolved);
+          // Planning follows no secret, so a gap that is open can end before it.
+          activity.pacer.end();
+          Gathered pages = new Gathered();
+          // A public table has no path without a cap.
+          Supplier<Answer> answer =
+              options.isUncapped()
+                      && statement
+                          .resolved
+                          .block()
+                          .tables()
+                          .anyMatch(table -> table.encryption() == null)
+                  ? answer(
+                      statement,
+                      options.withMaxRows(Limits.LISTED_ROWS).inPages(),
+                      new Delivery(pages, Limits.LISTED_ROWS))
+                  : answer(statement, options, null);
+          activity.pacer.begin();
+          activity.pacer.allow(statement.mostRows, NANOS_PER_ROW);
+          return pages.endingIn(answer.get());
+        });
   }
 
   public Answer run(String sql, List<?> arguments, PathOptions options, Activity activity) {
     return attempt(
-        sql, arguments, activity, () -> false, statement -> answer(statement, options, null).get());
+        () -> parse(sql, arguments),
+        activity,
+        () -> false,
+        statement -> answer(statement, options, null).get());
   }
 
   /** As {@link #run}, and fails unless the sealed columns give the same answer. */
   public Answer verify(String sql, List<?> arguments, PathOptions options, Activity activity) {
     return attempt(
-        sql,
-        arguments,
+        () -> parse(sql, arguments),
         activity,
         () -> false,
         statement -> {
@@ -164,8 +241,7 @@ public final class QueryRunner {
       String sql, List<?> arguments, PathOptions options, PageSink sink, Activity activity) {
     Delivery delivery = new Delivery(sink, options.rows());
     return attempt(
-        sql,
-        arguments,
+        () -> parse(sql, arguments),
         activity,
         delivery::begun,
         statement -> answer(statement, options.inPages(), delivery).get());
@@ -178,6 +254,7 @@ public final class QueryRunner {
         options,
         (query, steps, secrets) -> {
           activity.took(steps.stream().map(StepRun::path).toList(), wholeColumnBytes(steps));
+          statement.mostRows = steps.stream().mapToLong(StepRun::mostRows).sum();
           Supplier<List<List<@Nullable Object>>> rows =
               new StepSequence(query, steps, secrets, halts, activity).exchange(delivery);
           return () -> new Answer(query.columns(), rows.get(), query.limited());
@@ -220,8 +297,7 @@ public final class QueryRunner {
   private <T> T plan(String sql, List<?> arguments, PathOptions options, Work<T> work) {
     forgetCatalog();
     return attempt(
-        sql,
-        arguments,
+        () -> parse(sql, arguments),
         new Activity(),
         () -> false,
         statement -> statement.run(options, work).get());
@@ -274,17 +350,25 @@ public final class QueryRunner {
 
   /** It shares the snapshot of the run that follows, so that it adds no request to a query's. */
   private Signature signature(String sql, List<?> arguments) {
-    Catalog held = catalog;
-    if (held != null && held.expiry.isAfter(Instant.now())) {
+    Activity activity = new Activity();
+    UnaryOperator<Parsed> views = query -> expanded(query, activity);
+    Catalogs.Catalog held = held().orElse(null);
+    if (held != null) {
       try {
-        return Signature.of(sql, arguments, models, held::snapshot);
+        return Signature.of(sql, arguments, models, held::queried, views);
       } catch (TacitException e) {
-        if (e.code() != ErrorCode.UNKNOWN_TABLE && e.code() != ErrorCode.UNKNOWN_COLUMN) {
+        if (fixed != null
+            || !Set.of(ErrorCode.UNKNOWN_TABLE, ErrorCode.UNKNOWN_COLUMN, ErrorCode.STALE_PLAN)
+                .contains(e.code())) {
           throw e;
         }
       }
     }
-    return Signature.of(sql, arguments, models, () -> refresh(new Activity()).snapshot);
+    return Signature.of(sql, arguments, models, () -> catalogs.refresh(activity).queried(), views);
+  }
+
+  private Optional<Catalogs.Catalog> held() {
+    return fixed == null ? catalogs.held() : Optional.of(catalogs.of(fixed.snapshot()));
   }
 
   /**
@@ -293,16 +377,15 @@ public final class QueryRunner {
    * @param delivered whether the user has rows of this attempt, so that there can be no other
    */
   private <T> T attempt(
-      String sql,
-      List<?> arguments,
+      Supplier<Parsed> query,
       Activity activity,
       BooleanSupplier delivered,
       Function<Statement, T> body) {
     for (int attempt = 1; ; attempt++) {
-      Parsed parsed = Parsed.query(sql, arguments, models);
-      Catalog held = catalog;
-      boolean fresh = held == null || held.expiry.isBefore(Instant.now());
-      Catalog current = held == null || fresh ? refresh(activity) : held;
+      Parsed parsed = query.get();
+      Optional<Catalogs.Catalog> held = held();
+      boolean fresh = held.isEmpty() || (fixed != null && attempt > 1);
+      Catalogs.Catalog current = held.orElseGet(() -> catalogs.refresh(activity));
       PublicPlans planning = new PublicPlans(backend, plans, activity);
       try (Scratch scratch = new Scratch(READ_MEMORY)) {
         return body.apply(new Statement(parsed, current, planning, scratch, activity));
@@ -320,6 +403,9 @@ public final class QueryRunner {
         }
         forgetCatalog();
         planning.forget();
+        if (fixed != null) {
+          fixed.refreshPublic(activity);
+        }
         if (delivered.getAsBoolean()) {
           throw new TacitException(
               ErrorCode.STALE_PLAN,
@@ -331,37 +417,34 @@ public final class QueryRunner {
     }
   }
 
-  private Catalog refresh(Activity activity) {
-    Catalog fresh =
-        new Catalog(
-            backend.snapshot(activity),
-            Instant.now().plus(SNAPSHOT_LIFE),
-            Caffeine.newBuilder().maximumSize(1000).build(),
-            Caffeine.newBuilder().maximumSize(1000).build(),
-            ConcurrentHashMap.newKeySet());
-    catalog = fresh;
-    return fresh;
-  }
-
   /** One attempt at a statement, resolved and with its secrets bound. */
   private final class Statement {
-    private final Catalog current;
+    private final Catalogs.Catalog current;
     private final PublicPlans planning;
     private final Scratch scratch;
     private final Activity activity;
     private final String shape;
-    private final Resolved resolved;
     private final List<Secret> secrets;
+    private Resolved resolved;
+    private long mostRows;
 
     Statement(
-        Parsed parsed, Catalog current, PublicPlans planning, Scratch scratch, Activity activity) {
+        Parsed written,
+        Catalogs.Catalog current,
+        PublicPlans planning,
+        Scratch scratch,
+        Activity activity) {
+      Parsed parsed = expanded(written, current.listed(), activity);
       this.current = current;
       this.planning = planning;
       this.scratch = scratch;
       this.activity = activity;
       this.shape = SessionZone.current() + " " + parsed.shape();
       this.resolved =
-          current.resolved.get(shape, key -> parsed.resolve(current.snapshot, optimizer));
+          current
+              .statements()
+              .resolved
+              .get(shape, key -> parsed.resolve(current.queried(), optimizer));
       this.secrets = resolved.bind(parsed.secrets());
       resolved
           .block()
@@ -373,12 +456,14 @@ public final class QueryRunner {
 
     <T> Supplier<T> run(PathOptions options, Work<T> work) {
       if (resolved.encrypted().isEmpty()) {
-        Query query = current.queries.getIfPresent(shape);
+        Query query = current.statements().queries.getIfPresent(shape);
         if (query == null) {
           query =
               planning.fitting(
-                  Splitter.split(resolved, Storage.NONE, optimizer), options, current.tooLarge);
-          current.queries.put(shape, query);
+                  Splitter.split(resolved, Storage.NONE, optimizer),
+                  options,
+                  current.statements().tooLarge);
+          current.statements().queries.put(shape, query);
         }
         query = PublicPlans.inPages(query, options);
         return work.apply(query, planning.steps(query, options), secrets);
@@ -386,7 +471,7 @@ public final class QueryRunner {
       try (ScanRunner.Session session =
           scans.open(
               resolved,
-              current.snapshot,
+              current.listed(),
               IndexedOffsets.in(resolved.block(), secrets::get),
               options,
               activity)) {

@@ -1,6 +1,7 @@
 package dev.tacit.sdk.scan;
 
 import dev.tacit.planner.scan.owner.CodeRange;
+import dev.tacit.planner.scan.owner.Expressions;
 import dev.tacit.planner.scan.owner.Owner;
 import dev.tacit.planner.scan.plan.AggregateScan;
 import dev.tacit.protocol.table.Values;
@@ -13,12 +14,9 @@ import dev.tacit.sql.algebra.OrderStatistic;
 import dev.tacit.sql.split.Step;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the rounds on each table of a step that aggregates. */
@@ -26,7 +24,35 @@ record AggregateRounds(Step step, ScanRequests exchanges, Owner owner, DeferredF
 
   GroupCombiner combined(AggregateScan aggregate) {
     return new GroupCombiner(
-        aggregate, owner, aggregate.sides().stream().map(side -> run(aggregate, side)).toList());
+        aggregate,
+        owner,
+        aggregate.sides().stream().map(side -> run(aggregate, side)).toList(),
+        side -> added(aggregate, side));
+  }
+
+  /** The rows of a table's log that pass its conditions. */
+  private List<Owner> added(AggregateScan aggregate, AggregateScan.Side side) {
+    AddedRows rows = new AddedRows(exchanges.table(step, side.source()), owner);
+    List<Expr.ColumnRef> columns =
+        aggregate.computed().stream()
+            .flatMap(value -> Expressions.columns(value).stream())
+            .filter(column -> column.source() == side.source())
+            .distinct()
+            .toList();
+    return rows.passing(side.where()).stream().map(rows.on(columns)).toList();
+  }
+
+  /**
+   * Gives the pacer the time of the logs' rows, for a result that is needed before the next
+   * request.
+   */
+  void allowForLogs(AggregateScan aggregate) {
+    aggregate
+        .sides()
+        .forEach(
+            side ->
+                new AddedRows(exchanges.table(step, side.source()), owner)
+                    .allow(exchanges.activity().pacer, side.where(), aggregate.computed()));
   }
 
   private GroupSums run(AggregateScan aggregate, AggregateScan.Side side) {
@@ -40,7 +66,16 @@ record AggregateRounds(Step step, ScanRequests exchanges, Owner owner, DeferredF
         (step.parts().get(0).kind() == AggregateKind.MAX)
             == deferred.attempt(
                 () -> rises(Objects.requireNonNull(aggregate.extreme()), column), true);
-    return descend(side, count -> highest ? count - 1 : 0);
+    Descent descent =
+        exchanges.descend(
+            step,
+            side.rounds(),
+            side.groups(),
+            count -> highest ? count - 1 : 0,
+            owner,
+            deferred,
+            ScanRequests.Amendment.NONE);
+    return new GroupSums(descent.matches(), 1, descent.codes());
   }
 
   private boolean rises(Expr value, Expr.ColumnRef column) {
@@ -51,52 +86,40 @@ record AggregateRounds(Step step, ScanRequests exchanges, Owner owner, DeferredF
         <= 0;
   }
 
-  private GroupSums descend(AggregateScan.Side side, LongUnaryOperator placeAmong) {
-    Descent descent =
-        exchanges.descend(step, side.rounds(), side.groups(), placeAmong, owner, deferred);
-    return new GroupSums(descent.matches(), 1, descent.codes());
-  }
-
   /** The aggregate has one table, and its groups are those of the step. */
   Supplier<List<List<@Nullable Object>>> percentiles(AggregateScan aggregate, Evaluator constants) {
     AggregateScan.Side side = aggregate.sides().get(0);
-    List<OrderStatistic> statistics =
-        step.parts().stream().map(part -> new OrderStatistic(part.aggregate(), constants)).toList();
-    List<List<GroupSums>> found =
-        IntStream.range(0, statistics.size())
-            .mapToObj(
-                i ->
-                    IntStream.range(0, OrderStatistic.places(step.parts().get(i).kind()))
-                        .mapToObj(
-                            which -> descend(side, count -> statistics.get(i).place(which, count)))
-                        .toList())
-            .toList();
-    return () -> {
-      long[] counts = Arrays.stream(found.get(0).get(0).sums).filter(count -> count != 0).toArray();
-      int keys = aggregate.keys().size();
-      List<List<@Nullable Object>> rows = new ArrayList<>();
-      for (int i = 0; i < statistics.size(); i++) {
-        List<List<List<@Nullable Object>>> places =
-            found.get(i).stream()
-                .map(at -> new GroupCombiner(aggregate, owner, List.of(at)).rows())
-                .toList();
-        for (int group = 0; group < counts.length; group++) {
-          int own = group;
-          if (i == 0) {
-            rows.add(new ArrayList<>(places.get(0).get(group).subList(0, keys)));
-          }
-          rows.get(group)
-              .add(
-                  statistics
-                      .get(i)
-                      .value(
-                          places.stream()
-                              .map(place -> Objects.requireNonNull(place.get(own).get(keys)))
-                              .toList(),
-                          counts[group]));
-        }
+    allowForLogs(aggregate);
+    Ranks ranks = new Ranks(aggregate, owner, deferred);
+    deferred.attempt(() -> ranks.add(added(aggregate, side)), false);
+    List<Ranks.Statistic> statistics = new ArrayList<>();
+    for (Step.Part part : step.parts()) {
+      OrderStatistic statistic = new OrderStatistic(part.aggregate(), constants);
+      List<Ranks.Search> searches = new ArrayList<>();
+      for (int i = 0; i < OrderStatistic.places(part.kind()); i++) {
+        int which = i;
+        searches.add(
+            ranks.search(
+                amend ->
+                    exchanges.descend(
+                        step,
+                        side.rounds(),
+                        side.groups(),
+                        count -> statistic.place(which, count),
+                        owner,
+                        deferred,
+                        (pass, prefixes, counts) -> {
+                          exchanges
+                              .activity()
+                              .pacer
+                              .allow(
+                                  exchanges.table(step, side.source()).logSize().added(),
+                                  Ranks.NANOS_PER_ADDED_ROW);
+                          amend.apply(pass, prefixes, counts);
+                        })));
       }
-      return rows;
-    };
+      statistics.add(new Ranks.Statistic(statistic, searches));
+    }
+    return () -> ranks.rows(statistics);
   }
 }

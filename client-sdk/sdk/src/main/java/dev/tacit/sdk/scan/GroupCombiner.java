@@ -5,6 +5,7 @@ import dev.tacit.planner.scan.plan.AggregateScan;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import java.math.BigDecimal;
@@ -17,16 +18,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the groups that each table gave, and weighs their sums into a step's parts. */
+/**
+ * Joins the groups that each table gave and the rows of its log, and weighs their sums into a
+ * step's parts.
+ */
 final class GroupCombiner {
   private static final int MAX_JOINED = 5_000_000;
+
+  /** Stands for the group of a row of a log, which is alone in it. */
+  private static final int LOGGED = -1;
 
   private final AggregateScan aggregate;
   private final Owner owner;
   private final List<GroupSums> found;
+  private final Function<AggregateScan.Side, List<Owner>> added;
 
   /** One group of each side so far, with the values of their columns. */
   private record Tuple(Owner row, List<Integer> groups) {
@@ -36,7 +45,12 @@ final class GroupCombiner {
     }
   }
 
-  GroupCombiner(AggregateScan aggregate, Owner owner, List<GroupSums> found) {
+  GroupCombiner(
+      AggregateScan aggregate,
+      Owner owner,
+      List<GroupSums> found,
+      Function<AggregateScan.Side, List<Owner>> added) {
+    this.added = added;
     this.aggregate = aggregate;
     this.owner = owner;
     this.found = found;
@@ -78,14 +92,10 @@ final class GroupCombiner {
       if (sums.sums[group * sums.width] != 0) {
         Owner row =
             side.descended() == null ? owner : owner.at(side.descended(), sums.codes.get(group));
-        for (int i = side.keys().size() - 1, rest = group;
-            i >= 0;
-            rest /= side.keys().get(i--).extent()) {
-          row = side.keys().get(i).at(row, rest % side.keys().get(i).extent());
-        }
-        tuples.add(new Tuple(row, List.of(group)));
+        tuples.add(new Tuple(side.at(row, group), List.of(group)));
       }
     }
+    added.apply(side).forEach(row -> tuples.add(new Tuple(row, List.of(LOGGED))));
     return tuples;
   }
 
@@ -140,10 +150,48 @@ final class GroupCombiner {
   }
 
   private BigDecimal total(AggregateScan.Total total, Tuple tuple) {
+    boolean logged = false;
+    for (int side = 0; side < found.size(); side++) {
+      logged |=
+          tuple.groups.get(side) == LOGGED
+              && total.sources().contains(aggregate.sides().get(side).source());
+    }
+    BigDecimal sum = logged ? computed(total.aggregate(), tuple) : weighed(total, tuple);
+    // A shared domain's finer step leaves zeros that the column's type does not have.
+    return sum.setScale(
+        Math.max(total.scale(), total.fixed() ? sum.stripTrailingZeros().scale() : sum.scale()),
+        RoundingMode.UNNECESSARY);
+  }
+
+  /**
+   * The tuple has every column that the aggregate reads, so all its combinations of rows have one
+   * value.
+   */
+  private BigDecimal computed(Expr.Aggregation part, Tuple tuple) {
+    Object value = tuple.row.evaluate(part.args().get(0));
+    BigDecimal sum =
+        value == null
+            ? BigDecimal.ZERO
+            : part.kind() == AggregateKind.COUNT ? BigDecimal.ONE : (BigDecimal) value;
+    for (int side = 0; side < found.size(); side++) {
+      int group = tuple.groups.get(side);
+      sum =
+          group == LOGGED
+              ? sum
+              : sum.multiply(
+                  BigDecimal.valueOf(found.get(side).sums[group * found.get(side).width]));
+    }
+    return sum;
+  }
+
+  private BigDecimal weighed(AggregateScan.Total total, Tuple tuple) {
     BigDecimal sum = BigDecimal.valueOf(0, total.scale());
     for (AggregateScan.Term term : total.terms()) {
       BigInteger product = BigInteger.ONE;
       for (int side = 0; side < found.size(); side++) {
+        if (tuple.groups.get(side) == LOGGED) {
+          continue;
+        }
         GroupSums sums = found.get(side);
         int first = tuple.groups.get(side) * sums.width;
         product =
@@ -160,9 +208,6 @@ final class GroupCombiner {
               ? sum
               : sum.add(term.coefficient().apply(owner).multiply(new BigDecimal(product)));
     }
-    // A shared domain's finer step leaves zeros that the column's type does not have.
-    return sum.setScale(
-        Math.max(total.scale(), total.fixed() ? sum.stripTrailingZeros().scale() : sum.scale()),
-        RoundingMode.UNNECESSARY);
+    return sum;
   }
 }

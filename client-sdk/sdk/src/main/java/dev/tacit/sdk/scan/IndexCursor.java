@@ -101,7 +101,7 @@ final class IndexCursor {
     return low;
   }
 
-  private static boolean holds(CodeRange range, BigInteger key) {
+  static boolean holds(CodeRange range, BigInteger key) {
     return key.compareTo(range.low()) >= 0 && key.compareTo(range.high()) < 0;
   }
 

@@ -36,6 +36,8 @@ final class LookupRun implements Pages {
   private final @Nullable SortOrder top;
   private final List<IndexRoot> roots;
   private final List<CodeRange> ranges;
+  private final IndexedLog log;
+  private final AddedRows added;
 
   /** The entries that come before the next page, and those that are still wanted. */
   private long offset;
@@ -66,6 +68,14 @@ final class LookupRun implements Pages {
     pacer.allow(plan.search().mostRanges() + (long) plan.search().shape.bits(), NANOS_PER_RANGE);
     this.ranges =
         deferred.attempt(() -> plan.search().ranges(owner, keys, plan.order()), List.of());
+    this.log = new IndexedLog(table, plan, keys, ranges);
+    this.added = new AddedRows(table, owner);
+    added.allow(
+        pacer,
+        step.block().where(),
+        plan.extent() == Lookup.Extent.ALL ? List.of() : List.of(plan.search().column));
+    log.allow(pacer);
+    deferred.attempt(() -> log.add(added.passing(step.block().where())), false);
   }
 
   private static FileName index(Lookup.Run run) {
@@ -84,7 +94,8 @@ final class LookupRun implements Pages {
             run ->
                 pacer.allow(
                     plan.search().byKey() ? run.pages() : layout(run).pages(), NANOS_PER_PAGE));
-    IndexCursor cursor = new IndexCursor(plan, ranges, roots, offset);
+    long start = log.start(offset);
+    IndexCursor cursor = new IndexCursor(plan, ranges, roots, start);
     List<Supplier<Map<Integer, List<byte[]>>>> fetched = new ArrayList<>();
     for (Lookup.Run run : plan.runs()) {
       fetched.add(requests.pages(run.fetch(), cursor.pages(fetched.size())));
@@ -96,15 +107,25 @@ final class LookupRun implements Pages {
                     (long) Math.min(run.pages(), layout(run).pages()) * layout(run).items(),
                     NANOS_PER_ENTRY));
     more = false;
+    log.allow(pacer);
     List<IndexCursor.Entry> taken =
         deferred.attempt(
             () ->
                 taken(
-                    cursor.entries(fetched.stream().map(Supplier::get).toList(), plan.cap() + 1L)),
+                    log.merge(
+                        cursor.entries(
+                            fetched.stream().map(Supplier::get).toList(),
+                            log.reach(offset, plan.cap() + 1L)),
+                        offset,
+                        plan.cap() + 1L)),
             List.of());
-    Supplier<List<Owner>> rows =
+    Supplier<List<Owner>> stored =
         requests.rows(
-            plan.rows(), taken.stream().mapToLong(IndexCursor.Entry::row).toArray(), owner);
+            plan.rows(),
+            taken.stream().filter(log::isStored).mapToLong(IndexCursor.Entry::row).toArray(),
+            owner);
+    Supplier<List<Owner>> rows =
+        () -> log.interleave(taken, stored.get(), added.on(plan.rows().columns()));
     if (plan.extent() != Lookup.Extent.FIRST) {
       return () -> order.first(rows.get(), top, left);
     }
@@ -117,7 +138,10 @@ final class LookupRun implements Pages {
     return PageLayout.of(plan.table(), index(run));
   }
 
-  /** From up to one entry more than the cap. */
+  /**
+   * From up to one stored entry more than the cap. The cap is on what is fetched, so rows of the
+   * log may pass it.
+   */
   private List<IndexCursor.Entry> taken(List<IndexCursor.Entry> entries) {
     int count =
         plan.extent() == Lookup.Extent.ALL ? entries.size() : (int) Math.min(entries.size(), left);
@@ -130,7 +154,7 @@ final class LookupRun implements Pages {
         && entries.get(count).key().equals(entries.get(count - 1).key())) {
       count++;
     }
-    if (count > plan.cap()) {
+    if (entries.stream().limit(count).filter(log::isStored).count() > plan.storedCap()) {
       throw plan.overflow().get();
     }
     return entries.subList(0, count);

@@ -12,6 +12,7 @@ import dev.tacit.sdk.step.DeferredFailure;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.SealedPages;
 import dev.tacit.sdk.vault.Store;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -91,6 +92,10 @@ record PageRequests(
         int page = (int) (number / PageLayout.ROWS);
         List<@Nullable Object> values = new ArrayList<>();
         for (int column : columns) {
+          if (column == table.shape.rowNumber()) {
+            values.add(BigDecimal.valueOf(number));
+            continue;
+          }
           byte[] content =
               Objects.requireNonNull(pages.get(page)).get(files.indexOf(FileName.cells(column)));
           values.add(table.cells(column, page, content)[(int) (number % PageLayout.ROWS)]);

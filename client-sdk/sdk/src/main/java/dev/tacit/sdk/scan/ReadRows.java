@@ -1,11 +1,15 @@
 package dev.tacit.sdk.scan;
 
+import com.google.common.primitives.Ints;
 import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.PageLayout;
+import dev.tacit.sdk.log.Corrections;
+import dev.tacit.sdk.log.NumberedRow;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Scratch;
 import dev.tacit.sdk.vault.SealedPages;
+import java.math.BigDecimal;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,12 +18,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The live rows of a table that is read whole. Its columns are downloaded before any condition is
- * tried, so that no pause shows how many rows pass. They stay sealed, and a page is opened when one
- * of its values is asked for. It is for one thread.
+ * The live rows of a table that is read whole, and then those of its log. Its columns are
+ * downloaded before any condition is tried, so that no pause shows how many rows pass. They stay
+ * sealed, and a page is opened when one of its values is asked for. It is for one thread.
  */
 final class ReadRows extends AbstractList<List<@Nullable Object>> {
-  private final List<Column> columns;
+  /** Null for the rows' numbers. */
+  private final List<@Nullable Column> columns;
+
+  private final int[] indexes;
+  private final List<NumberedRow> added;
 
   /** For each page, how many live rows come before it; and after the last, all. */
   private final int[] before;
@@ -63,7 +71,11 @@ final class ReadRows extends AbstractList<List<@Nullable Object>> {
     @Nullable Object get(int column, int row) {
       @Nullable Object[] cells = values[column];
       if (cells == null) {
-        cells = columns.get(column).open(number);
+        Column stored = columns.get(column);
+        if (stored == null) {
+          return BigDecimal.valueOf((long) number * PageLayout.ROWS + row);
+        }
+        cells = stored.open(number);
         values[column] = cells;
       }
       return cells[row];
@@ -90,8 +102,11 @@ final class ReadRows extends AbstractList<List<@Nullable Object>> {
     }
   }
 
-  private ReadRows(List<Column> columns, Column marks) {
+  private ReadRows(List<Integer> indexes, List<@Nullable Column> columns, Column marks) {
     this.columns = columns;
+    Corrections log = marks.table.corrections();
+    this.indexes = Ints.toArray(indexes);
+    this.added = log.added();
     this.live = new char[marks.file.layout.pages()];
     this.before = new int[live.length + 1];
     for (int page = 0; page < live.length; page++) {
@@ -99,6 +114,14 @@ final class ReadRows extends AbstractList<List<@Nullable Object>> {
       for (int row = 0; row < flags.length; row++) {
         live[page] |= (char) (Objects.equals(flags[row], true) ? 1 << row : 0);
       }
+    }
+    log.removed()
+        .keySet()
+        .forEach(
+            row ->
+                live[(int) (row / PageLayout.ROWS)] &=
+                    (char) ~(1 << (int) (row % PageLayout.ROWS)));
+    for (int page = 0; page < live.length; page++) {
       before[page + 1] = before[page] + Integer.bitCount(live[page]);
     }
   }
@@ -106,21 +129,36 @@ final class ReadRows extends AbstractList<List<@Nullable Object>> {
   /** Makes the requests, and leaves all else to the supplier. */
   static Supplier<List<List<@Nullable Object>>> download(
       StepPlan.Read plan, OpenTable table, Scratch scratch) {
-    List<Column> columns =
-        plan.columns().stream().map(index -> new Column(table, index, scratch)).toList();
+    List<@Nullable Column> columns = new ArrayList<>();
+    plan.columns()
+        .forEach(
+            index ->
+                columns.add(
+                    index == table.shape.rowNumber() ? null : new Column(table, index, scratch)));
     Column marks = new Column(table, table.shape.columns().size(), scratch);
-    return () -> new ReadRows(columns, marks);
+    return () -> new ReadRows(plan.columns(), columns, marks);
   }
 
   @Override
   public int size() {
-    return before[live.length];
+    return before[live.length] + added.size();
   }
 
   /** It takes constant time for the row after the last one asked for. */
   @Override
   public List<@Nullable Object> get(int index) {
     Objects.checkIndex(index, size());
+    if (index >= before[live.length]) {
+      NumberedRow row = added.get(index - before[live.length]);
+      List<@Nullable Object> values = new ArrayList<>(indexes.length);
+      for (int i = 0; i < indexes.length; i++) {
+        values.add(
+            columns.get(i) == null
+                ? BigDecimal.valueOf(row.number())
+                : row.values().get(indexes[i]));
+      }
+      return values;
+    }
     Page page = current;
     if (page == null || index < before[page.number] || index >= before[page.number + 1]) {
       // No page holds more rows than this allows for.

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs every round of a {@link RowScan} for each page: it locates the rows, and fetches them. */
@@ -37,6 +38,11 @@ final class RowFetch implements Pages {
    */
   private final List<Owner> waiting = new ArrayList<>();
 
+  private final AddedRows log;
+
+  /** The matches in the log that are not yet given out; null until a page needs them. */
+  private @Nullable List<Owner> logged;
+
   /** How many matches the pages so far were sure to reach. */
   private long passed;
 
@@ -44,6 +50,7 @@ final class RowFetch implements Pages {
 
   RowFetch(Step step, RowScan plan, ScanRequests exchanges, PageRequests pages, Owner owner) {
     this.pages = pages;
+    this.log = new AddedRows(pages.table(), owner);
     this.sketches = new SketchReader(plan, Planes.shuffle(pages.table().key));
     this.order = new RowOrdering(step.block().outputs());
     this.step = step;
@@ -69,7 +76,14 @@ final class RowFetch implements Pages {
             ? wanted
             : sorted() ? Math.min(wanted, start + plan.page()) : start + plan.page();
     Descent cutOff =
-        exchanges.descend(step, plan.descent(), 1, count -> passed - 1, owner, deferred);
+        exchanges.descend(
+            step,
+            plan.descent(),
+            1,
+            count -> passed - 1,
+            owner,
+            deferred,
+            ScanRequests.Amendment.NONE);
     List<long[][]> blocks =
         exchanges.buckets(
             step, plan.sketch(), plan.fold(), owner.withPrefixes(cutOff.codes()), deferred);
@@ -81,6 +95,7 @@ final class RowFetch implements Pages {
     if (!more) {
       return () -> {
         waiting.addAll(fetched.get());
+        waiting.addAll(logged());
         return order.first(waiting, top, wanted - (sorted() ? start : 0));
       };
     }
@@ -98,15 +113,40 @@ final class RowFetch implements Pages {
               },
               List::of);
     } else if (sorted()) {
-      List<Owner> due = List.copyOf(waiting.subList(0, plan.page()));
+      List<Owner> due = new ArrayList<>(waiting.subList(0, plan.page()));
       waiting.subList(0, plan.page()).clear();
-      return () -> order.values(due);
+      log.allow(exchanges.activity().pacer, step.block().where(), step.block().outputs());
+      List<Owner> merged = deferred.attempt(() -> withLogged(due), List.of());
+      return () -> order.values(merged);
     }
     more =
         waiting.size() <= Limits.CUBE_CELLS
             && (waiting.size() < wanted
                 || (wanted > 0 && tiesWithTheLast(waiting.get((int) wanted - 1))));
     return more ? List::of : this::gathered;
+  }
+
+  private List<Owner> logged() {
+    if (logged == null) {
+      logged =
+          new ArrayList<>(
+              log.passing(step.block().where()).stream()
+                  .map(log.on(plan.rows().columns()))
+                  .toList());
+    }
+    return logged;
+  }
+
+  /** A page, with the rows of the log that sort before its last. */
+  private List<Owner> withLogged(List<Owner> page) {
+    if (logged().isEmpty()) {
+      return page;
+    }
+    List<Owner> all =
+        order.sorted(Stream.concat(page.stream(), logged().stream()).toList(), sortedKeys());
+    int end = all.indexOf(page.get(page.size() - 1)) + 1;
+    logged = new ArrayList<>(all.subList(end, all.size()));
+    return all.subList(0, end);
   }
 
   /** Whether the pages come in the step's order. Otherwise the last has all the rows. */
@@ -129,6 +169,7 @@ final class RowFetch implements Pages {
     if (waiting.size() > Limits.CUBE_CELLS) {
       throw Limits.tooManyGathered();
     }
+    waiting.addAll(logged());
     return order.first(waiting, top, wanted);
   }
 }

@@ -15,6 +15,7 @@ import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
+import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.split.Step;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -38,14 +40,18 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
   private static final long NANOS_PER_PATTERN = 500;
   private static final long NANOS_PER_FUNCTION = 10_000;
 
-  /** Runs a descent whose rounds are these passes. */
+  /**
+   * Runs a descent whose rounds are these passes. {@code amend} gets each round's counts, and may
+   * add to them.
+   */
   Descent descend(
       Step step,
       List<AggregateScan.Pass> rounds,
       int groups,
       LongUnaryOperator placeAmong,
       Owner owner,
-      DeferredFailure deferred) {
+      DeferredFailure deferred,
+      Amendment amend) {
     return Descent.run(
         Collections.nCopies(groups, BigInteger.ZERO),
         rounds.size(),
@@ -53,11 +59,18 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
         (round, prefixes) -> {
           AggregateScan.Pass pass = rounds.get(round);
           long[] sums = sums(step, pass, groups, owner.withPrefixes(prefixes), deferred);
+          amend.apply(pass, prefixes, sums);
           return DigitCounts.atBit(pass.shift(), pass.width(), result -> sums[result]);
         });
   }
 
-  /** Each result of each group, over all slots. */
+  interface Amendment {
+    Amendment NONE = (pass, prefixes, counts) -> {};
+
+    void apply(AggregateScan.Pass pass, List<BigInteger> prefixes, long[] counts);
+  }
+
+  /** Each result of each group, over the stored rows that are still live. */
   long[] sums(
       Step step, AggregateScan.Pass pass, int groups, Owner owner, DeferredFailure deferred) {
     long[] sums = new long[groups * pass.width()];
@@ -92,7 +105,8 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
               }
             }
           }
-        });
+        },
+        (place, result, value) -> sums[result] -= value);
     return sums;
   }
 
@@ -124,6 +138,16 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
               }
             }
           }
+        },
+        (place, result, value) -> {
+          Scan scan = pass.scans().get(0);
+          int slot = (int) (place.getAsLong() % scan.ring().slots());
+          int period = scan.ring().rowLength() / fold;
+          long[] bucket =
+              blocks
+                  .get((int) (place.getAsLong() / scan.ring().slots() / scan.chunksPerBlock()))[
+                  slot / scan.ring().rowLength() * period + slot % period];
+          bucket[result] = Math.floorMod(bucket[result] - value, scan.circuit().modulus());
         });
     return blocks;
   }
@@ -133,16 +157,18 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
       AggregateScan.Pass pass,
       Owner owner,
       DeferredFailure deferred,
-      BiConsumer<Scan, List<byte[]>> read) {
-    Map<SecretScalars, int[]> families = new HashMap<>();
+      BiConsumer<Scan, List<byte[]>> read,
+      RemovedRows.Sink removed) {
+    Map<SecretScalars, int[]> known = new HashMap<>();
+    Function<SecretScalars, int[]> families =
+        wanted ->
+            known.computeIfAbsent(wanted, family -> deferred.inputs(() -> values(family, owner)));
     ToLongFunction<Scan.@Nullable Scalar> value =
         scalar -> {
           if (scalar == null) {
             return 0;
           }
-          int[] values =
-              families.computeIfAbsent(
-                  scalar.family(), family -> deferred.inputs(() -> values(family, owner)));
+          int[] values = families.apply(scalar.family());
           return values.length == 0 ? 0 : values[scalar.index()];
         };
     for (Scan scan : pass.scans()) {
@@ -170,6 +196,30 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
       activity.roundEnded();
       activity.pacer.begin();
     }
+    if (!pass.scans().isEmpty()) {
+      RemovedRows rows = new RemovedRows(table(pass.scans().get(0).table().name()));
+      deferred.attempt(
+          () -> {
+            rows.share(pass.products(), families, activity.pacer, removed);
+            return true;
+          },
+          false);
+    }
+  }
+
+  OpenTable table(String name) {
+    return Objects.requireNonNull(tables.get(name));
+  }
+
+  /** That of a source of a step. */
+  OpenTable table(Step step, int source) {
+    return step.block()
+        .from()
+        .parts()
+        .filter(leaf -> leaf.id() == source)
+        .map(leaf -> table(((Block.Stored) leaf).table().name()))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** The texts that the step's patterns are tried on, by the padded size of their dictionaries. */
@@ -222,6 +272,6 @@ record ScanRequests(Store.Reader reader, Map<String, OpenTable> tables, Activity
   }
 
   private TableKey key(Scan scan) {
-    return Objects.requireNonNull(tables.get(scan.table().name())).key;
+    return table(scan.table().name()).key;
   }
 }

@@ -22,7 +22,6 @@ import dev.tacit.sdk.step.Pages;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Scratch;
-import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Conjuncts;
 import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr.ColumnRef;
@@ -33,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -108,12 +108,27 @@ record ScanStep(
 
   @Override
   public long mostRows() {
+    long logged =
+        step()
+            .block()
+            .tables()
+            .mapToLong(table -> exchanges.table(table.name()).logSize().added())
+            .sum();
+    // A lookup has been through its log before its last request.
+    return mostStoredRows() + (plan() instanceof Lookup ? 0 : logged * OPENING_FACTOR);
+  }
+
+  private long mostStoredRows() {
     if (plan() instanceof StepPlan.Read read) {
       return read.table().rows();
     } else if (plan() instanceof RowScan rows) {
       return (long) rows.cap() * OPENING_FACTOR;
     } else if (plan() instanceof Lookup lookup) {
-      return (long) lookup.cap() * OPENING_FACTOR;
+      return (long)
+              (lookup.search().byKey()
+                  ? Math.min(lookup.cap(), lookup.search().mostRanges())
+                  : lookup.cap())
+          * OPENING_FACTOR;
     }
     return ((StepPlan.Aggregates) plan())
         .branches().stream()
@@ -163,10 +178,9 @@ record ScanStep(
 
   private void run(FailureCheck check, Owner owner, DeferredFailure deferred) {
     AggregateScan count = check.count();
-    GroupCombiner counted =
-        count == null
-            ? null
-            : new AggregateRounds(step(), exchanges, owner, deferred).combined(count);
+    AggregateRounds rounds = new AggregateRounds(step(), exchanges, owner, deferred);
+    GroupCombiner counted = count == null ? null : rounds.combined(count);
+    Optional.ofNullable(count).ifPresent(rounds::allowForLogs);
     deferred.attempt(
         () -> {
           if (counted == null
@@ -188,6 +202,7 @@ record ScanStep(
         .walk()
         .filter(ColumnRef.class::isInstance)
         .map(ColumnRef.class::cast)
+        .filter(column -> !column.name().equals(TableShape.ROW_NUMBER.name()))
         .forEach(column -> codings.computeIfAbsent(column, this::codebook));
     return new Owner(column -> codings.computeIfAbsent(column, this::codebook), secrets);
   }
@@ -200,18 +215,11 @@ record ScanStep(
   }
 
   private OpenTable table(TableShape shape) {
-    return Objects.requireNonNull(exchanges.tables().get(shape.name()));
+    return exchanges.table(shape.name());
   }
 
   private OpenTable table(int source) {
-    return step()
-        .block()
-        .from()
-        .parts()
-        .filter(leaf -> leaf.id() == source)
-        .map(leaf -> exchanges.tables().get(((Block.Stored) leaf).table().name()))
-        .findFirst()
-        .orElseThrow();
+    return exchanges.table(step(), source);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.tacit.sdk.trust;
 
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -10,7 +12,7 @@ import java.util.stream.Stream;
  * @param table an id, which lasts until the table is dropped or replaced
  * @param catalog the one that the table was created in
  * @param created in milliseconds; it orders the tables that have had one name
- * @param counter how many manifests of the table came before
+ * @param counter how many manifests and log records of the table came before
  * @param ancestors the hashes of the latest of those, the parent's first
  * @param rows an id of the rows, which only a rotation keeps
  */
@@ -40,6 +42,25 @@ public record Lineage(
         counter + 1,
         Stream.concat(Stream.of(hash), ancestors.stream()).limit(ANCESTORS).toList(),
         id());
+  }
+
+  /**
+   * That of the end of its manifest's log, where each record counts as a change. {@code earlier}
+   * has the latest hash first.
+   */
+  public Lineage afterRecords(List<String> earlier) {
+    return new Lineage(
+        table,
+        catalog,
+        created,
+        counter + earlier.size(),
+        Lists.transform(
+            ContiguousSet.closedOpen(0, earlier.size() + ancestors.size()).asList(),
+            index ->
+                index < earlier.size()
+                    ? earlier.get(index)
+                    : ancestors.get(index - earlier.size())),
+        rows);
   }
 
   public Lineage withRowsOf(Lineage other) {

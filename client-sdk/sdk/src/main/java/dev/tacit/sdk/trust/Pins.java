@@ -7,10 +7,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.hash.Hashing;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.LogHead;
+import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sql.algebra.SqlWriter;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ public final class Pins {
 
   /** Refuses a table whose version or kind has gone back. */
   public void check(TableInfo listed, Activity activity) {
-    refuse(listed, pin(listed.name(), activity).fault(listed), activity);
+    refuse(listed, null, pin(listed.name(), activity).fault(listed), activity);
   }
 
   /** Checks a table, and pins it. */
@@ -40,19 +41,22 @@ public final class Pins {
     note(listed, activity);
   }
 
-  /** The same for an encrypted table, with its manifest. */
-  public void accept(TableInfo listed, Lineage lineage, String hash, Activity activity) {
-    Pin pin = pin(listed.name(), activity);
+  /**
+   * The same for an encrypted table, at the end of its log.
+   *
+   * @param pin best read before the table was asked for, since other statements move it on
+   */
+  public void accept(
+      TableInfo listed, LogHead log, Lineage lineage, String hash, Pin pin, Activity activity) {
     refuse(
-        listed, pin.fault(listed).or(() -> pin.fault(lineage, hash, catalog(activity))), activity);
-    change(listed.name(), old -> old.after(listed).after(Pin.Sealed.of(lineage, hash)), activity);
-  }
-
-  /** Lists every table, and pins those that would not be refused. */
-  public List<TableInfo> list(Activity activity) {
-    List<TableInfo> tables = service.snapshot(activity).tables();
-    tables.forEach(table -> note(table, activity));
-    return tables;
+        listed,
+        log,
+        pin.fault(listed).or(() -> pin.fault(lineage, hash, catalog(activity))),
+        activity);
+    UnaryOperator<Pin> change = old -> old.after(listed).after(Pin.Sealed.of(lineage, hash));
+    if (!change.apply(pin).equals(pin)) {
+      change(listed.name(), change, activity);
+    }
   }
 
   /** Pins a table if it would pass {@link #check}. */
@@ -78,10 +82,8 @@ public final class Pins {
     afterChange(table, old -> old.ended(version), activity);
   }
 
-  /** Drops a table, and refuses it from then on. */
-  public void drop(String table, Runnable request, Activity activity) {
-    Pin before = pin(table, activity);
-    request.run();
+  /** Refuses a table that this client has dropped from now on. It had that pin then. */
+  public void dropped(String table, Pin before, Activity activity) {
     // If the pin has moved, it may be that of a table which was made since.
     afterChange(table, old -> old.equals(before) ? old.ended(old.version() + 1) : old, activity);
   }
@@ -96,12 +98,14 @@ public final class Pins {
     return !pin(table, activity).equals(Pin.NONE);
   }
 
-  private void refuse(TableInfo listed, Optional<String> fault, Activity activity) {
+  private void refuse(
+      TableInfo listed, @Nullable LogHead log, Optional<String> fault, Activity activity) {
     if (fault.isEmpty()) {
       return;
     }
     // The pin may be younger than the listing. One that is asked for after it has no such excuse.
-    if (!service.snapshot(activity).tables().contains(listed)) {
+    Snapshot now = service.snapshot(activity);
+    if (!now.tables().contains(listed) || (log != null && !log.equals(now.log(listed.name())))) {
       throw TableInfo.changed(listed.name());
     }
     throw new TacitException(
@@ -117,7 +121,7 @@ public final class Pins {
 
   private void afterChange(String table, UnaryOperator<Pin> change, Activity activity) {
     try {
-      change(table, change, activity);
+      update(table, change, activity);
     } catch (TacitException e) {
       throw new TacitException(e.code(), "The change is made. " + e.getMessage(), e);
     }
@@ -126,12 +130,16 @@ public final class Pins {
   private void change(String table, UnaryOperator<Pin> change, Activity activity) {
     Pin pin = pin(table, activity);
     if (!change.apply(pin).equals(pin)) {
-      memory.update(
-          file(table, activity), Pin.class, old -> change.apply(requireNonNullElse(old, Pin.NONE)));
+      update(table, change, activity);
     }
   }
 
-  private Pin pin(String table, Activity activity) {
+  private void update(String table, UnaryOperator<Pin> change, Activity activity) {
+    memory.update(
+        file(table, activity), Pin.class, old -> change.apply(requireNonNullElse(old, Pin.NONE)));
+  }
+
+  public Pin pin(String table, Activity activity) {
     return requireNonNullElse(memory.read(file(table, activity), Pin.class), Pin.NONE);
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tacit.planner.lookup.KeyBook;
 import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.encrypted.SealedShape;
+import dev.tacit.protocol.table.Values;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,19 @@ public final class IndexKeys implements KeyBook {
       key[width - 1] = (byte) Math.min(utf8.length, width);
     }
     return key;
+  }
+
+  /**
+   * The greatest key that is not above a value of any size, or -1. Hashed text has no such order.
+   */
+  public BigInteger floor(@Nullable Object value) {
+    if (value == null || value instanceof String) {
+      return value == null ? ofNull() : ofText((String) value);
+    }
+    return Coding.steps(Values.ordinal(value), coding.step())
+        .subtract(coding.offset())
+        .max(BigInteger.ONE.negate())
+        .min(ofNull().subtract(BigInteger.ONE));
   }
 
   @Override

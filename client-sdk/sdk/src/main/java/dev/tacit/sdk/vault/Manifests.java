@@ -38,14 +38,19 @@ public final class Manifests {
   /** More than the JSON of a version. */
   private static final int BYTES_PER_VERSION = 24;
 
+  /** More than the JSON of a count of rows and a flag. */
+  private static final int COUNT_BYTES = 256;
+
   /**
    * What only the owner can read.
    *
-   * @param definition the SQL of a materialized view, and null for a table
+   * @param definition the SQL of a view, and null for a table
    * @param sameRowsAs the earlier versions from which it differs only by rotations of its key
    * @param lineage null in a manifest from before it was sealed; so too {@code refusedBatches}
    * @param builtFrom for a view, the {@link Lineage#rows} of each of its tables
    * @param refusedBatches as in {@link Batches}
+   * @param liveRows null in format 1
+   * @param folded whether it is its parent with the log folded in, and no other change
    */
   public record Sealed(
       List<SealedCoding> columns,
@@ -53,8 +58,12 @@ public final class Manifests {
       List<Long> sameRowsAs,
       @Nullable Lineage lineage,
       Map<String, String> builtFrom,
-      @Nullable String refusedBatches) {
+      @Nullable String refusedBatches,
+      Declarations declarations,
+      @Nullable Long liveRows,
+      @Nullable Boolean folded) {
     public Sealed {
+      declarations = Objects.requireNonNullElse(declarations, Declarations.NONE);
       sameRowsAs = Objects.requireNonNullElse(sameRowsAs, List.of());
       builtFrom = Objects.requireNonNullElse(builtFrom, Map.of());
     }
@@ -73,6 +82,7 @@ public final class Manifests {
                 + definitionBytes
                 + BYTES_PER_VERSION * content.sameRowsAs.size()
                 + Lineage.BYTES
+                + Powers.atLeast(Json.write(content.declarations).length + COUNT_BYTES)
                 + Json.write(content.builtFrom).length
                 + manifest.batches().size(),
             context(manifest));
@@ -149,6 +159,9 @@ public final class Manifests {
     }
     new TreeMap<>(shape.sources())
         .forEach((table, version) -> items.add("from " + table + "@" + version));
+    if (shape.reads() != null) {
+      items.add("reads " + String.join(",", shape.reads()));
+    }
     items.add(manifest.chunks().size());
     manifest.chunks().forEach(chunk -> items.add(String.join(",", chunk)));
     if (manifest.format() != FirstFormat.FORMAT) {

@@ -2,11 +2,17 @@ package dev.tacit.sdk.vault;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.LogSize;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.encrypted.TableShape;
+import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.log.Corrections;
+import dev.tacit.sdk.log.Log;
 import dev.tacit.sdk.trust.Lineage;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
@@ -15,10 +21,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One version of an encrypted table, unsealed, for as long as its reader is open. */
+/** One version of an encrypted table and its log, unsealed, for as long as its reader is open. */
 public final class OpenTable {
   /** False and true are always the codes 0 and 1. */
   public static final Coding LIVE =
@@ -31,21 +39,31 @@ public final class OpenTable {
   public final TableShape shape;
   public final TableKey key;
 
-  /** The SQL of a materialized view; null for a table. */
+  /** The SQL of a view; null for a table. */
   public final @Nullable String definition;
 
   /** The earlier versions from which it differs only by rotations of its key. */
   public final List<Long> sameRowsAs;
 
+  /** With {@link #lineage}, those of the end of its log. */
   public final String hash;
+
   public final Lineage lineage;
+  public final Declarations declarations;
+  public final Log log;
+
+  /** The records that its transaction has not committed. */
+  public final Log pending;
+
   public final Batches batches;
 
   /** For a view, the {@link Lineage#rows} of its tables when it was built. */
   public final Map<String, String> builtFrom;
 
   private final List<Coding> outlines;
-  private final Store.Reader reader;
+  private final Manifests.Sealed content;
+  private final Supplier<Store.Reader> reader;
+  private final Supplier<Corrections> corrections;
   private final OpenedBlobs<Dictionary> dictionaries;
   private final OpenedBlobs<IndexRoot> roots;
 
@@ -53,9 +71,20 @@ public final class OpenTable {
       Manifest manifest,
       Manifests.Sealed content,
       TableKey key,
-      Store.Reader reader,
+      Supplier<Store.Reader> reader,
       OpenedBlobs<Dictionary> dictionaries,
-      OpenedBlobs<IndexRoot> roots) {
+      OpenedBlobs<IndexRoot> roots,
+      Log log,
+      Log pending) {
+    this.content = content;
+    this.log = log;
+    this.pending = pending;
+    this.declarations = content.declarations();
+    this.corrections =
+        Suppliers.memoize(
+            () ->
+                Corrections.of(
+                    Iterables.concat(log.since(0), pending.since(0)), manifest.shape().rows()));
     this.roots = roots;
     this.manifest = manifest;
     this.shape = manifest.shape();
@@ -72,8 +101,8 @@ public final class OpenTable {
             .toList();
     this.definition = content.definition();
     this.sameRowsAs = content.sameRowsAs();
-    this.hash = Manifests.hash(manifest);
-    this.lineage = requireNonNullElse(content.lineage(), Lineage.unsealed(hash));
+    this.hash = log.hash;
+    this.lineage = lineageAt(log);
     this.batches =
         new Batches(
             manifest.batches(),
@@ -82,6 +111,46 @@ public final class OpenTable {
     this.key = key;
     this.reader = reader;
     this.dictionaries = dictionaries;
+  }
+
+  public OpenTable withPending(Log records) {
+    return records == pending
+        ? this
+        : new OpenTable(manifest, content, key, reader, dictionaries, roots, log, records);
+  }
+
+  Lineage lineageAt(Log end) {
+    return Objects.requireNonNullElseGet(content.lineage(), () -> Lineage.unsealed(end.hash))
+        .afterRecords(end.ancestors());
+  }
+
+  /** The slots of its log and of the pending records. */
+  public LogSize logSize() {
+    return log.size.plus(pending.size);
+  }
+
+  /** What those make of the stored rows. */
+  public Corrections corrections() {
+    return corrections.get();
+  }
+
+  /** Of the stored rows, the log aside. Format 1 does not tell, so there all count. */
+  public long storedLiveRows() {
+    return requireNonNullElse(content.liveRows(), shape.rows());
+  }
+
+  public long liveRows() {
+    return storedLiveRows() + corrections().added().size() - corrections().removed().size();
+  }
+
+  /** Whether it is its parent with the log folded in, so that every row has kept its number. */
+  public boolean folded() {
+    return Objects.equals(content.folded(), true);
+  }
+
+  /** As a statement names it. */
+  public TableInfo info() {
+    return shape.info(0);
   }
 
   /** Whether it must be written anew before any other use. */
@@ -107,7 +176,7 @@ public final class OpenTable {
   }
 
   private OpenedBlobs.Opened<Dictionary> dictionary(int column, String id) {
-    byte[] blob = reader.dictionary(shape.name(), column);
+    byte[] blob = reader.get().dictionary(shape.name(), column);
     Dictionary opened =
         Dictionary.open(key.seal(), shape.name(), shape.stored(column), blob)
             .filter(dictionary -> Seal.digest(List.of(blob)).equals(id))
@@ -119,7 +188,7 @@ public final class OpenTable {
   }
 
   public SealedPages pages(FileName file) {
-    return new SealedPages(shape, file, manifest.file(file), key.seal(), reader);
+    return new SealedPages(shape, file, manifest.file(file), key.seal(), reader.get());
   }
 
   /** As {@link #coding}, it may make a request. */
@@ -169,7 +238,7 @@ public final class OpenTable {
   /** Downloads the values of a column in one chunk. */
   public List<@Nullable Object> values(int chunk, int column) {
     if (outdated()) {
-      return FirstFormatValues.read(manifest, key, reader, chunk, column, coding(column));
+      return FirstFormatValues.read(manifest, key, reader.get(), chunk, column, coding(column));
     }
     long pages = key.ring().slots() / PageLayout.ROWS;
     return values(column, chunk * pages, (chunk + 1) * pages);

@@ -33,18 +33,38 @@ public final class Planes {
       int chunk,
       int column,
       List<@Nullable Object> values) {
+    int[] slots = shuffle(key).buckets(chunk);
+    List<@Nullable Object> dealt = Arrays.asList(new Object[slots.length]);
+    for (int row = 0; row < values.size(); row++) {
+      dealt.set(slots[row], values.get(row));
+    }
+    ColumnShape shape = coding.shape();
+    List<Supplier<int[]>> planes = plain(coding, dealt);
+    List<byte[]> encrypted = new ArrayList<>();
+    for (int first = 0; first < planes.size(); first += BATCH) {
+      int end = Math.min(planes.size(), first + BATCH);
+      encrypted.addAll(
+          key.encryptPlanes(
+              shape.level(depth),
+              tags(shape, chunk, column, first, end),
+              planes.subList(first, end).stream().map(Supplier::get).toList()));
+    }
+    return encrypted;
+  }
+
+  /** The same planes in the clear, with a slot for each value. */
+  public static List<Supplier<int[]>> plain(Coding coding, List<@Nullable Object> values) {
     ColumnShape shape = coding.shape();
     CalendarShape calendar = shape.calendar();
     CalendarCoding times = calendar == null ? null : new CalendarCoding(coding, calendar.finest());
-    int[] slots = shuffle(key).buckets(chunk);
-    @Nullable BigInteger[] codes = new BigInteger[slots.length];
+    @Nullable BigInteger[] codes = new BigInteger[values.size()];
     for (int row = 0; row < values.size(); row++) {
       Object value = values.get(row);
-      codes[slots[row]] =
+      codes[row] =
           value == null
               ? null
               : times != null ? times.codeOfStart(Values.ordinal(value)) : coding.code(value);
-      if (codes[slots[row]] == null && value != null) {
+      if (codes[row] == null && value != null) {
         throw changed(shape);
       }
     }
@@ -60,16 +80,7 @@ public final class Planes {
     shape.limbs().stream()
         .limit(shape.limbPlanes())
         .forEach(limb -> planes.add(() -> slots(codes, limb::of)));
-    List<byte[]> encrypted = new ArrayList<>();
-    for (int first = 0; first < planes.size(); first += BATCH) {
-      int end = Math.min(planes.size(), first + BATCH);
-      encrypted.addAll(
-          key.encryptPlanes(
-              shape.level(depth),
-              tags(shape, chunk, column, first, end),
-              planes.subList(first, end).stream().map(Supplier::get).toList()));
-    }
-    return encrypted;
+    return planes;
   }
 
   /** For a value that was not there when its column's coding was chosen. */

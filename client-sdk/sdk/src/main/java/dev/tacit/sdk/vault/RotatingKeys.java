@@ -20,7 +20,4 @@ public interface RotatingKeys extends TableKeys {
 
   /** The key that new tables of the ring get, made on first use. */
   TableKey current(Ring ring);
-
-  /** Runs {@code work} while {@link #awaitTurn} holds back the changes of these keys' clients. */
-  void withoutWriters(Runnable waiting, Runnable work);
 }

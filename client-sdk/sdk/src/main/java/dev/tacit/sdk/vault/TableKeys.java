@@ -22,10 +22,4 @@ public interface TableKeys {
 
   /** The key for a new table, made on first use. */
   TableKey forNew(int security, int depth);
-
-  /**
-   * Returns once no rotation holds changes back, and calls {@code waiting} again and again till
-   * then.
-   */
-  default void awaitTurn(Runnable waiting) {}
 }

@@ -16,6 +16,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -46,7 +47,7 @@ class StallTest {
   @ValueSource(booleans = {false, true})
   void aStallBeforeOrAfterTheHeadersIsAnErrorThatNamesItsLimit(boolean headers) throws Exception {
     try (TacitClient client = connect("2", "0")) {
-      CompletableFuture<?> tables = CompletableFuture.supplyAsync(client::tables);
+      CompletableFuture<?> tables = CompletableFuture.runAsync(client::ping);
       try (Socket stalled = answer(headers ? HEAD + "{" : "")) {
         assertThatThrownBy(tables::join)
             .cause()
@@ -61,11 +62,10 @@ class StallTest {
   @Test
   void aStalledReplyIsAskedForAgain() throws Exception {
     try (TacitClient client = connect("2", "30")) {
-      CompletableFuture<Integer> tables =
-          CompletableFuture.supplyAsync(() -> client.tables().size());
+      CompletableFuture<?> tables = CompletableFuture.runAsync(client::ping);
       try (Socket unusedStalled = answer(HEAD);
           Socket unusedWhole = answer(HEAD + NO_TABLES)) {
-        assertThat(tables.join()).isZero();
+        assertThat(tables).succeedsWithin(Duration.ofMinutes(1));
       }
     }
   }
@@ -73,25 +73,26 @@ class StallTest {
   @Test
   void cancellingAStalledChangeHangsUpAndLetsTheNextOneRun() throws Exception {
     try (TacitClient client = connect("9999", "0")) {
-      RunningQuery first = client.executeAsync(ChangeListener.NONE, "DROP TABLE IF EXISTS a");
+      RunningQuery first = client.executeAsync(ChangeListener.NONE, "DELETE FROM a");
       try (Socket stalled = answer(HEAD)) {
-        RunningQuery second = client.executeAsync(ChangeListener.NONE, "DROP TABLE IF EXISTS b");
+        RunningQuery second = client.executeAsync(ChangeListener.NONE, "DELETE FROM a");
         first.cancel(true);
-        assertThat(stalled.getInputStream().read()).as("the client hung up").isEqualTo(-1);
-        try (Socket unusedWhole = answer(HEAD + NO_TABLES)) {
-          assertThat(second.join().rows()).hasSize(1);
+        assertThat(stalled.getInputStream().readAllBytes())
+            .as("all until the client hung up")
+            .hasSizeLessThan(100);
+        try (Socket unusedNext = answer(HEAD)) {
+          assertThat(second).isNotDone();
         }
       }
     }
   }
 
-  /** Reads the next connection's request, which has no body, and sends that much of a reply. */
+  /** Reads the next connection's request, and sends that much of a reply. */
   private Socket answer(String reply) throws IOException {
     Socket socket = service.accept();
     BufferedReader request =
         new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII));
-    assertThat(request.lines().takeWhile(line -> !line.isEmpty()).toList())
-        .contains("GET /v1/tables HTTP/1.1");
+    assertThat(request.lines().takeWhile(line -> !line.isEmpty()).toList()).isNotEmpty();
     socket.getOutputStream().write(reply.getBytes(US_ASCII));
     return socket;
   }

@@ -1,7 +1,6 @@
 package dev.tacit.sdk.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Throwables;
@@ -130,22 +129,6 @@ class KeysTest {
       assertThat(plain("a").list()).extracting(KeyInfo::id).hasSize(2).contains(old);
       tables.beginRotation();
       assertThat(plain("a").list()).extracting(KeyInfo::id).hasSize(3).doesNotContain(old);
-    }
-  }
-
-  @Test
-  void aChangeWaitsWhileARotationHoldsWritersBack() {
-    plain("a").create(128, 7);
-    Runnable impatient =
-        () -> {
-          throw new IllegalStateException("waiting");
-        };
-    try (TableKeyring rotating = client("a");
-        TableKeyring writing = client("a")) {
-      rotating.withoutWriters(
-          impatient,
-          () -> assertThatThrownBy(() -> writing.awaitTurn(impatient)).hasMessage("waiting"));
-      writing.awaitTurn(impatient);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.tacit.planner.scan.outcome.Obstacle;
 import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.split.Reads;
 import dev.tacit.sql.split.Storage;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -75,6 +77,10 @@ final class Delegation {
   /** Returns false if it was read before. */
   boolean read(Block.Stored source) {
     return read.addAll(origins(source));
+  }
+
+  void readWhere(Predicate<TableInfo> table) {
+    named().filter(source -> table.test(source.table())).forEach(source -> read.add(source.id()));
   }
 
   /** Returns false if all were read before. */

@@ -10,6 +10,7 @@ import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.FileName;
+import dev.tacit.protocol.encrypted.LogSize;
 import dev.tacit.protocol.encrypted.PageLayout;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.plan.Limits;
@@ -35,6 +36,7 @@ final class LookupPlanner {
   private final Step.Rows wanted;
   private final TableShape table;
   private final Ring ring;
+  private final LogSize log;
   private final IndexSearch search;
   private final Lookup.Extent extent;
 
@@ -43,6 +45,7 @@ final class LookupPlanner {
     this.wanted = cap.wanted();
     this.table = setting.shape(cap.source().table().name());
     this.ring = setting.ring(table);
+    this.log = setting.log(table);
     this.search = new IndexSearch(column, table.column(column.name()), cap.step().block().where());
     this.extent = extent();
   }
@@ -96,7 +99,8 @@ final class LookupPlanner {
     } else if (!search.ordered() || !firstKey(cap).equals(Optional.of(search.column))) {
       return Lookup.Extent.ALL;
     }
-    return top.keys().size() == 1 || search.distinct()
+    // A log may repeat a value of a key that was only found to be one.
+    return top.keys().size() == 1 || (search.distinct() && log.added() == 0)
         ? Lookup.Extent.FIRST
         : Lookup.Extent.FIRST_WITH_TIES;
   }
@@ -142,7 +146,7 @@ final class LookupPlanner {
         table.files(table.indexOf(search.column.name())).stream().skip(1).toList();
     List<Lookup.Run> runs = new ArrayList<>();
     for (FileName file : files) {
-      int pages = indexPages(file, files, padded);
+      int pages = indexPages(file, files, padded + log.removed() + (skips() ? log.added() : 0));
       PageFetch.cheapest(table, ring, List.of(file), pages)
           .ifPresent(fetch -> runs.add(new Lookup.Run(fetch, pages)));
     }
@@ -161,7 +165,7 @@ final class LookupPlanner {
             extent,
             runs,
             rows.get(),
-            (int) Math.min(taken, table.rows()),
+            (int) Math.min(taken, table.rows() + log.added()),
             () ->
                 extent == Lookup.Extent.ALL
                     ? cap.exceeded(search.residual().isEmpty())
@@ -169,9 +173,9 @@ final class LookupPlanner {
   }
 
   /**
-   * Enough pages for one entry more than is taken. Both ends of a range may fall inside a page.
-   * Those pages also blur how many entries lie before an OFFSET, as does the page that each run is
-   * in at that point.
+   * Enough pages for one entry more than is taken, beside those that the log may hide or displace.
+   * Both ends of a range may fall inside a page. Those pages also blur how many entries lie before
+   * an OFFSET, as does the page that each run is in at that point.
    */
   private int indexPages(FileName file, List<FileName> runs, int taken) {
     int ranges = search.mostRanges();

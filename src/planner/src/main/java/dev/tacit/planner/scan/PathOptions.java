@@ -3,6 +3,7 @@ package dev.tacit.planner.scan;
 import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.ReadLimit;
+import dev.tacit.sql.split.Step;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,15 @@ public record PathOptions(
 
   public PathOptions withMaxRead(ReadLimit limit) {
     return new PathOptions(maxRows, paged, limit, server);
+  }
+
+  /** For the query of a change, which takes every row that matches. */
+  public PathOptions uncapped() {
+    return withMaxRows((int) Step.Rows.ALL);
+  }
+
+  public boolean isUncapped() {
+    return rows() == Step.Rows.ALL;
   }
 
   public PathOptions inPages() {

@@ -13,6 +13,7 @@ import dev.tacit.planner.scan.plan.PlannedStep;
 import dev.tacit.planner.scan.plan.ScanPlan;
 import dev.tacit.planner.scan.rule.ScanChooser;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.LogSize;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -65,19 +66,21 @@ public final class PathPlanner {
    * Takes what a plan depends on, all of which is public.
    *
    * @param shapes by name, of the query's encrypted tables and of the views
+   * @param logs the same, of those whose log is not empty
    * @param skipping as {@link IndexedOffsets} finds it
    * @param rings gives the ring of a name
    */
   public PathPlanner(
       Resolved resolved,
       Map<String, TableShape> shapes,
+      Map<String, LogSize> logs,
       List<View> views,
       Map<Integer, Long> skipping,
       PathOptions options,
       Function<String, Ring> rings,
       Optimizer optimizer) {
     this.resolved = resolved;
-    this.setting = new ScanContext(shapes, rings, optimizer, options, Allowance.ANY);
+    this.setting = new ScanContext(shapes, logs, rings, optimizer, options, Allowance.ANY);
     this.views = views;
     this.skipping = skipping;
   }
@@ -89,13 +92,16 @@ public final class PathPlanner {
     }
     ScanPlan quick = quick(assigned);
     long bytes = assigned.readBytes();
-    return assigned.storage().read().isEmpty() || setting.options().maxRead().allows(bytes)
+    return bytes == 0 || setting.options().maxRead().allows(bytes)
         ? quick
-        : atAnyPrice(ReadLimit.covering(bytes));
+        : atAnyPrice(ReadLimit.covering(bytes)).asLastResort();
   }
 
+  /** The server has no part in a table whose rows are all in its log. */
   private Delegation newDelegation() {
-    return new Delegation(resolved.block(), setting.shapes(), views, skipping);
+    Delegation assigned = new Delegation(resolved.block(), setting.shapes(), views, skipping);
+    assigned.readWhere(table -> table.rows() == 0 && setting.logs().containsKey(table.name()));
+    return assigned;
   }
 
   /** The plan that reads whatever the server cannot do quickly and surely. */
@@ -266,7 +272,8 @@ public final class PathPlanner {
   }
 
   private static ScanPlan assemble(Query query, Map<Integer, PlannedStep> steps, StepPaths paths) {
-    return new ScanPlan(query, steps, step -> explain(requireNonNull(steps.get(step)), paths));
+    return new ScanPlan(
+        query, steps, step -> explain(requireNonNull(steps.get(step)), paths), false);
   }
 
   /** It plans the step again, without the depth rules. */

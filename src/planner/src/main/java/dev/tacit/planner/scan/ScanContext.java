@@ -4,6 +4,7 @@ import dev.tacit.planner.scan.outcome.Allowance;
 import dev.tacit.planner.scan.rule.ScanChooser;
 import dev.tacit.planner.scan.sum.Sources;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.LogSize;
 import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
@@ -17,16 +18,22 @@ import java.util.function.Function;
  * What a step is planned for.
  *
  * @param shapes by name
+ * @param logs the same, of the tables whose log is not empty
  * @param rings gives the ring of a name
  */
 record ScanContext(
     Map<String, TableShape> shapes,
+    Map<String, LogSize> logs,
     Function<String, Ring> rings,
     Optimizer optimizer,
     PathOptions options,
     Allowance allowance) {
   TableShape shape(String table) {
     return Objects.requireNonNull(shapes.get(table));
+  }
+
+  LogSize log(TableShape table) {
+    return logs.getOrDefault(table.name(), LogSize.NONE);
   }
 
   Ring ring(TableShape table) {
@@ -42,14 +49,14 @@ record ScanContext(
   }
 
   ScanContext with(Map<String, TableShape> assumed) {
-    return new ScanContext(assumed, rings, optimizer, options, allowance);
+    return new ScanContext(assumed, logs, rings, optimizer, options, allowance);
   }
 
   ScanContext with(Optimizer other) {
-    return new ScanContext(shapes, rings, other, options, allowance);
+    return new ScanContext(shapes, logs, rings, other, options, allowance);
   }
 
   ScanContext with(Allowance other) {
-    return new ScanContext(shapes, rings, optimizer, options, other);
+    return new ScanContext(shapes, logs, rings, optimizer, options, other);
   }
 }

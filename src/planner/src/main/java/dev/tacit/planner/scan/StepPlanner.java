@@ -98,27 +98,51 @@ final class StepPlanner {
     Summands summands = new Summands(sources);
     Measures measures = new Measures(sources);
     List<AggregateScan.Total> totals =
-        parts.stream()
-            .map(
-                part ->
-                    new AggregateScan.Total(
-                        measures.terms(
-                            part.args().isEmpty()
-                                ? Polynomial.ONE
-                                : part.kind() == AggregateKind.COUNT
-                                    ? summands.known(part.args().get(0))
-                                    : summands.value(part.args().get(0))),
-                        part.type()))
-            .toList();
+        parts.stream().map(part -> total(part, summands, measures)).toList();
     return List.of(
         new AggregateScan(
             sources.numbers().stream()
-                .map(source -> sums(source, where, List.of(), measures.of(source)))
+                .map(source -> sums(source, where, metByLogs(source, totals), measures.of(source)))
                 .toList(),
             across,
             keys,
             totals,
             null));
+  }
+
+  private static AggregateScan.Total total(
+      Expr.Aggregation part, Summands summands, Measures measures) {
+    Polynomial summand =
+        part.args().isEmpty()
+            ? Polynomial.ONE
+            : part.kind() == AggregateKind.COUNT
+                ? summands.known(part.args().get(0))
+                : summands.value(part.args().get(0));
+    return new AggregateScan.Total(
+        measures.terms(summand),
+        part,
+        Stream.concat(summand.sources(), part.sources().stream()).collect(Collectors.toSet()));
+  }
+
+  /**
+   * The owner computes a sum on a row of a log, so the columns that it takes from other tables must
+   * be keys.
+   */
+  private List<ColumnRef> metByLogs(int source, List<AggregateScan.Total> totals) {
+    return totals.stream()
+        .filter(
+            total ->
+                total.sources().stream()
+                    .anyMatch(
+                        other ->
+                            other != source
+                                && setting.log(sources.stored(other).table).added() > 0))
+        .flatMap(total -> Expressions.columns(total.aggregate()).stream())
+        .toList();
+  }
+
+  private List<Expr> own(int source, List<Expr> where) {
+    return where.stream().filter(condition -> sources.of(condition) == source).toList();
   }
 
   private void addExtremes(Expr value, List<Expr> where, List<AggregateScan> branches) {
@@ -206,6 +230,7 @@ final class StepPlanner {
     axes.add(measures);
     return new AggregateScan.Side(
         source,
+        own(source, where),
         grouping.keys,
         groups,
         pass(setting.chooser(sources, source, where), axes, measures.size(), 0).toList(),
@@ -248,7 +273,8 @@ final class StepPlanner {
       pass(chooser, axes, (int) AxisEntry.count(axes) / groups, counted.get(0).slice().shift())
           .forEach(rounds::add);
     }
-    return new AggregateScan.Side(column.source(), grouping.keys, groups, rounds, column);
+    return new AggregateScan.Side(
+        column.source(), own(column.source(), where), grouping.keys, groups, rounds, column);
   }
 
   /** None if there is an obstacle. */

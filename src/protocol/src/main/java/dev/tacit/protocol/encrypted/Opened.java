@@ -1,4 +1,4 @@
 package dev.tacit.protocol.encrypted;
 
-/** Names a new reader or upload. */
+/** Names a new upload. */
 public record Opened(String id) {}

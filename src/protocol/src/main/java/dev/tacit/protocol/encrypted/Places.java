@@ -21,7 +21,20 @@ public final class Places {
    *
    * @param first the place of slot 0
    */
-  public record Pattern(long first, int power, int shift, int least) {}
+  public record Pattern(long first, int power, int shift, int least) {
+    /** What it holds in a slot. */
+    public long at(long slot, long modulus) {
+      long place = first + slot;
+      if (least > 0) {
+        return (place >> shift) % RADIX >= least ? 1 : 0;
+      }
+      long value = 1;
+      for (int i = 0; i < power; i++) {
+        value = value * (1 + place % PERIOD) % modulus;
+      }
+      return value;
+    }
+  }
 
   private Places() {}
 

@@ -1,8 +1,11 @@
 package dev.tacit.protocol.encrypted;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
@@ -12,6 +15,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the service learns about an encrypted table, and all that its circuits depend on.
@@ -20,6 +24,7 @@ import java.util.stream.Stream;
  * @param sources as in {@link TableInfo}
  * @param runs the rows that each part of an index covers, in turn. An append adds a run, so that it
  *     need not write every index again
+ * @param reads as in {@link TableInfo}
  */
 public record TableShape(
     String name,
@@ -27,12 +32,33 @@ public record TableShape(
     Encryption encryption,
     List<ColumnShape> columns,
     Map<String, Long> sources,
-    List<Long> runs) {
+    List<Long> runs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> reads) {
   public static final int MAX_COLUMNS = 1000;
+
+  /**
+   * A row's position in its table, as a column that a step can return. No stored column has its
+   * name. It follows the marks of the live rows, and has neither pages nor planes.
+   */
+  public static final Column ROW_NUMBER = new Column("\0row", DataType.BIGINT, false);
 
   public TableShape {
     sources = Objects.requireNonNullElse(sources, Map.of());
     runs = Objects.requireNonNullElse(runs, List.of());
+  }
+
+  public TableShape(
+      String name,
+      long rows,
+      Encryption encryption,
+      List<ColumnShape> columns,
+      Map<String, Long> sources,
+      List<Long> runs) {
+    this(name, rows, encryption, columns, sources, runs, null);
+  }
+
+  public int rowNumber() {
+    return columns.size() + 1;
   }
 
   public ColumnShape column(String name) {
@@ -45,6 +71,9 @@ public record TableShape(
 
   /** A column by position; the one after the last is {@link ColumnShape#LIVE}. */
   public ColumnShape stored(int index) {
+    if (index == rowNumber()) {
+      return new ColumnShape(ROW_NUMBER, Long.SIZE, List.of(), null);
+    }
     return index < columns.size()
         ? columns.get(index)
         : scannable() ? ColumnShape.LIVE : ColumnShape.LIVE.withRoles(List.of());
@@ -70,10 +99,13 @@ public record TableShape(
   }
 
   public TableShape withEncryption(Encryption changed) {
-    return new TableShape(name, rows, changed, columns, sources, runs);
+    return new TableShape(name, rows, changed, columns, sources, runs, reads);
   }
 
   public int indexOf(String column) {
+    if (column.equals(ROW_NUMBER.name())) {
+      return rowNumber();
+    }
     return IntStream.range(0, columns.size())
         .filter(i -> columns.get(i).name().equalsIgnoreCase(column))
         .findFirst()
@@ -116,7 +148,7 @@ public record TableShape(
         .toList();
   }
 
-  /** What {@link Commit#peers} must be. */
+  /** What {@link Commit.Table#peers} must be. */
   public Map<String, Long> peerVersions(List<TableInfo> tables) {
     return peers(tables).stream().collect(Collectors.toMap(TableInfo::name, TableInfo::version));
   }
@@ -137,7 +169,8 @@ public record TableShape(
         encryption,
         domains,
         Policy.OPEN,
-        sources);
+        sources,
+        reads);
   }
 
   public static TacitException damaged(String label, String how) {

@@ -19,7 +19,7 @@ public enum ErrorCode {
   BAD_KEY(400),
   /** An encrypted column lacks the role that a query needs. */
   MISSING_ROLE(400),
-  /** A NULL in a NOT NULL column, or a value outside a declared range. */
+  /** A row that breaks a key, a reference, a CHECK, NOT NULL or a declared range. */
   CONSTRAINT(400),
   UNAUTHENTICATED(401),
   /** The caller's role, a grant or a table's policy does not allow it. */
@@ -31,6 +31,8 @@ public enum ErrorCode {
   STALE_SOURCE(409),
   /** A table changed or the plan left the cache; planning again resolves it. */
   STALE_PLAN(409),
+  /** Another transaction changed the same rows first. This one is undone, and may be run again. */
+  CONFLICT(409),
   MISSING_KEY(409),
   NOT_FINISHED(409),
   CANCELLED(409),
@@ -80,7 +82,7 @@ public enum ErrorCode {
       case NOT_FOUND -> "42704";
       case TABLE_EXISTS -> "42P07";
       case MISSING_ROLE, STALE_VIEW, STALE_SOURCE, NOT_FINISHED -> "55000";
-      case STALE_PLAN, MISSING_KEY -> "40001";
+      case STALE_PLAN, CONFLICT, MISSING_KEY -> "40001";
       case CANCELLED, DEADLINE_EXCEEDED -> "57014";
       case SOURCE_FAILED -> "HV000";
       case TOO_LARGE, LIMIT_EXCEEDED -> "54000";

@@ -10,25 +10,46 @@ public final class TacitException extends RuntimeException {
 
   private final ErrorCode code;
   private final SettingOffer[] offers;
+  private final @Nullable SqlState state;
 
   public TacitException(ErrorCode code, String message) {
     this(code, message, null);
   }
 
   public TacitException(ErrorCode code, String message, @Nullable Throwable cause) {
-    this(code, message, cause, List.of());
+    this(code, message, cause, List.of(), null);
   }
 
   private TacitException(
-      ErrorCode code, String message, @Nullable Throwable cause, List<SettingOffer> offers) {
+      ErrorCode code,
+      String message,
+      @Nullable Throwable cause,
+      List<SettingOffer> offers,
+      @Nullable SqlState state) {
     super(message, cause);
+    this.state = state;
     this.code = code;
     this.offers = offers.toArray(SettingOffer[]::new);
   }
 
   /** The same refusal, whose message ends in these further remedies. */
   public TacitException offering(List<SettingOffer> remedies) {
-    return new TacitException(code, withoutOffers(), getCause(), remedies);
+    return new TacitException(code, withoutOffers(), getCause(), remedies, state);
+  }
+
+  /** The same failure under a finer SQLSTATE. */
+  public TacitException as(SqlState finer) {
+    return new TacitException(code, withoutOffers(), getCause(), offers(), finer);
+  }
+
+  /** The same failure, with some words before its message. */
+  public TacitException after(String words) {
+    return new TacitException(code, words + withoutOffers(), null, offers(), state);
+  }
+
+  /** The SQLSTATE that PostgreSQL gives it. */
+  public String sqlState() {
+    return state == null ? code.sqlState() : state.code;
   }
 
   public List<SettingOffer> offers() {

@@ -1,5 +1,6 @@
 package dev.tacit.protocol.table;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.util.List;
@@ -11,11 +12,13 @@ import org.jspecify.annotations.Nullable;
  * One immutable version of a table.
  *
  * @param version unique across all tables, so a table made again never repeats one
- * @param rows for an encrypted table, with those deleted since its last VACUUM
+ * @param rows for an encrypted table, the service counts those in its sealed columns, deleted ones
+ *     too, and a client with its key the live ones
  * @param encryption null for a public table
  * @param domains those that the columns of an encrypted table share
  * @param policy open for an encrypted table, and where the JSON has none
  * @param sources for a materialized view, the version of each table that it was built from
+ * @param reads for a view that stores no rows, the tables and views that it names; otherwise null
  */
 public record TableInfo(
     String name,
@@ -25,11 +28,24 @@ public record TableInfo(
     @Nullable Encryption encryption,
     List<String> domains,
     Policy policy,
-    Map<String, Long> sources) {
+    Map<String, Long> sources,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> reads) {
   public TableInfo {
     domains = Objects.requireNonNullElse(domains, List.of());
     policy = Objects.requireNonNullElse(policy, Policy.OPEN);
     sources = Objects.requireNonNullElse(sources, Map.of());
+  }
+
+  public TableInfo(
+      String name,
+      long version,
+      long rows,
+      List<Column> columns,
+      @Nullable Encryption encryption,
+      List<String> domains,
+      Policy policy,
+      Map<String, Long> sources) {
+    this(name, version, rows, columns, encryption, domains, policy, sources, null);
   }
 
   /** A public table with an open policy. */
@@ -40,6 +56,23 @@ public record TableInfo(
   /** Whether it is a materialized view. */
   public boolean view() {
     return !sources.isEmpty();
+  }
+
+  /** Whether it is a view that stores no rows. */
+  public boolean virtual() {
+    return reads != null;
+  }
+
+  public TableInfo withRows(long count) {
+    return new TableInfo(
+        name, version, count, columns, encryption, domains, policy, sources, reads);
+  }
+
+  public TableInfo allNullable() {
+    List<Column> nullable =
+        columns.stream().map(column -> new Column(column.name(), column.type(), true)).toList();
+    return new TableInfo(
+        name, version, rows, nullable, encryption, domains, policy, sources, reads);
   }
 
   /** This version with another policy, which may name only its columns. */
@@ -77,7 +110,9 @@ public record TableInfo(
   public static TacitException unknown(String name) {
     return new TacitException(
         ErrorCode.UNKNOWN_TABLE,
-        "There is no table " + name + ". Make it with `tacit load`, without --append.");
+        "There is no table "
+            + name
+            + ". Make it with CREATE TABLE, or `tacit load` without --append.");
   }
 
   public void requirePublic() {

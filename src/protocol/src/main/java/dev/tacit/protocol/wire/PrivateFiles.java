@@ -9,10 +9,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 
 /** Files that only their owner may read: keys and tokens. */
 public final class PrivateFiles {
+  private static final FileAttribute<Set<PosixFilePermission>> OWNER_ONLY =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
   private PrivateFiles() {}
 
   /** Creates a directory and its parents with mode 0700. */
@@ -29,7 +35,11 @@ public final class PrivateFiles {
   public static void replace(Path file, byte[] content) throws IOException {
     Path draft = file.resolveSibling(".new");
     Files.deleteIfExists(draft);
-    createIfAbsent(draft, content);
+    Files.write(
+        Files.createFile(draft, OWNER_ONLY),
+        content,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.SYNC);
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     try (FileChannel entries = FileChannel.open(file.resolveSibling(""))) {
       entries.force(true);
@@ -40,12 +50,7 @@ public final class PrivateFiles {
   public static void createIfAbsent(Path file, byte[] content) throws IOException {
     Path directory = requireNonNull(file.toAbsolutePath().getParent());
     createDirectories(directory);
-    Path draft =
-        Files.createTempFile(
-            directory,
-            ".new",
-            "",
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    Path draft = Files.createTempFile(directory, ".new", "", OWNER_ONLY);
     try {
       Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
       // A link, unlike a rename, never replaces what is there.

@@ -3,6 +3,7 @@ package dev.tacit.sql.change;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.SqlState;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
@@ -94,9 +95,10 @@ public final class Assignment {
     String kept = Conversions.cut(text, column.type());
     if (ValueText.unpadded(text).length() > kept.length()) {
       throw new TacitException(
-          ErrorCode.CONSTRAINT,
-          "A value is too long for column %s, which is %s. Shorten it, or cut it with a cast."
-              .formatted(column.name(), column.type()));
+              ErrorCode.CONSTRAINT,
+              "A value is too long for column %s, which is %s. Shorten it, or cut it with a cast."
+                  .formatted(column.name(), column.type()))
+          .as(SqlState.TEXT_TOO_LONG);
     }
     return (String) Conversions.parse(kept, column.type());
   }
@@ -148,15 +150,16 @@ public final class Assignment {
         ? !Conversions.fits(rounded, column.type())
         : rounded.precision() > DataType.MAX_PRECISION) {
       throw new TacitException(
-          ErrorCode.ARITHMETIC,
-          "A value for column %s %s. Give a smaller one."
-              .formatted(
-                  column.name(),
-                  column.type().declared() != null
-                      ? "does not fit " + column.type()
-                      : whole
-                          ? "has over 64 bits"
-                          : "has over " + DataType.MAX_PRECISION + " digits"));
+              ErrorCode.ARITHMETIC,
+              "A value for column %s %s. Give a smaller one."
+                  .formatted(
+                      column.name(),
+                      column.type().declared() != null
+                          ? "does not fit " + column.type()
+                          : whole
+                              ? "has over 64 bits"
+                              : "has over " + DataType.MAX_PRECISION + " digits"))
+          .as(SqlState.NUMBER_OUT_OF_RANGE);
     }
     return rounded;
   }

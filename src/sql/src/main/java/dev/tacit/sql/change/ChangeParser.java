@@ -12,28 +12,18 @@ final class ChangeParser {
   private ChangeParser() {}
 
   static Optional<Change> parse(String sql, List<?> arguments) {
-    return switch (SqlText.firstWord(sql)) {
-      case "INSERT" -> Optional.of(batch(sql, List.of(arguments)));
-      case "UPDATE", "DELETE" -> Optional.of(ModifyParser.parse(sql, arguments));
-      case "CREATE", "ALTER", "DROP", "VACUUM", "REFRESH", "TRUST" -> {
-        if (!arguments.isEmpty()) {
-          throw new TacitException(
-              ErrorCode.INVALID_PARAMETER,
-              "This statement takes no parameters. Run it with no value bound.");
-        }
-        yield Optional.of(Parsed.guarded(() -> Definitions.parse(sql)));
-      }
-      default -> Optional.empty();
-    };
-  }
-
-  static Change.Insert batch(String sql, List<? extends List<?>> argumentLists) {
-    if (!SqlText.firstWord(sql).equals("INSERT") || argumentLists.isEmpty()) {
+    if (SqlText.changesRows(sql)) {
+      return Optional.of(
+          SqlText.firstWord(sql).equals("INSERT")
+              ? new InsertParser().parse(sql, List.of(arguments)).get(0)
+              : new Modify(new RowSyntax(sql, arguments)));
+    } else if (!SqlText.defines(sql)) {
+      return Optional.empty();
+    } else if (!arguments.isEmpty()) {
       throw new TacitException(
-          ErrorCode.BAD_REQUEST,
-          "A batch is one INSERT and at least one list of values. Run other statements one by"
-              + " one.");
+          ErrorCode.INVALID_PARAMETER,
+          "This statement takes no parameters. Run it with no value bound.");
     }
-    return InsertParser.parse(sql, argumentLists);
+    return Optional.of(Parsed.guarded(() -> Definitions.parse(sql)));
   }
 }

@@ -14,6 +14,7 @@ import dev.tacit.sql.parse.Parser;
 import dev.tacit.sql.secret.QueryRewriter;
 import dev.tacit.sql.syntax.Definition;
 import dev.tacit.sql.type.Conversions;
+import dev.tacit.sql.type.TypeName;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
@@ -24,7 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the type and the options that a statement gives a column. */
@@ -44,21 +47,88 @@ final class ColumnOptions {
 
   static ColumnSpec declaration(Definition.Column written) {
     ColumnOptions options = new ColumnOptions(written);
-    DataType type = written.typePosition().locate(requireNonNull(written.type())::stored);
+    TypeName named = requireNonNull(written.type());
+    DataType type = named.serial().orElseGet(() -> written.typePosition().locate(named::stored));
+    ColumnSpec.Identity identity = options.identity(written, type);
     List<Object> range = options.range(new Column(options.name, type, true));
     return new ColumnSpec(
         options.name,
         type,
-        written.options().stream().anyMatch(option -> option.name().equals("NOT NULL")),
+        identity != null || options.notNull(),
         options.roles(),
         options.domain(),
         range.isEmpty() ? null : range.get(0),
-        range.isEmpty() ? null : range.get(1));
+        range.isEmpty() ? null : range.get(1),
+        options.defaultSql(),
+        identity);
+  }
+
+  private boolean notNull() {
+    Definition.Option option = options.get("NULL");
+    return option != null && option.name().equals("NOT NULL");
+  }
+
+  private @Nullable String defaultSql() {
+    Definition.Option option = options.get("DEFAULT");
+    return option == null || option.values().isEmpty()
+        ? null
+        : ((SqlLiteral) option.values().get(0)).toValue();
+  }
+
+  private ColumnSpec.@Nullable Identity identity(Definition.Column written, DataType type) {
+    if (requireNonNull(written.type()).serial().isEmpty() && !options.containsKey("IDENTITY")) {
+      return null;
+    }
+    return numbering(
+        written, type.kind() == DataType.Kind.INTEGER && !options.containsKey("DEFAULT"));
+  }
+
+  private ColumnSpec.Identity numbering(Definition.Column written, boolean suits) {
+    long increment = whole("INCREMENT", 1);
+    if (!suits || increment == 0) {
+      throw invalid(
+          written.typePosition(),
+          "Column "
+              + name
+              + " numbers its rows. Give it a type of whole numbers, no DEFAULT, and an increment"
+              + " other than 0.");
+    }
+    return new ColumnSpec.Identity(
+        options.containsKey("ALWAYS"), whole("START", Long.signum(increment)), increment);
+  }
+
+  private long whole(String word, long otherwise) {
+    Definition.Option option = options.get(word);
+    if (option == null) {
+      return otherwise;
+    }
+    if (!(option.values().get(0) instanceof SqlNumericLiteral number)
+        || !number.toValue().matches("-?\\d{1,18}")) {
+      throw Definitions.expected(
+          Parser.position(option.values().get(0)), "a whole number of up to 18 digits");
+    }
+    return number.longValue(true);
   }
 
   static Change alteration(String table, Definition.Column written) {
     ColumnOptions options = new ColumnOptions(written);
-    return new Change.AlterColumn(table, options.name, options.roles(), options.domain());
+    Definition.Option restart = options.options.get("RESTART");
+    if (restart != null) {
+      return new Alteration.Restart(
+          table, options.name, restart.values().isEmpty() ? null : options.whole("RESTART", 0));
+    } else if (options.options.containsKey("IDENTITY")) {
+      return new Alteration.AddIdentity(table, options.name, options.numbering(written, true));
+    }
+    TypeName type = written.type();
+    if (type != null) {
+      return new Alteration.SetType(
+          table, options.name, written.typePosition().locate(type::stored));
+    } else if (options.options.containsKey("DEFAULT")) {
+      return new Alteration.SetDefault(table, options.name, options.defaultSql());
+    }
+    return options.options.containsKey("NULL")
+        ? new Alteration.SetNotNull(table, options.name, options.notNull())
+        : new Alteration.ColumnUse(table, options.name, options.roles(), options.domain());
   }
 
   private @Nullable String domain() {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param roles null if not given
  * @param min with {@code max}, the RANGE as values of the column's type; both or neither are null
+ * @param defaultSql the expression after DEFAULT
  */
 public record ColumnSpec(
     String name,
@@ -18,7 +19,17 @@ public record ColumnSpec(
     @Nullable Set<Role> roles,
     @Nullable String domain,
     @Nullable Object min,
-    @Nullable Object max) {
+    @Nullable Object max,
+    @Nullable String defaultSql,
+    @Nullable Identity identity) {
+  /** How a column numbers its rows; with {@code always}, it takes no other value. */
+  public record Identity(boolean always, long start, long increment) {
+    @Override
+    public String toString() {
+      return "Identity[redacted]";
+    }
+  }
+
   @Override
   public String toString() {
     return "ColumnSpec[name=%s, type=%s, notNull=%s, roles=%s, domain=%s, range=%s]"

@@ -2,17 +2,20 @@ package dev.tacit.sql.change;
 
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.SqlState;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.TableLayout;
 import dev.tacit.sql.Position;
 import dev.tacit.sql.parse.Parser;
-import dev.tacit.sql.parse.SqlText;
+import dev.tacit.sql.resolve.Parsed;
 import dev.tacit.sql.syntax.Definition;
 import dev.tacit.sql.syntax.Syntax;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -23,29 +26,91 @@ final class Definitions {
   private Definitions() {}
 
   static Change parse(String sql) {
-    Definition written = Parser.definition(sql);
-    // A granted table is owner.table.
-    String table =
-        written.verb() == Definition.Verb.TRUST
-            ? String.join(".", Syntax.withoutSchema(written.table()).names)
-            : RowSyntax.name(written.table(), "a table");
+    List<Definition> all = Parser.definition(sql);
+    Definition last = all.get(all.size() - 1);
+    Definition.Flags flags = last.whole();
+    List<String> tables = all.stream().map(Definitions::table).toList();
+    return switch (last.verb()) {
+      case DROP_TABLE ->
+          new Change.Drop(tables, Change.Kind.TABLE, last.conditional(), flags.cascade());
+      case DROP_VIEW ->
+          new Change.Drop(tables, Change.Kind.VIEW, last.conditional(), flags.cascade());
+      case DROP_MATERIALIZED_VIEW ->
+          new Change.Drop(
+              tables, Change.Kind.MATERIALIZED_VIEW, last.conditional(), flags.cascade());
+      case TRUNCATE -> new Change.Truncate(tables, flags.restarts(), flags.cascade());
+      default ->
+          all.size() == 1 && !flags.ifTableExists()
+              ? part(last, flags)
+              : new Change.Several(
+                  all.stream().map(part -> part(part, flags)).toList(), flags.ifTableExists());
+    };
+  }
+
+  private static String table(Definition written) {
+    SqlIdentifier name = written.table();
+    if (written.verb() == Definition.Verb.TRUST) {
+      // A granted table is owner.table.
+      return String.join(".", Syntax.withoutSchema(name).names);
+    } else if (written.verb() != Definition.Verb.COMMENT_ON_COLUMN) {
+      return RowSyntax.name(name, "a table");
+    } else if (name.names.size() != 2) {
+      throw expected(Parser.position(name), "table.column");
+    }
+    return name.names.get(0);
+  }
+
+  private static Change part(Definition written, Definition.Flags flags) {
+    String table = table(written);
     Settings settings = Settings.of(written.settings());
+    boolean conditional = written.conditional();
+    List<String> names = written.names();
+    String text = Objects.requireNonNullElse(written.text(), "");
     return switch (written.verb()) {
       case CREATE_TABLE ->
           new Change.Create(
-              table, written.conditional(), columns(written), settings.depth, settings.security);
-      case CREATE_VIEW ->
-          new Change.CreateView(
-              table, written.conditional(), query(sql, written), settings.depth, settings.security);
-      case ALTER ->
+              table,
+              conditional,
+              columns(written),
+              written.constraints(),
+              settings.depth,
+              settings.security);
+      case CREATE_TABLE_AS ->
+          new Change.CreateAs(
+              table,
+              conditional,
+              names,
+              () -> Parsed.query(text, List.of()),
+              flags.empty(),
+              settings.depth,
+              settings.security);
+      case CREATE_MATERIALIZED_VIEW ->
+          new Change.CreateView(table, conditional, text, settings.depth, settings.security);
+      case CREATE_VIEW -> new Change.DefineView(table, conditional, names, text);
+      case CREATE_INDEX ->
+          new Alteration.AddConstraint(table, written.constraints().get(0), conditional, true);
+      case ALTER -> new Alteration.Settings(table, settings.depth, settings.security);
+      case ALTER_COLUMN -> ColumnOptions.alteration(table, written.columns().get(0));
+      case ADD ->
           written.columns().isEmpty()
-              ? new Change.AlterTable(table, settings.depth, settings.security)
-              : ColumnOptions.alteration(table, written.columns().get(0));
-      case DROP_TABLE -> new Change.Drop(table, written.conditional(), false);
-      case DROP_VIEW -> new Change.Drop(table, written.conditional(), true);
+              ? new Alteration.AddConstraint(table, written.constraints().get(0), false, false)
+              : new Alteration.AddColumn(
+                  table, columns(written).get(0), written.constraints(), conditional);
+      case DROP_COLUMN ->
+          new Alteration.DropColumn(table, names.get(0), conditional, written.cascade());
+      case DROP_CONSTRAINT ->
+          new Alteration.DropConstraint(table, names.get(0), conditional, written.cascade());
+      case RENAME_COLUMN -> new Alteration.RenameColumn(table, names.get(0), names.get(1));
+      case RENAME_TABLE -> new Alteration.RenameTable(table, names.get(0));
+      case COMMENT -> new Alteration.Comment(table, "", written.text());
+      case COMMENT_ON_COLUMN ->
+          new Alteration.Comment(table, written.table().names.get(1), written.text());
+      case DROP_INDEX -> new Change.DropIndex(table, conditional, flags.cascade());
       case REFRESH -> new Change.Refresh(table);
       case TRUST -> new Change.Trust(table);
       case VACUUM -> new Change.Vacuum(table);
+      case DROP_TABLE, DROP_VIEW, DROP_MATERIALIZED_VIEW, TRUNCATE ->
+          throw new IllegalArgumentException("it is one change for all its tables");
     };
   }
 
@@ -57,21 +122,11 @@ final class Definitions {
         throw Parser.position(column.name())
             .error(
                 ErrorCode.INVALID_QUERY,
-                "Column " + column.name() + " is declared twice. Rename one of them.");
+                "Column " + column.name() + " is declared twice. Rename one of them.")
+            .as(SqlState.DUPLICATE_COLUMN);
       }
     }
     return written.columns().stream().map(ColumnOptions::declaration).toList();
-  }
-
-  /** With blanks in place of what comes before it, so that positions in it stay right. */
-  private static String query(String sql, Definition view) {
-    int start =
-        SqlText.tokens(sql)
-            .filter(token -> token.is("AS") && Position.of(sql, token.start()).equals(view.query()))
-            .findFirst()
-            .orElseThrow()
-            .end();
-    return sql.substring(0, start).replaceAll("[^\r\n]", " ") + sql.substring(start);
   }
 
   /** A layout stands for a depth. */

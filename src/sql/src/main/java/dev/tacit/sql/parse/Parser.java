@@ -7,10 +7,12 @@ import dev.tacit.sql.Position;
 import dev.tacit.sql.parse.grammar.Grammar;
 import dev.tacit.sql.parse.grammar.ParseException;
 import dev.tacit.sql.syntax.Definition;
+import dev.tacit.sql.syntax.RowStatement;
 import dev.tacit.sql.syntax.SettingStatement;
 import dev.tacit.sql.syntax.Syntax;
+import dev.tacit.sql.syntax.TransactionStatement;
+import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -24,24 +26,34 @@ public final class Parser {
 
   /** Parses a query. */
   public static SqlNode parse(String sql) {
-    SqlNode statement = statement(sql);
-    if (!statement.isA(SqlKind.QUERY)) {
-      throw position(statement)
-          .error(
-              ErrorCode.UNSUPPORTED,
-              "Only SELECT can be planned or explained. Run INSERT, UPDATE and DELETE directly, on"
-                  + " an encrypted table, or use `tacit load`.");
+    if (SqlText.changesRows(sql)) {
+      throw Position.START.error(
+          ErrorCode.UNSUPPORTED,
+          "Only SELECT can be planned or explained. Run INSERT, UPDATE and DELETE directly, on an"
+              + " encrypted table, or use `tacit load`.");
     }
-    return statement;
+    return run(sql, Grammar::WholeQuery);
   }
 
-  /** Parses a query, an INSERT, an UPDATE or a DELETE. */
-  public static SqlNode statement(String sql) {
-    return run(sql, Grammar::WholeStatement);
+  /** Parses an INSERT, an UPDATE or a DELETE. */
+  public static RowStatement change(String sql) {
+    return run(sql, Grammar::WholeChange);
   }
 
-  public static Definition definition(String sql) {
-    return run(sql, Grammar::WholeDefinition);
+  /** Parses an expression. */
+  public static SqlNode scalar(String sql) {
+    return run(sql, Grammar::WholeScalar);
+  }
+
+  public static List<Definition> definition(String sql) {
+    return run(sql, grammar -> grammar.WholeDefinition(sql));
+  }
+
+  /** Empty for another kind of statement. */
+  public static Optional<TransactionStatement> transaction(String sql) {
+    return SqlText.controlsTransaction(sql)
+        ? Optional.of(run(sql, Grammar::WholeTransactionStatement))
+        : Optional.empty();
   }
 
   /** Empty if the first word starts another kind of statement. */

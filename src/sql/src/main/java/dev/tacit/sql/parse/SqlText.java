@@ -1,6 +1,5 @@
 package dev.tacit.sql.parse;
 
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -16,6 +15,12 @@ public final class SqlText {
   private static final Set<Tokens.Kind> CONSTANTS =
       Set.of(Tokens.Kind.TEXT, Tokens.Kind.NUMBER, Tokens.Kind.UNCLOSED);
 
+  private static final Set<String> ROW_CHANGES = Set.of("INSERT", "UPDATE", "DELETE");
+  private static final Set<String> DEFINITIONS =
+      Set.of("CREATE", "ALTER", "DROP", "TRUNCATE", "COMMENT", "VACUUM", "REFRESH", "TRUST");
+  private static final Set<String> CONTROLS =
+      Set.of("BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "RELEASE");
+
   private SqlText() {}
 
   /** A token as it is written, quotes included, and where it starts. */
@@ -26,7 +31,12 @@ public final class SqlText {
 
     /** Whether it is one of these keywords or symbols. */
     public boolean is(String... choices) {
-      return Arrays.stream(choices).anyMatch(text::equalsIgnoreCase);
+      for (String choice : choices) {
+        if (text.equalsIgnoreCase(choice)) {
+          return true;
+        }
+      }
+      return false;
     }
 
     @Override
@@ -64,6 +74,41 @@ public final class SqlText {
   /** The first token in upper case, or the empty text. */
   public static String firstWord(String sql) {
     return new Tokens(sql).written().toUpperCase(Locale.ROOT);
+  }
+
+  public static boolean changesRows(String sql) {
+    return ROW_CHANGES.contains(firstWord(sql));
+  }
+
+  /** Whether it is about the definition or the storage of a table or a view. */
+  public static boolean defines(String sql) {
+    return DEFINITIONS.contains(firstWord(sql));
+  }
+
+  public static boolean controlsTransaction(String sql) {
+    String first = firstWord(sql);
+    return CONTROLS.contains(first)
+        || (first.equals("SET")
+            && tokens(sql).skip(1).limit(1).anyMatch(token -> token.is("TRANSACTION")));
+  }
+
+  /** Whether it is a change with RETURNING. */
+  public static boolean returnsRows(String sql) {
+    return changesRows(sql) && tokens(sql).anyMatch(token -> token.is("RETURNING"));
+  }
+
+  /** Whether a query ends in FOR UPDATE or FOR SHARE. Any other FOR stands in parentheses. */
+  public static boolean locksRows(String sql) {
+    int depth = 0;
+    String before = "";
+    for (Token token : tokens(sql).toList()) {
+      if (depth == 0 && token.is("FOR") && !before.equals(".") && !before.equalsIgnoreCase("AS")) {
+        return true;
+      }
+      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+      before = token.text;
+    }
+    return false;
   }
 
   /** The number of {@code ?} marks. */

@@ -22,8 +22,7 @@ final class SyntaxErrors {
   private static final Set<String> STATEMENTS =
       Set.of(
           """
-          ANALYZE BEGIN CALL COMMENT COMMIT COPY DECLARE DESCRIBE DO EXECUTE EXPLAIN GRANT LOCK MERGE
-          PREPARE REVOKE ROLLBACK START TRUNCATE
+          ANALYZE CALL COPY DECLARE DESCRIBE DO EXECUTE EXPLAIN GRANT LOCK MERGE PREPARE REVOKE
           """
               .split("\\s+"));
 
@@ -36,15 +35,13 @@ final class SyntaxErrors {
     String word = constant ? "" : token.image.toUpperCase(Locale.ROOT);
     Set<Integer> expected = new LinkedHashSet<>();
     Arrays.stream(failure.expectedTokenSequences).forEach(sequence -> expected.add(sequence[0]));
-    if (expected.contains(GrammarConstants.INSERT)
-        && expected.contains(GrammarConstants.SELECT)
-        && STATEMENTS.contains(word)) {
+    if (failure.currentToken.image == null && STATEMENTS.contains(word)) {
       return position.error(
           ErrorCode.UNSUPPORTED,
           word
               + " is not supported. The statements are SELECT, INSERT, UPDATE, DELETE and those"
-              + " that define tables; `tacit explain`, `tacit tables` and `tacit load` do the"
-              + " rest.");
+              + " about tables and transactions; `tacit explain`, `tacit tables` and `tacit load`"
+              + " do the rest.");
     }
     String lacking = lacking(word, expected.contains(GrammarConstants.STAR));
     if (lacking != null && !expected.contains(GrammarConstants.QUOTED_STRING)) {
@@ -101,11 +98,11 @@ final class SyntaxErrors {
   /** What PostgreSQL has at such a word, and what to write instead. */
   private static @Nullable String lacking(String word, boolean afterValue) {
     return switch (word) {
-      case "RETURNING" -> "RETURNING is not supported. Run a SELECT for the rows.";
       case "TABLESAMPLE" -> "TABLESAMPLE is not supported. Filter on a key, as in id % 100 = 0.";
       case "OVERLAPS" -> "OVERLAPS is not supported. Write start1 < end2 AND start2 < end1.";
-      case "FOR" -> "FOR UPDATE and FOR SHARE are not supported. Remove the clause.";
-      case "INTO" -> "SELECT INTO is not supported. Run the query, and load its rows.";
+      case "FOR" ->
+          "FOR UPDATE and FOR SHARE stand at the end of a whole query. Move the clause there.";
+      case "INTO" -> "SELECT INTO is not supported. Write CREATE TABLE name AS SELECT ...";
       case "=>" -> "Named arguments are not supported. Give the arguments in their order.";
       case "->", "->>", "#>", "#>>", "@>", "<@" ->
           afterValue

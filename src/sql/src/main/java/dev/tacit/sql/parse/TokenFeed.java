@@ -48,6 +48,21 @@ final class TokenFeed extends GrammarTokenManager {
   private int lineStart;
   private int counted;
 
+  /** Its value is where it starts, by which the grammar keeps the text of a CHECK or a view. */
+  private static final class PlacedToken extends Token {
+    private static final long serialVersionUID = 1L;
+    private final int offset;
+
+    PlacedToken(int offset) {
+      this.offset = offset;
+    }
+
+    @Override
+    public Object getValue() {
+      return offset;
+    }
+  }
+
   private TokenFeed(String sql) {
     super(new SimpleCharStream(Reader.nullReader(), 1, 1, 1));
     this.sql = sql;
@@ -83,7 +98,11 @@ final class TokenFeed extends GrammarTokenManager {
       }
     }
     Position position = new Position(line, counted - lineStart + 1);
-    Token token = position.locate(this::read);
+    int offset = counted;
+    Token read = position.locate(this::read);
+    Token token = new PlacedToken(offset);
+    token.kind = read.kind;
+    token.image = read.image;
     token.beginLine = token.endLine = position.line();
     token.beginColumn = token.endColumn = position.column();
     limits.read(token);

@@ -39,6 +39,7 @@ final class Tokens {
 
   private final String sql;
   private final Matcher matcher;
+  private final Matcher gap;
   private Kind kind = Kind.END;
   private String token = "";
   private int start;
@@ -46,12 +47,13 @@ final class Tokens {
   Tokens(String sql) {
     this.sql = sql;
     this.matcher = TOKEN.matcher(sql);
+    this.gap = GAP.matcher(sql);
     read(0);
   }
 
   private void read(int from) {
     start = afterGap(from);
-    if (!matcher.usePattern(TOKEN).region(start, sql.length()).lookingAt()) {
+    if (!matcher.region(start, sql.length()).lookingAt()) {
       throw new IllegalStateException("every character starts a token");
     }
     int index = 0;
@@ -64,18 +66,17 @@ final class Tokens {
 
   private int afterGap(int from) {
     int at = from;
-    while (matcher.usePattern(GAP).region(at, sql.length()).lookingAt()
-        && sql.startsWith("/*", matcher.end())) {
-      int comment = matcher.end();
-      matcher.usePattern(COMMENT_MARK).region(comment + 2, sql.length());
-      for (int depth = 1; depth > 0; depth += sql.charAt(matcher.start()) == '/' ? 1 : -1) {
-        if (!matcher.find()) {
+    while (gap.region(at, sql.length()).lookingAt() && sql.startsWith("/*", gap.end())) {
+      int comment = gap.end();
+      Matcher mark = COMMENT_MARK.matcher(sql).region(comment + 2, sql.length());
+      for (int depth = 1; depth > 0; depth += sql.charAt(mark.start()) == '/' ? 1 : -1) {
+        if (!mark.find()) {
           return comment;
         }
       }
-      at = matcher.end();
+      at = mark.end();
     }
-    return matcher.end();
+    return gap.end();
   }
 
   Kind kind() {

@@ -12,8 +12,10 @@ import dev.tacit.sql.secret.Redacted;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.dialect.CalciteSqlDialect;
+import org.jspecify.annotations.Nullable;
 
 /** A statement with its secrets taken out. Its tree can be resolved once. */
 public final class Parsed {
@@ -23,39 +25,62 @@ public final class Parsed {
 
   public final Marks marks;
 
-  public Parsed(Redacted statement) {
+  /** Parses it anew, and changes its tree before the secrets are taken out. */
+  private final Function<UnaryOperator<SqlNode>, Redacted> source;
+
+  private Parsed(Function<UnaryOperator<SqlNode>, Redacted> source, UnaryOperator<SqlNode> change) {
+    Redacted statement = guarded(() -> source.apply(change));
+    this.source = source;
     this.template = statement.template();
     this.tree = statement.tree();
     this.secrets = statement.secrets();
     this.marks = statement.marks();
   }
 
+  private static Parsed whole(String sql, Supplier<QueryRewriter> rewriter) {
+    return new Parsed(
+        change -> rewriter.get().rewrite(change.apply(Parser.parse(sql))),
+        UnaryOperator.identity());
+  }
+
   /** Parses what a user wrote, with the values bound to its {@code ?} marks. */
   public static Parsed query(String sql, List<?> arguments) {
-    return guarded(() -> new Parsed(new QueryRewriter(arguments).rewrite(Parser.parse(sql))));
+    return whole(sql, () -> new QueryRewriter(arguments));
   }
 
   /** The same, with the models that it may name. */
   public static Parsed query(String sql, List<?> arguments, Function<String, DecisionTree> models) {
-    return guarded(
-        () -> new Parsed(new QueryRewriter(arguments, models).rewrite(Parser.parse(sql))));
+    return whole(sql, () -> new QueryRewriter(arguments, models));
+  }
+
+  /**
+   * A query that is put together from parts of a change. Each call of the supplier makes a new
+   * tree.
+   */
+  public static Parsed part(Supplier<SqlNode> query, List<?> arguments) {
+    return new Parsed(
+        change -> new QueryRewriter(arguments).rewritePart(change.apply(query.get())),
+        UnaryOperator.identity());
+  }
+
+  /** The statement as it was written, with the queries of those views in place of their names. */
+  public Parsed expanding(Function<String, ViewExpansion.@Nullable Definition> views) {
+    return new Parsed(source, new ViewExpansion(views)::apply);
   }
 
   /** Parses the definition of a new view, with the secrets that it must not have. */
   public static Parsed newView(String sql) {
-    return guarded(
-        () -> new Parsed(new QueryRewriter(List.of()).inView().rewrite(Parser.parse(sql))));
+    return whole(sql, () -> new QueryRewriter(List.of()).inView());
   }
 
   /** Parses the stored definition of a view, none of whose literals is a secret. */
   public static Parsed view(String sql) {
-    return guarded(
-        () -> new Parsed(new QueryRewriter(List.of()).withoutSecrets().rewrite(Parser.parse(sql))));
+    return whole(sql, () -> new QueryRewriter(List.of()).withoutSecrets());
   }
 
   /** Parses a template. */
   public static Parsed template(String sql) {
-    return guarded(() -> new Parsed(new QueryRewriter(null).rewrite(Parser.parse(sql))));
+    return whole(sql, () -> new QueryRewriter(null));
   }
 
   public List<Secret> secrets() {

@@ -51,7 +51,11 @@ public final class FunctionRegistry {
               "STR_TO_DATE STRPTIME PARSE_DATE: TO_DATE(x, 'YYYY-MM-DD')",
               "FROM_UNIXTIME: TO_TIMESTAMP(seconds)",
               "TIME_BUCKET: DATE_BIN(width, x, origin)",
-              "RANDOM RAND GEN_RANDOM_UUID: a bound value, or MD5(id::text) for a shuffled order",
+              "RANDOM RAND: a bound value, or MD5(id::text) for a shuffled order",
+              "GEN_RANDOM_UUID: a bound value, unless it is a new row's DEFAULT or stands in"
+                  + " VALUES",
+              "NEXTVAL CURRVAL LASTVAL: a SERIAL column, and INSERT with RETURNING",
+              "SETVAL: ALTER TABLE t ALTER id RESTART WITH the next number",
               "LEN: LENGTH(x)",
               "INSTR CHARINDEX LOCATE CONTAINS: STRPOS(text, sought)",
               "REGEXP_MATCH REGEXP_MATCHES REGEXP_EXTRACT: REGEXP_SUBSTR(x, pattern)",

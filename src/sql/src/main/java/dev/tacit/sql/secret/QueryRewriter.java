@@ -99,9 +99,14 @@ public final class QueryRewriter {
   }
 
   public Redacted rewrite(SqlNode statement) {
-    SqlNode tree = query(statement);
+    Redacted whole = rewritePart(statement);
     checkArguments();
-    return new Redacted(tree, terms.secrets(), terms.marks, template());
+    return whole;
+  }
+
+  /** For a query that is part of a statement, and so may leave some of its arguments unused. */
+  public Redacted rewritePart(SqlNode part) {
+    return new Redacted(query(part), terms.secrets(), terms.marks, template());
   }
 
   /** The value of an expression, unless it reads a column. */
@@ -116,9 +121,15 @@ public final class QueryRewriter {
     return AggregateRewriter.takes(call) || AggregateRewriter.name(call).equals("GENERATE_SERIES");
   }
 
-  /** Refuses bound values that are left over once the whole statement is rewritten. */
-  public void checkArguments() {
-    if (arguments != null && parameters != arguments.size()) {
+  private void checkArguments() {
+    if (arguments != null) {
+      checkArguments(parameters, arguments);
+    }
+  }
+
+  /** Refuses bound values that are left over, or too few. */
+  public static void checkArguments(int parameters, List<?> arguments) {
+    if (parameters != arguments.size()) {
       throw new TacitException(
           ErrorCode.INVALID_PARAMETER,
           "The statement has "

@@ -1,5 +1,6 @@
 package dev.tacit.sql.split;
 
+import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sql.algebra.Block;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Hands the sources that are read whole to the client, before the rest is split. Each table is one
@@ -42,7 +44,7 @@ public final class Reads {
     for (TableInfo table : sources.values()) {
       columns.put(
           table,
-          table.columns().stream()
+          Stream.concat(table.columns().stream(), Stream.of(TableShape.ROW_NUMBER))
               .filter(column -> named.contains(List.of(table, column.name())))
               .toList());
     }

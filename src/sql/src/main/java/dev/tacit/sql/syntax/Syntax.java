@@ -98,6 +98,14 @@ public final class Syntax {
     }
   }
 
+  /** The column that a sort key names, if that is all it is. */
+  public static @Nullable String sortedColumn(SqlNode key) {
+    if (key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
+      return sortedColumn(((SqlCall) key).operand(0));
+    }
+    return key instanceof SqlIdentifier name && name.isSimple() ? name.getSimple() : null;
+  }
+
   /** Those of the nodes that are not null. */
   public static List<SqlNode> given(@Nullable SqlNode... nodes) {
     return Arrays.stream(nodes).filter(Objects::nonNull).toList();

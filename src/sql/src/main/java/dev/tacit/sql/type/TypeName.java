@@ -76,6 +76,17 @@ public record TypeName(String name, List<Integer> modifiers) {
     return type.sized(Math.min(first, 6));
   }
 
+  /** Of a SERIAL, the type of its numbers. */
+  public Optional<DataType> serial() {
+    return Optional.ofNullable(
+        switch (name) {
+          case "smallserial", "serial2" -> DataType.SMALLINT;
+          case "serial", "serial4" -> DataType.INTEGER;
+          case "bigserial", "serial8" -> DataType.BIGINT;
+          default -> null;
+        });
+  }
+
   /** The type of a column. */
   public DataType stored() {
     DataType type = resolve();
@@ -111,8 +122,7 @@ public record TypeName(String name, List<Integer> modifiers) {
       case "json" -> throw unsupported("JSONB, or TEXT to keep its spelling");
       case "timetz", "time with time zone" -> throw unsupported("TIME or TIMESTAMPTZ");
       case "money" -> throw unsupported("DECIMAL(p,s)");
-      case "serial", "smallserial", "bigserial" ->
-          throw unsupported("BIGINT, and give each row its number");
+
       default ->
           throw unsupported(
               "SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE PRECISION, CHAR(n), VARCHAR,"

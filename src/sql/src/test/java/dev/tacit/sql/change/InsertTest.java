@@ -13,19 +13,24 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class InsertTest {
-  private static Change.Insert parse(String sql, Object... arguments) {
-    return (Change.Insert) Change.parse(sql, Arrays.asList(arguments)).orElseThrow();
+  private static Insert parse(String sql, Object... arguments) {
+    return (Insert) Change.parse(sql, Arrays.asList(arguments)).orElseThrow();
   }
 
-  private static List<String> rows(Change.Insert insert) {
+  private static List<String> rows(Insert insert) {
     return insert.rows().stream()
-        .map(row -> row.stream().map(literal -> literal.value()).toList().toString())
+        .map(
+            row ->
+                row.stream()
+                    .map(literal -> literal == null ? "DEFAULT" : literal.value())
+                    .toList()
+                    .toString())
         .toList();
   }
 
   @Test
   void computesConstantsAndBindsInTextOrder() {
-    Change.Insert insert =
+    Insert insert =
         parse(
             """
             insert INTO Sales (Value, "Note", day) VALUES
@@ -42,15 +47,15 @@ class InsertTest {
         .containsExactly(
             "[-1.50, it's hush, 2024-02-29T00:00]",
             "[42, a, returning, 2020-01-02]",
-            "[null, null, 2024-03-01]");
+            "[DEFAULT, null, 2024-03-01]");
     assertThat(insert.toString()).doesNotContain("hush");
   }
 
   @Test
   void takesRowsOfOneValueAndNoColumnList() {
-    Change.Insert insert = parse("INSERT INTO t VALUES (1), (DEFAULT), (?), ((2 > 1))", "x");
+    Insert insert = parse("INSERT INTO t VALUES (1), (DEFAULT), (?), ((2 > 1))", "x");
     assertThat(insert.columns()).isEmpty();
-    assertThat(rows(insert)).containsExactly("[1]", "[null]", "[x]", "[true]");
+    assertThat(rows(insert)).containsExactly("[1]", "[DEFAULT]", "[x]", "[true]");
   }
 
   @Test
@@ -75,11 +80,8 @@ class InsertTest {
       quoteCharacter = '`',
       textBlock =
           """
-          INSERT INTO t SELECT 777 FROM u                   | UNSUPPORTED       | only VALUES
-          INSERT INTO t VALUES (777) LIMIT 0                | UNSUPPORTED       | only VALUES
-          INSERT INTO t VALUES (777) RETURNING a            | UNSUPPORTED       | RETURNING
-          INSERT INTO t VALUES (777) ON CONFLICT DO NOTHING | UNSUPPORTED       | ON CONFLICT
-          INSERT INTO t VALUES (1, (SELECT 777 FROM u))     | UNSUPPORTED       | subquery
+          INSERT INTO t VALUES (777) ON CONFLICT DO UPDATE SET a = 1 | SYNTAX_ERROR | needs a key
+          INSERT INTO t VALUES (1) RETURNING (SELECT 777)   | UNSUPPORTED       | subquery
           INSERT INTO t VALUES (SUM(777))                   | UNSUPPORTED       | aggregate
           INSERT INTO t VALUES ("hush")                     | INVALID_QUERY     | single quotes
           INSERT INTO t (a, A) VALUES (1, 777)              | INVALID_QUERY     | assigned twice
@@ -87,7 +89,7 @@ class InsertTest {
           INSERT INTO t VALUES (1), (2, 777)                | INVALID_QUERY     | Row 2
           INSERT INTO t VALUES (777 / 0)                    | ARITHMETIC        | Division by zero
           INSERT INTO t VALUES (DATE 'hush')                | INVALID_PARAMETER | column 23
-          INSERT INTO t VALUES (?)                          | INVALID_PARAMETER | No value
+          INSERT INTO t VALUES (?)                          | INVALID_PARAMETER | 0 values
           INSERT INTO s.t VALUES (777)                      | SYNTAX_ERROR      | name of a table
           INSERT INTO t (a INT) VALUES (777)                | SYNTAX_ERROR      | near INT
           INSERT INTO t VALUES (777 'hush')                 | SYNTAX_ERROR      | Line 1

@@ -35,8 +35,17 @@ class ModifyTest {
     return new Snapshot(List.of(new TableInfo("t", 1, 1, columns)));
   }
 
-  private static Change.Modify parse(String sql, Object... arguments) {
-    return (Change.Modify) Change.parse(sql, Arrays.asList(arguments)).orElseThrow();
+  private static Modify parse(String sql, Object... arguments) {
+    return (Modify) Change.parse(sql, Arrays.asList(arguments)).orElseThrow();
+  }
+
+  private static RowChange resolve(Modify modify, Snapshot tables) {
+    return modify.resolve(
+        modify.values(Modify.NO_DEFAULTS),
+        tables,
+        refusal -> {
+          throw refusal;
+        });
   }
 
   private static Expr onRow(Expr expression) {
@@ -47,8 +56,8 @@ class ModifyTest {
   }
 
   /** What the change assigns to the one row, or "kept" if the row does not match. */
-  private static String effect(Change.Modify modify) {
-    RowChange change = modify.resolve(CATALOG);
+  private static String effect(Modify modify) {
+    RowChange change = resolve(modify, CATALOG);
     Evaluator evaluator = new Evaluator(change.secrets());
     Map<String, Object> values = new LinkedHashMap<>();
     change
@@ -89,17 +98,17 @@ class ModifyTest {
     List<String> days = List.of("2024-02-28", "2024-02-29");
     assertThat(effect(parse(sql, 3, null, 9, days))).isEqualTo("{Qty=7, value=null}");
     assertThat(effect(parse(sql, 3, null, 10, days))).isEqualTo("kept");
-    assertRefused(() -> parse(sql, 3), ErrorCode.INVALID_PARAMETER, "No value");
+    assertRefused(() -> parse(sql, 3), ErrorCode.INVALID_PARAMETER, "1 values");
     assertRefused(() -> parse("DELETE FROM t", 777), ErrorCode.INVALID_PARAMETER, "0 parameters");
   }
 
   @Test
   void resolvesAgainstEachSnapshotAfresh() {
-    Change.Modify modify = parse("UPDATE t SET qty = 777 WHERE value = '777'");
-    RowChange first = modify.resolve(CATALOG);
+    Modify modify = parse("UPDATE t SET qty = 777 WHERE value = '777'");
+    RowChange first = resolve(modify, CATALOG);
     RowChange second =
-        modify.resolve(
-            catalog(List.of(new Column("value", DataType.BIGINT, true), COLUMNS.get(0))));
+        resolve(
+            modify, catalog(List.of(new Column("value", DataType.BIGINT, true), COLUMNS.get(0))));
     assertThat(first.secrets().get(0).value()).isEqualTo("777");
     assertThat(second.secrets().get(0).value()).isEqualTo(new BigDecimal(777));
     assertThat(modify + " " + first).doesNotContain("777");
@@ -111,12 +120,7 @@ class ModifyTest {
       quoteCharacter = '`',
       textBlock =
           """
-          UPDATE t SET qty = 777 FROM u                      | UNSUPPORTED       | another table
-          DELETE FROM t USING u WHERE qty = 777              | UNSUPPORTED       | another table
-          DELETE FROM t RETURNING qty                        | UNSUPPORTED       | RETURNING
-          DELETE FROM t WHERE qty IN (SELECT 777 FROM t)     | UNSUPPORTED       | subquery
-          DELETE FROM t WHERE EXISTS (SELECT 777 FROM t)     | UNSUPPORTED       | subquery
-          UPDATE t SET qty = 1 + (SELECT 777 FROM t)         | UNSUPPORTED       | subquery
+          UPDATE t SET qty = 777 FROM t u RETURNING *        | UNSUPPORTED       | changed table alone
           UPDATE t SET qty = CASE WHEN paid THEN MAX(1) END  | UNSUPPORTED       | aggregate
           UPDATE t SET qty = t.*                             | UNSUPPORTED       | whole row
           UPDATE t SET qty = 1, "QTY" = 777                  | INVALID_QUERY     | assigned twice
@@ -133,6 +137,6 @@ class ModifyTest {
           DELETE FROM t; WHERE qty = 777                     | SYNTAX_ERROR      | Line 1
           """)
   void refuses(String sql, ErrorCode code, String text) {
-    assertRefused(() -> parse(sql).resolve(CATALOG), code, text);
+    assertRefused(() -> resolve(parse(sql), CATALOG), code, text);
   }
 }

@@ -21,6 +21,17 @@ class TableParserTest {
     return Change.parse(sql, List.of()).orElseThrow();
   }
 
+  private static ColumnSpec column(
+      String name,
+      DataType type,
+      boolean notNull,
+      Set<Role> roles,
+      String domain,
+      Object min,
+      Object max) {
+    return new ColumnSpec(name, type, notNull, roles, domain, min, max, null, null);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -56,8 +67,8 @@ class TableParserTest {
                 "sales",
                 true,
                 List.of(
-                    new ColumnSpec("id", DataType.INTEGER, true, null, "keys", null, null),
-                    new ColumnSpec(
+                    column("id", DataType.INTEGER, true, null, "keys", null, null),
+                    column(
                         "Net \"Price\"",
                         DataType.decimal(9, 2),
                         false,
@@ -65,8 +76,8 @@ class TableParserTest {
                         null,
                         new BigDecimal("-0.50"),
                         new BigDecimal("777.00")),
-                    new ColumnSpec("day", DataType.DATE, false, Set.of(), null, day, day),
-                    new ColumnSpec(
+                    column("day", DataType.DATE, false, Set.of(), null, day, day),
+                    column(
                         "at",
                         DataType.TIMESTAMPTZ,
                         false,
@@ -74,7 +85,7 @@ class TableParserTest {
                         null,
                         Instant.parse("2020-01-01T00:00:00Z"),
                         Instant.parse("2021-01-01T09:00:00Z")),
-                    new ColumnSpec(
+                    column(
                         "größe",
                         DataType.TEXT.sized(20),
                         false,
@@ -82,7 +93,8 @@ class TableParserTest {
                         null,
                         null,
                         null),
-                    new ColumnSpec("paid", DataType.BOOLEAN, false, null, null, null, null)),
+                    column("paid", DataType.BOOLEAN, false, null, null, null, null)),
+                List.of(),
                 9,
                 192));
     assertThat(create.toString()).doesNotContain("777", "2020");
@@ -91,13 +103,15 @@ class TableParserTest {
   @Test
   void readsTheShortStatements() {
     assertThat(parse("ALTER TABLE T SET (depth = 4)"))
-        .isEqualTo(new Change.AlterTable("t", 4, null));
+        .isEqualTo(new Alteration.Settings("t", 4, null));
     assertThat(parse("ALTER TABLE t ALTER COLUMN c SET ROLES (SUM)"))
-        .isEqualTo(new Change.AlterColumn("t", "c", Set.of(Role.SUM), null));
+        .isEqualTo(new Alteration.ColumnUse("t", "c", Set.of(Role.SUM), null));
     assertThat(parse("alter table t alter \"C\" set domain d;"))
-        .isEqualTo(new Change.AlterColumn("t", "C", null, "d"));
-    assertThat(parse("DROP TABLE IF EXISTS t")).isEqualTo(new Change.Drop("t", true, false));
-    assertThat(parse("DROP TABLE if")).isEqualTo(new Change.Drop("if", false, false));
+        .isEqualTo(new Alteration.ColumnUse("t", "C", null, "d"));
+    assertThat(parse("DROP TABLE IF EXISTS t"))
+        .isEqualTo(new Change.Drop(List.of("t"), Change.Kind.TABLE, true, false));
+    assertThat(parse("DROP TABLE if"))
+        .isEqualTo(new Change.Drop(List.of("if"), Change.Kind.TABLE, false, false));
     assertThat(parse("VACUUM FULL t -- now")).isEqualTo(new Change.Vacuum("t"));
     assertThat(parse("VACUUM \"full\"")).isEqualTo(new Change.Vacuum("full"));
   }
@@ -108,13 +122,11 @@ class TableParserTest {
       quoteCharacter = '`',
       textBlock =
           """
-          CREATE TABLE t (a INT PRIMARY KEY)               | UNSUPPORTED       | Write NOT NULL
-          CREATE TABLE t (a INT, UNIQUE (a))               | UNSUPPORTED       | UNIQUE
-          CREATE TABLE t (a INT REFERENCES u)              | UNSUPPORTED       | DOMAIN
-          CREATE TABLE t (a INT DEFAULT 777)               | UNSUPPORTED       | each INSERT
-          CREATE TABLE t (a INT CHECK (a > 777))           | UNSUPPORTED       | RANGE
+          CREATE TABLE t (a INT REFERENCES u ON UPDATE CASCADE) | UNSUPPORTED  | ON UPDATE
+          CREATE TABLE t (a SERIAL DEFAULT 777)            | INVALID_QUERY     | no DEFAULT
+          CREATE TABLE t (a INT UNIQUE DEFERRABLE)         | UNSUPPORTED       | after each statement
           CREATE TABLE t (a INET)                          | UNSUPPORTED       | column 19: The type INET
-          CREATE TABLE t AS SELECT 777                     | UNSUPPORTED       | List the columns
+          CREATE TABLE t (a INT GENERATED ALWAYS AS (777) STORED) | UNSUPPORTED | in a view
           CREATE TABLE t (a DECIMAL(39))                   | INVALID_QUERY     | 1 to 38
           CREATE TABLE t (a DECIMAL(39))                   | INVALID_QUERY     | 1 to 38
           CREATE TABLE t (a INT, "A" INT)                  | INVALID_QUERY     | declared twice
@@ -132,12 +144,12 @@ class TableParserTest {
           CREATE TABLE t (a INT 'hush')                    | SYNTAX_ERROR      | Line 1, column 23
           CREATE TABLE t (a INT                            | SYNTAX_ERROR      | column 22
           CREATE TABLE t ()                                | SYNTAX_ERROR      | a name
-          CREATE INDEX i ON t (a)                          | SYNTAX_ERROR      | Write TABLE
+          CREATE UNIQUE INDEX i ON t (a) WHERE a > 777     | UNSUPPORTED       | all rows
           ALTER TABLE t SET (depth = 1, depth = 2)         | INVALID_QUERY     | set twice
           ALTER TABLE t SET (depth = 777.5)                | SYNTAX_ERROR      | whole number
           ALTER TABLE t SET (width = 1)                    | SYNTAX_ERROR      | depth or security
-          ALTER TABLE t ADD COLUMN b INT                   | UNSUPPORTED       | new table
-          ALTER TABLE t ALTER a SET NOT NULL               | SYNTAX_ERROR      | DOMAIN or ROLES
+          ALTER TABLE t ALTER a TYPE TEXT USING a          | UNSUPPORTED       | Add a column
+          ALTER TABLE t ALTER a SET STORAGE                | SYNTAX_ERROR      | ROLES
           DROP TABLE t; DROP TABLE u                       | SYNTAX_ERROR      | exactly one
           DROP TABLE t /* open                             | SYNTAX_ERROR      | never closed
           DROP TABLE ""                                    | SYNTAX_ERROR      | a name
@@ -149,7 +161,7 @@ class TableParserTest {
 
   @Test
   void countsLinesAndRefusesBoundValues() {
-    assertRefused(() -> parse("DROP\n/*\n*/ VIEW v"), ErrorCode.SYNTAX_ERROR, "Line 3, column 4");
+    assertRefused(() -> parse("DROP\n/*\n*/ ROLE v"), ErrorCode.SYNTAX_ERROR, "Line 3, column 4");
     assertRefused(
         () -> Change.parse("VACUUM t", List.of(777)), ErrorCode.INVALID_PARAMETER, "no parameters");
   }

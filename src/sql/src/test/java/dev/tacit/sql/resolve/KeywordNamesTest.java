@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sql.parse.Parser;
+import dev.tacit.sql.parse.SqlText;
 import dev.tacit.sql.parse.grammar.GrammarConstants;
+import dev.tacit.sql.syntax.RowStatement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Litmus;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,10 +61,19 @@ class KeywordNamesTest {
         .isEmpty();
   }
 
+  private static SqlNode tree(String sql) {
+    if (!SqlText.changesRows(sql)) {
+      return Parser.parse(sql);
+    }
+    RowStatement change = Parser.change(sql);
+    return new SqlNodeList(
+        List.of(change.target(), change.columns, change.targets, change.values), SqlParserPos.ZERO);
+  }
+
   private static boolean same(String form, String word) {
     try {
-      return Parser.statement(form.replace("@", word))
-          .equalsDeep(Parser.statement(form.replace("@", '"' + word + '"')), Litmus.IGNORE);
+      return tree(form.replace("@", word))
+          .equalsDeep(tree(form.replace("@", '"' + word + '"')), Litmus.IGNORE);
     } catch (TacitException refused) {
       return false;
     }

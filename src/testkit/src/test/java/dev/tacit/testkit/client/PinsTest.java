@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.trust.Lineage;
-import dev.tacit.sdk.trust.TrustRecords;
 import dev.tacit.sdk.vault.Vault;
 import dev.tacit.testkit.InterpretedStore;
 import java.util.stream.IntStream;
@@ -129,7 +128,7 @@ class PinsTest {
   /** As a client on another machine, which has the key and has seen nothing. */
   private void elsewhere(Runnable work) {
     Vault own = store.vault;
-    store.vault = new Vault(store, store, new TrustRecords.Volatile());
+    store.vault = store.newClient(InterpretedStore.NO_LOG);
     work.run();
     store.vault = own;
   }

@@ -8,6 +8,7 @@ import dev.tacit.files.FileOptions;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.change.Autocommit;
 import dev.tacit.sdk.change.ChangeProgress;
 import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.testkit.Answers;
@@ -77,7 +78,7 @@ class RefusedRowsTest {
         .isInstanceOf(TacitException.class);
     assertThat(refused).isEmpty();
     assertThatThrownBy(() -> append(store, "y,s\n11,a\n")).isInstanceOf(TacitException.class);
-    assertThat(refused).containsExactly("read [t]");
+    assertThat(refused).containsExactly("read all");
   }
 
   @Test
@@ -99,15 +100,20 @@ class RefusedRowsTest {
 
   private EncryptedLoad.Outcome append(InterpretedStore store, String csv) throws IOException {
     Path file = Files.writeString(directory.resolve("rows.csv"), csv);
-    return new EncryptedLoad(
-            "t",
-            Content.of(file),
-            FileOptions.DEFAULT,
-            LoadMode.APPEND,
-            "batch",
-            Map.of(),
-            null,
-            null)
-        .run(store.vault, false, ChangeProgress.IGNORED, new Activity());
+    return Autocommit.run(
+        store.vault,
+        ChangeProgress.IGNORED,
+        new Activity(),
+        new EncryptedLoad(
+                "t",
+                Content.of(file),
+                FileOptions.DEFAULT,
+                LoadMode.APPEND,
+                "batch",
+                Map.of(),
+                List.of(),
+                null,
+                null)
+            .prepare(false));
   }
 }

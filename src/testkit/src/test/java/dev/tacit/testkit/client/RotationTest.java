@@ -18,16 +18,14 @@ import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.TestResults;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
-import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.change.Rotation;
 import dev.tacit.sdk.cube.CubeService;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.scan.ScanRunner;
 import dev.tacit.sdk.trust.TrustRecords;
 import dev.tacit.sdk.vault.Dictionary;
-import dev.tacit.sdk.vault.Store;
+import dev.tacit.sdk.vault.TableSource;
 import dev.tacit.sdk.vault.Vault;
-import dev.tacit.sql.change.Change;
 import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.testkit.Answers;
 import dev.tacit.testkit.ContendedStore;
@@ -83,7 +81,8 @@ class RotationTest {
 
     Client(InterpretedKeyring keyring) {
       this.keyring = keyring;
-      this.vault = new Vault(service, keyring, new TrustRecords.Volatile());
+      this.vault =
+          new Vault(service.store, keyring, new TrustRecords.Volatile(), InterpretedStore.NO_LOG);
       this.runner =
           new QueryRunner(
               this,
@@ -95,11 +94,7 @@ class RotationTest {
     }
 
     long change(String sql) {
-      return Changes.run(
-          vault,
-          Change.parse(sql, List.of()).orElseThrow(),
-          ChangeProgress.IGNORED,
-          new Activity());
+      return store.session(vault).change(sql);
     }
 
     QueryResult query(String sql) {
@@ -114,7 +109,7 @@ class RotationTest {
 
     @Override
     public Snapshot snapshot(Activity activity) {
-      return service.snapshot(activity);
+      return service.store.snapshot(activity);
     }
 
     @Override
@@ -217,8 +212,8 @@ class RotationTest {
 
   private Dictionary people(String table, int column) {
     TableInfo listed = snapshot().find(table).orElseThrow();
-    try (Store.Reader reader = other.vault.read(List.of(listed), new Activity())) {
-      return other.vault.open(reader, listed, new Activity()).coding(column).dictionary();
+    try (TableSource.OpenTables opened = other.vault.open(List.of(listed), new Activity())) {
+      return opened.get(table).coding(column).dictionary();
     }
   }
 
@@ -256,7 +251,8 @@ class RotationTest {
     }
     assertThat(states).hasSize(TABLES.size() + 1);
     checkAnswers(other);
-    assertThat(snapshot().tables()).allMatch(snapshot()::isCurrent);
+    assertThat(snapshot().tables())
+        .allMatch(view -> other.vault.isCurrent(view, snapshot(), other.vault, new Activity()));
   }
 
   @Test
@@ -295,7 +291,8 @@ class RotationTest {
     AtomicInteger races = new AtomicInteger();
     rotating.service.onCall =
         call -> {
-          if (call.startsWith("commit ") && !keys.writersWait) {
+          // Until it has the turn, a writer gets in first.
+          if (call.equals("turn") && races.get() < TABLES.size()) {
             // Under different keys, the two tables give one code of their domain to two people.
             String newcomer = "new" + races.incrementAndGet();
             write(payments(2, newcomer));
@@ -326,7 +323,7 @@ class RotationTest {
   }
 
   @Test
-  void aViewThatWasBehindStaysUnused() {
+  void aViewThatWasBehindIsBuiltAgain() {
     other.service.onCall =
         call -> {
           if (call.equals("commit totals")) {
@@ -336,10 +333,7 @@ class RotationTest {
     write("DELETE FROM pay WHERE payee = 'bo'");
     new Client(keys).rotate();
     checkRotatedTo("key1");
-    assertThatThrownBy(() -> other.query("SELECT SUM(n) FROM totals"))
-        .hasMessageContaining("REFRESH MATERIALIZED VIEW");
-    other.query("SELECT payee, COUNT(*) FROM pay GROUP BY 1");
-    assertThat(store.scans).extracting(ScanRequest::table).containsOnly("pay");
+    checkAnswers(other);
   }
 
   @Test

@@ -167,7 +167,8 @@ class InterpretedScanTest {
                     table ->
                         store
                             .vault
-                            .open(store.read(Map.of(), new Activity()), table, new Activity())
+                            .open(List.of(table), new Activity())
+                            .get(table.name())
                             .coding(0)
                             .dictionary()
                             .values()))

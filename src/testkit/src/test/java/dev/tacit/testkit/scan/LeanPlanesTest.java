@@ -9,14 +9,12 @@ import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.sdk.QueryResult;
-import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
-import dev.tacit.sdk.change.Changes;
 import dev.tacit.sdk.trust.TrustRecords;
 import dev.tacit.sdk.vault.Vault;
-import dev.tacit.sql.change.Change;
 import dev.tacit.sql.type.SessionZone;
 import dev.tacit.testkit.Answers;
+import dev.tacit.testkit.InterpretedSession;
 import dev.tacit.testkit.InterpretedStore;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -171,16 +169,15 @@ class LeanPlanesTest {
 
   private List<String> notes(String sql) {
     List<String> notes = new ArrayList<>();
-    Changes.run(
-        store.vault,
-        Change.parse(sql, List.of()).orElseThrow(),
+    InterpretedSession session = store.session(store.vault);
+    session.progress =
         new ChangeProgress() {
           @Override
           public void note(String sentence) {
             notes.add(sentence);
           }
-        },
-        new Activity(store.clock));
+        };
+    session.change(sql);
     return notes;
   }
 

@@ -89,6 +89,7 @@ class ScanPlanTest {
     return new PathPlanner(
             query,
             Map.of("t", table),
+            Map.of(),
             List.of(),
             Map.of(),
             new PathOptions(null, false, ReadLimit.NOTHING, Set.of(AccessPath.SCAN)),

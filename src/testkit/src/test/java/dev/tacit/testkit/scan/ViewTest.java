@@ -3,7 +3,6 @@ package dev.tacit.testkit.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.error.ErrorCode;
@@ -11,7 +10,6 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.reference.PlainDatabase;
-import dev.tacit.reference.Remedy;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sql.type.SessionZone;
@@ -180,9 +178,9 @@ class ViewTest {
         .isPositive();
     store.onRequest = request -> {};
     check("SELECT COUNT(*) FROM f", "f");
-    TacitException stale =
-        catchThrowableOfType(TacitException.class, () -> store.query("SELECT SUM(n) FROM rolled"));
-    assertThat(Remedy.apply(stale, store::change)).hasValue("REFRESH MATERIALIZED VIEW \"rolled\"");
+    assertThat(Answers.rows(store.query("SELECT SUM(n) FROM rolled")))
+        .hasToString(reference.query("SELECT COUNT(*) FROM f").toString());
+    store.change("REFRESH MATERIALIZED VIEW rolled");
     check("SELECT COUNT(*) FROM f", "rolled");
   }
 
@@ -204,7 +202,12 @@ class ViewTest {
     }
     assertThat(requests.get(0)).isEqualTo(requests.get(1));
     assertThat(store.snapshot(new Activity()))
-        .matches(snapshot -> snapshot.tables().stream().allMatch(snapshot::isCurrent));
+        .matches(
+            snapshot ->
+                snapshot.tables().stream()
+                    .allMatch(
+                        view ->
+                            store.vault.isCurrent(view, snapshot, store.vault, new Activity())));
   }
 
   @ParameterizedTest

@@ -91,6 +91,16 @@ public record Polynomial(Map<Monomial, Function<Owner, BigDecimal>> terms) {
     return new Polynomial(sum);
   }
 
+  /** Those whose masks or codes it has. */
+  public Stream<Integer> sources() {
+    return terms.keySet().stream()
+        .flatMap(
+            term ->
+                Stream.concat(
+                    term.masks.stream().map(Mark::source),
+                    term.codes.stream().map(ColumnRef::source)));
+  }
+
   public Polynomial plus(Polynomial other) {
     return sum(Stream.of(this, other));
   }

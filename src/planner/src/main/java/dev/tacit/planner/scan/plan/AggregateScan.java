@@ -1,6 +1,7 @@
 package dev.tacit.planner.scan.plan;
 
 import dev.tacit.planner.scan.column.GroupKey;
+import dev.tacit.planner.scan.column.Products;
 import dev.tacit.planner.scan.owner.Owner;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.protocol.plan.Optimization;
@@ -10,6 +11,7 @@ import dev.tacit.sql.algebra.Expr.ColumnRef;
 import dev.tacit.sql.type.NumberTypes;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,31 +33,51 @@ public record AggregateScan(
   /**
    * The work on one table. Its groups are the combinations of the keys' positions.
    *
+   * @param where the conditions on it alone
    * @param rounds one, whose results are the measures of each group; or those of a descent
    */
   public record Side(
       int source,
+      List<Expr> where,
       List<GroupKey> keys,
       int groups,
       List<Pass> rounds,
-      @Nullable ColumnRef descended) {}
+      @Nullable ColumnRef descended) {
+    /** The row with the keys of a group. */
+    public Owner at(Owner row, int group) {
+      Owner keyed = row;
+      for (int i = keys.size() - 1, rest = group; i >= 0; rest /= keys.get(i--).extent()) {
+        keyed = keys.get(i).at(keyed, rest % keys.get(i).extent());
+      }
+      return keyed;
+    }
+  }
 
   /**
    * The scans that give {@code width} results for each group.
    *
    * @param shift in a descent, the results count the codes by their bits from here up
    */
-  public record Pass(List<Scan> scans, Optimization optimization, int width, int shift) {}
+  public record Pass(
+      List<Scan> scans, Products products, Optimization optimization, int width, int shift) {}
 
-  /** A count or sum, of that type. */
-  public record Total(List<Term> terms, DataType type) {
+  /**
+   * A count or sum.
+   *
+   * @param sources those whose rows do more for it than count
+   */
+  public record Total(List<Term> terms, Expr.Aggregation aggregate, Set<Integer> sources) {
+    private DataType type() {
+      return aggregate.type();
+    }
+
     /** False for a quotient, whose digits after the point depend on the values. */
     public boolean fixed() {
-      return type.scale() < NumberTypes.QUOTIENT.scale();
+      return type().scale() < NumberTypes.QUOTIENT.scale();
     }
 
     public int scale() {
-      return fixed() ? type.scale() : 0;
+      return fixed() ? type().scale() : 0;
     }
   }
 
@@ -64,6 +86,17 @@ public record AggregateScan(
 
   /** A measure times two to the power of {@code shift}. */
   public record Limb(int measure, int shift) {}
+
+  /** All that the owner may evaluate on a row. */
+  public List<Expr> computed() {
+    return Stream.of(
+            across.stream(),
+            keys.stream(),
+            totals.stream().flatMap(total -> total.aggregate.args().stream()),
+            Stream.ofNullable(extreme))
+        .<Expr>flatMap(values -> values)
+        .toList();
+  }
 
   public Stream<Pass> passes() {
     return sides.stream().flatMap(side -> side.rounds.stream());

@@ -41,6 +41,11 @@ public record Lookup(
   /** The fetch of up to so many pages of one run. */
   public record Run(PageFetch fetch, int pages) {}
 
+  /** The most of those that can be stored ones. */
+  public long storedCap() {
+    return Math.min(cap, table.rows());
+  }
+
   @Override
   public AccessPath path() {
     return AccessPath.LOOKUP;

@@ -27,17 +27,19 @@ public record RowPages(List<ColumnRef> columns, List<Expr> residual, @Nullable P
             .flatMap(value -> Expressions.columns(value).stream())
             .distinct()
             .toList();
-    if (columns.isEmpty() || table.rows() == 0) {
-      return Optional.of(new RowPages(columns, residual, null));
-    }
+
     // In the table's order, so that all statements on these columns share the encoded pages.
     List<FileName> files =
         columns.stream()
             .map(column -> table.indexOf(column.name()))
+            .filter(column -> column != table.rowNumber())
             .distinct()
             .sorted()
             .map(FileName::cells)
             .toList();
+    if (files.isEmpty() || table.rows() == 0) {
+      return Optional.of(new RowPages(columns, residual, null));
+    }
     return PageFetch.cheapest(table, ring, files, most)
         .map(fetch -> new RowPages(columns, residual, fetch));
   }

@@ -12,9 +12,18 @@ import java.util.stream.Stream;
  *
  * @param steps each step on such tables, by its number
  * @param explainer says how the optimizer came to one of those
+ * @param lastResort whether it is slow or may fail on what it finds, since the quick plan reads too
+ *     much
  */
 public record ScanPlan(
-    Query query, Map<Integer, PlannedStep> steps, IntFunction<Explained> explainer) {
+    Query query,
+    Map<Integer, PlannedStep> steps,
+    IntFunction<Explained> explainer,
+    boolean lastResort) {
+  public ScanPlan asLastResort() {
+    return new ScanPlan(query, steps, explainer, true);
+  }
+
   public Stream<Scan> scans() {
     return steps.values().stream()
         .flatMap(

@@ -55,6 +55,7 @@ public sealed interface StepPlan permits StepPlan.Aggregates, StepPlan.Read, Row
 
     public long bytes() {
       return Stream.concat(columns.stream(), Stream.of(table.columns().size()))
+          .filter(column -> column != table.rowNumber())
           .mapToLong(column -> PageLayout.of(table, FileName.cells(column)).bytes())
           .sum();
     }

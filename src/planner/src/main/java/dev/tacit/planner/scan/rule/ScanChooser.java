@@ -5,6 +5,7 @@ import dev.tacit.planner.rel.Depth;
 import dev.tacit.planner.rel.EvaluateIndependently;
 import dev.tacit.planner.rel.Rows;
 import dev.tacit.planner.scan.column.AxisEntry;
+import dev.tacit.planner.scan.column.Products;
 import dev.tacit.planner.scan.column.RowValue;
 import dev.tacit.planner.scan.column.StoredColumns;
 import dev.tacit.planner.scan.mask.Conditions;
@@ -50,9 +51,9 @@ public final class ScanChooser {
   private final List<RowValue> masks;
 
   /** Some scans, and how the optimizer came to them. */
-  public record Chosen(List<Scan> scans, Optimization optimization) {
+  public record Chosen(List<Scan> scans, Products products, Optimization optimization) {
     public AggregateScan.Pass pass(int width, int shift) {
-      return new AggregateScan.Pass(scans, optimization, width, shift);
+      return new AggregateScan.Pass(scans, products, optimization, width, shift);
     }
   }
 
@@ -96,6 +97,8 @@ public final class ScanChooser {
                       best ->
                           new Chosen(
                               best.scans,
+                              new Products(
+                                  Stream.concat(masks.stream(), more.stream()).toList(), axes),
                               new Optimization(
                                   Optimized.text(best.plan),
                                   Stream.concat(totals.rules().stream(), best.rules.stream())

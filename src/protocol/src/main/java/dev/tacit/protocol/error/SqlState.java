@@ -1,0 +1,30 @@
+package dev.tacit.protocol.error;
+
+/** The failures for which PostgreSQL has a finer SQLSTATE than that of their {@link ErrorCode}. */
+public enum SqlState {
+  ROW_AFFECTED_TWICE("21000"),
+  TEXT_TOO_LONG("22001"),
+  NUMBER_OUT_OF_RANGE("22003"),
+  NOT_NULL_VIOLATION("23502"),
+  FOREIGN_KEY_VIOLATION("23503"),
+  UNIQUE_VIOLATION("23505"),
+  CHECK_VIOLATION("23514"),
+  READ_ONLY_TRANSACTION("25006"),
+  NO_TRANSACTION("25P01"),
+  FAILED_TRANSACTION("25P02"),
+  DEPENDENT_OBJECTS("2BP01"),
+  UNKNOWN_SAVEPOINT("3B001"),
+  DUPLICATE_COLUMN("42701"),
+  DUPLICATE_OBJECT("42710"),
+  WRONG_OBJECT_TYPE("42809"),
+  INVALID_FOREIGN_KEY("42830"),
+  GENERATED_ALWAYS("428C9"),
+  NO_SUCH_KEY("42P10"),
+  INVALID_DEFINITION("42P16");
+
+  final String code;
+
+  SqlState(String code) {
+    this.code = code;
+  }
+}
