@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 /**
  * Kills the service with SIGKILL at a random moment of a load, an append, an update, a rotation or
  * a query, and then checks both tables. Every other client gives up at once, and the rest wait for
- * the service and must finish their work exactly once.
+ * the service and must finish their work exactly once. Three in four kills are those of {@link
+ * WriteKills}.
  */
 public final class CrashDrill {
   private static final List<String> TABLES = List.of("open", "sealed");
@@ -46,6 +47,7 @@ public final class CrashDrill {
   private final DrillService service;
   private final Path file;
   private final Random random;
+  final WriteKills writes;
   private final Map<String, Ledger> acknowledged = new ConcurrentHashMap<>();
   private final Map<String, Ledger> attempted = new ConcurrentHashMap<>();
 
@@ -59,13 +61,14 @@ public final class CrashDrill {
     this.service = service;
     this.file = scratch.resolve("rows.csv");
     this.random = new Random(seed);
+    this.writes = new WriteKills(service, random, faults);
     try (TacitClient client = connect(0)) {
       TABLES.forEach(table -> perform(client, Work.LOAD, table));
     }
   }
 
   public static void main(String[] args) throws Exception {
-    int runs = args.length > 0 ? Integer.parseInt(args[0]) : 100;
+    int runs = args.length > 0 ? Integer.parseInt(args[0]) : 200;
     Targets targets = new Targets();
     try (Scratch scratch = new Scratch();
         DrillService service =
@@ -76,17 +79,25 @@ public final class CrashDrill {
                 SHORT_LEASES)) {
       CrashDrill drill = new CrashDrill(service, scratch.directory(), 1);
       for (int run = 0; run < runs; run++) {
-        System.err.println("Run " + (run + 1) + ": " + drill.run(run));
+        System.err.println("Run " + (run + 1) + ": " + drill.kill(run));
       }
       int orphans = drill.orphans(scratch.directory().resolve("data/blobs"));
       drill.faults.forEach(System.out::println);
       System.out.printf(
           "%d kills; %d calls failed at once, and %d went on after the restart%n",
           runs, drill.interrupted, drill.resumed);
+      System.out.println("Kills before the call had ended: " + drill.writes.hits);
       targets.atMost("Lost, partial or wrong", drill.faults.size(), 0, "");
       targets.atMost("Orphans after their lease", orphans, 0, "");
     }
     System.exit(targets.exitStatus());
+  }
+
+  /** Of every eight, four are of clients, and two of the service in their commits and folds. */
+  private String kill(int number) throws IOException, InterruptedException {
+    return number % 4 == 0
+        ? run(number / 4)
+        : writes.run(number % 4 > 1, number / 4 % 2 == 1, number / 8 % 2 * IDLE_SECONDS);
   }
 
   /**
@@ -208,6 +219,7 @@ public final class CrashDrill {
     try (TacitClient client = connect(0)) {
       TABLES.forEach(client::drop);
     }
+    writes.drop();
     IntSupplier left =
         () ->
             Stream.of("default/tables", ".drafts")

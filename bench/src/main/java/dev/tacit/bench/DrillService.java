@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /**
@@ -101,6 +102,13 @@ final class DrillService implements AutoCloseable {
     process.toHandle().destroyForcibly();
     process.onExit().join();
     process = launch();
+  }
+
+  /** For a client that is killed too. */
+  List<String> clientOptions() {
+    return Stream.concat(
+            SHORT_LIVED.stream(), Stream.of("-Djava.io.tmpdir=" + scratch.resolve("tmp")))
+        .toList();
   }
 
   long pid() {

@@ -8,9 +8,7 @@ import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.LoadResult;
 import dev.tacit.sdk.TacitClient;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -26,20 +24,13 @@ public final class LoadProcess {
   record Cost(long rows, double seconds, double cpu, long peakBytes) {}
 
   static Cost run(StorageRun run, boolean encrypted, String table, Path file) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(
-        List.of(
-            "-Xms" + HEAP_MB + "m",
-            "-Xmx" + HEAP_MB + "m",
-            "-XX:+AlwaysPreTouch",
-            "-cp",
-            System.getProperty("java.class.path"),
-            LoadProcess.class.getName(),
-            Boolean.toString(encrypted),
+    List<String> command =
+        Programs.java(
+            List.of("-Xms" + HEAP_MB + "m", "-Xmx" + HEAP_MB + "m", "-XX:+AlwaysPreTouch"),
+            LoadProcess.class,
+            encrypted,
             table,
-            file.toString()));
+            file);
     String line = Programs.output(command, run.service().variables(StorageRun.USER)).get(0);
     System.err.println(table + ": " + line);
     return Json.read(line.getBytes(UTF_8), Cost.class, ErrorCode.BAD_REPLY);

@@ -17,6 +17,8 @@ class CrashDrillTest {
       for (int run : new int[] {0, 11, 12, 18, 19}) {
         drill.run(run);
       }
+      drill.writes.run(true, true, 0);
+      drill.writes.run(false, false, 60);
       assertThat(drill.faults).isEmpty();
       assertThat(drill.resumed).isEqualTo(2);
     }
