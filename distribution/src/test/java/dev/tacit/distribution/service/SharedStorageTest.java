@@ -145,6 +145,26 @@ class SharedStorageTest {
   }
 
   @Test
+  void aTransactionCommitsOnTopOfAnotherThroughEitherReplica() throws IOException {
+    try (WireRecorder balancer = new WireRecorder(one.service.uri(), two.service.uri());
+        TacitClient client = one.connect(balancer.uri());
+        TacitClient other = one.connect(balancer.uri())) {
+      client.execute("CREATE TABLE logged (x SERIAL PRIMARY KEY ROLES ())");
+      client.transaction(
+          session -> {
+            session.execute("INSERT INTO logged DEFAULT VALUES");
+            return other.execute("INSERT INTO logged DEFAULT VALUES");
+          });
+      assertThat(total(other, "logged")).isEqualTo("[[2, 3]]");
+      other.execute("VACUUM logged");
+      assertThat(total(client, "logged")).isEqualTo("[[2, 3]]");
+      assertThat(balancer.drain())
+          .anyMatch(exchange -> exchange.line().startsWith("PUT /v1/turns"));
+      client.drop("logged");
+    }
+  }
+
+  @Test
   void appendsThroughBothReplicasAreAllKept() throws IOException {
     one.load("race", "x\n1\n");
     Path row = one.file("x\n1\n");
