@@ -131,7 +131,7 @@ public final class Workspace {
   }
 
   public TableInfo listed(String name) {
-    return snapshot().find(name).orElseThrow(() -> TableInfo.unknown(name));
+    return snapshot().require(name);
   }
 
   public TableKey newKey(int security, int depth) {

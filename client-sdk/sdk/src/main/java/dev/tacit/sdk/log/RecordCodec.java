@@ -86,7 +86,7 @@ public final class RecordCodec {
    * The size of a record of so many slots, whatever its numbers and times are, unless its texts are
    * very long.
    */
-  public static long usualBytes(LogSize size, TableShape table) {
+  private static long usualBytes(LogSize size, TableShape table) {
     long row = table.columns().stream().mapToLong(RecordCodec::room).sum();
     // An old row, and so its new form, may be the longest that is stored.
     long longest =

@@ -143,7 +143,7 @@ public final class SessionWriter {
   public List<String> declarations(String name, Activity activity) {
     return read(
         state -> {
-          TableInfo table = state.snapshot().find(name).orElseThrow(() -> TableInfo.unknown(name));
+          TableInfo table = state.snapshot().require(name);
           return table.encryption() == null
               ? List.of()
               : DeclarationText.of(state.outline(table, activity));

@@ -31,6 +31,10 @@ public record Snapshot(
     this(tables, null, Map.of());
   }
 
+  public TableInfo require(String name) {
+    return find(name).orElseThrow(() -> TableInfo.unknown(name));
+  }
+
   public LogHead log(String table) {
     return logs.getOrDefault(table, LogHead.EMPTY);
   }

@@ -58,7 +58,7 @@ public final class Modify implements Change {
     Resolved resolved = values.resolve(snapshot);
     List<Secret> secrets = resolved.bind(values.secrets());
     Block rows = resolved.block();
-    TableInfo info = snapshot.find(table()).orElseThrow(() -> TableInfo.unknown(table()));
+    TableInfo info = snapshot.require(table());
     Map<String, Expr> assignments = new LinkedHashMap<>();
     syntax
         .assigned(info, rows.outputs(), secrets, refused)

@@ -159,7 +159,7 @@ final class RowSyntax {
    */
   Map<Integer, DataType> parameters(Parsed select, Snapshot snapshot) {
     Block rows = select.resolve(snapshot).block();
-    TableInfo info = snapshot.find(table).orElseThrow(() -> TableInfo.unknown(table));
+    TableInfo info = snapshot.require(table);
     Map<Integer, DataType> types = new HashMap<>(ComparedTypes.in(rows.walk()).types());
     List<String> names = targets(statement.targets);
     for (int i = 0; i < names.size(); i++) {

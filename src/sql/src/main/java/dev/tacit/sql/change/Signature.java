@@ -35,7 +35,7 @@ public record Signature(Map<Integer, DataType> parameters, List<Column> columns)
     Change change = Change.parse(sql, arguments).orElse(null);
     if (change instanceof Insert insert) {
       Snapshot tables = snapshot.get();
-      TableInfo table = find(tables, insert);
+      TableInfo table = tables.require(insert.table());
       Map<Integer, DataType> types = new HashMap<>(InsertParser.parameters(sql, insert, table));
       Optional.ofNullable(insert.query())
           .ifPresent(query -> types.putAll(of(views.apply(query.get()), tables).parameters));
@@ -45,17 +45,14 @@ public record Signature(Map<Integer, DataType> parameters, List<Column> columns)
     } else if (change instanceof Modify modify) {
       Snapshot tables = snapshot.get();
       return new Signature(
-          modify.parameters(views, tables), returned(modify.returning, find(tables, modify)));
+          modify.parameters(views, tables),
+          returned(modify.returning, tables.require(modify.table())));
     } else if (change != null || SqlText.controlsTransaction(sql)) {
       return new Signature(Map.of(), List.of());
     }
     Parsed parsed = Parsed.query(sql, arguments, models);
     Snapshot tables = snapshot.get();
     return of(views.apply(parsed), tables);
-  }
-
-  private static TableInfo find(Snapshot snapshot, Change change) {
-    return snapshot.find(change.table()).orElseThrow(() -> TableInfo.unknown(change.table()));
   }
 
   private static List<Column> returned(@Nullable Returning clause, TableInfo table) {
