@@ -68,7 +68,7 @@ func (f *planeFiles) Read(operand, level int, unpack func(tag uint64, data []byt
 		err = unpack(plane.Tag, (*buffer)[:count])
 	}
 	if err != nil {
-		return guard.Fail(guard.DamagedChunk, "%s is damaged: a plane %v. Restore the file from a backup, or load the table again with --replace", plane.Label, err)
+		return guard.Fail(guard.DamagedChunk, "%s is damaged: a plane %v. Restore the file from a backup, or load the table again with --replace. Drop a cube, and prepare it again", plane.Label, err)
 	}
 	return nil
 }

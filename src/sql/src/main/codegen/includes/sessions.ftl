@@ -86,8 +86,10 @@ SettingStatement.Name SessionSetting() : { String name = ""; }
         ( <IDENTIFIER> | <ALL> ) { name = token.image; }
         [ <DOT> <IDENTIFIER> { name += "." + token.image; } ]
         {
-            if (!name.equalsIgnoreCase("tacit.max_read")) {
-                refuse("A session has two settings. Write SET TIME ZONE 'UTC', or SET tacit.max_read = 64.");
+            if (name.equalsIgnoreCase("tacit.gate")) {
+                return SettingStatement.Name.GATE;
+            } else if (!name.equalsIgnoreCase("tacit.max_read")) {
+                refuse("A session has three settings. Write SET TIME ZONE 'UTC', SET tacit.max_read = 64, or SET tacit.gate = on.");
             }
             return SettingStatement.Name.MAX_READ;
         }
@@ -98,7 +100,7 @@ void SettingWord(List<String> words) : { SqlIdentifier name; }
 {
     <QUOTED_STRING> { words.add(token.image.substring(1)); }
 |
-    ( <PLUS> | <MINUS> | <UNSIGNED_INTEGER_LITERAL> | <DECIMAL_NUMERIC_LITERAL> )
+    ( <PLUS> | <MINUS> | <UNSIGNED_INTEGER_LITERAL> | <DECIMAL_NUMERIC_LITERAL> | <ON> | <TRUE> | <FALSE> )
     { words.add(token.image); }
 |
     name = SimpleIdentifier() { words.add(name.getSimple()); }

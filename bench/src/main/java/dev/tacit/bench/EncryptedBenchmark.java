@@ -50,7 +50,7 @@ public final class EncryptedBenchmark {
                 EncryptedLineitem table =
                     new EncryptedLineitem(
                         Checkout.LAUNCHER, scratch.directory().resolve("table"), random)) {
-              Load load = table.load(scale, List.of());
+              Load load = table.load(scale);
               if (scale == arguments.scale()) {
                 try (Turns turns = new Turns(table, load, scratch.directory())) {
                   measureLargest(turns);

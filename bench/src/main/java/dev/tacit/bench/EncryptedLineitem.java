@@ -56,8 +56,7 @@ final class EncryptedLineitem implements AutoCloseable {
     this.plain = new PlainDatabase();
   }
 
-  /** Loads the table, and then runs the statements. */
-  Load load(double scale, List<String> statements) throws IOException, SQLException {
+  Load load(double scale) throws IOException, SQLException {
     System.err.printf(Locale.ROOT, "Loading %s at scale factor %.4f%n", TABLE, scale);
     Path file = Tpch.generate(TABLE, scale, directory);
     Tpch.load(TABLE, file, plain);
@@ -66,7 +65,7 @@ final class EncryptedLineitem implements AutoCloseable {
       long start = System.nanoTime();
       long rows = owner.loadEncrypted(TABLE, file, Tpch.ENCRYPTED_LINEITEM).rows();
       double seconds = (System.nanoTime() - start) / 1e9;
-      statements.forEach(owner::execute);
+
       Map<String, Long> sizes = service.blobBytes();
       return new Load(
           rows,

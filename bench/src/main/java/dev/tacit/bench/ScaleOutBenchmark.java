@@ -37,7 +37,7 @@ public final class ScaleOutBenchmark {
             new EncryptedLineitem(
                 Checkout.LAUNCHER, scratch.directory().resolve("table"), new Random(SEED));
         LocalSpark spark = new LocalSpark(Checkout.ROOT, scratch.directory().resolve("spark"))) {
-      EncryptedLineitem.Load load = table.load(scale, List.of());
+      EncryptedLineitem.Load load = table.load(scale);
       spark.start(3);
       try (Turns turns = new Turns(table, load, scratch.directory())) {
         for (Trials setUp :

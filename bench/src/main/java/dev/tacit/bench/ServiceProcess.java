@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 /** {@code tacit serve} in a process of its own, so that its memory is its own. */
 final class ServiceProcess implements AutoCloseable {
 
-  private final Path launcher;
   private final Path scratch;
   private final Process process;
   private final URI uri;
@@ -35,7 +34,7 @@ final class ServiceProcess implements AutoCloseable {
 
   ServiceProcess(Path launcher, Path scratch, Map<String, String> variables, String... options)
       throws IOException {
-    this.launcher = launcher;
+
     this.scratch = scratch;
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -77,19 +76,6 @@ final class ServiceProcess implements AutoCloseable {
 
   Api api() throws IOException {
     return new Api(uri, token());
-  }
-
-  /** Runs a file of statements through {@code tacit sql}, with that user's keyring. */
-  void runScript(String user, Path script) throws IOException {
-    ProcessBuilder command =
-        new ProcessBuilder(launcher.toString(), "sql")
-            .redirectInput(script.toFile())
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(ProcessBuilder.Redirect.INHERIT);
-    command.environment().putAll(variables(user));
-    if (command.start().onExit().join().exitValue() != 0) {
-      throw new IOException("A statement of " + script + " failed");
-    }
   }
 
   /** The current manifest of an encrypted table. */

@@ -21,6 +21,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -88,6 +89,7 @@ final class DemoCommand implements Callable<Integer> {
                       requireNonNull(others.get(name))));
       showEncrypted(client, scratch, random);
       showLookup(client, scratch, random);
+      showPrepared(client, random);
     } finally {
       FileSystemUtils.deleteRecursively(scratch);
     }
@@ -149,6 +151,23 @@ final class DemoCommand implements Callable<Integer> {
                 + " o_orderkey = "
                 + (32 * random.nextLong(rows / 8) + 1);
     show(client, "A lookup by key in an encrypted table", "owner", byKey.get(), byKey.get());
+  }
+
+  private void showPrepared(TacitClient client, Random random) {
+    PrintWriter out = terminal.out();
+    out.printf(
+        "%nThe owner prepares a query on those orders once. Its time then follows its columns'"
+            + " domains, and not the rows.%n");
+    out.flush();
+    Supplier<String> since =
+        () ->
+            "SELECT o_orderpriority, COUNT(*), SUM(o_totalprice)\n"
+                + "FROM orders\n"
+                + "WHERE o_orderdate >= DATE '"
+                + LocalDate.of(1993, 1, 1).plusDays(random.nextInt(1500))
+                + "'\nGROUP BY o_orderpriority ORDER BY o_orderpriority";
+    client.cubes().prepare(ChangeReport.ofLoad(terminal), List.of(since.get()));
+    show(client, "A prepared query on an encrypted table", "owner", since.get(), since.get());
   }
 
   private void show(

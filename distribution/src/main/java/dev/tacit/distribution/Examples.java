@@ -35,6 +35,8 @@ final class Examples {
       tacit sql --format csv < report.sql > report.csv
       tacit explain "SELECT SUM(amount) FROM sales WHERE city = 'Oslo'"
       tacit prepare "SELECT SUM(amount) FROM sales WHERE city = 'any'"
+      tacit prepare < queries.sql
+      tacit prepare --list
       tacit tables
       tacit tables --format json
       tacit describe sales

@@ -2,6 +2,7 @@ package dev.tacit.cli;
 
 import dev.tacit.sdk.ChangeEstimate;
 import dev.tacit.sdk.ChangeListener;
+import dev.tacit.sdk.PreparedCube;
 import java.io.PrintWriter;
 import java.util.List;
 
@@ -83,6 +84,16 @@ public final class ChangeReport implements ChangeListener {
       }
     }
     err.println("To upload: " + Sizes.bytes(total));
+  }
+
+  @Override
+  public synchronized void cubePlanned(PreparedCube cube) {
+    total = cube.bytes();
+    shownSteps = 0;
+    terminal
+        .err()
+        .println(
+            "Cube " + cube.id() + " (" + cube.layout() + "), to upload: " + Sizes.bytes(total));
   }
 
   private static String part(long bytes) {

@@ -25,7 +25,7 @@ public final class ExplainCommand implements Runnable {
       description = "The cap on a table's rows, for a query without LIMIT (default: 1000).")
   private @Nullable Integer maxRows;
 
-  @Mixin private ReadOption reads = new ReadOption();
+  @Mixin private PathFlags paths = new PathFlags();
 
   @Option(
       names = "--plan",
@@ -53,7 +53,7 @@ public final class ExplainCommand implements Runnable {
           "--plan shows a query without pages. Leave out --plan or --stream.");
     }
     PrintWriter out = terminal.out();
-    try (TacitClient client = reads.connect(terminal)) {
+    try (TacitClient client = paths.connect(terminal)) {
       if (maxRows != null) {
         client.setMaxRows(maxRows);
       }
@@ -67,7 +67,10 @@ public final class ExplainCommand implements Runnable {
             "Step %d of %d%n  Template: %s%n", i + 1, explanation.steps().size(), step.template());
         out.println("  Path: " + step.path());
         if (step.planBytes() > 0) {
-          out.println("  Plan: " + Sizes.bytes(step.planBytes()) + ", downloaded once");
+          out.println(
+              (step.path().equals("cube") ? "  Outline: " : "  Plan: ")
+                  + Sizes.bytes(step.planBytes())
+                  + ", downloaded once");
         }
         for (int round = 0; round < step.rounds().size(); round++) {
           out.println("  Round " + (round + 1) + ": " + describe(step.rounds().get(round)));
@@ -75,6 +78,7 @@ public final class ExplainCommand implements Runnable {
         out.println("  The client learns:");
         step.clientLearns().forEach(fact -> out.println("    - " + fact));
       }
+      explanation.notes().forEach(out::println);
       out.println("Keys: " + Sizes.bytes(explanation.keyBytes()) + ", uploaded once");
       if (!explanation.encrypted()) {
         out.println(

@@ -33,7 +33,7 @@ public final class SqlCommand implements Callable<Integer> {
               + " server picks from a table, and no limit on groups or reads).")
   private @Nullable Long maxRows;
 
-  @Mixin private ReadOption reads = new ReadOption();
+  @Mixin private PathFlags paths = new PathFlags();
 
   @Option(
       names = "--verify",
@@ -64,7 +64,7 @@ public final class SqlCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     boolean succeeded = true;
-    try (TacitClient client = reads.connect(terminal)) {
+    try (TacitClient client = paths.connect(terminal)) {
       Session session = new Session(client, terminal, output.format, maxRows, mode());
       // A signal ends the process, and closing the client cancels its query on the service.
       Thread cancel = new Thread(client::close);

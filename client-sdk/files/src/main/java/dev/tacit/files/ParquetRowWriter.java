@@ -2,21 +2,12 @@ package dev.tacit.files;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
-import dev.tacit.protocol.table.DataType;
-import dev.tacit.protocol.table.Declared;
-import dev.tacit.protocol.table.Values;
 import dev.tacit.protocol.wire.FileTypes;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,11 +16,9 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionBuilder;
@@ -89,39 +78,13 @@ final class ParquetRowWriter implements RowWriter {
     @Nullable Object[] values = new Object[columns.size()];
     for (int i = 0; i < values.length; i++) {
       Object value = row.get(i);
-      values[i] = value instanceof Number number ? held(number, columns.get(i)) : value;
+      values[i] = DuckDbVectors.held(value, columns.get(i));
       characters += value instanceof String text ? text.length() : 0;
     }
     batch.add(values);
     if (batch.size() == BATCH_ROWS || characters > BATCH_CHARACTERS) {
       handOver();
     }
-  }
-
-  /** Parquet has no decimal without a scale, so a NUMERIC is its text. */
-  private static Object held(Number number, Column column) {
-    DataType type = column.type();
-    if (type.floating()) {
-      return number.doubleValue();
-    }
-    BigDecimal exact =
-        number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());
-    if (type.is(Declared.NUMERIC)) {
-      return exact.toPlainString();
-    } else if (type.kind() == DataType.Kind.INTEGER
-        && exact.toBigInteger().bitLength() < Long.SIZE) {
-      return exact.longValue();
-    } else if (type.kind() == DataType.Kind.DECIMAL
-        && exact.setScale(type.scale()).precision() <= type.precision()) {
-      return exact.setScale(type.scale());
-    }
-    throw new TacitException(
-        ErrorCode.LIMIT_EXCEEDED,
-        "Column "
-            + column.name()
-            + " has a number that does not fit Parquet's "
-            + type
-            + ". Export it as CSV.");
   }
 
   private void handOver() throws IOException {
@@ -177,11 +140,7 @@ final class ParquetRowWriter implements RowWriter {
 
     @Override
     public Boolean bind(DuckDBTableFunctionBindInfo info) throws SQLException {
-      for (Column column : columns) {
-        try (DuckDBLogicalType type = logical(column.type())) {
-          info.addResultColumn(column.name(), type);
-        }
-      }
+      DuckDbVectors.declare(columns, info);
       return true;
     }
 
@@ -198,48 +157,10 @@ final class ParquetRowWriter implements RowWriter {
       for (int column = 0; column < columns.size(); column++) {
         DuckDBWritableVector vector = chunk.vector(column);
         for (int row = 0; row < rows.size(); row++) {
-          set(vector, row, rows.get(row)[column]);
+          DuckDbVectors.set(vector, row, rows.get(row)[column]);
         }
       }
       return rows.size();
-    }
-  }
-
-  private static DuckDBLogicalType logical(DataType type) throws SQLException {
-    return switch (type.kind()) {
-      case BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BOOLEAN);
-      case INTEGER -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
-      case DECIMAL ->
-          type.is(Declared.NUMERIC)
-              ? DuckDBLogicalType.of(DuckDBColumnType.VARCHAR)
-              : DuckDBLogicalType.decimal(Math.max(1, type.precision()), type.scale());
-      case DOUBLE -> DuckDBLogicalType.of(DuckDBColumnType.DOUBLE);
-      case DATE -> DuckDBLogicalType.of(DuckDBColumnType.DATE);
-      case TIMESTAMP -> DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP);
-      case TIMESTAMPTZ -> DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP_WITH_TIME_ZONE);
-      case TEXT -> DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
-    };
-  }
-
-  private static void set(DuckDBWritableVector vector, int row, @Nullable Object value) {
-    if (value == null) {
-      vector.setNull(row);
-    } else if (value instanceof String text) {
-      vector.setString(row, text);
-    } else if (value instanceof Long number) {
-      vector.setLong(row, number);
-    } else if (value instanceof BigDecimal number) {
-      vector.setBigDecimal(row, number);
-    } else if (value instanceof Double number) {
-      vector.setDouble(row, number);
-    } else if (value instanceof Instant instant) {
-      vector.setOffsetDateTime(row, instant.atOffset(ZoneOffset.UTC));
-    } else if (value instanceof LocalDate date) {
-      vector.setDate(row, date);
-    } else if (value instanceof Boolean flag) {
-      vector.setBoolean(row, flag);
-    } else {
-      vector.setTimestamp(row, Values.timestamp(value));
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.tacit.protocol.table.Role;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
 import dev.tacit.sdk.change.EncryptedLoad;
+import dev.tacit.sdk.change.ListedCube;
 import dev.tacit.sdk.change.Rotation;
 import dev.tacit.sdk.change.UploadEstimate;
 import dev.tacit.sdk.key.ListedKey;
@@ -62,7 +63,12 @@ final class ApiTypes {
         query.steps().stream().map(ApiTypes::step).toList(),
         query.keyBytes(),
         query.encrypted(),
-        query.serviceLearns());
+        query.serviceLearns(),
+        query.notes());
+  }
+
+  static PreparedCube cube(ListedCube cube) {
+    return new PreparedCube(cube.id(), cube.template(), cube.layout(), cube.bytes(), cube.behind());
   }
 
   private static Explanation.Step step(ExplainedStep step) {
@@ -124,6 +130,11 @@ final class ApiTypes {
                 estimate.encryption(),
                 estimate.uploadBytes(),
                 estimate.columns().stream().map(ApiTypes::size).toList()));
+      }
+
+      @Override
+      public void cubePlanned(ListedCube cube) {
+        listener.cubePlanned(cube(cube));
       }
 
       @Override

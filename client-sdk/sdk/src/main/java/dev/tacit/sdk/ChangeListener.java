@@ -12,6 +12,9 @@ public interface ChangeListener {
   /** Called before anything is encrypted or uploaded. */
   default void planned(ChangeEstimate estimate) {}
 
+  /** The same for each cube that is prepared. */
+  default void cubePlanned(PreparedCube cube) {}
+
   /** The bytes uploaded so far, of those that the estimate gave. */
   default void uploaded(long bytes) {}
 

@@ -34,7 +34,7 @@ final class ClientSession {
 
   private final ClientParts parts;
   private final ZoneId firstZone;
-  private final ReadLimit firstMaxRead;
+  private final PathOptions firstOptions;
   private volatile ZoneId zone;
   private volatile PathOptions options;
 
@@ -42,7 +42,7 @@ final class ClientSession {
     this.writer = writer;
     this.parts = parts;
     this.firstZone = zone;
-    this.firstMaxRead = options.maxRead();
+    this.firstOptions = options;
     this.zone = zone;
     this.options = options;
   }
@@ -224,18 +224,32 @@ final class ClientSession {
   }
 
   private QueryResult apply(SettingStatement setting, Activity activity) {
-    boolean ofZone = setting.name() == SettingStatement.Name.TIME_ZONE;
     String value = setting.value();
     if (setting.show()) {
-      return ofZone
-          ? ApiTypes.shown("TimeZone", Zones.shown(zone), activity)
-          : ApiTypes.shown(
-              "tacit.max_read", Long.toString(options.maxRead().megabytes()), activity);
-    } else if (ofZone) {
-      zone = value == null || value.equals("local") ? firstZone : Zones.setting(value);
-    } else {
-      options = options.withMaxRead(value == null ? firstMaxRead : ReadLimit.parse(value));
+      return switch (setting.name()) {
+        case TIME_ZONE -> ApiTypes.shown("TimeZone", Zones.shown(zone), activity);
+        case MAX_READ ->
+            ApiTypes.shown(
+                "tacit.max_read", Long.toString(options.maxRead().megabytes()), activity);
+        case GATE -> ApiTypes.shown("tacit.gate", options.gate() ? "on" : "off", activity);
+      };
+    }
+    switch (setting.name()) {
+      case TIME_ZONE ->
+          zone = value == null || value.equals("local") ? firstZone : Zones.setting(value);
+      case MAX_READ ->
+          options =
+              options.withMaxRead(value == null ? firstOptions.maxRead() : ReadLimit.parse(value));
+      case GATE -> options = options.withGate(value == null ? firstOptions.gate() : isOn(value));
     }
     return ApiTypes.counts(List.of(0L), activity);
+  }
+
+  private static boolean isOn(String value) {
+    if (!value.matches("(?i)on|off|true|false")) {
+      throw new TacitException(
+          ErrorCode.INVALID_PARAMETER, "tacit.gate is on or off. Give one of those.");
+    }
+    return value.matches("(?i)on|true");
   }
 }

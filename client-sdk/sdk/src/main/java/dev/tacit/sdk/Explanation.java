@@ -9,16 +9,21 @@ import java.util.List;
  * @param encrypted whether its tables are
  * @param serviceLearns what a stream shows the service, besides the templates and sizes; otherwise
  *     empty
+ * @param notes on each cube that would serve it, but is behind its tables
  */
 public record Explanation(
-    List<Step> steps, long keyBytes, boolean encrypted, List<String> serviceLearns) {
+    List<Step> steps,
+    long keyBytes,
+    boolean encrypted,
+    List<String> serviceLearns,
+    List<String> notes) {
   /**
    * One template.
    *
    * @param template exactly the SQL that the service gets
    * @param path as in {@link QueryResult.Stats}
-   * @param planBytes the plan, which is downloaded once; 0 on encrypted tables, where the client
-   *     plans
+   * @param planBytes the plan, or a cube's outline, which is downloaded once; 0 on other paths of
+   *     encrypted tables
    * @param clientLearns what the step shows the client besides the answer
    */
   public record Step(

@@ -39,7 +39,7 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
    * @param rounds its encrypted exchanges
    * @param bytesSent the bodies of all its requests, with any plans and keys that were new
    * @param paths that of each step: {@code public} on public tables, and otherwise {@code lookup},
-   *     {@code scan} or {@code read}
+   *     {@code cube}, {@code scan} or {@code read}
    * @param wholeColumnBytes what the client read of whole sealed columns, to answer or to verify
    * @param verified whether the sealed columns were found to give the same answer
    */

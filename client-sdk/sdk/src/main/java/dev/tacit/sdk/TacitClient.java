@@ -128,6 +128,14 @@ public final class TacitClient implements AutoCloseable {
         this, session.writer, timeZone(), session.options().withMaxRead(new ReadLimit(megabytes)));
   }
 
+  /**
+   * This client with the server deciding HAVING and PREDICT on cubes wherever a gate can, at any
+   * cost.
+   */
+  public TacitClient withGate(boolean forced) {
+    return new TacitClient(this, session.writer, timeZone(), session.options().withGate(forced));
+  }
+
   /** The limit on reads, in megabytes. */
   public long maxRead() {
     return session.options().maxRead().megabytes();
@@ -245,10 +253,17 @@ public final class TacitClient implements AutoCloseable {
     return ApiTypes.description(sql, session.runner().describe(sql, list(samples)));
   }
 
-  /** As {@link #explain}, and uploads the evaluation keys, so that the first run need not. */
+  /**
+   * As {@link #explain}, and does a first run's setup: it uploads the evaluation keys, and on
+   * encrypted tables it reads the columns and builds the query's cubes, for any constants.
+   */
   public Explanation prepare(String sql, @Nullable Object... arguments) {
-    return ApiTypes.explanation(
-        session.zoned(() -> session.runner().prepare(sql, list(arguments), session.options())));
+    return cubes().prepareOne(sql, list(arguments));
+  }
+
+  /** Prepares several queries at once, and lists and drops cubes. */
+  public Cubes cubes() {
+    return new Cubes(parts, session);
   }
 
   /** Plans a query without running it. The service gets its templates and builds their cubes. */

@@ -77,7 +77,7 @@ class ReadsThroughClientsTest {
   @Test
   void theCommandLineLimitsReadsAndNamesPaths() {
     variables.put("TACIT_MAX_READ", "0");
-    for (String command : List.of("sql", "explain", "prepare")) {
+    for (String command : List.of("sql", "explain")) {
       assertThat(tacit(1, command, TOTAL).err()).contains("--max-read 1");
       assertThat(tacit(1, command, "--max-read", "1MB", TOTAL).err())
           .contains("whole number of megabytes");
@@ -102,7 +102,7 @@ class ReadsThroughClientsTest {
     assertThat(tacit(1, "sql", "SET tacit.max_read TO '3'; RESET tacit.max_read; " + TOTAL).err())
         .contains("--max-read 1");
     assertThat(tacit(1, "sql", "SET tacit.max_read = -1").err()).contains("whole number");
-    assertThat(tacit(1, "sql", "SET tacit.other = 1").err()).contains("two settings");
+    assertThat(tacit(1, "sql", "SET tacit.other = 1").err()).contains("three settings");
   }
 
   @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import dev.tacit.distribution.LocalSpark;
 import dev.tacit.distribution.harness.LiveService;
+import dev.tacit.distribution.harness.Loads;
 import dev.tacit.planner.cube.PlannerOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.plan.Strategy;
@@ -181,6 +182,27 @@ class SparkTest {
             + " BY k";
     Answers.check(reference, sql, live.client.query(sql));
     assertThat(spark.finishedTasks()).isGreaterThanOrEqualTo(before + 5);
+  }
+
+  @Test
+  @Order(4)
+  void aPreparedCubeRunsThereLikeAScan() throws Exception {
+    live.client.loadEncrypted(
+        "orders",
+        Answers.table(
+            reference,
+            directory,
+            "orders",
+            "SELECT i * i % 1009 AS k, i * 7919 % 100003 AS a, i % 997 AS b, i * 99991 AS x FROM"
+                + " range(60000) r(i)"),
+        Loads.NO_PLANES);
+    String sql = "SELECT k, SUM(x) FROM orders WHERE a > 4000 AND b < 700 GROUP BY k ORDER BY k";
+    live.client.withMaxRead(0).prepare(sql);
+    int before = spark.finishedTasks();
+    QueryResult answer = live.client.query(sql);
+    Answers.check(reference, sql, answer);
+    assertThat(answer.stats().paths()).containsExactly("cube");
+    assertThat(spark.finishedTasks()).isGreaterThanOrEqualTo(before + 2);
   }
 
   /** A stopped executor keeps its task, so the query is surely half done when it dies. */

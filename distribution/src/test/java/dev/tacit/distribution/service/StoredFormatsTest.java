@@ -14,6 +14,7 @@ import dev.tacit.protocol.admin.Grant;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.QueryStatus;
@@ -52,6 +53,8 @@ class StoredFormatsTest {
       Path.of(System.getProperty("tacit.root"), "distribution/src/test/resources/stored");
   private static final String LONG_TEXT = "a text that is too long for an index to keep in order";
   private static final String QUERY = "SELECT COUNT(*) FROM %s WHERE city = 'Oslo'";
+
+  private static final String PREPARED = "SELECT COUNT(*) FROM paged WHERE word > 'w4'";
 
   @TempDir Path directory;
 
@@ -144,6 +147,10 @@ class StoredFormatsTest {
     live.client.execute("INSERT INTO logged (above) VALUES (NULL), (1), (1)");
     live.client.execute("DELETE FROM logged WHERE id = 2");
     live.client.execute("CREATE VIEW below AS SELECT id, word FROM logged WHERE above = 1");
+    live.client.prepare(PREPARED);
+    // Its evaluation keys would take megabytes of the repository.
+    Encryption key = live.manifest("paged").shape().encryption();
+    live.rest(live.token).send("DELETE /v1/keys/" + key.ring() + "/" + key.keyId());
   }
 
   private static void checkLogAndDeclarations(TacitClient client) {
@@ -165,6 +172,7 @@ class StoredFormatsTest {
         .hasToString("[[w6]]");
     assertThat(Answers.rows(client.withMaxRead(1).query("SELECT COUNT(*), SUM(amount) FROM paged")))
         .hasToString("[[299, 22537.50]]");
+    assertThat(Answers.rows(client.query(PREPARED))).hasToString("[[85]]");
   }
 
   @ParameterizedTest
@@ -207,7 +215,7 @@ class StoredFormatsTest {
           .extracting(AuditEntry::action)
           .startsWith(
               "create %screate-tenant grant query"
-                  .formatted("commit ".repeat(version.equals("v1") ? 1 : 7))
+                  .formatted("commit ".repeat(version.equals("v1") ? 1 : 8))
                   .split(" ", -1));
     }
 

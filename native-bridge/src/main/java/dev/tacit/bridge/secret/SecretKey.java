@@ -5,6 +5,7 @@ import dev.tacit.bridge.Handle;
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Input;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
@@ -49,6 +50,20 @@ public final class SecretKey extends Handle {
     return encrypt(
         values.size(),
         (out, key) -> encryptAll(key, modulus, levels, parts, values.toArray(long[][]::new), out));
+  }
+
+  /** The same for small signed integers. */
+  public List<byte[]> encryptSigned(long modulus, List<Input> inputs, List<int[]> values) {
+    return encrypt(
+        modulus,
+        inputs,
+        values.stream()
+            .map(
+                slots ->
+                    Arrays.stream(slots)
+                        .mapToLong(value -> Math.floorMod(value, modulus))
+                        .toArray())
+            .toList());
   }
 
   /** Decrypts replies on all cores, each into its values, part after part. */

@@ -7,6 +7,7 @@ import dev.tacit.bridge.eval.StoredPlane;
 import dev.tacit.planner.lookup.PageWords;
 import dev.tacit.planner.scan.pack.ScanLimits;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.encrypted.CubeFiles;
 import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.FirstFormat;
 import dev.tacit.protocol.encrypted.Manifest;
@@ -54,6 +55,9 @@ public final class Chunks {
 
   /** Whether a scan may read the plane at that level. */
   public boolean has(ScanRequest.Plane plane, int level) {
+    if (manifest.cube() != null) {
+      return manifest.cube().has(plane, level);
+    }
     return stores(plane)
         ? manifest.format() == Manifest.FORMAT
             && level <= shape.stored(plane.column()).level(shape.encryption().depth())
@@ -76,11 +80,15 @@ public final class Chunks {
         && plane.index() < shape.stored(plane.column()).planes();
   }
 
+  public int count() {
+    return manifest.planeBlobs().size();
+  }
+
   public StoredScan scan(ScanRequest request) {
     return new StoredScan(
         ring,
         request.circuit(),
-        shape.chunks(ring),
+        count(),
         request.chunksPerBlock(),
         ScanLimits.chunksPerFinish(ring, request.circuit()),
         chunk -> request.planes().stream().map(plane -> locate(chunk, plane)).toList(),
@@ -88,17 +96,37 @@ public final class Chunks {
   }
 
   private StoredPlane locate(int chunk, ScanRequest.Plane plane) {
-    int column = plane.column();
     return Places.pattern(plane, (long) chunk * ring.slots())
         .map(StoredPlane::of)
-        .orElseGet(
-            () ->
-                new StoredPlane(
-                    Uploads.blob(tenant, manifest.chunks().get(chunk).get(column)),
-                    plane.index() * shape.planeBytes(ring, column),
-                    shape.stored(column).tag(chunk, column, plane.index()),
-                    label(chunk, column),
-                    null));
+        .orElseGet(() -> stored(chunk, plane));
+  }
+
+  private StoredPlane stored(int chunk, ScanRequest.Plane plane) {
+    int column = plane.column();
+    String id = manifest.planeBlobs().get(chunk).get(column);
+    CubeFiles cube = manifest.cube();
+    long size =
+        cube == null
+            ? shape.planeBytes(ring, column)
+            : ring.planeBytes(cube.bands().get(column).level());
+    return new StoredPlane(
+        Uploads.blob(tenant, id),
+        plane.index() * size,
+        manifest.tag(chunk, plane),
+        cube == null ? label(chunk, column) : CubeFiles.label(shape, id),
+        null);
+  }
+
+  /** A sealed blob of a cube. */
+  byte[] sealed(int index) throws IOException {
+    CubeFiles cube = manifest.cube();
+    if (cube == null || index < 0 || index >= cube.sealed().size()) {
+      throw notFound();
+    }
+    String id = cube.sealed().get(index);
+    try (BlobFile file = file(id, CubeFiles.label(shape, id))) {
+      return Files.readAllBytes(file.path());
+    }
   }
 
   /** Some pages of a file, one after another. */

@@ -92,6 +92,19 @@ class ReaderController {
         .body(chunks(caller, reader, table).dictionary(column));
   }
 
+  @GetMapping("/{reader}/tables/{table}/sealed/{index}")
+  @Operation(summary = "Get a sealed blob of a prepared cube")
+  ResponseEntity<byte[]> readSealed(
+      @AuthenticationPrincipal Caller caller,
+      @PathVariable String reader,
+      @PathVariable String table,
+      @PathVariable int index)
+      throws IOException {
+    return ResponseEntity.ok()
+        .contentType(MediaType.APPLICATION_OCTET_STREAM)
+        .body(chunks(caller, reader, table).sealed(index));
+  }
+
   @GetMapping("/{reader}/tables/{table}/columns/{column}/pages")
   @Operation(summary = "Get sealed pages of a column's values, or with `run` of its index")
   ResponseEntity<byte[]> readPages(

@@ -5,7 +5,6 @@ import dev.tacit.protocol.encrypted.Held;
 import dev.tacit.protocol.encrypted.Versions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.table.LogHead;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.service.config.ServiceSettings;
@@ -62,15 +61,18 @@ public class Readers {
       return openHeld(tenant, versions, wanted.holders());
     }
     String reader = hold(tenant, tables.pinned(tenant, versions));
-    Map<String, LogHead> logs = catalog.listing(tenant).logs();
+    Catalog.Listing listing = catalog.listing(tenant);
     try {
       // A version that is still current once it is pinned has lost no blob, and that is its log.
       Set<String> names =
           tables.pinned(tenant, versions).stream()
               .map(table -> table.info().name())
               .collect(Collectors.toSet());
+      List<TableInfo> cubes =
+          new Snapshot(listing.tables().stream().map(StoredTable::info).toList())
+              .cubesWithin(names);
       return new Held(
-          reader, new Snapshot(List.of(), null, Maps.filterKeys(logs, names::contains)));
+          reader, new Snapshot(cubes, null, Maps.filterKeys(listing.logs(), names::contains)));
     } catch (TacitException e) {
       close(tenant, reader);
       throw e;

@@ -72,7 +72,7 @@ class ScanWork {
     StoredTable table = readers.find(caller.tenant(), reader, request.table());
     Chunks chunks = new Chunks(blobs, caller.tenant(), table);
     Ring ring = chunks.ring;
-    int count = chunks.shape.chunks(ring);
+    int count = chunks.count();
     Bodies.require(fits(request, chunks), MALFORMED);
     ScanLimits.check(ring, request, count);
     keys.require(keySet(caller, chunks), request.circuit().keys());

@@ -1,8 +1,10 @@
 package dev.tacit.service.table;
 
+import com.google.common.collect.Streams;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.CubeFiles;
 import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.Lean;
 import dev.tacit.protocol.encrypted.Manifest;
@@ -99,15 +101,29 @@ class StagedVersions {
       }
     }
     sizes.remove(Manifest.NO_PLANES);
+    CubeFiles cube = manifest.cube();
+    if (cube != null) {
+      cube.chunks()
+          .forEach(
+              chunk ->
+                  Streams.forEachPair(
+                      chunk.stream(),
+                      cube.bands().stream(),
+                      (id, band) -> sizes.put(id, band.bytes(ring))));
+    }
     return sizes;
   }
 
   private static void check(Manifest manifest) {
     try {
       TableShape shape = manifest.shape();
-      TableInfo.checkName(shape.name());
       manifest.batches().forEach(TableInfo::checkBatch);
       Ring ring = Ring.builtIn(shape.encryption().ring()).orElseThrow();
+      if (manifest.cube() == null) {
+        TableInfo.checkName(shape.name());
+      } else {
+        require(isSound(manifest.cube(), shape, ring));
+      }
       require(
           manifest.format() == Manifest.FORMAT
               && !manifest.sealed().isEmpty()
@@ -117,7 +133,7 @@ class StagedVersions {
               && shape.encryption().depth() >= 1
               && shape.encryption().depth() <= ring.maxLevel());
       require(
-          !shape.columns().isEmpty()
+          shape.columns().isEmpty() == (manifest.cube() != null)
               && shape.columns().size() <= TableShape.MAX_COLUMNS
               && shape.columns().stream()
                       .map(column -> column.name().toLowerCase(Locale.ROOT))
@@ -152,6 +168,22 @@ class StagedVersions {
     } catch (RuntimeException e) {
       throw e instanceof TacitException known ? known : malformed();
     }
+  }
+
+  private static boolean isSound(CubeFiles cube, TableShape shape, Ring ring) {
+    return shape.info(0).cube()
+        && shape.info(0).cubeId().matches("[0-9a-f]{1,32}")
+        && shape.rows() == 0
+        && !shape.sources().isEmpty()
+        && !cube.chunks().isEmpty()
+        && cube.chunks().stream().allMatch(chunk -> chunk.size() == cube.bands().size())
+        && cube.bands().stream()
+            .allMatch(
+                band ->
+                    band.planes() > 0
+                        && band.planes() <= CubeFiles.MAX_BAND_PLANES
+                        && band.level() >= 0
+                        && band.level() <= ring.maxLevel());
   }
 
   private static boolean isSound(ColumnShape column) {

@@ -176,8 +176,12 @@ public class TableChanges {
             tenant,
             version -> {
               StoredTable current = catalog.find(tenant, name).orElseThrow(() -> notOwned(name));
-              new Snapshot(catalog.list(tenant).stream().map(StoredTable::info).toList())
-                  .requireNoDependents(name);
+              Snapshot tables =
+                  new Snapshot(catalog.list(tenant).stream().map(StoredTable::info).toList());
+              tables.requireNoDependents(name);
+              tables
+                  .cubesOf(name)
+                  .forEach(cube -> remove(caller, catalog.find(tenant, cube.name()).orElseThrow()));
               remove(caller, current);
               return current;
             });

@@ -33,6 +33,9 @@ public final class CircuitBuilder implements Arithmetic<Wire> {
   private final List<Circuit.Port> outputs = new ArrayList<>();
   private int startDepth;
 
+  /** What reads an operand: DOT if it is a plaintext, and PLANE if it is stored encrypted. */
+  private Op operandReader = Op.DOT;
+
   public CircuitBuilder(Ring ring) {
     this(ring, ring::rotationKey);
   }
@@ -41,6 +44,13 @@ public final class CircuitBuilder implements Arithmetic<Wire> {
   public CircuitBuilder(Ring ring, IntUnaryOperator rotationKeys) {
     this.rotationKeys = rotationKeys;
     this.packing = new Packing(this, ring);
+  }
+
+  /** For a cube that its owner has encrypted, so that each operand is a stored plane. */
+  public static CircuitBuilder onPlanes(Ring ring) {
+    CircuitBuilder circuit = new CircuitBuilder(ring);
+    circuit.operandReader = Op.PLANE;
+    return circuit;
   }
 
   public List<Node> nodes() {
@@ -168,10 +178,19 @@ public final class CircuitBuilder implements Arithmetic<Wire> {
     return turned;
   }
 
-  /** The sum of each value times a plaintext operand. */
+  /** The sum of each value times an operand. */
   public Wire dot(List<Wire> values, List<Integer> operands) {
     List<Wire> args = align(values);
-    return node(Op.DOT, args.get(0).level(), args, operands, 0, 0);
+    int level = args.get(0).level();
+    if (operandReader == Op.DOT) {
+      return node(Op.DOT, level, args, operands, 0, 0);
+    }
+    List<Wire> pairs = new ArrayList<>();
+    for (int i = 0; i < args.size(); i++) {
+      pairs.add(args.get(i));
+      pairs.add(node(Op.PLANE, level, List.of(), operands.get(i)));
+    }
+    return product(pairs);
   }
 
   /** The sum of the products of the values, taken in pairs. */

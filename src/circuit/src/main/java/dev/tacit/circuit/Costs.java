@@ -52,6 +52,11 @@ public final class Costs {
     return 2 * (level + 1) * (transform + 1.5 * pass);
   }
 
+  /** Reading a stored plane. */
+  public double plane(int level) {
+    return (level + 1) * 5 * pass;
+  }
+
   public double encode(int level) {
     return (level + 2) * (transform + 2 * pass);
   }
@@ -103,7 +108,7 @@ public final class Costs {
     int level = node.level();
     return switch (node.op()) {
       case INPUT -> input(level);
-      case PLANE -> (level + 1) * 5 * pass;
+      case PLANE -> plane(level);
       case ACCUMULATE -> node.args().size() * multiplyAdd(level);
       case ADD, SUB, SHIFT, TOTAL, NEGATE, EACH -> multiplyAdd(level);
       case ROTATE -> keySwitch(level);

@@ -11,7 +11,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -44,19 +43,6 @@ public final class Tpch {
           .role(Role.SUM, List.of("l_quantity", "l_extendedprice", "l_discount", "l_tax"));
 
   private Tpch() {}
-
-  /** Full planes for every column: to filter it and, if it is a number, to sum it. */
-  public static LoadOptions withAllRoles(String table) {
-    List<String> all = new ArrayList<>();
-    List<String> numbers = new ArrayList<>();
-    for (TpchColumn<?> column : TpchTable.getTable(table).getColumns()) {
-      all.add(column.getColumnName());
-      if (!List.of("DATE", "VARCHAR").contains(sqlType(column))) {
-        numbers.add(column.getColumnName());
-      }
-    }
-    return LoadOptions.DEFAULT.role(Role.FILTER, all).role(Role.SUM, numbers);
-  }
 
   /** Writes a table as CSV with a header, and returns the file. */
   public static Path generate(String table, double scaleFactor, Path directory) throws IOException {

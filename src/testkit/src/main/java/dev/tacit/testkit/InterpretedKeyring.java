@@ -8,6 +8,7 @@ import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Input;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.sdk.vault.RotatingKeys;
 import dev.tacit.sdk.vault.Seal;
@@ -129,6 +130,11 @@ public final class InterpretedKeyring implements RotatingKeys {
     @Override
     public List<byte[]> encryptScalars(Circuit circuit, List<long[]> scalars) {
       return cipher.encryptScalars(circuit, scalars);
+    }
+
+    @Override
+    public List<byte[]> encryptInputs(List<Input> inputs, List<int[]> slots) {
+      return cipher.encryptInputs(inputs, slots);
     }
 
     @Override

@@ -81,6 +81,15 @@ final class InterpretedReader implements Store.Reader {
   }
 
   @Override
+  public byte[] cubeBlob(String cube, int index) {
+    // The outline is cached as a dictionary is.
+    if (index > 0) {
+      store.onRequest.accept("cells of " + cube);
+    }
+    return blobs.get(manifests.get(cube).cube().sealed().get(index)).get(0);
+  }
+
+  @Override
   public List<byte[]> chunk(String table, int column, int chunk) {
     throw new AssertionError("no interpreted table has format 1");
   }
@@ -146,49 +155,43 @@ final class InterpretedReader implements Store.Reader {
                         .toArray())
             .toList();
     List<byte[]> replies = new ArrayList<>();
-    for (int first = 0; first < manifest.chunks().size(); first += request.chunksPerBlock()) {
+    int chunks = manifest.planeBlobs().size();
+    for (int first = 0; first < chunks; first += request.chunksPerBlock()) {
       List<Operands> block =
-          IntStream.range(
-                  first, Math.min(manifest.chunks().size(), first + request.chunksPerBlock()))
-              .mapToObj(
-                  chunk -> {
-                    List<long[]> planes =
-                        request.planes().stream()
-                            .map(
-                                plane ->
-                                    Places.pattern(plane, (long) chunk * ring.slots())
-                                        .map(this::plane)
-                                        .orElseGet(
-                                            () ->
-                                                store.plane(
-                                                    manifest
-                                                        .shape()
-                                                        .stored(plane.column())
-                                                        .tag(chunk, plane.column(), plane.index()),
-                                                    blobs
-                                                        .get(
-                                                            manifest
-                                                                .chunks()
-                                                                .get(chunk)
-                                                                .get(plane.column()))
-                                                        .get(plane.index()))))
-                            .toList();
-                    return Operands.of(
-                        planes.size(),
-                        sink ->
-                            IntStream.range(0, planes.size() * ring.slots())
-                                .forEach(
-                                    i ->
-                                        sink.put(
-                                            i / ring.slots(),
-                                            i % ring.slots(),
-                                            planes.get(i / ring.slots())[i % ring.slots()])));
-                  })
+          IntStream.range(first, Math.min(chunks, first + request.chunksPerBlock()))
+              .mapToObj(chunk -> operands(manifest, request, chunk))
               .toList();
       Interpreter.run(ring, request.circuit(), block, slots)
           .forEach(output -> replies.add(InterpretedStore.bytes(output)));
     }
     return replies;
+  }
+
+  private Operands operands(Manifest manifest, ScanRequest request, int chunk) {
+    List<long[]> planes =
+        request.planes().stream()
+            .map(
+                plane ->
+                    Places.pattern(plane, (long) chunk * ring.slots())
+                        .map(this::plane)
+                        .orElseGet(
+                            () ->
+                                store.plane(
+                                    manifest.tag(chunk, plane),
+                                    blobs
+                                        .get(manifest.planeBlobs().get(chunk).get(plane.column()))
+                                        .get(plane.index()))))
+            .toList();
+    return Operands.of(
+        planes.size(),
+        sink ->
+            IntStream.range(0, planes.size() * ring.slots())
+                .forEach(
+                    i ->
+                        sink.put(
+                            i / ring.slots(),
+                            i % ring.slots(),
+                            planes.get(i / ring.slots())[i % ring.slots()])));
   }
 
   private long[] plane(Places.Pattern pattern) {

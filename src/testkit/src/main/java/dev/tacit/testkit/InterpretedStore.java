@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tacit.files.Content;
 import dev.tacit.files.FileOptions;
 import dev.tacit.files.TableFile;
+import dev.tacit.planner.prepared.CubeDraft;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.KeyPurpose;
@@ -15,6 +16,7 @@ import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.encrypted.ScanRequest;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.encrypted.Versions;
+import dev.tacit.protocol.plan.Input;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.ReadLimit;
@@ -29,7 +31,10 @@ import dev.tacit.sdk.TestResults;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.Autocommit;
 import dev.tacit.sdk.change.ChangeProgress;
+import dev.tacit.sdk.change.CubePreparation;
+import dev.tacit.sdk.change.CubeUpkeep;
 import dev.tacit.sdk.change.EncryptedLoad;
+import dev.tacit.sdk.change.ListedCube;
 import dev.tacit.sdk.change.Maintenance;
 import dev.tacit.sdk.cube.CubeService;
 import dev.tacit.sdk.log.LogBound;
@@ -109,7 +114,13 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
   /** That of the next table to be loaded. */
   public int depth;
 
+  /** The layouts that {@link #prepare} may choose from. */
+  public Set<String> cubeKinds = CubeDraft.Choices.ALL_KINDS;
+
   public Optimizer optimizer = Optimizer.ALL_RULES;
+
+  /** Gets the slots of each reply that is decrypted whole. */
+  public Consumer<long[]> onDecrypt = slots -> {};
 
   /** Planning looks rings up, so a test can tell when it happens. */
   public Runnable onRingLookup = () -> {};
@@ -222,6 +233,36 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
     Activity activity = new Activity(clock);
     return TestResults.of(
         runner().run(sql, Arrays.asList(arguments), options(), activity), activity);
+  }
+
+  /** Builds the cubes of some queries, and returns why each of those that it refused was. */
+  public List<String> prepare(String... statements) {
+    QueryRunner runner = runner();
+    Activity activity = new Activity(clock);
+    return new CubePreparation(
+            vault, options(), optimizer, cubeKinds, ChangeProgress.IGNORED, activity)
+            .run(
+                Arrays.stream(statements)
+                    .map(sql -> runner.expanded(runner.parse(sql, List.of()), activity))
+                    .toList())
+            .stream()
+            .flatMap(prepared -> prepared.refusals().stream())
+            .toList();
+  }
+
+  public List<ListedCube> cubes() {
+    return Autocommit.run(vault, ChangeProgress.IGNORED, new Activity(clock), CubeUpkeep::list);
+  }
+
+  public void dropCubes() {
+    Autocommit.run(
+        vault,
+        ChangeProgress.IGNORED,
+        new Activity(clock),
+        work -> {
+          CubeUpkeep.list(work).forEach(cube -> CubeUpkeep.drop(work, cube.id()));
+          return true;
+        });
   }
 
   public Explanation explain(String sql) {
@@ -391,6 +432,13 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
   }
 
   @Override
+  public List<byte[]> encryptInputs(List<Input> inputs, List<int[]> slots) {
+    return slots.stream()
+        .map(values -> bytes(Arrays.stream(values).asLongStream().toArray()))
+        .toList();
+  }
+
+  @Override
   public List<long[]> decryptSums(int[] parts, List<byte[]> replies) {
     return IntStream.range(0, parts.length)
         .mapToObj(
@@ -406,7 +454,7 @@ public final class InterpretedStore implements Store, TableKeys, TableKey {
 
   @Override
   public List<long[]> decrypt(int parts, List<byte[]> replies) {
-    return replies.stream().map(InterpretedStore::numbers).toList();
+    return replies.stream().map(InterpretedStore::numbers).peek(onDecrypt).toList();
   }
 
   long[] plane(long tag, byte[] bytes) {

@@ -41,6 +41,7 @@ final class Variables {
   private static final String STREAM = "tacit.stream";
   private static final String VERIFY = "tacit.verify";
   private static final String MAX_READ = "tacit.max_read";
+  private static final String GATE = "tacit.gate";
 
   /** What each may be set to. A double always has its shortest exact digits. */
   private static final Map<String, String> SETTABLE =
@@ -48,6 +49,7 @@ final class Variables {
           .put(READ_ONLY, "on|off|true|false")
           .put(STREAM, "on|off|true|false")
           .put(VERIFY, "on|off|true|false")
+          .put(GATE, "on|off|true|false")
           .put(MAX_READ, "\\d{1,9}")
           .putAll(
               Map.of(
@@ -85,6 +87,7 @@ final class Variables {
     values.put("timezone", Zones.shown(zone));
     values.put(STREAM, "off");
     values.put(VERIFY, "off");
+    values.put(GATE, "off");
     values.put(MAX_READ, Long.toString(maxRead));
   }
 
@@ -168,7 +171,8 @@ final class Variables {
               Long.valueOf(show(MAX_READ)),
               Zones.setting(show("timezone")),
               isOn(STREAM),
-              isOn(VERIFY));
+              isOn(VERIFY),
+              isOn(GATE));
       preferred = Map.copyOf(values);
     }
     return preferences;

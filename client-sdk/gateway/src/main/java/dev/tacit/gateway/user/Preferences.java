@@ -10,16 +10,19 @@ import org.jspecify.annotations.Nullable;
  * @param maxRead in megabytes
  * @param stream whether a query's rows come in pages
  * @param verify whether a query's answer is checked against the sealed columns
+ * @param gate whether the server must decide HAVING and PREDICT on a cube
  */
 public record Preferences(
     @Nullable Integer maxRows,
     @Nullable Long maxRead,
     @Nullable ZoneId timeZone,
     boolean stream,
-    boolean verify) {
+    boolean verify,
+    boolean gate) {
   public TacitClient on(TacitClient shared) {
     TacitClient capped = maxRows == null ? shared : shared.withMaxRows(maxRows);
     TacitClient limited = maxRead == null ? capped : capped.withMaxRead(maxRead);
-    return timeZone == null ? limited : limited.withTimeZone(timeZone);
+    TacitClient gated = gate ? limited.withGate(true) : limited;
+    return timeZone == null ? gated : gated.withTimeZone(timeZone);
   }
 }

@@ -30,6 +30,7 @@ record SqlRequest(String sql, List<?> parameters, Preferences preferences) {
       @Nullable List<Object> parameters,
       @Nullable Integer maxRows,
       @Nullable Long maxRead,
+      @Nullable Boolean gate,
       @Nullable String timeZone,
       @Nullable Boolean stream,
       @Nullable Boolean verify) {}
@@ -61,7 +62,8 @@ record SqlRequest(String sql, List<?> parameters, Preferences preferences) {
             body.maxRead,
             body.timeZone == null ? null : Zones.option(body.timeZone),
             Boolean.TRUE.equals(body.stream),
-            Boolean.TRUE.equals(body.verify)));
+            Boolean.TRUE.equals(body.verify),
+            Boolean.TRUE.equals(body.gate)));
   }
 
   /** Whether it is a query that asks for pages. */

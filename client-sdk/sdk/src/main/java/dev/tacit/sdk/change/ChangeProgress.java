@@ -11,6 +11,9 @@ public interface ChangeProgress {
   /** Comes before anything is encrypted or uploaded. */
   default void planned(UploadEstimate estimate) {}
 
+  /** The same for each cube that is prepared. */
+  default void cubePlanned(ListedCube cube) {}
+
   default void uploaded(long bytes) {}
 
   default void note(String sentence) {}

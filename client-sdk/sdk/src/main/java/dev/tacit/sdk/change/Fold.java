@@ -7,6 +7,7 @@ import com.google.common.collect.PeekingIterator;
 import dev.tacit.protocol.encrypted.ColumnShape;
 import dev.tacit.sdk.log.Corrections;
 import dev.tacit.sdk.log.NumberedRow;
+import dev.tacit.sdk.transaction.Transaction;
 import dev.tacit.sdk.vault.Declarations;
 import dev.tacit.sdk.vault.OpenTable;
 import java.util.Set;
@@ -115,5 +116,13 @@ public final class Fold {
             },
             NANOS_PER_ROW);
     work.write(draft, log.size().removed() > 0 ? deletions : Edit.NONE, slots, table.batches);
+    if (!work.snapshot().cubesOf(table.shape.name()).isEmpty()) {
+      OpenTable folded = work.open(table.shape.name());
+      // A column that comes to hold NULL, or more digits, gives a cube other measures.
+      if (folded.info().columns().equals(table.info().columns())) {
+        work.transaction.noteFold(
+            new Transaction.Folded(table.lineage.rows(), folded.lineage.rows(), log));
+      }
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.tacit.sdk.change;
 
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.vault.Declarations;
 import dev.tacit.sdk.vault.OpenTable;
@@ -69,12 +70,14 @@ public final class Maintenance {
   }
 
   /**
-   * Makes a table fit for a query: one of an older format is written anew, and so is a view that is
-   * behind.
+   * Makes a table fit for a query: one of an older format is written anew, and so is a view or a
+   * cube that is behind.
    */
   public static void renew(Vault vault, String name, boolean outdated, Activity activity) {
     if (outdated) {
       Rotation.upgrade(vault, name, ChangeProgress.IGNORED, activity);
+    } else if (TableInfo.isCube(name)) {
+      CubeUpkeep.renew(vault, name, activity);
     } else {
       Autocommit.run(
           vault,

@@ -23,8 +23,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Moves every table and view from the retired keys to the current ones, each in one commit. What is
- * left to do is read from the catalog, so a rerun goes on from wherever a crash left it.
+ * Moves every table, view and cube from the retired keys to the current ones, each in one commit.
+ * What is left to do is read from the catalog, so a rerun goes on from wherever a crash left it.
  */
 public final class Rotation {
   /** Faults of one table, which need not hold up the others. */
@@ -84,6 +84,8 @@ public final class Rotation {
         tables = encrypted();
         pending = pending(tables);
       } while (!pending.isEmpty());
+      rotateCubes();
+      tables = encrypted();
     } catch (TacitException e) {
       throw unfinished(requireNonNull(e.getMessage()), e);
     }
@@ -111,7 +113,7 @@ public final class Rotation {
   /** Views last, so that they can name the new versions of their tables. */
   private List<TableInfo> encrypted() {
     return vault.store.snapshot(activity).tables().stream()
-        .filter(table -> table.encryption() != null)
+        .filter(table -> table.encryption() != null && !table.cube())
         .sorted(Comparator.comparing(TableInfo::view).thenComparing(TableInfo::name))
         .toList();
   }
@@ -171,6 +173,33 @@ public final class Rotation {
         throw e;
       }
       failed.put(name, e);
+    }
+  }
+
+  /** A cube takes the key of one of its tables, so they come last, and together. */
+  private void rotateCubes() {
+    if (failed.isEmpty()) {
+      Autocommit.run(
+              vault,
+              progress,
+              activity,
+              work ->
+                  CubeUpkeep.rotate(
+                      work,
+                      work.snapshot().tables().stream()
+                          .filter(table -> table.cube() && isPending(table))
+                          .map(TableInfo::name)
+                          .toList()))
+          .forEach(
+              (id, refusal) ->
+                  failed.put(
+                      "Cube " + id,
+                      new TacitException(
+                          refusal.code(),
+                          refusal.withoutOffers()
+                              + " Drop it with `tacit prepare --drop "
+                              + id
+                              + "`.")));
     }
   }
 

@@ -1,6 +1,9 @@
 package dev.tacit.sdk.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.log.LogBound;
 import dev.tacit.sdk.log.LogRecord;
@@ -11,10 +14,12 @@ import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Vault;
 import dev.tacit.sql.algebra.SqlWriter;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
-/** Folds logs and builds views again, around the commits that make that due. */
+/** Folds logs and builds views and cubes again, around the commits that make that due. */
 public record Upkeep(Vault vault, ChangeProgress progress, Activity activity) {
   /** The tables whose pending records are too many for their logs. */
   List<String> oversized(Transaction transaction) {
@@ -27,7 +32,9 @@ public record Upkeep(Vault vault, ChangeProgress progress, Activity activity) {
               return bound.isPassedBy(
                       record.size(),
                       RecordCodec.paddedBytes(
-                          RecordCodec.encode(record).length, record.size(), table.shape))
+                          RecordCodec.encode(record, table.shape).length,
+                          record.size(),
+                          table.shape))
                   || bound.twice().isPassedBy(table.log.size, table.log.bytes);
             })
         .toList();
@@ -39,8 +46,8 @@ public record Upkeep(Vault vault, ChangeProgress progress, Activity activity) {
   }
 
   /**
-   * The commit stands whatever happens here: a log stays exact, and no query reads a view that is
-   * behind.
+   * The commit stands whatever happens here: a log stays exact, and no query reads a view or a cube
+   * that is behind.
    */
   public void run(Transaction.Committed committed) {
     for (String table : committed.full()) {
@@ -58,13 +65,30 @@ public record Upkeep(Vault vault, ChangeProgress progress, Activity activity) {
           "the log of " + table + " is not folded",
           "VACUUM " + SqlWriter.name(table));
     }
-    for (String view : committed.behind()) {
+    Map<Boolean, List<String>> behind =
+        committed.behind().stream().collect(Collectors.partitioningBy(TableInfo::isCube));
+    for (String view : requireNonNull(behind.get(false))) {
       progress.note("Building the view " + view + " again.");
       attempt(
           Set.of(),
           work -> ViewBuild.of(work.open(view)).run(work),
           "the view " + view + " is behind and goes unused",
           "REFRESH MATERIALIZED VIEW " + SqlWriter.name(view));
+    }
+    List<String> cubes = requireNonNull(behind.get(true));
+    if (!cubes.isEmpty()) {
+      attempt(
+          Set.of(),
+          work ->
+              CubeUpkeep.follow(work, cubes, committed.folds())
+                  .forEach(
+                      (id, refusal) ->
+                          progress.note(
+                              refusal.getMessage()
+                                  + " It is behind and goes unused. Run: tacit prepare --drop "
+                                  + id)),
+          "its cubes are behind and go unused",
+          "tacit prepare, with their queries");
     }
   }
 

@@ -192,7 +192,11 @@ public final class Workspace {
   }
 
   OpenTable openAsStored(String name) {
-    return open(listed(name));
+    TableInfo table = listed(name);
+    if (table.cube()) {
+      throw TableInfo.unknown(name);
+    }
+    return open(table);
   }
 
   /** Checks the rows of a change against the table's constraints. */
@@ -253,24 +257,8 @@ public final class Workspace {
     Rewrites rewrites = plan(draft, encryption, key.ring(), edit);
     long bytes = rewrites.estimate().uploadBytes();
     Snapshot snapshot = snapshot();
-    if (snapshot.tables().stream()
-        .noneMatch(
-            table -> table.encryption() != null && table.encryption().keyId().equals(key.id()))) {
-      progress.note(
-          "The key of "
-              + draft.name
-              + " is "
-              + key.location()
-              + ". Copy that file to a safe place now, or run `tacit keys export FILE`: nobody can"
-              + " read the table without it.");
-    }
-    try (BlobSender sender =
-            new BlobSender(
-                transaction.upload(activity),
-                sent -> {
-                  activity.advanced(Math.min(1, (double) sent / bytes));
-                  progress.uploaded(Math.min(sent, bytes));
-                });
+    noteNewKey(draft.name, key);
+    try (BlobSender sender = sender(bytes);
         TableWriter writer = new TableWriter(draft, rewrites, key, sender, activity)) {
       TableWriter.Written written = writer.write(edit, appended);
       TableShape shape = draft.shape(encryption, key.ring());
@@ -311,11 +299,37 @@ public final class Workspace {
                   written.chunks(),
                   dictionaries,
                   batches.ids(),
-                  ""),
+                  "",
+                  null),
               draft.sealed(lineage, batches, written.liveRows()));
       transaction.stage(
           manifest, draft.base == null ? null : replaced.orElseThrow().version(), activity);
     }
+  }
+
+  /** Says where a key is, if nothing is stored under it yet. */
+  void noteNewKey(String stored, TableKey key) {
+    if (snapshot().tables().stream()
+        .noneMatch(
+            table -> table.encryption() != null && table.encryption().keyId().equals(key.id()))) {
+      progress.note(
+          "The key of "
+              + stored
+              + " is "
+              + key.location()
+              + ". Copy that file to a safe place now, or run `tacit keys export FILE`: nobody can"
+              + " read the table without it.");
+    }
+  }
+
+  /** For an upload of about that size. */
+  BlobSender sender(long bytes) {
+    return new BlobSender(
+        transaction.upload(activity),
+        sent -> {
+          activity.advanced(Math.min(1, (double) sent / bytes));
+          progress.uploaded(Math.min(sent, bytes));
+        });
   }
 
   /**
@@ -365,7 +379,7 @@ public final class Workspace {
     }
   }
 
-  private OpenTable open(TableInfo table) {
+  OpenTable open(TableInfo table) {
     TableSource.OpenTables tables = transaction.state().open(List.of(table), activity);
     held.add(tables);
     opened.put(table, tables.get(table.name()));

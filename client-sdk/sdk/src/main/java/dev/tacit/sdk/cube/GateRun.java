@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  * Runs a step behind a gate. The client never gets the compared aggregates, so its rows have
  * stand-ins for them, from which the finish works out the same verdicts.
  */
-final class GateRun {
+public final class GateRun {
   private final Step step;
   private final Plan plan;
   private final Verdict verdict;
   private final ThresholdGrid grid;
   private final Reply reply;
 
-  GateRun(Step step, Rounds rounds, IntFunction<Secret> secrets) {
+  public GateRun(Step step, Rounds rounds, IntFunction<Secret> secrets) {
     this.step = step;
     this.plan = rounds.plan();
     this.verdict = Objects.requireNonNull(step.verdict());
@@ -39,7 +39,7 @@ final class GateRun {
   }
 
   /** The groups that pass. A step without keys has its row even if it fails. */
-  List<List<@Nullable Object>> rows() {
+  public List<List<@Nullable Object>> rows() {
     Domain.Product keys = new Domain.Product(plan.keys());
     List<Integer> aggregates = reply.measures(Measure.Role.AGGREGATE);
     List<List<@Nullable Object>> rows = new ArrayList<>();

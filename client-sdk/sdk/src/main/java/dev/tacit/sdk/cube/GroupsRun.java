@@ -2,8 +2,6 @@ package dev.tacit.sdk.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
@@ -13,6 +11,7 @@ import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
+import dev.tacit.sql.algebra.Failures;
 import dev.tacit.sql.algebra.OrderStatistic;
 import dev.tacit.sql.split.Step;
 import java.math.BigInteger;
@@ -143,10 +142,7 @@ final class GroupsRun {
   private List<@Nullable Object> totals(int group) {
     if (first.measures(Measure.Role.FAULTS).stream()
         .anyMatch(measure -> first.integer(measure, group).signum() != 0)) {
-      throw new TacitException(
-          ErrorCode.ARITHMETIC,
-          "Division by zero, or a value out of range, in an aggregate of a matching row. Guard it"
-              + " with NULLIF or a condition.");
+      throw Failures.inAggregate();
     }
     return first.measures(Measure.Role.AGGREGATE).stream()
         .<@Nullable Object>map(measure -> first.decimal(measure, group, BigInteger.ONE))

@@ -122,6 +122,7 @@ public record PublicStep(
             step.parameters().stream()
                 .map(parameter -> secrets.apply(parameter.match().secret()))
                 .toList(),
+            Map.of(),
             backend,
             deferred,
             activity);

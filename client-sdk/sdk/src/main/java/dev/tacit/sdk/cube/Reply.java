@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * A decrypted round: adds each result's slots, and joins the moduli by the Chinese remainder
  * theorem.
  */
-final class Reply {
+public final class Reply {
   private final Round round;
   // By measure, modulus and result.
   private final long[][][] residues;
@@ -62,6 +62,11 @@ final class Reply {
         throw Corruption.contradiction();
       }
     }
+  }
+
+  /** The slots of a result as they add up under the first modulus, not reduced. */
+  public long slotSum(int measure, int result) {
+    return residues[measure][0][result];
   }
 
   /** The first measure, which is never negative. */

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.cube;
 
+import com.google.common.collect.ImmutableMap;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Axis;
@@ -49,6 +50,12 @@ final class RoundInputs {
    */
   record Supplied(List<int[]> tables, Map<Formula.Leaf, int[]> leaves) {
     static final Supplied NONE = new Supplied(List.of(), Map.of());
+
+    Supplied and(Map<Formula.Leaf, int[]> more) {
+      return new Supplied(
+          tables,
+          ImmutableMap.<Formula.Leaf, int[]>builder().putAll(leaves).putAll(more).buildOrThrow());
+    }
   }
 
   /** Only the leaves take a time that follows the secrets, so the gap ends after them. */
@@ -159,11 +166,14 @@ final class RoundInputs {
       listed(atom, domain).forEach(code -> listed.set(code.intValueExact()));
       return position -> listed.get(position) == (comparison == Comparison.IN);
     } else if (comparison.pattern()) {
+      // The axis of a prepared cube is longer than its domain.
+      int size = domain.size().intValueExact();
       return position ->
-          Objects.equals(
-              secret.test(
-                  comparison, ((Domain.Ordered) domain).value(BigInteger.valueOf(position))),
-              true);
+          position < size
+              && Objects.equals(
+                  secret.test(
+                      comparison, ((Domain.Ordered) domain).value(BigInteger.valueOf(position))),
+                  true);
     }
     int end = end(atom, domain).intValueExact();
     return position -> (position < end) == comparison.upperBound();

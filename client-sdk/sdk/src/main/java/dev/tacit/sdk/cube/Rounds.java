@@ -3,6 +3,7 @@ package dev.tacit.sdk.cube;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.plan.Atom;
+import dev.tacit.protocol.plan.Formula;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.sdk.call.Activity;
@@ -12,11 +13,16 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 
-/** Runs the rounds of one plan with one step's secrets. */
-record Rounds(
+/**
+ * Runs the rounds of one plan with one step's secrets.
+ *
+ * @param tabulated the values of those leaves that no parameter gives
+ */
+public record Rounds(
     Plan plan,
     List<Secret> parameters,
-    CubeService backend,
+    Map<Formula.Leaf, int[]> tabulated,
+    RoundExchange backend,
     DeferredFailure deferred,
     Activity activity) {
   /** To choose the next digit of a descent. */
@@ -25,7 +31,7 @@ record Rounds(
   /**
    * {@code chosen} and {@code high} are the codes of what the client chose after the round before.
    */
-  Reply run(int index, List<BigInteger> chosen, List<BigInteger> high) {
+  public Reply run(int index, List<BigInteger> chosen, List<BigInteger> high) {
     return run(index, chosen, high, RoundInputs.Supplied.NONE);
   }
 
@@ -46,7 +52,7 @@ record Rounds(
                 atom.chosen()
                     ? requireNonNull(choices.get(atom.parameter()))
                     : parameters.get(atom.parameter() - 1),
-            tables,
+            tables.and(tabulated),
             activity.pacer);
     Reply reply =
         new Reply(

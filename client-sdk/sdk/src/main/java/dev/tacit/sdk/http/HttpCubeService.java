@@ -65,11 +65,7 @@ public final class HttpCubeService implements CubeService {
 
     List<byte[]> request = new ArrayList<>();
     for (long modulus : round.moduli()) {
-      request.addAll(
-          key.encrypt(
-              modulus,
-              round.inputs(),
-              inputs.stream().map(slots -> reduce(slots, modulus)).toList()));
+      request.addAll(key.encryptSigned(modulus, round.inputs(), inputs));
     }
     int[] counts =
         IntStream.range(0, round.moduli().size())
@@ -101,9 +97,5 @@ public final class HttpCubeService implements CubeService {
       outputs.add(Corruption.reading(() -> key.decrypt(modulus, round.layout().fold(), own)));
     }
     return outputs;
-  }
-
-  private static long[] reduce(int[] slots, long modulus) {
-    return Arrays.stream(slots).mapToLong(value -> Math.floorMod(value, modulus)).toArray();
   }
 }

@@ -21,7 +21,6 @@ import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -122,6 +121,11 @@ public final class HttpStore implements Store {
     }
 
     @Override
+    public byte[] cubeBlob(String cube, int index) {
+      return get(cube, "/sealed/" + index).body;
+    }
+
+    @Override
     public byte[] pages(String table, FileName file, long first, int count) {
       return get(
               table,
@@ -152,13 +156,7 @@ public final class HttpStore implements Store {
       Round round = fetch.round();
       long modulus = round.moduli().get(0);
       List<byte[]> items = new ArrayList<>(List.of(Json.write(fetch.request(template, key.id()))));
-      items.addAll(
-          key.encrypt(
-              modulus,
-              round.inputs(),
-              inputs.stream()
-                  .map(slots -> Arrays.stream(slots).asLongStream().toArray())
-                  .toList()));
+      items.addAll(key.encryptSigned(modulus, round.inputs(), inputs));
       byte[] body = Bundle.write(items);
       List<byte[]> replies =
           keys.with(

@@ -6,6 +6,7 @@ import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
+import dev.tacit.protocol.plan.Input;
 import dev.tacit.sdk.trust.Corruption;
 import dev.tacit.sdk.vault.Seal;
 import dev.tacit.sdk.vault.TableKey;
@@ -78,6 +79,11 @@ final class EngineKey implements TableKey, AutoCloseable {
         inputs.stream().mapToInt(Node::level).toArray(),
         inputs.stream().mapToLong(Node::scale).toArray(),
         scalars);
+  }
+
+  @Override
+  public List<byte[]> encryptInputs(List<Input> inputs, List<int[]> slots) {
+    return key.encryptSigned(modulus, inputs, slots);
   }
 
   @Override

@@ -66,6 +66,15 @@ public final class Log {
     return log;
   }
 
+  /** The new row in that slot, counted over all records. */
+  List<@Nullable Object> added(long slot) {
+    Log log = this;
+    while (requireNonNull(log.before).size.added() > slot) {
+      log = log.before;
+    }
+    return log.last.added().get((int) (slot - log.before.size.added()));
+  }
+
   /** The records after the first so many, in order. */
   public List<LogRecord> since(int count) {
     List<LogRecord> later = new ArrayList<>();

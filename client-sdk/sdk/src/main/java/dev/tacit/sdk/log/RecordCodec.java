@@ -1,5 +1,7 @@
 package dev.tacit.sdk.log;
 
+import com.google.common.base.Utf8;
+import com.google.common.collect.Streams;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.tacit.protocol.encrypted.ColumnShape;
@@ -13,7 +15,10 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +29,7 @@ public final class RecordCodec {
   private static final int SPARE_BYTES = 4096;
 
   private static final int LOCK_BYTES = Long.BYTES * LogRecord.MOST_LOCKS;
-  private static final int COUNTS_BYTES = 5 * Integer.BYTES;
+  private static final int COUNTS_BYTES = 6 * Integer.BYTES;
 
   /** A longer record is padded to a power of this times its usual size. */
   private static final int GROWTH = 4;
@@ -42,37 +47,83 @@ public final class RecordCodec {
         : Values.fromOrdinal(Values.ordinal(value), type);
   }
 
-  public static byte[] encode(LogRecord record) {
+  public static byte[] encode(LogRecord record, TableShape table) {
+    List<List<@Nullable Object>> rows = new ArrayList<>(record.added());
+    record.removed().forEach(row -> rows.add(row.values()));
+    List<CopiedText> copies = copies(rows, record.removed(), table);
+    copies.forEach(copy -> put(rows, copy, null));
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
     IntStream.of(
             record.size().added(),
             record.size().removed(),
             record.added().size(),
             record.removed().size(),
-            record.locked().size())
+            record.locked().size(),
+            copies.size())
         .forEach(out::writeInt);
-    record.added().forEach(row -> row.forEach(value -> out.write(RowCodec.encode(value))));
-    for (NumberedRow row : record.removed()) {
-      out.writeLong(row.number());
-      row.values().forEach(value -> out.write(RowCodec.encode(value)));
+    rows.forEach(row -> row.forEach(value -> out.write(RowCodec.encode(value))));
+    record.removed().forEach(row -> out.writeLong(row.number()));
+    for (CopiedText copy : copies) {
+      out.writeInt(copy.place());
+      out.writeInt(copy.column());
+      out.writeLong(copy.source());
     }
     record.locked().forEach(out::writeLong);
     out.write(new byte[LOCK_BYTES - Long.BYTES * record.locked().size()]);
     return out.toByteArray();
   }
 
-  public static LogRecord decode(byte[] content, TableShape table) {
+  /** The texts of the deleted rows of the log that are past their column's room. */
+  private static List<CopiedText> copies(
+      List<List<@Nullable Object>> rows, List<NumberedRow> removed, TableShape table) {
+    List<CopiedText> copies = new ArrayList<>();
+    for (int column = 0; column < table.columns().size(); column++) {
+      int room = room(table.columns().get(column)) - CopiedText.BYTES;
+      Map<String, Long> sources = new HashMap<>();
+      for (NumberedRow row : removed) {
+        if (row.number() >= table.rows()
+            && row.values().get(column) instanceof String text
+            && Utf8.encodedLength(text) > room) {
+          sources.put(text, row.number());
+        }
+      }
+      for (int place = 0; place < rows.size() && !sources.isEmpty(); place++) {
+        if (rows.get(place).get(column) instanceof String text && sources.containsKey(text)) {
+          copies.add(new CopiedText(place, column, sources.get(text)));
+        }
+      }
+    }
+    return copies;
+  }
+
+  private static void put(
+      List<List<@Nullable Object>> rows, CopiedText copy, @Nullable Object value) {
+    List<@Nullable Object> row = new ArrayList<>(rows.get(copy.place()));
+    row.set(copy.column(), value);
+    rows.set(copy.place(), row);
+  }
+
+  /** The record must be the next of that log. */
+  public static LogRecord decode(byte[] content, TableShape table, Log before) {
     ByteBuffer in = ByteBuffer.wrap(content);
     LogSize size = new LogSize(in.getInt(), in.getInt());
     int added = in.getInt();
     int removed = in.getInt();
     int locked = in.getInt();
+    int copies = in.getInt();
+    List<List<@Nullable Object>> rows =
+        Stream.generate(() -> row(in, table))
+            .limit((long) added + removed)
+            .collect(Collectors.toCollection(ArrayList::new));
+    List<Long> numbers = Stream.generate(in::getLong).limit(removed).toList();
+    for (int i = 0; i < copies; i++) {
+      CopiedText copy = new CopiedText(in.getInt(), in.getInt(), in.getLong());
+      put(rows, copy, before.added(copy.source() - table.rows()).get(copy.column()));
+    }
     return new LogRecord(
         size,
-        Stream.generate(() -> row(in, table)).limit(added).toList(),
-        Stream.generate(() -> new NumberedRow(in.getLong(), row(in, table)))
-            .limit(removed)
-            .toList(),
+        List.copyOf(rows.subList(0, added)),
+        Streams.zip(numbers.stream(), rows.stream().skip(added), NumberedRow::new).toList(),
         Stream.generate(in::getLong).limit(locked).toList());
   }
 

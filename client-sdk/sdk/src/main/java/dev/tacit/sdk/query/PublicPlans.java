@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 
@@ -65,23 +66,19 @@ final class PublicPlans {
 
   /** Of a query on public tables alone. */
   List<StepRun> steps(Query query, PathOptions options) {
-    return steps(
-        query,
-        options,
-        step -> {
-          throw new IllegalArgumentException("step " + step + " is on encrypted tables");
-        });
+    return steps(query, options, step -> Optional.empty());
   }
 
   /** Every step is planned before any runs, so that a refusal comes first. */
-  List<StepRun> steps(Query query, PathOptions options, IntFunction<StepRun> encrypted) {
+  List<StepRun> steps(Query query, PathOptions options, IntFunction<Optional<StepRun>> encrypted) {
     List<StepRun> steps = new ArrayList<>();
     int rounds = 0;
     double seconds = 0;
     double bytes = 0;
     for (Step step : query.steps()) {
-      if (step.encrypted()) {
-        steps.add(encrypted.apply(steps.size()));
+      Optional<StepRun> own = encrypted.apply(steps.size());
+      if (own.isPresent()) {
+        steps.add(own.get());
         continue;
       }
       PlanRequest request =

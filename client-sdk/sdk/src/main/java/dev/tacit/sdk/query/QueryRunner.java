@@ -12,11 +12,11 @@ import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.cube.CubeService;
 import dev.tacit.sdk.scan.ScanRunner;
-import dev.tacit.sdk.step.ExplainedStep;
 import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.trust.HaltedKeys;
 import dev.tacit.sdk.trust.Pins;
@@ -29,15 +29,12 @@ import dev.tacit.sql.parse.SqlText;
 import dev.tacit.sql.resolve.Parsed;
 import dev.tacit.sql.resolve.Resolved;
 import dev.tacit.sql.secret.DecisionTree;
-import dev.tacit.sql.split.PagedFinish;
 import dev.tacit.sql.split.Query;
 import dev.tacit.sql.split.Splitter;
-import dev.tacit.sql.split.Step;
 import dev.tacit.sql.split.Storage;
 import dev.tacit.sql.type.SessionZone;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -165,6 +162,7 @@ public final class QueryRunner {
         () -> false,
         statement -> {
           statement.resolved = amend.apply(statement.resolved);
+          statement.whole = null;
           // Planning follows no secret, so a gap that is open can end before it.
           activity.pacer.end();
           Gathered pages = new Gathered();
@@ -266,8 +264,7 @@ public final class QueryRunner {
   }
 
   public ExplainedQuery explain(String sql, List<?> arguments, PathOptions options) {
-    return plan(
-        sql, arguments, options, (query, steps, secrets) -> () -> explanation(query, steps));
+    return explained(sql, arguments, options, step -> {});
   }
 
   /** The optimized plan, the rules that fired, and the depth of each step without and with them. */
@@ -276,63 +273,39 @@ public final class QueryRunner {
         sql,
         arguments,
         options,
-        (query, steps, secrets) -> {
-          String text = PlanText.of(query, steps);
-          return () -> text;
-        });
+        statement ->
+            (query, steps, secrets) -> {
+              String text = PlanText.of(query, steps);
+              return () -> text;
+            });
   }
 
   /** As {@link #explain}, and uploads the evaluation keys. */
   public ExplainedQuery prepare(String sql, List<?> arguments, PathOptions options) {
+    return explained(sql, arguments, options, StepRun::uploadKeys);
+  }
+
+  private ExplainedQuery explained(
+      String sql, List<?> arguments, PathOptions options, Consumer<StepRun> first) {
     return plan(
         sql,
         arguments,
         options,
-        (query, steps, secrets) -> {
-          steps.forEach(StepRun::uploadKeys);
-          return () -> explanation(query, steps);
-        });
+        statement ->
+            (query, steps, secrets) -> {
+              steps.forEach(first);
+              return () -> ExplainedQuery.of(query, steps, statement.passedOver.get());
+            });
   }
 
-  private <T> T plan(String sql, List<?> arguments, PathOptions options, Work<T> work) {
+  private <T> T plan(
+      String sql, List<?> arguments, PathOptions options, Function<Statement, Work<T>> work) {
     forgetCatalog();
     return attempt(
         () -> parse(sql, arguments),
         new Activity(),
         () -> false,
-        statement -> statement.run(options, work).get());
-  }
-
-  private static ExplainedQuery explanation(Query query, List<StepRun> steps) {
-    Map<String, Long> keys = new HashMap<>();
-    List<ExplainedStep> explained = steps.stream().map(step -> step.explain(keys)).toList();
-    return new ExplainedQuery(
-        explained,
-        keys.values().stream().mapToLong(Long::longValue).sum(),
-        query.steps().stream().anyMatch(Step::encrypted),
-        pageDisclosures(query));
-  }
-
-  private static List<String> pageDisclosures(Query query) {
-    List<String> learned = new ArrayList<>();
-    PagedFinish finish = PagedFinish.of(query);
-    for (int i = 0; i < query.steps().size(); i++) {
-      Step.Rows rows = query.steps().get(i).rows();
-      if (rows != null && rows.page() > 0) {
-        learned.add(
-            "about how many rows step "
-                + (i + 1)
-                + " reads: its rounds repeat for each "
-                + rows.page()
-                + " that match"
-                + (rows.limited() ? ", up to the LIMIT and OFFSET" : ""));
-      }
-    }
-    if (finish.parts().stream().anyMatch(part -> part.step() != null)) {
-      learned.add(
-          "when a reader stops early, and roughly how long a slow one takes over each page");
-    }
-    return learned;
+        statement -> statement.run(options, work.apply(statement)).get());
   }
 
   /** A parameter past the samples counts as NULL. */
@@ -428,6 +401,11 @@ public final class QueryRunner {
     private Resolved resolved;
     private long mostRows;
 
+    /** Null once the query is amended. */
+    private @Nullable Parsed whole;
+
+    private Supplier<Map<TableInfo, String>> passedOver = Map::of;
+
     Statement(
         Parsed written,
         Catalogs.Catalog current,
@@ -435,6 +413,7 @@ public final class QueryRunner {
         Scratch scratch,
         Activity activity) {
       Parsed parsed = expanded(written, current.listed(), activity);
+      this.whole = parsed;
       this.current = current;
       this.planning = planning;
       this.scratch = scratch;
@@ -470,11 +449,14 @@ public final class QueryRunner {
       }
       try (ScanRunner.Session session =
           scans.open(
-              resolved,
-              current.listed(),
-              IndexedOffsets.in(resolved.block(), secrets::get),
-              options,
+              new ScanRunner.Request(
+                  resolved,
+                  whole,
+                  current.listed(),
+                  IndexedOffsets.in(resolved.block(), secrets::get),
+                  options),
               activity)) {
+        passedOver = session.passedOver();
         Query query = session.plan().query();
         return work.apply(
             query, planning.steps(query, options, step -> session.step(step, scratch)), secrets);

@@ -248,7 +248,7 @@ final class StepSequence {
    * them.
    */
   private boolean firstGapShowsConstants() {
-    return query.steps().stream().anyMatch(Step::encrypted)
+    return steps.stream().anyMatch(step -> step.path() != AccessPath.PUBLIC)
         || (activity.bytesReceived() > 0
             && query.steps().stream()
                 .flatMap(step -> step.parameters().stream())

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * downloaded before any condition is tried, so that no pause shows how many rows pass. They stay
  * sealed, and a page is opened when one of its values is asked for. It is for one thread.
  */
-final class ReadRows extends AbstractList<List<@Nullable Object>> {
+public final class ReadRows extends AbstractList<List<@Nullable Object>> {
   /** Null for the rows' numbers. */
   private final List<@Nullable Column> columns;
 
@@ -127,7 +127,7 @@ final class ReadRows extends AbstractList<List<@Nullable Object>> {
   }
 
   /** Makes the requests, and leaves all else to the supplier. */
-  static Supplier<List<List<@Nullable Object>>> download(
+  public static Supplier<List<List<@Nullable Object>>> download(
       StepPlan.Read plan, OpenTable table, Scratch scratch) {
     List<@Nullable Column> columns = new ArrayList<>();
     plan.columns()

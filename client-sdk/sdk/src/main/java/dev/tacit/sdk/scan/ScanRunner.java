@@ -2,19 +2,29 @@ package dev.tacit.sdk.scan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import dev.tacit.planner.scan.CubePaths;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.planner.scan.PathPlanner;
+import dev.tacit.planner.scan.plan.PlannedStep;
 import dev.tacit.planner.scan.plan.ScanPlan;
+import dev.tacit.planner.scan.plan.StepPlan;
 import dev.tacit.protocol.encrypted.LogSize;
-import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.Deadline;
+import dev.tacit.protocol.plan.AccessPath;
+import dev.tacit.protocol.plan.Explained;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.prepared.CubeChoice;
+import dev.tacit.sdk.prepared.CubeState;
+import dev.tacit.sdk.prepared.CubeStep;
 import dev.tacit.sdk.step.StepRun;
+import dev.tacit.sdk.vault.CubeBlobs;
 import dev.tacit.sdk.vault.OpenTable;
 import dev.tacit.sdk.vault.Scratch;
 import dev.tacit.sdk.vault.TableSource;
@@ -26,12 +36,13 @@ import dev.tacit.sql.resolve.Parsed;
 import dev.tacit.sql.resolve.Resolved;
 import dev.tacit.sql.resolve.ViewExpansion;
 import dev.tacit.sql.view.View;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -50,21 +61,28 @@ public final class ScanRunner {
   private final Renewal renewal;
   private final TableSource source;
   private final Cache<Key, ScanPlan> plans;
-  private final Cache<TableInfo, Known> known;
+  private final Cache<TableInfo, OpenedShapes.Known> known;
 
   /**
    * Writes a table anew: one that is {@code outdated} in this release's format, and otherwise a
-   * view that is behind.
+   * view or a cube that is behind.
    */
   public interface Renewal {
     void renew(Vault vault, String table, boolean outdated, Activity activity);
   }
 
   /**
-   * What a plan needs of a table that has been opened at this version, and of its log as it was
-   * then.
+   * A query that is to be planned.
+   *
+   * @param written null if it is not the whole of that statement, so that no cube serves it
+   * @param skipping as {@link IndexedOffsets} finds it
    */
-  private record Known(TableShape shape, @Nullable String definition, LogSize log) {}
+  public record Request(
+      Resolved query,
+      @Nullable Parsed written,
+      Snapshot snapshot,
+      Map<Integer, Long> skipping,
+      PathOptions options) {}
 
   /** Of the query, it has what two resolutions of one statement share. */
   private record Key(
@@ -72,19 +90,38 @@ public final class ScanRunner {
       List<Column> columns,
       Map<String, Long> tables,
       List<TableInfo> views,
+      @Nullable List<TableInfo> cubes,
       Map<String, LogSize> logs,
       Map<Integer, Long> skipping,
       PathOptions options) {}
 
-  /** A planned query, whose tables keep their versions until it is closed. */
-  public record Session(ScanPlan plan, TableSource.OpenTables tables, Activity activity)
+  /**
+   * A planned query, whose tables keep their versions until it is closed.
+   *
+   * @param passedOver each cube that would serve it, with why it is behind
+   */
+  public record Session(
+      ScanPlan plan,
+      TableSource.OpenTables tables,
+      CubeBlobs blobs,
+      Supplier<Map<TableInfo, String>> passedOver,
+      Activity activity)
       implements AutoCloseable {
-    /** A read keeps its pages in the scratch space. */
-    public StepRun step(int number, Scratch scratch) {
+    /** Empty for a step on public tables. A read keeps its pages in the scratch space. */
+    public Optional<StepRun> step(int number, Scratch scratch) {
+      return Optional.ofNullable(plan.steps().get(number))
+          .map(planned -> step(planned, number, scratch));
+    }
+
+    private StepRun step(PlannedStep planned, int number, Scratch scratch) {
+      Supplier<Explained> explainer = () -> plan.explainer().apply(number);
+      if (planned.plan() instanceof StepPlan.OnCube cube) {
+        return new CubeStep(planned.step(), cube.read(), explainer, tables, blobs, activity);
+      }
       ScanStep step =
           new ScanStep(
-              Objects.requireNonNull(plan.steps().get(number)),
-              () -> plan.explainer().apply(number),
+              planned,
+              explainer,
               new ScanRequests(tables.reader().get(), tables.tables(), activity),
               scratch);
       step.check();
@@ -122,6 +159,7 @@ public final class ScanRunner {
   private static int weight(ScanPlan plan) {
     return 1000
         + plan.scans().mapToInt(scan -> scan.circuit().nodes().size()).sum()
+        + plan.cubes().mapToInt(read -> read.request.circuit().nodes().size()).sum()
         + plan.steps().values().stream()
             .flatMap(step -> step.plan().fetches())
             .mapToInt(fetch -> fetch.program().circuit().nodes().size())
@@ -162,13 +200,9 @@ public final class ScanRunner {
     return snapshot.hasLogsUnder(view) || !vault.isCurrent(view, snapshot, source, activity);
   }
 
-  /** {@code skipping} is as {@link IndexedOffsets} finds it. */
-  public Session open(
-      Resolved query,
-      Snapshot snapshot,
-      Map<Integer, Long> skipping,
-      PathOptions options,
-      Activity activity) {
+  public Session open(Request request, Activity activity) {
+    Resolved query = request.query;
+    Snapshot snapshot = request.snapshot;
     List<TableInfo> named =
         query.encrypted().stream()
             .map(table -> snapshot.find(table.name()).orElseThrow())
@@ -180,7 +214,11 @@ public final class ScanRunner {
                 view -> view.view() && query.tables().keySet().containsAll(view.sources().keySet()))
             .collect(Collectors.partitioningBy(view -> isBehind(view, snapshot, activity)));
     List<TableInfo> views = Objects.requireNonNull(behind.get(false));
-    List<TableInfo> read = Stream.concat(named.stream(), views.stream()).distinct().toList();
+    List<TableInfo> cubes =
+        usesCubes(request)
+            ? snapshot.cubesWithin(query.tables().keySet()).stream().filter(vault::hasKey).toList()
+            : List.of();
+    List<TableInfo> read = Stream.of(named, views, cubes).flatMap(List::stream).distinct().toList();
     // Holding a view's tables too makes the service reject a snapshot in which it only seems
     // current.
     List<TableInfo> held =
@@ -191,37 +229,48 @@ public final class ScanRunner {
                     .flatMap(name -> snapshot.find(name).stream()))
             .distinct()
             .toList();
-    Function<Map<TableInfo, Known>, ScanPlan> planner =
+    Function<OpenedShapes, ScanPlan> planner =
         tables -> {
-          Map<String, LogSize> logs = new HashMap<>();
-          tables.values().stream()
-              .filter(table -> table.log.slots() > 0)
-              .forEach(table -> logs.put(table.shape.name(), table.log));
           Key key =
               new Key(
-                  query.block(), query.columns(), query.tables(), views, logs, skipping, options);
+                  query.block(),
+                  query.columns(),
+                  query.tables(),
+                  views,
+                  usesCubes(request)
+                      ? tables.currentCubes().stream().map(CubeState::listed).toList()
+                      : null,
+                  tables.logs(),
+                  request.skipping,
+                  request.options);
           return plans.get(
               key,
               absent ->
-                  Deadline.cancellable(
-                      activity::checkWanted, () -> plan(query, key, snapshot, tables)));
+                  Deadline.cancellable(activity::checkWanted, () -> plan(request, views, tables)));
         };
     planAhead(read, planner);
     TableSource.OpenTables opened = source.open(held, activity);
     try {
       requireUpgraded(held, opened.tables(), activity);
       held.forEach(table -> requireAsListed(opened.get(table.name()), snapshot));
-      read.forEach(table -> requireSameRows(table, opened.tables()));
-      Map<TableInfo, Known> tables = new HashMap<>();
-      for (TableInfo table : read) {
-        OpenTable open = opened.get(table.name());
-        tables.put(table, new Known(open.shape, open.definition, open.logSize().coarse()));
-      }
-      known.putAll(tables);
+      requireCubesListed(opened, snapshot);
+      read.stream().filter(TableInfo::view).forEach(view -> requireSameRows(view, opened.tables()));
+      OpenedShapes tables =
+          new OpenedShapes(
+              Maps.toMap(read, table -> OpenedShapes.Known.of(table, opened.get(table.name()))));
+      known.putAll(tables.tables());
+      Supplier<Map<TableInfo, String>> passedOver =
+          Suppliers.memoize(() -> passedOver(request, views, tables));
+      Supplier<List<TableInfo>> unused =
+          () ->
+              passedOver.get().isEmpty()
+                  ? Objects.requireNonNull(behind.get(true))
+                  : List.copyOf(passedOver.get().keySet());
       return new Session(
-          unlessViewsHelp(
-              () -> planner.apply(tables), Objects.requireNonNull(behind.get(true)), activity),
+          unlessRenewalHelps(() -> planner.apply(tables), unused, activity),
           opened,
+          vault.cubes,
+          passedOver,
           activity);
     } catch (RuntimeException e) {
       opened.close();
@@ -229,24 +278,42 @@ public final class ScanRunner {
     }
   }
 
+  private static boolean usesCubes(Request request) {
+    return request.written != null && request.options.server().contains(AccessPath.CUBE);
+  }
+
+  /** Another client may have prepared one since the listing. A transaction keeps its own. */
+  private void requireCubesListed(TableSource.OpenTables opened, Snapshot snapshot) {
+    if (!(source instanceof TableSource.Fixed)) {
+      for (TableInfo cube :
+          opened.reader().get().held().snapshot().cubesWithin(opened.tables().keySet())) {
+        if (snapshot.find(cube.name()).isEmpty()) {
+          throw TableInfo.changed(cube.name());
+        }
+      }
+    }
+  }
+
   /**
-   * A query does without the views that are behind while it can do so quickly. Otherwise they are
-   * built, and it starts again.
+   * A query does without the views and cubes that are behind while it can do so quickly. Otherwise
+   * they are built, and it starts again.
    */
-  private ScanPlan unlessViewsHelp(
-      Supplier<ScanPlan> planner, List<TableInfo> behind, Activity activity) {
+  private ScanPlan unlessRenewalHelps(
+      Supplier<ScanPlan> planner, Supplier<List<TableInfo>> unused, Activity activity) {
     ScanPlan plan;
     try {
       plan = planner.get();
     } catch (TacitException refusal) {
-      if (behind.isEmpty() || refusal.code() == ErrorCode.CANCELLED) {
+      List<TableInfo> behind = refusal.code() == ErrorCode.CANCELLED ? List.of() : unused.get();
+      if (behind.isEmpty()) {
         throw refusal;
       }
       throw renew(behind, activity)
           ? TableInfo.changed(behind.get(0).name())
           : stale(behind.get(0));
     }
-    if (plan.lastResort() && !behind.isEmpty() && renew(behind, activity)) {
+    List<TableInfo> behind = plan.lastResort() ? unused.get() : List.of();
+    if (!behind.isEmpty() && renew(behind, activity)) {
       throw TableInfo.changed(behind.get(0).name());
     }
     return plan;
@@ -272,11 +339,11 @@ public final class ScanRunner {
    * Constants of other types need a plan of their own. Made between two requests, it would show
    * that they differ from those of an earlier run.
    */
-  private void planAhead(List<TableInfo> read, Function<Map<TableInfo, Known>, ScanPlan> planner) {
-    Map<TableInfo, Known> tables = known.getAllPresent(read);
+  private void planAhead(List<TableInfo> read, Function<OpenedShapes, ScanPlan> planner) {
+    Map<TableInfo, OpenedShapes.Known> tables = known.getAllPresent(read);
     try {
       if (tables.size() == read.size()) {
-        Objects.requireNonNull(planner.apply(tables));
+        Objects.requireNonNull(planner.apply(new OpenedShapes(tables)));
       }
     } catch (TacitException refusal) {
       // The tables may have changed since, and only the reader tells. Otherwise it is refused
@@ -319,8 +386,16 @@ public final class ScanRunner {
             });
   }
 
-  /** The refusal of a view that is behind its tables. */
+  /** The refusal of a view or a cube that is behind its tables. */
   public static TacitException stale(TableInfo view) {
+    if (view.cube()) {
+      return new TacitException(
+          ErrorCode.STALE_VIEW,
+          "Cube "
+              + view.cubeId()
+              + " was built before its tables last changed. Outside a transaction, run `tacit"
+              + " prepare` with the same SQL and a writer's token.");
+    }
     return new TacitException(
         ErrorCode.STALE_VIEW,
         "View "
@@ -329,23 +404,56 @@ public final class ScanRunner {
             + SqlWriter.name(view.name()));
   }
 
-  private ScanPlan plan(Resolved query, Key key, Snapshot snapshot, Map<TableInfo, Known> tables) {
-    List<View> views = new ArrayList<>();
-    for (TableInfo view : key.views) {
-      String definition =
-          Objects.requireNonNull(Objects.requireNonNull(tables.get(view)).definition);
-      View.of(view, Resolved.ofView(definition, snapshot).block()).ifPresent(views::add);
+  private ScanPlan plan(Request request, List<TableInfo> views, OpenedShapes tables) {
+    if (!usesCubes(request)) {
+      return otherPaths(request, views, tables).apply(request.query);
     }
-    return new PathPlanner(
-            query,
-            tables.values().stream()
-                .collect(Collectors.toMap(table -> table.shape.name(), table -> table.shape)),
-            key.logs,
-            views,
-            key.skipping,
-            key.options,
-            vault.keys::ring,
-            optimizer)
-        .plan();
+    return choice(request, tables.currentCubes())
+        .plan(request.query, cubePaths(request, views, tables));
+  }
+
+  private Map<TableInfo, String> passedOver(
+      Request request, List<TableInfo> views, OpenedShapes tables) {
+    Map<TableInfo, String> behind = new LinkedHashMap<>();
+    if (tables.currentCubes().size() < tables.cubes().size()) {
+      Set<String> wanted =
+          choice(request, tables.cubes())
+              .onCubes(request.query, cubePaths(request, views, tables))
+              .stream()
+              .flatMap(ScanPlan::cubes)
+              .map(read -> read.cube.name())
+              .collect(Collectors.toSet());
+      tables.cubes().stream()
+          .filter(cube -> wanted.contains(cube.listed().name()))
+          .forEach(cube -> tables.whyBehind(cube).ifPresent(why -> behind.put(cube.listed(), why)));
+    }
+    return behind;
+  }
+
+  private CubeChoice choice(Request request, List<CubeState> cubes) {
+    return new CubeChoice(request.snapshot, cubes, vault.keys, request.options.gate());
+  }
+
+  private CubePaths cubePaths(Request request, List<TableInfo> views, OpenedShapes tables) {
+    return new CubePaths(
+        CubeChoice.resolver(Objects.requireNonNull(request.written), request.snapshot, optimizer),
+        otherPaths(request, views, tables));
+  }
+
+  private Function<Resolved, ScanPlan> otherPaths(
+      Request request, List<TableInfo> listed, OpenedShapes tables) {
+    List<View> views = tables.views(listed, request.snapshot);
+    // A query with stand-ins numbers its sources by itself.
+    return query ->
+        new PathPlanner(
+                query,
+                tables.shapes(),
+                tables.logs(),
+                views,
+                query.tables().equals(request.query.tables()) ? request.skipping : Map.of(),
+                request.options,
+                vault.keys::ring,
+                optimizer)
+            .plan();
   }
 }

@@ -1,6 +1,5 @@
 package dev.tacit.sdk.scan;
 
-import dev.tacit.circuit.Costs;
 import dev.tacit.planner.lookup.PageFetch;
 import dev.tacit.planner.scan.column.GroupKey;
 import dev.tacit.planner.scan.pack.Scan;
@@ -29,7 +28,6 @@ import java.util.stream.Stream;
  * @param tables by the number of their source
  */
 record StepExplanation(PlannedStep planned, IntFunction<TableShape> tables) {
-  private static final double SECONDS_PER_VALUE = 200e-9;
 
   /** It puts the size of each evaluation key that the step needs in {@code keys}. */
   ExplainedStep explain(Map<String, Long> keys) {
@@ -92,15 +90,9 @@ record StepExplanation(PlannedStep planned, IntFunction<TableShape> tables) {
   }
 
   private static ExplainedStep.Exchange download(StepPlan.Read read) {
-    double values = (double) read.table().rows() * (read.columns().size() + 1);
+
     return new ExplainedStep.Exchange(
-        "read of " + name(read.table()),
-        "sealed pages",
-        0,
-        0,
-        values * SECONDS_PER_VALUE + Costs.exchange(read.bytes()),
-        0,
-        read.bytes());
+        "read of " + name(read.table()), "sealed pages", 0, 0, read.seconds(), 0, read.bytes());
   }
 
   private List<String> disclosures() {

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * What one step would send, cost and disclose.
  *
- * @param planBytes 0 where the client plans
+ * @param planBytes those of the plan or of a cube's outline; 0 if it has neither
  */
 public record ExplainedStep(
     String template,

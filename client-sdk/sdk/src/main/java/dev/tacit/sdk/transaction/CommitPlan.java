@@ -93,7 +93,7 @@ final class CommitPlan {
     Snapshot after = state.snapshot();
     String name = table.shape.name();
     long version = after.find(name).orElseThrow().version();
-    for (TableInfo view : after.viewsOf(name)) {
+    for (TableInfo view : after.builtFrom(name)) {
       Long builtOn = view.sources().get(name);
       if (!Objects.equals(builtOn, version) && !table.sameRowsAs.contains(builtOn)) {
         behind.add(view.name());
@@ -101,8 +101,8 @@ final class CommitPlan {
     }
   }
 
-  Transaction.Committed acknowledge() {
+  Transaction.Committed acknowledge(List<Transaction.Folded> folds) {
     pins.forEach(Runnable::run);
-    return new Transaction.Committed(full, List.copyOf(behind));
+    return new Transaction.Committed(full, List.copyOf(behind), folds);
   }
 }

@@ -9,6 +9,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.log.Corrections;
 import dev.tacit.sdk.log.Log;
 import dev.tacit.sdk.log.LogRecord;
 import dev.tacit.sdk.vault.Hold;
@@ -39,6 +40,7 @@ public final class Transaction implements AutoCloseable {
   private final List<BooleanSupplier> conditions = new ArrayList<>();
   private final List<Hold> holds = new ArrayList<>();
   private final Set<String> upserted = new HashSet<>();
+  private final List<Folded> folds = new ArrayList<>();
   private TransactionState state;
   private Store.@Nullable Upload upload;
   private Store.@Nullable Turn turn;
@@ -48,11 +50,15 @@ public final class Transaction implements AutoCloseable {
    * What a commit leaves to do.
    *
    * @param full the tables whose logs are due to be folded
-   * @param behind the materialized views whose tables have other stored rows now
+   * @param behind the materialized views and cubes whose tables have other stored rows now
+   * @param folds those of the transaction, undone ones included
    */
-  public record Committed(List<String> full, List<String> behind) {
-    public static final Committed NOTHING = new Committed(List.of(), List.of());
+  public record Committed(List<String> full, List<String> behind, List<Folded> folds) {
+    public static final Committed NOTHING = new Committed(List.of(), List.of(), List.of());
   }
+
+  /** What a fold changed in a table's stored rows, between two values of {@link Lineage#rows}. */
+  public record Folded(String before, String after, Corrections changes) {}
 
   private Transaction(Vault vault, Hold hold) {
     this.vault = vault;
@@ -149,7 +155,13 @@ public final class Transaction implements AutoCloseable {
         state.stagingIn(staging.id()).with(new TableEdit(table.name(), table, true, Log.UNSEALED));
   }
 
+  public void noteFold(Folded fold) {
+    folds.add(fold);
+  }
+
+  /** Its cubes go with it. */
   public void drop(TableInfo table) {
+    state.snapshot().cubesOf(table.name()).forEach(this::drop);
     state = state.with(new TableEdit(table.name(), null, true, Log.UNSEALED));
   }
 
@@ -235,7 +247,7 @@ public final class Transaction implements AutoCloseable {
             turn == null ? null : turn.id(),
             plan.tables),
         activity);
-    return plan.acknowledge();
+    return plan.acknowledge(List.copyOf(folds));
   }
 
   @Override

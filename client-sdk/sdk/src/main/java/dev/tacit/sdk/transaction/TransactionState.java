@@ -173,6 +173,7 @@ public final class TransactionState implements TableSource.Fixed {
   public List<TableInfo> list(Activity activity) {
     hold.snapshot.tables().forEach(table -> vault.pins.note(table, activity));
     return snapshot().tables().stream()
+        .filter(table -> !table.cube())
         .map(table -> table.encryption() == null ? table : counted(table, activity))
         .toList();
   }

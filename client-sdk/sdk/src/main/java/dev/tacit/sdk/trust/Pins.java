@@ -135,12 +135,20 @@ public final class Pins {
   }
 
   private void update(String table, UnaryOperator<Pin> change, Activity activity) {
+    if (TableInfo.isCube(table)) {
+      return;
+    }
     memory.update(
         file(table, activity), Pin.class, old -> change.apply(requireNonNullElse(old, Pin.NONE)));
   }
 
+  /**
+   * A cube has none. It seals which rows it was built from, so the pins of its tables hold it too.
+   */
   public Pin pin(String table, Activity activity) {
-    return requireNonNullElse(memory.read(file(table, activity), Pin.class), Pin.NONE);
+    return TableInfo.isCube(table)
+        ? Pin.NONE
+        : requireNonNullElse(memory.read(file(table, activity), Pin.class), Pin.NONE);
   }
 
   private String file(String table, Activity activity) {

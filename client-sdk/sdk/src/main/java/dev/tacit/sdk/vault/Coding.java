@@ -53,8 +53,7 @@ public record Coding(ColumnShape shape, SealedCoding sealedPart, @Nullable Dicti
     }
     DataType type = shape.column().type();
     if (type.is(Declared.NUMERIC)) {
-      BigDecimal number = ordinal(code).stripTrailingZeros();
-      return number.setScale(Math.max(0, number.scale()), RoundingMode.UNNECESSARY);
+      return Values.shortest(ordinal(code));
     }
     return type.floating()
         ? ordinal(code)

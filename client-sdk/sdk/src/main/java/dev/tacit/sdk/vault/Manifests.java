@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.encrypted.CalendarShape;
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.encrypted.CubeFiles;
 import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.FirstFormat;
 import dev.tacit.protocol.encrypted.Manifest;
@@ -44,7 +45,7 @@ public final class Manifests {
   /**
    * What only the owner can read.
    *
-   * @param definition the SQL of a view, and null for a table
+   * @param definition the SQL of a view, the JSON of a cube's definition, and null for a table
    * @param sameRowsAs the earlier versions from which it differs only by rotations of its key
    * @param lineage null in a manifest from before it was sealed; so too {@code refusedBatches}
    * @param builtFrom for a view, the {@link Lineage#rows} of each of its tables
@@ -166,6 +167,15 @@ public final class Manifests {
     manifest.chunks().forEach(chunk -> items.add(String.join(",", chunk)));
     if (manifest.format() != FirstFormat.FORMAT) {
       addPages(manifest, items);
+    }
+    CubeFiles cube = manifest.cube();
+    if (cube != null) {
+      items.add(
+          cube.bands().stream()
+              .map(band -> band.planes() + "@" + band.level())
+              .collect(Collectors.joining(",", "cube ", "")));
+      items.add(String.join(",", cube.sealed()));
+      cube.chunks().forEach(chunk -> items.add(String.join(",", chunk)));
     }
     items.addAll(manifest.batches());
     return items;

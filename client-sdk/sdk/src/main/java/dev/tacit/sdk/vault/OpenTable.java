@@ -39,7 +39,7 @@ public final class OpenTable {
   public final TableShape shape;
   public final TableKey key;
 
-  /** The SQL of a view; null for a table. */
+  /** The SQL of a view, or the JSON of a cube's definition; null for a table. */
   public final @Nullable String definition;
 
   /** The earlier versions from which it differs only by rotations of its key. */
@@ -57,7 +57,7 @@ public final class OpenTable {
 
   public final Batches batches;
 
-  /** For a view, the {@link Lineage#rows} of its tables when it was built. */
+  /** For a view or a cube, the {@link Lineage#rows} of its tables when it was built. */
   public final Map<String, String> builtFrom;
 
   private final List<Coding> outlines;
@@ -117,6 +117,12 @@ public final class OpenTable {
     return records == pending
         ? this
         : new OpenTable(manifest, content, key, reader, dictionaries, roots, log, records);
+  }
+
+  /** Just its stored rows. */
+  public OpenTable withoutLog() {
+    return new OpenTable(
+        manifest, content, key, reader, dictionaries, roots, log.upTo(0), Log.UNSEALED);
   }
 
   Lineage lineageAt(Log end) {
@@ -213,6 +219,11 @@ public final class OpenTable {
         outline(column),
         content,
         (int) Math.min(PageLayout.ROWS, shape.rows() - page * PageLayout.ROWS));
+  }
+
+  /** One of the sealed blobs of a cube, as the service has it. */
+  byte[] cubeBlob(int index) {
+    return reader.get().cubeBlob(shape.name(), index);
   }
 
   public int chunks() {

@@ -34,7 +34,7 @@ public final class SealedLogs {
   SealedLogs() {}
 
   public static Appended seal(OpenTable table, LogRecord record) {
-    byte[] content = RecordCodec.encode(record);
+    byte[] content = RecordCodec.encode(record, table.shape);
     byte[] sealed =
         table
             .key
@@ -93,7 +93,9 @@ public final class SealedLogs {
         }
         log =
             log.then(
-                RecordCodec.decode(content, shape), Seal.digest(List.of(sealed)), sealed.length);
+                RecordCodec.decode(content, shape, log),
+                Seal.digest(List.of(sealed)),
+                sealed.length);
       }
     }
     return log;

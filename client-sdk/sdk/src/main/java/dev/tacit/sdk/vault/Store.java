@@ -58,6 +58,9 @@ public interface Store extends TableListing {
 
     byte[] dictionary(String table, int column);
 
+    /** One of {@link CubeFiles#sealed}. */
+    byte[] cubeBlob(String cube, int index);
+
     /** Sealed pages of a file, one after another. */
     byte[] pages(String table, FileName file, long first, int count);
 

@@ -3,6 +3,7 @@ package dev.tacit.sdk.vault;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.KeyPurpose;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.plan.Input;
 import java.util.List;
 
 /** The secret key of a key set, with its ring and plaintext modulus. */
@@ -24,6 +25,9 @@ public interface TableKey {
 
   /** The inputs of a circuit, from the scalars of each. */
   List<byte[]> encryptScalars(Circuit circuit, List<long[]> scalars);
+
+  /** The inputs of a round, from the slots of each, as small signed integers. */
+  List<byte[]> encryptInputs(List<Input> inputs, List<int[]> slots);
 
   /** The values of each reply, part after part. */
   List<long[]> decrypt(int parts, List<byte[]> replies);

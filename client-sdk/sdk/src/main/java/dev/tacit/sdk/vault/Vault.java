@@ -57,6 +57,7 @@ public final class Vault implements TableSource {
   public final Pins pins;
   public final HaltedKeys halts;
   public final LogBound logBound;
+  public final CubeBlobs cubes = new CubeBlobs();
 
   private final SealedLogs logs = new SealedLogs();
 
@@ -257,6 +258,19 @@ public final class Vault implements TableSource {
     }
     try (OpenTables opened = from.open(List.of(table), activity)) {
       return opened.get(table.name()).sameRowsAs.contains(version);
+    }
+  }
+
+  /** Whether the keyring has the key of an encrypted table. */
+  public boolean hasKey(TableInfo table) {
+    try {
+      key(table);
+      return true;
+    } catch (TacitException e) {
+      if (e.code() != ErrorCode.WRONG_KEY) {
+        throw e;
+      }
+      return false;
     }
   }
 

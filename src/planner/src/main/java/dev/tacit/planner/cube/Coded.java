@@ -4,6 +4,7 @@ import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Axis;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.table.DataType;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class Coded {
   }
 
   /** A column of numbers from 0 up to {@code size}. */
-  static Coded numbers(LongStream cells, long size) {
+  public static Coded numbers(LongStream cells, long size) {
     Interned numbers = new Interned(DataType.BIGINT);
     cells.forEach(number -> numbers.append(BigInteger.valueOf(number)));
     return new Coded(
@@ -45,13 +46,31 @@ public final class Coded {
     return cell -> byValue[cells[cell]];
   }
 
-  @Nullable BigInteger code(int cell) {
+  /** The same codes in a domain with room for that many, of which NULL takes the last. */
+  public Coded padded(BigInteger extent) {
+    return new Coded(
+        new Domain.Range(
+            DataType.BIGINT,
+            BigDecimal.ZERO,
+            BigDecimal.ONE,
+            extent.subtract(BigInteger.ONE),
+            true),
+        cells,
+        codes);
+  }
+
+  public @Nullable BigInteger code(int cell) {
     return codes.get(cells[cell]);
   }
 
   /** A number that cells share just when they have the same value. */
   int identity(int cell) {
     return cells[cell];
+  }
+
+  /** More than any {@link #identity}. */
+  int identities() {
+    return codes.size();
   }
 
   Coded select(int[] kept) {

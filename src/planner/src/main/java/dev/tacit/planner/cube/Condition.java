@@ -1,6 +1,9 @@
 package dev.tacit.planner.cube;
 
 import dev.tacit.protocol.plan.Atom;
+import dev.tacit.sql.algebra.Builtin;
+import dev.tacit.sql.algebra.Expr;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -59,6 +62,59 @@ public sealed interface Condition {
     public Condition map(UnaryOperator<Condition> replace) {
       return new Or(parts.stream().map(replace).toList(), disjoint);
     }
+  }
+
+  /** Makes the condition of a comparison with a secret, or of an expression that holds none. */
+  interface Leaves {
+    Condition of(Expr expression, boolean negated);
+  }
+
+  /** That of the conjuncts of a template. */
+  static And of(List<Expr> conjuncts, Leaves leaves) {
+    return (And) connect(true, conjuncts, false, leaves);
+  }
+
+  /** The parts of an expression that {@link #of} gives to its {@link Leaves}. */
+  static Stream<Expr> leavesOf(Expr expression) {
+    return isLeaf(expression)
+        ? Stream.of(expression)
+        : expression.args().stream().flatMap(Condition::leavesOf);
+  }
+
+  private static boolean isLeaf(Expr expression) {
+    return expression instanceof Expr.Match || !expression.holdsSecret();
+  }
+
+  private static Condition condition(Expr expression, boolean negated, Leaves leaves) {
+    if (isLeaf(expression)) {
+      return leaves.of(expression, negated);
+    }
+    if (expression.is(Builtin.IS_TRUE)) {
+      Condition holds = condition(expression.args().get(0), false, leaves);
+      return negated ? new Not(holds) : holds;
+    }
+    if (expression.is(Builtin.ONE_OF) && !negated) {
+      return new Or(
+          expression.args().stream().map(part -> condition(part, false, leaves)).toList(), true);
+    }
+    return expression.is(Builtin.NOT)
+        ? condition(expression.args().get(0), !negated, leaves)
+        : connect(expression.is(Builtin.AND) != negated, expression.args(), negated, leaves);
+  }
+
+  private static Condition connect(
+      boolean conjunction, List<Expr> operands, boolean negated, Leaves leaves) {
+    List<Condition> parts = new ArrayList<>();
+    for (Expr operand : operands) {
+      Condition part = condition(operand, negated, leaves);
+      parts.addAll(
+          conjunction && part instanceof And and
+              ? and.parts()
+              : !conjunction && part instanceof Or or && !or.disjoint()
+                  ? or.parts()
+                  : List.of(part));
+    }
+    return conjunction ? new And(parts) : new Or(parts, false);
   }
 
   /** Those that it is made of. */

@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Partial aggregates by group and by the values that meet a secret. It never leaves the service.
+ * Partial aggregates by group and by the values that meet a secret. That of public tables never
+ * leaves the service.
  */
 public final class Cube {
   private final List<Coded> dimensions;
@@ -34,7 +35,8 @@ public final class Cube {
    */
   public record Fact(Measure.Role role, Residues values, double bound) {}
 
-  Cube(List<Coded> dimensions, Condition condition, int groups, int[] group, List<Fact> facts) {
+  public Cube(
+      List<Coded> dimensions, Condition condition, int groups, int[] group, List<Fact> facts) {
     this.dimensions = dimensions;
     this.condition = condition;
     this.groups = groups;

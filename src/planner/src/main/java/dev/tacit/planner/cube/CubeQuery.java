@@ -60,7 +60,11 @@ public final class CubeQuery {
    * @param rowCap null unless it returns rows
    */
   public CubeQuery(Resolved resolved, @Nullable Integer rowCap) {
-    template = Template.of(resolved.block(), rowCap);
+    this(Template.of(resolved.block(), rowCap));
+  }
+
+  public CubeQuery(Template template) {
+    this.template = template;
     guard = new Guard(template);
     Block source = template.source();
     if (!Exact.inDatabase(source.from())) {
@@ -68,7 +72,7 @@ public final class CubeQuery {
     }
     Map<Boolean, List<Expr>> inDatabase =
         source.where().stream().collect(Collectors.partitioningBy(Exact::inDatabase));
-    condition = connect(true, requireNonNull(inDatabase.get(false)), false);
+    condition = Condition.of(requireNonNull(inDatabase.get(false)), this::leaf);
     keys = template.keys().stream().map(this::lift).toList();
     Expr value = template.ranked();
     ranked = value == null ? null : lift(value);
@@ -94,7 +98,7 @@ public final class CubeQuery {
             .aggregate(grouped, summed);
   }
 
-  private Condition condition(Expr expression, boolean negated) {
+  private Condition leaf(Expr expression, boolean negated) {
     if (expression instanceof Expr.Match match) {
       int dimension = indexIn(dimensions, lift(match.operand()));
       guard
@@ -108,37 +112,10 @@ public final class CubeQuery {
               match.secret(),
               match.length()));
     }
-    if (!expression.holdsSecret()) {
-      return new Condition.IsTrue(
-          indexIn(
-              dimensions,
-              lift(Typing.call(Builtin.IS_TRUE, negated ? Typing.not(expression) : expression))));
-    }
-    if (expression.is(Builtin.IS_TRUE)) {
-      Condition holds = condition(expression.args().get(0), false);
-      return negated ? new Condition.Not(holds) : holds;
-    }
-    if (expression.is(Builtin.ONE_OF) && !negated) {
-      return new Condition.Or(
-          expression.args().stream().map(part -> condition(part, false)).toList(), true);
-    }
-    return expression.is(Builtin.NOT)
-        ? condition(expression.args().get(0), !negated)
-        : connect(expression.is(Builtin.AND) != negated, expression.args(), negated);
-  }
-
-  private Condition connect(boolean conjunction, List<Expr> operands, boolean negated) {
-    List<Condition> parts = new ArrayList<>();
-    for (Expr operand : operands) {
-      Condition part = condition(operand, negated);
-      parts.addAll(
-          conjunction && part instanceof Condition.And and
-              ? and.parts()
-              : !conjunction && part instanceof Condition.Or or && !or.disjoint()
-                  ? or.parts()
-                  : List.of(part));
-    }
-    return conjunction ? new Condition.And(parts) : new Condition.Or(parts, false);
+    return new Condition.IsTrue(
+        indexIn(
+            dimensions,
+            lift(Typing.call(Builtin.IS_TRUE, negated ? Typing.not(expression) : expression))));
   }
 
   /** An expression on the database's grouped columns. */
@@ -146,7 +123,8 @@ public final class CubeQuery {
     if (expression.constant()) {
       return expression;
     }
-    if (Exact.inDatabase(expression)) {
+    // The database can group by an owner's NUMERIC column, though it cannot compute on it.
+    if (Exact.inDatabase(expression) || expression instanceof Expr.ColumnRef) {
       return new Expr.Field(indexIn(grouped, expression), expression.type());
     }
     if (expression instanceof Expr.Subquery) {

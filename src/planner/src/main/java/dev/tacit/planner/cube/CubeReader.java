@@ -38,6 +38,8 @@ public final class CubeReader {
   /** Bounds the heap that the cells of one cube take while they are read. */
   private static final long MAX_VALUES = 40_000_000;
 
+  private static final int HEAP_PER_VALUE = 32;
+
   /** Several cubes of this many values fit the heap beside the largest. */
   private static final long SMALL_VALUES = 250_000;
 
@@ -64,7 +66,7 @@ public final class CubeReader {
   private boolean anyFault;
   private int cells;
 
-  private CubeReader(CubeQuery query, PlannerOptions options) {
+  private CubeReader(CubeQuery query, PlannerOptions options, long maxValues) {
     this.query = query;
     this.options = options;
     columns = query.columns();
@@ -76,7 +78,7 @@ public final class CubeReader {
     computesInJava = query.terms().stream().anyMatch(term -> term.value() != null);
     spanEnds = Stream.generate(() -> new Sums(0)).limit(query.spanEnds()).toList();
     int values = dimensions.size() + keys.size() + totals.size() + spanEnds.size();
-    maxCells = Math.min(Limits.CUBE_CELLS, MAX_VALUES / values);
+    maxCells = Math.min(Limits.CUBE_CELLS, maxValues / values);
     smallCells = SMALL_VALUES / values;
   }
 
@@ -106,21 +108,45 @@ public final class CubeReader {
       PlannerOptions options,
       Runnable awaitRoom)
       throws SQLException {
-    CubeReader reader = new CubeReader(query, options);
+    CubeReader reader = new CubeReader(query, options, MAX_VALUES);
+    reader.addAll(database, relations, awaitRoom);
+    return reader.cubes();
+  }
+
+  /**
+   * The cells of a query that has keys, counts and sums, and no condition left. A client has its
+   * heap to itself.
+   */
+  public static CellTable cells(
+      CubeQuery query, Statement database, Function<TableInfo, String> relations)
+      throws SQLException {
+    CubeReader reader =
+        new CubeReader(
+            query, PlannerOptions.DEFAULT, Runtime.getRuntime().maxMemory() / HEAP_PER_VALUE);
+    reader.addAll(database, relations, () -> {});
+    CellTable cells = new CellTable(reader.keys, reader.totals, reader.cells);
+    boolean distinct =
+        !query.grouped().isEmpty()
+            && !reader.computesInJava
+            && query.keys().stream().allMatch(Expr.Field.class::isInstance);
+    return distinct ? cells : cells.merged();
+  }
+
+  private void addAll(Statement database, Function<TableInfo, String> relations, Runnable awaitRoom)
+      throws SQLException {
     // DuckDB need not hold the cells of a cube that will be refused.
-    String sql = query.sql(relations) + " LIMIT " + (reader.maxCells + 1);
-    try (ResultSet rows = database.executeQuery(sql)) {
+    try (ResultSet rows =
+        database.executeQuery(query.sql(relations) + " LIMIT " + (maxCells + 1))) {
       while (rows.next()) {
-        if (reader.cells % CELLS_PER_CHECK == 0) {
+        if (cells % CELLS_PER_CHECK == 0) {
           Deadline.check();
         }
-        if (reader.cells == reader.smallCells) {
+        if (cells == smallCells) {
           awaitRoom.run();
         }
-        reader.add(rows);
+        add(rows);
       }
     }
-    return reader.cubes();
   }
 
   private void add(ResultSet rows) throws SQLException {

@@ -151,6 +151,11 @@ final class Domains {
         hashes.stream().map(Map.Entry::getKey).toList());
   }
 
+  /** For an owner's cube: just the column's values, unless it has more numbers than that. */
+  static Coded exact(Interned column, int listed) {
+    return ordered(column, listed, distinct -> distinct);
+  }
+
   /** For a column whose order or values the client needs. */
   Coded ordered(Interned column) {
     return ordered(column, options.numberDictionarySize(), distinct -> 4 * distinct + 16);

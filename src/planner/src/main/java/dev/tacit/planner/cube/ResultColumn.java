@@ -21,6 +21,7 @@ final class ResultColumn {
 
   private final DataType type;
   private final int index;
+  private final boolean freeScale;
   // Grouped values repeat, so the objects made lately are used again.
   private final long[] recentLongs = new long[RECENT];
   private final @Nullable Object[] recentValues = new Object[RECENT];
@@ -28,6 +29,7 @@ final class ResultColumn {
   ResultColumn(DataType type, int position) {
     this.type = type.carrier();
     this.index = 2 * position + 1;
+    this.freeScale = type.equals(DataType.NUMERIC);
   }
 
   /** The two outputs that carry the column of that name. */
@@ -68,7 +70,11 @@ final class ResultColumn {
         double wide = rows.getDouble(index + 1);
         return rows.wasNull() ? null : Doubles.decimal(wide);
       }
-      return type.numeric() ? rows.getBigDecimal(index + 1) : rows.getString(index + 1);
+      if (!type.numeric()) {
+        return rows.getString(index + 1);
+      }
+      BigDecimal wide = rows.getBigDecimal(index + 1);
+      return freeScale && wide != null ? Values.shortest(wide) : wide;
     }
     int place = Long.hashCode(narrow) & (RECENT - 1);
     if (recentValues[place] == null || recentLongs[place] != narrow) {

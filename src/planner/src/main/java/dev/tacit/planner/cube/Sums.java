@@ -7,10 +7,11 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One exact number for each cell, as an integer over a common power of ten. */
-final class Sums implements Residues {
+public final class Sums implements Residues {
   /** About 300 digits. The bound on a sum is a double, and must stay finite. */
   private static final int MAX_BITS = 1000;
 
@@ -68,10 +69,38 @@ final class Sums implements Residues {
     }
     if (value.bitLength() < Long.SIZE) {
       narrow[cell] = value.longValue();
+      if (wide != null) {
+        wide[cell] = null;
+      }
     } else {
       wide = wide == null ? new BigInteger[narrow.length] : wide;
       wide[cell] = value;
     }
+  }
+
+  /** The low 64 bits of a cell's integer, once it is shifted right. */
+  public long shifted(int cell, int bits) {
+    BigInteger large = wide == null ? null : wide[cell];
+    return large == null
+        ? narrow[cell] >> Math.min(bits, Long.SIZE - 1)
+        : large.shiftRight(bits).longValue();
+  }
+
+  /** The bits that every cell's integer fits, with its sign. */
+  public int width() {
+    return 1 + IntStream.range(0, size).map(cell -> get(cell).bitLength()).max().orElse(0);
+  }
+
+  /** The sums of classes of cells. A negative class is left out. */
+  Sums byClass(int[] classes, int count) {
+    Sums sums = new Sums(scale);
+    IntStream.range(0, count).forEach(sum -> sums.appendUnscaled(0));
+    for (int cell = 0; cell < size; cell++) {
+      if (classes[cell] >= 0) {
+        sums.set(classes[cell], sums.get(classes[cell]).add(get(cell)));
+      }
+    }
+    return sums;
   }
 
   BigInteger get(int cell) {
@@ -93,7 +122,7 @@ final class Sums implements Residues {
   }
 
   /** A bound on the magnitude of any group's sum over any of its cells. */
-  double bound(int[] group, int groups) {
+  public double bound(int[] group, int groups) {
     double[] totals = new double[groups];
     for (int cell = 0; cell < size; cell++) {
       BigInteger large = wide == null ? null : wide[cell];

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param aggregates counts and sums, or one RANKED; a count if it returns rows
  * @param rows null if it aggregates
  */
-record Template(
+public record Template(
     Block source, List<Expr> keys, int named, List<Aggregation> aggregates, @Nullable Rows rows) {
   /**
    * How rows are returned.
@@ -31,7 +31,7 @@ record Template(
    * @param limit how many of the first matches are wanted; null for all, which must fit the cap. A
    *     limit past the cap is read in pages
    */
-  record Rows(boolean distinct, List<SortOrder.Key> order, int cap, @Nullable Long limit) {
+  public record Rows(boolean distinct, List<SortOrder.Key> order, int cap, @Nullable Long limit) {
     boolean limited() {
       return limit != null;
     }
@@ -42,7 +42,7 @@ record Template(
     }
   }
 
-  static Template of(Block block, @Nullable Integer rowCap) {
+  public static Template of(Block block, @Nullable Integer rowCap) {
     Template template = rowCap == null ? aggregation(block) : rows(block, rowCap);
     require(
         template.source.from().walk().noneMatch(Expr.Secretive.class::isInstance)
@@ -142,7 +142,7 @@ record Template(
   }
 
   /** The argument of RANKED, if that is what it asks for. */
-  @Nullable Expr ranked() {
+  public @Nullable Expr ranked() {
     return aggregates.get(0).kind() == AggregateKind.RANKED
         ? aggregates.get(0).args().get(0)
         : null;

@@ -14,26 +14,44 @@ import org.jspecify.annotations.Nullable;
  * @param maxRows the row cap; null if the user gave none
  * @param paged whether further matches come in further pages, and are no error
  * @param server the paths that the server may take; only a check or a test leaves any out
+ * @param gate whether the server must decide HAVING and PREDICT on a cube, where it can
  */
 public record PathOptions(
-    @Nullable Integer maxRows, boolean paged, ReadLimit maxRead, Set<AccessPath> server) {
+    @Nullable Integer maxRows,
+    boolean paged,
+    ReadLimit maxRead,
+    Set<AccessPath> server,
+    boolean gate) {
   public static final PathOptions DEFAULT =
-      new PathOptions(null, false, ReadLimit.DEFAULT, Set.of(AccessPath.LOOKUP, AccessPath.SCAN));
+      new PathOptions(
+          null,
+          false,
+          ReadLimit.DEFAULT,
+          Set.of(AccessPath.CUBE, AccessPath.LOOKUP, AccessPath.SCAN));
 
   /** The client does all the work. */
   public static final PathOptions READ_ONLY =
       new PathOptions(null, false, ReadLimit.ANYTHING, Set.of());
+
+  public PathOptions(
+      @Nullable Integer maxRows, boolean paged, ReadLimit maxRead, Set<AccessPath> server) {
+    this(maxRows, paged, maxRead, server, false);
+  }
+
+  public PathOptions withGate(boolean forced) {
+    return new PathOptions(maxRows, paged, maxRead, server, forced);
+  }
 
   public int rows() {
     return Objects.requireNonNullElse(maxRows, Limits.DEFAULT_ROWS);
   }
 
   public PathOptions withMaxRows(@Nullable Integer rows) {
-    return new PathOptions(rows, paged, maxRead, server);
+    return new PathOptions(rows, paged, maxRead, server, gate);
   }
 
   public PathOptions withMaxRead(ReadLimit limit) {
-    return new PathOptions(maxRows, paged, limit, server);
+    return new PathOptions(maxRows, paged, limit, server, gate);
   }
 
   /** For the query of a change, which takes every row that matches. */
@@ -46,6 +64,6 @@ public record PathOptions(
   }
 
   public PathOptions inPages() {
-    return new PathOptions(maxRows, true, maxRead, server);
+    return new PathOptions(maxRows, true, maxRead, server, gate);
   }
 }

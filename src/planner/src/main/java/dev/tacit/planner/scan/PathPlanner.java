@@ -47,6 +47,7 @@ import java.util.stream.Stream;
  * would help.
  */
 public final class PathPlanner {
+  /** What any query may spend on the server before a read is preferred. */
   private static final double BASE_SECONDS = 5;
 
   /** Ten of stock Lattigo's products, at their quickest. */

@@ -1,5 +1,7 @@
 package dev.tacit.protocol.circuit;
 
+import java.math.BigInteger;
+
 /** Rounding for slot geometry. */
 public final class Powers {
   private static final double FAILURE = 0x1p-64;
@@ -20,6 +22,18 @@ public final class Powers {
   /** The least power of two that is at least n. */
   public static int atLeast(int n) {
     return n <= 1 ? 1 : Integer.highestOneBit(n - 1) << 1;
+  }
+
+  /** The least of 1, 2, 3, 4, 6, 8, 12 and so on that is at least n. */
+  public static BigInteger coarse(BigInteger n) {
+    BigInteger power =
+        BigInteger.ONE.shiftLeft(n.max(BigInteger.ONE).subtract(BigInteger.ONE).bitLength());
+    BigInteger between = power.subtract(power.shiftRight(2));
+    return between.compareTo(n) >= 0 ? between : power;
+  }
+
+  public static int coarse(long n) {
+    return coarse(BigInteger.valueOf(n)).intValueExact();
   }
 
   /** How many pieces of that size cover n. */

@@ -1,9 +1,11 @@
 package dev.tacit.protocol.encrypted;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of an encrypted table. Its owner writes it, and the service keeps it.
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
  * @param dictionaries the sealed blob of each text column with planes, by name
  * @param batches the ids of the loads that it holds
  * @param sealed the offsets and ranges, in base64, under an AEAD that also covers the other fields
+ * @param cube null unless it is a prepared cube, which has no rows and no columns
  */
 public record Manifest(
     int format,
@@ -21,7 +24,8 @@ public record Manifest(
     List<List<String>> chunks,
     Map<String, String> dictionaries,
     List<String> batches,
-    String sealed) {
+    String sealed,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CubeFiles cube) {
   public static final int FORMAT = 2;
   public static final String NO_PLANES = "";
 
@@ -33,6 +37,18 @@ public record Manifest(
     return files.get(name.column()).file(name);
   }
 
+  /** For each chunk, the blob of planes of each column, or of each band of a cube. */
+  public List<List<String>> planeBlobs() {
+    return cube == null ? chunks : cube.chunks();
+  }
+
+  /** What the header of a stored plane says of its place. */
+  public long tag(int chunk, ScanRequest.Plane plane) {
+    return cube == null
+        ? shape.stored(plane.column()).tag(chunk, plane.column(), plane.index())
+        : CubeFiles.tag(chunk, plane);
+  }
+
   public List<String> blobs() {
     return Stream.of(
             files.stream()
@@ -40,12 +56,13 @@ public record Manifest(
                 .flatMap(file -> file.parts().stream())
                 .map(PageFile.Part::id),
             chunks.stream().flatMap(List::stream).filter(id -> !id.equals(NO_PLANES)),
-            dictionaries.values().stream())
+            dictionaries.values().stream(),
+            Stream.ofNullable(cube).flatMap(CubeFiles::blobs))
         .flatMap(ids -> ids)
         .toList();
   }
 
   public Manifest withSealed(String changed) {
-    return new Manifest(format, shape, files, chunks, dictionaries, batches, changed);
+    return new Manifest(format, shape, files, chunks, dictionaries, batches, changed, cube);
   }
 }

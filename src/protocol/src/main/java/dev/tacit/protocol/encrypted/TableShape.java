@@ -179,7 +179,8 @@ public record TableShape(
         label
             + " is damaged: "
             + how
-            + ". Restore it from a backup, or load the table again with --replace.");
+            + ". Restore it from a backup, or load the table again with --replace. Drop a cube,"
+            + " and prepare it again.");
   }
 
   public String dictionaryLabel(int index, String blob) {

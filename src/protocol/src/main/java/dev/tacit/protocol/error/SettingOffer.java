@@ -13,13 +13,15 @@ public record SettingOffer(Kind kind, @Nullable Long value) implements Serializa
   public static final SettingOffer RAISE_ROW_CAP = new SettingOffer(Kind.RAISE_ROW_CAP, null);
   public static final SettingOffer LOWER_ROW_CAP = new SettingOffer(Kind.LOWER_ROW_CAP, null);
   public static final SettingOffer STREAM = new SettingOffer(Kind.STREAM, null);
+  public static final SettingOffer PREPARE = new SettingOffer(Kind.PREPARE, null);
 
   /** What to do, and to which setting. */
   public enum Kind {
     RAISE_ROW_CAP,
     LOWER_ROW_CAP,
     STREAM,
-    RAISE_READ_LIMIT
+    RAISE_READ_LIMIT,
+    PREPARE
   }
 
   String words(SettingNames names) {
@@ -27,6 +29,7 @@ public record SettingOffer(Kind kind, @Nullable Long value) implements Serializa
       case RAISE_ROW_CAP -> "raise " + names.rowCap();
       case RAISE_READ_LIMIT ->
           "let the client read the columns, with " + names.setReadLimit().formatted(value);
+      case PREPARE -> "build its cubes once, with `tacit prepare` and the same SQL";
       case LOWER_ROW_CAP -> "lower " + names.rowCap();
       case STREAM ->
           "read the rows in pages, whose number the service sees, with " + names.stream();

@@ -6,6 +6,8 @@ import java.util.Locale;
 public enum AccessPath {
   /** The service computes on public tables. */
   PUBLIC,
+  /** The service contracts a cube that the owner has prepared. */
+  CUBE,
   /** The service retrieves sealed pages, and does not learn which. */
   LOOKUP,
   /** The service computes on planes. */

@@ -29,6 +29,7 @@ public final class Limits {
   public static final long SEALED_BYTES = 1 << 28;
   public static final int PAGES_BYTES = 16_000_000;
   public static final long LOG_BYTES = 1 << 26;
+  public static final long PREPARED_BYTES = 4_000_000_000L;
   public static final int CPU_SECONDS = 1800;
 
   private Limits() {}

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,7 @@ public record Snapshot(
   public Snapshot withLogs() {
     return new Snapshot(
         tables.stream()
+            .filter(table -> !table.cube())
             .map(table -> logs.containsKey(table.name()) ? table.allNullable() : table)
             .toList(),
         catalog,
@@ -78,6 +80,22 @@ public record Snapshot(
 
   /** The materialized views that read a table. */
   public List<TableInfo> viewsOf(String table) {
+    return builtFrom(table).stream().filter(TableInfo::view).toList();
+  }
+
+  public List<TableInfo> cubesOf(String table) {
+    return builtFrom(table).stream().filter(TableInfo::cube).toList();
+  }
+
+  /** The cubes that read no other tables than those. */
+  public List<TableInfo> cubesWithin(Set<String> names) {
+    return tables.stream()
+        .filter(table -> table.cube() && names.containsAll(table.sources().keySet()))
+        .toList();
+  }
+
+  /** The materialized views and the cubes that read a table. */
+  public List<TableInfo> builtFrom(String table) {
     return tables.stream()
         .filter(view -> view.sources().keySet().stream().anyMatch(table::equalsIgnoreCase))
         .toList();

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param encryption null for a public table
  * @param domains those that the columns of an encrypted table share
  * @param policy open for an encrypted table, and where the JSON has none
- * @param sources for a materialized view, the version of each table that it was built from
+ * @param sources for a materialized view or a cube, the version of each table that it was built
+ *     from
  * @param reads for a view that stores no rows, the tables and views that it names; otherwise null
  */
 public record TableInfo(
@@ -30,6 +31,9 @@ public record TableInfo(
     Policy policy,
     Map<String, Long> sources,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> reads) {
+  /** No table's name has a dollar sign. */
+  public static final String CUBE_PREFIX = "cube$";
+
   public TableInfo {
     domains = Objects.requireNonNullElse(domains, List.of());
     policy = Objects.requireNonNullElse(policy, Policy.OPEN);
@@ -55,7 +59,21 @@ public record TableInfo(
 
   /** Whether it is a materialized view. */
   public boolean view() {
-    return !sources.isEmpty();
+    return !sources.isEmpty() && !cube();
+  }
+
+  /** Whether it is a prepared cube, which the catalog keeps as it does a table. */
+  public boolean cube() {
+    return isCube(name);
+  }
+
+  public static boolean isCube(String name) {
+    return name.startsWith(CUBE_PREFIX);
+  }
+
+  /** What its owner calls a cube. */
+  public String cubeId() {
+    return name.substring(CUBE_PREFIX.length());
   }
 
   /** Whether it is a view that stores no rows. */

@@ -29,6 +29,12 @@ public final class Values {
 
   private Values() {}
 
+  /** A number with no more places after the point than it needs. */
+  public static BigDecimal shortest(BigDecimal number) {
+    BigDecimal stripped = number.stripTrailingZeros();
+    return stripped.setScale(Math.max(0, stripped.scale()), RoundingMode.UNNECESSARY);
+  }
+
   /** Orders two values of one family; text goes by code point. */
   public static int compare(Object a, Object b) {
     if (a instanceof String left && b instanceof String right) {

@@ -40,7 +40,8 @@ public final class Conjuncts {
             Stream.of(Typing.call(Builtin.OR, rests.stream().map(Conjuncts::all).toList())));
   }
 
-  private static Stream<Expr> branches(Expr condition) {
+  /** Of an OR, however it is nested. */
+  public static Stream<Expr> branches(Expr condition) {
     return condition.is(Builtin.OR)
         ? condition.args().stream().flatMap(Conjuncts::branches)
         : Stream.of(condition);

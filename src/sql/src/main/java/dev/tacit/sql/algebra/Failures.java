@@ -146,6 +146,13 @@ public final class Failures {
     return Typing.call(Builtin.CASE, call(Builtin.ASSERT, condition), value, Typing.NULL);
   }
 
+  public static TacitException inAggregate() {
+    return new TacitException(
+        ErrorCode.ARITHMETIC,
+        "Division by zero, or a value out of range, in an aggregate of a matching row. Guard it"
+            + " with NULLIF or a condition.");
+  }
+
   static TacitException onMatchingRow() {
     return new TacitException(
         ErrorCode.ARITHMETIC,

@@ -10,6 +10,9 @@ import dev.tacit.sql.secret.Marks;
 import dev.tacit.sql.secret.QueryRewriter;
 import dev.tacit.sql.secret.Redacted;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -28,9 +31,12 @@ public final class Parsed {
   /** Parses it anew, and changes its tree before the secrets are taken out. */
   private final Function<UnaryOperator<SqlNode>, Redacted> source;
 
+  private final UnaryOperator<SqlNode> change;
+
   private Parsed(Function<UnaryOperator<SqlNode>, Redacted> source, UnaryOperator<SqlNode> change) {
     Redacted statement = guarded(() -> source.apply(change));
     this.source = source;
+    this.change = change;
     this.template = statement.template();
     this.tree = statement.tree();
     this.secrets = statement.secrets();
@@ -65,7 +71,18 @@ public final class Parsed {
 
   /** The statement as it was written, with the queries of those views in place of their names. */
   public Parsed expanding(Function<String, ViewExpansion.@Nullable Definition> views) {
-    return new Parsed(source, new ViewExpansion(views)::apply);
+    Map<String, Optional<ViewExpansion.Definition>> known = new ConcurrentHashMap<>();
+    Function<String, ViewExpansion.@Nullable Definition> once =
+        name ->
+            known
+                .computeIfAbsent(name, absent -> Optional.ofNullable(views.apply(name)))
+                .orElse(null);
+    return new Parsed(source, tree -> new ViewExpansion(once).apply(tree));
+  }
+
+  /** The same statement with a new tree. No view is asked for a second time. */
+  public Parsed again() {
+    return new Parsed(source, change);
   }
 
   /** Parses the definition of a new view, with the secrets that it must not have. */

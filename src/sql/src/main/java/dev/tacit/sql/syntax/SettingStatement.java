@@ -11,6 +11,7 @@ public record SettingStatement(Name name, boolean show, @Nullable String value) 
   /** The settings. */
   public enum Name {
     TIME_ZONE,
-    MAX_READ
+    MAX_READ,
+    GATE
   }
 }

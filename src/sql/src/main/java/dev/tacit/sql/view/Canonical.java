@@ -11,8 +11,41 @@ import java.util.function.IntUnaryOperator;
  * Spells alike the expressions that differ only in their subqueries' aliases and the order of an
  * equality.
  */
-final class Canonical {
+public final class Canonical {
+  /** Past the number of any source of a statement. */
+  private static final int FIRST_SOURCE = 1 << 24;
+
   private Canonical() {}
+
+  /** A FROM clause, whatever its aliases and the order of its tables. */
+  public static final class From {
+    public final List<Block.Source> factors;
+    private final IntUnaryOperator ids;
+
+    public From(Block.Source written) {
+      List<Block.Source> sorted =
+          written
+              .factors()
+              .sorted(
+                  Comparator.comparing(
+                      (Block.Source factor) ->
+                          factor instanceof Block.Stored stored ? stored.table().name() : ""))
+              .toList();
+      List<Integer> sources =
+          sorted.stream()
+              .flatMap(factor -> factor.alone().leaves())
+              .map(Block.Leaf::id)
+              .distinct()
+              .toList();
+      this.ids = id -> sources.contains(id) ? FIRST_SOURCE + sources.indexOf(id) : id;
+      this.factors = sorted.stream().map(factor -> factor.accept(new Renaming(ids))).toList();
+    }
+
+    /** An expression on its sources, spelled only to be compared. */
+    public Expr spell(Expr expression) {
+      return of(rename(expression, ids));
+    }
+  }
 
   static Expr of(Expr expression) {
     Expr numbered =

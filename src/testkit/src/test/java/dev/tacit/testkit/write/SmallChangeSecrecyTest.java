@@ -110,6 +110,35 @@ class SmallChangeSecrecyTest {
     assertThat(sizes).hasSize(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DELETE FROM z WHERE id = %d",
+        "UPDATE z SET n = 1 WHERE id = %d",
+        "UPDATE z SET id = id + 10, tag = 't' WHERE id IN (%d, 9)",
+        "INSERT INTO z (id) VALUES (%d) ON CONFLICT (id) DO UPDATE SET n = 1"
+      })
+  void aRecordsSizeFollowsNoLoggedRow(String template) {
+    Set<Integer> sizes = new HashSet<>();
+    for (int id = 0; id <= 4; id++) {
+      InterpretedStore own = new InterpretedStore();
+      InterpretedSession session = prepare(own);
+      session.change("CREATE TABLE z (id INT PRIMARY KEY, n INT, tag TEXT, note TEXT)");
+      session.change("INSERT INTO z VALUES (1, 0, 'a', 'b'), (2, 0, NULL, REPEAT('x', 3000))");
+      session.change(
+          "INSERT INTO z VALUES (3, 0, REPEAT('é', 9000), REPEAT('y', 70000)), (4, 0, 'a',"
+              + " REPEAT('z', 60))");
+      session.change(template.formatted(id));
+      sizes.add(Iterables.getLast(own.log("z")).bytes().length());
+      session.change("UPDATE z SET n = n + 1 WHERE id IN (2, 3, 4, 12, 13)");
+      String rows = "SELECT id, n, tag, note FROM z ORDER BY id";
+      assertThat(Postgres.run(own.session(own.newClient(LogBound.DEFAULT)), rows))
+          .isEqualTo(Postgres.run(session, rows))
+          .containsAnyOf("x".repeat(3000), "y".repeat(70000));
+    }
+    assertThat(sizes).hasSize(1);
+  }
+
   @Test
   void anInsertWithNothingToCheckIsOneRequest() {
     InterpretedSession session = prepare(store);

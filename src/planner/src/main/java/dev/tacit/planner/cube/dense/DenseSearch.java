@@ -33,8 +33,10 @@ public final class DenseSearch {
   /** Of all blocks together, the empty ones included. */
   private static final int MAX_ALL_TILES = 1 << 22;
 
+  public static final int MAX_PARTS = 64;
+
   /** More parts make a smaller request, and fewer make less noise. */
-  private static final List<Integer> PACKINGS = List.of(64, 32, 4, 1);
+  private static final List<Integer> PACKINGS = List.of(MAX_PARTS, 32, 4, 1);
 
   /** A typical level of a contraction, before the real one is known. */
   private static final int LEVEL = 3;
@@ -56,6 +58,13 @@ public final class DenseSearch {
     this.ring = ring;
     this.tunings = tunings;
     this.costs = new Costs(ring);
+  }
+
+  /** The contraction of a cube along those axes, of whose points a tile has {@code width}. */
+  public static Design linear(Cube cube, Ring ring, List<Axis> axes, Formula formula, int width) {
+    Bilinear form = Bilinear.of(formula, List.of(), axes).orElseThrow();
+    return new DenseContraction(
+        cube, ring, form, Tiling.of(form, cube.groups(), ring.slots(), 1, width), MAX_PARTS);
   }
 
   public List<Design> designs() {

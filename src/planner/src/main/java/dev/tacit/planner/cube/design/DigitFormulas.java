@@ -35,6 +35,10 @@ public final class DigitFormulas {
     }
   }
 
+  public List<Axis> axes() {
+    return List.copyOf(axes);
+  }
+
   int count() {
     return axes.size();
   }

@@ -99,6 +99,11 @@ public final class Formulas {
   }
 
   private Axis whole(int dimension) {
+    return whole(cube, dimension);
+  }
+
+  /** The axis of a dimension that is not cut into digits. */
+  public static Axis whole(Cube cube, int dimension) {
     Domain domain = cube.dimensions().get(dimension).domain();
     return new Axis(dimension, BigInteger.ONE, domain.size().intValueExact(), domain.nullable());
   }

@@ -42,7 +42,7 @@ public final class GateSearch {
   private static final double MAX_SECONDS = 300;
 
   /** No gate with more blocks is that fast. */
-  private static final int MAX_BLOCKS = 64;
+  public static final int MAX_BLOCKS = 64;
 
   /** A gate, with its round. */
   public record Gated(Gate gate, Scheduled round) {
@@ -108,13 +108,33 @@ public final class GateSearch {
         .map(offer -> new Gated(gate, offer.scheduled()));
   }
 
+  /** Those of the compared aggregates, unless one of those or a shown one may be too large. */
+  public static Optional<List<Gate.Range>> ranges(Cube cube, Gate.Request request) {
+    GateTask task = new GateTask(cube, request, List.of(), 0);
+    return Optional.of(request.compared().stream().map(task::range).toList())
+        .filter(
+            ranges ->
+                ranges.stream().allMatch(range -> range.size() <= Gate.SPAN)
+                    && request.shown().stream()
+                        .allMatch(part -> cube.facts().get(part).bound() < Gate.SPAN));
+  }
+
+  /** The gate of a cube whose groups the client knows by their numbers. */
+  public static Design design(
+      Cube cube,
+      Gate.Request request,
+      List<Gate.Range> ranges,
+      Ring ring,
+      Seating seating,
+      Mask mask) {
+    return new GatedScan(new GateTask(cube, request, List.of(), 0), ranges, ring, seating, mask);
+  }
+
   private static Optional<Gated> compared(GateTask task, PlannerOptions options) {
     Cube cube = task.cube();
     Gate.Request request = task.request();
-    List<Gate.Range> ranges = request.compared().stream().map(task::range).toList();
-    if (!options.strategies().contains(Strategy.SPARSE)
-        || ranges.stream().anyMatch(range -> range.size() > Gate.SPAN)
-        || request.shown().stream().anyMatch(part -> cube.facts().get(part).bound() >= Gate.SPAN)) {
+    List<Gate.Range> ranges = ranges(cube, request).orElse(null);
+    if (!options.strategies().contains(Strategy.SPARSE) || ranges == null) {
       return Optional.empty();
     }
     int levels =
@@ -146,7 +166,7 @@ public final class GateSearch {
     // More columns take fewer rotations, and fewer leave a group more seats in a chunk.
     for (int columns :
         new TreeSet<>(List.of(most, Math.min(most, Powers.atLeast(cube.groups()))))) {
-      Seating seating = new Seating(cube, ring, columns);
+      Seating seating = new Seating(cube, ring, columns, 1);
       for (Formula formula : SparseSearch.formulas(cube, ring)) {
         Deadline.check();
         Design design =

@@ -84,6 +84,21 @@ final class Lookups {
     }
   }
 
+  /**
+   * For masks that are stored encrypted. All of them are, whatever the cells, and none needs a
+   * giant step.
+   */
+  Lookups(Cube cube, Ring ring, Seating seating, List<Axis> axes, int firstOperand) {
+    this.positions = Suppliers.memoize(() -> cube.positions(axes));
+    this.ring = ring;
+    this.seating = seating;
+    this.kind = new Kind(axes, Reading.WHOLE);
+    this.period = period(kind.entries(), ring);
+    this.firstOperand = firstOperand;
+    this.babySteps = period;
+    this.diagonals = IntStream.range(0, Powers.cover(kind.entries(), period) * period).toArray();
+  }
+
   static int period(int entries, Ring ring) {
     return Math.min(ring.rowLength(), Powers.atLeast(entries));
   }

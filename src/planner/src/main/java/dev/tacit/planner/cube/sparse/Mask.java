@@ -60,6 +60,7 @@ public final class Mask {
   private final double cellsPerChunk;
   private final boolean sharesTables;
   private final boolean keepsTables;
+  private final Reading digitReading;
   private final Map<Tabulation, Kind> tables = new LinkedHashMap<>();
   private final Map<Kind, Lookups> lookups = new LinkedHashMap<>();
   private final List<Read> reads;
@@ -73,6 +74,7 @@ public final class Mask {
   public Mask(Cube cube, Ring ring, Seating seating, Formula formula, List<Axis> joint) {
     this.ring = ring;
     this.joint = joint;
+    this.digitReading = Reading.DIGIT;
     this.formula = regroup(formula);
 
     this.cellsPerChunk =
@@ -99,6 +101,28 @@ public final class Mask {
     }
     this.operands = next;
     this.leastDepth = leastDepth(this.formula);
+  }
+
+  /** For a cube that stores the masks of those axes encrypted. They serve any formula on them. */
+  public Mask(Cube cube, Ring ring, Seating seating, List<Axis> stored, Formula formula) {
+    this.ring = ring;
+    this.joint = List.of();
+    this.digitReading = Reading.WHOLE;
+    this.formula = formula;
+    this.cellsPerChunk = Double.MAX_VALUE;
+    this.sharesTables = false;
+    this.keepsTables = true;
+    reads = reads(formula).distinct().toList();
+    reads.forEach(read -> tables.putIfAbsent(read.table, read.kind));
+    int next = 0;
+    for (List<Axis> axes :
+        Stream.concat(Stream.of(List.<Axis>of()), stored.stream().map(List::of)).toList()) {
+      Lookups added = new Lookups(cube, ring, seating, axes, next);
+      lookups.put(new Kind(axes, Reading.WHOLE), added);
+      next += added.operands();
+    }
+    this.operands = next;
+    this.leastDepth = leastDepth(formula);
   }
 
   /** Makes one part of those parts of an AND or an OR that read the joint axes alone. */
@@ -147,7 +171,7 @@ public final class Mask {
         ? Optional.empty()
         : Optional.of(
             new Read(
-                new Tabulation(axes, part), new Kind(axes, digit ? Reading.DIGIT : Reading.WHOLE)));
+                new Tabulation(axes, part), new Kind(axes, digit ? digitReading : Reading.WHOLE)));
   }
 
   private int leastDepth(Formula part) {

@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube.sparse;
 
+import com.google.common.primitives.Ints;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.planner.cube.design.CellBuckets;
 import dev.tacit.protocol.circuit.Layout;
@@ -104,15 +105,39 @@ public final class Seating {
     chunks = new CellBuckets(seats.length, layout.blocks(), cell -> seats[cell] / slots);
   }
 
+  /**
+   * For a shape that must not follow the groups' sizes. Each group takes as many slots as it needs,
+   * so the blocks must have one for each group, and one more for each {@code chunksPerBlock} cells.
+   */
+  public Seating(Cube cube, int slots, int blocks, int chunksPerBlock) {
+    this.chunksPerBlock = chunksPerBlock;
+    int[] place = new int[cube.cells()];
+    int[] sizes = new int[cube.groups()];
+    Arrays.setAll(place, cell -> sizes[cube.group(cell)]++);
+    List<Integer> widths =
+        Ints.asList(Arrays.stream(sizes).map(size -> Powers.cover(size, chunksPerBlock)).toArray());
+    int[] first = new int[cube.groups()];
+    Arrays.setAll(first, group -> group == 0 ? 0 : first[group - 1] + widths.get(group - 1));
+    IntUnaryOperator lane = cell -> first[cube.group(cell)] + place[cell] / chunksPerBlock;
+    layout = new Layout(cube.groups(), blocks, slots, 1, widths, 1);
+    slot = IntStream.range(0, place.length).map(cell -> lane.applyAsInt(cell) % slots).toArray();
+    chunks =
+        new CellBuckets(
+            place.length,
+            blocks * chunksPerBlock,
+            cell -> lane.applyAsInt(cell) / slots * chunksPerBlock + place[cell] % chunksPerBlock);
+  }
+
   /** Each group has one column, and only the first row is used, so that rotations can add it up. */
-  public Seating(Cube cube, Ring ring, int columns) {
+  public Seating(Cube cube, Ring ring, int columns, int leastChunks) {
     int perChunk = ring.rowLength() / columns;
     int[] place = new int[cube.cells()];
     int[] sizes = new int[cube.groups()];
     Arrays.setAll(place, cell -> sizes[cube.group(cell)]++);
     layout =
         new Layout(cube.groups(), Powers.cover(cube.groups(), columns), columns, 1, List.of(), 1);
-    chunksPerBlock = Math.max(1, Powers.cover(Arrays.stream(sizes).max().orElse(0), perChunk));
+    chunksPerBlock =
+        Math.max(leastChunks, Powers.cover(Arrays.stream(sizes).max().orElse(0), perChunk));
     slot =
         IntStream.range(0, place.length)
             .map(cell -> place[cell] % perChunk * columns + cube.group(cell) % columns)

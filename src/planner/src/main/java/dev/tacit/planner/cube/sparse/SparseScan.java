@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
  * HADES's scan, over the cube's cells: a {@link Mask}, weighed by each measure. The measures come
  * last, so they all share one mask.
  */
-record SparseScan(@Override Ring ring, @Override Seating seating, @Override Mask mask, int fold)
+public record SparseScan(
+    @Override Ring ring, @Override Seating seating, @Override Mask mask, int fold)
     implements SeatedScan {
   @Override
   public Layout layout() {

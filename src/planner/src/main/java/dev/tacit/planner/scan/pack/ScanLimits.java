@@ -53,7 +53,7 @@ public final class ScanLimits {
             });
   }
 
-  private static Optional<TacitException> excess(
+  public static Optional<TacitException> excess(
       Ring ring, ScanRequest request, int chunks, int count) {
     return excess(
             count * seconds(ring, request.circuit(), chunks, request.chunksPerBlock()),

@@ -1,6 +1,7 @@
 package dev.tacit.planner.scan.plan;
 
 import dev.tacit.circuit.Costs;
+import dev.tacit.planner.prepared.CubeRead;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.sql.split.Step;
 import java.util.Collections;
@@ -25,6 +26,10 @@ public record PlannedStep(Step step, StepPlan plan, List<FailureCheck> checks) {
 
   /** An estimate of the CPU time of its rounds, for client and service together. */
   public double seconds() {
+    if (plan instanceof StepPlan.OnCube cube) {
+      CubeRead read = cube.read();
+      return read.rounds() * seconds(read.price(), read.requestBytes() + read.replyBytes());
+    }
     return scans().mapToDouble(scan -> seconds(scan.cpuSeconds(), 0)).sum()
         + plan.fetches().mapToDouble(fetch -> seconds(fetch.cost(), fetch.bytes())).sum();
   }

@@ -1,6 +1,8 @@
 package dev.tacit.planner.scan.plan;
 
+import dev.tacit.planner.prepared.CubeRead;
 import dev.tacit.planner.scan.pack.Scan;
+import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Explained;
 import dev.tacit.sql.split.Query;
 import java.util.Map;
@@ -30,6 +32,20 @@ public record ScanPlan(
             step ->
                 Stream.concat(
                     step.plan().scans(), step.checks().stream().flatMap(FailureCheck::scans)));
+  }
+
+  public boolean reads() {
+    return steps.values().stream().anyMatch(step -> step.plan().path() == AccessPath.READ);
+  }
+
+  /** What its steps read of cubes. */
+  public Stream<CubeRead> cubes() {
+    return steps.values().stream()
+        .flatMap(
+            step ->
+                step.plan() instanceof StepPlan.OnCube cube
+                    ? Stream.of(cube.read())
+                    : Stream.empty());
   }
 
   public double seconds() {

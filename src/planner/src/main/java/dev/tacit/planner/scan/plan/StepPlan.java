@@ -1,6 +1,8 @@
 package dev.tacit.planner.scan.plan;
 
+import dev.tacit.circuit.Costs;
 import dev.tacit.planner.lookup.PageFetch;
+import dev.tacit.planner.prepared.CubeRead;
 import dev.tacit.planner.scan.pack.Scan;
 import dev.tacit.protocol.encrypted.FileName;
 import dev.tacit.protocol.encrypted.PageLayout;
@@ -10,7 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How one step runs on encrypted tables. */
-public sealed interface StepPlan permits StepPlan.Aggregates, StepPlan.Read, RowScan, Lookup {
+public sealed interface StepPlan
+    permits StepPlan.Aggregates, StepPlan.Read, StepPlan.OnCube, RowScan, Lookup {
   AccessPath path();
 
   default Stream<AggregateScan.Pass> passes() {
@@ -42,8 +45,18 @@ public sealed interface StepPlan permits StepPlan.Aggregates, StepPlan.Read, Row
     }
   }
 
+  /** A prepared cube has its totals. */
+  record OnCube(CubeRead read) implements StepPlan {
+    @Override
+    public AccessPath path() {
+      return AccessPath.CUBE;
+    }
+  }
+
   /** The client downloads those sealed columns, and the marks of the live rows. */
   record Read(TableShape table, List<Integer> columns) implements StepPlan {
+    private static final double SECONDS_PER_VALUE = 200e-9;
+
     public static Read of(TableShape table, Stream<String> columns) {
       return new Read(table, columns.map(table::indexOf).toList());
     }
@@ -51,6 +64,12 @@ public sealed interface StepPlan permits StepPlan.Aggregates, StepPlan.Read, Row
     @Override
     public AccessPath path() {
       return AccessPath.READ;
+    }
+
+    /** An estimate of its CPU time. */
+    public double seconds() {
+      return SECONDS_PER_VALUE * (double) table.rows() * (columns.size() + 1)
+          + Costs.exchange(bytes());
     }
 
     public long bytes() {
