@@ -101,7 +101,8 @@ final class Downloads implements AutoCloseable {
             activity.bytesReceived(),
             activity.paths().stream().map(AccessPath::toString).toList(),
             activity.wholeColumnBytes(),
-            false));
+            false,
+            List.of()));
   }
 
   void report(String table) {

@@ -42,7 +42,8 @@ final class ApiTypes {
         activity.bytesReceived(),
         activity.paths().stream().map(AccessPath::toString).toList(),
         activity.wholeColumnBytes(),
-        activity.verified());
+        activity.verified(),
+        activity.renewed());
   }
 
   static Description description(String sql, StatementTypes types) {

@@ -17,6 +17,7 @@ import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.resolve.Parsed;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The prepared cubes of a client's encrypted tables. */
 public final class Cubes {
@@ -30,7 +31,8 @@ public final class Cubes {
 
   /**
    * As {@link TacitClient#prepare} for several queries, whose tables it reads once. It stores all
-   * the cubes that it does not refuse, or none. A query that cannot run does not fail the others.
+   * the cubes that it does not refuse, or none. A query with a mistake fails them all before any
+   * work, and one that is past a limit fails alone.
    */
   public List<PreparedQuery> prepare(ChangeListener listener, List<String> queries) {
     return prepare(listener, queries, List.of());
@@ -82,8 +84,13 @@ public final class Cubes {
     QueryRunner runner = parts.runner;
     runner.forgetCatalog();
     List<Parsed> parsed =
-        queries.stream()
-            .map(sql -> runner.expanded(runner.parse(sql, arguments), activity))
+        IntStream.range(0, queries.size())
+            .mapToObj(
+                i ->
+                    CubePreparation.numbered(
+                        i,
+                        queries.size(),
+                        () -> runner.expanded(runner.parse(queries.get(i), arguments), activity)))
             .toList();
     try {
       return new CubePreparation(

@@ -6,6 +6,7 @@ import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Declared;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,7 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
    *     {@code cube}, {@code scan} or {@code read}
    * @param wholeColumnBytes what the client read of whole sealed columns, to answer or to verify
    * @param verified whether the sealed columns were found to give the same answer
+   * @param renewed the views and cubes that it first built again, since they were behind
    */
   public record Stats(
       double seconds,
@@ -50,9 +52,24 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
       long bytesReceived,
       List<String> paths,
       long wholeColumnBytes,
-      boolean verified) {
+      boolean verified,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> renewed) {
+
     /** What a user should be told of it: that whole columns were read, or that it was verified. */
     public List<String> notes() {
+      return Stream.concat(
+              renewed.stream()
+                  .map(
+                      what ->
+                          "The query could not do without the "
+                              + what
+                              + ", which was behind. The client first read whole columns to build"
+                              + " it again."),
+              readNotes().stream())
+          .toList();
+    }
+
+    private List<String> readNotes() {
       if (!verified && wholeColumnBytes == 0) {
         return List.of();
       }

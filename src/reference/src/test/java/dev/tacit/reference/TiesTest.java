@@ -50,7 +50,10 @@ class TiesTest {
             .toList();
     QueryResult result =
         new QueryResult(
-            COLUMNS, rows, false, new QueryResult.Stats(0, 0, 0, 0, List.of(), 0, false));
+            COLUMNS,
+            rows,
+            false,
+            new QueryResult.Stats(0, 0, 0, 0, List.of(), 0, false, List.of()));
     try (PlainDatabase plain = new PlainDatabase()) {
       assertThat(Ties.matches(plain, ROWS + clauses, result)).isEqualTo(right);
     }

@@ -4,6 +4,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.AccessPath;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,6 +25,7 @@ public final class Activity {
   private volatile List<AccessPath> paths = List.of();
   private volatile long wholeColumnBytes;
   private volatile boolean verified;
+  private final List<String> renewed = new CopyOnWriteArrayList<>();
 
   /** For the thread that makes the requests. */
   public final Pacer pacer;
@@ -108,6 +110,15 @@ public final class Activity {
   public void verifiedBy(long bytes) {
     took(paths, wholeColumnBytes + bytes);
     verified = true;
+  }
+
+  /** Its query has built a view or a cube again, before it ran. */
+  public void renewed(String what) {
+    renewed.add(what);
+  }
+
+  public List<String> renewed() {
+    return List.copyOf(renewed);
   }
 
   public long wholeColumnBytes() {

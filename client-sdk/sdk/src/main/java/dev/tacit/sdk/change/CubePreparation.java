@@ -38,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -76,6 +77,10 @@ public record CubePreparation(
   /** The queries must have their views expanded. */
   public List<Prepared> run(List<Parsed> queries) {
     Snapshot listed = vault.store.snapshot(activity);
+    for (int i = 0; i < queries.size(); i++) {
+      Parsed query = queries.get(i);
+      numbered(i, queries.size(), () -> resolve(query, listed).bind(query.secrets()));
+    }
     List<String> tables =
         queries.stream()
             .flatMap(query -> aggregated(resolve(query, listed), listed).stream())
@@ -107,6 +112,15 @@ public record CubePreparation(
                 .toList();
           }
         });
+  }
+
+  /** Does some work for one of so many queries. Its failure says which. */
+  public static <T> T numbered(int index, int count, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (TacitException e) {
+      throw count == 1 ? e : e.after("Query " + (index + 1) + ": ");
+    }
   }
 
   private Resolved resolve(Parsed query, Snapshot snapshot) {
@@ -271,8 +285,8 @@ public record CubePreparation(
             String.format(
                 Locale.ROOT,
                 "It would cost more to query than a read: about %.1f s of CPU and %s, against %.1f"
-                    + " s and %s. Let the query read, or prepare it with reads forbidden to build"
-                    + " the cube all the same.",
+                    + " s and %s. Let the query read, or build the cube all the same with `tacit"
+                    + " prepare --max-read 0`.",
                 seconds,
                 ByteSizes.text(bytes),
                 readSeconds,

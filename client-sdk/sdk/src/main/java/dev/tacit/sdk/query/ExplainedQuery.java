@@ -36,7 +36,7 @@ public record ExplainedQuery(
         passedOver.entrySet().stream()
             .map(
                 cube ->
-                    "Cube %s would serve the query, but %s. Prepare the query again to build it anew."
+                    "Cube %s would serve the query, but %s. Prepare the query again to build it anew. A query that cannot do without it does so first, from whole columns."
                         .formatted(cube.getKey().cubeId(), cube.getValue()))
             .toList());
   }

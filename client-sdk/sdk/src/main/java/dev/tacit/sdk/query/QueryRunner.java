@@ -305,7 +305,10 @@ public final class QueryRunner {
         () -> parse(sql, arguments),
         new Activity(),
         () -> false,
-        statement -> statement.run(options, work.apply(statement)).get());
+        statement -> {
+          statement.runs = false;
+          return statement.run(options, work.apply(statement)).get();
+        });
   }
 
   /** A parameter past the samples counts as NULL. */
@@ -400,6 +403,7 @@ public final class QueryRunner {
     private final List<Secret> secrets;
     private Resolved resolved;
     private long mostRows;
+    private boolean runs = true;
 
     /** Null once the query is amended. */
     private @Nullable Parsed whole;
@@ -454,7 +458,8 @@ public final class QueryRunner {
                   whole,
                   current.listed(),
                   IndexedOffsets.in(resolved.block(), secrets::get),
-                  options),
+                  options,
+                  runs),
               activity)) {
         passedOver = session.passedOver();
         Query query = session.plan().query();

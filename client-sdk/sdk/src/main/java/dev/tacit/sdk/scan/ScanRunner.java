@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.tacit.planner.scan.CubePaths;
+import dev.tacit.planner.scan.IndexedOffsets;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.planner.scan.PathPlanner;
 import dev.tacit.planner.scan.plan.PlannedStep;
@@ -76,13 +77,15 @@ public final class ScanRunner {
    *
    * @param written null if it is not the whole of that statement, so that no cube serves it
    * @param skipping as {@link IndexedOffsets} finds it
+   * @param runs false if it is only explained, which builds no cube again
    */
   public record Request(
       Resolved query,
       @Nullable Parsed written,
       Snapshot snapshot,
       Map<Integer, Long> skipping,
-      PathOptions options) {}
+      PathOptions options,
+      boolean runs) {}
 
   /** Of the query, it has what two resolutions of one statement share. */
   private record Key(
@@ -267,7 +270,11 @@ public final class ScanRunner {
                   ? Objects.requireNonNull(behind.get(true))
                   : List.copyOf(passedOver.get().keySet());
       return new Session(
-          unlessRenewalHelps(() -> planner.apply(tables), unused, activity),
+          request.runs || passedOver.get().isEmpty()
+              ? unlessRenewalHelps(() -> planner.apply(tables), unused, activity)
+              : CubeChoice.unlessRefused(() -> Optional.of(planner.apply(tables)))
+                  .filter(plan -> !plan.lastResort())
+                  .orElseGet(() -> onRenewedCubes(request, views, tables).orElseThrow()),
           opened,
           vault.cubes,
           passedOver,
@@ -325,7 +332,10 @@ public final class ScanRunner {
       return false;
     }
     try {
-      views.forEach(view -> renewal.renew(vault, view.name(), false, activity));
+      for (TableInfo view : views) {
+        renewal.renew(vault, view.name(), false, activity);
+        activity.renewed(view.cube() ? "cube " + view.cubeId() : "view " + view.name());
+      }
       return true;
     } catch (TacitException e) {
       if (e.code() != ErrorCode.FORBIDDEN) {
@@ -417,9 +427,7 @@ public final class ScanRunner {
     Map<TableInfo, String> behind = new LinkedHashMap<>();
     if (tables.currentCubes().size() < tables.cubes().size()) {
       Set<String> wanted =
-          choice(request, tables.cubes())
-              .onCubes(request.query, cubePaths(request, views, tables))
-              .stream()
+          onRenewedCubes(request, views, tables).stream()
               .flatMap(ScanPlan::cubes)
               .map(read -> read.cube.name())
               .collect(Collectors.toSet());
@@ -428,6 +436,12 @@ public final class ScanRunner {
           .forEach(cube -> tables.whyBehind(cube).ifPresent(why -> behind.put(cube.listed(), why)));
     }
     return behind;
+  }
+
+  private Optional<ScanPlan> onRenewedCubes(
+      Request request, List<TableInfo> views, OpenedShapes tables) {
+    return choice(request, tables.cubes())
+        .onCubes(request.query, cubePaths(request, views, tables));
   }
 
   private CubeChoice choice(Request request, List<CubeState> cubes) {

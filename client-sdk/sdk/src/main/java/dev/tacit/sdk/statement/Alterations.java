@@ -295,6 +295,16 @@ final class Alterations {
     next.declarations = renaming.inOwn(table.declarations);
     writeRenamed(next, renaming);
     if (moves) {
+      work.snapshot()
+          .cubesOf(name)
+          .forEach(
+              cube ->
+                  work.progress.note(
+                      "Cube "
+                          + cube.cubeId()
+                          + " is dropped, since its query names "
+                          + name
+                          + ". Prepare it again with the new name."));
       work.transaction.drop(work.listed(name));
     }
     TableConstraints.tellParents(work, fresh, next.declarations.references());

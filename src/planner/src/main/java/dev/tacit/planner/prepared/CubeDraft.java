@@ -115,13 +115,21 @@ public final class CubeDraft {
     CubeRead best =
         reads.stream()
             .filter(read -> read.storedBytes() <= Limits.PREPARED_BYTES)
+            // Other steps than its own may rest on a cube that is built again.
             .min(
-                Comparator.comparingDouble(
-                    read ->
-                        read.cost()
-                            + (read.cube.definition().layout() instanceof SlicedLayout
-                                ? SLICED_HANDICAP
-                                : 0)))
+                Comparator.<CubeRead, Boolean>comparing(
+                        read ->
+                            before != null
+                                && !read.cube
+                                    .definition()
+                                    .layout()
+                                    .needsNoMoreThan(before.layout()))
+                    .thenComparingDouble(
+                        read ->
+                            read.cost()
+                                + (read.cube.definition().layout() instanceof SlicedLayout
+                                    ? SLICED_HANDICAP
+                                    : 0)))
             .orElseThrow(
                 () ->
                     refusal(

@@ -23,6 +23,15 @@ public sealed interface CubeLayout permits DenseLayout, SlicedLayout, SparseLayo
     return List.of();
   }
 
+  /**
+   * Whether it needs no equality that the other does not, and so serves the steps that the other
+   * does.
+   */
+  default boolean needsNoMoreThan(CubeLayout other) {
+    return !(this instanceof SlicedLayout own)
+        || (other instanceof SlicedLayout sliced && sliced.selected().containsAll(own.selected()));
+  }
+
   /** The most cells that add up in one slot of a reply. */
   long terms(CubeSizes sizes);
 

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.collect.Iterables;
+import dev.tacit.planner.prepared.CubeLayout;
+import dev.tacit.planner.prepared.DenseLayout;
+import dev.tacit.planner.prepared.SlicedLayout;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.encrypted.Manifest;
 import dev.tacit.protocol.error.ErrorCode;
@@ -179,8 +182,36 @@ class CubeChangesTest {
     session.change("BEGIN");
     assertThatThrownBy(() -> session.query(BY_KIND)).hasMessageContaining("`tacit prepare`");
     session.change("ROLLBACK");
+    assertThat(store.explain(BY_KIND).steps()).allMatch(step -> step.path().equals("cube"));
+    assertThat(store.cubes().get(0).behind()).as("explaining builds nothing").isNotNull();
+    assertThat(store.query(BY_KIND).stats().notes())
+        .singleElement()
+        .asString()
+        .contains(store.cubes().get(0).id(), "read whole columns");
     cubes.checkOnCubes(BY_KIND);
     assertThat(store.explain(BY_KIND).notes()).isEmpty();
+  }
+
+  @Test
+  void aMistakeInOneQueryIsNumberedAndStoresNoCube() {
+    for (String wrong :
+        List.of("SELECT nope FROM sales", "SELECT SUM(amount) FROM sales WHERE sold > 'soon'")) {
+      assertThatThrownBy(() -> store.prepare(BY_CITY, wrong)).hasMessageStartingWith("Query 2: ");
+      assertThat(store.cubes()).isEmpty();
+    }
+  }
+
+  @Test
+  void aCubeThatIsBuiltAgainNeedsNoFurtherEquality() {
+    CubeLayout byOne = new SlicedLayout(List.of(1), 4, 1);
+    CubeLayout byTwo = new SlicedLayout(List.of(2, 1), 4, 1);
+    CubeLayout dense = new DenseLayout(List.of(1, 2), List.of(), 1);
+    assertThat(List.of(byOne, byTwo, dense))
+        .filteredOn(next -> next.needsNoMoreThan(byOne))
+        .containsExactly(byOne, dense);
+    assertThat(List.of(byOne, byTwo, dense))
+        .filteredOn(next -> next.needsNoMoreThan(dense))
+        .containsExactly(dense);
   }
 
   @Test
