@@ -60,7 +60,7 @@ class AccessTest {
           "ANALYST",
           "listTables describeTable describeLink planTemplate listKeys uploadKey deleteKeys"
               + " submitQuery submitScan submitFetch queryStatus queryResult cancelQuery openReader"
-              + " readManifest readDictionary readPages readChunk readLog closeReader",
+              + " readManifest readDictionary readPages readChunk readSealed readLog closeReader",
           "WRITER",
           "loadTable exportTable dropTable refreshLink beginUpload uploadBlob stageVersion"
               + " loadUpload endUpload commit awaitTurn endTurn draw",
