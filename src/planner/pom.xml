@@ -22,5 +22,9 @@
       <groupId>dev.tacit</groupId>
       <artifactId>tacit-circuit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-rng-sampling</artifactId>
+    </dependency>
   </dependencies>
 </project>

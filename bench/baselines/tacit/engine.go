@@ -93,7 +93,7 @@ func (p *program) finish(query *run.Run) ([]uint64, error) {
 	for i := range results {
 		results[i] = int32(i)
 	}
-	replies, err := query.Finish([][]int32{results})
+	replies, err := query.Finish([]backend.Seal{{Results: results}})
 	if err != nil {
 		return nil, err
 	}

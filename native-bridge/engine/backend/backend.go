@@ -64,6 +64,14 @@ type Evaluator interface {
 	// Reply serializes an output as it is.
 	Reply(port circuit.Port, v Value) ([]byte, error)
 	// SealedReply serializes an output so that it shows the key holder each result's sum and no
-	// more. Slot j belongs to the result that results[j] names.
-	SealedReply(port circuit.Port, v Value, results []int32) ([]byte, error)
+	// more.
+	SealedReply(port circuit.Port, v Value, seal Seal) ([]byte, error)
+}
+
+// Seal says what the key holder may learn of one output.
+type Seal struct {
+	// Results names the result that each slot belongs to.
+	Results []int32
+	// Offsets is empty, or has for each slot a value that is added to its result's sum.
+	Offsets []uint64
 }

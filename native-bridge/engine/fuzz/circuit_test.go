@@ -110,7 +110,7 @@ func (h harness) run(c *circuit.Circuit, chunk backend.Chunk) error {
 	if err := query.Add([]backend.Chunk{chunk}); err != nil {
 		return err
 	}
-	replies, err := query.Finish(slices.Repeat([][]int32{make([]int32, c.Space.N())}, len(c.Outputs)))
+	replies, err := query.Finish(slices.Repeat([]backend.Seal{{Results: make([]int32, c.Space.N())}}, len(c.Outputs)))
 	for _, reply := range replies {
 		if err == nil {
 			// A random circuit may have too much noise to decrypt, but its reply must parse.

@@ -208,6 +208,6 @@ func (b *integers) Reply(_ circuit.Port, v backend.Value) ([]byte, error) {
 	return fmt.Append(nil, b.at(v, 0)), nil
 }
 
-func (b *integers) SealedReply(_ circuit.Port, v backend.Value, results []int32) ([]byte, error) {
-	return fmt.Append(nil, b.at(v, 0), " sealed for ", results), nil
+func (b *integers) SealedReply(_ circuit.Port, v backend.Value, seal backend.Seal) ([]byte, error) {
+	return fmt.Append(nil, b.at(v, 0), " sealed for ", seal.Results), nil
 }

@@ -111,9 +111,9 @@ func (r *Run) Add(chunks []backend.Chunk) error {
 }
 
 // Finish returns the block's outputs and clears the totals. Outputs of plaintext operands are
-// sealed, and for them results[i][j] names the result that value j of output i belongs to.
-func (r *Run) Finish(results [][]int32) ([][]byte, error) {
-	return r.finish(!r.circuit.Stored, results)
+// sealed, each under its own of seals.
+func (r *Run) Finish(seals []backend.Seal) ([][]byte, error) {
+	return r.finish(!r.circuit.Stored, seals)
 }
 
 // FinishUnsealed is Finish for plaintext operands that the key holder may learn whole.
@@ -121,19 +121,19 @@ func (r *Run) FinishUnsealed() ([][]byte, error) {
 	return r.finish(false, nil)
 }
 
-func (r *Run) finish(sealed bool, results [][]int32) (replies [][]byte, err error) {
+func (r *Run) finish(sealed bool, seals []backend.Seal) (replies [][]byte, err error) {
 	err = r.exclusively(func() error {
 		if err := r.computeOutputs(); err != nil {
 			return err
 		}
-		if sealed && len(results) != len(r.circuit.Outputs) {
+		if sealed && len(seals) != len(r.circuit.Outputs) {
 			return errors.New("each output needs its layout")
 		}
 		defer r.releaseBlock()
 		replies = make([][]byte, len(r.circuit.Outputs))
 		return guard.Each(len(replies), func(i int) (err error) {
 			if err = r.checkAlive(); err == nil {
-				replies[i], err = r.reply(i, sealed, results)
+				replies[i], err = r.reply(i, sealed, seals)
 			}
 			return err
 		})
@@ -155,12 +155,12 @@ func (r *Run) computeOutputs() error {
 }
 
 // reply needs no seal for an output of stored planes, since the key holder owns everything in it.
-func (r *Run) reply(output int, sealed bool, results [][]int32) ([]byte, error) {
+func (r *Run) reply(output int, sealed bool, seals []backend.Seal) ([]byte, error) {
 	port := r.circuit.Outputs[output]
 	if !sealed {
 		return r.evaluator.Reply(port, r.held[port.Node])
 	}
-	return r.evaluator.SealedReply(port, r.held[port.Node], results[output])
+	return r.evaluator.SealedReply(port, r.held[port.Node], seals[output])
 }
 
 func (r *Run) releaseBlock() {

@@ -168,7 +168,7 @@ func TestPlaintextOutputsAreSealedAndZerosCostNothing(t *testing.T) {
 	c, b := parse(node(circuit.Input), dot, node(circuit.Negate, 1), node(circuit.Total, 2)), newIntegers(t, 2)
 	r, zero := b.start(c, plenty), row{c, []int{0, 0}}
 	succeed(t, r.Add([]backend.Chunk{zero, zero, zero, row{c, []int{3, 0}}, zero}))
-	if got := string(fixture.Must(r.Finish([][]int32{{4, 5}}))[0]); got != "-21 sealed for [4 5]" {
+	if got := string(fixture.Must(r.Finish([]backend.Seal{{Results: []int32{4, 5}}}))[0]); got != "-21 sealed for [4 5]" {
 		t.Errorf("the reply is %q", got)
 	}
 	if got := b.batches[circuit.Negate]; !slices.Equal(got, []int{2}) {

@@ -80,12 +80,12 @@ func (u setup) chunk(operands ...[]uint64) backend.Plaintexts {
 	return fixture.Must(source.NewPlaintexts(u.circuit, e))
 }
 
-func resultsOf(n, width int) [][]int32 {
+func resultsOf(n, width int) []backend.Seal {
 	results := make([]int32, n)
 	for i := range results {
 		results[i] = int32(i / width)
 	}
-	return [][]int32{results}
+	return []backend.Seal{{Results: results}}
 }
 
 func TestRunAddsChunksAndMasksSlots(t *testing.T) {
@@ -100,13 +100,15 @@ func TestRunAddsChunksAndMasksSlots(t *testing.T) {
 		}
 	}
 	query := fixture.Must(run.New(Backend{}, u.circuit, u.keys, u.inputs, 1<<30))
-	block := func(width int) []uint64 {
+	block := func(width int, offsets ...uint64) []uint64 {
 		for _, batch := range [][]backend.Chunk{{u.chunk(p[0], p[1]), fixture.Must(Backend{}.Encode(u.chunk(p[1], p[0])))}, {u.chunk(nil, p[1]), u.chunk(nil, nil)}} {
 			if err := query.Add(batch); err != nil {
 				t.Fatal(err)
 			}
 		}
-		return fixture.Must(u.key.Decrypt(s, 1, fixture.Must(query.Finish(resultsOf(n, width)))[0]))
+		seals := resultsOf(n, width)
+		seals[0].Offsets = offsets
+		return fixture.Must(u.key.Decrypt(s, 1, fixture.Must(query.Finish(seals))[0]))
 	}
 	if !slices.Equal(block(1), want) {
 		t.Fatal("wrong slots")
@@ -122,6 +124,13 @@ func TestRunAddsChunksAndMasksSlots(t *testing.T) {
 	}
 	if unchanged > 4 {
 		t.Errorf("%d slots are not masked", unchanged)
+	}
+	offsets := fixture.Values(5, n, s.T)
+	moved := block(2, offsets...)
+	for i := 0; i < n; i += 2 {
+		if (moved[i]+moved[i+1])%s.T != (want[i]+want[i+1]+offsets[i]+offsets[i+1])%s.T {
+			t.Fatalf("result %d lacks its offsets", i/2)
+		}
 	}
 }
 

@@ -17,10 +17,10 @@ func (e *evaluator) Reply(port circuit.Port, v backend.Value) ([]byte, error) {
 	return e.writeReply(port, out), nil
 }
 
-func (e *evaluator) SealedReply(port circuit.Port, v backend.Value, results []int32) ([]byte, error) {
+func (e *evaluator) SealedReply(port circuit.Port, v backend.Value, seal backend.Seal) ([]byte, error) {
 	out := e.copyOutput(port, v)
 	defer e.recycle(out)
-	if err := e.seal(port.Parts, results, out); err != nil {
+	if err := e.seal(port, seal, out); err != nil {
 		return nil, err
 	}
 	return e.writeReply(port, out), nil

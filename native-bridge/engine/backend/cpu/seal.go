@@ -6,6 +6,8 @@ import (
 
 	"github.com/tuneinsight/lattigo/v6/ring"
 
+	"tacit.dev/engine/backend"
+	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/codec"
 	"tacit.dev/engine/kernel"
 	"tacit.dev/engine/scheme"
@@ -17,9 +19,9 @@ import (
 //   - A random mask hides the single slots.
 //   - A fresh public-key encryption of zero hides c1, which is a function of the plaintext operands.
 //   - Flooding hides the noise, which is one too.
-func (e *evaluator) seal(parts int, results []int32, out ciphertext) error {
+func (e *evaluator) seal(port circuit.Port, seal backend.Seal, out ciphertext) error {
 	s, level := e.space, out[0].Level()
-	mask, err := zeroSumMask(s, parts, results)
+	mask, err := sumMask(s, port.Parts, e.circuit.Nodes[port.Node].Scale, seal)
 	if err != nil {
 		return err
 	}
@@ -42,11 +44,15 @@ func (e *evaluator) seal(parts int, results []int32, out ciphertext) error {
 	return flood(s, out[0])
 }
 
-// zeroSumMask encodes values that are uniform but for summing to zero within each result.
-func zeroSumMask(s *scheme.Space, parts int, results []int32) ([]uint64, error) {
-	n := s.N()
+// sumMask encodes values that are uniform but for their sum within each result, which is that of
+// its offsets.
+func sumMask(s *scheme.Space, parts int, scale uint64, seal backend.Seal) ([]uint64, error) {
+	n, results := s.N(), seal.Results
 	if len(results) != n {
 		return nil, errors.New("a layout must cover every slot")
+	}
+	if len(seal.Offsets) != 0 && (len(seal.Offsets) != n || !kernel.Below(seal.Offsets, s.T)) {
+		return nil, errors.New("offsets must cover every slot, and be reduced")
 	}
 	values, sums := make([]uint64, n), make([]uint64, n)
 	scheme.NewSeed().Fill(0, s.T, values)
@@ -60,7 +66,10 @@ func zeroSumMask(s *scheme.Space, parts int, results []int32) ([]uint64, error) 
 		values[i] = ring.CRed(values[i]+s.T-sums[result], s.T)
 		sums[result] = 0
 	}
-	return sums, s.Encode(values, parts, 1, sums)
+	for i, offset := range seal.Offsets {
+		values[i] = ring.CRed(values[i]+offset, s.T)
+	}
+	return sums, s.Encode(values, parts, scale, sums)
 }
 
 // flood adds an error uniform in [-2^k, 2^k), for the largest k with t * 2^k <= Q/4. Its size

@@ -57,9 +57,14 @@ func Java_dev_tacit_bridge_eval_Run_addChunks(env *C.JNIEnv, _ C.jclass, handle 
 }
 
 //export Java_dev_tacit_bridge_eval_Run_finishBlock
-func Java_dev_tacit_bridge_eval_Run_finishBlock(env *C.JNIEnv, _ C.jclass, handle C.jlong, results, out C.jobjectArray) {
+func Java_dev_tacit_bridge_eval_Run_finishBlock(env *C.JNIEnv, _ C.jclass, handle C.jlong, results, offsets, out C.jobjectArray) {
 	do(env, func() error {
-		replies, err := lookup[*run.Run](handle).Finish(readAll[int32](env, results))
+		layouts, added := readAll[int32](env, results), readAll[uint64](env, offsets)
+		seals := make([]backend.Seal, len(layouts))
+		for i, layout := range layouts {
+			seals[i] = backend.Seal{Results: layout, Offsets: added[i]}
+		}
+		replies, err := lookup[*run.Run](handle).Finish(seals)
 		if err == nil {
 			writeAll(env, replies, out)
 		}

@@ -76,7 +76,7 @@ record Attempt(String name, Outcome outcome, double seconds, double cpu, QueryRe
             seconds,
             cpu,
             answer == null
-                ? new QueryResult.Stats(0, 0, 0, 0, List.of(), 0, false, List.of())
+                ? new QueryResult.Stats(0, 0, 0, 0, List.of(), 0, false, List.of(), null)
                 : answer.stats());
     System.err.printf(
         Locale.ROOT,

@@ -102,7 +102,8 @@ final class Downloads implements AutoCloseable {
             activity.paths().stream().map(AccessPath::toString).toList(),
             activity.wholeColumnBytes(),
             false,
-            List.of()));
+            List.of(),
+            null));
   }
 
   void report(String table) {

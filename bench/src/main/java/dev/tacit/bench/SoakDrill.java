@@ -155,7 +155,7 @@ public final class SoakDrill {
               .role(Role.SUM, List.of("v")));
     }
     if (!guest.equals(tenant)) {
-      TacitAdmin.connect(admin).grant("fixed", guest.name, new Grant.Terms(false, List.of("v")));
+      TacitAdmin.connect(admin).grant("fixed", guest.name, new Grant.Terms(true, List.of("v")));
     }
   }
 

@@ -15,7 +15,7 @@ class FiguresTest {
         serviceCpu,
         0.5,
         0.1,
-        new QueryResult.Stats(seconds, 2, sent, 250_000, List.of(), 0, false, List.of()));
+        new QueryResult.Stats(seconds, 2, sent, 250_000, List.of(), 0, false, List.of(), null));
   }
 
   /** Its repeats have a median wall time of 2 s, and a mean CPU of 4 s. */

@@ -7,6 +7,7 @@ import dev.tacit.planner.PreparedPlan;
 import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.planner.cube.Template;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -50,7 +51,9 @@ final class WarmUp {
   static void run(ServiceSettings settings) {
     Engine.useThreads(settings.threads());
     CubeQuery query =
-        new CubeQuery(Parsed.template(TEMPLATE).resolve(new Snapshot(List.of(TABLE))), null);
+        new CubeQuery(
+            Template.of(
+                Parsed.template(TEMPLATE).resolve(new Snapshot(List.of(TABLE))).block(), null));
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = connection.createStatement()) {
       PreparedPlan prepared =

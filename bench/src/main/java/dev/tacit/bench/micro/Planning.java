@@ -8,6 +8,7 @@ import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
 import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.planner.cube.Template;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.planner.scan.PathPlanner;
 import dev.tacit.planner.scan.plan.ScanPlan;
@@ -63,7 +64,8 @@ public class Planning {
 
     private static Cubes read() {
       String template = split().steps().get(0).template();
-      CubeQuery query = new CubeQuery(Parsed.template(template).resolve(PUBLIC), null);
+      CubeQuery query =
+          new CubeQuery(Template.of(Parsed.template(template).resolve(PUBLIC).block(), null));
       try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
           Statement statement = connection.createStatement()) {
         return CubeReader.read(query, statement, table -> ROWS, PlannerOptions.DEFAULT);

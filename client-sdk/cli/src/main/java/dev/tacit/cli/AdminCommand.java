@@ -7,7 +7,11 @@ import dev.tacit.protocol.admin.AuditEntry;
 import dev.tacit.protocol.admin.Grant;
 import dev.tacit.protocol.admin.Token;
 import dev.tacit.protocol.admin.TokenRequest;
+import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.table.RowProtection;
 import dev.tacit.sdk.TacitAdmin;
+import dev.tacit.sdk.TacitClient;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +20,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -100,8 +105,13 @@ public final class AdminCommand {
           "Let a tenant query a public table, as OWNER.TABLE; with no table, list the grants.")
   void grant(
       @Option(names = "--rows", description = "Allow queries that return rows.") boolean rows,
-      @Option(names = "--aggregates-only", description = "Allow only aggregates.")
+      @Option(
+              names = "--aggregates-only",
+              description = "Allow only aggregates, with noise unless --exact is given.")
           boolean aggregatesOnly,
+      @Mixin ProtectionFlags protection,
+      @Option(names = "--days", paramLabel = "N", description = "Default: it does not expire.")
+          @Nullable Integer days,
       @Option(
               names = "--publish",
               split = ",",
@@ -112,22 +122,62 @@ public final class AdminCommand {
       @Option(names = "--publish-all", description = "Every column, later ones too.") boolean all,
       @Parameters(paramLabel = "TABLE", arity = "0..1") @Nullable String table,
       @Parameters(paramLabel = "TENANT", arity = "0..1") @Nullable String tenant) {
-    if (table == null && !rows && !aggregatesOnly && published == null && !all) {
+    if (table == null
+        && !rows
+        && !aggregatesOnly
+        && published == null
+        && !all
+        && days == null
+        && !protection.given()) {
       admin().grants().forEach(this::print);
+      admin().grantsReceived().forEach(this::print);
       return;
     }
+    Grant.Terms before =
+        admin().grants().stream()
+            .filter(grant -> grant.table().equalsIgnoreCase(table) && grant.tenant().equals(tenant))
+            .map(Grant::terms)
+            .findFirst()
+            .orElse(null);
+    boolean amends = before != null && !rows && !aggregatesOnly && protection.given();
     usage(
-        tenant != null && rows != aggregatesOnly,
+        tenant != null && (amends || rows != aggregatesOnly),
         "grant",
         "A grant needs a TABLE, a TENANT, and one of --rows and --aggregates-only.");
     usage(!all || published == null, "grant", "Give --publish or --publish-all, not both.");
-    print(
+    List<String> columns = all ? null : Objects.requireNonNullElse(published, List.of());
+    if (before != null && amends) {
+      usage(
+          days != null || before.days() == null,
+          "grant",
+          "This grant expires, and a change starts its time anew. Add --days N.");
+      columns = all || published != null ? columns : before.published();
+    }
+    RowProtection kept = before == null || rows ? null : before.protection();
+    Grant grant =
         admin()
             .grant(
                 requireNonNull(table),
                 requireNonNull(tenant),
-                new Grant.Terms(
-                    rows, all ? null : Objects.requireNonNullElse(published, List.of()))));
+                new Grant.Terms(rows, columns, protection.protection(aggregatesOnly, kept), days));
+    print(grant);
+    if (!rows) {
+      try (TacitClient client = terminal.connect()) {
+        List<Column> own = ProtectionFlags.columns(client, table);
+        ProtectionFlags.warn(grant.terms().policy(own), own, terminal);
+      }
+    }
+  }
+
+  @Command(description = "Hide a table that another tenant has granted to this one.")
+  void decline(
+      @Option(names = "--undo", description = "Accept it again.") boolean undo,
+      @Parameters(paramLabel = "OWNER.TABLE") String table) {
+    if (undo) {
+      admin().acceptGrant(table);
+    } else {
+      admin().declineGrant(table);
+    }
   }
 
   @Command(description = "End a grant, or with --token, a token.")
@@ -187,11 +237,18 @@ public final class AdminCommand {
     line(
         grant.table(),
         grant.tenant(),
-        grant.terms().rows() ? "rows and aggregates" : "aggregates only",
+        ProtectionFlags.describe(grant.terms().protection()),
         "publishes "
             + (published == null
                 ? "every column"
-                : published.isEmpty() ? "no column" : String.join(", ", published)));
+                : published.isEmpty() ? "no column" : String.join(", ", published)),
+        grant.declined()
+            ? "declined"
+            : grant.expires() == null
+                ? "never expires"
+                : (grant.expires().isAfter(Instant.now()) ? "expires " : "expired ")
+                    + grant.expires(),
+        "spent " + grant.spent().toPlainString());
   }
 
   /** Other people wrote some of this text, so it must not forge a line or drive the terminal. */

@@ -83,7 +83,7 @@ public final class ExplainCommand implements Runnable {
       if (!explanation.encrypted()) {
         out.println(
             "Ranges and distinct values are those of the rows that pass the template's public"
-                + " conditions.");
+                + " conditions, or of all rows if the table is aggregates only.");
       }
       out.print(
           explanation.encrypted()

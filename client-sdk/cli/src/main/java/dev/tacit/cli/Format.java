@@ -8,6 +8,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
 import dev.tacit.protocol.wire.Json;
+import dev.tacit.sdk.Privacy;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.Row;
 import java.io.PrintWriter;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +82,11 @@ public enum Format {
       @Override
       public void end(QueryResult.@Nullable Stats stats) {
         if (Format.this == TABLE) {
-          table(columns, held.stream(), out);
+          table(
+              columns,
+              held,
+              stats == null || stats.privacy() == null ? List.of() : stats.privacy().intervals(),
+              out);
         }
         out.flush();
       }
@@ -150,12 +154,22 @@ public enum Format {
   }
 
   private static void table(
-      List<QueryResult.Column> columns, Stream<List<?>> rows, PrintWriter out) {
+      List<QueryResult.Column> columns,
+      List<List<?>> rows,
+      List<List<Privacy.@Nullable Interval>> intervals,
+      PrintWriter out) {
     List<List<String>> lines =
-        rows.map(
-                row ->
-                    row.stream()
-                        .map(v -> v == null ? "NULL" : InertWriter.line(Values.text(v)))
+        IntStream.range(0, rows.size())
+            .mapToObj(
+                line ->
+                    IntStream.range(0, columns.size())
+                        .mapToObj(
+                            i ->
+                                cell(
+                                    rows.get(line).get(i),
+                                    line == 0 || intervals.size() != rows.size() - 1
+                                        ? null
+                                        : intervals.get(line - 1).get(i)))
                         .toList())
             .toList();
     int[] widths =
@@ -180,6 +194,18 @@ public enum Format {
         out.println(Arrays.stream(widths).mapToObj("-"::repeat).collect(Collectors.joining("-+-")));
       }
     }
+  }
+
+  private static String cell(@Nullable Object value, Privacy.@Nullable Interval interval) {
+    String noise =
+        interval == null
+            ? ""
+            : interval.margin() != null
+                ? " ±" + interval.margin().toPlainString()
+                : interval.low() == null || interval.high() == null
+                    ? " ±?"
+                    : " (" + interval.low() + " to " + interval.high() + ")";
+    return value == null ? "NULL" : InertWriter.line(Values.text(value) + noise);
   }
 
   /** In a terminal's cells, of which a Chinese character takes two. */

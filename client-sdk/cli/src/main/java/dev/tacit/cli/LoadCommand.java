@@ -1,5 +1,8 @@
 package dev.tacit.cli;
 
+import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Role;
@@ -52,8 +55,10 @@ public final class LoadCommand implements Runnable {
 
   @Option(
       names = "--aggregates-only",
-      description = "Public: refuse queries that return the table's rows.")
+      description = "Public: allow only aggregates, with noise unless --exact is given.")
   private boolean aggregatesOnly;
+
+  @Mixin private ProtectionFlags protection = new ProtectionFlags();
 
   @Option(
       names = "--unpublished",
@@ -61,6 +66,13 @@ public final class LoadCommand implements Runnable {
       paramLabel = "A",
       description = "Public: never send these columns' values to a client. See `tacit policy -h`.")
   private List<String> unpublished = new ArrayList<>();
+
+  @Option(
+      names = "--publish",
+      split = ",",
+      paramLabel = "A",
+      description = "With --aggregates-only, the only columns whose values clients may get.")
+  private List<String> published = new ArrayList<>();
 
   @Option(
       names = "--filter",
@@ -171,7 +183,25 @@ public final class LoadCommand implements Runnable {
     }
   }
 
-  private void load(InputFile source, LoadOptions options) {
+  private LoadOptions withUnpublished(InputFile source, LoadOptions options) {
+    if (aggregatesOnly && unpublished.isEmpty() && kind.readable) {
+      List<Column> columns = TacitClient.inspect(source, reading.options()).columns();
+      return options.policy(policy(ProtectionFlags.allBut(published, columns)));
+    } else if (!published.isEmpty()) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "--publish goes with --public --aggregates-only, in place of --unpublished. Add those, or"
+              + " leave it out.");
+    }
+    return options;
+  }
+
+  private Policy policy(List<String> hidden) {
+    return new Policy(aggregatesOnly, hidden, protection.protection(aggregatesOnly, null));
+  }
+
+  private void load(InputFile source, LoadOptions asked) {
+    LoadOptions options = withUnpublished(source, asked);
     // A dry run of a new table asks the service nothing, so it must not need one.
     try (TacitClient client = dryRun && !mode.append ? null : terminal.connect()) {
       LoadResult result =
@@ -212,6 +242,7 @@ public final class LoadCommand implements Runnable {
           kind.readable && client != null && !dryRun ? client.policy(table) : Policy.OPEN;
       if (!policy.equals(Policy.OPEN)) {
         PolicyCommand.print(policy, terminal.out());
+        ProtectionFlags.warn(aggregatesOnly ? policy : Policy.OPEN, result.columns(), terminal);
       }
     }
   }
@@ -234,7 +265,7 @@ public final class LoadCommand implements Runnable {
         reading
             .options()
             .mode(mode.append ? LoadMode.APPEND : mode.replace ? LoadMode.REPLACE : LoadMode.CREATE)
-            .policy(new Policy(aggregatesOnly, unpublished));
+            .policy(policy(unpublished));
     options = batchId == null ? options : options.batchId(batchId);
     options = filtered == null ? options : options.role(Role.FILTER, filtered);
     options = summed == null ? options : options.role(Role.SUM, summed);

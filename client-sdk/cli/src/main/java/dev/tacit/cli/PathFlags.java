@@ -17,8 +17,7 @@ final class PathFlags {
 
   @Option(
       names = "--gate",
-      description =
-          "Have the server decide HAVING and PREDICT on a prepared cube, whatever that costs.")
+      description = "Have the server decide HAVING and PREDICT where it can, whatever that costs.")
   private boolean gate;
 
   TacitClient connect(Terminal terminal) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -40,13 +41,15 @@ public final class PolicyCommand implements Runnable {
       description = "Let clients have these columns' values again.")
   private List<String> published = new ArrayList<>();
 
+  @Mixin private ProtectionFlags protection = new ProtectionFlags();
+
   @Parameters(paramLabel = "TABLE")
   private String table = "";
 
   private static final class Answers {
     @Option(
         names = "--aggregates-only",
-        description = "Refuse queries that return the table's rows.")
+        description = "Allow only aggregates, with noise unless --exact is given.")
     boolean aggregatesOnly;
 
     @Option(names = "--rows", description = "Allow queries that return the table's rows.")
@@ -60,24 +63,29 @@ public final class PolicyCommand implements Runnable {
   @Override
   public void run() {
     boolean changes =
-        answers.aggregatesOnly || answers.rows || !unpublished.isEmpty() || !published.isEmpty();
+        answers.aggregatesOnly
+            || answers.rows
+            || protection.given()
+            || !unpublished.isEmpty()
+            || !published.isEmpty();
     try (TacitClient client = terminal.connect()) {
-      print(
-          changes ? client.changePolicy(table, this::changed) : client.policy(table),
-          terminal.out());
+      Policy policy = changes ? client.changePolicy(table, this::changed) : client.policy(table);
+      print(policy, terminal.out());
+      if (changes) {
+        ProtectionFlags.warn(policy, ProtectionFlags.columns(client, table), terminal);
+      }
     }
   }
 
   static void print(Policy policy, PrintWriter out) {
-    out.println(
-        "Queries: " + (policy.aggregatesOnly() ? "aggregates only" : "rows and aggregates"));
+    out.println("Queries: " + ProtectionFlags.describe(policy.protection()));
     out.println(
         "Unpublished columns: "
             + (policy.unpublished().isEmpty() ? "none" : String.join(", ", policy.unpublished())));
   }
 
   private Policy changed(TableInfo current) {
-    Policy added = new Policy(answers.aggregatesOnly, unpublished);
+    Policy added = new Policy(false, unpublished);
     Policy.checkNames(published, current.columns());
     if (!published.stream().allMatch(added::publishes)) {
       throw new TacitException(
@@ -86,10 +94,18 @@ public final class PolicyCommand implements Runnable {
     }
     Policy kept =
         new Policy(
-            current.policy().aggregatesOnly() && !answers.rows,
+            false,
             current.policy().unpublished().stream()
                 .filter(name -> published.stream().noneMatch(name::equalsIgnoreCase))
-                .toList());
-    return kept.and(added);
+                .toList(),
+            protection.protection(
+                answers.aggregatesOnly, answers.rows ? null : current.policy().protection()));
+    boolean hidesAll =
+        answers.aggregatesOnly
+            && !current.policy().aggregatesOnly()
+            && current.policy().unpublished().isEmpty()
+            && unpublished.isEmpty();
+    return kept.and(
+        hidesAll ? new Policy(false, ProtectionFlags.allBut(published, current.columns())) : added);
   }
 }

@@ -43,7 +43,8 @@ final class ApiTypes {
         activity.paths().stream().map(AccessPath::toString).toList(),
         activity.wholeColumnBytes(),
         activity.verified(),
-        activity.renewed());
+        activity.renewed(),
+        Privacy.of(activity.privacy));
   }
 
   static Description description(String sql, StatementTypes types) {

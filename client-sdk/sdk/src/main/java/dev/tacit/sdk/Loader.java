@@ -5,7 +5,6 @@ import dev.tacit.files.ParquetWriter;
 import dev.tacit.files.TableFile;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.LoadMode;
-import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
 import dev.tacit.sdk.call.Activity;
@@ -28,7 +27,7 @@ final class Loader {
 
   private static TableFile open(Content source, LoadOptions options, List<Column> shape) {
     TableFile file = TableFile.open(source, options.file.appendingTo(shape));
-    Policy.checkNames(options.policy.unpublished(), file.columns());
+    options.policy.check(file.columns());
     return file;
   }
 

@@ -1,6 +1,7 @@
 package dev.tacit.sdk;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Streams;
 import dev.tacit.protocol.limit.ByteSizes;
 import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.table.DataType;
@@ -44,6 +45,7 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
    * @param wholeColumnBytes what the client read of whole sealed columns, to answer or to verify
    * @param verified whether the sealed columns were found to give the same answer
    * @param renewed the views and cubes that it first built again, since they were behind
+   * @param privacy null unless it read an aggregates-only table
    */
   public record Stats(
       double seconds,
@@ -53,11 +55,16 @@ public record QueryResult(List<Column> columns, List<Row> rows, boolean limited,
       List<String> paths,
       long wholeColumnBytes,
       boolean verified,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> renewed) {
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> renewed,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Privacy privacy) {
 
-    /** What a user should be told of it: that whole columns were read, or that it was verified. */
+    /**
+     * What a user should be told of it: its noise, what is withheld, that whole columns were read,
+     * or that it was verified.
+     */
     public List<String> notes() {
-      return Stream.concat(
+      return Streams.concat(
+              Stream.ofNullable(privacy).flatMap(own -> own.notes().stream()),
               renewed.stream()
                   .map(
                       what ->

@@ -8,6 +8,7 @@ import dev.tacit.protocol.admin.Link;
 import dev.tacit.protocol.admin.TenantList;
 import dev.tacit.protocol.admin.Token;
 import dev.tacit.protocol.admin.TokenRequest;
+import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.http.AdminApi;
 import dev.tacit.sdk.http.Environment;
 import java.util.List;
@@ -69,6 +70,24 @@ public final class TacitAdmin {
   /** The grants that the caller's tenant has made. */
   public List<Grant> grants() {
     return api.get("/admin/grants", Grant.Listing.class).grants();
+  }
+
+  /** Those made to it, with their tables as {@code OWNER.TABLE}. */
+  public List<Grant> grantsReceived() {
+    return api.get("/admin/grants", Grant.Listing.class).received();
+  }
+
+  /**
+   * Hides a granted table from the caller's tenant, whatever its owner grants later, until it is
+   * accepted.
+   */
+  public void declineGrant(String table) {
+    api.put(path("/admin/declined/%s", table));
+  }
+
+  /** Undoes {@link #declineGrant}. */
+  public void acceptGrant(String table) {
+    api.delete(path("/admin/declined/%s", table));
   }
 
   /** Lets another tenant query a public table as {@code OWNER.TABLE}, or replaces the terms. */

@@ -128,7 +128,8 @@ class CommandLineTest {
   @Test
   void aPolicyIsSetByALoadAndChangedPartByPart() throws IOException {
     String file = live.file("name,pay,team\nAda,7,ops\n").toString();
-    String both = "Queries: aggregates only\nUnpublished columns: name, pay\n";
+    String noisy = "Queries: aggregates only, with noise: epsilon 0.5, budget 20\n";
+    String both = noisy + "Unpublished columns: name, pay\n";
     assertThat(
             tacit(
                     "",
@@ -148,11 +149,11 @@ class CommandLineTest {
         .contains("the same column");
     assertThat(tacit("", "policy", "p").out).isEqualTo(both);
     assertThat(tacit("", "policy", "p", "--publish", "Name", "--unpublished", "team").out)
-        .isEqualTo("Queries: aggregates only\nUnpublished columns: pay, team\n");
+        .isEqualTo(noisy + "Unpublished columns: pay, team\n");
     assertThat(tacit("", "policy", "p", "--rows").out)
         .isEqualTo("Queries: rows and aggregates\nUnpublished columns: pay, team\n");
     assertThat(tacit("", "policy", "p", "--aggregates-only", "--publish", "pay,team").out)
-        .isEqualTo("Queries: aggregates only\nUnpublished columns: none\n");
+        .isEqualTo(noisy + "Unpublished columns: none\n");
   }
 
   @Test

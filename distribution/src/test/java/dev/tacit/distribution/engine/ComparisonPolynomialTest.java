@@ -11,6 +11,7 @@ import dev.tacit.circuit.Polynomials;
 import dev.tacit.circuit.Wire;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.circuit.Offsets;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
@@ -110,7 +111,7 @@ class ComparisonPolynomialTest {
                   .map(values -> Arrays.stream(values).asLongStream().toArray())
                   .toList());
       try (Executor.Execution run =
-          new InProcessExecutor(0).prepare(List.of(program), keys, request)) {
+          new InProcessExecutor(0).prepare(List.of(program), keys, request, Offsets.NONE)) {
         return key.decrypt(t, 1, run.run(share -> {}));
       } finally {
         keys.forEach(EvaluationKey::close);

@@ -4,6 +4,7 @@ import dev.tacit.bridge.eval.EvaluationKey;
 import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.circuit.Interpreter;
 import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.circuit.Offsets;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.runtime.execute.Executor;
@@ -54,9 +55,13 @@ final class EncryptedRound implements AutoCloseable {
 
   /** The first output of a run of the same request. */
   byte[] reply(Program toRun) {
+    return replies(toRun).get(0);
+  }
+
+  List<byte[]> replies(Program toRun) {
     try (Executor.Execution execution =
-        new InProcessExecutor(0).prepare(List.of(toRun), keys, request)) {
-      return execution.run(share -> {}).get(0);
+        new InProcessExecutor(0).prepare(List.of(toRun), keys, request, Offsets.NONE)) {
+      return execution.run(share -> {});
     }
   }
 

@@ -54,9 +54,13 @@ class RealComparisonTest {
         Answers.table(
             reference, directory, "g", "SELECT i * i % 19 AS k, i % 4 AS w FROM range(60) r(i)"));
     try (WireRecorder wire = new WireRecorder(live.service.uri());
-        TacitClient client = live.connect(wire.uri())) {
+        TacitClient client = live.connect(wire.uri()).withGate(true)) {
       String form =
           "SELECT k, SUM(w) FROM g WHERE w <> %d GROUP BY k HAVING COUNT(*) > %d ORDER BY k";
+      assertThat(live.client.explain(form.formatted(0, 0)).steps().get(0).rounds())
+          .as("by cost")
+          .extracting(Explanation.Round::strategy)
+          .containsExactly("dense");
       assertThat(client.prepare(form.formatted(0, 0)).steps().get(0).rounds())
           .extracting(Explanation.Round::strategy)
           .containsExactly("gate");
@@ -172,7 +176,7 @@ class RealComparisonTest {
             5);
     String form = "SELECT state, @ FROM stays WHERE id >= 100 GROUP BY state ORDER BY state";
     String call = "PREDICT(m, COUNT(*), COUNT(ratio))";
-    assertThat(live.client.explain(form.replace("@", call)).steps())
+    assertThat(live.client.withGate(true).explain(form.replace("@", call)).steps())
         .flatMap(Explanation.Step::rounds)
         .extracting(Explanation.Round::strategy)
         .containsExactly("gate");
@@ -201,7 +205,9 @@ class RealComparisonTest {
   private static List<List<Object>> check(String form, String call, RandomTree tree)
       throws SQLException {
     return Answers.check(
-        reference, form.replace("@", tree.sql), live.client.query(form.replace("@", call)));
+        reference,
+        form.replace("@", tree.sql),
+        live.client.withGate(true).query(form.replace("@", call)));
   }
 
   private static List<List<Object>> check(TacitClient client, String sql) throws SQLException {

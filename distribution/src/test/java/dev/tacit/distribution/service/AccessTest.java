@@ -19,6 +19,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
+import dev.tacit.protocol.table.RowProtection;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.QueryStatus;
 import dev.tacit.sdk.LoadOptions;
@@ -66,7 +67,7 @@ class AccessTest {
               + " loadUpload endUpload commit awaitTurn endTurn draw",
           "ADMIN",
           "setPolicy linkTable listTokens createToken revokeToken listGrants grantTable revokeGrant"
-              + " readAudit",
+              + " declineGrant acceptGrant readAudit",
           OPERATOR,
           "listTenants createTenant removeTenant");
 
@@ -81,7 +82,7 @@ class AccessTest {
           "listKeys",
           "\\{\"keys\":\\[]}",
           "listGrants",
-          "\\{\"grants\":\\[]}",
+          "\\{\"grants\":\\[],\"received\":\\[]}",
           "beginUpload",
           ".*",
           "deleteKeys",
@@ -298,7 +299,10 @@ class AccessTest {
                   .grant("acme.shop", "rival", new Grant.Terms(true, null)));
 
       // The guest still holds the plan that the wider terms allowed.
-      admin.grant("shop", "guest", new Grant.Terms(false, List.of("city")));
+      admin.grant(
+          "shop",
+          "guest",
+          new Grant.Terms(false, List.of("city"), new RowProtection.Exact(1), null));
       assertRefused(ErrorCode.FORBIDDEN, () -> guest.query(rows));
       assertRefused(ErrorCode.FORBIDDEN, () -> guest.query("SELECT MAX(buyer) FROM acme.shop"));
       assertThat(Answers.rows(guest.query(byCity))).hasToString("[[Lima, 7], [Oslo, 15]]");
@@ -336,6 +340,9 @@ class AccessTest {
                 "sales",
                 "initech",
                 "--aggregates-only",
+                "--exact",
+                "--min-group",
+                "2",
                 "--publish",
                 "city"))
         .contains("aggregates only", "publishes city");
@@ -353,8 +360,11 @@ class AccessTest {
         .contains("operator\tcreate-token", "token:dana\tquery\tacme.sales\tSELECT", "$1")
         .doesNotContain("Oslo");
     assertThat(run(ACME.get("ADMIN"), 0, "admin", "audit"))
-        .contains("grant\tsales to initech")
-        .doesNotContain("dana");
+        .contains(
+            "grant\tsales to initech",
+            "initech/token:dana\tplan\tsales\tSELECT",
+            "initech/token:dana\tquery\tsales\tSELECT")
+        .doesNotContain("Oslo");
 
     String listed = run(boss, 0, "admin", "token");
     assertThat(listed).contains("dana\tanalyst").doesNotContain("tacit_");

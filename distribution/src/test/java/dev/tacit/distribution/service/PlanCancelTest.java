@@ -12,6 +12,7 @@ import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
 import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.planner.cube.Template;
 import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Plan;
@@ -141,9 +142,11 @@ class PlanCancelTest {
   void aPlanSearchEndsWhenItIsNoLongerWanted() throws SQLException {
     CubeQuery query =
         new CubeQuery(
-            Parsed.template("SELECT COUNT(*) FROM a WHERE v < $1")
-                .resolve(new Snapshot(live.client.tables())),
-            null);
+            Template.of(
+                Parsed.template("SELECT COUNT(*) FROM a WHERE v < $1")
+                    .resolve(new Snapshot(live.client.tables()))
+                    .block(),
+                null));
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement database = connection.createStatement()) {
       Cubes cubes =

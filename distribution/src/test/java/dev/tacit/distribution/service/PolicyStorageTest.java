@@ -133,7 +133,7 @@ class PolicyStorageTest {
       assertThat(live.client.setPolicy("C", aggregates("name"))).isEqualTo(aggregates("Name"));
       assertThat(send(round.line(), "application/octet-stream", round.request()))
           .contains("STALE_PLAN");
-      assertThat(analyst.query(sql).rows().get(0).get(0)).isEqualTo(2L);
+      assertThat(analyst.query(sql).stats().privacy().spent()).hasSize(1);
     }
     assertThat(live.tableFiles()).isEqualTo(files);
     TableInfo restricted = info("c");

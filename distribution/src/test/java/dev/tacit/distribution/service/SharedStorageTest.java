@@ -14,6 +14,8 @@ import dev.tacit.protocol.admin.Link;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.LoadMode;
+import dev.tacit.protocol.table.Policy;
+import dev.tacit.protocol.table.RowProtection;
 import dev.tacit.protocol.wire.QueryStatus;
 import dev.tacit.protocol.wire.QueryStatus.State;
 import dev.tacit.sdk.LoadOptions;
@@ -25,6 +27,7 @@ import dev.tacit.testkit.Answers;
 import dev.tacit.testkit.Servers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -142,6 +145,40 @@ class SharedStorageTest {
     eventually("the tables' objects are deleted", () -> objects("live/spread/tables/").isEmpty());
     two.admin(TOKEN).revokeToken("spread", two.admin(TOKEN).tokens("spread").get(0).id());
     assertThat(one.rest(token).send("GET /v1/tables").statusCode()).isEqualTo(401);
+  }
+
+  @Test
+  void twoReplicasSpendOneBudget() throws Exception {
+    String token = one.token("thrifty", AccessRole.ADMIN);
+    RowProtection noise =
+        new RowProtection.Noisy(BigDecimal.ONE, BigDecimal.valueOf(5), null, null, null);
+    try (TacitClient first = one.connect(token);
+        TacitClient second = two.connect(token)) {
+      first.loadPublic(
+          "p",
+          one.file("x\n1\n2\n"),
+          LoadOptions.DEFAULT.policy(new Policy(true, List.of(), noise)));
+      String sql = "SELECT COUNT(*) FROM p WHERE x > 1";
+      List.of(first, second).forEach(client -> client.prepare(sql));
+      List<CompletableFuture<String>> runs =
+          IntStream.range(0, 12)
+              .mapToObj(
+                  run ->
+                      (run % 2 == 0 ? first : second)
+                          .queryAsync(sql)
+                          .handle(
+                              (answer, failure) ->
+                                  failure == null
+                                      ? answer.stats().privacy().spent().get(0).left().toString()
+                                      : failure.getMessage().contains("is spent")
+                                          ? "spent"
+                                          : failure.toString()))
+              .toList();
+      assertThat(runs.stream().map(CompletableFuture::join))
+          .containsExactlyInAnyOrder(
+              "4 3 2 1 0 spent spent spent spent spent spent spent".split(" "));
+      first.drop("p");
+    }
   }
 
   @Test

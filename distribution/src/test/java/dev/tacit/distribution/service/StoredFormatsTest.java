@@ -16,6 +16,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Encryption;
 import dev.tacit.protocol.table.Policy;
+import dev.tacit.protocol.table.RowProtection;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.QueryStatus;
 import dev.tacit.sdk.ChangeListener;
@@ -92,7 +93,11 @@ class StoredFormatsTest {
       Files.delete(csv);
       storeSealedColumns(live);
       String token = live.token("guest", AccessRole.ANALYST);
-      live.admin(live.token).grant("sales", "guest", new Grant.Terms(false, List.of("city")));
+      live.admin(live.token)
+          .grant(
+              "sales",
+              "guest",
+              new Grant.Terms(false, List.of("city"), RowProtection.Exact.DEFAULT, null));
       client.query(QUERY.formatted("sales"));
       WireRecorder.Exchange round =
           wire.drain().stream()
@@ -197,9 +202,10 @@ class StoredFormatsTest {
           .hasToString("[[22.75, 2024-03-02, 2]]");
       assertThat(client.policy("sales").unpublished()).containsExactly("amount");
       assertThat(Answers.rows(guest.query(QUERY.formatted("\"default.sales\""))))
-          .hasToString("[[2]]");
+          .as("two rows are too few for an exact grant")
+          .hasToString("[[null]]");
       assertThat(guest.policy("default.sales"))
-          .isEqualTo(new Policy(true, List.of("amount", "sold")));
+          .isEqualTo(new Policy(true, List.of("amount", "sold"), RowProtection.Exact.DEFAULT));
       assertThat(Answers.rows(client.query(QUERY.formatted("sealed")))).hasToString("[[2]]");
       if (!version.equals("v1")) {
         checkSealedColumns(client);
@@ -300,6 +306,19 @@ class StoredFormatsTest {
       assertThat(live.manifest("sealed").shape().encryption().keyId()).isNotEqualTo(oldKey);
       assertThat(Answers.rows(live.client.withMaxRead(0).query(QUERY.formatted("sealed"))))
           .hasToString("[[2]]");
+    }
+  }
+
+  @Test
+  void aStoredPolicyOfAggregatesStaysExact() throws Exception {
+    FileSystemUtils.copyRecursively(STORED.resolve("v1"), directory);
+    update(
+        "UPDATE table_versions SET definition = REPLACE(definition,"
+            + " '\"aggregatesOnly\":false,\"unpublished\":[\"amount\"]',"
+            + " '\"aggregatesOnly\":true,\"unpublished\":[\"amount\"]')");
+    try (LiveService live = open(directory)) {
+      assertThat(live.client.policy("sales"))
+          .isEqualTo(new Policy(true, List.of("amount"), RowProtection.Exact.DEFAULT));
     }
   }
 

@@ -35,16 +35,19 @@ public final class Run extends Handle {
    * Ends a block and returns its outputs, masked, re-randomized and flooded.
    *
    * @param results for each output, the result that each slot adds up to, below the slot count
+   * @param offsets for each output, nothing, or a residue for each slot that is added to its result
    */
-  public List<byte[]> finish(List<int[]> results) {
+  public List<byte[]> finish(List<int[]> results, List<long[]> offsets) {
     return fill(
         new byte[results.size()][],
-        (out, run) -> finishBlock(run, results.toArray(int[][]::new), out));
+        (out, run) ->
+            finishBlock(run, results.toArray(int[][]::new), offsets.toArray(long[][]::new), out));
   }
 
   /** Ends a block of stored planes, whose outputs need no seal. */
   public List<byte[]> finish(int outputs) {
-    return fill(new byte[outputs][], (out, run) -> finishBlock(run, new int[0][], out));
+    return fill(
+        new byte[outputs][], (out, run) -> finishBlock(run, new int[0][], new long[0][], out));
   }
 
   /** Ends a block of plaintext operands that the key's holder may learn whole, as sealed pages. */
@@ -74,7 +77,7 @@ public final class Run extends Handle {
 
   private static native void addChunks(long run, long[] chunks);
 
-  private static native void finishBlock(long run, int[][] results, byte[][] out);
+  private static native void finishBlock(long run, int[][] results, long[][] offsets, byte[][] out);
 
   private static native void finishBlockUnsealed(long run, byte[][] out);
 }

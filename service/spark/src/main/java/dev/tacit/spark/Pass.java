@@ -3,6 +3,7 @@ package dev.tacit.spark;
 import dev.tacit.bridge.eval.Run;
 import dev.tacit.protocol.circuit.Circuit;
 import dev.tacit.protocol.circuit.Node;
+import dev.tacit.protocol.circuit.Offsets;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
@@ -114,7 +115,7 @@ sealed interface Pass {
   }
 
   /** A scan of a cube. Only the service seals its totals. */
-  record Plain(Program program) implements Pass {
+  record Plain(Program program, Offsets offsets) implements Pass {
     @Override
     public Ring ring() {
       return program.ring();
@@ -152,7 +153,8 @@ sealed interface Pass {
 
     @Override
     public List<byte[]> finish(Run run, int block) {
-      return InProcessExecutor.finish(run, program, program.layout().groupOfColumn(), block);
+      return InProcessExecutor.finish(
+          run, program, program.layout().groupOfColumn(), block, offsets);
     }
   }
 }

@@ -23,7 +23,8 @@ final class SparkExecutor implements Executor {
 
   @Override
   public Execution prepare(List<Program> programs, Request request) {
-    List<Pass> passes = programs.stream().<Pass>map(Pass.Plain::new).toList();
+    List<Pass> passes =
+        programs.stream().<Pass>map(program -> new Pass.Plain(program, request.offsets())).toList();
     return programs.stream().allMatch(Program::sparse) && spreads(passes, request)
         ? new SparkExecution(connection, settings, passes, request)
         : inProcess.prepare(programs, request);

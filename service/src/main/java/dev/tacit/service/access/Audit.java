@@ -45,10 +45,24 @@ public class Audit {
   }
 
   public void record(Caller caller, String action, String target) {
-    insert(caller, action, target, null);
+    insert(caller.tenant(), caller.subject(), action, target, null);
+  }
+
+  /** For what a grantee does that concerns the owner of a table. */
+  public void recordFor(Tenant owner, Caller caller, String action, String target) {
+    insert(owner, guest(caller), action, target, null);
   }
 
   public void ran(Caller caller, String action, String tables, String template) {
+    ran(caller, action, tables, template, Map.of());
+  }
+
+  /**
+   * {@code owners} are the tenants whose granted tables it reads, with the target that each one's
+   * log gets.
+   */
+  public void ran(
+      Caller caller, String action, String tables, String template, Map<Tenant, String> owners) {
     String digest = Ids.sha256(template);
     records.atomically(
         () -> {
@@ -56,23 +70,29 @@ public class Audit {
               "INSERT INTO templates VALUES (?, ?) ON CONFLICT DO NOTHING",
               digest,
               Records.json(template));
-          insert(caller, action, tables, digest);
+          insert(caller.tenant(), caller.subject(), action, tables, digest);
+          owners.forEach((owner, target) -> insert(owner, guest(caller), action, target, digest));
         });
   }
 
-  private void insert(Caller caller, String action, String target, @Nullable String template) {
+  private static String guest(Caller caller) {
+    return caller.tenant().id() + "/" + caller.subject();
+  }
+
+  private void insert(
+      Tenant tenant, String subject, String action, String target, @Nullable String template) {
     records.update(
         "INSERT INTO audit (tenant, at, subject, action, target, template) VALUES (?, ?, ?, ?, ?,"
             + " ?)",
-        caller.tenant().id(),
+        tenant.id(),
         Records.now(),
-        caller.subject(),
+        subject,
         action,
         target,
         template);
     LOG.atInfo()
-        .addKeyValue("tenant", caller.tenant().id())
-        .addKeyValue("subject", caller.subject())
+        .addKeyValue("tenant", tenant.id())
+        .addKeyValue("subject", subject)
         .addKeyValue("target", target)
         .log(action);
   }

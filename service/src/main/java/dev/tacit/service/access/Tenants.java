@@ -83,6 +83,7 @@ public class Tenants {
           records.update("DELETE FROM leases WHERE tenant = ?", name);
           records.update("DELETE FROM sequences WHERE tenant = ?", name);
           records.update("DELETE FROM grants WHERE grantee = ?", name);
+          records.update("DELETE FROM declined WHERE grantee = ? OR owner = ?", name, name);
           audit.record(caller, "remove-tenant", name);
           return tenant;
         });

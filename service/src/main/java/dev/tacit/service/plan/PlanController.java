@@ -49,6 +49,6 @@ class PlanController {
               + Plan.VERSION
               + ", a template and tables. Send all three.");
     }
-    return plans.plan(new Planning(caller.tenant(), request, clientGone));
+    return plans.plan(caller, new Planning(caller.tenant(), request, clientGone));
   }
 }

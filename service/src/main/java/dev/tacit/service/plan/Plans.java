@@ -3,10 +3,8 @@ package dev.tacit.service.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.planner.PreparedPlan;
-import dev.tacit.planner.cube.CubeQuery;
-import dev.tacit.planner.cube.CubeReader;
-import dev.tacit.planner.cube.Cubes;
-import dev.tacit.protocol.circuit.Program;
+import dev.tacit.planner.cube.PlainRows;
+import dev.tacit.planner.cube.Template;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.limit.Deadline;
@@ -16,6 +14,7 @@ import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.runtime.execute.Executor;
+import dev.tacit.service.access.Caller;
 import dev.tacit.service.config.ServiceSettings;
 import dev.tacit.service.config.Setting;
 import dev.tacit.service.store.BackgroundTasks;
@@ -59,6 +58,7 @@ public class Plans implements AutoCloseable {
   private static final Duration WATCH = Duration.ofMillis(100);
 
   private final Tables tables;
+  private final TemplateAudit audit;
   private final Blobs blobs;
   private final Database database;
   private final Records records;
@@ -74,6 +74,7 @@ public class Plans implements AutoCloseable {
 
   Plans(
       Tables tables,
+      TemplateAudit audit,
       Blobs blobs,
       Database database,
       Records records,
@@ -83,6 +84,7 @@ public class Plans implements AutoCloseable {
       BackgroundTasks background,
       MeterRegistry meters) {
     this.tables = tables;
+    this.audit = audit;
     this.blobs = blobs;
     this.database = database;
     this.records = records;
@@ -113,11 +115,17 @@ public class Plans implements AutoCloseable {
         });
   }
 
-  Plan plan(Planning planning) {
+  Plan plan(Caller caller, Planning planning) {
     Tenant tenant = planning.tenant;
     Key key = new Key(tenant, planning.request);
     List<StoredTable> pinned = tables.pinned(tenant, key.request.tables());
     pinned.forEach(table -> table.info().requirePublic());
+    // A plan or a refusal tells of the table too.
+    if (pinned.stream()
+        .map(StoredTable::info)
+        .anyMatch(table -> table.name().contains(".") || !table.policy().equals(Policy.OPEN))) {
+      audit.record(caller, "plan", key.request, null);
+    }
     Cached plan =
         cached(key)
             .orElseGet(
@@ -159,9 +167,9 @@ public class Plans implements AutoCloseable {
     return outline;
   }
 
-  /** The programs of a round of a plan that this replica holds. */
-  public List<Program> programs(Tenant tenant, String id, int round) {
-    return held(tenant, id).orElseThrow(Plans::gone).prepared.programs().get(round);
+  /** A plan that this replica holds. */
+  public PreparedPlan prepared(Tenant tenant, String id) {
+    return held(tenant, id).orElseThrow(Plans::gone).prepared;
   }
 
   private Optional<Cached> held(Tenant tenant, String id) {
@@ -183,35 +191,38 @@ public class Plans implements AutoCloseable {
   }
 
   private Cached build(Key key, Planning planning, List<StoredTable> pinned) {
-    PreparedPlan prepared =
+    Cached built =
         Deadline.cancellable(
             planning::checkWanted,
-            () ->
-                PreparedPlan.requested(
-                    cubes(key, planning, pinned), key.request, settings.planner()));
-    Cached built = new Cached(key, prepared, PlanOutline.of(replica.id(), key.request, prepared));
+            () -> {
+              Template template =
+                  Template.of(
+                      Parsed.template(key.request.template())
+                          .resolve(new Snapshot(pinned.stream().map(StoredTable::info).toList()))
+                          .block(),
+                      key.request.rowCap());
+              PreparedPlan prepared = prepare(template, key, planning, pinned);
+              return new Cached(
+                  key, prepared, PlanOutline.of(replica.id(), key.request, template, prepared));
+            });
     synchronized (cache) {
       cache.put(key, built);
     }
     return built;
   }
 
-  private Cubes cubes(Key key, Planning planning, List<StoredTable> pinned) {
-    CubeQuery query =
-        new CubeQuery(
-            Parsed.template(key.request.template())
-                .resolve(new Snapshot(pinned.stream().map(StoredTable::info).toList())),
-            key.request.rowCap());
+  private PreparedPlan prepare(
+      Template template, Key key, Planning planning, List<StoredTable> pinned) {
     try (TableFiles files = new TableFiles(blobs)) {
       Map<TableInfo, String> relations =
           pinned.stream().distinct().collect(Collectors.toMap(StoredTable::info, files::relation));
       return database.run(
           statement -> {
             planning.runsOn(statement);
-            return CubeReader.read(
-                query,
-                statement,
-                table -> requireNonNull(relations.get(table)),
+            return PreparedPlan.of(
+                template,
+                key.request,
+                new PlainRows(statement, table -> requireNonNull(relations.get(table))),
                 settings.planner(),
                 () -> turns.takeLarge(planning));
           });

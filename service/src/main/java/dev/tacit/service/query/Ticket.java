@@ -1,5 +1,6 @@
 package dev.tacit.service.query;
 
+import dev.tacit.protocol.circuit.Offsets;
 import dev.tacit.runtime.execute.Executor;
 import dev.tacit.service.access.Caller;
 import dev.tacit.service.store.Lease;
@@ -56,6 +57,10 @@ record Ticket(
   }
 
   Executor.Request request(List<Executor.HeldKey> keys, List<byte[]> inputs) {
-    return new Executor.Request(tenant().id(), cost.cpuSeconds(), keys, inputs);
+    return request(keys, inputs, Offsets.NONE);
+  }
+
+  Executor.Request request(List<Executor.HeldKey> keys, List<byte[]> inputs, Offsets offsets) {
+    return new Executor.Request(tenant().id(), cost.cpuSeconds(), keys, inputs, offsets);
   }
 }

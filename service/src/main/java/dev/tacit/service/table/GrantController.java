@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-@RequestMapping("/v1/admin/grants")
+@RequestMapping("/v1/admin")
 class GrantController {
   private final Grants grants;
 
@@ -26,13 +26,13 @@ class GrantController {
     this.grants = grants;
   }
 
-  @GetMapping
-  @Operation(summary = "List the grants that this tenant has made")
+  @GetMapping("/grants")
+  @Operation(summary = "List the grants that this tenant has made, and those made to it")
   Grant.Listing listGrants(@AuthenticationPrincipal Caller caller) {
-    return new Grant.Listing(grants.madeBy(caller.tenant()));
+    return grants.listing(caller.tenant());
   }
 
-  @PutMapping("/{table}/{tenant}")
+  @PutMapping("/grants/{table}/{tenant}")
   @Operation(summary = "Let another tenant query a public table, or change its terms")
   @io.swagger.v3.oas.annotations.parameters.RequestBody(
       required = true,
@@ -55,7 +55,7 @@ class GrantController {
             "published"));
   }
 
-  @DeleteMapping("/{table}/{tenant}")
+  @DeleteMapping("/grants/{table}/{tenant}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Revoke a grant")
   void revokeGrant(
@@ -63,5 +63,19 @@ class GrantController {
       @PathVariable String table,
       @PathVariable String tenant) {
     grants.revoke(caller, table, tenant);
+  }
+
+  @PutMapping("/declined/{table}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Decline a grant, by its OWNER.TABLE")
+  void declineGrant(@AuthenticationPrincipal Caller caller, @PathVariable String table) {
+    grants.decline(caller, table, true);
+  }
+
+  @DeleteMapping("/declined/{table}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Accept a grant that was declined")
+  void acceptGrant(@AuthenticationPrincipal Caller caller, @PathVariable String table) {
+    grants.decline(caller, table, false);
   }
 }

@@ -87,7 +87,9 @@ class Links {
   Link.Status status(Tenant tenant, String name) {
     StoredTable table = linked(tenant, name);
     return new Link.Status(
-        requireNonNull(table.copy()).link(), table.info(), freshness.checked(tenant, name));
+        requireNonNull(table.copy()).link(),
+        table.info().coarse(),
+        freshness.checked(tenant, name));
   }
 
   private StoredTable linked(Tenant tenant, String name) {

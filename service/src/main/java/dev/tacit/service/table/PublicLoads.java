@@ -6,6 +6,7 @@ import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
+import dev.tacit.protocol.table.RowProtection;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.LoadReceipt;
 import dev.tacit.protocol.wire.LoadRequest;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +33,18 @@ class PublicLoads {
 
   private final Blobs blobs;
   private final Database database;
+  private final Catalog catalog;
+  private final Estimates estimates;
 
-  PublicLoads(Uploads uploads, TableChanges changes, Blobs blobs, Database database) {
+  PublicLoads(
+      Uploads uploads,
+      TableChanges changes,
+      Blobs blobs,
+      Database database,
+      Catalog catalog,
+      Estimates estimates) {
+    this.catalog = catalog;
+    this.estimates = estimates;
     this.uploads = uploads;
     this.changes = changes;
 
@@ -65,6 +77,7 @@ class PublicLoads {
         .orElseGet(
             () -> {
               File file = store(upload, parquet);
+              Policy policy = completed(caller, request, file);
               return changes.commit(
                   caller,
                   upload,
@@ -76,13 +89,28 @@ class PublicLoads {
                           // The rows are there already, but perhaps not under the policy that this
                           // load asks for.
                           ? TableChanges.under(
-                              current, current.info().policy().and(request.policy()), version)
+                              current, current.info().policy().and(policy), version)
                           : successor(
                               current,
                               file.table(name, version, Stream.ofNullable(batch).toList(), null)
-                                  .as(name, version, request.policy()),
+                                  .as(name, version, policy),
                               request.mode()));
             });
+  }
+
+  /** Bounds are estimated once, from the rows that the table has or else from the first file's. */
+  private Policy completed(Caller caller, LoadRequest request, File file) {
+    StoredTable added = file.table(request.table(), 0, List.of(), null);
+    request.policy().check(added.info().columns());
+    Optional<StoredTable> current = catalog.find(caller.tenant(), request.table());
+    Policy before =
+        current.map(table -> table.info().policy().on(added.info().columns())).orElse(Policy.OPEN);
+    RowProtection.requireOneUnit(before.protection(), request.policy().protection());
+    return request.policy().noise().isEmpty()
+        ? request.policy()
+        : estimates.complete(
+            before.and(request.policy()),
+            current.filter(table -> request.mode() == LoadMode.APPEND).orElse(added));
   }
 
   File store(Lease upload, InputStream parquet) {

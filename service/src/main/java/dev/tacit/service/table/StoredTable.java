@@ -27,6 +27,10 @@ public record StoredTable(
   /** What a linked table copies, and a digest of the rows that it got. */
   public record Copy(Link link, String sha256) {}
 
+  StoredTable coarse() {
+    return new StoredTable(format, info.coarse(), files, batches, manifest, copy);
+  }
+
   /** The same rows under another name, version or policy. */
   StoredTable as(String name, long version, Policy policy) {
     return new StoredTable(

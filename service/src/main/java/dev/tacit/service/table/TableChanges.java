@@ -111,6 +111,7 @@ public class TableChanges {
                   new LoadReceipt(
                       next.info(), current == null || !next.files().equals(current.files()));
               if (!next.equals(current)) {
+                grants.requireOneUnit(caller.tenant(), next.info());
                 swap(caller.tenant(), upload, current, next);
                 audit.record(caller, action, next.info().name());
                 Optional.ofNullable(current).ifPresent(replaced::add);

@@ -1,5 +1,6 @@
 package dev.tacit.service.table;
 
+import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.admin.Link;
 import dev.tacit.protocol.table.LoadMode;
 import dev.tacit.protocol.table.Policy;
@@ -42,9 +43,19 @@ class TableController {
   private final Uploads uploads;
   private final PublicLoads loads;
   private final Links links;
+  private final Catalog catalog;
+  private final Estimates estimates;
 
   TableController(
-      Tables tables, TableChanges changes, Uploads uploads, PublicLoads loads, Links links) {
+      Tables tables,
+      TableChanges changes,
+      Uploads uploads,
+      PublicLoads loads,
+      Links links,
+      Catalog catalog,
+      Estimates estimates) {
+    this.catalog = catalog;
+    this.estimates = estimates;
     this.tables = tables;
     this.changes = changes;
     this.uploads = uploads;
@@ -55,13 +66,17 @@ class TableController {
   @GetMapping
   @Operation(summary = "List the tables, with their columns and versions")
   Snapshot listTables(@AuthenticationPrincipal Caller caller) {
-    return tables.snapshot(caller.tenant());
+    return tables.snapshot(caller.tenant(), writes(caller));
+  }
+
+  private static boolean writes(Caller caller) {
+    return caller.role() != AccessRole.ANALYST;
   }
 
   @GetMapping("/{name}")
   @Operation(summary = "Describe a table")
   TableInfo describeTable(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-    return tables.get(caller.tenant(), name).info();
+    return tables.get(caller.tenant(), name, writes(caller));
   }
 
   @PutMapping("/{name}")
@@ -106,8 +121,12 @@ class TableController {
       @PathVariable String name,
       @RequestParam(required = false) @Nullable Long version,
       InputStream body) {
-    return changes.setPolicy(
-        caller, name, version, Bodies.json(body, POLICY_BYTES, "a policy", Policy.class));
+    Policy policy =
+        Bodies.exactJson(
+            body, POLICY_BYTES, "a policy", Policy.class, "aggregatesOnly", "unpublished");
+    StoredTable table =
+        catalog.find(caller.tenant(), name).orElseThrow(() -> TableChanges.notOwned(name));
+    return changes.setPolicy(caller, name, version, estimates.complete(policy, table));
   }
 
   @PutMapping("/{name}/link")

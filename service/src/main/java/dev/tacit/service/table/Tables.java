@@ -29,20 +29,32 @@ public class Tables {
   }
 
   public Snapshot snapshot(Tenant tenant) {
+    return snapshot(tenant, false);
+  }
+
+  /** A {@code writer} may export its tenant's tables, and so sees how many rows they have. */
+  Snapshot snapshot(Tenant tenant, boolean writer) {
     Catalog.Listing own = catalog.listing(tenant);
     return new Snapshot(
-        Stream.concat(own.tables().stream(), grants.tablesFor(tenant).stream())
-            .map(StoredTable::info)
+        Stream.concat(
+                own.tables().stream().map(table -> shown(table.info(), writer)),
+                grants.tablesFor(tenant).stream().map(table -> table.info().coarse()))
             .toList(),
         Ids.of(installation.id(), tenant.id()),
         own.logs());
   }
 
-  StoredTable get(Tenant tenant, String name) {
-    return find(tenant, name).orElseThrow(() -> TableInfo.unknown(name));
+  TableInfo get(Tenant tenant, String name, boolean writer) {
+    return shown(
+        find(tenant, name).orElseThrow(() -> TableInfo.unknown(name)).info(),
+        writer && !name.contains("."));
   }
 
-  /** The tables at the given versions, which must be the current ones. */
+  private static TableInfo shown(TableInfo table, boolean writer) {
+    return writer ? table.coarse().withRows(table.rows()) : table.coarse();
+  }
+
+  /** The tables at the given versions, which must be the current ones, as plans may know them. */
   public List<StoredTable> pinned(Tenant tenant, Map<String, Long> versions) {
     List<StoredTable> tables = new ArrayList<>();
     versions.forEach(
@@ -51,25 +63,16 @@ public class Tables {
               find(tenant, name)
                   .filter(found -> Objects.equals(found.info().version(), version))
                   .orElseThrow(() -> TableInfo.changed(name));
-          freshness.require(owner(tenant, name), ownName(name), table);
-          tables.add(table);
+          TableName own = TableName.of(tenant, name);
+          freshness.require(own.owner(), own.name(), table);
+          tables.add(table.coarse());
         });
     return tables;
   }
 
   private Optional<StoredTable> find(Tenant tenant, String name) {
     return name.contains(".")
-        ? grants.find(tenant, owner(tenant, name), ownName(name))
+        ? grants.find(tenant, TableName.of(tenant, name))
         : catalog.find(tenant, name);
-  }
-
-  private static Tenant owner(Tenant tenant, String name) {
-    return name.contains(".")
-        ? new Tenant(Catalog.lookupName(name.substring(0, name.indexOf('.'))))
-        : tenant;
-  }
-
-  private static String ownName(String name) {
-    return name.substring(name.indexOf('.') + 1);
   }
 }

@@ -86,7 +86,7 @@ class UploadController {
       throws IOException {
     Lease lease = uploads.find(caller.tenant(), upload);
     LoadRequest request =
-        Bodies.json(body, TableController.POLICY_BYTES, "a load request", LoadRequest.class);
+        Bodies.exactJson(body, TableController.POLICY_BYTES, "a load request", LoadRequest.class);
     Bodies.require(
         request.table() != null
             && request.mode() != null

@@ -39,7 +39,7 @@ public final class Bodies {
             + ". Send no others, and at least "
             + List.of(required)
             + ".");
-    return Json.read(json, type, ErrorCode.BAD_REQUEST);
+    return Json.readStrictly(json, type, ErrorCode.BAD_REQUEST);
   }
 
   public static byte[] read(InputStream body, long limit, String what) {

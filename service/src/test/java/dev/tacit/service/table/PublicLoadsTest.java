@@ -106,7 +106,13 @@ class PublicLoadsTest {
               uploads,
               new TableChanges(
                   catalog,
-                  new Grants(records, catalog, tenants, audit),
+                  new Grants(
+                      records,
+                      catalog,
+                      tenants,
+                      audit,
+                      new Budgets(records, background),
+                      new Estimates(blobs, database)),
                   tenants,
                   leases,
                   blobs,
@@ -114,7 +120,9 @@ class PublicLoadsTest {
                   audit,
                   event -> {}),
               blobs,
-              database);
+              database,
+              catalog,
+              new Estimates(blobs, database));
       BiConsumer<LoadMode, byte[]> load =
           (how, parquet) ->
               uploads.within(

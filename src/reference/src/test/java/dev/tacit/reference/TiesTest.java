@@ -53,7 +53,7 @@ class TiesTest {
             COLUMNS,
             rows,
             false,
-            new QueryResult.Stats(0, 0, 0, 0, List.of(), 0, false, List.of()));
+            new QueryResult.Stats(0, 0, 0, 0, List.of(), 0, false, List.of(), null));
     try (PlainDatabase plain = new PlainDatabase()) {
       assertThat(Ties.matches(plain, ROWS + clauses, result)).isEqualTo(right);
     }

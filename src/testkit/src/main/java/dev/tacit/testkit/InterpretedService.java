@@ -9,11 +9,13 @@ import dev.tacit.files.FileOptions;
 import dev.tacit.files.ParquetWriter;
 import dev.tacit.files.TableFile;
 import dev.tacit.planner.PreparedPlan;
-import dev.tacit.planner.cube.CubeQuery;
-import dev.tacit.planner.cube.CubeReader;
-import dev.tacit.planner.cube.Cubes;
+import dev.tacit.planner.cube.PlainRows;
 import dev.tacit.planner.cube.PlannerOptions;
+import dev.tacit.planner.cube.Template;
+import dev.tacit.planner.restricted.BoundsEstimate;
+import dev.tacit.planner.restricted.DiscreteLaplace;
 import dev.tacit.planner.scan.PathOptions;
+import dev.tacit.protocol.circuit.Offsets;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
@@ -22,6 +24,7 @@ import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.protocol.table.Policy;
+import dev.tacit.protocol.table.RowProtection;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Json;
@@ -51,6 +54,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -89,6 +93,12 @@ public final class InterpretedService implements CubeService, AutoCloseable {
   /** Whether a template gets the same shuffles, and so the same costs, in every run. */
   public boolean seeded;
 
+  /** Whether a gate is used wherever it fits. */
+  public boolean gate;
+
+  /** Draws the seed of each noisy round. */
+  public Random noise = new Random(1);
+
   public int maxRows = Limits.DEFAULT_ROWS;
   public UnaryOperator<String> tamper = UnaryOperator.identity();
 
@@ -122,11 +132,29 @@ public final class InterpretedService implements CubeService, AutoCloseable {
     known.invalidateAll();
   }
 
+  /** As the service does, it estimates the bounds that the policy lacks. */
   public void restrict(String name, Policy policy) {
-    TableInfo table = snapshot(new Activity(clock)).find(name).orElseThrow();
-    known.invalidateAll();
+    TableInfo table = new Snapshot(List.copyOf(tables.keySet())).require(name);
     Path file = tables.remove(table);
-    tables.put(table.withPolicy(policy), file);
+    known.invalidateAll();
+    try {
+      RowProtection protection =
+          policy.noise().isEmpty()
+              ? policy.protection()
+              : database.run(
+                  statement ->
+                      BoundsEstimate.complete(
+                          policy.noise().get(),
+                          table.columns().stream()
+                              .filter(column -> !policy.publishes(column.name()))
+                              .toList(),
+                          statement,
+                          Database.relation(table.columns(), List.of(file)),
+                          seed(name)));
+      tables.put(table.withPolicy(new Policy(false, policy.unpublished(), protection)), file);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   public void load(String name, String csv) throws IOException {
@@ -136,7 +164,7 @@ public final class InterpretedService implements CubeService, AutoCloseable {
   public Explanation explain(String sql) {
     planned.clear();
     return TestResults.of(
-        runner().explain(sql, List.of(), PathOptions.DEFAULT.withMaxRows(maxRows)));
+        runner().explain(sql, List.of(), PathOptions.DEFAULT.withMaxRows(maxRows).withGate(gate)));
   }
 
   public QueryResult query(String sql, Object... arguments) {
@@ -147,7 +175,11 @@ public final class InterpretedService implements CubeService, AutoCloseable {
     Activity activity = new Activity(clock);
     return TestResults.of(
         runner()
-            .run(sql, Arrays.asList(arguments), PathOptions.DEFAULT.withMaxRows(maxRows), activity),
+            .run(
+                sql,
+                Arrays.asList(arguments),
+                PathOptions.DEFAULT.withMaxRows(maxRows).withGate(gate),
+                activity),
         activity);
   }
 
@@ -159,7 +191,7 @@ public final class InterpretedService implements CubeService, AutoCloseable {
 
   @Override
   public Snapshot snapshot(Activity activity) {
-    return new Snapshot(List.copyOf(tables.keySet()));
+    return new Snapshot(tables.keySet().stream().map(TableInfo::coarse).toList());
   }
 
   @Override
@@ -178,28 +210,32 @@ public final class InterpretedService implements CubeService, AutoCloseable {
   }
 
   private PreparedPlan prepare(PlanRequest request, Activity activity) {
-    CubeQuery query =
-        new CubeQuery(
-            Parsed.template(request.template()).resolve(snapshot(activity)), request.rowCap());
+    Template template =
+        Template.of(
+            Parsed.template(request.template()).resolve(snapshot(activity)).block(),
+            request.rowCap());
+    Map<TableInfo, Path> files = new HashMap<>();
+    tables.forEach((table, file) -> files.put(table.coarse(), file));
     try {
-      Cubes cubes =
-          database.run(
-              statement ->
-                  CubeReader.read(
-                      query,
+      return database.run(
+          statement ->
+              PreparedPlan.of(
+                  template,
+                  request,
+                  new PlainRows(
                       statement,
-                      table -> Database.relation(table.columns(), List.of(tables.get(table))),
-                      seeded ? options.with(seed(request)) : options));
-      return PreparedPlan.requested(cubes, request, options);
+                      table -> Database.relation(table.columns(), List.of(files.get(table)))),
+                  seeded ? options.with(seed(request.template())) : options,
+                  () -> {}));
     } catch (SQLException e) {
       throw new IllegalStateException(request.template(), e);
     }
   }
 
-  private static SecureRandom seed(PlanRequest request) {
+  private static SecureRandom seed(String text) {
     try {
       SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
-      random.setSeed(request.template().getBytes(UTF_8));
+      random.setSeed(text.getBytes(UTF_8));
       return random;
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
@@ -218,11 +254,25 @@ public final class InterpretedService implements CubeService, AutoCloseable {
   @Override
   public List<List<long[]>> exchange(Plan plan, int round, List<int[]> slots, Activity activity) {
     inputs.add(slots);
+    PreparedPlan prepared = plans.get(plan.id());
+    byte[] seed = new byte[DiscreteLaplace.SEED_BYTES];
+    noise.nextBytes(seed);
     List<List<long[]>> outputs =
-        plans.get(plan.id()).programs().get(round).stream()
-            .map(program -> Interpreter.run(program, slots))
+        prepared.programs().get(round).stream()
+            .map(program -> sealed(program, Interpreter.run(program, slots), prepared.noise(seed)))
             .toList();
     forge.accept(outputs);
+    return outputs;
+  }
+
+  private static List<long[]> sealed(Program program, List<long[]> outputs, Offsets offsets) {
+    int ports = program.circuit().outputs().size();
+    for (int i = 0; i < outputs.size(); i++) {
+      long[] added = offsets.of(program, i / ports, i % ports);
+      for (int slot = 0; slot < added.length; slot++) {
+        outputs.get(i)[slot] = (outputs.get(i)[slot] + added[slot]) % program.circuit().modulus();
+      }
+    }
     return outputs;
   }
 

@@ -1,5 +1,6 @@
 package dev.tacit.gateway.web;
 
+import com.google.common.base.CharMatcher;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
@@ -46,13 +47,19 @@ final class Reply {
         });
   }
 
-  /** For a form that has no place for notes. They must be ASCII, and hold no secret. */
+  /**
+   * For a form that has no place for notes. A header is ASCII, so each other character becomes a
+   * question mark.
+   */
   Reply withNotes(List<String> notes) {
     return new Reply(
         status,
         type,
         response -> {
-          notes.forEach(note -> response.addHeader("Tacit-Note", note));
+          notes.forEach(
+              note ->
+                  response.addHeader(
+                      "Tacit-Note", CharMatcher.inRange(' ', '~').negate().replaceFrom(note, '?')));
           body.write(response);
         });
   }

@@ -27,6 +27,8 @@ public final class Activity {
   private volatile boolean verified;
   private final List<String> renewed = new CopyOnWriteArrayList<>();
 
+  public final PrivacyLog privacy = new PrivacyLog();
+
   /** For the thread that makes the requests. */
   public final Pacer pacer;
 

@@ -9,7 +9,10 @@ import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.Retrieval;
 import dev.tacit.protocol.plan.Round;
+import dev.tacit.protocol.table.RowProtection;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sql.algebra.Block;
+import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.split.ComputedSecret;
 import dev.tacit.sql.split.Query;
 import dev.tacit.sql.split.Step;
@@ -35,7 +38,9 @@ final class Disclosures {
 
   List<String> disclosures(int maxRows) {
     Retrieval retrieval = plan.retrieval();
-    if (retrieval == null) {
+    if (plan.safeguard() != null) {
+      restricted();
+    } else if (retrieval == null) {
       groups();
     } else {
       rows(retrieval, step.rowCap(maxRows).orElseThrow());
@@ -52,6 +57,15 @@ final class Disclosures {
           .flatMap(tabulation -> tabulation.formula().leaves())
           .flatMap(Formula.Leaf::atoms)
           .filter(atom -> !atom.chosen())
+          .filter(
+              atom ->
+                  plan.safeguard() == null
+                      || step.parameters()
+                          .get(atom.parameter() - 1)
+                          .match()
+                          .operand()
+                          .walk()
+                          .allMatch(this::isPublished))
           .forEach(
               atom ->
                   compared(
@@ -103,6 +117,30 @@ final class Disclosures {
     }
   }
 
+  private void restricted() {
+    TableInfo table = step.restricted().orElseThrow();
+    learned.add(
+        step.parts().stream().map(Step.Part::sql).collect(Collectors.joining(", "))
+            + " over the matching rows"
+            + (step.keys().isEmpty() ? "" : " of each (" + keys() + ")")
+            + table
+                .policy()
+                .noise()
+                .map(
+                    noise ->
+                        (step.ranked() ? ", as counts of ranges of values" : "")
+                            + ", with noise; each run spends epsilon "
+                            + noise.epsilon().toPlainString())
+                .orElseGet(
+                    () ->
+                        ", with their counts, where those are at least "
+                            + ((RowProtection.Exact) requireNonNull(table.policy().protection()))
+                                .minGroup()));
+    for (int i = 0; i < step.keys().size(); i++) {
+      learned.add(describe(plan.keys().get(i), step.keys().get(i).sql()));
+    }
+  }
+
   private void groups() {
     String keys = keys();
     String where =
@@ -138,8 +176,8 @@ final class Disclosures {
     }
     if (verdict != null && plan.gate() == null) {
       learned.add(
-          "those before HAVING and PREDICT, which the client applies: an aggregate may reach 32,768"
-              + " or fail, or comparing on the service would be too deep or slow");
+          "those before HAVING and PREDICT, which the client applies: that is cheaper, or no gate"
+              + " fits");
     }
     for (int i = 0; i < step.keys().size(); i++) {
       learned.add(describe(plan.keys().get(i), step.keys().get(i).sql()));
@@ -159,9 +197,7 @@ final class Disclosures {
             + " hidden combinations of thresholds; LIMIT and any condition on the keys come after,"
             + " on the client");
     if (!gate.tabulated()) {
-      learned.add(
-          "every group's aggregates instead, far sooner, if a HAVING threshold is written"
-              + " PUBLIC(...)");
+      learned.add("every group's aggregates instead, far sooner, with the gate off");
     }
     verdict
         .shown()
@@ -210,6 +246,12 @@ final class Disclosures {
     if (rows.distinct()) {
       learned.add("with how many combinations of the compared values each matching row occurs");
     }
+  }
+
+  /** The domain of an unpublished column of a restricted table is that of its type. */
+  private boolean isPublished(Expr part) {
+    return !(part instanceof Expr.ColumnRef column)
+        || step.restricted().orElseThrow().policy().publishes(column.name());
   }
 
   private String keys() {

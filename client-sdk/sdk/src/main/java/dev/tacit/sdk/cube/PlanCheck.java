@@ -15,6 +15,7 @@ import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.Retrieval;
 import dev.tacit.protocol.plan.Round;
+import dev.tacit.protocol.plan.Safeguard;
 import dev.tacit.protocol.plan.Tabulation;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Values;
@@ -52,7 +53,10 @@ public final class PlanCheck {
             .flatMap(t -> t.formula().leaves())
             .forEach(leaf -> checkLeaf(leaf, round, step));
       }
-      if (plan.retrieval() == null) {
+      require((plan.safeguard() != null) == step.restricted().isPresent());
+      if (plan.safeguard() != null) {
+        checkRestricted(plan, plan.safeguard(), step);
+      } else if (plan.retrieval() == null) {
         checkGroups(plan, step);
       } else {
         checkRows(plan.retrieval(), plan.rounds());
@@ -89,6 +93,44 @@ public final class PlanCheck {
       require(
           round.measures().stream().filter(m -> m.role() == Measure.Role.AGGREGATE).count()
               == (descent == null ? step.parts().size() : 1));
+    }
+  }
+
+  private static void checkRestricted(Plan plan, Safeguard safeguard, Step step) {
+    require(plan.rounds().size() == 1);
+    Round round = plan.rounds().get(0);
+    List<Measure> measures = round.measures();
+    Plan.Descent tree = plan.descent();
+    plan.keys().forEach(PlanCheck::checkDomain);
+    require(
+        plan.keys().size() == step.keys().size()
+            && new Domain.Product(plan.keys()).size().intValueExact() == plan.groups()
+            && plan.gate() == null);
+    require(tree == null || (tree.radix() >= 1 && tree.radix() <= Byte.MAX_VALUE));
+    int stride =
+        safeguard instanceof Safeguard.Minimum own ? own.stride() : tree == null ? 1 : tree.nodes();
+    require(
+        round.layout().groups() == (long) plan.groups() * stride
+            && round.layout().groups() <= Limits.GROUPS);
+    require(
+        measures.stream()
+            .allMatch(measure -> Math.abs(measure.scale()) <= NumberTypes.QUOTIENT.scale()));
+    if (safeguard instanceof Safeguard.Minimum minimum) {
+      require(!step.noisy() && tree == null && minimum.parts().size() == step.parts().size());
+      for (Safeguard.Part part : minimum.parts()) {
+        require(measures.get(part.measure()).moduli() <= measures.get(part.factor()).moduli());
+        require(
+            part.result() >= 0
+                && part.result() < stride
+                && Math.abs(part.scale()) <= NumberTypes.QUOTIENT.scale());
+      }
+    } else {
+      List<Double> scales = ((Safeguard.Noise) safeguard).scales();
+      require(
+          step.noisy()
+              && scales.size() == measures.size()
+              && scales.size() == (tree == null ? step.parts().size() : 1)
+              && scales.stream().allMatch(scale -> scale > 0 && scale < Long.MAX_VALUE));
     }
   }
 

@@ -138,6 +138,10 @@ public record PublicStep(
             .filter(part -> step.ranked())
             .map(part -> new OrderStatistic(part.aggregate(), new Evaluator(secrets)))
             .toList();
+    if (plan.safeguard() != null) {
+      RestrictionNotes.of(step).forEach(activity.privacy::note);
+      return Pages.one(() -> new RestrictedRun(step, rounds, statistics)::rows);
+    }
     return Pages.one(() -> new GroupsRun(step, rounds, statistics)::rows);
   }
 }

@@ -3,12 +3,15 @@ package dev.tacit.sdk.cube;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Round;
+import dev.tacit.protocol.plan.Safeguard;
 import dev.tacit.sdk.trust.Corruption;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A decrypted round: adds each result's slots, and joins the moduli by the Chinese remainder
@@ -120,6 +123,32 @@ public final class Reply {
     return key;
   }
 
+  /** An aggregate that came back times its factor; null if that is zero. */
+  @Nullable BigDecimal over(Safeguard.Part part, int firstResult) {
+    int measure = part.measure();
+    int factor = part.factor();
+    int result = firstResult + part.result();
+    if (isZero(factor, result)) {
+      if (!isZero(measure, result)) {
+        throw Corruption.contradiction();
+      }
+      return null;
+    }
+    return new BigDecimal(
+        joined(
+            residues[measure].length,
+            i -> {
+              BigInteger modulus = BigInteger.valueOf(round.moduli().get(i));
+              BigInteger divisor = BigInteger.valueOf(residues[factor][i][result]).mod(modulus);
+              if (!divisor.gcd(modulus).equals(BigInteger.ONE)) {
+                throw Corruption.contradiction();
+              }
+              return BigInteger.valueOf(residues[measure][i][result])
+                  .multiply(divisor.modInverse(modulus));
+            }),
+        part.scale());
+  }
+
   /** A code that came back times {@code factor}. */
   BigInteger code(int measure, int result, BigInteger factor) {
     BigInteger code = quotient(measure, result, factor);
@@ -137,19 +166,22 @@ public final class Reply {
     return parts[0];
   }
 
-  /** The integer of least magnitude that has the residues, by Garner's algorithm. */
   BigInteger integer(int measure, int result) {
+    return joined(residues[measure].length, i -> BigInteger.valueOf(residues[measure][i][result]));
+  }
+
+  /**
+   * The integer of least magnitude that has those residues of the first moduli, by Garner's
+   * algorithm.
+   */
+  private BigInteger joined(int moduli, IntFunction<BigInteger> residue) {
     BigInteger value = BigInteger.ZERO;
     BigInteger range = BigInteger.ONE;
-    for (int i = 0; i < residues[measure].length; i++) {
+    for (int i = 0; i < moduli; i++) {
       BigInteger modulus = BigInteger.valueOf(round.moduli().get(i));
       value =
           value.add(
-              range.multiply(
-                  BigInteger.valueOf(residues[measure][i][result])
-                      .subtract(value)
-                      .multiply(inverses[i])
-                      .mod(modulus)));
+              range.multiply(residue.apply(i).subtract(value).multiply(inverses[i]).mod(modulus)));
       range = range.multiply(modulus);
     }
     return value.shiftLeft(1).compareTo(range) > 0 ? value.subtract(range) : value;

@@ -2,11 +2,15 @@ package dev.tacit.sdk.http;
 
 import dev.tacit.bridge.secret.SecretKey;
 import dev.tacit.protocol.circuit.Ring;
+import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.Round;
+import dev.tacit.protocol.plan.Safeguard;
+import dev.tacit.protocol.plan.Spending;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.wire.Bundle;
+import dev.tacit.protocol.wire.Json;
 import dev.tacit.protocol.wire.Stamp;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.cube.CubeService;
@@ -89,7 +93,12 @@ public final class HttpCubeService implements CubeService {
                     Stamp.round(plan.id(), index, key.id()),
                     Bundle.write(request),
                     activity));
-    Corruption.requireCount(replies.size(), Arrays.stream(counts).sum());
+    boolean spends = plan.safeguard() instanceof Safeguard.Noise;
+    Corruption.requireCount(replies.size(), Arrays.stream(counts).sum() + (spends ? 1 : 0));
+    if (spends) {
+      activity.privacy.spend(
+          Json.read(replies.get(replies.size() - 1), Spending.class, ErrorCode.BAD_REPLY));
+    }
     List<List<long[]>> outputs = new ArrayList<>();
     for (int i = 0, first = 0; i < counts.length; first += counts[i++]) {
       long modulus = round.moduli().get(i);

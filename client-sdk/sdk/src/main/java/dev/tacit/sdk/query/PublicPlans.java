@@ -88,6 +88,7 @@ final class PublicPlans {
               query.tables(),
               step.rowCap(options.rows()).orElse(null),
               step.verdict() == null ? null : step.verdict().request());
+      request = options.gate() ? request : request.withGateByCost();
       PublicStep planned =
           new PublicStep(
               query, step, request, plan(request, step), options.rows(), backend, activity);

@@ -209,6 +209,17 @@ public final class QueryRunner {
                 "Only a query on encrypted tables can be verified, since a public one has no sealed"
                     + " columns. Run it without verifying.");
           }
+          statement
+              .resolved
+              .block()
+              .tables()
+              .filter(table -> table.policy().noise().isPresent())
+              .findFirst()
+              .ifPresent(
+                  table -> {
+                    throw table.restriction(
+                        "its noise differs from run to run. Run the query without verifying.");
+                  });
           Supplier<Answer> answer = answer(statement, options, null);
           Supplier<Consumer<Answer>> check =
               statement.run(

@@ -7,6 +7,7 @@ import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.call.Activity;
+import dev.tacit.sdk.call.PrivacyLog;
 import dev.tacit.sdk.finish.Budget;
 import dev.tacit.sdk.finish.Finisher;
 import dev.tacit.sdk.step.DeferredFailure;
@@ -15,11 +16,13 @@ import dev.tacit.sdk.step.StepRun;
 import dev.tacit.sdk.trust.HaltedKeys;
 import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Secret;
+import dev.tacit.sql.algebra.Uncertainty;
 import dev.tacit.sql.split.ComputedSecret;
 import dev.tacit.sql.split.PagedFinish;
 import dev.tacit.sql.split.Query;
 import dev.tacit.sql.split.Step;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -225,10 +228,33 @@ final class StepSequence {
                   new Answer(query.columns(), List.copyOf(rows), query.limited()), activity);
               rows.clear();
             }
-            Budget.add(row, rows);
+            Budget.add(withoutEnds(row), rows);
           });
     }
     return rows;
+  }
+
+  /** The ends of the noisy columns' intervals go to the log. */
+  private List<@Nullable Object> withoutEnds(List<@Nullable Object> row) {
+    if (query.noisy().isEmpty()) {
+      return row;
+    }
+    int columns = row.size() - 2 * query.noisy().size();
+    PrivacyLog.@Nullable Ends[] intervals = new PrivacyLog.Ends[columns];
+    for (int i = 0; i < query.noisy().size(); i++) {
+      Object value = row.get(query.noisy().get(i));
+      Object low = row.get(columns + 2 * i);
+      Object high = row.get(columns + 2 * i + 1);
+      intervals[query.noisy().get(i)] =
+          value == null
+              ? null
+              : new PrivacyLog.Ends(
+                  value,
+                  Uncertainty.isEndless(low) ? null : low,
+                  Uncertainty.isEndless(high) ? null : high);
+    }
+    activity.privacy.addRow(Arrays.asList(intervals));
+    return row.subList(0, columns);
   }
 
   private List<List<@Nullable Object>> decoded(Supplier<List<List<@Nullable Object>>> decoder) {

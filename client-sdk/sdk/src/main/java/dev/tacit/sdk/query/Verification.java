@@ -68,7 +68,8 @@ final class Verification {
             read.tables(),
             read.columns(),
             null,
-            read.optimized());
+            read.optimized(),
+            List.of());
   }
 
   /** {@code rows} are those of the {@link #reference}. */

@@ -2,6 +2,7 @@ package dev.tacit.runtime.execute;
 
 import dev.tacit.bridge.eval.EvaluationKey;
 import dev.tacit.protocol.circuit.KeyPurpose;
+import dev.tacit.protocol.circuit.Offsets;
 import dev.tacit.protocol.circuit.Program;
 import java.util.List;
 import java.util.function.DoubleConsumer;
@@ -14,8 +15,10 @@ public interface Executor extends AutoCloseable {
    *
    * @param seconds the estimate of its CPU time
    * @param inputs those of each program in turn
+   * @param offsets for the seals of programs
    */
-  record Request(String tenant, double seconds, List<HeldKey> keys, List<byte[]> inputs) {
+  record Request(
+      String tenant, double seconds, List<HeldKey> keys, List<byte[]> inputs, Offsets offsets) {
     public List<EvaluationKey> expanded() {
       return keys.stream().map(HeldKey::expanded).toList();
     }

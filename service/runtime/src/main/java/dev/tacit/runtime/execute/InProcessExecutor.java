@@ -3,6 +3,7 @@ package dev.tacit.runtime.execute;
 import dev.tacit.bridge.eval.EvaluationKey;
 import dev.tacit.bridge.eval.Run;
 import dev.tacit.protocol.circuit.Layout;
+import dev.tacit.protocol.circuit.Offsets;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /** Runs programs on this process's engine, streaming their chunks through it in batches. */
 public final class InProcessExecutor implements Executor {
@@ -31,10 +33,11 @@ public final class InProcessExecutor implements Executor {
 
   @Override
   public Execution prepare(List<Program> programs, Request request) {
-    return prepare(programs, request.expanded(), request.inputs());
+    return prepare(programs, request.expanded(), request.inputs(), request.offsets());
   }
 
-  public Execution prepare(List<Program> programs, List<EvaluationKey> keys, List<byte[]> inputs) {
+  public Execution prepare(
+      List<Program> programs, List<EvaluationKey> keys, List<byte[]> inputs, Offsets offsets) {
     List<Run> runs = new ArrayList<>();
     try {
       int next = 0;
@@ -49,7 +52,7 @@ public final class InProcessExecutor implements Executor {
       runs.forEach(Run::close);
       throw e;
     }
-    return new Scan(programs, runs);
+    return new Scan(programs, runs, offsets);
   }
 
   @Override
@@ -68,12 +71,18 @@ public final class InProcessExecutor implements Executor {
   }
 
   /** Ends a block of a program, and seals its outputs if it wants that. */
-  public static List<byte[]> finish(Run run, Program program, int[] groupOfColumn, int block) {
+  public static List<byte[]> finish(
+      Run run, Program program, int[] groupOfColumn, int block, Offsets offsets) {
     if (!program.sealed()) {
       return run.finishUnsealed(program.circuit().outputs().size());
     }
     int[] results = results(program.layout(), groupOfColumn, block, program.ring().slots());
-    return run.finish(Collections.nCopies(program.circuit().outputs().size(), results));
+    int outputs = program.circuit().outputs().size();
+    return run.finish(
+        Collections.nCopies(outputs, results),
+        IntStream.range(0, outputs)
+            .mapToObj(output -> offsets.of(program, block, output))
+            .toList());
   }
 
   /** Numbers the results within one output ciphertext, for the mask that hides their slots. */
@@ -94,9 +103,11 @@ public final class InProcessExecutor implements Executor {
   private final class Scan implements Execution {
     private final List<Program> programs;
     private final List<Run> runs;
+    private final Offsets offsets;
     private volatile boolean closed;
 
-    Scan(List<Program> programs, List<Run> runs) {
+    Scan(List<Program> programs, List<Run> runs, Offsets offsets) {
+      this.offsets = offsets;
       this.programs = programs;
       this.runs = runs;
     }
@@ -117,7 +128,7 @@ public final class InProcessExecutor implements Executor {
             for (int block = 0; block < program.layout().blocks(); block++) {
               addBlock(
                   run, program, block, count -> progress.accept(done.addAndGet(count) / chunks));
-              replies.addAll(finish(run, program, groupOfColumn, block));
+              replies.addAll(finish(run, program, groupOfColumn, block, offsets));
             }
           }
         }

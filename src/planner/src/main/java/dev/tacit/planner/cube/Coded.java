@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A column of cells with its domain. */
@@ -33,6 +34,14 @@ public final class Coded {
         Domain.Range.ofCodes(size),
         numbers.cells(),
         numbers.distinct().stream().map(BigInteger.class::cast).toList());
+  }
+
+  /** A column with those codes, of which the domain's size stands for NULL. */
+  public static Coded of(Domain domain, Stream<BigInteger> cells) {
+    Interned codes = new Interned(DataType.BIGINT);
+    cells.forEach(code -> codes.append(code.equals(domain.size()) ? null : code));
+    return new Coded(
+        domain, codes.cells(), codes.distinct().stream().map(BigInteger.class::cast).toList());
   }
 
   public Domain domain() {

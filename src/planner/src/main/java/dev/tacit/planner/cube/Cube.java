@@ -16,6 +16,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Partial aggregates by group and by the values that meet a secret. That of public tables never
@@ -27,6 +28,13 @@ public final class Cube {
   private final int groups;
   private final int[] group;
   private final List<Fact> facts;
+  private final @Nullable Capacity capacity;
+
+  /**
+   * The most cells that a cube may have, in all and in one group. Its circuit follows these and
+   * never its cells.
+   */
+  public record Capacity(int cells, int perGroup) {}
 
   /**
    * One measure's value in each cell.
@@ -37,6 +45,17 @@ public final class Cube {
 
   public Cube(
       List<Coded> dimensions, Condition condition, int groups, int[] group, List<Fact> facts) {
+    this(dimensions, condition, groups, group, facts, null);
+  }
+
+  public Cube(
+      List<Coded> dimensions,
+      Condition condition,
+      int groups,
+      int[] group,
+      List<Fact> facts,
+      @Nullable Capacity capacity) {
+    this.capacity = capacity;
     this.dimensions = dimensions;
     this.condition = condition;
     this.groups = groups;
@@ -74,7 +93,7 @@ public final class Cube {
 
   /** The same cells under an equivalent condition. */
   public Cube under(Condition.And other) {
-    return new Cube(dimensions, other, groups, group, facts);
+    return new Cube(dimensions, other, groups, group, facts, capacity);
   }
 
   /** Whether each group has at most one cell, which always matches. */
@@ -96,6 +115,16 @@ public final class Cube {
 
   public int cells() {
     return group.length;
+  }
+
+  /** Null if its circuit may follow its cells. */
+  public @Nullable Capacity capacity() {
+    return capacity;
+  }
+
+  /** The cells to reckon its costs with. */
+  public int pricedCells() {
+    return capacity == null ? cells() : capacity.cells;
   }
 
   public List<Coded> dimensions() {

@@ -2,6 +2,7 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Preconditions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Atom;
@@ -15,17 +16,15 @@ import dev.tacit.sql.algebra.Expr;
 import dev.tacit.sql.algebra.Expr.Aggregation;
 import dev.tacit.sql.algebra.SortOrder;
 import dev.tacit.sql.algebra.Typing;
-import dev.tacit.sql.resolve.Resolved;
 import dev.tacit.sql.type.NumberTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +45,6 @@ public final class CubeQuery {
   private final Condition condition;
   private final @Nullable Expr ranked;
   private final Block block;
-  private final int spanEnds;
 
   /**
    * How a cell's COUNT or SUM is found: it is the database's aggregate number {@code total}, or,
@@ -55,17 +53,17 @@ public final class CubeQuery {
   record Term(AggregateKind kind, int total, @Nullable Expr value, int scale) {}
 
   /**
-   * Analyses a template, which is untrusted.
-   *
-   * @param rowCap null unless it returns rows
+   * Analyses a template, which is untrusted. Its plan follows the rows, so no table may be
+   * restricted.
    */
-  public CubeQuery(Resolved resolved, @Nullable Integer rowCap) {
-    this(Template.of(resolved.block(), rowCap));
-  }
-
   public CubeQuery(Template template) {
+    Preconditions.checkArgument(template.restricted().isEmpty());
     this.template = template;
     guard = new Guard(template);
+    guard.requirePublished(
+        Stream.concat(
+            template.keys().stream().limit(template.named()),
+            Stream.ofNullable(template.ranked())));
     Block source = template.source();
     if (!Exact.inDatabase(source.from())) {
       throw inexact();
@@ -88,14 +86,8 @@ public final class CubeQuery {
                   ? aggregate.type().scale()
                   : 0));
     }
-    RowSpans spans = guard.spans(template);
-    spanEnds = spans.aggregates().size();
-    summed.addAll(spans.aggregates());
-    block =
-        source
-            .withFrom(spans.source)
-            .withWhere(requireNonNull(inDatabase.get(true)))
-            .aggregate(grouped, summed);
+
+    block = source.withWhere(requireNonNull(inDatabase.get(true))).aggregate(grouped, summed);
   }
 
   private Condition leaf(Expr expression, boolean negated) {
@@ -150,31 +142,11 @@ public final class CubeQuery {
 
   /** The columns of the database's result: the grouped values, then the totals. */
   List<ResultColumn> columns() {
-    return IntStream.range(0, block.outputs().size())
-        .mapToObj(i -> new ResultColumn(block.outputs().get(i).type(), i))
-        .toList();
+    return ResultColumn.of(block);
   }
 
   String sql(Function<TableInfo, String> relations) {
-    StringJoiner outputs = new StringJoiner(", ");
-    StringJoiner names = new StringJoiner(", ");
-    List<ResultColumn> columns = columns();
-    for (int i = 0; i < columns.size(); i++) {
-      names.add("c" + i);
-      outputs.add(columns.get(i).select("c" + i));
-    }
-    return "SELECT "
-        + outputs
-        + " FROM ("
-        + new DuckDbWriter(
-                spanEnds == 0
-                    ? relations
-                    : table -> RowSpans.numbered(table, relations.apply(table)))
-            .select(block)
-        + cells().sql()
-        + ") AS cells("
-        + names
-        + ")";
+    return ResultColumn.sql(block, cells().sql(), relations);
   }
 
   /** The cells to read. With no secret condition, every row matches and the first few will do. */
@@ -196,11 +168,6 @@ public final class CubeQuery {
             .toList(),
         0,
         Math.min(Limits.CUBE_CELLS, rows.most()) + 1);
-  }
-
-  /** How many of the last columns are the ends of {@link RowSpans}. */
-  int spanEnds() {
-    return spanEnds;
   }
 
   List<Expr> grouped() {

@@ -16,7 +16,6 @@ import dev.tacit.sql.algebra.Evaluator;
 import dev.tacit.sql.algebra.Expr;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -30,7 +29,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link CubeQuery} on DuckDB and reads the cells. */
@@ -57,7 +55,7 @@ public final class CubeReader {
   private final List<Interned> keys;
   private final List<Sums> totals;
   private final Sums faults = new Sums(0);
-  private final List<Sums> spanEnds;
+
   private final @Nullable Interned ranked;
   private final boolean computesInJava;
   private final long maxCells;
@@ -76,8 +74,8 @@ public final class CubeReader {
     totals = query.terms().stream().map(term -> new Sums(term.scale())).toList();
     ranked = query.ranked() == null ? null : new Interned(query.ranked().type());
     computesInJava = query.terms().stream().anyMatch(term -> term.value() != null);
-    spanEnds = Stream.generate(() -> new Sums(0)).limit(query.spanEnds()).toList();
-    int values = dimensions.size() + keys.size() + totals.size() + spanEnds.size();
+
+    int values = dimensions.size() + keys.size() + totals.size();
     maxCells = Math.min(Limits.CUBE_CELLS, maxValues / values);
     smallCells = SMALL_VALUES / values;
   }
@@ -169,9 +167,7 @@ public final class CubeReader {
     if (ranked != null) {
       ranked.append(Evaluator.PUBLIC.evaluate(requireNonNull(query.ranked()), row));
     }
-    for (int i = 0; i < spanEnds.size(); i++) {
-      columns.get(columns.size() - spanEnds.size() + i).appendTotal(rows, spanEnds.get(i));
-    }
+
     BigDecimal failed = BigDecimal.ZERO;
     for (int i = 0; i < totals.size(); i++) {
       CubeQuery.Term term = query.terms().get(i);
@@ -243,12 +239,7 @@ public final class CubeReader {
     Groups groups =
         new Groups(
             keys, named, ranked == null ? anchor(coded) : null, counts, cells, options.random());
-    if (query.template.namesGroups()) {
-      query.guard.checkGroups(
-          groups,
-          IntStream.range(0, cells).mapToObj(counts::get).reduce(BigInteger.ZERO, BigInteger::add),
-          spanEnds);
-    }
+
     if (ranked != null) {
       DescentCubes descent =
           new DescentCubes(groups, domains.ordered(ranked), counts, options.descentRadix());

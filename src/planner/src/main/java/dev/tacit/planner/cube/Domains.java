@@ -18,6 +18,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -35,11 +36,10 @@ import org.jspecify.annotations.Nullable;
  * Chooses how a column's values are numbered. The client gets the domain, so it says no more than
  * it must.
  */
-final class Domains {
-
+public final class Domains {
   private final PlannerOptions options;
 
-  Domains(PlannerOptions options) {
+  public Domains(PlannerOptions options) {
     this.options = options;
   }
 
@@ -79,6 +79,11 @@ final class Domains {
           .forEach(tuple -> part.append(((List<?>) requireNonNull(tuple)).get(parts.size())));
       parts.add((Domain.Ordered) ordered(part, Integer.MAX_VALUE, distinct -> distinct).domain());
     }
+    Domain.Product product = product(parts, limit);
+    return coded(tuples, product, product::code);
+  }
+
+  public static Domain.Product product(List<Domain.Ordered> parts, int limit) {
     Domain.Product product = new Domain.Product(parts);
     if (product.size().compareTo(BigInteger.valueOf(limit)) > 0) {
       throw new TacitException(
@@ -89,12 +94,17 @@ final class Domains {
               + limit
               + ". Put its constants alone on one side of a comparison, or make them PUBLIC(...).");
     }
-    return coded(tuples, product, product::code);
+    return product;
   }
 
-  /** Every value that the column's type allows, which says nothing of those that it has. */
   private static Optional<Coded> ofType(Interned column) {
-    DataType type = column.type();
+    return ofType(column.type())
+        .filter(range -> present(column).allMatch(value -> range.code(value) != null))
+        .map(range -> coded(column, range, range::code));
+  }
+
+  /** Every value that a type allows, which says nothing of those that a column has. */
+  public static Optional<Domain.Range> ofType(DataType type) {
     if (type.heldAsText() || type.precision() > DataType.MAX_PRECISION) {
       return Optional.empty();
     }
@@ -110,29 +120,36 @@ final class Domains {
         type.temporal()
             ? Values.ordinal(LocalDate.of(0, 1, 1))
             : type.numeric() ? greatest.negate() : BigDecimal.ZERO;
-    Domain.Range range =
+    return Optional.of(
         new Domain.Range(
             type,
             least,
             step,
             greatest.subtract(least).divideToIntegralValue(step).toBigInteger().add(BigInteger.ONE),
-            true);
-    return present(column).allMatch(value -> range.code(value) != null)
-        ? Optional.of(coded(column, range, range::code))
-        : Optional.empty();
+            true));
+  }
+
+  /** For any text that is only tested for equality, of up to so many distinct values. */
+  public Domain.Hashed hashes(int values, boolean nullable) {
+    byte[] salt = new byte[16];
+    options.random().nextBytes(salt);
+    return new Domain.Hashed(
+        Domain.Hashed.widthFor(values), HexFormat.of().formatHex(salt), null, nullable);
+  }
+
+  /**
+   * Of those values. With {@code exactly} it has no others, and otherwise it may be their range.
+   */
+  public Domain.Ordered of(DataType type, Collection<@Nullable Object> values, boolean exactly) {
+    Interned column = new Interned(type);
+    values.forEach(column::append);
+    return (Domain.Ordered) (exactly ? exact(column, Integer.MAX_VALUE) : ordered(column)).domain();
   }
 
   /** For text that is only tested for equality. A table of up to that size goes into the plan. */
   private Coded hashed(Interned column, long tableBytes) {
     List<Object> values = present(column).toList();
-    byte[] salt = new byte[16];
-    options.random().nextBytes(salt);
-    Domain.Hashed bare =
-        new Domain.Hashed(
-            Domain.Hashed.widthFor(values.size()),
-            HexFormat.of().formatHex(salt),
-            null,
-            nullable(column));
+    Domain.Hashed bare = hashes(values.size(), nullable(column));
     if ((long) values.size() * bare.width() * 4 / 3 > tableBytes) {
       return coded(column, bare, bare::code);
     }

@@ -39,7 +39,7 @@ final class Groups {
 
   private final Sums counts;
   private final int[] ofCell;
-  private final int existing;
+
   private final int count;
   private final int keyBits;
   private final int limbBits;
@@ -66,7 +66,7 @@ final class Groups {
     for (Interned key : keys) {
       distinct = Math.max(1, key.refine(found));
     }
-    existing = distinct;
+
     if (distinct > Limits.GROUPS) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
@@ -162,11 +162,6 @@ final class Groups {
               .add(Objects.requireNonNullElse(key.code(cell), domain.size()));
     }
     return code;
-  }
-
-  /** How many have a row. */
-  int existing() {
-    return existing;
   }
 
   int count() {

@@ -2,13 +2,19 @@ package dev.tacit.planner.cube;
 
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Doubles;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.table.Values;
+import dev.tacit.sql.algebra.Block;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +38,33 @@ final class ResultColumn {
     this.freeScale = type.equals(DataType.NUMERIC);
   }
 
+  static List<ResultColumn> of(Block block) {
+    return IntStream.range(0, block.outputs().size())
+        .mapToObj(i -> new ResultColumn(block.outputs().get(i).type(), i))
+        .toList();
+  }
+
+  /** The query that carries a block's outputs. {@code clauses} may order and limit its rows. */
+  static String sql(Block block, String clauses, Function<TableInfo, String> relations) {
+    StringJoiner outputs = new StringJoiner(", ");
+    StringJoiner names = new StringJoiner(", ");
+    List<ResultColumn> columns = of(block);
+    for (int i = 0; i < columns.size(); i++) {
+      names.add("c" + i);
+      outputs.add(columns.get(i).select("c" + i));
+    }
+    return "SELECT "
+        + outputs
+        + " FROM ("
+        + new DuckDbWriter(relations).select(block)
+        + clauses
+        + ") AS cells("
+        + names
+        + ")";
+  }
+
   /** The two outputs that carry the column of that name. */
-  String select(String name) {
+  private String select(String name) {
     return switch (type.kind()) {
       case TEXT -> "NULL, " + name;
       case BOOLEAN -> "CAST(" + name + " AS BIGINT), NULL";

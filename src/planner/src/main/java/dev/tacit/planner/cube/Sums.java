@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One exact number for each cell, as an integer over a common power of ten. */
@@ -30,6 +31,17 @@ public final class Sums implements Residues {
     for (int cell = 0; cell < cells; cell++) {
       sums.append(new BigDecimal(value.apply(cell)));
     }
+    return sums;
+  }
+
+  /** Of so many units of that decimal place. */
+  public static Sums ofUnits(int scale, Stream<BigInteger> units) {
+    Sums sums = new Sums(scale);
+    units.forEach(
+        value -> {
+          sums.appendUnscaled(0);
+          sums.set(sums.size - 1, value);
+        });
     return sums;
   }
 

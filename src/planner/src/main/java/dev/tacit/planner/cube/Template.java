@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
@@ -11,6 +12,7 @@ import dev.tacit.sql.algebra.Expr.Aggregation;
 import dev.tacit.sql.algebra.SortOrder;
 import dev.tacit.sql.algebra.Typing;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,16 @@ public record Template(
             && Stream.concat(template.keys.stream(), template.aggregates.stream())
                 .noneMatch(Expr::holdsSecret));
     return template;
+  }
+
+  /** With all that it reads. */
+  public Block whole() {
+    return source.aggregate(keys, aggregates);
+  }
+
+  /** The first table that allows only aggregates, if it reads any. */
+  public Optional<TableInfo> restricted() {
+    return whole().tables().filter(table -> table.policy().aggregatesOnly()).findFirst();
   }
 
   private static Template aggregation(Block outer) {
@@ -134,11 +146,6 @@ public record Template(
               + " or it lists columns and has a row cap. Its parameters stand in WHERE. Make"
               + " templates with a Tacit client.");
     }
-  }
-
-  /** Whether it has groups, and the client gets every key of them. */
-  boolean namesGroups() {
-    return rows == null && named > 0 && named == keys.size();
   }
 
   /** The argument of RANKED, if that is what it asks for. */

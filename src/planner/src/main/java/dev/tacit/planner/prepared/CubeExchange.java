@@ -104,6 +104,7 @@ public final class CubeExchange {
         null,
         null,
         layout instanceof GatedLayout gated ? new Gate(gated.ranges(), false) : null,
+        null,
         List.of(round),
         null);
   }

@@ -1,6 +1,7 @@
 package dev.tacit.protocol.circuit;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -40,6 +41,22 @@ public final class Operands implements Serializable {
           }
         });
     return operands;
+  }
+
+  /**
+   * The same, with a zero in each empty operand. The engine then skips none, so its time does not
+   * show which are empty.
+   */
+  public Operands withoutGaps() {
+    int[] filled = new int[starts.length];
+    Arrays.setAll(filled, i -> i == 0 ? 0 : filled[i - 1] + Math.max(1, starts[i] - starts[i - 1]));
+    int entries = filled[filled.length - 1];
+    Operands all = new Operands(filled, new int[entries], new long[entries]);
+    for (int i = 0; i < starts.length - 1; i++) {
+      System.arraycopy(slots, starts[i], all.slots, filled[i], starts[i + 1] - starts[i]);
+      System.arraycopy(values, starts[i], all.values, filled[i], starts[i + 1] - starts[i]);
+    }
+    return all;
   }
 
   /** Entries from {@code starts[i]} up to {@code starts[i + 1]} belong to operand i. */

@@ -24,6 +24,8 @@ public enum ErrorCode {
   UNAUTHENTICATED(401),
   /** The caller's role, a grant or a table's policy does not allow it. */
   FORBIDDEN(403),
+  /** The tenant has spent its privacy budget for a table. */
+  BUDGET_SPENT(403),
   NOT_FOUND(404),
   TABLE_EXISTS(409),
   STALE_VIEW(409),
@@ -87,6 +89,7 @@ public enum ErrorCode {
       case SOURCE_FAILED -> "HV000";
       case TOO_LARGE, LIMIT_EXCEEDED -> "54000";
       case BUSY -> "53000";
+      case BUDGET_SPENT -> "53400";
       case BAD_REPLY -> "08P01";
       case UNAVAILABLE -> "08006";
       case STORAGE_FULL -> "53100";

@@ -26,6 +26,8 @@ public record Measure(Role role, int scale, int moduli) {
     SYNDROME,
     /** What a {@link Gate} decided, by the client's own numbering. */
     VERDICT,
+    /** What a {@link Safeguard.Minimum} has multiplied some aggregates by. */
+    FACTOR,
     /** A word of a fetched row. */
     WORD;
 

@@ -1,6 +1,7 @@
 package dev.tacit.protocol.table;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,6 +142,22 @@ public record DataType(
 
   public int integerDigits() {
     return precision - scale;
+  }
+
+  /**
+   * With one of a few numbers of digits before the point, so that it says little of the largest
+   * value.
+   */
+  DataType coarse() {
+    if (!numeric() || precision > MAX_PRECISION) {
+      return this;
+    }
+    int digits =
+        IntStream.of(4, 6, 9, 18)
+            .filter(some -> some >= integerDigits())
+            .findFirst()
+            .orElse(MAX_PRECISION);
+    return new DataType(kind, Math.min(MAX_PRECISION, digits + scale), scale, declared, size);
   }
 
   /** The narrowest type that holds both without loss; they must be of one family. */

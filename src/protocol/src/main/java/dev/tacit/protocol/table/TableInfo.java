@@ -1,6 +1,7 @@
 package dev.tacit.protocol.table;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.math.LongMath;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.util.List;
@@ -33,6 +34,8 @@ public record TableInfo(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> reads) {
   /** No table's name has a dollar sign. */
   public static final String CUBE_PREFIX = "cube$";
+
+  private static final long LEAST_SHOWN_ROWS = 1024;
 
   public TableInfo {
     domains = Objects.requireNonNullElse(domains, List.of());
@@ -102,6 +105,31 @@ public record TableInfo(
     return new TableInfo(name, version, rows, columns, null, domains, changed.on(columns), sources);
   }
 
+  /**
+   * What those who may only aggregate it are shown, and all that their plans may follow. Rows and
+   * digits are rounded up, and any unpublished column may be NULL.
+   */
+  public TableInfo coarse() {
+    if (!policy.aggregatesOnly()) {
+      return this;
+    }
+    return new TableInfo(
+        name,
+        version,
+        LongMath.ceilingPowerOfTwo(Math.max(LEAST_SHOWN_ROWS, rows)),
+        columns.stream()
+            .map(
+                column ->
+                    policy.publishes(column.name())
+                        ? column
+                        : new Column(column.name(), column.type().coarse(), true))
+            .toList(),
+        null,
+        domains,
+        policy,
+        sources);
+  }
+
   /** Refuses a name that no table may have. */
   public static void checkName(String name) {
     if (!name.matches("[\\p{L}_][\\p{L}\\p{N}_]{0,62}")) {
@@ -142,6 +170,12 @@ public record TableInfo(
               + " is encrypted, and this would show data to the service. Use --encrypted, or a"
               + " Tacit client with its key.");
     }
+  }
+
+  /** The refusal of a query that its protection cannot cover. The cause ends with a remedy. */
+  public TacitException restriction(String cause) {
+    return new TacitException(
+        ErrorCode.FORBIDDEN, "Table " + name + " is aggregates only, and " + cause);
   }
 
   public TacitException alreadyExists() {

@@ -10,6 +10,8 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -41,8 +43,21 @@ public final class Json {
 
   /** Reads a record, or fails with the given code. */
   public static <T> T read(byte[] json, Class<T> type, ErrorCode failure) {
+    return read(json, MAPPER.readerFor(type), type, failure);
+  }
+
+  /** The same, but it fails on an unknown field at any depth. */
+  public static <T> T readStrictly(byte[] json, Class<T> type, ErrorCode failure) {
+    return read(
+        json,
+        MAPPER.readerFor(type).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES),
+        type,
+        failure);
+  }
+
+  private static <T> T read(byte[] json, ObjectReader reader, Class<T> type, ErrorCode failure) {
     try {
-      return Optional.ofNullable(MAPPER.readValue(json, type)).orElseThrow();
+      return Optional.ofNullable(reader.<T>readValue(json)).orElseThrow();
     } catch (JacksonException | NoSuchElementException e) {
       throw new TacitException(
           failure,

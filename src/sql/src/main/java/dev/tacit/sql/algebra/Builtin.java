@@ -3,6 +3,7 @@ package dev.tacit.sql.algebra;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.plan.Comparison;
+import dev.tacit.sql.function.Library;
 import dev.tacit.sql.function.ScalarFunction;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -70,6 +71,13 @@ public enum Builtin {
   FAILS,
   /** True, unless its argument is false: then it fails. See {@link Failures}. */
   ASSERT,
+  /** An unknown value between its two arguments. See {@link Uncertainty}. */
+  SPREAD,
+  /** The least that its argument may be, by the spreads in it; and then the greatest. */
+  LOWEST,
+  HIGHEST,
+  /** Its argument, or zero in place of a negative one. */
+  NOT_NEGATIVE,
   /** A decision tree; see {@link Prediction}. */
   PREDICT,
   /** A function of the {@link Library} that has no constant here. */

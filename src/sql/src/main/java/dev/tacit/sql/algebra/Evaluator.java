@@ -149,6 +149,7 @@ public final class Evaluator {
         yield true;
       }
       case TUPLE -> evaluateAll(args, row);
+      case LOWEST, HIGHEST -> new Uncertainty(this, row).end(call);
       case IS_NULL -> evaluate(args.get(0), row) == null;
       case IS_TRUE -> holds(args.get(0), row);
       case COALESCE -> {
@@ -228,6 +229,7 @@ public final class Evaluator {
       case DOUBLE_DIVIDE -> DoubleMath.divide(number(a), number(b));
       case NEGATE -> number(a).negate();
       case ABS -> number(a).abs();
+      case NOT_NEGATIVE -> number(a).max(BigDecimal.ZERO);
       case DOUBLE_SQRT -> DoubleMath.squareRoot(number(a));
       case ROUND ->
           floating

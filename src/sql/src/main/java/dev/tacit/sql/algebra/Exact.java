@@ -23,7 +23,16 @@ public final class Exact {
 
   private static boolean reachable(Block block) {
     return block.tables().allMatch(table -> table.encryption() == null)
-        && block.leaves().noneMatch(Block.Leaf::clientOnly);
+        && block.leaves().noneMatch(Block.Leaf::clientOnly)
+        && block
+            .leaves()
+            .flatMap(leaf -> leaf.blocks().stream())
+            .noneMatch(inner -> inner.groupBy() != null && isRestricted(inner));
+  }
+
+  /** An aggregates-only table is aggregated by a step of its own, and never within another's. */
+  private static boolean isRestricted(Block block) {
+    return block.tables().anyMatch(table -> table.policy().aggregatesOnly());
   }
 
   private static boolean inDatabase(Stream<Expr> nodes) {
@@ -31,7 +40,8 @@ public final class Exact {
         node ->
             held(node)
                 && !(node instanceof Expr.Secretive)
-                && !(node instanceof Expr.Subquery subquery && !reachable(subquery.block()))
+                && !(node instanceof Expr.Subquery subquery
+                    && (!reachable(subquery.block()) || isRestricted(subquery.block())))
                 && (!(node instanceof Call call) || exact(call))
                 && (!(node instanceof Expr.Aggregation aggregate)
                     || aggregate.kind().additive()

@@ -59,7 +59,8 @@ public final class Failures {
       return false;
     }
     return divides(call)
-        ? mayBeZero(call.args().get(1)) && !call.args().get(1).sources().isEmpty()
+        ? mayBeZero(HiddenTypes.unconverted(call.args().get(1)))
+            && !call.args().get(1).sources().isEmpty()
         : !call.sources().isEmpty();
   }
 

@@ -157,10 +157,12 @@ final class Grouping {
     if (sets == null) {
       return groups(id, input.rows(), keys, computed);
     }
+    // The groups of an aggregates-only table may be left out, so no total is made of them.
     boolean merges =
-        computed.stream()
-            .allMatch(
-                part -> part.kind().extreme() || (part.kind().additive() && !part.distinct()));
+        input.rows().tables().noneMatch(table -> table.policy().aggregatesOnly())
+            && computed.stream()
+                .allMatch(
+                    part -> part.kind().extreme() || (part.kind().additive() && !part.distinct()));
     Map<List<Expr>, Block> finest = new HashMap<>();
     List<Block> branches = new ArrayList<>();
     for (List<Expr> listed : sets) {

@@ -186,11 +186,14 @@ final class AggregateRewriter {
     Term holds = filtered(new Tree(scalars.truth(call.operand(0), context)));
     Term fails = terms.apply(Builtin.NOT, call, List.of(holds));
     List<Term> parts = new ArrayList<>();
+    // The second count is compared with the first, which a minimum size may have made NULL.
+    Term floor = shown(Typing.integer(0));
     for (boolean verdict : List.of(any, !any)) {
       Term one = choose(verdict ? holds : fails, shown(Typing.integer(1)));
       Term count = aggregate(AggregateKind.COUNT, List.of(one));
-      parts.add(terms.apply(Builtin.GREATER, call, List.of(count, shown(Typing.integer(0)))));
+      parts.add(terms.apply(Builtin.GREATER, call, List.of(count, floor)));
       parts.add(flag(verdict));
+      floor = count;
     }
     parts.add(shown(Typing.NULL));
     return terms.apply(Builtin.CASE, call, parts);

@@ -2,7 +2,11 @@ package dev.tacit.sql.split;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import dev.tacit.protocol.encrypted.ColumnShape;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
@@ -29,10 +33,17 @@ import org.jspecify.annotations.Nullable;
  * key.
  */
 final class Aggregates {
+  private static final Expr SURELY = new Expr.Literal(true, DataType.BOOLEAN);
+
   private final Splitter splitter;
   private final Block block;
   private final List<Aggregation> aggregates;
   private final List<Block> pieces = new ArrayList<>();
+  private final @Nullable Restriction restriction;
+  private final boolean noisy;
+
+  /** How many pieces each aggregate has a part in. */
+  private final Multiset<Integer> shares = HashMultiset.create();
 
   /** The percentiles and distinct counts that one step answers by itself. */
   private final Set<Integer> answered = new HashSet<>();
@@ -54,6 +65,8 @@ final class Aggregates {
     this.splitter = splitter;
     this.block = block;
     this.aggregates = block.aggregates();
+    this.restriction = Restriction.of(block).orElse(null);
+    this.noisy = restriction != null && restriction.noisy();
   }
 
   Block local() {
@@ -63,6 +76,9 @@ final class Aggregates {
             .flatMap(this::byKeyCases)
             .toList();
     variants.forEach(variant -> addPieces(variant, variants.size() == 1));
+    if (restriction != null) {
+      return restricted();
+    }
     Block united =
         Block.over(new Block.United(splitter.steps.newSource(), pieces), block.outputs());
     int keys = requireNonNull(block.groupBy()).size();
@@ -84,6 +100,59 @@ final class Aggregates {
       }
     }
     return result.select(outputs);
+  }
+
+  /**
+   * Under noise it keeps the groups that surely have a row. Otherwise an aggregate needs all its
+   * pieces.
+   */
+  private Block restricted() {
+    int keys = requireNonNull(block.groupBy()).size();
+    int count = aggregates.size();
+    Block united =
+        Block.over(
+            new Block.United(splitter.steps.newSource(), pieces),
+            row(
+                block.outputs().subList(0, keys),
+                Maps.toMap(IntStream.range(0, count).iterator(), aggregates::get),
+                SURELY));
+    List<Expr> columns = united.outputs().subList(keys, united.outputs().size());
+    List<Aggregation> merged =
+        new ArrayList<>(IntStream.range(0, count).mapToObj(i -> merge(i, columns.get(i))).toList());
+    if (noisy) {
+      merged.add(Typing.aggregation(AggregateKind.MAX, List.of(columns.get(count)), false));
+    } else {
+      columns.forEach(
+          column ->
+              merged.add(
+                  new Aggregation(
+                      AggregateKind.COUNT, List.of(column), false, Typing.rowCount().type())));
+    }
+    Block groups = united.aggregate(united.outputs().subList(0, keys), merged);
+    Block result =
+        Block.over(new Block.Derived(splitter.steps.newSource(), groups), groups.outputs());
+    List<Expr> outputs = new ArrayList<>(result.outputs().subList(0, keys + count));
+    for (int i = 0; i < count; i++) {
+      Expr value = outputs.get(keys + i);
+      if (!noisy) {
+        Expr whole =
+            Typing.call(
+                Builtin.EQUAL,
+                result.outputs().get(keys + count + i),
+                Typing.integer(shares.count(i)));
+        value = Typing.call(Builtin.CASE, whole, value, Typing.NULL);
+      } else if (aggregates.get(i).kind() == AggregateKind.COUNT) {
+        value =
+            new Expr.Call(
+                Builtin.NOT_NEGATIVE,
+                List.of(Typing.call(Builtin.COALESCE, value, Typing.integer(0))),
+                value.type());
+      }
+      outputs.set(keys + i, value);
+    }
+    return result
+        .select(outputs)
+        .and(noisy && keys > 0 ? List.of(result.outputs().get(keys + count)) : List.of());
   }
 
   private Aggregation merge(int index, Expr column) {
@@ -139,6 +208,13 @@ final class Aggregates {
         Pushdown own = cut.apply(one.conditions());
         Method method =
             method(part, own, keys, alone && cases.size() == 1 && own.keepsGroups(keys));
+        if (restriction != null) {
+          restriction.requireAllowed(part);
+          if (method == Method.HISTOGRAM || !(noisy || (alone && own.keepsGroups(keys)))) {
+            throw restriction.ofFinerGroups();
+          }
+          shares.add(i);
+        }
         if (method == Method.RANK || method == Method.COUNT_GROUPS) {
           part = with(part, own.checks.value(part.args().get(0)));
         }
@@ -151,11 +227,16 @@ final class Aggregates {
                 task -> new LinkedHashMap<>())
             .put(i, part);
         showsGroups |=
-            one.conditions().isEmpty() && (method != Method.RANK || !part.args().get(0).nullable());
+            one.conditions().isEmpty()
+                && (method != Method.RANK || noisy || !part.args().get(0).nullable());
       }
     }
     if (!showsGroups) {
-      pieces.add(histogram(cut.apply(List.of()), keys, Map.of()));
+      Pushdown all = cut.apply(List.of());
+      if (restriction != null && !noisy && !(alone && all.keepsGroups(keys))) {
+        throw restriction.ofFinerGroups();
+      }
+      pieces.add(piece(restriction == null ? Method.HISTOGRAM : Method.ADD, all, keys, Map.of()));
     }
     tasks.forEach(
         (task, parts) -> pieces.add(piece(task.method, cut.apply(task.conditions), keys, parts)));
@@ -180,7 +261,7 @@ final class Aggregates {
   private Method method(Aggregation part, Pushdown cut, List<Expr> keys, boolean whole) {
     AggregateKind kind = part.kind();
     if (kind.additive() && !part.distinct()) {
-      SumParts trial = new SumParts((index, aggregate) -> aggregate);
+      SumParts trial = new SumParts((index, aggregate) -> aggregate, noisy);
       trial.rewrite(part);
       return !cut.remote.isEmpty() && trial.all().stream().allMatch(cut::onService)
           ? Method.ADD
@@ -233,18 +314,31 @@ final class Aggregates {
     Map<Integer, Expr> results = new HashMap<>();
     List<Aggregation> all = List.copyOf(parts.values());
     if (method == Method.ADD) {
-      SumParts sums = new SumParts(fetch::part);
+      SumParts sums = new SumParts(fetch::part, noisy);
       if (fetch.keyed() || !keys.isEmpty()) {
         // The count tells which groups exist, and the service needs it first.
         sums.rowCount();
       }
-      parts.forEach((index, part) -> results.put(index, sums.rewrite(part)));
+      parts.forEach(
+          (index, part) ->
+              results.put(
+                  index,
+                  restriction == null
+                      ? sums.rewrite(part)
+                      : restriction.ofParts(sums.rewrite(part))));
+      if (sums.all().isEmpty() && noisy) {
+        sums.rowCount();
+      }
       Expr exists =
-          keys.isEmpty() || fetch.keyed()
+          keys.isEmpty() || fetch.keyed() || noisy
               ? null
               : Typing.call(Builtin.GREATER, sums.rowCount(), Typing.integer(0));
       return fetch
-          .aggregate(List.of(), sums.all(), sums.all(), row(exported, results))
+          .aggregate(
+              List.of(),
+              sums.all(),
+              sums.all(),
+              row(exported, results, fetch.evidence(sums.all().size())))
           .and(Stream.ofNullable(exists).toList());
     }
     Expr value = all.get(0).args().get(0);
@@ -254,7 +348,8 @@ final class Aggregates {
           byRank(all.get(0))
               ? List.of(Typing.aggregation(AggregateKind.RANKED, List.of(value), false))
               : all;
-      return fetch.aggregate(List.of(), asked, all, row(exported, results));
+      return fetch.aggregate(
+          List.of(), asked, all, row(exported, results, fetch.evidence(all.size())));
     }
     // Each value's group counts one, unless its value is NULL.
     SumParts counts = new SumParts(fetch::part);
@@ -303,6 +398,13 @@ final class Aggregates {
     return part.kind() == AggregateKind.COUNT
         ? Typing.unlessNull(argument, count)
         : Typing.call(Builtin.MULTIPLY, argument.get(0), count);
+  }
+
+  /** Only a noisy piece has the evidence that its group exists. */
+  private List<Expr> row(List<Expr> keys, Map<Integer, ? extends Expr> results, Expr evidence) {
+    return Stream.concat(
+            row(keys, Map.copyOf(results)).stream(), Stream.of(evidence).limit(noisy ? 1 : 0))
+        .toList();
   }
 
   private List<Expr> row(List<Expr> keys, Map<Integer, Expr> results) {

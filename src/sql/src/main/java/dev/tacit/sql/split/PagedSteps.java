@@ -46,6 +46,7 @@ public final class PagedSteps {
         query.tables(),
         query.columns(),
         null,
-        query.optimized());
+        query.optimized(),
+        query.noisy());
   }
 }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param tables the version of each public table that it reads
  * @param fallback what to run if the service finds a test too wide
  * @param optimized the plan that was split, and the rules that fired up to the steps
+ * @param noisy the columns that have noise in them. After the columns, the finish gives the two
+ *     ends of each one's interval
  */
 public record Query(
     List<Step> steps,
@@ -26,7 +28,8 @@ public record Query(
     Map<String, Long> tables,
     List<Column> columns,
     @Nullable Supplier<Query> fallback,
-    Optimized optimized) {
+    Optimized optimized,
+    List<Integer> noisy) {
   /** The feed of a secret's number, unless that is a constant of the statement. */
   public Optional<ComputedSecret> feed(int secret) {
     return secret < 0 ? Optional.of(feeds.get(~secret)) : Optional.empty();

@@ -73,10 +73,15 @@ public final class Splitter {
           Block finish = splitter.local(rest, true, null);
           Map<String, Long> readable = new TreeMap<>(resolved.tables());
           readable.keySet().removeAll(storage.shapes().keySet());
+          splitter.steps.all().forEach(Restriction::check);
+          ErrorBounds.Bounded bounded =
+              splitter.steps.all().stream().anyMatch(Step::noisy)
+                  ? new ErrorBounds(splitter.steps).of(finish)
+                  : new ErrorBounds.Bounded(finish, List.of());
           return new Query(
               Verdicts.add(splitter.steps.all(), splitter.steps.feeds(), resolved.block(), finish),
               splitter.steps.feeds(),
-              finish,
+              bounded.block(),
               readable,
               resolved.columns(),
               splitter.hasFallback ? () -> split(resolved, storage, optimizer, true) : null,
@@ -85,7 +90,8 @@ public final class Splitter {
                   Stream.concat(
                           resolved.normalized().rules().stream(), splitter.rules.fired().stream())
                       .distinct()
-                      .toList()));
+                      .toList()),
+              bounded.noisy());
         });
   }
 
@@ -175,7 +181,10 @@ public final class Splitter {
 
   private Block aggregation(Block block) {
     UnaryOperator<Block> local = aggregation -> new Aggregates(this, aggregation).local();
-    Block hoisted = rules.hoistConstants(block, reach, steps::newSource);
+    // The rule takes a NULL for an aggregate of no rows, and not for one that is withheld.
+    boolean withholds =
+        Restriction.of(block).filter(restriction -> !restriction.noisy()).isPresent();
+    Block hoisted = withholds ? block : rules.hoistConstants(block, reach, steps::newSource);
     return hoisted.groupBy() != null
         ? local.apply(block)
         : hoisted.withFrom(hoisted.from().map(UnaryOperator.identity(), local));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.error.SettingOffer;
 import dev.tacit.protocol.table.DataType;
+import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sql.algebra.AggregateKind;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Expr;
@@ -17,7 +18,9 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One template for the service. Its rows are the keys and then the parts.
+ * One template for the service. Its rows are the keys and then the parts. Those of a {@link #noisy}
+ * step go on with the two ends of each part's 95% interval, and with whether the group surely has a
+ * row.
  *
  * @param parameters those of the template, from {@code $1} on
  * @param keys the group keys, or the columns of the rows
@@ -126,7 +129,18 @@ public record Step(
 
   /** How many times its rounds run. Each place of an order statistic descends by itself. */
   public int descents() {
-    return ranked() ? parts.stream().mapToInt(part -> OrderStatistic.places(part.kind())).sum() : 1;
+    return ranked() && !noisy()
+        ? parts.stream().mapToInt(part -> OrderStatistic.places(part.kind())).sum()
+        : 1;
+  }
+
+  /** The table that allows only aggregates, if it reads one. */
+  public Optional<TableInfo> restricted() {
+    return block.tables().filter(table -> table.policy().aggregatesOnly()).findFirst();
+  }
+
+  public boolean noisy() {
+    return restricted().flatMap(table -> table.policy().noise()).isPresent();
   }
 
   public boolean encrypted() {

@@ -1,5 +1,6 @@
 package dev.tacit.sql.split;
 
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.algebra.Builtin;
 import dev.tacit.sql.algebra.Expr;
@@ -61,6 +62,12 @@ final class StepBuilder {
     return Expr.ColumnRef.to(id, exports.values().size() + index, aggregate);
   }
 
+  /** The column of a noisy step with so many parts that says whether the group surely has a row. */
+  Expr evidence(int parts) {
+    return Expr.ColumnRef.to(
+        id, exports.values().size() + 3 * parts, new Expr.Literal(true, DataType.BOOLEAN));
+  }
+
   Block rows(Step.Rows rows, List<Expr> outputs) {
     List<Expr> columns = keyed() ? exports.values() : List.of(Typing.integer(1));
     return read(
@@ -76,6 +83,11 @@ final class StepBuilder {
     if (cut.remote.isEmpty()) {
       return join(local.stream(), outputs.apply(Typing.integer(1)));
     }
+    Restriction.of(remote())
+        .ifPresent(
+            restriction -> {
+              throw Restriction.ofRows(restriction.table());
+            });
     List<Expr.Aggregation> count = List.of(Typing.rowCount());
     Expr counts = part(0, count.get(0));
     Block rows = read(step(List.of(), count, count), repeated, outputs.apply(counts));

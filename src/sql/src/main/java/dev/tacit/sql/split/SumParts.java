@@ -22,6 +22,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Breaks counts and sums into those that hold no hidden factor, which one step computes. */
@@ -38,6 +39,7 @@ final class SumParts {
 
   private final List<Aggregation> parts = new ArrayList<>();
   private final BiFunction<Integer, Aggregation, Expr> column;
+  private final boolean noisy;
 
   /** A hidden factor and divisor, which the client applies to what the service sums. */
   private record Term(Expr factor, Expr divisor, Expr body) {
@@ -56,7 +58,13 @@ final class SumParts {
 
   /** {@code column} gives the value of the part of that number. */
   SumParts(BiFunction<Integer, Aggregation, Expr> column) {
+    this(column, false);
+  }
+
+  /** A {@code noisy} count cannot tell that a sum has no rows, so none is asked for. */
+  SumParts(BiFunction<Integer, Aggregation, Expr> column, boolean noisy) {
     this.column = column;
+    this.noisy = noisy;
   }
 
   List<Aggregation> all() {
@@ -76,14 +84,16 @@ final class SumParts {
     if (cases.size() > 1) {
       cases = cases.stream().filter(one -> !Exact.vanishes(one.value())).toList();
     }
-    Expr count = added(cases.stream().map(this::count));
+    Function<Cases.Case, Expr> counts =
+        one -> count(one, noisy && aggregate.kind() == AggregateKind.SUM ? ONE : knownRows(one));
+    Expr count = added(cases.stream().map(counts));
     if (aggregate.kind() == AggregateKind.COUNT) {
       return count;
     }
     Expr sum =
         cases.size() == 1
             ? sum(cases.get(0))
-            : added(cases.stream().map(one -> ifAny(count(one), sum(one), ZERO)));
+            : added(cases.stream().map(one -> ifAny(counts.apply(one), sum(one), ZERO)));
     return ifAny(count, sum, Typing.NULL);
   }
 
@@ -95,12 +105,10 @@ final class SumParts {
     return values.reduce((a, b) -> call(ADD, a, b)).orElse(ZERO);
   }
 
-  private Expr count(Cases.Case one) {
+  private static Expr count(Cases.Case one, Expr knownRows) {
     List<Expr> constants =
         leaves(one.value()).filter(leaf -> leaf.constant() && leaf.nullable()).toList();
-    return constants.isEmpty()
-        ? knownRows(one)
-        : call(CASE, Typing.anyNull(constants), ZERO, knownRows(one));
+    return constants.isEmpty() ? knownRows : call(CASE, Typing.anyNull(constants), ZERO, knownRows);
   }
 
   /** Counts the rows of the case on which no column makes its value NULL. */

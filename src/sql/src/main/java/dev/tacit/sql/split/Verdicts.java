@@ -62,6 +62,7 @@ final class Verdicts {
             && inner.groupBy().equals(step.block().groupBy())
             && inner.from().equals(step.block().from())
             && !(step.encrypted()
+                || step.restricted().isPresent()
                 || step.ranked()
                 || step.provisional()
                 || step.unnamedKey() != null);

@@ -59,6 +59,7 @@ class GateTest {
   void open() throws SQLException {
     reference = new PlainDatabase();
     service = new InterpretedService(directory);
+    service.gate = true;
     PlannerOptions base = InterpretedService.INSECURE;
     service.options =
         new PlannerOptions(

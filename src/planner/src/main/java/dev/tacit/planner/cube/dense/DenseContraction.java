@@ -56,6 +56,19 @@ final class DenseContraction implements Design {
           Powers.cover(allGroups, groups));
     }
 
+    /** Within the first row, and in powers of two, so that rotations can add up a group's slots. */
+    Tiling inOneRow(Bilinear form, int allGroups, Ring ring) {
+      int tall = Powers.atLeast(height);
+      int wide = Math.min(Powers.atLeast(allGroups), ring.rowLength() / (tall * width));
+      return new Tiling(
+          tall,
+          wide,
+          width,
+          Powers.cover(Tabulation.points(form.outer()), tall),
+          columns,
+          Powers.cover(allGroups, wide));
+    }
+
     /** How many stretches of b one ciphertext can pack. */
     int parts(Ring ring, int maxParts) {
       return Math.max(1, Math.min(maxParts, ring.rowLength() / width));
@@ -115,6 +128,11 @@ final class DenseContraction implements Design {
   @Override
   public int chunksPerBlock() {
     return 1;
+  }
+
+  @Override
+  public int span() {
+    return tiling.height * tiling.groups * tiling.width;
   }
 
   /** The inner factor of each term, then any outer ones. */
@@ -182,7 +200,7 @@ final class DenseContraction implements Design {
 
   @Override
   public double entries(int measures) {
-    return (double) measures * cube.cells() / tiling.blocks;
+    return (double) measures * cube.pricedCells() / tiling.blocks;
   }
 
   @Override
@@ -217,6 +235,9 @@ final class DenseContraction implements Design {
   private int countTiles() {
     BitSet used = new BitSet();
     int all = tiling.blocks * operands(1);
+    if (cube.capacity() != null) {
+      return all;
+    }
     int count = 0;
     // In a full cube the first few cells already meet every tile.
     for (int cell = 0; cell < cube.cells() && count < all; cell++) {

@@ -47,6 +47,7 @@ public final class DenseSearch {
   private final Costs costs;
   private final Occupancy occupancy;
   private final double perBlock;
+  private boolean addsUpGroups;
 
   private record Choice(Bilinear form, Tiling tiling, double cost) {}
 
@@ -58,6 +59,12 @@ public final class DenseSearch {
     this.ring = ring;
     this.tunings = tunings;
     this.costs = new Costs(ring);
+  }
+
+  /** The search for a circuit that goes on to add up the slots of each group. */
+  public DenseSearch addingUpGroups() {
+    addsUpGroups = true;
+    return this;
   }
 
   /** The contraction of a cube along those axes, of whose points a tile has {@code width}. */
@@ -146,14 +153,15 @@ public final class DenseSearch {
   private Stream<Tiling> tilings(Bilinear form) {
     Deadline.check();
     List<Tiling> tilings = new ArrayList<>();
-    int slots = ring.slots();
+    int slots = addsUpGroups ? ring.rowLength() : ring.slots();
     int outerPoints = (int) Tabulation.points(form.outer());
     for (int width = 1;
         width <= Math.min(slots, Powers.atLeast((int) Tabulation.points(form.inner())));
         width *= 2) {
       for (int groups = 1; groups * width <= slots && groups < 2 * cube.groups(); groups *= 2) {
         int height = Math.min(outerPoints, slots / width / Math.min(groups, cube.groups()));
-        tilings.add(Tiling.of(form, cube.groups(), slots, height, width));
+        Tiling tiling = Tiling.of(form, cube.groups(), slots, height, width);
+        tilings.add(addsUpGroups ? tiling.inOneRow(form, cube.groups(), ring) : tiling);
       }
     }
     return tilings.stream()
@@ -164,13 +172,10 @@ public final class DenseSearch {
                     && (double) t.rows() * t.columns() * t.blocks() <= MAX_ALL_TILES);
   }
 
-  private double cost(Bilinear form, Tiling tiling, int maxParts) {
-    boolean linear = form.outer().isEmpty();
-    double terms = form.terms().size();
-    double outputs = (double) tiling.blocks() * cube.facts().size();
-    double stretches = terms * tiling.columns();
-    double packed = Math.ceil(stretches / tiling.parts(ring, maxParts));
-    double perInput = costs.input(LEVEL) + ring.inputBytes(LEVEL) * Costs.SECONDS_PER_BYTE;
+  private double usedTiles(Bilinear form, Tiling tiling) {
+    if (cube.capacity() != null) {
+      return (double) tiling.blocks() * tiling.rows() * tiling.columns();
+    }
     double spanned =
         (double) tiling.blocks()
             * tiling.rows()
@@ -178,13 +183,27 @@ public final class DenseSearch {
             * tiling.columns()
             * occupancy.of(form.inner(), tiling.columns(), tiling.groups());
     // Cells that fall at random leave some of those empty.
-    double tiles = cube.facts().size() * spanned * -Math.expm1(-cube.cells() / spanned);
+    return spanned * -Math.expm1(-cube.cells() / spanned);
+  }
+
+  private double cost(Bilinear form, Tiling tiling, int maxParts) {
+    boolean linear = form.outer().isEmpty();
+    double terms = form.terms().size();
+    double outputs = (double) tiling.blocks() * cube.facts().size();
+    double stretches = terms * tiling.columns();
+    double packed = Math.ceil(stretches / tiling.parts(ring, maxParts));
+    double perInput = costs.input(LEVEL) + ring.inputBytes(LEVEL) * Costs.SECONDS_PER_BYTE;
+    double tiles = cube.facts().size() * usedTiles(form, tiling);
+    double rotations =
+        addsUpGroups
+            ? outputs * Integer.numberOfTrailingZeros(tiling.height() * tiling.width())
+            : 0;
     double encoding =
         1
             - (1 - Pricing.CACHED_ENCODING)
                 * Pricing.cachedShare(tiles * ring.polynomialMemory(LEVEL));
     return (packed + (linear ? 0 : terms * tiling.rows())) * perInput
-        + (stretches - packed) * costs.keySwitch(LEVEL)
+        + (stretches - packed + rotations) * costs.keySwitch(LEVEL)
         + tiles * (terms * costs.multiplyAdd(LEVEL) + encoding * costs.encode(LEVEL))
         + tiling.blocks() * perBlock
         + (linear

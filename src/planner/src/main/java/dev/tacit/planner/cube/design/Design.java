@@ -32,6 +32,16 @@ public interface Design {
     return true;
   }
 
+  /** The slots of a block, from the first, that may hold a cell, if they are all in one row. */
+  default int span() {
+    return ring().rowLength();
+  }
+
+  /** Whether the engine must work on empty operands too, so that its time does not show them. */
+  default boolean hidesGaps() {
+    return false;
+  }
+
   /** No more than its depth. Unlike that, it is known without building the circuit. */
   default int leastDepth() {
     return 0;

@@ -265,8 +265,9 @@ public final class Pricing {
 
     @Override
     public Operands chunk(int block, int index) {
-      return Operands.of(
-          circuit.operands(), design.chunk(block, index, measures, circuit.modulus()));
+      Operands operands =
+          Operands.of(circuit.operands(), design.chunk(block, index, measures, circuit.modulus()));
+      return design.hidesGaps() ? operands.withoutGaps() : operands;
     }
   }
 }

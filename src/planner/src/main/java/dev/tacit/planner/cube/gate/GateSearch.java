@@ -11,6 +11,7 @@ import dev.tacit.planner.cube.round.RoundPlanner;
 import dev.tacit.planner.cube.sparse.Mask;
 import dev.tacit.planner.cube.sparse.Seating;
 import dev.tacit.planner.cube.sparse.SparseSearch;
+import dev.tacit.planner.rel.CircuitCost;
 import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
@@ -21,6 +22,7 @@ import dev.tacit.protocol.plan.Formula;
 import dev.tacit.protocol.plan.Gate;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Measure;
+import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.plan.Strategy;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -55,18 +57,44 @@ public final class GateSearch {
 
   /** Empty unless every aggregate provably stays in range, and the circuit fits. */
   public static Optional<Gated> plan(Cubes cubes, Gate.Request request, PlannerOptions options) {
+    return task(cubes, request, options)
+        .flatMap(task -> tabulated(task, options).or(() -> compared(task, options)));
+  }
+
+  /**
+   * The same, if it costs less than a round that returns the aggregates. A gate that compares never
+   * does.
+   */
+  public static Optional<Gated> cheaperThan(
+      Round plain, Cubes cubes, Gate.Request request, PlannerOptions options) {
+    return task(cubes, request, options)
+        .flatMap(task -> tabulated(task, options))
+        .filter(gated -> cost(gated.round.round(), options) < cost(plain, options));
+  }
+
+  private static double cost(Round round, PlannerOptions options) {
+    Ring ring =
+        options.rings().stream()
+            .filter(one -> one.name().equals(round.ring()))
+            .findFirst()
+            .orElseThrow();
+    return new CircuitCost(0, round.cpuSeconds(), round.requestBytes(ring) + round.replyBytes(ring))
+        .total();
+  }
+
+  private static Optional<GateTask> task(
+      Cubes cubes, Gate.Request request, PlannerOptions options) {
     Cube cube = RoundPlanner.rewritten(checked(cubes, request), options);
     if (cube.facts().stream().anyMatch(fact -> fact.role() == Measure.Role.FAULTS)) {
       return Optional.empty();
     }
     int keyBits = new Domain.Product(cubes.keys()).size().bitLength();
-    GateTask task =
+    return Optional.of(
         new GateTask(
             cube,
             request,
             cubes.hiddenKeys(),
-            cubes.hiddenKeys().isEmpty() ? 0 : Powers.cover(keyBits, GateTask.KEY_LIMB_BITS));
-    return tabulated(task, options).or(() -> compared(task, options));
+            cubes.hiddenKeys().isEmpty() ? 0 : Powers.cover(keyBits, GateTask.KEY_LIMB_BITS)));
   }
 
   private static Optional<Gated> tabulated(GateTask task, PlannerOptions options) {

@@ -73,11 +73,11 @@ public final class RoundPlanner {
     return cube.under(((CellMasks) masks(cube, options).plan()).condition());
   }
 
-  /** What the rules did for a gate of that depth, whose own search is direct. */
-  public static Optimization gated(Cube cube, PlannerOptions options, int depth) {
+  /** What the rules did for a circuit of that name and depth, whose own search is direct. */
+  public static Optimization around(String name, Cube cube, PlannerOptions options, int depth) {
     Optimized masks = masks(cube, options);
     return new Optimization(
-        "Gate(depth=[" + depth + "])\n" + Optimized.text(masks.plan()).indent(2).stripTrailing(),
+        name + "(depth=[" + depth + "])\n" + Optimized.text(masks.plan()).indent(2).stripTrailing(),
         masks.rules(),
         depth);
   }

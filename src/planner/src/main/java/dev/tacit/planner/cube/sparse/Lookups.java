@@ -70,7 +70,9 @@ final class Lookups {
     double chunks = (double) seating.layout().blocks() * seating.chunksPerBlock();
     this.babySteps =
         Math.min(Math.min(period, maxBabySteps), Powers.atLeast((int) Math.sqrt(period * chunks)));
-    if (kind.reading == Reading.WHOLE) {
+    if (kind.reading == Reading.WHOLE && cube.capacity() != null) {
+      this.diagonals = everyDiagonal();
+    } else if (kind.reading == Reading.WHOLE) {
       IntUnaryOperator position = positions.get();
       BitSet used = new BitSet();
       used.set(0);
@@ -96,7 +98,11 @@ final class Lookups {
     this.period = period(kind.entries(), ring);
     this.firstOperand = firstOperand;
     this.babySteps = period;
-    this.diagonals = IntStream.range(0, Powers.cover(kind.entries(), period) * period).toArray();
+    this.diagonals = everyDiagonal();
+  }
+
+  private int[] everyDiagonal() {
+    return IntStream.range(0, Powers.cover(kind.entries(), period) * period).toArray();
   }
 
   static int period(int entries, Ring ring) {

@@ -78,7 +78,9 @@ public final class Mask {
     this.formula = regroup(formula);
 
     this.cellsPerChunk =
-        (double) cube.cells() / seating.layout().blocks() / seating.chunksPerBlock();
+        cube.capacity() != null
+            ? Double.MAX_VALUE
+            : (double) cube.cells() / seating.layout().blocks() / seating.chunksPerBlock();
     this.sharesTables = seating.layout().blocks() * seating.chunksPerBlock() < MANY_CHUNKS;
     reads = reads(this.formula).distinct().toList();
     reads.forEach(read -> tables.putIfAbsent(read.table, read.kind));
