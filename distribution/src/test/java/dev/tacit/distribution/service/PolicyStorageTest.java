@@ -114,9 +114,10 @@ class PolicyStorageTest {
         .isFalse();
     TableInfo restricted = info("b");
     assertThat(restricted.policy()).isEqualTo(aggregates("team"));
-    assertThat(restricted.rows()).isEqualTo(2);
     live.client.loadPublic("b", live.file(CSV), batch);
     assertThat(info("b")).isEqualTo(restricted);
+    live.client.setPolicy("b", Policy.OPEN);
+    assertThat(info("b").rows()).isEqualTo(2);
   }
 
   @Test

@@ -82,8 +82,6 @@ class DisclosureTest {
             + " teams",
         "SELECT id, pay, COUNT(*) FROM staff, teams GROUP BY 1, 2",
         "SELECT s.pay, MAX(o.id) FROM staff s JOIN staff o USING (team) GROUP BY 1",
-        "SELECT p, COUNT(*) FROM teams LEFT JOIN (SELECT SUM(pay) AS p FROM staff GROUP BY id) x ON"
-            + " floor = floor GROUP BY 1",
         "SELECT pay, r, COUNT(*) FROM (SELECT pay, RANK() OVER (ORDER BY id) AS r FROM staff) x,"
             + " teams GROUP BY 1, 2"
       })

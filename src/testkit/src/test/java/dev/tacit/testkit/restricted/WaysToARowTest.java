@@ -7,6 +7,7 @@ import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.table.Policy;
 import dev.tacit.protocol.table.RowProtection;
 import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.call.Activity;
@@ -82,6 +83,18 @@ class WaysToARowTest {
   void aMinimumWithholdsWhatFewRowsAddTo(String sql) {
     pay.restrict(RowProtection.Exact.DEFAULT);
     assertThat(pay.rows(sql)).containsExactly(Arrays.asList(null, null));
+  }
+
+  @Test
+  void groupsOfOneStayProtectedInAJoinedSubquery() {
+    String sql =
+        "SELECT p, COUNT(*) FROM teams LEFT JOIN (SELECT SUM(salary) AS p FROM pay GROUP BY id) x"
+            + " ON floor = floor GROUP BY 1";
+    assertThat(pay.rows(sql)).hasSize(169);
+    pay.service.restrict("pay", new Policy(true, List.of(), RowProtection.Exact.DEFAULT));
+    assertThat(pay.rows(sql)).containsExactly(Arrays.asList(null, 11L));
+    pay.service.restrict("pay", new Policy(true, List.of()));
+    assertThat(pay.rows(sql)).hasSizeLessThan(6);
   }
 
   @Test
