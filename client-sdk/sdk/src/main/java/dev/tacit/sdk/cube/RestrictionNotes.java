@@ -34,7 +34,7 @@ final class RestrictionNotes {
                     + (step.block().total()
                         ? "."
                         : ", and a group that is too small to tell from that noise is left out,"
-                              + " also from a total over the groups and its interval.")));
+                            + " also from a total over the groups and its interval.")));
     if (noise.entity() != null) {
       notes.add(
           "At most "
