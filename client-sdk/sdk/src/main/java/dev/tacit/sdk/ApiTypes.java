@@ -48,7 +48,8 @@ final class ApiTypes {
   }
 
   static Description description(String sql, StatementTypes types) {
-    return new Description(StatementKind.of(sql), types.parameters(), columns(types.columns()));
+    return new Description(
+        StatementKind.of(sql), types.parameters(), columns(types.columns()), types.readsPublic());
   }
 
   private static List<QueryResult.Column> columns(List<Column> columns) {

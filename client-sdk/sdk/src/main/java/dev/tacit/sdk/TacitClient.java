@@ -17,6 +17,7 @@ import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.Environment;
 import dev.tacit.sdk.key.KeyDirectory;
 import dev.tacit.sdk.statement.SessionWriter;
+import dev.tacit.sdk.statement.TableDefinition;
 import dev.tacit.sql.change.Change;
 import dev.tacit.sql.type.Zones;
 import java.io.IOException;
@@ -425,6 +426,11 @@ public final class TacitClient implements AutoCloseable {
    */
   public List<String> declarations(String table) {
     return session.writer.declarations(table, parts.open(new Activity()));
+  }
+
+  /** Those of all tables, for a program to read. Their form may change. */
+  public List<TableDefinition> definitions() {
+    return session.writer.definitions(parts.open(new Activity()));
   }
 
   /** Fails unless the service answers, and takes the token. */

@@ -178,7 +178,7 @@ class GatewayPostgresTest {
   void theCatalogTakesOnlyItsOwnQueriesAndItsNamesWork() throws SQLException {
     try (Connection connection = team.connect("reader", team.reader, "")) {
       assertThat(one(connection, "SELECT 7 / 2 AS version")).isEqualTo("3");
-      assertState("0A000", () -> one(connection, "SELECT 7 / 2, version()"));
+      assertThat(one(connection, "SELECT 7 / 2, version()")).isEqualTo("3");
       assertThat(
               connection
                   .createStatement()
@@ -292,20 +292,8 @@ class GatewayPostgresTest {
             print(db.execute("SELECT COUNT(*) FROM many").fetchone())
             db.execute("DROP TABLE many")
         """;
-    assertThat(Programs.run(libpq("analyst", team.writer), Programs.python(), "-c", script))
+    assertThat(Programs.run(team.libpq("analyst", team.writer), Programs.python(), "-c", script))
         .isEqualTo("Column n is NOT NULL. Give it a value.\n(599,)\n");
-  }
-
-  private static Map<String, String> libpq(String user, String token) {
-    return Map.of(
-        "PGHOST",
-        "127.0.0.1",
-        "PGPORT",
-        "" + team.postgresPort(),
-        "PGUSER",
-        user,
-        "PGPASSWORD",
-        token);
   }
 
   @Test
@@ -374,7 +362,7 @@ class GatewayPostgresTest {
       assertState(
           "42501", () -> connection.createStatement().execute("SELECT 1; DROP TABLE sales"));
       assertState("42P01", () -> one(connection, "SELECT * FROM nothing"));
-      assertState("42704", () -> connection.createStatement().execute("SET role = analyst"));
+      assertState("42501", () -> connection.createStatement().execute("SET role = analyst"));
     }
   }
 
@@ -458,7 +446,7 @@ class GatewayPostgresTest {
                 print("refused")
         """;
     Path file = Files.writeString(directory.resolve("client.py"), script);
-    assertThat(Programs.run(libpq("reader", team.reader), Programs.python(), file))
+    assertThat(Programs.run(team.libpq("reader", team.reader), Programs.python(), file))
         .isEqualTo("refused\n");
   }
 

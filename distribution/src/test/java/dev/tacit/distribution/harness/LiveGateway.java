@@ -16,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -66,6 +67,21 @@ public final class LiveGateway implements AutoCloseable {
   public Connection connect(String user, String token, String options) throws SQLException {
     return DriverManager.getConnection(
         "jdbc:postgresql://127.0.0.1:" + postgresPort() + "/tacit?" + options, user, token);
+  }
+
+  /** The variables by which psql and Python's drivers find it. */
+  public Map<String, String> libpq(String user, String token) {
+    return Map.of(
+        "PGHOST",
+        "127.0.0.1",
+        "PGPORT",
+        "" + postgresPort(),
+        "PGUSER",
+        user,
+        "PGPASSWORD",
+        token,
+        "PGDATABASE",
+        "tacit");
   }
 
   /** Keeps rounds from the service until it is closed. */

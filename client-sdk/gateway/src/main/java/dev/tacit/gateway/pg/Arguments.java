@@ -19,8 +19,8 @@ final class Arguments {
 
   private Arguments() {}
 
-  /** An array becomes a list. */
-  static Object read(int number, int oid, byte[] bytes, boolean binary) {
+  /** An array becomes a list. {@code what} names the value in a refusal. */
+  static Object read(String what, int oid, byte[] bytes, boolean binary) {
     PgType type = PgType.ofParameter(oid);
     try {
       if (oid == type.arrayOid) {
@@ -35,9 +35,9 @@ final class Arguments {
       // The cause can quote the value.
       throw new PgException(
           "22P02",
-          "Parameter $%d is not a finite %s%s. Bind one."
+          "%s is not a finite %s%s. Give one."
               .formatted(
-                  number,
+                  what,
                   type.name().toLowerCase(Locale.ROOT),
                   oid == type.arrayOid ? " array of one dimension" : ""));
     }

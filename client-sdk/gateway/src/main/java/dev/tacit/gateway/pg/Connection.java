@@ -30,11 +30,17 @@ final class Connection {
   private final @Nullable SSLContext tls;
   private final Actions actions;
   private final Map<Long, Executor> cancellable;
+  private final AdvisoryLocks locks;
   private final Replies replies = new Replies();
   private Socket socket;
 
   Connection(
-      Socket socket, @Nullable SSLContext tls, Actions actions, Map<Long, Executor> cancellable) {
+      Socket socket,
+      @Nullable SSLContext tls,
+      Actions actions,
+      Map<Long, Executor> cancellable,
+      AdvisoryLocks locks) {
+    this.locks = locks;
     this.socket = socket;
     this.tls = tls;
     this.actions = actions;
@@ -106,16 +112,23 @@ final class Connection {
             "postgres",
             socket.getInetAddress().getHostAddress());
     admit.run();
-    Session session =
-        new Session(actions, caller, replies, socket.getOutputStream(), () -> closed(in));
-    session.executor.commands.variables.start(parameters);
     long key = RANDOM.nextLong() >>> 1;
+    Login login =
+        new Login(
+            caller, parameters.getOrDefault("database", "tacit"), (int) (key >>> Integer.SIZE));
+    Session session =
+        new Session(
+            actions,
+            new Variables(login, parameters, actions.timeZone(), actions.maxRead()),
+            locks.connect(),
+            new Session.Wire(in, socket.getOutputStream(), replies, () -> closed(in)));
     replies.send('R', 0);
     Variables.FIXED.forEach(replies::parameter);
-    replies.send('K', (int) (key >>> Integer.SIZE), (int) key);
+    replies.parameter("session_authorization", login.user());
+    replies.send('K', login.processId(), (int) key);
     cancellable.put(key, session.executor);
     try {
-      session.serve(in);
+      session.serve();
     } finally {
       cancellable.remove(key);
     }

@@ -8,7 +8,8 @@ import dev.tacit.gateway.user.Caller;
 import dev.tacit.gateway.user.Preferences;
 import dev.tacit.gateway.user.RunningStatement;
 import dev.tacit.gateway.user.StreamedQuery;
-import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.Description;
 import dev.tacit.sdk.Insertion;
 import dev.tacit.sdk.QueryResult;
@@ -16,18 +17,24 @@ import dev.tacit.sdk.Row;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.sql.parse.SqlText;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one connection: on the connection, the catalog or Tacit. */
 final class Executor {
   private static final long WATCH_MILLIS = 250;
 
+  private static final List<Replies.Field> PLAN =
+      List.of(new Replies.Field("QUERY PLAN", PgType.TEXT));
+
   final Commands commands;
+  private final SystemCatalog catalog;
 
   private final Actions actions;
   private final Caller caller;
@@ -47,13 +54,26 @@ final class Executor {
     this.caller = caller;
     this.commands = commands;
     this.replies = replies;
+    this.catalog =
+        new SystemCatalog(
+            commands.variables,
+            () -> actions.perform(caller, Actions.Action.LIST, null, TacitClient::definitions));
+  }
+
+  /** Whether it goes to Tacit as it is. */
+  static boolean isForTables(PgSql sql) {
+    return !isOwn(sql) && !SystemCatalog.covers(sql);
+  }
+
+  private static boolean isOwn(PgSql sql) {
+    return Commands.covers(sql) || Portals.covers(sql) || sql.tokens.get(0).is("COPY", "EXPLAIN");
   }
 
   /**
    * Whether running it changes nothing, so that it may run as soon as its columns are asked for.
    */
   static boolean isQuery(PgSql sql) {
-    return !Commands.covers(sql) && StatementKind.of(sql.text) == StatementKind.QUERY;
+    return !isOwn(sql) && StatementKind.of(sql.text) == StatementKind.QUERY;
   }
 
   static boolean isChange(PgSql sql) {
@@ -76,13 +96,61 @@ final class Executor {
         client -> client.describe(sql.text, sql.arrange(samples).toArray()));
   }
 
-  /** As {@link #run}, but a query's rows come in pages if the connection has asked for that. */
-  Cursor open(PgSql sql, List<@Nullable Object> values) {
-    Preferences preferences = commands.variables.preferences();
-    if (!preferences.stream() || !isQuery(sql) || SystemCatalog.covers(sql)) {
-      return new Cursor(run(sql, values), null);
+  /** The columns that it gives, by samples of its values. Nothing runs. */
+  List<Replies.Field> fields(PgSql sql, List<@Nullable Object> samples) {
+    if (Portals.covers(sql)) {
+      return commands.portals.fields(sql);
+    } else if (sql.verb().equals("EXPLAIN")) {
+      return PLAN;
+    } else if (isOwn(sql) || !StatementKind.givesRows(sql.text)) {
+      return Commands.fields(sql);
+    } else if (SystemCatalog.covers(sql)) {
+      actions.requireUser(caller);
+      return catalog
+          .query(sql, sql.arrange(samples), (function, given) -> SessionCalls.sample(function))
+          .fields();
     }
+    return describe(sql, samples).columns().stream()
+        .map(column -> new Replies.Field(column.name(), PgType.of(column.sqlType())))
+        .toList();
+  }
+
+  /**
+   * Runs a statement. A query's rows come in pages if the connection has asked for that, or if they
+   * show nothing.
+   */
+  Cursor open(PgSql sql, List<@Nullable Object> values) {
     commands.block.requireUsable(sql);
+    if (Portals.covers(sql)) {
+      actions.requireUser(caller);
+      return commands.portals.run(sql, values, this);
+    }
+    Preferences preferences = commands.variables.preferences();
+    boolean queries = isQuery(sql) && isForTables(sql);
+    if (queries && preferences.stream()) {
+      return stream(sql, values, preferences);
+    } else if (queries
+        && preferences.maxRows() == null
+        && !preferences.verify()
+        && hidesNothing(sql)) {
+      return stream(sql, values, preferences.inPagesOf(Limits.ROWS));
+    }
+    return new Cursor(run(sql, values), null);
+  }
+
+  /** Whether the service could work the answer out by itself. */
+  private boolean hidesNothing(PgSql sql) {
+    try {
+      return !sql.hasConstants()
+          && !SqlText.locksRows(sql.text)
+          && describe(sql, List.of()).readsPublic();
+    } catch (TacitException e) {
+      // The run reports it.
+      return false;
+    }
+  }
+
+  private Cursor stream(PgSql sql, List<@Nullable Object> values, Preferences preferences) {
     StreamedQuery query = actions.stream(caller, sql.text, sql.arrange(values), preferences);
     watch(query);
     try {
@@ -106,17 +174,55 @@ final class Executor {
     return query.nextPage();
   }
 
-  Outcome run(PgSql sql, List<@Nullable Object> values) {
-    commands.block.requireUsable(sql);
+  private Outcome explain(PgSql query, List<@Nullable Object> values) {
+    if (!isForTables(query)) {
+      throw PgException.unsupported(
+          "The gateway answers that query itself. Explain one on tables.");
+    }
+    String plan =
+        actions.perform(
+            caller,
+            Actions.Action.EXPLAIN,
+            query.text,
+            client ->
+                commands
+                    .variables
+                    .preferences()
+                    .on(client)
+                    .explainPlan(query.text, query.arrange(values).toArray()));
+    return new Outcome(
+        "EXPLAIN", PLAN, plan.lines().map(Collections::<@Nullable Object>singletonList).toList());
+  }
+
+  private void waitForLock(Awaited lock) {
+    watch(lock);
+    try {
+      waitFor(
+          lock,
+          Stream.of("statement_timeout", "lock_timeout")
+              .mapToLong(commands.variables::millis)
+              .filter(millis -> millis > 0)
+              .min()
+              .orElse(0));
+    } finally {
+      watch(null);
+    }
+  }
+
+  private Outcome run(PgSql sql, List<@Nullable Object> values) {
     List<@Nullable Object> arguments = sql.arrange(values);
     if (Commands.covers(sql)) {
       actions.requireUser(caller);
 
       return commands.run(sql);
     } else if (SystemCatalog.covers(sql)) {
-      List<TableInfo> tables =
-          actions.perform(caller, Actions.Action.LIST, null, TacitClient::tables);
-      return SystemCatalog.query(sql, arguments, tables, caller.user().name());
+      actions.requireUser(caller);
+      return catalog.query(
+          sql,
+          arguments,
+          new SessionCalls(commands.variables, commands.locks, this::waitForLock)::call);
+    } else if (sql.verb().equals("EXPLAIN")) {
+      return explain(sql.subject(), values);
     }
     Supplier<RunningStatement> start =
         () -> actions.start(caller, sql.text, arguments, commands.variables.preferences());
@@ -184,7 +290,10 @@ final class Executor {
   }
 
   private void waitFor(Awaited work) {
-    long limit = commands.variables.timeoutMillis();
+    waitFor(work, commands.variables.millis("statement_timeout"));
+  }
+
+  private void waitFor(Awaited work, long limit) {
     long left;
     do {
       left =

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A message from the client, read field by field. */
 final class Message {
+  static final int LONGEST = 16 << 20;
+
   final char type;
   private final ByteBuffer body;
 
@@ -45,6 +47,10 @@ final class Message {
 
   int length() {
     return body.limit();
+  }
+
+  ByteBuffer rest() {
+    return body;
   }
 
   char letter() {

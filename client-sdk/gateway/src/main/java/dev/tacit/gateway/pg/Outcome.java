@@ -45,7 +45,7 @@ record Outcome(String tag, List<Replies.Field> fields, List<List<@Nullable Objec
               && rows.stream()
                   .map(row -> row.get(index))
                   .filter(Objects::nonNull)
-                  .allMatch(announced.get(i).type()::carries);
+                  .allMatch(announced.get(i)::carries);
     }
     if (!fits) {
       throw PgException.unsupported(

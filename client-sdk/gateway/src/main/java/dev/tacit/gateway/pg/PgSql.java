@@ -6,6 +6,7 @@ import dev.tacit.sql.parse.SqlText.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class PgSql {
   private static final int MOST_PARAMETERS = 65_535;
   final String text;
+  private final String source;
   final List<Token> tokens;
   final boolean returnsRows;
 
@@ -26,6 +28,7 @@ final class PgSql {
 
   private PgSql(String source, List<Token> tokens) {
     this.tokens = tokens;
+    this.source = source;
     StringBuilder respelled = new StringBuilder();
     int copied = tokens.get(0).start();
     for (int i = 0; i < tokens.size(); ) {
@@ -69,6 +72,41 @@ final class PgSql {
       }
     }
     return statements;
+  }
+
+  static PgSql of(String statement) {
+    return split(statement).get(0);
+  }
+
+  PgSql part(int from, int to) {
+    return new PgSql(source, tokens.subList(from, to));
+  }
+
+  String verb() {
+    return tokens.get(0).text().toUpperCase(Locale.ROOT);
+  }
+
+  /** What its parameters belong to: the query of DECLARE or EXPLAIN, or else itself. */
+  PgSql subject() {
+    return verb().equals("DECLARE")
+        ? Portals.Declaration.of(this).query()
+        : verb().equals("EXPLAIN") ? explained() : this;
+  }
+
+  private PgSql explained() {
+    Words words = new Words(this);
+    words.take();
+    words.accept("VERBOSE");
+    if (!words.sees("SELECT", "WITH", "VALUES", "TABLE")) {
+      throw PgException.unsupported(
+          "EXPLAIN takes a query and no options, and runs nothing. Write EXPLAIN SELECT.");
+    }
+    return words.rest();
+  }
+
+  boolean hasConstants() {
+    return tokens.stream()
+        .anyMatch(token -> token.constant() || token.is("TRUE", "FALSE", "NULL", "?"));
   }
 
   private static int index(Token number) {

@@ -35,6 +35,7 @@ public final class PostgresServer implements AutoCloseable {
   private final ServerSocket listener;
   private final @Nullable Supplier<SSLContext> tls;
   private final Actions actions;
+  private final AdvisoryLocks locks = new AdvisoryLocks();
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final Set<Socket> sessions = ConcurrentHashMap.newKeySet();
   private final Map<Long, Executor> cancellable = new ConcurrentHashMap<>();
@@ -89,7 +90,7 @@ public final class PostgresServer implements AutoCloseable {
     try {
       socket.setTcpNoDelay(true);
       socket.setKeepAlive(true);
-      new Connection(socket, tls == null ? null : tls.get(), actions, cancellable)
+      new Connection(socket, tls == null ? null : tls.get(), actions, cancellable, locks)
           .serve(() -> admit(socket));
     } catch (IOException e) {
       // The client has left.

@@ -2,7 +2,6 @@ package dev.tacit.gateway.pg;
 
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.DataType;
-import dev.tacit.sdk.StatementKind;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,13 +26,17 @@ final class Prepared {
   /** The columns that the client was last told of, by which it reads later answers. */
   @Nullable List<Replies.Field> announced;
 
-  Prepared(String text, List<Integer> oids) {
+  static Prepared parse(String text, List<Integer> oids) {
     List<PgSql> statements = PgSql.split(text);
     if (statements.size() > 1) {
       throw new PgException(
           "42601", "A prepared statement is one statement. Send them one by one.");
     }
-    sql = statements.isEmpty() ? null : statements.get(0);
+    return new Prepared(statements.isEmpty() ? null : statements.get(0), oids);
+  }
+
+  Prepared(@Nullable PgSql sql, List<Integer> oids) {
+    this.sql = sql;
     oids.forEach(oid -> declared.add(oid == UNKNOWN_OID ? 0 : oid));
     while (sql != null && declared.size() < sql.parameters()) {
       declared.add(0);
@@ -53,8 +56,8 @@ final class Prepared {
 
   private List<Integer> describeParameters(Executor executor) {
     List<Integer> oids = new ArrayList<>(declared);
-    if (sql != null && !oids.isEmpty() && !Commands.covers(sql) && !SystemCatalog.covers(sql)) {
-      List<@Nullable DataType> types = types(sql, executor);
+    if (sql != null && !oids.isEmpty() && Executor.isForTables(sql.subject())) {
+      List<@Nullable DataType> types = types(sql.subject(), executor);
       for (int mark = 0; mark < Math.min(types.size(), sql.marks.size()); mark++) {
         int index = sql.marks.get(mark);
         DataType type = types.get(mark);
@@ -86,14 +89,7 @@ final class Prepared {
   }
 
   List<Replies.Field> fields(Executor executor) {
-    if (sql == null || Commands.covers(sql) || !StatementKind.givesRows(sql.text)) {
-      return sql == null ? List.of() : Commands.fields(sql);
-    } else if (SystemCatalog.covers(sql)) {
-      return executor.run(sql, samples()).fields();
-    }
-    return executor.describe(sql, samples()).columns().stream()
-        .map(column -> new Replies.Field(column.name(), PgType.of(column.sqlType())))
-        .toList();
+    return sql == null ? List.of() : executor.fields(sql, samples());
   }
 
   /** A value of each declared type. */

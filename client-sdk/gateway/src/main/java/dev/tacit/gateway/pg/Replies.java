@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +18,24 @@ final class Replies {
   private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
 
   /** A column as the client is told of it. */
-  record Field(String name, PgType type) {}
+  record Field(String name, PgType type, boolean array) {
+    Field(String name, PgType type) {
+      this(name, type, false);
+    }
+
+    boolean carries(Object value) {
+      return value instanceof List ? array : !array && type.carries(value);
+    }
+
+    byte[] write(Object value, boolean binary) {
+      return array ? PgArrays.write((List<?>) value, type, binary) : type.write(value, binary);
+    }
+  }
 
   /** The form of each of a message's values: none or one code stands for all. */
   record Formats(List<Integer> codes) {
     static final Formats TEXT = new Formats(List.of());
+    static final Formats BINARY = new Formats(List.of(1));
 
     boolean binary(int index) {
       if (codes.size() > 1 && index >= codes.size()) {
@@ -108,30 +122,49 @@ final class Replies {
             text(body, fields.get(i).name);
             // No table and column of origin, and then no type modifier.
             body.write(new byte[Integer.BYTES + Short.BYTES]);
-            body.writeInt(fields.get(i).type.oid);
-            body.writeShort(fields.get(i).type.width);
+            Field field = fields.get(i);
+            body.writeInt(field.array ? field.type.arrayOid : field.type.oid);
+            body.writeShort(field.array ? -1 : field.type.width);
             body.writeInt(-1);
             body.writeShort(formats.binary(i) ? 1 : 0);
           }
         });
   }
 
-  void row(List<@Nullable Object> values, List<Field> fields, Formats formats) {
+  /** Starts a COPY: G for one from the client, and H for one to it. */
+  void copy(char type, boolean binary, int columns) {
     write(
-        'D',
+        type,
         body -> {
-          body.writeShort(values.size());
-          for (int i = 0; i < values.size(); i++) {
-            Object value = values.get(i);
-            if (value == null) {
-              body.writeInt(-1);
-            } else {
-              byte[] bytes = fields.get(i).type.write(value, formats.binary(i));
-              body.writeInt(bytes.length);
-              body.write(bytes);
-            }
-          }
+          body.writeByte(binary ? 1 : 0);
+          body.writeShort(columns);
+          IntStream.range(0, columns).forEach(column -> body.writeShort(binary ? 1 : 0));
         });
+  }
+
+  void copyData(byte[] bytes) {
+    write('d', body -> body.write(bytes));
+  }
+
+  void row(List<@Nullable Object> values, List<Field> fields, Formats formats) {
+    write('D', body -> body.write(tuple(values, fields, formats)));
+  }
+
+  /** A row as a message holds it, which is also its form in a binary COPY. */
+  static byte[] tuple(List<@Nullable Object> values, List<Field> fields, Formats formats) {
+    ByteArrayDataOutput body = ByteStreams.newDataOutput();
+    body.writeShort(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      Object value = values.get(i);
+      if (value == null) {
+        body.writeInt(-1);
+      } else {
+        byte[] bytes = fields.get(i).write(value, formats.binary(i));
+        body.writeInt(bytes.length);
+        body.write(bytes);
+      }
+    }
+    return body.toByteArray();
   }
 
   private void report(char type, String severity, String state, String message) {

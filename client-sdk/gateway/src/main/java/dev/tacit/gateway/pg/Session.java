@@ -8,64 +8,41 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The simple and the extended query protocol, on a connection whose user is known. */
 final class Session {
-  private static final int LONGEST_MESSAGE = 16 << 20;
-  private static final int MOST_NAMES = 1000;
   private static final int BUFFER_BYTES = 1 << 16;
 
   final Executor executor;
   private final Actions actions;
+  private final Commands commands;
   private final TransactionBlock block;
+  private final DataInputStream in;
   private final OutputStream out;
   private final Replies replies;
   private final InsertBatch batch;
-  private final Map<String, Prepared> statements = new HashMap<>();
-  private final Map<String, Portal> portals = new HashMap<>();
+  private final Named<Portal> portals;
   private String reportedZone = "";
 
-  /** A statement with its values, and how far its rows have been sent. */
-  private static final class Portal {
-    final Prepared prepared;
-    final List<@Nullable Object> values;
-    final Replies.Formats formats;
-    final int bytes;
-    @Nullable Cursor cursor;
+  /** A connection's two ends. */
+  record Wire(DataInputStream in, OutputStream out, Replies replies, BooleanSupplier clientGone) {}
 
-    Portal(Prepared prepared, List<@Nullable Object> values, Replies.Formats formats, int bytes) {
-      this.prepared = prepared;
-      this.values = values;
-      this.formats = formats;
-      this.bytes = bytes;
-    }
-
-    void close() {
-      if (cursor != null) {
-        cursor.close();
-      }
-    }
-  }
-
-  Session(
-      Actions shared,
-      Caller caller,
-      Replies replies,
-      OutputStream out,
-      BooleanSupplier clientGone) {
-    this.out = out;
+  Session(Actions shared, Variables variables, AdvisoryLocks.Holder locks, Wire wire) {
+    Caller caller = variables.login().caller();
+    this.in = wire.in;
+    this.out = wire.out;
+    this.replies = wire.replies;
     this.actions = shared.connect();
-    Variables variables = new Variables(actions.timeZone(), actions.maxRead());
-    this.replies = replies;
-    this.block =
-        new TransactionBlock(
+    this.commands =
+        new Commands(
+            variables,
+            locks,
             sql ->
                 actions.control(
                     caller,
@@ -75,49 +52,34 @@ final class Session {
                       public void note(String sentence) {
                         replies.notice(sentence);
                       }
-                    }),
-            variables);
-    Commands commands =
-        new Commands(
-            variables,
-            block,
-            name ->
-                statements
-                    .keySet()
-                    .removeIf(key -> name.equals("all") || key.equalsIgnoreCase(name)));
-    this.executor = new Executor(actions, caller, commands, replies, clientGone);
+                    }));
+    this.block = commands.block;
+    this.portals = commands.portals.named;
+    this.executor = new Executor(actions, caller, commands, replies, wire.clientGone);
     this.batch = new InsertBatch(executor, replies);
   }
 
   /** Returns when the client leaves, and throws a failure that ends the connection. */
-  void serve(DataInputStream in) throws IOException {
+  void serve() throws IOException {
     try {
-      converse(in);
+      converse();
     } finally {
-      closePortals();
+      commands.endTransaction();
+      commands.discardAll();
       actions.disconnect();
     }
   }
 
-  private void closePortals() {
-    portals.values().forEach(Portal::close);
-    portals.clear();
-  }
-
-  private void closePortal(String name) {
-    Optional.ofNullable(portals.remove(name)).ifPresent(Portal::close);
-  }
-
-  private void converse(DataInputStream in) throws IOException {
+  private void converse() throws IOException {
     boolean skipping = false;
     ready();
-    for (Message message = Message.read(in, LONGEST_MESSAGE);
+    for (Message message = Message.read(in, Message.LONGEST);
         message.type != 'X';
-        message = Message.read(in, LONGEST_MESSAGE)) {
+        message = Message.read(in, Message.LONGEST)) {
       boolean ends = message.type == 'S' || (message.type == 'Q' && !skipping);
       try {
         if (!skipping) {
-          handle(message, in);
+          handle(message);
         }
         if (ends) {
           block.sync();
@@ -135,25 +97,23 @@ final class Session {
     }
   }
 
-  private void handle(Message message, DataInputStream in) throws IOException {
+  private void handle(Message message) throws IOException {
     switch (message.type) {
       case 'Q' -> query(message.text());
       case 'P' -> {
         String name = message.text();
-        keep(statements, name, new Prepared(message.text(), message.list(message::int32)));
+        commands.statements.put(name, Prepared.parse(message.text(), message.list(message::int32)));
         replies.send('1');
       }
       case 'B' -> bind(message);
       case 'D' -> describe(message.letter(), message.text());
-      case 'E' -> execute(find(portals, message.text(), "34000"), message.int32(), in);
+      case 'E' -> execute(portals.find(message.text()), message.int32());
       case 'C' -> {
-        if (message.letter() == 'S') {
-          statements.remove(message.text());
-        } else {
-          closePortal(message.text());
-        }
+        (message.letter() == 'S' ? commands.statements : portals).remove(message.text());
         replies.send('3');
       }
+      // The rest of a COPY that has failed.
+      case 'd', 'c', 'f' -> {}
       case 'S' -> batch.runLast();
       case 'H' -> batch.run();
       default -> throw PgException.violation();
@@ -162,7 +122,7 @@ final class Session {
 
   private void report(PgException failure) {
     batch.abandon();
-    closePortals();
+    commands.portals.failed();
     if (failure.fatal()) {
       throw failure;
     }
@@ -173,9 +133,9 @@ final class Session {
   private void ready() throws IOException {
 
     if (block.status == 'I') {
-      closePortals();
+      commands.endTransaction();
     }
-    String zone = executor.commands.variables.show("timezone");
+    String zone = commands.variables.value("timezone");
     if (!zone.equals(reportedZone)) {
       replies.parameter("TimeZone", zone);
       reportedZone = zone;
@@ -203,7 +163,12 @@ final class Session {
         continue;
       }
       batch.run();
-      if (Executor.isChange(sql) && !sql.equals(parts.get(parts.size() - 1))) {
+      boolean followed = !sql.equals(parts.get(parts.size() - 1));
+      if (sql.verb().equals("COPY")) {
+        copy(sql, followed);
+        continue;
+      }
+      if (Executor.isChange(sql) && followed) {
         block.ensure();
       }
       try (Cursor cursor = executor.open(sql, List.of())) {
@@ -216,9 +181,33 @@ final class Session {
     batch.runLast();
   }
 
+  /** With {@code followed}, more statements may belong to its transaction. */
+  private void copy(PgSql sql, boolean followed) throws IOException {
+    block.requireUsable(sql);
+    CopyStatement copy = new CopyStatement(sql);
+    long rows;
+    if (copy.fromClient) {
+      commands.requireWritable();
+      if (followed) {
+        block.ensure();
+      }
+      List<Replies.Field> fields = executor.fields(copy.query, List.of());
+      replies.copy('G', copy.binary, fields.size());
+      flush();
+      rows = new CopyIn(in).store(copy, fields, executor);
+    } else {
+      try (Cursor cursor = executor.open(copy.query, List.of())) {
+        CopyOut writer = new CopyOut(copy, cursor.fields(), replies);
+        rows = forRows(cursor, Long.MAX_VALUE, writer::row);
+        writer.end();
+      }
+    }
+    replies.complete("COPY " + rows);
+  }
+
   private void bind(Message message) {
     String name = message.text();
-    Prepared prepared = find(statements, message.text(), "26000");
+    Prepared prepared = commands.statements.find(message.text());
     Replies.Formats formats = new Replies.Formats(message.list(message::int16));
     List<Optional<byte[]>> given = message.list(message::value);
     List<Integer> oids = prepared.parameterTypes(executor);
@@ -230,9 +219,7 @@ final class Session {
     for (int i = 0; i < given.size(); i++) {
       values.add(given.get(i).isEmpty() ? null : read(i, oids.get(i), given.get(i).get(), formats));
     }
-    closePortal(name);
-    keep(
-        portals,
+    portals.put(
         name,
         new Portal(
             prepared, values, new Replies.Formats(message.list(message::int16)), message.length()));
@@ -241,20 +228,20 @@ final class Session {
 
   private Object read(int index, int oid, byte[] bytes, Replies.Formats formats) {
     return SessionZone.within(
-        executor.commands.variables.zone(),
-        () -> Arguments.read(index + 1, oid, bytes, formats.binary(index)));
+        commands.variables.zone(),
+        () -> Arguments.read("Parameter $" + (index + 1), oid, bytes, formats.binary(index)));
   }
 
   private void describe(char what, String name) {
     if (what == 'S') {
-      Prepared prepared = find(statements, name, "26000");
+      Prepared prepared = commands.statements.find(name);
       List<Integer> parameters = prepared.parameterTypes(executor);
       prepared.announced = prepared.fields(executor);
       replies.parameterTypes(parameters);
       replies.describe(prepared.announced, Replies.Formats.TEXT);
       return;
     }
-    Portal portal = find(portals, name, "34000");
+    Portal portal = portals.find(name);
     PgSql sql = portal.prepared.sql;
     // An answer's own types are exact, whatever the parameters' are.
     if (sql != null && Executor.isQuery(sql) && portal.cursor == null) {
@@ -267,14 +254,14 @@ final class Session {
   }
 
   /** A change that is alone commits by itself, and so is repeated after a conflict. */
-  private static boolean syncFollows(DataInputStream in) throws IOException {
+  private boolean syncFollows() throws IOException {
     in.mark(1);
     int type = in.read();
     in.reset();
     return type == 'S';
   }
 
-  private void execute(Portal portal, int mostRows, DataInputStream in) throws IOException {
+  private void execute(Portal portal, int mostRows) throws IOException {
     PgSql sql = portal.prepared.sql;
     if (sql == null) {
       replies.send('I');
@@ -285,8 +272,12 @@ final class Session {
       return;
     }
     batch.run();
-    if (portal.cursor == null) {
-      if (Executor.isChange(sql) && !syncFollows(in)) {
+    if (portal.cursor == null && sql.verb().equals("COPY")) {
+      portal.cursor = new Cursor(Outcome.done("COPY 0"), null);
+      copy(sql, true);
+      return;
+    } else if (portal.cursor == null) {
+      if (Executor.isChange(sql) && !syncFollows()) {
         block.ensure();
       }
       portal.cursor = executor.open(sql, portal.values);
@@ -298,16 +289,35 @@ final class Session {
   }
 
   private void send(Cursor cursor, long mostRows, Replies.Formats formats) throws IOException {
+    long sent =
+        forRows(
+            cursor,
+            mostRows,
+            row -> {
+              if (!cursor.fields().isEmpty()) {
+                replies.row(row, cursor.fields(), formats);
+              }
+            });
+    if (cursor.hasRow() || cursor.later() != null) {
+      replies.send('s');
+    } else {
+      replies.complete(cursor.tag(sent));
+    }
+  }
+
+  /** Returns how many there were. */
+  private long forRows(Cursor cursor, long most, Consumer<List<@Nullable Object>> write)
+      throws IOException {
     long sent = 0;
-    executor.watch(cursor.later);
+    executor.watch(cursor.later());
     try {
-      while (sent < mostRows && (cursor.hasRow() || cursor.later != null)) {
+      while (sent < most && (cursor.hasRow() || cursor.later() != null)) {
         if (cursor.hasRow()) {
-          replies.row(cursor.nextRow(), cursor.fields(), formats);
+          write.accept(cursor.nextRow());
           sent++;
         } else {
           flush();
-          cursor.turnTo(executor.nextPage(Objects.requireNonNull(cursor.later)));
+          cursor.turnTo(executor.nextPage(Objects.requireNonNull(cursor.later())));
         }
         if (replies.size() > BUFFER_BYTES) {
           flush();
@@ -316,26 +326,6 @@ final class Session {
     } finally {
       executor.watch(null);
     }
-    if (cursor.hasRow() || cursor.later != null) {
-      replies.send('s');
-    } else {
-      replies.complete(cursor.tag(sent));
-    }
-  }
-
-  private static <T> T find(Map<String, T> named, String name, String state) {
-    T found = named.get(name);
-    if (found == null) {
-      throw new PgException(state, "There is no such statement or portal. Prepare it again.");
-    }
-    return found;
-  }
-
-  private static <T> void keep(Map<String, T> named, String name, T value) {
-    if (named.size() >= MOST_NAMES && !named.containsKey(name)) {
-      throw new PgException(
-          "54000", "The connection has " + MOST_NAMES + " statements or portals open. Close some.");
-    }
-    named.put(name, value);
+    return sent;
   }
 }

@@ -1,219 +1,174 @@
 package dev.tacit.gateway.pg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
-import com.google.common.io.Resources;
-import dev.tacit.protocol.table.Column;
-import dev.tacit.protocol.table.DataType;
-import dev.tacit.protocol.table.TableInfo;
+import com.google.common.base.Suppliers;
 import dev.tacit.protocol.wire.UnpackedLibraries;
+import dev.tacit.sdk.statement.TableDefinition;
+import dev.tacit.sql.parse.SqlText.Token;
 import dev.tacit.sql.secret.FunctionRegistry;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers what tools ask of PostgreSQL's catalog, on a throwaway DuckDB that holds the names of
- * tables and columns and can reach no file. Such a query never leaves the gateway.
+ * Answers what tools ask of PostgreSQL's catalog, on a throwaway DuckDB that holds the definitions
+ * of tables and can reach no file. Such a query never leaves the gateway.
  */
 final class SystemCatalog {
-  private static final int MOST_ROWS = 100_000;
   private static final int SECONDS = 10;
-  private static final int FIRST_OID = 16_384;
-  private static final String DEFINITIONS = definitions();
-  private static final Set<String> RELATIONS =
-      Pattern.compile("CREATE (?:TABLE|VIEW) (pg_\\w+)")
-          .matcher(DEFINITIONS)
-          .results()
-          .map(match -> match.group(1))
-          .collect(Collectors.toSet());
 
-  private SystemCatalog() {}
+  private final Variables variables;
+  private final Supplier<List<TableDefinition>> tables;
+
+  /** Gives the value of one of the {@link SessionCalls}. */
+  interface Calls {
+    Object call(String function, List<@Nullable Object> arguments);
+  }
+
+  SystemCatalog(Variables variables, Supplier<List<TableDefinition>> tables) {
+    this.variables = variables;
+    this.tables = tables;
+  }
 
   static boolean covers(PgSql sql) {
-    boolean reads = sql.tokens.stream().anyMatch(token -> token.is("FROM"));
     if (!sql.tokens.get(0).is("SELECT", "WITH")) {
       return false;
     }
-    return IntStream.range(0, sql.tokens.size()).anyMatch(i -> namesCatalog(sql, i))
-        || sql.tokens.stream()
-            .anyMatch(
-                token ->
-                    token.is("information_schema")
-                        || RELATIONS.contains(token.text().toLowerCase(Locale.ROOT))
-                        || (!reads
-                            && token.is(
-                                "current_schema",
-                                "current_database",
-                                "current_catalog",
-                                "current_user")))
+    boolean reads = sql.tokens.stream().anyMatch(token -> token.is("FROM"));
+    return IntStream.range(1, sql.tokens.size()).anyMatch(i -> namesCatalog(sql, i, reads));
+  }
+
+  private static boolean namesCatalog(PgSql sql, int index, boolean reads) {
+    String name = sql.tokens.get(index).text().replace("\"", "").toLowerCase(Locale.ROOT);
+    boolean isType = sql.tokens.get(index - 1).is(":", "AS");
+    if (name.equals("pg_catalog") && sql.matches(index + 1, ".", "")) {
+      // The schema also holds the functions and types that a query of tables may use.
+      return !isType
+          && !FunctionRegistry.names()
+              .contains(sql.tokens.get(index + 2).text().toUpperCase(Locale.ROOT));
+    } else if (sql.matches(index + 1, "(")) {
+      return SessionCalls.has(name)
+          || (CatalogDefinitions.has("tacit_" + name)
+              && !FunctionRegistry.names().contains(name.toUpperCase(Locale.ROOT)));
+    }
+    return name.equals("information_schema")
+        || (name.startsWith("pg_") && CatalogDefinitions.has(name))
         || (!reads
-            && IntStream.range(1, sql.tokens.size()).anyMatch(i -> sql.matches(i, "version", "(")));
+            && (name.matches("reg(class|type)") || (!isType && CatalogDialect.isBareCall(name))));
   }
 
-  /** The schema also holds the functions and types that a query of tables may use. */
-  private static boolean namesCatalog(PgSql sql, int token) {
-    if (!sql.matches(token, "pg_catalog", ".", "")) {
-      return false;
-    }
-    String name = sql.tokens.get(token + 2).text().toUpperCase(Locale.ROOT);
-    boolean type = token > 0 && sql.tokens.get(token - 1).is(":", "AS") && !name.startsWith("REG");
-    return !type && !FunctionRegistry.names().contains(name);
+  Outcome query(PgSql sql, List<@Nullable Object> arguments, Calls calls) {
+    // As in PostgreSQL, an output before set_config has the old value.
+    Map<String, String> settings = variables.all();
+    return ask(
+        withCallsMade(CatalogDialect.respell(sql.text, arguments), calls, settings), settings);
   }
 
-  static Outcome query(
-      PgSql sql, List<@Nullable Object> arguments, List<TableInfo> tables, String user) {
-    if (sql.tokens.stream().anyMatch(token -> token.is("/"))) {
-      // DuckDB would divide in floating point.
-      throw PgException.unsupported(
-          "A query of the catalog cannot divide. Do that in a query of its own.");
+  /** Each call that is an output of a query with no FROM or WHERE gives way to its value. */
+  private String withCallsMade(String text, Calls calls, Map<String, String> settings) {
+    PgSql query = PgSql.of(text);
+    StringBuilder made = new StringBuilder();
+    int copied = 0;
+    int depth = 0;
+    boolean once = query.tokens.stream().noneMatch(token -> token.is("FROM", "WHERE", "LIMIT"));
+    for (int i = 1; i < query.tokens.size(); i++) {
+      Token token = query.tokens.get(i);
+      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+      if (!SessionCalls.has(token.text()) || !query.matches(i + 1, "(", "")) {
+        continue;
+      }
+      if (!once || depth > 0 || !query.tokens.get(i - 1).is("SELECT", ",")) {
+        throw PgException.unsupported(
+            token.text() + " must be an output of a SELECT with no FROM. Call it by itself.");
+      }
+      PgSql given =
+          query.matches(i + 2, ")")
+              ? null
+              : new Words(query.part(i + 2, query.tokens.size())).enclosed();
+      Object value =
+          calls.call(
+              token.text(),
+              given == null ? List.of() : ask("SELECT " + given.text, settings).rows().get(0));
+      made.append(text, copied, token.start()).append(CatalogDialect.literal(value));
+      copied = query.tokens.get(i + 2 + (given == null ? 0 : given.tokens.size())).end();
     }
-    Properties settings = new Properties();
-    settings.putAll(
+    return made.append(text, copied, text.length()).toString();
+  }
+
+  private Outcome ask(String query, Map<String, String> settings) {
+    Properties options = new Properties();
+    options.putAll(
         Map.of(
-            "enable_external_access", "false",
-            "autoinstall_known_extensions", "false",
-            "autoload_known_extensions", "false",
-            "temp_directory", "",
-            "memory_limit", "128MB",
-            "threads", "1",
-            "lock_configuration", "true"));
-    try (Connection database = DriverManager.getConnection("jdbc:duckdb:", settings)) {
+            "enable_external_access",
+            "false",
+            "autoinstall_known_extensions",
+            "false",
+            "autoload_known_extensions",
+            "false",
+            "temp_directory",
+            "",
+            "memory_limit",
+            "128MB",
+            "threads",
+            "1",
+            "integer_division",
+            "true",
+            "lock_configuration",
+            "true"));
+    try (Connection database = DriverManager.getConnection("jdbc:duckdb:", options);
+        Statement statement = database.createStatement()) {
       UnpackedLibraries.unlink();
-      fill(database, tables, user);
-      try (PreparedStatement query = database.prepareStatement(CatalogDialect.respell(sql.text))) {
-        query.setQueryTimeout(SECONDS);
-        for (int i = 0; i < arguments.size(); i++) {
-          query.setObject(i + 1, arguments.get(i));
+      Supplier<CatalogRows> rows = Suppliers.memoize(() -> new CatalogRows(tables.get()));
+      for (Map.Entry<String, String> definition : CatalogDefinitions.of(query).entrySet()) {
+        statement.execute(definition.getValue());
+        List<? extends List<?>> content =
+            switch (definition.getKey()) {
+              case "own_session" -> List.of(variables.login().row());
+              case "own_settings" ->
+                  settings.entrySet().stream()
+                      .map(one -> List.of(one.getKey(), one.getValue()))
+                      .toList();
+              case "own_tables" -> rows.get().tables;
+              case "own_columns" -> rows.get().columns;
+              case "own_constraints" -> rows.get().constraints;
+              default -> List.of();
+            };
+        if (!content.isEmpty()) {
+          statement.execute(
+              "INSERT INTO "
+                  + definition.getKey()
+                  + content.stream()
+                      .map(CatalogDialect::literal)
+                      .collect(Collectors.joining("), (", " VALUES (", ")")));
         }
-        try (ResultSet rows = query.executeQuery()) {
-          return read(rows);
-        }
+      }
+      statement.setQueryTimeout(SECONDS);
+      try (ResultSet answer = statement.executeQuery(query)) {
+        return CatalogAnswer.read(answer);
       }
     } catch (SQLException e) {
+
       // Its message quotes the query.
-      throw PgException.unsupported(
-          "The gateway has only a part of PostgreSQL's catalog, and cannot join it to tables. Ask"
-              + " information_schema.tables or information_schema.columns.");
-    }
-  }
-
-  private static void fill(Connection database, List<TableInfo> tables, String user)
-      throws SQLException {
-    try (Statement statement = database.createStatement()) {
-      statement.execute(DEFINITIONS);
-    }
-    insert(database, "tacit_session", List.of(List.of(user)));
-    List<List<Object>> relations = new ArrayList<>();
-    List<List<Object>> columns = new ArrayList<>();
-    Set<Long> taken = new HashSet<>();
-    for (TableInfo table : tables.stream().sorted(Comparator.comparing(TableInfo::name)).toList()) {
-      long oid = oid(table.name());
-      while (!taken.add(oid)) {
-        oid++;
-      }
-      relations.add(
-          List.of(oid, table.name(), table.view(), table.encryption() != null, table.rows()));
-      for (int i = 0; i < table.columns().size(); i++) {
-        Column column = table.columns().get(i);
-        DataType type = column.type();
-        columns.add(
-            List.of(
-                oid,
-                i + 1,
-                column.name(),
-                PgType.of(type).oid,
-                PgType.modifier(type),
-                column.nullable()));
-      }
-    }
-    insert(database, "tacit_tables", relations);
-    insert(database, "tacit_columns", columns);
-  }
-
-  /**
-   * It follows from the name, so that it holds from one query to the next, whatever is made or
-   * dropped in between.
-   */
-  private static long oid(String name) {
-    return (long) FIRST_OID + (Hashing.sha256().hashString(name, UTF_8).asInt() >>> 2);
-  }
-
-  private static void insert(Connection database, String table, List<List<Object>> rows)
-      throws SQLException {
-    if (rows.isEmpty()) {
-      return;
-    }
-    String marks = String.join(",", Collections.nCopies(rows.get(0).size(), "?"));
-    try (PreparedStatement insert =
-        database.prepareStatement("INSERT INTO " + table + " VALUES (" + marks + ")")) {
-      for (List<Object> row : rows) {
-        for (int i = 0; i < row.size(); i++) {
-          insert.setObject(i + 1, row.get(i));
-        }
-        insert.addBatch();
-      }
-      insert.executeBatch();
-    }
-  }
-
-  private static Outcome read(ResultSet answer) throws SQLException {
-    ResultSetMetaData columns = answer.getMetaData();
-    List<Replies.Field> fields = new ArrayList<>();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
-      String type = columns.getColumnTypeName(i);
-      fields.add(
-          new Replies.Field(
-              columns.getColumnLabel(i).replaceFirst("^tacit_(\\w+)\\(\\)$", "$1"),
-              type.equals("BOOLEAN")
-                  ? PgType.BOOL
-                  : type.matches("(TINY|SMALL|BIG)INT|U?INTEGER") ? PgType.INT8 : PgType.TEXT));
-    }
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    while (answer.next()) {
-      if (rows.size() == MOST_ROWS) {
-        throw new PgException("54000", "The answer is over " + MOST_ROWS + " rows. Narrow it.");
-      }
-      List<@Nullable Object> row = new ArrayList<>();
-      for (int i = 1; i <= fields.size(); i++) {
-        Object value =
-            switch (fields.get(i - 1).type()) {
-              case BOOL -> answer.getBoolean(i);
-              case INT8 -> answer.getLong(i);
-              default -> answer.getString(i);
-            };
-        row.add(answer.wasNull() ? null : value);
-      }
-      rows.add(row);
-    }
-    return new Outcome(Outcome.QUERY, fields, rows);
-  }
-
-  private static String definitions() {
-    try {
-      return Resources.toString(Resources.getResource(SystemCatalog.class, "catalog.sql"), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      Matcher raised =
+          Pattern.compile("Error: sqlstate (42704|42P01)").matcher(String.valueOf(e.getMessage()));
+      throw raised.find()
+          ? new PgException(
+              raised.group(1),
+              "The query names a table, a type or a setting that does not exist. Check its name.")
+          : PgException.unsupported(
+              "The gateway has only a part of PostgreSQL's catalog, and cannot join it to tables."
+                  + " Ask information_schema.tables or information_schema.columns.");
     }
   }
 }

@@ -14,11 +14,15 @@ final class TransactionBlock {
 
   private final Consumer<String> control;
   private final Variables variables;
+  private final Runnable ended;
   private boolean implicit;
-  private String zoneBefore = "";
 
-  /** {@code control} runs a statement on the client's transaction. */
-  TransactionBlock(Consumer<String> control, Variables variables) {
+  /**
+   * {@code control} runs a statement on the client's transaction, and {@code ended} follows each
+   * block.
+   */
+  TransactionBlock(Consumer<String> control, Variables variables, Runnable ended) {
+    this.ended = ended;
     this.control = control;
     this.variables = variables;
   }
@@ -60,7 +64,7 @@ final class TransactionBlock {
     }
     control.accept(sql.text);
     if (verb == TransactionStatement.Verb.BEGIN && status == 'I') {
-      zoneBefore = variables.show("timezone");
+      variables.begin();
       implicit = false;
       status = 'T';
     } else if (verb == TransactionStatement.Verb.ROLLBACK_TO) {
@@ -72,12 +76,16 @@ final class TransactionBlock {
 
   private String end(boolean commits) {
     if (!commits && status != 'I') {
-      variables.set("timezone", zoneBefore);
+      variables.rollBack();
     }
     status = 'I';
     implicit = false;
     String word = commits ? "COMMIT" : "ROLLBACK";
-    control.accept(word);
+    try {
+      control.accept(word);
+    } finally {
+      ended.run();
+    }
     return word;
   }
 }

@@ -19,6 +19,10 @@ public record Preferences(
     boolean stream,
     boolean verify,
     boolean gate) {
+  public Preferences inPagesOf(int rows) {
+    return new Preferences(rows, maxRead, timeZone, true, verify, gate);
+  }
+
   public TacitClient on(TacitClient shared) {
     TacitClient capped = maxRows == null ? shared : shared.withMaxRows(maxRows);
     TacitClient limited = maxRead == null ? capped : capped.withMaxRead(maxRead);

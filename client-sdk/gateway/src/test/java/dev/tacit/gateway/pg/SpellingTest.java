@@ -71,6 +71,20 @@ class SpellingTest {
   }
 
   @Test
+  void aConstantCallsForNoDefinitionOfTheCatalog() {
+    assertThat(CatalogDefinitions.of("SELECT * FROM \"pg_class\"")).containsKey("own_tables");
+    assertThat(CatalogDefinitions.of("SELECT 'pg_class'")).isEmpty();
+  }
+
+  @Test
+  void aQueryOfTheCatalogCannotGrowWithoutBound() {
+    for (String value : List.of("'a'" + "::regclass::text".repeat(40), "(".repeat(5000))) {
+      assertThatThrownBy(() -> CatalogDialect.respell("SELECT " + value, List.of()))
+          .hasMessageContaining("nested too deeply");
+    }
+  }
+
+  @Test
   void numericsKeepEveryDigitAndTheirScale() {
     Random random = new Random(1);
     for (int i = 0; i < 2000; i++) {
@@ -94,7 +108,7 @@ class SpellingTest {
   }
 
   private static Object array(String text) {
-    return Arguments.read(1, PgType.TEXT.arrayOid, text.getBytes(UTF_8), false);
+    return Arguments.read("It", PgType.TEXT.arrayOid, text.getBytes(UTF_8), false);
   }
 
   @Test

@@ -332,7 +332,8 @@ public final class QueryRunner {
     for (int i = 0; i < arguments.size(); i++) {
       parameters.add(signature.parameters().get(i));
     }
-    return new StatementTypes(Collections.unmodifiableList(parameters), signature.columns());
+    return new StatementTypes(
+        Collections.unmodifiableList(parameters), signature.columns(), signature.readsPublic());
   }
 
   /** It shares the snapshot of the run that follows, so that it adds no request to a query's. */

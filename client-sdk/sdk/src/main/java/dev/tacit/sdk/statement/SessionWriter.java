@@ -139,6 +139,15 @@ public final class SessionWriter {
     return read(state -> state.list(activity), activity);
   }
 
+  public List<TableDefinition> definitions(Activity activity) {
+    return read(
+        state ->
+            state.list(activity).stream()
+                .map(table -> TableDefinition.of(table, state, activity))
+                .toList(),
+        activity);
+  }
+
   /** Each as a clause of SQL; none for a public table. */
   public List<String> declarations(String name, Activity activity) {
     return read(

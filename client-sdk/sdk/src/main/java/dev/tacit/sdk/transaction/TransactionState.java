@@ -182,11 +182,16 @@ public final class TransactionState implements TableSource.Fixed {
     try {
       return table.withRows(outline(table, activity).liveRows());
     } catch (TacitException e) {
-      if (!Vault.UNOPENED.contains(e.code()) && e.code() != ErrorCode.STALE_PLAN) {
+      if (!leavesSealed(e)) {
         throw e;
       }
       return table;
     }
+  }
+
+  /** Whether a listing goes on after that failure to open a table. */
+  public static boolean leavesSealed(TacitException failure) {
+    return Vault.UNOPENED.contains(failure.code()) || failure.code() == ErrorCode.STALE_PLAN;
   }
 
   /** For what needs no page of the table. */

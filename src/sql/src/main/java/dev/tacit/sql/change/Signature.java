@@ -24,7 +24,12 @@ import org.jspecify.annotations.Nullable;
  * @param parameters by the index of the {@code ?}; it lacks those that no column gives a type
  * @param columns those of a query, or of RETURNING
  */
-public record Signature(Map<Integer, DataType> parameters, List<Column> columns) {
+public record Signature(
+    Map<Integer, DataType> parameters, List<Column> columns, boolean readsPublic) {
+  private Signature(Map<Integer, DataType> parameters, List<Column> columns) {
+    this(parameters, columns, false);
+  }
+
   /** {@code views} puts the queries of views in the place of their names. */
   public static Signature of(
       String sql,
@@ -62,6 +67,8 @@ public record Signature(Map<Integer, DataType> parameters, List<Column> columns)
   private static Signature of(Parsed parsed, Snapshot snapshot) {
     Resolved resolved = parsed.resolve(snapshot);
     return new Signature(
-        parsed.marks.types(ComparedTypes.in(resolved.block().walk()).types()), resolved.columns());
+        parsed.marks.types(ComparedTypes.in(resolved.block().walk()).types()),
+        resolved.columns(),
+        resolved.encrypted().isEmpty());
   }
 }

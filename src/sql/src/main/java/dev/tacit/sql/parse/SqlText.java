@@ -29,6 +29,16 @@ public final class SqlText {
       return start + text.length();
     }
 
+    /** What stands between its quotes, or else itself in lower case. */
+    public String value() {
+      return isQuoted() ? Quoting.value(text, "\\") : text.toLowerCase(Locale.ROOT);
+    }
+
+    public boolean isQuoted() {
+      return new Tokens(text).kind() == Tokens.Kind.TEXT
+          || new Tokens(text).kind() == Tokens.Kind.QUOTED_NAME;
+    }
+
     /** Whether it is one of these keywords or symbols. */
     public boolean is(String... choices) {
       for (String choice : choices) {
