@@ -121,6 +121,18 @@ class GatewayBesidePostgresTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "SELECT conname FROM pg_constraint WHERE conname LIKE 'ledger\\_' || '%' AND conname NOT"
+            + " ILIKE ('%\\_PKEY') AND conname !~~ '%\\%' AND conname LIKE '%!_%' ESCAPE '!' ORDER"
+            + " BY 1",
+        "SELECT column_name FROM information_schema.columns WHERE table_name = 'accounts' ORDER BY"
+            + " numeric_scale DESC, 1",
+        "SELECT set_config('a.b', 'x', false), current_setting('a.b'), set_config('a.b', 'y',"
+            + " false), current_setting('a.b'); SELECT set_config('a.b', 'z', false),"
+            + " current_setting('absent'); SHOW a.b",
+        "BEGIN; DECLARE c CURSOR WITH HOLD FOR SELECT 1; ROLLBACK; FETCH c; BEGIN; SET a.b = 1;"
+            + " SAVEPOINT s; SET a.b = 2; SAVEPOINT t; SET LOCAL a.b = 3; DECLARE c CURSOR FOR"
+            + " SELECT 1; RELEASE t; SHOW a.b; ROLLBACK TO s; SHOW a.b; FETCH c; ROLLBACK TO s;"
+            + " COMMIT; SHOW a.b",
         "SELECT table_name, table_type FROM information_schema.tables WHERE table_name IN "
             + OWN
             + " ORDER BY 1",
@@ -283,6 +295,7 @@ class GatewayBesidePostgresTest {
         List.of("", "1\ta\nx\tb\n"),
         List.of("", "1\t\\xff\n"),
         List.of("CSV", "1,a\n2,\"b\n"),
+        List.of("", "1\ta\\000b\n"),
         List.of("BINARY", "1\ta\n"),
         List.of("(FORMAT xml)", ""),
         List.of("(FORMAT", ""));
@@ -323,7 +336,8 @@ class GatewayBesidePostgresTest {
         1 RESET statement_timeout; SELECT pg_try_advisory_xact_lock(1), pg_try_advisory_lock(-4)
         0 SELECT pg_try_advisory_lock(1); COMMIT
         1 SELECT pg_try_advisory_lock(-4); DISCARD ALL
-        0 SELECT pg_try_advisory_lock(-4)
+        0 SELECT pg_try_advisory_lock(-4); BEGIN; SAVEPOINT s; SELECT pg_advisory_xact_lock(5); ROLLBACK TO s
+        1 SELECT pg_try_advisory_lock(5)
         """;
     List<List<List<String>>> both = new ArrayList<>();
     for (boolean real : List.of(true, false)) {

@@ -30,8 +30,8 @@ final class CatalogDialect {
   private static final Set<String> KEYWORDS =
       words(
           "select from where having values and or not in on using join as when then else case by"
-              + " distinct union all any some except intersect lateral between like over filter"
-              + " limit offset");
+              + " distinct union all any some except intersect lateral between like ilike over"
+              + " filter limit offset");
 
   private static final Set<String> TEXT_TYPES =
       words(
@@ -282,6 +282,19 @@ final class CatalogDialect {
       } else if (item.text.matches("!?~\\*?") && i > 0 && !after.isEmpty()) {
         item = matching(item.text, at(items, i + 1));
         length = 2;
+      } else if (item.word().matches("i?like|!?~~")) {
+        for (length = 2; at(items, i + length).text.equals("||"); ) {
+          length += 2;
+        }
+        // DuckDB has no escape unless one is named.
+        item =
+            new Item(
+                item.text.replace("!", "NOT ").replace("~~", "LIKE")
+                    + " "
+                    + join(items.subList(i + 1, Math.min(items.size(), i + length)))
+                    + (at(items, i + length).word().equals("escape") ? "" : " ESCAPE '\\'"));
+      } else if (item.word().equals("similar")) {
+        throw PgException.unsupported("The catalog has no SIMILAR TO. Use LIKE or ~.");
       } else if (item.text.equals("0")
           && FUNCTION_COLUMN.matcher(at(items, i - 2).text).matches()) {
         item = new Item("'-'");

@@ -61,7 +61,7 @@ final class Commands {
   Commands(Variables variables, AdvisoryLocks.Holder locks, Consumer<String> control) {
     this.variables = variables;
     this.locks = locks;
-    this.block = new TransactionBlock(control, variables, this::endTransaction);
+    this.block = new TransactionBlock(control, variables.undo, this::endTransaction);
   }
 
   static boolean covers(PgSql sql) {

@@ -2,6 +2,7 @@ package dev.tacit.gateway.pg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -91,6 +92,10 @@ final class Message {
   }
 
   static String utf8(byte[] bytes) {
+    if (Bytes.contains(bytes, (byte) 0)) {
+      throw new PgException(
+          "22021", "The text holds a zero byte. Remove it, or store it as bytea.");
+    }
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException e) {

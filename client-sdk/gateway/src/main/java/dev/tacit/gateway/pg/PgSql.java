@@ -104,9 +104,25 @@ final class PgSql {
     return words.rest();
   }
 
+  /** The NULL of IS NULL is none, and nor is an output's number in GROUP BY or ORDER BY. */
   boolean hasConstants() {
-    return tokens.stream()
-        .anyMatch(token -> token.constant() || token.is("TRUE", "FALSE", "NULL", "?"));
+    boolean inPlaces = false;
+    for (int i = 1; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      boolean place =
+          inPlaces
+              && token.text().matches("\\d+")
+              && (i + 1 == tokens.size()
+                  || tokens.get(i + 1).is(",", ")", "ASC", "DESC", "NULLS", "ORDER", "HAVING"));
+      boolean tested =
+          token.is("NULL")
+              && (tokens.get(i - 1).is("IS") || (i > 1 && matches(i - 2, "IS", "NOT")));
+      if (!place && !tested && (token.constant() || token.is("TRUE", "FALSE", "NULL", "?"))) {
+        return true;
+      }
+      inPlaces = token.is("BY") || (inPlaces && (place || token.is(",", "ASC", "DESC")));
+    }
+    return false;
   }
 
   private static int index(Token number) {

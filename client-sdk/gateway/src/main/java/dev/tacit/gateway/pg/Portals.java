@@ -92,6 +92,7 @@ final class Portals {
     portal.cursor = executor.open(declared.query, values);
     portal.held = declared.held;
     named.put(declared.name, portal);
+    executor.commands.variables.undo.add(() -> named.remove(declared.name));
   }
 
   private String close(PgSql sql) {

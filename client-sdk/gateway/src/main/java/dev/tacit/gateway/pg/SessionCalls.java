@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param waitFor returns once a wait has ended or is given up
  */
 record SessionCalls(Variables variables, AdvisoryLocks.Holder locks, Consumer<Awaited> waitFor) {
+  /** current_setting as the catalog spells it. Beside set_config it must be called in its turn. */
+  static final String READ = "tacit_current_setting";
+
   private static final Pattern NAMES =
       Pattern.compile(
           "set_config|pg_advisory_unlock(_all|_shared)?|pg_(try_)?advisory_(xact_)?lock(_shared)?");
@@ -28,7 +31,7 @@ record SessionCalls(Variables variables, AdvisoryLocks.Holder locks, Consumer<Aw
     return function.matches("pg_try_.*|pg_advisory_unlock(_shared)?") ? false : "";
   }
 
-  Object call(String function, List<@Nullable Object> arguments) {
+  @Nullable Object call(String function, List<@Nullable Object> arguments) {
     if (function.equals("set_config")) {
       if (arguments.size() != 3
           || !(arguments.get(0) instanceof String name)
@@ -39,6 +42,9 @@ record SessionCalls(Variables variables, AdvisoryLocks.Holder locks, Consumer<Aw
       variables.set(
           name, value, Set.of("true", "t", "on").contains(String.valueOf(arguments.get(2))));
       return variables.show(name);
+    } else if (function.equals(READ)) {
+      String name = String.valueOf(arguments.isEmpty() ? "" : arguments.get(0));
+      return arguments.contains(true) ? variables.all().get(name) : variables.show(name);
     } else if (function.endsWith("_all")) {
       locks.unlockAll(false);
       return "";
@@ -56,9 +62,17 @@ record SessionCalls(Variables variables, AdvisoryLocks.Holder locks, Consumer<Aw
     if (function.contains("unlock")) {
       return locks.unlock(lock);
     } else if (function.startsWith("pg_try_")) {
-      return locks.tryLock(lock);
+      return locks.tryLock(lock) && taken(lock);
     }
     locks.lock(lock, waitFor);
+    taken(lock);
     return "";
+  }
+
+  private boolean taken(AdvisoryLocks.Lock lock) {
+    if (lock.brief()) {
+      variables.undo.add(() -> locks.unlock(lock));
+    }
+    return true;
   }
 }

@@ -33,7 +33,7 @@ final class SystemCatalog {
 
   /** Gives the value of one of the {@link SessionCalls}. */
   interface Calls {
-    Object call(String function, List<@Nullable Object> arguments);
+    @Nullable Object call(String function, List<@Nullable Object> arguments);
   }
 
   SystemCatalog(Variables variables, Supplier<List<TableDefinition>> tables) {
@@ -69,7 +69,7 @@ final class SystemCatalog {
   }
 
   Outcome query(PgSql sql, List<@Nullable Object> arguments, Calls calls) {
-    // As in PostgreSQL, an output before set_config has the old value.
+
     Map<String, String> settings = variables.all();
     return ask(
         withCallsMade(CatalogDialect.respell(sql.text, arguments), calls, settings), settings);
@@ -81,16 +81,19 @@ final class SystemCatalog {
     StringBuilder made = new StringBuilder();
     int copied = 0;
     int depth = 0;
+    boolean sets = query.tokens.stream().anyMatch(token -> token.is("set_config"));
     boolean once = query.tokens.stream().noneMatch(token -> token.is("FROM", "WHERE", "LIMIT"));
     for (int i = 1; i < query.tokens.size(); i++) {
       Token token = query.tokens.get(i);
       depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (!SessionCalls.has(token.text()) || !query.matches(i + 1, "(", "")) {
+      if (!(SessionCalls.has(token.text()) || (sets && token.is(SessionCalls.READ)))
+          || !query.matches(i + 1, "(", "")) {
         continue;
       }
       if (!once || depth > 0 || !query.tokens.get(i - 1).is("SELECT", ",")) {
         throw PgException.unsupported(
-            token.text() + " must be an output of a SELECT with no FROM. Call it by itself.");
+            token.text().replace("tacit_", "")
+                + " must be an output of a SELECT with no FROM. Call it by itself.");
       }
       PgSql given =
           query.matches(i + 2, ")")
@@ -124,6 +127,8 @@ final class SystemCatalog {
             "1",
             "integer_division",
             "true",
+            "default_null_order",
+            "nulls_last_on_asc_first_on_desc",
             "lock_configuration",
             "true"));
     try (Connection database = DriverManager.getConnection("jdbc:duckdb:", options);
@@ -167,8 +172,9 @@ final class SystemCatalog {
               raised.group(1),
               "The query names a table, a type or a setting that does not exist. Check its name.")
           : PgException.unsupported(
-              "The gateway has only a part of PostgreSQL's catalog, and cannot join it to tables."
-                  + " Ask information_schema.tables or information_schema.columns.");
+              "The query fails on the gateway's catalog, which has only some of PostgreSQL's"
+                  + " relations and functions, and cannot be joined to tables. Check it, or ask"
+                  + " information_schema.");
     }
   }
 }

@@ -13,7 +13,7 @@ final class TransactionBlock {
   char status = 'I';
 
   private final Consumer<String> control;
-  private final Variables variables;
+  private final UndoLog undo;
   private final Runnable ended;
   private boolean implicit;
 
@@ -21,10 +21,10 @@ final class TransactionBlock {
    * {@code control} runs a statement on the client's transaction, and {@code ended} follows each
    * block.
    */
-  TransactionBlock(Consumer<String> control, Variables variables, Runnable ended) {
-    this.ended = ended;
+  TransactionBlock(Consumer<String> control, UndoLog undo, Runnable ended) {
     this.control = control;
-    this.variables = variables;
+    this.undo = undo;
+    this.ended = ended;
   }
 
   void requireUsable(PgSql sql) {
@@ -49,7 +49,11 @@ final class TransactionBlock {
   }
 
   void failed() {
-    status = status == 'I' ? 'I' : 'E';
+    if (status == 'I') {
+      undo.rollBack(null);
+    } else {
+      status = 'E';
+    }
     if (implicit) {
       implicit = false;
       control.accept("ROLLBACK");
@@ -58,16 +62,21 @@ final class TransactionBlock {
 
   /** Returns the statement's tag. */
   String run(PgSql sql) {
-    TransactionStatement.Verb verb = Parser.transaction(sql.text).orElseThrow().verb();
+    TransactionStatement statement = Parser.transaction(sql.text).orElseThrow();
+    TransactionStatement.Verb verb = statement.verb();
     if (verb == TransactionStatement.Verb.COMMIT || verb == TransactionStatement.Verb.ROLLBACK) {
       return end(verb == TransactionStatement.Verb.COMMIT && status != 'E');
     }
     control.accept(sql.text);
     if (verb == TransactionStatement.Verb.BEGIN && status == 'I') {
-      variables.begin();
       implicit = false;
       status = 'T';
+    } else if (verb == TransactionStatement.Verb.SAVEPOINT) {
+      undo.mark(statement.savepoint());
+    } else if (verb == TransactionStatement.Verb.RELEASE) {
+      undo.release(statement.savepoint());
     } else if (verb == TransactionStatement.Verb.ROLLBACK_TO) {
+      undo.rollBack(statement.savepoint());
       status = implicit ? 'I' : 'T';
       return "ROLLBACK";
     }
@@ -75,17 +84,14 @@ final class TransactionBlock {
   }
 
   private String end(boolean commits) {
-    if (!commits && status != 'I') {
-      variables.rollBack();
+    if (!commits) {
+      undo.rollBack(null);
     }
     status = 'I';
     implicit = false;
     String word = commits ? "COMMIT" : "ROLLBACK";
-    try {
-      control.accept(word);
-    } finally {
-      ended.run();
-    }
+    control.accept(word);
+    ended.run();
     return word;
   }
 }

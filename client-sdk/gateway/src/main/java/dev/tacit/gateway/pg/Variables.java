@@ -113,6 +113,7 @@ final class Variables {
               new Setting("timezone", "", ".{1,64}"))
           .collect(Collectors.toUnmodifiableMap(Setting::name, setting -> setting));
 
+  final UndoLog undo = new UndoLog();
   private final Login login;
   private final Map<String, String> values = new HashMap<>();
 
@@ -120,7 +121,6 @@ final class Variables {
   private final Map<String, String> local = new HashMap<>();
 
   private final Map<String, String> initial;
-  private Map<String, String> beforeTransaction = Map.of();
 
   /** Kept until a value changes, since every statement and parameter asks. */
   private @Nullable Preferences preferences;
@@ -146,6 +146,7 @@ final class Variables {
       set(option.group(1), option.group(2).replaceAll("\\\\(.)", "$1"), false);
     }
     initial = Map.copyOf(values);
+    undo.clear();
   }
 
   Login login() {
@@ -175,7 +176,14 @@ final class Variables {
   }
 
   private void put(String key, String value, boolean briefly) {
-    local.remove(key);
+    String lasting = values.get(key);
+    String brief = local.remove(key);
+    undo.add(
+        () -> {
+          values.compute(key, (same, now) -> lasting);
+          local.compute(key, (same, now) -> brief);
+          preferences = null;
+        });
     (briefly ? local : values).put(key, value);
     preferences = null;
   }
@@ -197,17 +205,8 @@ final class Variables {
         .forEach(key -> put(key, initial.getOrDefault(key, ""), briefly));
   }
 
-  void begin() {
-    beforeTransaction = Map.copyOf(values);
-  }
-
-  void rollBack() {
-    values.clear();
-    values.putAll(beforeTransaction);
-    preferences = null;
-  }
-
   void endTransaction() {
+    undo.clear();
     if (!local.isEmpty()) {
       local.clear();
       preferences = null;

@@ -70,6 +70,23 @@ class SpellingTest {
     assertThat(SystemCatalog.covers(PgSql.split(sql).get(0))).isEqualTo(covered);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+SELECT a FROM t WHERE b IS NOT NULL OR c IS NULL ORDER BY 1 DESC, 2 | false
+SELECT a FROM t ORDER BY 1 + a | true
+SELECT a FROM t ORDER BY 1 LIMIT 2 | true
+SELECT a FROM t ORDER BY COALESCE(a, 2) | true
+SELECT a FROM t WHERE b = NULL | true
+SELECT a FROM t WHERE b = $1 | true
+SELECT a FROM t WHERE b IS TRUE | true
+""")
+  void onlyStructurePassesForNoConstant(String sql, boolean has) {
+    assertThat(PgSql.of(sql).hasConstants()).isEqualTo(has);
+  }
+
   @Test
   void aConstantCallsForNoDefinitionOfTheCatalog() {
     assertThat(CatalogDefinitions.of("SELECT * FROM \"pg_class\"")).containsKey("own_tables");
