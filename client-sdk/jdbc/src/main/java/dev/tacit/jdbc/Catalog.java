@@ -1,11 +1,14 @@
 package dev.tacit.jdbc;
 
+import com.google.common.base.Strings;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.DataType.Kind;
 import dev.tacit.protocol.table.Declared;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.statement.TableDefinition;
+import dev.tacit.sql.algebra.Frame;
 import dev.tacit.sql.change.Signature;
 import dev.tacit.sql.function.LikePattern;
 import java.lang.reflect.Field;
@@ -26,12 +29,13 @@ import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the tables, columns and types for Avatica. There are no catalogs or schemas: a table that
- * another tenant has granted is named {@code owner.table}.
+ * Lists the tables, columns, keys and types for Avatica. There are no catalogs or schemas: a table
+ * that another tenant has granted is named {@code owner.table}.
  */
 final class Catalog extends MetaImpl {
   private static final String TABLE = "TABLE";
-  private static final String VIEW = "MATERIALIZED VIEW";
+  private static final String VIEW = "VIEW";
+  private static final String MATERIALIZED = "MATERIALIZED VIEW";
 
   private final TacitConnection owner;
 
@@ -55,7 +59,14 @@ final class Catalog extends MetaImpl {
         MetaTable.class,
         () ->
             tables(catalog, schema, name)
-                .map(table -> new MetaTable(null, null, table.name(), table.view() ? VIEW : TABLE))
+                .map(TableDefinition::table)
+                .map(
+                    table ->
+                        new MetaTable(
+                            null,
+                            null,
+                            table.name(),
+                            table.virtual() ? VIEW : table.view() ? MATERIALIZED : TABLE))
                 .filter(table -> types == null || types.contains(table.tableType))
                 .sorted(Comparator.comparing(table -> table.tableType)));
   }
@@ -69,13 +80,75 @@ final class Catalog extends MetaImpl {
             tables(catalog, schema, tableName)
                 .flatMap(
                     table ->
-                        IntStream.range(0, table.columns().size()).mapToObj(i -> column(table, i)))
+                        IntStream.range(0, table.table().columns().size())
+                            .mapToObj(i -> column(table, i)))
                 .filter(column -> matches(name, column.columnName)));
   }
 
   @Override
+  public MetaResultSet getPrimaryKeys(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table) {
+    return list(KeyRows.PrimaryKey.class, () -> keys(catalog, schema).primary(table));
+  }
+
+  @Override
+  public MetaResultSet getImportedKeys(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table) {
+    return getCrossReference(handle, null, null, null, catalog, schema, table);
+  }
+
+  @Override
+  public MetaResultSet getExportedKeys(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table) {
+    return getCrossReference(handle, catalog, schema, table, null, null, null);
+  }
+
+  @Override
+  public MetaResultSet getCrossReference(
+      ConnectionHandle handle,
+      @Nullable String parentCatalog,
+      @Nullable String parentSchema,
+      @Nullable String parent,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String child) {
+    return list(
+        MetaImportedKey.class,
+        () -> keys(parentCatalog, parentSchema, catalog, schema).references(parent, child));
+  }
+
+  @Override
+  public MetaResultSet getIndexInfo(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      boolean unique,
+      boolean approximate) {
+    return list(MetaIndexInfo.class, () -> keys(catalog, schema).indexes(table, unique));
+  }
+
+  /** No table is in a catalog or a schema that has a name. */
+  private KeyRows keys(@Nullable String... qualifiers) throws SQLException {
+    return new KeyRows(
+        Arrays.stream(qualifiers).allMatch(Strings::isNullOrEmpty)
+            ? owner.client().definitions()
+            : List.of());
+  }
+
+  @Override
   public MetaResultSet getTableTypes(ConnectionHandle handle) {
-    return list(MetaTableType.class, () -> Stream.of(VIEW, TABLE).map(MetaTableType::new));
+    return list(
+        MetaTableType.class, () -> Stream.of(MATERIALIZED, TABLE, VIEW).map(MetaTableType::new));
   }
 
   @Override
@@ -86,12 +159,12 @@ final class Catalog extends MetaImpl {
             JdbcTypes.all().map(Catalog::type).sorted(Comparator.comparing(type -> type.dataType)));
   }
 
-  private Stream<TableInfo> tables(@Nullable String catalog, Pat schema, Pat name)
+  private Stream<TableDefinition> tables(@Nullable String catalog, Pat schema, Pat name)
       throws SQLException {
     boolean unqualified = (catalog == null || catalog.isEmpty()) && matches(schema, "");
-    return owner.client().tables().stream()
-        .filter(table -> unqualified && matches(name, table.name()))
-        .sorted(Comparator.comparing(TableInfo::name));
+    return owner.client().definitions().stream()
+        .filter(one -> unqualified && matches(name, one.table().name()))
+        .sorted(Comparator.comparing(one -> one.table().name()));
   }
 
   private static boolean matches(Pat pattern, String name) {
@@ -99,7 +172,8 @@ final class Catalog extends MetaImpl {
         || new LikePattern(pattern.s, LikePattern.DEFAULT_ESCAPE, true).matches(name);
   }
 
-  private static MetaColumn column(TableInfo table, int index) {
+  private static MetaColumn column(TableDefinition definition, int index) {
+    TableInfo table = definition.table();
     Column column = table.columns().get(index);
     DataType stored = column.type();
     boolean sized = stored.kind() == Kind.DECIMAL && !stored.freeScale();
@@ -118,7 +192,7 @@ final class Catalog extends MetaImpl {
         stored.characters() ? Integer.MAX_VALUE : null,
         index + 1,
         column.nullable() ? "YES" : "NO",
-        "NO",
+        definition.declared().sequences().containsKey(column.name()) ? "YES" : "NO",
         "NO");
   }
 

@@ -19,8 +19,10 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -198,6 +200,39 @@ class GatewayBesidePostgresTest {
               .map(found -> found.toString().replace("beside", "tacit"))
               .toList();
         });
+  }
+
+  @Test
+  void tacitsOwnDriverFindsThemToo() throws SQLException {
+    Properties properties = new Properties();
+    properties.putAll(Map.of("token", team.live.token, "home", team.live.home().toString()));
+    try (Connection real = connect(true);
+        Connection own =
+            DriverManager.getConnection("jdbc:tacit:" + team.live.service.uri(), properties)) {
+      assertThat(keys(own.getMetaData())).isEqualTo(keys(real.getMetaData()));
+    }
+  }
+
+  /** Without the names of catalogs and schemas, which Tacit's driver lacks. */
+  private static List<String> keys(DatabaseMetaData catalog) throws SQLException {
+    return Stream.of(
+            rows(catalog.getPrimaryKeys(null, null, "ledger")).stream()
+                .sorted(Comparator.comparing(row -> row.get(3)))
+                .toList(),
+            rows(catalog.getImportedKeys(null, null, "ledger")),
+            rows(catalog.getExportedKeys(null, null, "accounts")),
+            rows(catalog.getCrossReference(null, null, "ledger", null, null, "accounts")),
+            rows(catalog.getIndexInfo(null, null, "ledger", false, true)).stream()
+                .map(row -> row.subList(5, 10))
+                .toList(),
+            rows(catalog.getTables(null, null, "names", null)).stream()
+                .map(row -> row.subList(2, 4))
+                .toList(),
+            rows(catalog.getColumns(null, null, "accounts", null)).stream()
+                .map(row -> row.get(22))
+                .toList())
+        .map(found -> found.toString().replaceAll("beside|public", "null"))
+        .toList();
   }
 
   @Test
