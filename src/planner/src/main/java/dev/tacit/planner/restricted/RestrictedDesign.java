@@ -5,13 +5,12 @@ import dev.tacit.circuit.CircuitBuilder;
 import dev.tacit.circuit.Wire;
 import dev.tacit.planner.cube.Residues;
 import dev.tacit.planner.cube.design.Design;
+import dev.tacit.planner.cube.design.Extension;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Operands;
-import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Formula;
 import dev.tacit.protocol.plan.Input;
-import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param minimum 0 if the circuit withholds nothing
  */
-record RestrictedDesign(Design inner, Measures shape, int minimum) implements Design {
+record RestrictedDesign(@Override Design inner, Measures shape, int minimum) implements Extension {
   private boolean withholds() {
     return minimum > 0;
   }
@@ -194,25 +193,5 @@ record RestrictedDesign(Design inner, Measures shape, int minimum) implements De
   @Override
   public boolean hidesGaps() {
     return true;
-  }
-
-  @Override
-  public Strategy strategy() {
-    return inner.strategy();
-  }
-
-  @Override
-  public Ring ring() {
-    return inner.ring();
-  }
-
-  @Override
-  public Layout layout() {
-    return inner.layout();
-  }
-
-  @Override
-  public int chunksPerBlock() {
-    return inner.chunksPerBlock();
   }
 }

@@ -35,8 +35,8 @@ public final class SqlText {
     }
 
     public boolean isQuoted() {
-      return new Tokens(text).kind() == Tokens.Kind.TEXT
-          || new Tokens(text).kind() == Tokens.Kind.QUOTED_NAME;
+      Tokens.Kind kind = new Tokens(text).kind();
+      return kind == Tokens.Kind.TEXT || kind == Tokens.Kind.QUOTED_NAME;
     }
 
     /** Whether it is one of these keywords or symbols. */

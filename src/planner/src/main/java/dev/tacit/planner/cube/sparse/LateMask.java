@@ -5,11 +5,10 @@ import dev.tacit.circuit.Wire;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.planner.cube.Residues;
 import dev.tacit.planner.cube.design.Design;
+import dev.tacit.planner.cube.design.Extension;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Operands;
-import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Limits;
-import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.protocol.plan.Tabulation;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +22,7 @@ import java.util.stream.Stream;
  * cell. Their mask is made in a block's first chunk alone: in the others its operands are zero,
  * which the engine skips.
  */
-public record LateMask(Design inner, Seating seating, Mask mask) implements Design {
+public record LateMask(@Override Design inner, Seating seating, Mask mask) implements Extension {
   /** Every way to apply the condition of {@code cube} after a design for the other conditions. */
   public static List<Design> designs(Design inner, Cube cube) {
     Layout layout = inner.layout();
@@ -49,26 +48,6 @@ public record LateMask(Design inner, Seating seating, Mask mask) implements Desi
                 new LateMask(
                     inner, seating, new Mask(seated, inner.ring(), seating, formula, List.of())))
         .toList();
-  }
-
-  @Override
-  public Strategy strategy() {
-    return inner.strategy();
-  }
-
-  @Override
-  public Ring ring() {
-    return inner.ring();
-  }
-
-  @Override
-  public Layout layout() {
-    return inner.layout();
-  }
-
-  @Override
-  public int chunksPerBlock() {
-    return inner.chunksPerBlock();
   }
 
   @Override
