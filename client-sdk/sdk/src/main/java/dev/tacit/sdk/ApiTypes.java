@@ -49,7 +49,7 @@ final class ApiTypes {
 
   static Description description(String sql, StatementTypes types) {
     return new Description(
-        StatementKind.of(sql), types.parameters(), columns(types.columns()), types.readsPublic());
+        StatementKind.of(sql), types.parameters(), columns(types.columns()), types.hidesNothing());
   }
 
   private static List<QueryResult.Column> columns(List<Column> columns) {

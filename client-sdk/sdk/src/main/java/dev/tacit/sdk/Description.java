@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameterTypes one for each {@code ?}; null where no column gives it a type
  * @param columns those of a query's answer, or of RETURNING; empty for any other statement
- * @param readsPublic whether it is a query that reads no encrypted table
+ * @param hidesNothing whether it is a query with no secret and no encrypted table
  */
 public record Description(
     StatementKind kind,
     List<@Nullable DataType> parameterTypes,
     List<QueryResult.Column> columns,
-    boolean readsPublic) {
+    boolean hidesNothing) {
   /** The kind of each parameter's type. */
   public List<DataType.@Nullable Kind> parameters() {
     return parameterTypes.stream()

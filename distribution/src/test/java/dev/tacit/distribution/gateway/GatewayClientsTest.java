@@ -158,6 +158,13 @@ class GatewayClientsTest {
     try (Connection connection = team.connect("reader", team.reader, "");
         Statement statement = connection.createStatement()) {
       assertThat(rows(statement.executeQuery("SELECT * FROM many"))).hasSize(1500);
+      assertThat(rows(statement.executeQuery("SELECT * FROM many WHERE n IS NOT NULL ORDER BY 1")))
+          .hasSize(1500);
+      assertThatThrownBy(
+              () ->
+                  statement.executeQuery(
+                      "SELECT * FROM many WHERE n < EXTRACT(YEAR FROM CURRENT_DATE)"))
+          .hasMessageContaining("SET tacit.stream = on");
       assertThatThrownBy(() -> statement.executeQuery("SELECT * FROM many WHERE n >= 0"))
           .hasMessageContaining("SET tacit.stream = on");
       assertThat(

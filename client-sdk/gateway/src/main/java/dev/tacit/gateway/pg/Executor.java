@@ -138,12 +138,15 @@ final class Executor {
     return new Cursor(run(sql, values), null);
   }
 
-  /** Whether the service could work the answer out by itself. */
+  /**
+   * Whether the service could work the answer out by itself. A query with a constant needs no
+   * description to tell.
+   */
   private boolean hidesNothing(PgSql sql) {
     try {
       return !sql.hasConstants()
           && !SqlText.locksRows(sql.text)
-          && describe(sql, List.of()).readsPublic();
+          && describe(sql, List.of()).hidesNothing();
     } catch (TacitException e) {
       // The run reports it.
       return false;

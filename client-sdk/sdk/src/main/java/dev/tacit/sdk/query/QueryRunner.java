@@ -333,7 +333,7 @@ public final class QueryRunner {
       parameters.add(signature.parameters().get(i));
     }
     return new StatementTypes(
-        Collections.unmodifiableList(parameters), signature.columns(), signature.readsPublic());
+        Collections.unmodifiableList(parameters), signature.columns(), signature.hidesNothing());
   }
 
   /** It shares the snapshot of the run that follows, so that it adds no request to a query's. */

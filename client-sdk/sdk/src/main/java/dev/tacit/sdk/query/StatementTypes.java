@@ -11,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param parameters one for each {@code ?}; null where no column gives it a type
  */
 public record StatementTypes(
-    List<@Nullable DataType> parameters, List<Column> columns, boolean readsPublic) {}
+    List<@Nullable DataType> parameters, List<Column> columns, boolean hidesNothing) {}

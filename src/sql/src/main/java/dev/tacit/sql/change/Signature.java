@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns those of a query, or of RETURNING
  */
 public record Signature(
-    Map<Integer, DataType> parameters, List<Column> columns, boolean readsPublic) {
+    Map<Integer, DataType> parameters, List<Column> columns, boolean hidesNothing) {
   private Signature(Map<Integer, DataType> parameters, List<Column> columns) {
     this(parameters, columns, false);
   }
@@ -69,6 +69,6 @@ public record Signature(
     return new Signature(
         parsed.marks.types(ComparedTypes.in(resolved.block().walk()).types()),
         resolved.columns(),
-        resolved.encrypted().isEmpty());
+        resolved.encrypted().isEmpty() && parsed.secrets().isEmpty());
   }
 }
