@@ -23,4 +23,45 @@
       <artifactId>spring-boot-tomcat</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The console's editor and charts. Their jars have 14 MB, of which it needs under one. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>ace-builds</artifactId>
+                  <version>1.41.0</version>
+                  <includes>**/src-min-noconflict/ace.js,**/src-min-noconflict/mode-sql.js,**/src-min-noconflict/ext-language_tools.js,**/css/ace.css,**/LICENSE</includes>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>chart.js</artifactId>
+                  <version>4.5.1</version>
+                  <includes>**/chart.umd.min.js,**/LICENSE.md</includes>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}/dev/tacit/gateway/web/console/lib</outputDirectory>
+              <markersDirectory>${project.build.outputDirectory}/META-INF/unpacked</markersDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

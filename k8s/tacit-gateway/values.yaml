@@ -1,6 +1,9 @@
 # docs/gateway.md explains these. No value holds a secret: each existingSecret names a Secret
 # in the release's namespace, which must not be the service's.
 
+# More than one need trust.existingClaim, as ReadWriteMany and with file locks.
+replicas: 1
+
 image:
   repository: tacit
   # The chart's appVersion if empty.

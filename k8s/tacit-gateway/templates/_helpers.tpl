@@ -23,6 +23,9 @@ labels: {{- include "gateway.labels" . | nindent 2 }}
 {{- if regexMatch (printf "^[^.]+(\\.%s(\\.svc(\\..*)?)?)?$" .Release.Namespace) $host -}}
   {{- fail "This is the namespace of the service, which must never hold keys. Install the gateway in another." -}}
 {{- end -}}
+{{- if and (gt (int .Values.replicas) 1) (not .Values.trust.existingClaim) -}}
+  {{- fail "Replicas must share the table versions that they have seen. Set trust.existingClaim to a ReadWriteMany volume." -}}
+{{- end -}}
 {{- if and .Values.networkPolicy.enabled (not .Values.networkPolicy.egress) -}}
   {{- fail "The network policy would cut the gateway off from the service. Add a rule to networkPolicy.egress." -}}
 {{- end -}}

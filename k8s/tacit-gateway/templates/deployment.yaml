@@ -5,8 +5,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "gateway.metadata" . | nindent 2 }}
 spec:
-  # A running statement, and so its progress and its cancellation, belongs to one pod.
-  replicas: 1
+  replicas: {{ int .Values.replicas }}
   selector:
     matchLabels: {{- include "gateway.labels" . | nindent 6 }}
   template:

@@ -2,6 +2,7 @@ package dev.tacit.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tacit.protocol.error.LoadFlags;
 import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.sdk.TacitClient;
@@ -17,7 +18,7 @@ import java.util.Map;
  */
 public final class Terminal {
   static final SettingNames SETTINGS =
-      new SettingNames("--max-rows", "--max-read %s", "`tacit sql --stream`");
+      new SettingNames("--max-rows", "--max-read %s", "`tacit sql --stream`", LoadFlags.AS_WRITTEN);
 
   private final Reader in;
   private final PrintWriter out;

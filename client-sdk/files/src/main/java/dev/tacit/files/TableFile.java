@@ -84,6 +84,16 @@ public final class TableFile {
     }
   }
 
+  /** Those of all its columns, whatever their values are. */
+  public static List<String> names(Content file, FileOptions options) {
+    try {
+      return new Header(source(file, options, note -> {}), note -> {})
+          .all().stream().map(Field::name).toList();
+    } catch (IOException e) {
+      throw Refusals.unreadable(file, e);
+    }
+  }
+
   /** Checks the file's form, and reads no value as a type. */
   public static long countRows(Content file, FileOptions options) {
     try {

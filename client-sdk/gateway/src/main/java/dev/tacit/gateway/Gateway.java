@@ -55,7 +55,8 @@ public final class Gateway implements AutoCloseable {
             new PostgresServer(
                 new InetSocketAddress(address, settings.postgresPort()),
                 tls == null ? null : tls::context,
-                actions);
+                actions,
+                new Environment(variables).home());
       }
       HttpServer http =
           new HttpServer(

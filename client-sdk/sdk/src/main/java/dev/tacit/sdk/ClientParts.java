@@ -11,6 +11,7 @@ import dev.tacit.sdk.key.TableKeyring;
 import dev.tacit.sdk.key.TrustDirectory;
 import dev.tacit.sdk.model.ModelDirectory;
 import dev.tacit.sdk.query.QueryRunner;
+import dev.tacit.sdk.query.TableRights;
 import dev.tacit.sdk.scan.ScanRunner;
 import dev.tacit.sdk.statement.SessionWriter;
 import dev.tacit.sdk.vault.Vault;
@@ -46,8 +47,8 @@ final class ClientParts implements AutoCloseable {
   }
 
   /** One for each session. */
-  SessionWriter newWriter() {
-    return new SessionWriter(vault, groups, runner);
+  SessionWriter newWriter(TableRights rights) {
+    return new SessionWriter(vault, groups, runner.with(rights));
   }
 
   /** Returns its argument, unless the client is closed. */

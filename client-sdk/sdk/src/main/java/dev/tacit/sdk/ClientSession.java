@@ -1,11 +1,14 @@
 package dev.tacit.sdk;
 
+import dev.tacit.files.RowWriter;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.change.ChangeProgress;
+import dev.tacit.sdk.export.ExportFile;
+import dev.tacit.sdk.export.TableExport;
 import dev.tacit.sdk.query.Answer;
 import dev.tacit.sdk.query.QueryRunner;
 import dev.tacit.sdk.statement.Changed;
@@ -18,6 +21,8 @@ import dev.tacit.sql.syntax.SettingStatement;
 import dev.tacit.sql.syntax.TransactionStatement;
 import dev.tacit.sql.type.SessionZone;
 import dev.tacit.sql.type.Zones;
+import java.io.IOException;
+import java.io.Writer;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -172,6 +177,29 @@ final class ClientSession {
             ? parts.stream().map(part -> (long) part.rows().size()).toList()
             : changed.stream().map(Changed::rows).toList(),
         activity);
+  }
+
+  long export(String table, ExportFile file) {
+    return await(
+        "The file is written whole or not at all.",
+        activity -> file.write(new TableExport(parts.api, parts.vault, activity), table));
+  }
+
+  long export(String table, Writer out) {
+    return await(
+        "The rows so far are only part of the table.",
+        activity -> {
+          try {
+            return new TableExport(parts.api, parts.vault, activity)
+                .run(table, columns -> RowWriter.csv(columns, out));
+          } catch (IOException e) {
+            throw new TacitException(
+                ErrorCode.CANCELLED,
+                "The output took only part of the table, since it is full or closed. Export it"
+                    + " again.",
+                e);
+          }
+        });
   }
 
   /** The runner for a query, on the tables of the session's transaction if it has one. */

@@ -2,6 +2,7 @@ package dev.tacit.sdk;
 
 import dev.tacit.files.Content;
 import dev.tacit.files.Spool;
+import dev.tacit.files.TableFile;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 
 /**
  * What a load reads. It reads more than once, so a stream or a pipe is first copied, encrypted. The
@@ -43,6 +45,11 @@ public final class InputFile implements AutoCloseable {
    */
   public static InputFile of(InputStream stream, String name, LoadOptions options) {
     return new InputFile(Spool.receive(stream, name, options.file));
+  }
+
+  /** The names of all its columns, also where a value would keep it from loading. */
+  public List<String> columnNames(LoadOptions options) {
+    return TableFile.names(content, options.file);
   }
 
   @Override

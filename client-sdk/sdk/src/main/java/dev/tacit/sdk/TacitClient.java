@@ -1,6 +1,5 @@
 package dev.tacit.sdk;
 
-import dev.tacit.files.RowWriter;
 import dev.tacit.planner.scan.PathOptions;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
@@ -12,15 +11,14 @@ import dev.tacit.sdk.change.ChangeProgress;
 import dev.tacit.sdk.change.EncryptedLoad;
 import dev.tacit.sdk.change.Rotation;
 import dev.tacit.sdk.export.ExportFile;
-import dev.tacit.sdk.export.TableExport;
 import dev.tacit.sdk.http.Api;
 import dev.tacit.sdk.http.Environment;
 import dev.tacit.sdk.key.KeyDirectory;
+import dev.tacit.sdk.query.TableRights;
 import dev.tacit.sdk.statement.SessionWriter;
 import dev.tacit.sdk.statement.TableDefinition;
 import dev.tacit.sql.change.Change;
 import dev.tacit.sql.type.Zones;
-import java.io.IOException;
 import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Path;
@@ -49,7 +47,11 @@ public final class TacitClient implements AutoCloseable {
   private TacitClient(Api api, KeyDirectory keys, Path home, ZoneId zone, ReadLimit maxRead) {
     this.parts = new ClientParts(api, keys, home);
     this.session =
-        new ClientSession(parts, parts.newWriter(), zone, PathOptions.DEFAULT.withMaxRead(maxRead));
+        new ClientSession(
+            parts,
+            parts.newWriter(TableRights.ALL),
+            zone,
+            PathOptions.DEFAULT.withMaxRead(maxRead));
     this.borrowed = false;
   }
 
@@ -156,7 +158,12 @@ public final class TacitClient implements AutoCloseable {
    * leaves this client open.
    */
   public TacitClient newSession() {
-    return new TacitClient(this, parts.newWriter(), timeZone(), session.options());
+    return newSession(session.writer.rights());
+  }
+
+  /** The gateway's: a session whose statements and listings reach only some tables. */
+  public TacitClient newSession(TableRights rights) {
+    return new TacitClient(this, parts.newWriter(rights), timeZone(), session.options());
   }
 
   /**
@@ -383,36 +390,17 @@ public final class TacitClient implements AutoCloseable {
    * @param file its name ends in .csv or .parquet. After a failure it does not exist
    */
   public long export(String table, Path file) {
-    return export(table, new ExportFile(file, false));
+    return session.export(table, new ExportFile(file, false));
   }
 
   /** The same, in place of any file of that name. After a failure that one is as it was. */
   public long exportReplacing(String table, Path file) {
-    return export(table, new ExportFile(file, true));
-  }
-
-  private long export(String table, ExportFile file) {
-    return session.await(
-        "The file is written whole or not at all.",
-        activity -> file.write(new TableExport(parts.api, parts.vault, activity), table));
+    return session.export(table, new ExportFile(file, true));
   }
 
   /** The same as CSV, to a writer that stays open. After a failure it has only some of the rows. */
   public long exportCsv(String table, Writer out) {
-    return session.await(
-        "The rows so far are only part of the table.",
-        activity -> {
-          try {
-            return new TableExport(parts.api, parts.vault, activity)
-                .run(table, columns -> RowWriter.csv(columns, out));
-          } catch (IOException e) {
-            throw new TacitException(
-                ErrorCode.CANCELLED,
-                "The output took only part of the table, since it is full or closed. Export it"
-                    + " again.",
-                e);
-          }
-        });
+    return session.export(table, out);
   }
 
   /** The tables and views. An encrypted one has its count of live rows if the keyring opens it. */

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
@@ -210,7 +211,21 @@ class GatewayBesidePostgresTest {
         Connection own =
             DriverManager.getConnection("jdbc:tacit:" + team.live.service.uri(), properties)) {
       assertThat(keys(own.getMetaData())).isEqualTo(keys(real.getMetaData()));
+      assertThat(remarks(own.getMetaData()))
+          .isEqualTo(remarks(real.getMetaData()))
+          .anyMatch(Objects::nonNull);
+      own.createStatement().execute("CREATE TABLE preset (n INT DEFAULT 7)");
+      assertThat(rows(own.getMetaData().getColumns(null, null, "preset", null)).get(0).get(12))
+          .isEqualTo("7");
+      own.createStatement().execute("DROP TABLE preset");
     }
+  }
+
+  private static List<String> remarks(DatabaseMetaData catalog) throws SQLException {
+    return Stream.concat(
+            rows(catalog.getTables(null, null, "ledger", null)).stream().map(row -> row.get(4)),
+            rows(catalog.getColumns(null, null, "ledger", null)).stream().map(row -> row.get(11)))
+        .toList();
   }
 
   /** Without the names of catalogs and schemas, which Tacit's driver lacks. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tacit.distribution.harness.LiveGateway;
 import dev.tacit.protocol.admin.AccessRole;
 import dev.tacit.protocol.admin.Grant;
+import dev.tacit.sdk.Row;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.testkit.Programs;
 import java.io.IOException;
@@ -16,8 +17,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -120,22 +124,105 @@ class GatewayClientsTest {
   }
 
   @Test
-  void flywayMigratesOnce(@TempDir Path scripts) throws IOException {
+  void nodePostgresPoolsBindsAndRollsBack() throws Exception {
+    Map<String, String> variables = new HashMap<>(team.libpq("analyst", team.writer));
+    variables.put(
+        "NODE_PATH",
+        Programs.require("eslint").toRealPath().resolve("../../..").normalize().toString());
+    variables.put("TZ", "America/Lima");
+    assertThat(
+            Programs.run(
+                variables,
+                Programs.require("node"),
+                "-e",
+                """
+                const pool = new (require("pg").Pool)();
+                (async () => {
+                  await pool.query("CREATE TABLE visits (id SERIAL PRIMARY KEY, seen TIMESTAMPTZ, paid NUMERIC(6,2), fine BOOLEAN)");
+                  const add = "INSERT INTO visits (seen, paid, fine) VALUES ($1, $2, $3) RETURNING id";
+                  const { rows } = await pool.query(add, [new Date("2024-03-01T10:00:00.5Z"), 12.5, true]);
+                  const client = await pool.connect();
+                  await client.query("BEGIN");
+                  await client.query(add, [null, 1, false]);
+                  await client.query("ROLLBACK");
+                  client.release();
+                  for (const list of ["$1", "$1::int[]", "CAST($1 AS BIGINT[])"]) {
+                    const found = await pool.query(`SELECT * FROM visits WHERE id = ANY(${list})`, [[rows[0].id, 2]]);
+                    console.log(JSON.stringify(found.rows));
+                  }
+                  await pool.end();
+                })();
+                """))
+        .isEqualTo(
+            "[{\"id\":1,\"seen\":\"2024-03-01T10:00:00.500Z\",\"paid\":\"12.50\",\"fine\":true}]\n"
+                .repeat(3));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgresql", "tacit"})
+  void applicationsThatStartTogetherMigrateOnce(String driver, @TempDir Path scripts)
+      throws Exception {
     Files.writeString(
         scripts.resolve("V1__start.sql"),
-        "CREATE TABLE migrated (id BIGINT PRIMARY KEY); INSERT INTO migrated VALUES (1);");
-    Flyway flyway =
-        Flyway.configure()
-            .dataSource(
-                "jdbc:postgresql://127.0.0.1:" + team.postgresPort() + "/tacit",
-                "analyst",
-                team.writer)
-            .baselineOnMigrate(true)
-            .baselineVersion("0")
-            .locations("filesystem:" + scripts)
-            .load();
-    assertThat(flyway.migrate().migrationsExecuted).isEqualTo(1);
-    assertThat(flyway.migrate().migrationsExecuted).isZero();
+        "CREATE TABLE by_%s (id BIGINT, word TEXT); -- one; two\nINSERT INTO by_%<s VALUES (1, 'a;b');"
+            .formatted(driver));
+    boolean own = driver.equals("tacit");
+    Supplier<Flyway> flyway =
+        () ->
+            Flyway.configure()
+                .dataSource(
+                    own
+                        ? "jdbc:tacit:" + team.live.service.uri() + "?home=" + team.live.home()
+                        : "jdbc:postgresql://127.0.0.1:" + team.postgresPort() + "/tacit",
+                    "analyst",
+                    own ? team.live.token : team.writer)
+                .table("history_" + driver)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .locations("filesystem:" + scripts)
+                .load();
+    flyway.get().baseline();
+    CompletableFuture<Integer> other =
+        CompletableFuture.supplyAsync(
+            () -> flyway.get().migrate().migrationsExecuted, work -> new Thread(work).start());
+    assertThat(flyway.get().migrate().migrationsExecuted + other.get()).isOne();
+
+    Files.writeString(
+        scripts.resolve("V2__fail.sql"),
+        "DELETE FROM by_%s; SELECT nothing FROM by_%<s;".formatted(driver));
+    assertThatThrownBy(() -> flyway.get().migrate()).hasMessageContaining("nothing");
+    assertThat(flyway.get().info().pending()).hasSize(1);
+    assertThat(team.live.client.query("SELECT word FROM by_" + driver).rows())
+        .extracting(Row::values)
+        .containsExactly(List.of("a;b"));
+  }
+
+  @Test
+  void theRestApiKeepsToItsDescription(@TempDir Path scratch) throws Exception {
+    Files.writeString(
+        scratch.resolve("schemathesis.toml"),
+        """
+        [[operations]]
+        include-operation-id = ["exportTable"]
+        parameters = { "path.name" = "sales" }
+        """);
+    assertThat(
+            Programs.run(
+                Map.of(),
+                "sh",
+                "-c",
+                "cd \"$0\" && exec \"$@\"",
+                scratch,
+                Programs.require("schemathesis"),
+                "run",
+                team.gateway.uri() + "/v1/openapi",
+                "--header=Authorization: Bearer " + team.writer,
+                "--phases=examples,fuzzing",
+                "--max-examples=4",
+                "--seed=1",
+                "--no-color",
+                "--checks=not_a_server_error,content_type_conformance,response_schema_conformance"))
+        .contains("Tested: 12");
   }
 
   @Test

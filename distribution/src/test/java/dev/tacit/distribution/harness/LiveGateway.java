@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** A gateway with a reader and a writer, whose requests to a live service are recorded. */
 public final class LiveGateway implements AutoCloseable {
@@ -86,7 +87,11 @@ public final class LiveGateway implements AutoCloseable {
 
   /** Keeps rounds from the service until it is closed. */
   public Hold hold() {
-    return new Hold();
+    return hold(path -> path.startsWith("/v1/queries"));
+  }
+
+  public Hold hold(Predicate<String> paths) {
+    return new Hold(paths);
   }
 
   /** Holds a request to the service back until it is closed. */
@@ -94,10 +99,10 @@ public final class LiveGateway implements AutoCloseable {
     private final CountDownLatch reached = new CountDownLatch(1);
     private final CountDownLatch released = new CountDownLatch(1);
 
-    private Hold() {
+    private Hold(Predicate<String> paths) {
       wire.before =
           path -> {
-            if (path.startsWith("/v1/queries")) {
+            if (paths.test(path)) {
               reached.countDown();
               Uninterruptibles.awaitUninterruptibly(released);
             }

@@ -92,7 +92,7 @@ public class Budgets {
           if (!afforded) {
             throw new TacitException(
                 ErrorCode.BUDGET_SPENT,
-                "The privacy budget of %s for %s is spent: %s of %s is left, and a step needs %s. An admin of %s can renew it with a higher --budget in %s."
+                "The privacy budget of %s for %s is spent: %s of %s is left, and a step needs %s. An admin of %s can renew it with a higher budget in %s."
                     .formatted(
                         tenant.id(),
                         table,

@@ -13,12 +13,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The advisory locks of one gateway's connections. */
+/** The advisory locks of a gateway's connections. A deadlock is found only among those. */
 final class AdvisoryLocks {
   private static final int MOST_OF_CONNECTION = 1000;
 
   private final Multiset<Hold> holds = HashMultiset.create();
   private final Map<Holder, Hold> waits = new HashMap<>();
+  private final ReplicaLocks replicas;
 
   /**
    * What a connection asks for.
@@ -39,6 +40,15 @@ final class AdvisoryLocks {
           && lock.key.equals(other.lock.key)
           && !(lock.shared && other.lock.shared);
     }
+  }
+
+  AdvisoryLocks(ReplicaLocks replicas) {
+    this.replicas = replicas;
+  }
+
+  private void released() {
+    replicas.keep(holds.elementSet().stream().map(Hold::lock));
+    holds.notifyAll();
   }
 
   Holder connect() {
@@ -70,7 +80,7 @@ final class AdvisoryLocks {
               "53200",
               "The connection has " + MOST_OF_CONNECTION + " advisory locks. Release some.");
         }
-        return blockers(wanted).findAny().isEmpty() && holds.add(wanted);
+        return blockers(wanted).findAny().isEmpty() && replicas.tryLock(lock) && holds.add(wanted);
       }
     }
 
@@ -92,8 +102,9 @@ final class AdvisoryLocks {
 
     boolean unlock(Lock lock) {
       synchronized (holds) {
-        holds.notifyAll();
-        return holds.remove(new Hold(this, lock));
+        boolean held = holds.remove(new Hold(this, lock));
+        released();
+        return held;
       }
     }
 
@@ -101,7 +112,7 @@ final class AdvisoryLocks {
     void unlockAll(boolean brief) {
       synchronized (holds) {
         if (holds.elementSet().removeIf(hold -> equals(hold.holder) && hold.lock.brief == brief)) {
-          holds.notifyAll();
+          released();
         }
       }
     }

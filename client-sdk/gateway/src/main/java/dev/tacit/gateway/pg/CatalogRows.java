@@ -1,12 +1,12 @@
 package dev.tacit.gateway.pg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.sdk.query.TableRights;
 import dev.tacit.sdk.statement.TableDefinition;
 import dev.tacit.sdk.vault.Declarations;
 import dev.tacit.sql.algebra.SqlWriter;
@@ -35,7 +35,10 @@ final class CatalogRows {
   private final Map<String, TableInfo> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<Long, String> named = new HashMap<>();
 
-  CatalogRows(List<TableDefinition> definitions) {
+  private final TableRights rights;
+
+  CatalogRows(List<TableDefinition> definitions, TableRights rights) {
+    this.rights = rights;
     definitions.forEach(one -> byName.put(one.table().name(), one.table()));
     definitions.stream().sorted(Comparator.comparing(one -> one.table().name())).forEach(this::add);
   }
@@ -68,7 +71,8 @@ final class CatalogRows {
             table.encryption() != null,
             table.rows(),
             declared.comments().get(""),
-            definition.query() == null ? null : definition.query().strip()));
+            definition.query() == null ? null : definition.query().strip(),
+            rights.writes(table.name())));
     for (int i = 0; i < table.columns().size(); i++) {
       Column column = table.columns().get(i);
       Declarations.Sequence sequence = declared.sequences().get(column.name());
@@ -96,7 +100,11 @@ final class CatalogRows {
         row, oid(table.name() + " " + constraint.name()), oid(table.name()), constraint.name());
     String own = places(table, constraint.columns());
     if (constraint instanceof Constraint.Reference reference) {
-      TableInfo parent = requireNonNull(byName.get(reference.table()));
+      TableInfo parent = byName.get(reference.table());
+      if (parent == null) {
+        // The user has no right on it.
+        return;
+      }
       boolean refuses = reference.onDelete() == Constraint.OnDelete.REFUSE;
       Collections.addAll(
           row,

@@ -8,7 +8,6 @@ import dev.tacit.gateway.user.Caller;
 import dev.tacit.gateway.user.Preferences;
 import dev.tacit.gateway.user.RunningStatement;
 import dev.tacit.gateway.user.StreamedQuery;
-import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.Description;
 import dev.tacit.sdk.Insertion;
@@ -23,7 +22,6 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one connection: on the connection, the catalog or Tacit. */
@@ -129,28 +127,10 @@ final class Executor {
     boolean queries = isQuery(sql) && isForTables(sql);
     if (queries && preferences.stream()) {
       return stream(sql, values, preferences);
-    } else if (queries
-        && preferences.maxRows() == null
-        && !preferences.verify()
-        && hidesNothing(sql)) {
+    } else if (queries && actions.needsNoCap(caller, sql.text, preferences)) {
       return stream(sql, values, preferences.inPagesOf(Limits.ROWS));
     }
     return new Cursor(run(sql, values), null);
-  }
-
-  /**
-   * Whether the service could work the answer out by itself. A query with a constant needs no
-   * description to tell.
-   */
-  private boolean hidesNothing(PgSql sql) {
-    try {
-      return !sql.hasConstants()
-          && !SqlText.locksRows(sql.text)
-          && describe(sql, List.of()).hidesNothing();
-    } catch (TacitException e) {
-      // The run reports it.
-      return false;
-    }
   }
 
   private Cursor stream(PgSql sql, List<@Nullable Object> values, Preferences preferences) {
@@ -198,15 +178,15 @@ final class Executor {
   }
 
   private void waitForLock(Awaited lock) {
+    long own = commands.variables.millis("lock_timeout");
+    long whole = commands.variables.millis("statement_timeout");
+    boolean ownFirst = own > 0 && (whole == 0 || own < whole);
     watch(lock);
     try {
-      waitFor(
-          lock,
-          Stream.of("statement_timeout", "lock_timeout")
-              .mapToLong(commands.variables::millis)
-              .filter(millis -> millis > 0)
-              .min()
-              .orElse(0));
+      if (!waitFor(lock, ownFirst ? own : whole) && ownFirst) {
+        throw new PgException(
+            "55P03", "The wait for a lock ran past lock_timeout. Try again, or raise that.");
+      }
     } finally {
       watch(null);
     }
@@ -296,7 +276,8 @@ final class Executor {
     waitFor(work, commands.variables.millis("statement_timeout"));
   }
 
-  private void waitFor(Awaited work, long limit) {
+  /** Returns false if it gave the work up. */
+  private boolean waitFor(Awaited work, long limit) {
     long left;
     do {
       left =
@@ -304,10 +285,11 @@ final class Executor {
               ? limit - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began)
               : Long.MAX_VALUE;
       if (left > 0 && work.await(Math.min(left, WATCH_MILLIS))) {
-        return;
+        return true;
       }
       // As in PostgreSQL, a change goes on without its client.
     } while (left > 0 && !(work.kind() == StatementKind.QUERY && clientGone.getAsBoolean()));
     work.cancel();
+    return false;
   }
 }

@@ -1,6 +1,7 @@
 package dev.tacit.gateway.pg;
 
 import dev.tacit.gateway.user.Failures;
+import dev.tacit.protocol.error.LoadFlags;
 import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
 
@@ -10,7 +11,10 @@ final class PgException extends RuntimeException {
 
   private static final SettingNames SETTINGS =
       new SettingNames(
-          "the setting tacit.max_rows", "SET tacit.max_read = %s", "SET tacit.stream = on");
+          "the row cap with SET tacit.max_rows",
+          "SET tacit.max_read = %s",
+          "SET tacit.stream = on",
+          LoadFlags.IN_COMMAND);
 
   final String state;
 

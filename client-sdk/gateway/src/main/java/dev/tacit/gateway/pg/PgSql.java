@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** One statement of a PostgreSQL client, respelled with {@code ?} marks. */
 final class PgSql {
   private static final int MOST_PARAMETERS = 65_535;
+  private static final Pattern WHOLE_TYPES =
+      Pattern.compile(
+          "(?i)(small|big)?int([248]|eger)?|numeric|decimal|text|varchar|uuid|bool(ean)?");
+
   final String text;
   private final String source;
   final List<Token> tokens;
@@ -26,35 +31,59 @@ final class PgSql {
   /** The indexes of the parameters that are arrays. */
   final Set<Integer> lists = new HashSet<>();
 
+  /** Those of them that are cast to whole numbers, which PostgreSQL would round. */
+  private final Set<Integer> wholeLists = new HashSet<>();
+
   private PgSql(String source, List<Token> tokens) {
     this.tokens = tokens;
     this.source = source;
     StringBuilder respelled = new StringBuilder();
     int copied = tokens.get(0).start();
     for (int i = 0; i < tokens.size(); ) {
-      int any = matches(i, "=", "ANY", "(", "$", "", ")") ? 6 : 0;
-      int all =
-          matches(i, "<", ">", "ALL", "(", "$", "", ")")
-                  || matches(i, "!", "=", "ALL", "(", "$", "", ")")
-              ? 7
-              : 0;
       // After <, > or !, the = is half of another operator.
-      boolean list = all > 0 || (any > 0 && !(i > 0 && tokens.get(i - 1).is("<", ">", "!")));
-      int length = list ? any + all : matches(i, "$", "") ? 2 : 0;
+      boolean any = matches(i, "=", "ANY", "(") && !(i > 0 && tokens.get(i - 1).is("<", ">", "!"));
+      boolean all = matches(i, "<", ">", "ALL", "(") || matches(i, "!", "=", "ALL", "(");
+      int inside = i + (any ? 3 : 4);
+      int close = any || all ? endOfArray(inside) : -1;
+      boolean list = close > 0;
+      int length = list ? close + 1 - i : matches(i, "$", "") ? 2 : 0;
       if (length > 0) {
-        int index = index(tokens.get(i + length - (list ? 2 : 1)));
+        int index =
+            index(tokens.get(1 + (!list ? i : matches(inside, "CAST") ? inside + 2 : inside)));
         marks.add(index);
         if (list) {
           lists.add(index);
         }
+        if (list
+            && tokens.subList(inside, close).stream()
+                .anyMatch(token -> token.text().matches("(?i).*int.*"))) {
+          wholeLists.add(index);
+        }
         respelled.append(source, copied, tokens.get(i).start());
-        respelled.append(list ? (all > 0 ? " NOT IN (?)" : " IN (?)") : "?");
+        respelled.append(list ? (all ? " NOT IN (?)" : " IN (?)") : "?");
         copied = tokens.get(i + length - 1).end();
       }
       i += Math.max(1, length);
     }
     text = respelled.append(source, copied, tokens.get(tokens.size() - 1).end()).toString();
     returnsRows = SqlText.returnsRows(text);
+  }
+
+  /**
+   * The place of the parenthesis after a parameter that stands alone, or else -1. It may be cast to
+   * an array of a type that cuts no value, since its items take their column's type anyway.
+   */
+  private int endOfArray(int from) {
+    boolean call = matches(from, "CAST", "(", "$", "", "AS");
+    int type = from + (call ? 5 : 4);
+    if (matches(from, "$", "", ")")) {
+      return from + 2;
+    } else if ((call || matches(from, "$", "", ":", ":"))
+        && matches(type, "", "[", "]", ")")
+        && WHOLE_TYPES.matcher(tokens.get(type).text()).matches()) {
+      return !call ? type + 3 : matches(type + 4, ")") ? type + 4 : -1;
+    }
+    return -1;
   }
 
   /** The statements of a text, without the empty ones. */
@@ -104,27 +133,6 @@ final class PgSql {
     return words.rest();
   }
 
-  /** The NULL of IS NULL is none, and nor is an output's number in GROUP BY or ORDER BY. */
-  boolean hasConstants() {
-    boolean inPlaces = false;
-    for (int i = 1; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      boolean place =
-          inPlaces
-              && token.text().matches("\\d+")
-              && (i + 1 == tokens.size()
-                  || tokens.get(i + 1).is(",", ")", "ASC", "DESC", "NULLS", "ORDER", "HAVING"));
-      boolean tested =
-          token.is("NULL")
-              && (tokens.get(i - 1).is("IS") || (i > 1 && matches(i - 2, "IS", "NOT")));
-      if (!place && !tested && (token.constant() || token.is("TRUE", "FALSE", "NULL", "?"))) {
-        return true;
-      }
-      inPlaces = token.is("BY") || (inPlaces && (place || token.is(",", "ASC", "DESC")));
-    }
-    return false;
-  }
-
   private static int index(Token number) {
     int index = number.text().matches("\\d{1,5}") ? Integer.parseInt(number.text()) - 1 : -1;
     if (index < 0 || index >= MOST_PARAMETERS) {
@@ -156,6 +164,14 @@ final class PgSql {
   List<@Nullable Object> arrange(List<@Nullable Object> values) {
     if (values.size() < parameters()) {
       throw new PgException("42P02", "A parameter has no value. Bind one for each $n.");
+    }
+    for (int index : wholeLists) {
+      if (values.get(index) instanceof List<?> items
+          && items.stream()
+              .anyMatch(item -> item != null && !item.toString().matches("\\s*[+-]?\\d+\\s*"))) {
+        throw new PgException(
+            "22P02", "An array that is cast to whole numbers has another value. Round it first.");
+      }
     }
     List<@Nullable Object> arranged = new ArrayList<>();
     marks.forEach(index -> arranged.add(values.get(index)));

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +36,8 @@ public final class PostgresServer implements AutoCloseable {
   private final ServerSocket listener;
   private final @Nullable Supplier<SSLContext> tls;
   private final Actions actions;
-  private final AdvisoryLocks locks = new AdvisoryLocks();
+  private final ReplicaLocks replicas;
+  private final AdvisoryLocks locks;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final Set<Socket> sessions = ConcurrentHashMap.newKeySet();
   private final Map<Long, Executor> cancellable = new ConcurrentHashMap<>();
@@ -44,7 +46,7 @@ public final class PostgresServer implements AutoCloseable {
           new ThreadFactoryBuilder().setNameFormat("tacit-postgres-%d").setDaemon(true).build());
 
   public PostgresServer(
-      InetSocketAddress address, @Nullable Supplier<SSLContext> tls, Actions actions) {
+      InetSocketAddress address, @Nullable Supplier<SSLContext> tls, Actions actions, Path home) {
     this.tls = tls;
     this.actions = actions;
     try {
@@ -55,6 +57,8 @@ public final class PostgresServer implements AutoCloseable {
           "Cannot listen on port " + address.getPort() + ". Choose another --postgres-port.",
           e);
     }
+    replicas = new ReplicaLocks(home);
+    locks = new AdvisoryLocks(replicas);
     threads.execute(this::accept);
   }
 
@@ -124,6 +128,7 @@ public final class PostgresServer implements AutoCloseable {
   @Override
   public void close() {
     closeQuietly(listener);
+    closeQuietly(replicas);
     sockets.forEach(this::drop);
     threads.shutdown();
   }

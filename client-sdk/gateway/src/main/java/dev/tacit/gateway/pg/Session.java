@@ -38,7 +38,7 @@ final class Session {
     this.in = wire.in;
     this.out = wire.out;
     this.replies = wire.replies;
-    this.actions = shared.connect();
+    this.actions = shared.connect(caller.user());
     this.commands =
         new Commands(
             variables,

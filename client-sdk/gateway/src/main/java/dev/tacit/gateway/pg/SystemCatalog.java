@@ -134,7 +134,9 @@ final class SystemCatalog {
     try (Connection database = DriverManager.getConnection("jdbc:duckdb:", options);
         Statement statement = database.createStatement()) {
       UnpackedLibraries.unlink();
-      Supplier<CatalogRows> rows = Suppliers.memoize(() -> new CatalogRows(tables.get()));
+      Supplier<CatalogRows> rows =
+          Suppliers.memoize(
+              () -> new CatalogRows(tables.get(), variables.login().caller().user().rights()));
       for (Map.Entry<String, String> definition : CatalogDefinitions.of(query).entrySet()) {
         statement.execute(definition.getValue());
         List<? extends List<?>> content =

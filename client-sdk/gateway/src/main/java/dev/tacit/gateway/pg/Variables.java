@@ -217,6 +217,8 @@ final class Variables {
     Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Stream.of(values, local, FIXED, SHOWN).forEach(all::putAll);
     all.put("session_authorization", login.user());
+    all.put(
+        "transaction_read_only", readOnly() || !login.caller().user().changesAny() ? "on" : "off");
     return all;
   }
 

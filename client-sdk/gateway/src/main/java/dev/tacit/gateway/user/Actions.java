@@ -8,6 +8,7 @@ import dev.tacit.sdk.QueryResult;
 import dev.tacit.sdk.RunningQuery;
 import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sql.parse.SqlText;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,8 @@ public final class Actions {
     DESCRIBE,
     EXPLAIN,
     LOAD,
+    /** A load that stores nothing. */
+    PREVIEW,
     /** It is for writers, since no policy holds for it. */
     EXPORT
   }
@@ -63,8 +66,15 @@ public final class Actions {
   }
 
   /** The same for one connection, which must {@link #disconnect}. */
-  public Actions connect() {
-    return new Actions(client.newSession(), users, audit, permits, true);
+  public Actions connect(User user) {
+    return new Actions(client.newSession(user.rights()), users, audit, permits, true);
+  }
+
+  /** Outside a connection no transaction can begin, so such a session needs no closing. */
+  private TacitClient clientOf(Caller caller) {
+    return connected || caller.user().tables() == null
+        ? client
+        : client.newSession(caller.user().rights());
   }
 
   /** Rolls back what the connection has left open. */
@@ -132,7 +142,7 @@ public final class Actions {
         admit(caller, action.name(), action == Action.LOAD || action == Action.EXPORT);
     T result;
     try {
-      result = work.apply(client);
+      result = work.apply(clientOf(caller));
     } catch (RuntimeException | OutOfMemoryError e) {
       TacitException failure = Failures.ofClient(e);
       audit.record(caller, action.name(), null, failure.code().name());
@@ -144,6 +154,25 @@ public final class Actions {
       audit.record(caller, action.name(), subject, "OK");
     }
     return result;
+  }
+
+  /**
+   * Whether a statement is a query that needs no row cap, since the service could work its answer
+   * out by itself. One with a constant needs no description to tell.
+   */
+  public boolean needsNoCap(Caller caller, String sql, Preferences preferences) {
+    requireUser(caller);
+    try {
+      return preferences.maxRows() == null
+          && !preferences.verify()
+          && StatementKind.of(sql) == StatementKind.QUERY
+          && !SqlText.hasConstants(sql)
+          && !SqlText.locksRows(sql)
+          && clientOf(caller).describe(sql).hidesNothing();
+    } catch (TacitException e) {
+      // The run reports it.
+      return false;
+    }
   }
 
   public RunningStatement start(
@@ -163,8 +192,10 @@ public final class Actions {
         sql,
         listener ->
             preferences.verify() && StatementKind.of(sql) == StatementKind.QUERY
-                ? preferences.on(client).verifyAsync(sql, arguments.toArray())
-                : preferences.on(client).executeAsync(listener, sql, arguments.toArray()));
+                ? preferences.on(clientOf(caller)).verifyAsync(sql, arguments.toArray())
+                : preferences
+                    .on(clientOf(caller))
+                    .executeAsync(listener, sql, arguments.toArray()));
   }
 
   /** Starts a query whose rows come in pages. */
@@ -178,7 +209,7 @@ public final class Actions {
     Semaphore permit = admit(caller, action, false);
     try {
       return new StreamedQuery(
-          preferences.on(client).stream(sql, arguments.toArray()),
+          preferences.on(clientOf(caller)).stream(sql, arguments.toArray()),
           permit,
           () -> requireUser(caller),
           failure ->
@@ -199,7 +230,7 @@ public final class Actions {
     return start(
         caller,
         insertions.get(0).sql(),
-        listener -> preferences.on(client).insertAsync(listener, insertions));
+        listener -> preferences.on(clientOf(caller)).insertAsync(listener, insertions));
   }
 
   private RunningStatement start(
@@ -242,13 +273,13 @@ public final class Actions {
     requireUser(caller);
     if (writes) {
       // A change cannot be withheld afterwards, so the log must take a line first.
-      boolean allowed = caller.user().writer();
+      boolean allowed = caller.user().changesAny();
       audit.record(caller, action, null, allowed ? "STARTED" : ErrorCode.FORBIDDEN.name());
       if (!allowed) {
         throw new TacitException(
             ErrorCode.FORBIDDEN,
-            "This user can only read. Use one that was added with `tacit gateway user add"
-                + " --writer`.");
+            "This user can only read. The gateway's operator allows more with `tacit gateway user"
+                + " rights`.");
       }
     }
     Semaphore permit =

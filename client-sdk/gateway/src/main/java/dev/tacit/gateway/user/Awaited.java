@@ -9,6 +9,11 @@ public interface Awaited {
   /** Whether its outcome is there within that time. */
   boolean await(long millis);
 
+  /** From 0 to 1, or 0 while that is not known. */
+  default double progress() {
+    return 0;
+  }
+
   /** From any thread. */
   void cancel();
 }

@@ -19,6 +19,10 @@ public record Preferences(
     boolean stream,
     boolean verify,
     boolean gate) {
+  public Preferences withMaxRows(int rows) {
+    return new Preferences(rows, maxRead, timeZone, stream, verify, gate);
+  }
+
   public Preferences inPagesOf(int rows) {
     return new Preferences(rows, maxRead, timeZone, true, verify, gate);
   }

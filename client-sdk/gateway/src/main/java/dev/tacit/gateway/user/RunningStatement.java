@@ -36,6 +36,7 @@ public final class RunningStatement implements Awaited {
     return kind;
   }
 
+  @Override
   public double progress() {
     return query.progress();
   }

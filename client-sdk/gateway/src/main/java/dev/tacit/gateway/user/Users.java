@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
  * once.
  */
 public final class Users {
-  private static final int VERSION = 1;
+  /** A release that knows no rights on tables must refuse a file that has them. */
+  private static final int VERSION = 2;
+
+  private static final int VERSION_WITHOUT_TABLES = 1;
   private static final int TOKEN_BYTES = 32;
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -57,7 +60,7 @@ public final class Users {
     } catch (IOException | TacitException e) {
       throw unusable(e);
     }
-    if (stored.version != VERSION
+    if ((stored.version != VERSION && stored.version != VERSION_WITHOUT_TABLES)
         || stored.users == null
         || stored.users.stream()
             .anyMatch(user -> user == null || user.name() == null || user.tokenSha256() == null)) {
@@ -68,6 +71,10 @@ public final class Users {
 
   /** Returns the new user's token, which is kept nowhere. */
   public String add(String name, boolean writer) {
+    return add(name, writer, null);
+  }
+
+  public String add(String name, boolean writer, User.@Nullable Tables tables) {
     if (!name.matches("[A-Za-z0-9_][A-Za-z0-9_.@-]{0,62}")) {
       throw new TacitException(
           ErrorCode.BAD_REQUEST, "That is no user name. Use up to 63 letters, digits and _ . @ -");
@@ -82,20 +89,41 @@ public final class Users {
                 ErrorCode.BAD_REQUEST,
                 "User " + name + " exists. To give them a new token, revoke them first.");
           }
-          users.add(new User(name, writer, hash(token)));
+          users.add(user(name, writer, hash(token), tables));
         });
     return token;
   }
 
-  public void revoke(String name) {
+  /** The user keeps their token, and their open connections end. */
+  public void setRights(String name, boolean writer, User.@Nullable Tables tables) {
     change(
         users -> {
-          if (!users.removeIf(user -> user.name().equals(name))) {
-            throw new TacitException(
-                ErrorCode.NOT_FOUND,
-                "There is no such user in " + file + ". See `tacit gateway user list`.");
-          }
+          int index = indexOf(name, users);
+          users.set(index, user(name, writer, users.get(index).tokenSha256(), tables));
         });
+  }
+
+  public void revoke(String name) {
+    change(users -> users.remove(indexOf(name, users)));
+  }
+
+  private static User user(String name, boolean writer, String hash, User.@Nullable Tables tables) {
+    if (writer && tables != null) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST,
+          "A writer has every table. Give --writer, or else --read and --write.");
+    }
+    return new User(name, writer, hash, tables);
+  }
+
+  private int indexOf(String name, List<User> users) {
+    int index = users.stream().map(User::name).toList().indexOf(name);
+    if (index < 0) {
+      throw new TacitException(
+          ErrorCode.NOT_FOUND,
+          "There is no such user in " + file + ". See `tacit gateway user list`.");
+    }
+    return index;
   }
 
   public User authenticate(String token) {
@@ -108,8 +136,12 @@ public final class Users {
 
   /** Fails if the user has been revoked or changed since they were authenticated. */
   public void require(User user) {
-    if (!current().contains(user)) {
-      throw unknown();
+    List<User> users = current();
+    if (!users.contains(user)) {
+      throw users.stream().noneMatch(now -> now.tokenSha256().equals(user.tokenSha256()))
+          ? unknown()
+          : new TacitException(
+              ErrorCode.UNAUTHENTICATED, "The user's rights have changed. Connect again.");
     }
   }
 
@@ -157,7 +189,11 @@ public final class Users {
           List<User> users = new ArrayList<>(list());
           edit.accept(users);
           Files.deleteIfExists(draft);
-          PrivateFiles.createIfAbsent(draft, Json.write(new Stored(VERSION, users)));
+          int version =
+              users.stream().anyMatch(user -> user.tables() != null)
+                  ? VERSION
+                  : VERSION_WITHOUT_TABLES;
+          PrivateFiles.createIfAbsent(draft, Json.write(new Stored(version, users)));
           Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
           try (FileChannel entries = FileChannel.open(file.getParent())) {
             entries.force(true);

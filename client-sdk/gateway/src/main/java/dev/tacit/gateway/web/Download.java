@@ -31,14 +31,17 @@ record Download(Call call, Actions actions, String table) {
           call.caller(),
           Actions.Action.EXPORT,
           Actions.subject(table),
-          client -> client.exportCsv(table, out));
+          client -> {
+            call.caller().user().rights().requireWrite(table);
+            return client.exportCsv(table, out);
+          });
     } catch (TacitException e) {
       if (response.isCommitted()) {
         ClosedConnections.abort(call.request());
       } else {
         response.resetBuffer();
         response.setCharacterEncoding((String) null);
-        Reply.problem(e).send(response);
+        Reply.problem(e, call.request()).send(response);
       }
     }
   }

@@ -20,8 +20,9 @@ final class GatewayServlet extends HttpServlet {
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self';"
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-          + " require-trusted-types-for 'script'";
-  private static final Pattern ASSET = Pattern.compile("/([a-z]+\\.(html|js|css|svg))");
+          + " require-trusted-types-for 'script'; trusted-types default";
+  private static final Pattern ASSET =
+      Pattern.compile("/((?:lib/)?[a-z_-]+(?:\\.umd\\.min)?\\.(html|js|css|svg))");
   private static final Map<String, String> TYPES =
       Map.of(
           "html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
@@ -47,7 +48,7 @@ final class GatewayServlet extends HttpServlet {
     try {
       reply = answer(request);
     } catch (RuntimeException | Error e) {
-      reply = Reply.problem(Failures.of(e));
+      reply = Reply.problem(Failures.of(e), request);
     }
     reply.send(response);
   }
@@ -60,6 +61,12 @@ final class GatewayServlet extends HttpServlet {
       return Reply.json(200, Map.of("status", "UP"));
     }
     origins.check(request);
+    if (get && path.equals("/v1/openapi")) {
+      return new Reply(
+          200,
+          "application/json",
+          Resources.toByteArray(Resources.getResource(GatewayServlet.class, "openapi.json")));
+    }
     Matcher asset = ASSET.matcher(path.equals("/") ? "/index.html" : path);
     URL file =
         get && asset.matches()

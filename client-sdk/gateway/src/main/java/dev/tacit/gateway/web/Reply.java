@@ -2,17 +2,15 @@ package dev.tacit.gateway.web;
 
 import com.google.common.base.CharMatcher;
 import dev.tacit.protocol.error.ErrorCode;
-import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.wire.Json;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 
 /** A response. */
 final class Reply {
-  private static final SettingNames SETTINGS =
-      new SettingNames("maxRows", "\"maxRead\": %s", "\"stream\": true in a POST to /v1/sql");
 
   private final int status;
   private final String type;
@@ -20,9 +18,10 @@ final class Reply {
 
   /** As RFC 9457 has it, with the code that every part of Tacit uses. */
   record Problem(int status, ErrorCode code, String sqlState, String detail) {
-    static Problem of(TacitException failure) {
+    static Problem of(TacitException failure, HttpServletRequest request) {
       ErrorCode code = failure.code();
-      return new Problem(code.httpStatus(), code, code.sqlState(), failure.message(SETTINGS));
+      return new Problem(
+          code.httpStatus(), code, code.sqlState(), failure.message(Wording.of(request)));
     }
   }
 
@@ -68,9 +67,11 @@ final class Reply {
     return new Reply(status, "application/json", Json.write(value));
   }
 
-  static Reply problem(TacitException failure) {
+  static Reply problem(TacitException failure, HttpServletRequest request) {
     return new Reply(
-        failure.code().httpStatus(), "application/problem+json", Json.write(Problem.of(failure)));
+        failure.code().httpStatus(),
+        "application/problem+json",
+        Json.write(Problem.of(failure, request)));
   }
 
   void send(HttpServletResponse response) throws IOException {

@@ -1,23 +1,25 @@
 package dev.tacit.gateway.web;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import dev.tacit.gateway.user.Actions;
+import dev.tacit.gateway.user.Awaited;
+import dev.tacit.gateway.user.Preferences;
 import dev.tacit.gateway.user.RunningStatement;
 import dev.tacit.gateway.user.User;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.table.Column;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sdk.Explanation;
-import dev.tacit.sdk.LoadResult;
+import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
+import dev.tacit.sql.change.Alteration;
+import dev.tacit.sql.change.Change;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The gateway's REST routes. */
 final class Routes {
@@ -25,32 +27,23 @@ final class Routes {
       Pattern.compile("(GET|DELETE) /v1/statements/([^/]+)(/result)?");
   private static final Pattern UPLOAD = Pattern.compile("PUT /v1/tables/(.+)");
   private static final Pattern EXPORT = Pattern.compile("GET /v1/tables/([^/]+)/export");
-  private static final int KEPT_PER_USER = 32;
+
   private static final int LONGEST_WAIT_MILLIS = 30_000;
 
   private final Actions actions;
-  private final Map<User, Cache<String, RunningStatement>> statements =
-      CacheBuilder.newBuilder()
-          .expireAfterAccess(Duration.ofMinutes(10))
-          .<User, Cache<String, RunningStatement>>build()
-          .asMap();
+  private final Statements statements = new Statements();
 
-  private record State(String id, boolean done, double progress) {}
-
-  private record Table(String name, String kind, long rows, List<Field> columns) {}
-
-  private record Field(String name, String type, boolean nullable) {
-    static Field of(Column column) {
-      return new Field(column.name(), column.type().toString(), column.nullable());
+  private record State(String id, boolean done, double progress) {
+    static State of(String id, Awaited work) {
+      return new State(id, work.await(0), work.progress());
     }
   }
 
-  private record Loaded(
-      long rows,
-      List<Field> columns,
-      boolean applied,
-      List<String> notes,
-      List<String> abilities) {}
+  private record Table(
+      String name, String kind, long rows, List<Field> columns, boolean writable) {}
+
+  /** {@code removes} has the tables and columns whose rows or values a statement discards. */
+  private record Outline(StatementKind kind, List<String> removes) {}
 
   Routes(Actions actions) {
     this.actions = actions;
@@ -66,31 +59,29 @@ final class Routes {
       call.only("format", "csv", "csv");
       return new Download(call, actions, export.group(1)).reply();
     } else if (upload.matches()) {
-      Upload file = new Upload(call, upload.group(1));
-      LoadResult result = file.load(actions);
-      return Reply.json(
-          200,
-          new Loaded(
-              result.rows(),
-              fields(result.columns()),
-              result.applied(),
-              result.notes(),
-              file.abilities()));
+      return load(call, new Upload(call, upload.group(1)));
     }
     User user = call.caller().user();
     return switch (route) {
       case "POST /v1/sql" -> sql(call);
       case "POST /v1/statements" -> {
         String id =
-            call.only("id", "[\\w-]{1,64}", "LETTERS")
-                .orElseGet(() -> UUID.randomUUID().toString());
+            call.only("id", Statements.ID, "LETTERS").orElseGet(() -> UUID.randomUUID().toString());
         SqlRequest request = SqlRequest.read(call);
         if (request.streams()) {
           throw Call.refusal("A stream is not kept for later. POST it to /v1/sql.");
         }
-        RunningStatement running =
-            keptFor(user).asMap().computeIfAbsent(id, absent -> start(call, request));
-        yield Reply.json(202, new State(id, running.await(0), running.progress()));
+        yield Reply.json(202, State.of(id, statements.start(user, id, () -> start(call, request))));
+      }
+      case "POST /v1/outline" -> {
+        SqlRequest request = SqlRequest.read(call);
+        yield Reply.json(
+            200,
+            new Outline(
+                StatementKind.of(request.sql()),
+                Change.parse(request.sql(), request.parameters()).stream()
+                    .flatMap(Routes::removed)
+                    .toList()));
       }
       case "POST /v1/explain" -> Reply.json(200, explain(call));
       case "GET /v1/tables" -> Reply.json(200, Map.of("tables", tables(call)));
@@ -102,8 +93,45 @@ final class Routes {
     };
   }
 
+  private Reply load(Call call, Upload upload) {
+    User user = call.caller().user();
+    upload
+        .id()
+        .ifPresent(
+            id -> {
+              if (!statements.start(user, id, () -> upload).equals(upload)) {
+                throw Call.refusal("That id is in use. Give another.");
+              }
+            });
+    try {
+      return Reply.json(200, upload.load(actions));
+    } finally {
+      upload.id().ifPresent(id -> statements.forget(user, id));
+    }
+  }
+
+  private static Stream<String> removed(Change change) {
+    if (change instanceof Change.Drop drop) {
+      return drop.tables().stream();
+    } else if (change instanceof Change.Truncate truncate) {
+      return truncate.tables().stream().map(table -> "all rows of " + table);
+    } else if (change instanceof Alteration.DropColumn drop) {
+      return Stream.of("the column " + drop.column() + " of " + drop.table());
+    }
+    return change instanceof Change.Several several
+        ? several.parts().stream().flatMap(Routes::removed)
+        : Stream.empty();
+  }
+
   private RunningStatement start(Call call, SqlRequest request) {
-    return actions.start(call.caller(), request.sql(), request.parameters(), request.preferences());
+    Preferences given = request.preferences();
+    return actions.start(
+        call.caller(),
+        request.sql(),
+        request.parameters(),
+        actions.needsNoCap(call.caller(), request.sql(), given)
+            ? given.withMaxRows(Limits.ROWS)
+            : given);
   }
 
   private Reply sql(Call call) throws IOException {
@@ -124,31 +152,19 @@ final class Routes {
 
   private Reply statement(Call call, Matcher route) {
     String id = route.group(2);
-    RunningStatement running = keptFor(call.caller().user()).getIfPresent(id);
-    if (running == null) {
-      throw new TacitException(
-          ErrorCode.NOT_FOUND, "There is no such statement, or it is kept no more. Run it again.");
-    }
+    Awaited running = statements.find(call.caller().user(), id);
     if (route.group(1).equals("DELETE")) {
       running.cancel();
     } else if (route.group(3) != null) {
-      return Answers.whole(Answers.form(call), running);
+      if (running instanceof RunningStatement statement) {
+        return Answers.whole(Answers.form(call), statement);
+      }
+      throw Call.refusal("That is a load. Its result is the reply to its own request.");
     } else {
       int wait = Integer.parseInt(call.only("wait", "\\d{1,9}", "MILLISECONDS").orElse("0"));
       running.await(Math.min(wait, LONGEST_WAIT_MILLIS));
     }
-    return Reply.json(200, new State(id, running.await(0), running.progress()));
-  }
-
-  private Cache<String, RunningStatement> keptFor(User user) {
-    return statements.computeIfAbsent(
-        user,
-        absent ->
-            CacheBuilder.newBuilder()
-                .concurrencyLevel(1)
-                .maximumSize(KEPT_PER_USER)
-                .expireAfterAccess(Duration.ofMinutes(10))
-                .build());
+    return Reply.json(200, State.of(id, running));
   }
 
   private Explanation explain(Call call) throws IOException {
@@ -175,11 +191,8 @@ final class Routes {
                     table.name(),
                     table.view() ? "view" : table.encryption() == null ? "public" : "encrypted",
                     table.rows(),
-                    fields(table.columns())))
+                    Field.of(table.columns()),
+                    call.caller().user().rights().writes(table.name())))
         .toList();
-  }
-
-  private static List<Field> fields(List<Column> columns) {
-    return columns.stream().map(Field::of).toList();
   }
 }

@@ -68,7 +68,8 @@ record StreamedAnswer(Call call, Answers.Form form, StreamedQuery query) {
                   + "}");
       out.flush();
     } catch (RuntimeException | OutOfMemoryError e) {
-      out.print(csv ? "" : "],\"error\":" + json(Reply.Problem.of(Failures.of(e))) + "}");
+      out.print(
+          csv ? "" : "],\"error\":" + json(Reply.Problem.of(Failures.of(e), call.request())) + "}");
       out.flush();
       ClosedConnections.abort(call.request());
     }

@@ -7,7 +7,7 @@ CREATE TABLE own_session (user_name TEXT, database TEXT, pid INT, writer BOOLEAN
 CREATE TABLE own_settings (name TEXT, setting TEXT);
 CREATE TABLE own_tables (
   oid BIGINT, schema_oid BIGINT, schema TEXT, name TEXT, kind TEXT, encrypted BOOLEAN, row_count BIGINT,
-  comment TEXT, query TEXT);
+  comment TEXT, query TEXT, writable BOOLEAN);
 CREATE TABLE own_columns (
   table_oid BIGINT, place SMALLINT, name TEXT, type_oid BIGINT, modifier INT, nullable BOOLEAN,
   default_value TEXT, identity TEXT, comment TEXT, start BIGINT, step BIGINT);
@@ -253,10 +253,10 @@ CREATE MACRO tacit_pg_function_is_visible(object_id) AS true;
 CREATE MACRO tacit_pg_collation_is_visible(object_id) AS true;
 CREATE MACRO tacit_pg_has_role(role, privilege, more := '') AS true;
 
--- Every user reads every table, and a writer changes the encrypted ones.
+-- A user reads each table that is listed. SQL changes only encrypted ones.
 CREATE MACRO own_reads(privilege) AS regexp_matches(privilege, '(?i)select|usage|connect');
 CREATE MACRO own_may(relation, privilege) AS
-  (SELECT map(list(oid), list([true, encrypted AND writer AND kind = 'r'])) FROM own_tables, own_session)[
+  (SELECT map(list(oid), list([true, encrypted AND writable AND kind = 'r'])) FROM own_tables)[
     own_found(tacit_to_regclass(relation), relation)][IF(own_reads(privilege), 1, 2)];
 CREATE MACRO tacit_has_table_privilege
   (relation, privilege) AS own_may(relation, privilege), (role, relation, privilege) AS own_may(relation, privilege);

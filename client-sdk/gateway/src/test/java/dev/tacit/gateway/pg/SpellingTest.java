@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tacit.sql.parse.SqlText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -84,7 +85,7 @@ SELECT a FROM t WHERE b = $1 | true
 SELECT a FROM t WHERE b IS TRUE | true
 """)
   void onlyStructurePassesForNoConstant(String sql, boolean has) {
-    assertThat(PgSql.of(sql).hasConstants()).isEqualTo(has);
+    assertThat(SqlText.hasConstants(PgSql.of(sql).text)).isEqualTo(has);
   }
 
   @Test

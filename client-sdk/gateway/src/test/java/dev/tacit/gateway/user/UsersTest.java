@@ -3,10 +3,12 @@ package dev.tacit.gateway.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tacit.sdk.query.TableRights;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,12 +33,25 @@ class UsersTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "{}", "{\"version\":2,\"users\":[]}", "{\"version\":1,\"users\":[null]}"})
+      strings = {"", "{}", "{\"version\":3,\"users\":[]}", "{\"version\":1,\"users\":[null]}"})
   void aFileThatCannotBeReadAdmitsNobodyAndIsKept(String content) throws IOException {
     Path file = Files.writeString(directory.resolve("users.json"), content);
     assertThatThrownBy(() -> new Users(file).authenticate("")).hasMessageContaining("--users");
     assertThatThrownBy(() -> new Users(file).add("a", false)).hasMessageContaining("--users");
     assertThat(file).hasContent(content);
+  }
+
+  @Test
+  void onlyAFileWithRightsOnTablesIsClosedToARelease() throws IOException {
+    Path file = directory.resolve("users.json");
+    Users users = new Users(file);
+    String token = users.add("clerk", false, new User.Tables(List.of("a"), List.of("b")));
+    assertThat(file).content().contains("\"version\":2");
+    assertThat(users.authenticate(token).rights())
+        .isEqualTo(new TableRights(List.of("a", "b"), List.of("b")));
+    users.setRights("clerk", true, null);
+    assertThat(file).content().contains("\"version\":1").doesNotContain("tables");
+    assertThat(users.authenticate(token).rights()).isEqualTo(TableRights.ALL);
   }
 
   @Test

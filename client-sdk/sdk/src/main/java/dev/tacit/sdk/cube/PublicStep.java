@@ -76,8 +76,7 @@ public record PublicStep(
     Explained explained = backend.plan(request.explained(), activity).explained();
     if (explained == null) {
       throw new TacitException(
-          ErrorCode.UNSUPPORTED,
-          "This service does not explain its plans. Upgrade it, or leave out --plan.");
+          ErrorCode.UNSUPPORTED, "This service does not explain its plans. Upgrade it.");
     }
     return explained;
   }

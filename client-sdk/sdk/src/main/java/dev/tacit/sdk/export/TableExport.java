@@ -58,7 +58,7 @@ public final class TableExport {
         throw new TacitException(
             ErrorCode.UNSUPPORTED,
             name
-                + " is a view that stores no rows. Query it with --stream, or export a table made"
+                + " is a view that stores no rows. Query it in pages, or export a table made"
                 + " of it by CREATE TABLE AS.");
       } else {
         if (snapshot.hasLogsUnder(table) || !vault.isCurrent(table, snapshot, vault, activity)) {

@@ -23,6 +23,7 @@ import dev.tacit.sdk.trust.Pins;
 import dev.tacit.sdk.vault.Scratch;
 import dev.tacit.sdk.vault.TableSource;
 import dev.tacit.sql.algebra.Secret;
+import dev.tacit.sql.change.Change;
 import dev.tacit.sql.change.Signature;
 import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.sql.parse.SqlText;
@@ -69,6 +70,8 @@ public final class QueryRunner {
   /** Null outside a transaction. */
   private final TableSource.@Nullable Fixed fixed;
 
+  public final TableRights rights;
+
   /** It makes its requests, and the supplier does what comes after the last. */
   private interface Work<T> {
     Supplier<T> apply(Query query, List<StepRun> steps, List<Secret> secrets);
@@ -94,14 +97,16 @@ public final class QueryRunner {
             .build();
     this.catalogs = new Catalogs(backend);
     this.fixed = null;
+    this.rights = TableRights.ALL;
   }
 
-  private QueryRunner(QueryRunner shared, TableSource.Fixed tables) {
+  private QueryRunner(QueryRunner shared, TableSource.@Nullable Fixed tables, TableRights rights) {
+    this.rights = rights;
     this.optimizer = shared.optimizer;
     this.pins = shared.pins;
     this.halts = shared.halts;
     this.models = shared.models;
-    this.scans = shared.scans.within(tables);
+    this.scans = tables == null ? shared.scans : shared.scans.within(tables);
     this.backend = shared.backend;
     this.plans = shared.plans;
     this.catalogs = shared.catalogs;
@@ -110,7 +115,11 @@ public final class QueryRunner {
 
   /** This runner on the tables of a transaction. */
   public QueryRunner within(TableSource.Fixed tables) {
-    return new QueryRunner(this, tables);
+    return new QueryRunner(this, tables, rights);
+  }
+
+  public QueryRunner with(TableRights limited) {
+    return new QueryRunner(this, fixed, limited);
   }
 
   /** Makes the next statement read the catalog again. */
@@ -140,6 +149,7 @@ public final class QueryRunner {
   }
 
   private Parsed expanded(Parsed query, Snapshot tables, Activity activity) {
+    rights.require(query, tables);
     return tables.tables().stream().anyMatch(table -> table.view() || table.virtual())
         ? scans.expanded(query, tables, activity)
         : query;
@@ -327,6 +337,9 @@ public final class QueryRunner {
     SqlLimit.CHARACTERS.require(sql.length());
     List<@Nullable Object> arguments = new ArrayList<>(samples);
     arguments.addAll(Collections.nCopies(Math.max(0, SqlText.marks(sql) - samples.size()), null));
+    if (!rights.equals(TableRights.ALL)) {
+      Change.parse(sql, arguments).ifPresent(rights::require);
+    }
     Signature signature = signature(sql, arguments);
     List<@Nullable DataType> parameters = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {

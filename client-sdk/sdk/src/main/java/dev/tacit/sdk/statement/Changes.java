@@ -85,6 +85,7 @@ public record Changes(QueryRunner runner, PathOptions options) {
                 },
                 options,
                 work.activity);
+    tables.forEach(table -> runner.rights.requireWrite(table.name()));
     int width = answer.columns().size() - tables.size();
     for (int i = 0; i < tables.size(); i++) {
       int column = width + i;

@@ -41,7 +41,7 @@ final class LoggedChange {
     this.slots = slots;
     this.outcome = outcome;
     this.integrity = scope.work().integrity(table, columns);
-    this.lookups = new KeyLookups(scope, Math.max(slots.added(), slots.removed()));
+    this.lookups = new KeyLookups(scope.unlimited(), Math.max(slots.added(), slots.removed()));
     this.limits = new ValueLimits(table);
   }
 

@@ -8,6 +8,7 @@ import dev.tacit.protocol.table.Column;
 import dev.tacit.sdk.change.Workspace;
 import dev.tacit.sdk.query.Answer;
 import dev.tacit.sdk.query.QueryRunner;
+import dev.tacit.sdk.query.TableRights;
 import dev.tacit.sql.resolve.NumberedRows;
 import dev.tacit.sql.resolve.Parsed;
 import java.math.BigDecimal;
@@ -20,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 record Scope(Workspace work, QueryRunner runner, PathOptions options) {
   private QueryRunner queries() {
     return runner.within(work.transaction.state());
+  }
+
+  /** For the queries that keep constraints, which reach tables that the user may not. */
+  Scope unlimited() {
+    return new Scope(work, runner.with(TableRights.ALL), options);
   }
 
   Parsed expanded(Parsed query) {

@@ -11,6 +11,7 @@ import dev.tacit.sdk.change.Workspace;
 import dev.tacit.sdk.change.WriterGroups;
 import dev.tacit.sdk.query.Answer;
 import dev.tacit.sdk.query.QueryRunner;
+import dev.tacit.sdk.query.TableRights;
 import dev.tacit.sdk.transaction.Transaction;
 import dev.tacit.sdk.transaction.TransactionState;
 import dev.tacit.sdk.vault.Vault;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Runs the statements of one session that write, each in the session's transaction or in one of its
@@ -48,6 +50,10 @@ public final class SessionWriter {
     this.transaction = new SessionTransaction(vault);
   }
 
+  public TableRights rights() {
+    return runner.rights;
+  }
+
   private boolean inTransaction() {
     return transaction.status() != SessionTransaction.Status.NONE;
   }
@@ -58,6 +64,7 @@ public final class SessionWriter {
       PathOptions options,
       ChangeProgress progress,
       Activity activity) {
+    parts.forEach(runner.rights::require);
     Changes changes = new Changes(runner, options);
     ZoneId zone = SessionZone.current();
     Function<Workspace, List<Changed>> all =
@@ -136,13 +143,17 @@ public final class SessionWriter {
 
   /** With the live rows of each encrypted table that opens. */
   public List<TableInfo> tables(Activity activity) {
-    return read(state -> state.list(activity), activity);
+    return read(state -> readable(state, activity).toList(), activity);
+  }
+
+  private Stream<TableInfo> readable(TransactionState state, Activity activity) {
+    return state.list(activity).stream().filter(table -> runner.rights.reads(table.name()));
   }
 
   public List<TableDefinition> definitions(Activity activity) {
     return read(
         state ->
-            state.list(activity).stream()
+            readable(state, activity)
                 .map(table -> TableDefinition.of(table, state, activity))
                 .toList(),
         activity);

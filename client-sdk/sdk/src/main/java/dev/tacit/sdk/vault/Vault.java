@@ -280,8 +280,8 @@ public final class Vault implements TableSource {
           ErrorCode.UNSUPPORTED,
           "Table "
               + table.name()
-              + " is public, and only an encrypted table can be changed this way. Use `tacit load"
-              + " --public` with --append or --replace.");
+              + " is public, and only an encrypted table can be changed this way. Load a file into"
+              + " it, with --append or --replace.");
     }
     return keys.of(table.name(), table.encryption());
   }

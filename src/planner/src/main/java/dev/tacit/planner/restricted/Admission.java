@@ -36,7 +36,7 @@ final class Admission {
         > 1) {
       throw refusal(
           "one step of the query reads it twice, or with another such table. Aggregate each in a"
-              + " query of its own, or ask for the other with --rows.");
+              + " query of its own, or ask for a grant of the other's rows.");
     } else if (text.length() > MAX_CHARACTERS) {
       throw refusal(
           "a template on it has up to " + MAX_CHARACTERS + " characters. Shorten the query.");

@@ -153,7 +153,7 @@ final class Clamps {
           .restriction(
               "nothing bounds the value that is computed from "
                   + Admission.columns(value)
-                  + ". Sum the column itself, and have the provider give its --bounds.");
+                  + ". Sum the column itself, and have the provider give its bounds.");
     }
     BigDecimal most = BigDecimal.ONE.movePointRight(value.type().integerDigits());
     return new Clamped(value, new RowProtection.Bounds(most.negate(), most));

@@ -24,15 +24,18 @@ public record SettingOffer(Kind kind, @Nullable Long value) implements Serializa
     PREPARE
   }
 
-  String words(SettingNames names) {
+  /** Null where the interface has no such setting. */
+  @Nullable String words(SettingNames names) {
     return switch (kind) {
       case RAISE_ROW_CAP -> "raise " + names.rowCap();
       case RAISE_READ_LIMIT ->
           "let the client read the columns, with " + names.setReadLimit().formatted(value);
-      case PREPARE -> "build its cubes once, with `tacit prepare`, `--max-read 0` and the same SQL";
+      case PREPARE -> "build its cubes once, with `tacit prepare --max-read 0` and the same SQL";
       case LOWER_ROW_CAP -> "lower " + names.rowCap();
       case STREAM ->
-          "read the rows in pages, whose number the service sees, with " + names.stream();
+          names.stream() == null
+              ? null
+              : "read the rows in pages, whose number the service sees, with " + names.stream();
     };
   }
 }

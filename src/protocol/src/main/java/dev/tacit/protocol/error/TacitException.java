@@ -2,6 +2,7 @@ package dev.tacit.protocol.error;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A refusal or failure. The message gives the cause and a remedy, and never holds a secret. */
@@ -63,15 +64,15 @@ public final class TacitException extends RuntimeException {
 
   /** The message in the words of an interface. */
   public String message(SettingNames names) {
-    String text = withoutOffers();
+    String text = names.flags().reword(withoutOffers());
     String words =
         offers().stream()
-            .map(offer -> offer.words(names))
+            .flatMap(offer -> Stream.ofNullable(offer.words(names)))
             .distinct()
             .collect(Collectors.joining(", or "));
     // A statement to run stays last, where it is easy to copy.
     int statement = text.indexOf(" Run: ");
-    return offers.length == 0
+    return words.isEmpty()
         ? text
         : statement < 0
             ? text + " Or " + words + "."

@@ -158,7 +158,7 @@ public record TableInfo(
         ErrorCode.UNKNOWN_TABLE,
         "There is no table "
             + name
-            + ". Make it with CREATE TABLE, or `tacit load` without --append.");
+            + ". Make it with CREATE TABLE, or load a file as a new table.");
   }
 
   public void requirePublic() {

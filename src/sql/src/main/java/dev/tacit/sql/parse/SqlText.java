@@ -1,5 +1,6 @@
 package dev.tacit.sql.parse;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -117,6 +118,31 @@ public final class SqlText {
       }
       depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
       before = token.text;
+    }
+    return false;
+  }
+
+  /** The NULL of IS NULL is none, and nor is an output's number in GROUP BY or ORDER BY. */
+  public static boolean hasConstants(String sql) {
+    List<Token> tokens = tokens(sql).toList();
+    boolean inPlaces = false;
+    for (int i = 1; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      boolean place =
+          inPlaces
+              && token.text().matches("\\d+")
+              && (i + 1 == tokens.size()
+                  || tokens
+                      .get(i + 1)
+                      .is(",", ")", ";", "ASC", "DESC", "NULLS", "ORDER", "HAVING"));
+      boolean tested =
+          token.is("NULL")
+              && (tokens.get(i - 1).is("IS")
+                  || (i > 1 && tokens.get(i - 2).is("IS") && tokens.get(i - 1).is("NOT")));
+      if (!place && !tested && (token.constant() || token.is("TRUE", "FALSE", "NULL", "?"))) {
+        return true;
+      }
+      inPlaces = token.is("BY") || (inPlaces && (place || token.is(",", "ASC", "DESC")));
     }
     return false;
   }

@@ -1,28 +1,41 @@
 import { call, reason, token } from "./api.js";
-import { find, part } from "./dom.js";
-import { cancel, run } from "./editor.js";
-import { chooseFile, showTables, upload } from "./tables.js";
+import { find, part, showView } from "./dom.js";
+import { restoreDraft } from "./editor.js";
+import { clearHistory, showHistory } from "./history.js";
+import { cancel, resume, run } from "./statement.js";
+import { forget, isOwner } from "./store.js";
+import { setWriter, showTables } from "./tables.js";
+import { load } from "./upload.js";
 
-/** @param {string} message */
-function askForToken(message) {
-  token.forget();
-  part("workspace").hidden = part("sign-out").hidden = true;
-  part("sign-in").hidden = false;
-  part("user").textContent = "";
-  part("sign-in-error").textContent = message;
-  part("token").focus();
+const REFUSAL = "tacit-refusal";
+const otherTabs = new BroadcastChannel("tacit-sign-out");
+
+/**
+ * It loads the page again, so that the next user finds nothing of the last one's there.
+ *
+ * @param {string} message
+ */
+async function signOut(message) {
+  otherTabs.postMessage(await forget());
+  if (message) {
+    sessionStorage.setItem(REFUSAL, message);
+  }
+  location.reload();
 }
 
 async function enter() {
+  part("outage").hidden = true;
   try {
     const user = await call("GET", "user");
-    part("user").textContent = `${user.name} (${user.writer ? "writer" : "reader"})`;
-    part("upload").hidden = !user.writer;
+    part("user").textContent = user.name;
+    setWriter(user.writer);
     part("workspace").hidden = part("sign-out").hidden = false;
-    part("sign-in").hidden = true;
-    await showTables();
+    await Promise.all([restoreDraft(), showHistory()]);
+    await Promise.all([showTables(), resume()]);
   } catch (failure) {
-    askForToken(reason(failure));
+    part("outage-cause").textContent = reason(failure);
+    part("outage").hidden = failure instanceof Error && failure.cause === "UNAUTHENTICATED";
+    part("sign-out").hidden = false;
   }
 }
 
@@ -39,26 +52,24 @@ function onSubmit(form, action) {
 
 onSubmit("sign-in", () => {
   token.set(find("token", HTMLInputElement).value.trim());
-  // The next user must find nothing of the last one's on the page.
   location.reload();
 });
 onSubmit("editor", run);
-onSubmit("upload", upload);
+onSubmit("upload", load);
 part("cancel").onclick = cancel;
-part("file").onchange = chooseFile;
-part("sign-out").onclick = () => {
-  token.forget();
-  location.reload();
-};
-part("sql").onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    find("editor", HTMLFormElement).requestSubmit();
-  }
-};
-addEventListener("refused", (event) => askForToken(event instanceof CustomEvent ? event.detail : ""));
+part("retry").onclick = enter;
+part("clear-history").onclick = clearHistory;
+part("to-query").onclick = () => showView("query");
+part("to-upload").onclick = () => showView("upload");
+part("sign-out").onclick = () => signOut("");
+addEventListener("refused", (event) => token.get() && signOut(event instanceof CustomEvent ? event.detail : ""));
+otherTabs.onmessage = async ({ data }) => (await isOwner(data)) && signOut("");
 
 if (token.get()) {
   await enter();
 } else {
-  askForToken("");
+  part("sign-in-error").textContent = sessionStorage.getItem(REFUSAL);
+  sessionStorage.removeItem(REFUSAL);
+  part("sign-in").hidden = false;
+  part("token").focus();
 }

@@ -53,3 +53,35 @@ export function size(bytes) {
  * @param {string} noun
  */
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * @param {string} text
+ * @param {() => unknown} action
+ */
+export function button(text, action) {
+  return Object.assign(document.createElement("button"), { type: "button", textContent: text, onclick: action });
+}
+
+/**
+ * Whether the user agrees to lose something.
+ *
+ * @param {string} question
+ * @param {string} verb
+ * @returns {Promise<boolean>}
+ */
+export function agrees(question, verb) {
+  const dialog = find("question", HTMLDialogElement);
+  part("question-text").textContent = `${question} That cannot be undone.`;
+  part("agree").textContent = verb;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((answer) => (dialog.onclose = () => answer(dialog.returnValue === "yes")));
+}
+
+/** @param {"query" | "upload"} view */
+export function showView(view) {
+  for (const one of ["query", "upload"]) {
+    part(one).hidden = one !== view;
+    part(`to-${one}`).ariaPressed = String(one === view);
+  }
+}

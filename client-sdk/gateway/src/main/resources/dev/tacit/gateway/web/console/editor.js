@@ -1,147 +1,102 @@
-import { chart, spreadsheet, table } from "./answer.js";
-import { NoReply, call, reason } from "./api.js";
-import { count, find, part, size } from "./dom.js";
-import { drawing, templates } from "./plan.js";
-import { showTables } from "./tables.js";
+import { find, part, showView } from "./dom.js";
+import { kept } from "./store.js";
 
-/** @import { Answer, Step } from "./api.js" */
+/** @import { Table } from "./api.js" */
+/** @typedef {{sql: string, maxRows: number | null, maxRead: number | null, verify: boolean}} Request */
 
-const PATIENCE_MILLIS = 30_000;
-const RETRY_MILLIS = 500;
+const { ace, trustedTypes } = /** @type {any} */ (globalThis);
 
-/** @type {AbortController | undefined} */
-let running;
+// Ace empties its elements by assigning to innerHTML. No other markup passes.
+trustedTypes?.createPolicy("default", { createHTML: (/** @type {string} */ text) => (text === "" ? text : null) });
+ace.config.set("useStrictCSP", true);
 
-export const cancel = () => running?.abort();
+/** @type {ReturnType<typeof kept<Request>>} */
+const draft = kept(sessionStorage, "draft");
 
-export async function run() {
-  if (running) {
-    return;
-  }
-  running = new AbortController();
-  const [maxRows, maxRead] = ["max-rows", "max-read"].map((id) => find(id, HTMLInputElement).value).map((text) => (text ? Number(text) : null));
-  const request = { sql: find("sql", HTMLTextAreaElement).value, maxRows, maxRead, verify: find("verify", HTMLInputElement).checked };
-  part("error").textContent = "";
-  part("answer").hidden = part("sides").hidden = true;
-  showBusy(true, "Planning…");
-  let status = "";
-  try {
-    // First, so that no request depends on how the query ends. The run reports any fault in it.
-    const plan = await call("POST", "explain", request, running.signal).catch(() => null);
-    if (running.signal.aborted) {
-      throw new Error("The statement was cancelled.");
-    }
-    if (plan) {
-      showPlan(request.sql, plan.steps);
-    }
-    // A change lists the tables again however it ends, or the service would learn that it failed.
-    const answer = await execute(request, running.signal).finally(() => plan || showTables());
-    const { seconds, rounds, bytesSent, bytesReceived, paths } = answer.stats;
-    const taken = paths.length ? [`Path: ${[...new Set(paths)].join(", ")}.`] : [];
-    const traffic = `${count(rounds, "round")}, ${size(bytesSent)} sent, ${size(bytesReceived)} received.`;
-    const outcome = plan ? count(answer.rows.length, "row") : "Done";
-    status = [`${outcome} in ${seconds.toFixed(2)} s;`, traffic, ...taken, ...answer.notes].join(" ");
-    showAnswer(answer);
-  } catch (failure) {
-    part("error").textContent = reason(failure);
-  } finally {
-    running = undefined;
-    showBusy(false, status);
-  }
+/** @type {{value: string, caption: string, meta: string, table: string, score: number}[]} */
+let names = [];
+
+const editor = ace.edit(part("sql"), {
+  mode: "ace/mode/sql",
+  minLines: 4,
+  maxLines: 20,
+  wrap: true,
+  showGutter: false,
+  showPrintMargin: false,
+  highlightActiveLine: false,
+  enableKeyboardAccessibility: true,
+  enableBasicAutocompletion: true,
+  enableLiveAutocompletion: true,
+  liveAutocompletionThreshold: 2,
+  textInputAriaLabel: "SQL",
+  placeholder: "SELECT city, SUM(amount) FROM sales WHERE sold < '2024-04-01' GROUP BY city",
+});
+editor.renderer.setScrollMargin(6, 6);
+editor.completers = [{ getCompletions: complete }];
+editor.commands.addCommand({ name: "run", bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter" }, exec: submit });
+// Tab takes the first completion. Enter starts a new line, unless the user has picked one.
+ace.require("ace/autocomplete").Autocomplete.prototype.commands.Tab = () => {
+  const { popup } = editor.completer;
+  return editor.completer.insertMatch(popup.getData(Math.max(0, popup.getRow())));
+};
+editor.commands.on("afterExec", () => editor.completer && (editor.completer.autoSelect = false));
+editor.on("change", () => draft.set(request()));
+part("editor").onchange = () => draft.set(request());
+
+function submit() {
+  find("editor", HTMLFormElement).requestSubmit();
 }
 
 /**
- * @param {object} request
- * @param {AbortSignal} cancelled
- * @returns {Promise<Answer>}
- */
-async function execute(request, cancelled) {
-  part("status").textContent = "Running…";
-  // The id is ours, so that a lost reply can be asked for, and a request that the browser repeats runs once.
-  const id = crypto.randomUUID();
-  await call("POST", `statements?id=${id}`, request).catch((failure) => {
-    if (!(failure instanceof NoReply)) {
-      throw failure;
-    }
-  });
-  const path = `statements/${id}`;
-  const poll = () => (cancelled.aborted ? call("DELETE", path) : call("GET", `${path}?wait=250`));
-  for (let done = false; !done; ) {
-    const state = await insist(poll, cancelled).catch((failure) => {
-      throw outcomeUnknown(failure);
-    });
-    done = state.done;
-    if (state.progress > 0) {
-      find("progress", HTMLProgressElement).value = state.progress;
-    }
-  }
-  return insist(() => call("GET", `${path}/result`), cancelled).catch((failure) => {
-    throw failure instanceof NoReply ? outcomeUnknown(failure) : failure;
-  });
-}
-
-/**
- * Repeats a request until the gateway replies, patience ends or the user cancels.
+ * The columns of the tables that the statement names come first.
  *
- * @param {() => Promise<any>} ask
- * @param {AbortSignal} cancelled
+ * @param {unknown} _editor
+ * @param {any} session
+ * @param {{row: number, column: number}} place
+ * @param {string} prefix
+ * @param {(failure: null, completions: object[]) => void} give
  */
-async function insist(ask, cancelled) {
-  const deadline = Date.now() + PATIENCE_MILLIS;
-  for (;;) {
-    try {
-      const reply = await ask();
-      part("status").textContent = "Running…";
-      return reply;
-    } catch (failure) {
-      if (!(failure instanceof NoReply) || cancelled.aborted || Date.now() > deadline) {
-        throw failure;
-      }
-    }
-    part("status").textContent = "Reconnecting…";
-    await new Promise((resume) => setTimeout(resume, RETRY_MILLIS));
-  }
+function complete(_editor, session, place, prefix, give) {
+  const text = editor.getValue().toLowerCase();
+  const keywords = session.getMode().getCompletions().map((/** @type {{value: string}} */ { value }) => ({ value: value.toUpperCase(), meta: "keyword" }));
+  const all = [...names.map((name) => ({ ...name, score: text.includes(name.table) ? 2 : 1 })), ...keywords];
+  const inText = /string|comment/.test(session.getTokenAt(place.row, place.column)?.type ?? "");
+  give(null, inText ? [] : all.filter((one) => (one.caption ?? one.value).toLowerCase().startsWith(prefix.toLowerCase())));
 }
 
-/** @param {unknown} failure */
-function outcomeUnknown(failure) {
-  const forgotten = failure instanceof Error && failure.cause === "NOT_FOUND";
-  const cause = forgotten ? "The gateway has no record of the statement." : reason(failure);
-  return new Error(`${cause} A change may have been made, whole; look before you repeat it.`);
+/** @param {string} name */
+export const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
+
+/** @param {Table[]} tables */
+export function completeFrom(tables) {
+  /** @type {(name: string, meta: string, table: string) => typeof names[number]} */
+  const entry = (name, meta, table) => ({ value: /^[a-z_][\w.]*$/i.test(name) ? name : quoted(name), caption: name, meta, table: table.toLowerCase(), score: 0 });
+  names = tables.flatMap((table) => [entry(table.name, "table", table.name), ...table.columns.map(({ name }) => entry(name, table.name, table.name))]);
+}
+
+/** @returns {Request} */
+export function request() {
+  const [maxRows, maxRead] = ["max-rows", "max-read"].map((id) => find(id, HTMLInputElement).value).map((text) => (text ? Number(text) : null));
+  return { sql: editor.getValue(), maxRows, maxRead, verify: find("verify", HTMLInputElement).checked };
 }
 
 /**
- * @param {boolean} busy
- * @param {string} status
- */
-function showBusy(busy, status) {
-  find("run", HTMLButtonElement).disabled = busy;
-  find("cancel", HTMLButtonElement).disabled = part("progress").hidden = !busy;
-  part("progress").removeAttribute("value");
-  part("status").textContent = status;
-}
-
-/**
+ * Undo brings back what was there.
+ *
  * @param {string} sql
- * @param {Step[]} steps
  */
-function showPlan(sql, steps) {
-  part("asked").textContent = sql;
-  part("seen").replaceChildren(...templates(steps));
-  part("plan").replaceChildren(...drawing(steps));
-  part("sides").hidden = false;
+export function edit(sql) {
+  showView("query");
+  editor.setValue(sql, 1);
+  editor.focus();
 }
 
-/** @param {Answer} answer */
-function showAnswer(answer) {
-  part("rows").replaceChildren(...table(answer));
-  part("chart").replaceChildren(...chart(answer));
-  part("export").onclick = () => {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(spreadsheet(answer));
-    link.download = "answer.csv";
-    link.click();
-    URL.revokeObjectURL(link.href);
-  };
-  part("answer").hidden = false;
+export async function restoreDraft() {
+  const last = await draft.get();
+  if (last) {
+    find("max-rows", HTMLInputElement).value = String(last.maxRows ?? "");
+    find("max-read", HTMLInputElement).value = String(last.maxRead ?? "");
+    find("verify", HTMLInputElement).checked = last.verify;
+    edit(last.sql);
+  }
 }
