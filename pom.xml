@@ -30,6 +30,7 @@
     <module>client-sdk/sdk</module>
     <module>client-sdk/cli</module>
     <module>client-sdk/jdbc</module>
+    <module>client-sdk/spring</module>
     <module>client-sdk/gateway</module>
     <module>src/reference</module>
     <module>src/testkit</module>

@@ -18,6 +18,17 @@
       <groupId>dev.tacit</groupId>
       <artifactId>tacit-sdk</artifactId>
     </dependency>
+    <!-- An application that has one of these finds the driver's plug-in for it. -->
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,6 +1,7 @@
 package dev.tacit.jdbc;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
@@ -55,26 +56,28 @@ final class Catalog extends MetaImpl {
       Pat schema,
       Pat name,
       @Nullable List<String> types) {
-    return list(
+    return amended(
         MetaTable.class,
         () ->
             tables(catalog, schema, name)
-                .map(TableDefinition::table)
-                .map(
-                    table ->
-                        new MetaTable(
-                            null,
-                            null,
-                            table.name(),
-                            table.virtual() ? VIEW : table.view() ? MATERIALIZED : TABLE))
-                .filter(table -> types == null || types.contains(table.tableType))
-                .sorted(Comparator.comparing(table -> table.tableType)));
+                .map(Catalog::table)
+                .filter(table -> types == null || types.contains(table.row.tableType))
+                .sorted(Comparator.comparing(table -> table.row.tableType)));
+  }
+
+  private static Amended<MetaTable> table(TableDefinition definition) {
+    TableInfo table = definition.table();
+    return new Amended<>(
+        new MetaTable(
+            null, null, table.name(), table.virtual() ? VIEW : table.view() ? MATERIALIZED : TABLE),
+        definition.declared().comments().get(""),
+        null);
   }
 
   @Override
   public MetaResultSet getColumns(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat tableName, Pat name) {
-    return list(
+    return amended(
         MetaColumn.class,
         () ->
             tables(catalog, schema, tableName)
@@ -82,7 +85,7 @@ final class Catalog extends MetaImpl {
                     table ->
                         IntStream.range(0, table.table().columns().size())
                             .mapToObj(i -> column(table, i)))
-                .filter(column -> matches(name, column.columnName)));
+                .filter(column -> matches(name, column.row.columnName)));
   }
 
   @Override
@@ -172,28 +175,34 @@ final class Catalog extends MetaImpl {
         || new LikePattern(pattern.s, LikePattern.DEFAULT_ESCAPE, true).matches(name);
   }
 
-  private static MetaColumn column(TableDefinition definition, int index) {
+  private static Amended<MetaColumn> column(TableDefinition definition, int index) {
     TableInfo table = definition.table();
     Column column = table.columns().get(index);
     DataType stored = column.type();
     boolean sized = stored.kind() == Kind.DECIMAL && !stored.freeScale();
     ColumnMetaData.AvaticaType type = JdbcTypes.of(stored);
-    return new MetaColumn(
-        null,
-        null,
-        table.name(),
-        column.name(),
-        type.id,
-        type.name,
-        sized ? stored.precision() : JdbcTypes.precision(stored),
-        sized ? stored.scale() : JdbcTypes.scale(stored),
-        column.type().numeric() ? 10 : null,
-        column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
-        stored.characters() ? Integer.MAX_VALUE : null,
-        index + 1,
-        column.nullable() ? "YES" : "NO",
-        definition.declared().sequences().containsKey(column.name()) ? "YES" : "NO",
-        "NO");
+    MetaColumn row =
+        new MetaColumn(
+            null,
+            null,
+            table.name(),
+            column.name(),
+            type.id,
+            type.name,
+            sized ? stored.precision() : JdbcTypes.precision(stored),
+            sized ? stored.scale() : JdbcTypes.scale(stored),
+            column.type().numeric() ? 10 : null,
+            column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
+            stored.characters() ? Integer.MAX_VALUE : null,
+            index + 1,
+            column.nullable() ? "YES" : "NO",
+            definition.declared().sequences().containsKey(column.name()) ? "YES" : "NO",
+            "NO");
+    String value = definition.declared().defaults().get(column.name());
+    return new Amended<>(
+        row,
+        definition.declared().comments().get(column.name()),
+        value == null ? null : value.strip());
   }
 
   private static MetaTypeInfo type(DataType stored) {
@@ -226,19 +235,37 @@ final class Catalog extends MetaImpl {
     Stream<T> get() throws SQLException;
   }
 
-  /** The public fields of {@code type} are the columns that JDBC prescribes. */
+  /** One of Avatica's rows, with the fields that its constructor does not take. */
+  private record Amended<T>(T row, @Nullable String remarks, @Nullable String columnDef) {}
+
   private <T> MetaResultSet list(Class<T> type, Source<T> source) {
-    List<Object> items;
+    return amended(type, () -> source.get().map(row -> new Amended<>(row, null, null)));
+  }
+
+  /** The public fields of {@code type} are the columns that JDBC prescribes. */
+  private <T> MetaResultSet amended(Class<T> type, Source<Amended<T>> source) {
+    List<Amended<T>> items;
     try {
-      items = List.of(source.get().toArray());
+      items = source.get().toList();
     } catch (SQLException | TacitException e) {
       // Avatica throws the cause.
       throw new IllegalStateException(e instanceof SQLException ? e : Failures.of(e));
     }
-    CursorFactory fields =
-        CursorFactory.record(
-            type, null, Arrays.stream(type.getFields()).map(Field::getName).toList());
-    List<Object> rows = List.copyOf(collect(fields, items, new ArrayList<>()));
+    List<String> names = Arrays.stream(type.getFields()).map(Field::getName).toList();
+    List<List<Object>> cells =
+        collect(
+            CursorFactory.record(type, null, names),
+            Lists.<Amended<T>, Object>transform(items, Amended::row),
+            new ArrayList<>());
+    for (int i = 0; i < items.size(); i++) {
+      if (items.get(i).remarks != null) {
+        cells.get(i).set(names.indexOf("remarks"), items.get(i).remarks);
+      }
+      if (items.get(i).columnDef != null) {
+        cells.get(i).set(names.indexOf("columnDef"), items.get(i).columnDef);
+      }
+    }
+    List<Object> rows = List.copyOf(cells);
     return createResultSet(
         Map.of(), fieldMetaData(type).columns, CursorFactory.LIST, new Frame(0, true, rows));
   }

@@ -1,5 +1,6 @@
 package dev.tacit.jdbc;
 
+import dev.tacit.sdk.TacitClient;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
@@ -30,6 +31,13 @@ public final class Driver implements java.sql.Driver {
     }
     Properties given = Objects.requireNonNullElseGet(info, Properties::new);
     return Avatica.FACTORY.newConnection(Avatica.DRIVER, Avatica.FACTORY, url, given);
+  }
+
+  /** A client of the SDK with the settings of such a connection. The caller closes it. */
+  public static TacitClient client(String url, Properties info) throws SQLException {
+    Settings settings = Settings.of(url, info, System.getenv());
+    TacitClient client = Failures.translating(() -> TacitClient.connect(settings.variables()));
+    return settings.maxRows() == null ? client : client.withMaxRows(settings.maxRows());
   }
 
   @Override

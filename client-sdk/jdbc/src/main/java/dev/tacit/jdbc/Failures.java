@@ -1,6 +1,7 @@
 package dev.tacit.jdbc;
 
 import dev.tacit.protocol.error.ErrorCode;
+import dev.tacit.protocol.error.LoadFlags;
 import dev.tacit.protocol.error.SettingNames;
 import dev.tacit.protocol.error.TacitException;
 import java.sql.SQLDataException;
@@ -33,7 +34,8 @@ final class Failures {
       new SettingNames(
           "the connection's maxRows",
           "the connection's maxRead=%s",
-          "the connection's stream=true");
+          "the connection's stream=true",
+          LoadFlags.IN_COMMAND);
 
   private Failures() {}
 

@@ -64,6 +64,17 @@ final class TacitConnection extends AvaticaConnection {
     return client;
   }
 
+  /** It gives its session of the SDK, too. */
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    return type == TacitClient.class ? type.cast(client()) : super.unwrap(type);
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) throws SQLException {
+    return type == TacitClient.class || super.isWrapperFor(type);
+  }
+
   /**
    * The client that streams a statement of that fetch size, if the connection has asked for that.
    */

@@ -1,0 +1,8 @@
+CREATE TABLE payment (
+  id UUID PRIMARY KEY,
+  payer_id BIGINT NOT NULL REFERENCES account (id),
+  amount NUMERIC(12, 2) NOT NULL,
+  made_at TIMESTAMP WITH TIME ZONE NOT NULL
+);
+
+ALTER TABLE account ADD COLUMN opened DATE;
