@@ -2,10 +2,12 @@ package dev.tacit.spring;
 
 import com.google.common.base.CaseFormat;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.tacit.jdbc.Driver;
 import dev.tacit.sdk.TacitClient;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -47,6 +49,17 @@ public class TacitAutoConfiguration {
     // Hikari would log properties of its own, the passphrase among them.
     pool.setDataSource(
         new SimpleDriverDataSource(new Driver(), url(environment), properties(environment)));
+    // It takes any unsupported statement for a broken connection, and the rollback would hide the
+    // cause.
+    pool.setExceptionOverride(
+        new SQLExceptionOverride() {
+          @java.lang.Override
+          public Override adjudicate(SQLException failure) {
+            return failure instanceof SQLFeatureNotSupportedException
+                ? Override.DO_NOT_EVICT
+                : Override.CONTINUE_EVICT;
+          }
+        });
     return pool;
   }
 

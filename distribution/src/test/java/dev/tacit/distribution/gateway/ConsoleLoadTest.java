@@ -114,7 +114,8 @@ class ConsoleLoadTest {
   void replacingAsksFirstAndItsChoicesAreNotKeptForTheNextFile() throws Exception {
     team.live.load("first", "n\n7\n8\n9\n");
     chooseRashly();
-    choose("first.csv", "n\n1\n2\n");
+    page.part("table-name").sendKeys("first");
+    choose("other.csv", "n\n1\n2\n");
     page.part("load").click();
     page.await("question", "Replace the table first");
     page.part("decline").click();

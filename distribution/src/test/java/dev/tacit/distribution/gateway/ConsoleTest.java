@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tacit.distribution.harness.Console;
 import dev.tacit.distribution.harness.LiveGateway;
+import dev.tacit.distribution.harness.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -179,15 +180,20 @@ class ConsoleTest {
                   + page.script(
                       "return [localStorage, sessionStorage].flatMap(Object.values).filter(one =>"
                           + " one.includes('.')).map(one => atob(one.split('.')[1]))"))
-          .doesNotContain("Oslo", "Quito");
+          .doesNotContain("Oslo", "Quito", team.reader);
     }
     page.await("rows", "15.50");
     page.find("#history button").click();
     assertThat(page.sql()).isEqualTo(SECRET_QUERY);
+    Rest session = team.rest(String.valueOf(page.script("return sessionStorage['tacit-token']")));
+    assertThat(session.send("GET /v1/session").statusCode()).isEqualTo(200);
+    assertThat(session.send("POST /v1/session").statusCode()).isEqualTo(400);
     page.part("sign-out").click();
     page.await("sign-in", "Sign in");
     assertThat(storage()).isEqualTo("{}");
     assertThat(page.browser.getPageSource()).doesNotContain("Oslo");
+    // A copy of the browser's files has only this, and what it once gave the key to.
+    assertThat(session.send("GET /v1/session").statusCode()).isEqualTo(401);
   }
 
   /** Has the requests whose address has that text get no reply, after they were sent so often. */
@@ -226,10 +232,17 @@ class ConsoleTest {
                     + " form.id)"))
         .isEqualTo(List.of("sign-in"));
 
-    page.run("/* tidy */ drop table once");
-    page.await("question", "Delete once?");
-    page.part("decline").click();
-    page.await("status", "Nothing was changed");
+    for (String sql :
+        List.of(
+            "DELETE FROM once",
+            "TRUNCATE once",
+            "ALTER TABLE once DROP COLUMN word",
+            "/* tidy */ drop table once")) {
+      page.run(sql);
+      page.await("question", "once?");
+      page.part("decline").click();
+      page.await("status", "Nothing was changed");
+    }
     assertThat(team.live.client.query("SELECT word FROM once").rows()).hasSize(1);
     loseReplies("statements/", 0, false);
     page.part("run").click();
@@ -332,6 +345,6 @@ class ConsoleTest {
     team.users.revoke("leaver");
     page.run("SELECT 1");
     page.await("sign-in-error", "revoked");
-    assertThat(storage()).isEqualTo("{}");
+    assertThat(storage()).doesNotContain("tacit-token");
   }
 }

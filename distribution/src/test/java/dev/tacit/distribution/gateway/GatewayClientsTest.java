@@ -136,26 +136,28 @@ class GatewayClientsTest {
                 Programs.require("node"),
                 "-e",
                 """
-                const pool = new (require("pg").Pool)();
-                (async () => {
-                  await pool.query("CREATE TABLE visits (id SERIAL PRIMARY KEY, seen TIMESTAMPTZ, paid NUMERIC(6,2), fine BOOLEAN)");
-                  const add = "INSERT INTO visits (seen, paid, fine) VALUES ($1, $2, $3) RETURNING id";
-                  const { rows } = await pool.query(add, [new Date("2024-03-01T10:00:00.5Z"), 12.5, true]);
-                  const client = await pool.connect();
-                  await client.query("BEGIN");
-                  await client.query(add, [null, 1, false]);
-                  await client.query("ROLLBACK");
-                  client.release();
-                  for (const list of ["$1", "$1::int[]", "CAST($1 AS BIGINT[])"]) {
-                    const found = await pool.query(`SELECT * FROM visits WHERE id = ANY(${list})`, [[rows[0].id, 2]]);
-                    console.log(JSON.stringify(found.rows));
-                  }
-                  await pool.end();
-                })();
+                        const pool = new (require("pg").Pool)();
+                        (async () => {
+                          await pool.query("CREATE TABLE visits (id SERIAL PRIMARY KEY, seen TIMESTAMPTZ, paid NUMERIC(6,2), fine BOOLEAN)");
+                          const add = "INSERT INTO visits (seen, paid, fine) VALUES ($1, $2, $3) RETURNING id";
+                          const { rows } = await pool.query(add, [new Date("2024-03-01T10:00:00.5Z"), 12.5, true]);
+                          const client = await pool.connect();
+                          await client.query("BEGIN");
+                          await client.query(add, [null, 1, false]);
+                          await client.query("ROLLBACK");
+                          client.release();
+                          for (const list of ["$1", "$1::int[]", "CAST($1 AS BIGINT[])"]) {
+                            const found = await pool.query(`SELECT * FROM visits WHERE id = ANY(${list})`, [[rows[0].id, 2]]);
+                            console.log(JSON.stringify(found.rows));
+                          }
+                          await pool.query("DROP SEQUENCE IF EXISTS ids").catch((refusal) => console.log(refusal.code, /IDENTITY/.test(refusal.message)));
+                await pool.end();
+                        })();
                 """))
         .isEqualTo(
             "[{\"id\":1,\"seen\":\"2024-03-01T10:00:00.500Z\",\"paid\":\"12.50\",\"fine\":true}]\n"
-                .repeat(3));
+                    .repeat(3)
+                + "0A000 true\n");
   }
 
   @ParameterizedTest
@@ -222,7 +224,7 @@ class GatewayClientsTest {
                 "--seed=1",
                 "--no-color",
                 "--checks=not_a_server_error,content_type_conformance,response_schema_conformance"))
-        .contains("Tested: 12");
+        .contains("Tested: 15");
   }
 
   @Test

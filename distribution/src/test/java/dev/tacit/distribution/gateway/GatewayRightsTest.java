@@ -110,6 +110,12 @@ class GatewayRightsTest {
                       "SELECT table_name, has_table_privilege(table_name, 'INSERT') FROM"
                           + " information_schema.tables WHERE table_schema = 'public' ORDER BY 1")))
           .containsExactly(List.of("modest", "f"), List.of("notes", "t"), List.of("sales", "f"));
+      assertThat(
+              rows(
+                  statement.executeQuery(
+                      "SELECT table_name FROM information_schema.table_privileges WHERE"
+                          + " privilege_type = 'UPDATE'")))
+          .containsExactly(List.of("notes"));
       assertThatThrownBy(
               () ->
                   connection

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,6 +113,12 @@ public final class Users {
       throw new TacitException(
           ErrorCode.BAD_REQUEST,
           "A writer has every table. Give --writer, or else --read and --write.");
+    }
+    if (tables != null
+        && Stream.concat(tables.read().stream(), tables.write().stream())
+            .anyMatch(String::isEmpty)) {
+      throw new TacitException(
+          ErrorCode.BAD_REQUEST, "A table's name is empty. Write the names as A,B.");
     }
     return new User(name, writer, hash, tables);
   }

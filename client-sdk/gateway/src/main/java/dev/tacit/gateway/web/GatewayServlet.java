@@ -30,6 +30,7 @@ final class GatewayServlet extends HttpServlet {
   private final transient Origins origins;
   private final transient Actions actions;
   private final transient Routes routes;
+  private final transient Sessions sessions = new Sessions();
 
   GatewayServlet(Origins origins, Actions actions) {
     this.origins = origins;
@@ -77,9 +78,11 @@ final class GatewayServlet extends HttpServlet {
           200, TYPES.get(asset.group(2)) + ";charset=utf-8", Resources.toByteArray(file));
     }
     String header = Objects.requireNonNullElse(request.getHeader("Authorization"), "");
-    Caller caller =
-        actions.logIn(
-            null, header.replaceFirst("(?i)^Bearer +", ""), "rest", request.getRemoteAddr());
+    String bearer = header.replaceFirst("(?i)^Bearer +", "");
+    Caller caller = actions.logIn(null, sessions.token(bearer), "rest", request.getRemoteAddr());
+    if (path.equals("/v1/session")) {
+      return sessions.answer(request.getMethod(), bearer);
+    }
     return routes.answer(new Call(caller, request), request.getMethod() + " " + path);
   }
 }

@@ -13,6 +13,7 @@ import dev.tacit.sdk.StatementKind;
 import dev.tacit.sdk.TacitClient;
 import dev.tacit.sql.change.Alteration;
 import dev.tacit.sql.change.Change;
+import dev.tacit.sql.parse.SqlText;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,11 @@ final class Routes {
             new Outline(
                 StatementKind.of(request.sql()),
                 Change.parse(request.sql(), request.parameters()).stream()
-                    .flatMap(Routes::removed)
+                    .flatMap(
+                        change ->
+                            deletesAll(request.sql())
+                                ? Stream.of("all rows of " + change.table())
+                                : removed(change))
                     .toList()));
       }
       case "POST /v1/explain" -> Reply.json(200, explain(call));
@@ -108,6 +113,11 @@ final class Routes {
     } finally {
       upload.id().ifPresent(id -> statements.forget(user, id));
     }
+  }
+
+  private static boolean deletesAll(String sql) {
+    return StatementKind.of(sql) == StatementKind.DELETE
+        && SqlText.tokens(sql).noneMatch(token -> token.is("WHERE"));
   }
 
   private static Stream<String> removed(Change change) {

@@ -275,6 +275,11 @@ CREATE VIEW information_schemata AS
   SELECT tacit_current_database() AS catalog_name, nspname AS schema_name, tacit_current_user() AS schema_owner
   FROM pg_namespace;
 
+CREATE VIEW information_table_privileges AS
+  SELECT tacit_current_user() AS grantor, tacit_current_user() AS grantee, tacit_current_database() AS table_catalog,
+    schema AS table_schema, name AS table_name, privilege_type, 'NO' AS is_grantable
+  FROM own_tables, (VALUES ('SELECT'), ('INSERT'), ('UPDATE'), ('DELETE')) p (privilege_type)
+  WHERE privilege_type = 'SELECT' OR (encrypted AND writable AND kind = 'r');
 CREATE VIEW information_tables AS
   SELECT tacit_current_database() AS table_catalog, schema AS table_schema, name AS table_name,
     IF(kind = 'r', 'BASE TABLE', 'VIEW') AS table_type, IF(kind = 'r' AND encrypted, 'YES', 'NO') AS is_insertable_into

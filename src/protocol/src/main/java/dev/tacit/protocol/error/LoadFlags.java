@@ -19,7 +19,7 @@ public interface LoadFlags {
   Pattern MENTION =
       Pattern.compile(
           """
-          "[^"]*" | `[^`]*` | (\\b[Pp]ass\\ )? (?<![^\\s(]) --(
+          "[^"]*" | (?<!\\S)'[^']*' | `[^`]*` | (\\b[Pp]ass\\ )? (?<![^\\s(]) --(
             columns|type|null|date-format|decimal|encoding|delimiter|quote|header|skip-last|skip
             |empty-rows|append|replace|public|encrypted|dry-run) (?![\\w-])
           (?:\\ ( "[^"]*" | '[^']*' | (?:\\d+|N|A,B|point|comma|none|keep|(?:utf|windows)-\\w+)\\b

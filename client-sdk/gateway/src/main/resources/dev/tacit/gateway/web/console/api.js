@@ -8,7 +8,7 @@
 
 const TOKEN = "tacit-token";
 
-/** The token lasts as long as the tab. It is no cookie, so no other page can make the browser send it. */
+/** The session's, and never the user's own. It is no cookie, so no other page can make the browser send it. */
 export const token = {
   get: () => sessionStorage.getItem(TOKEN),
   /** @param {string} value */
@@ -29,15 +29,15 @@ export class NoReply extends Error {
  * @param {string} method
  * @param {string} path
  * @param {object} [body] a file, or what to send as JSON
- * @param {{signal?: AbortSignal, sent?: (share: number) => void}} [options]
+ * @param {{signal?: AbortSignal, sent?: (share: number) => void, bearer?: string | null}} [options]
  * @returns {Promise<any>}
  */
-export async function call(method, path, body, { signal, sent } = {}) {
+export async function call(method, path, body, { signal, sent, bearer = token.get() } = {}) {
   // Unlike fetch, it tells how much of a file has gone.
   const request = new XMLHttpRequest();
   request.open(method, `v1/${path}`);
   request.responseType = "json";
-  request.setRequestHeader("Authorization", `Bearer ${encodeURIComponent(token.get() ?? "")}`);
+  request.setRequestHeader("Authorization", `Bearer ${encodeURIComponent(bearer ?? "")}`);
   request.setRequestHeader("Tacit-Interface", "console");
   request.upload.onprogress = (event) => sent?.(event.loaded / event.total);
   signal?.addEventListener("abort", () => request.abort());

@@ -6,6 +6,7 @@ import { find, part } from "./dom.js";
 const { Chart } = /** @type {any} */ (globalThis);
 
 const MOST_BARS = 200;
+const LETTER_WIDTH = 8;
 const COLORS = ["#4477dd", "#e8833a", "#2a9d6f", "#cc4466", "#9966cc", "#33aacc", "#aa8833", "#888888"];
 
 /** Parts of a calendar, as columns are commonly named, from the longest down. */
@@ -159,6 +160,7 @@ function plot(series, labels, line, [acrossTitle, valueTitle]) {
     borderWidth: line ? 2 : 0,
     pointRadius: points.length > 100 ? 0 : 3,
   }));
+  const labelWidth = [...labels.values()].reduce((most, label) => Math.max(most, label.length), 0) * LETTER_WIDTH + 30;
   const across = {
     type: "linear",
     bounds: "data",
@@ -166,7 +168,7 @@ function plot(series, labels, line, [acrossTitle, valueTitle]) {
     grid: { display: false },
     title: { display: true, text: acrossTitle },
     // Ticks stand only where rows do, so each reads as its row does.
-    afterBuildTicks: (/** @type {any} */ axis) => (axis.ticks = (line ? spaced(places) : places).map((value) => ({ value }))),
+    afterBuildTicks: (/** @type {any} */ axis) => (axis.ticks = (line ? spaced(places, axis.chart.width / labelWidth) : places).map((value) => ({ value }))),
     ticks: { autoSkip: places.length > 40, maxRotation: 90, callback: (/** @type {number} */ place) => labels.get(place) },
   };
   const tooltip = {
@@ -191,9 +193,10 @@ function plot(series, labels, line, [acrossTitle, valueTitle]) {
  * Those of the places that leave room for a label each.
  *
  * @param {number[]} places in order
+ * @param {number} room how many labels fit side by side
  */
-function spaced(places) {
-  const gap = (places[places.length - 1] - places[0]) / 12;
+function spaced(places, room) {
+  const gap = (places[places.length - 1] - places[0]) / room;
   let last = -Infinity;
   return places.filter((place) => place - last >= gap && ((last = place), true));
 }

@@ -3,29 +3,44 @@ import { find, part, showView } from "./dom.js";
 import { restoreDraft } from "./editor.js";
 import { clearHistory, showHistory } from "./history.js";
 import { cancel, resume, run } from "./statement.js";
-import { forget, isOwner } from "./store.js";
+import { forget, isOwner, unlock } from "./store.js";
 import { setWriter, showTables } from "./tables.js";
 import { load } from "./upload.js";
 
 const REFUSAL = "tacit-refusal";
 const otherTabs = new BroadcastChannel("tacit-sign-out");
 
+// Both load the page again, so that the next user finds nothing of the last one's there.
+
+async function signOut() {
+  otherTabs.postMessage(await forget());
+  location.reload();
+}
+
 /**
- * It loads the page again, so that the next user finds nothing of the last one's there.
+ * What was kept stays encrypted, for when the user signs in again.
  *
  * @param {string} message
  */
-async function signOut(message) {
-  otherTabs.postMessage(await forget());
-  if (message) {
-    sessionStorage.setItem(REFUSAL, message);
-  }
+function turnAway(message) {
+  token.forget();
+  sessionStorage.setItem(REFUSAL, message);
   location.reload();
+}
+
+async function signIn() {
+  try {
+    token.set((await call("POST", "session", undefined, { bearer: find("token", HTMLInputElement).value.trim() })).token);
+    location.reload();
+  } catch (failure) {
+    part("sign-in-error").textContent = reason(failure);
+  }
 }
 
 async function enter() {
   part("outage").hidden = true;
   try {
+    await unlock();
     const user = await call("GET", "user");
     part("user").textContent = user.name;
     setWriter(user.writer);
@@ -50,10 +65,7 @@ function onSubmit(form, action) {
   };
 }
 
-onSubmit("sign-in", () => {
-  token.set(find("token", HTMLInputElement).value.trim());
-  location.reload();
-});
+onSubmit("sign-in", signIn);
 onSubmit("editor", run);
 onSubmit("upload", load);
 part("cancel").onclick = cancel;
@@ -61,9 +73,9 @@ part("retry").onclick = enter;
 part("clear-history").onclick = clearHistory;
 part("to-query").onclick = () => showView("query");
 part("to-upload").onclick = () => showView("upload");
-part("sign-out").onclick = () => signOut("");
-addEventListener("refused", (event) => token.get() && signOut(event instanceof CustomEvent ? event.detail : ""));
-otherTabs.onmessage = async ({ data }) => (await isOwner(data)) && signOut("");
+part("sign-out").onclick = signOut;
+addEventListener("refused", (event) => token.get() && turnAway(event instanceof CustomEvent ? event.detail : ""));
+otherTabs.onmessage = async ({ data }) => (await isOwner(data)) && signOut();
 
 if (token.get()) {
   await enter();

@@ -117,7 +117,7 @@ function forgetColumns() {
 /** Choices hold for one file: on the next, they could drop a row, replace a table or publish it. */
 export function forgetChoices() {
   stopPreview();
-  for (const control of form.querySelectorAll("[name], #nulls")) {
+  for (const control of form.querySelectorAll("[name], #nulls, #table-name")) {
     Object.assign(control, control instanceof HTMLSelectElement ? { selectedIndex: 0 } : { value: "" });
   }
   forgetColumns();
@@ -133,7 +133,7 @@ form.onchange = ({ target }) => {
     }
     hasFile = true;
     part("upload-status").textContent = "";
-    find("table-name", HTMLInputElement).value = (chosenFile()?.name ?? "").split(".")[0].toLowerCase().replace(/[^\p{L}\p{N}_]+/gu, "_");
+    find("table-name", HTMLInputElement).value ||= (chosenFile()?.name ?? "").split(".")[0].toLowerCase().replace(/[^\p{L}\p{N}_]+/gu, "_");
   } else if (target instanceof Element && target.matches("[name=encoding], [name=delimiter], [name=quote], [name=header], [name=skip]")) {
     // These may give the file other columns.
     forgetColumns();

@@ -1,7 +1,7 @@
 // What the console keeps has constants in it, and a browser writes its storage to disk. So it is
-// encrypted under a key that follows from the token, which goes when the tab does.
+// encrypted, under a secret that the gateway gives to a live session and that stays in memory.
 
-import { token } from "./api.js";
+import { call, token } from "./api.js";
 
 const NONCE_BYTES = 12;
 const encoder = new TextEncoder();
@@ -13,7 +13,7 @@ let derived;
 let queue = Promise.resolve();
 
 async function derive() {
-  const secret = await crypto.subtle.importKey("raw", encoder.encode(token.get() ?? ""), "HKDF", false, ["deriveKey", "deriveBits"]);
+  const secret = await crypto.subtle.importKey("raw", encoder.encode((await call("GET", "session")).secret), "HKDF", false, ["deriveKey", "deriveBits"]);
   /** @param {string} use */
   const purpose = (use) => ({ name: "HKDF", hash: "SHA-256", salt: new Uint8Array(), info: encoder.encode(`tacit console ${use}`) });
   return {
@@ -22,7 +22,10 @@ async function derive() {
   };
 }
 
-const keys = () => (derived ??= derive());
+const keys = () => derived ?? Promise.reject(new Error("Sign in first."));
+
+/** Comes before anything is read or written. */
+export const unlock = () => (derived = derive());
 
 /** @param {ArrayBuffer} bytes */
 const toText = (bytes) => btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
@@ -67,10 +70,13 @@ export function kept(storage, name) {
   };
 }
 
-/** Deletes the token and all that was kept under it. It gives the name that other tabs know them by. */
+/** Ends the session, and deletes all that was kept. It gives the name that other tabs know the user by. */
 export async function forget() {
-  const { owner } = await keys();
+  const { owner } = await keys().catch(() => ({ owner: "tacit-" }));
+  const bearer = token.get();
   token.forget();
+  // A gateway that cannot be reached has stopped, or ends the session when it has lain idle.
+  await call("DELETE", "session", undefined, { bearer }).catch(() => null);
   await queue;
   for (const storage of [localStorage, sessionStorage]) {
     Object.keys(storage).filter((name) => name.startsWith(owner)).forEach((name) => storage.removeItem(name));
