@@ -44,7 +44,8 @@ final class DateScanner {
 
   /** Scans a date in any built-in form, and then an optional time. */
   boolean scan(String cell) {
-    return scanDigits(cell) || (mayNameMonth() && scanNamed(cell));
+    return cell.length() >= "1/1/2021".length()
+        && (scanDigits(cell) || (mayNameMonth() && scanNamed(cell)));
   }
 
   /** Spares most words and numbers the search for a month's name. */
@@ -52,7 +53,8 @@ final class DateScanner {
     if (text.length() < "1 May 2021".length()) {
       return false;
     }
-    for (int i = 0; i <= "Wednesday, September ".length(); i++) {
+    int end = Math.min(text.length(), 1 + "Wednesday, September ".length());
+    for (int i = 0; i < end; i++) {
       if (isDigit(i)) {
         return true;
       }

@@ -17,7 +17,11 @@ final class NumberProfile {
   private final Field field;
   private final @Nullable RequiredType target;
   private final DecimalMark mark;
-  private final NumberScanner number = new NumberScanner();
+  private final NumberScanner own = new NumberScanner();
+
+  /** That of the latest value. */
+  private NumberScanner number = own;
+
   private final Spellings spellings;
 
   private int integerDigits;
@@ -51,12 +55,26 @@ final class NumberProfile {
 
   /** Takes the value in if it is a number. */
   boolean add(long position, String text) {
-    if (!number.scan(text, mark)) {
-      if (miss == null) {
-        miss = new Cell(position, text);
-      }
-      return false;
+    number = own;
+    if (number.scan(text, mark)) {
+      return take(position, text);
     }
+    if (miss == null) {
+      miss = new Cell(position, text);
+    }
+    return false;
+  }
+
+  /** The same for a value that another mark has just read. A whole number is alike under both. */
+  boolean addAfter(NumberProfile other, long position, String text) {
+    if (other.number.hasFraction() || !other.number.plain().equals(text)) {
+      return add(position, text);
+    }
+    number = other.number;
+    return take(position, text);
+  }
+
+  private boolean take(long position, String text) {
     if (fraction == null && number.hasFraction()) {
       fraction = new Cell(position, text);
     }

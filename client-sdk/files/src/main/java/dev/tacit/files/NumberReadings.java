@@ -23,7 +23,7 @@ final class NumberReadings {
   boolean add(long position, String text) {
     boolean number = given != DecimalMark.COMMA && point.add(position, text);
     if (given != DecimalMark.POINT && (!number || comma.miss() == null)) {
-      number |= comma.add(position, text);
+      number |= number ? comma.addAfter(point, position, text) : comma.add(position, text);
     }
     return number;
   }

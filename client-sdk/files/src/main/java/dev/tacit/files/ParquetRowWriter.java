@@ -1,6 +1,7 @@
 package dev.tacit.files;
 
 import com.google.common.base.Throwables;
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.wire.FileTypes;
@@ -8,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -24,33 +25,38 @@ import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionBuilder;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
-import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Parquet, with the columns' full types in its metadata. DuckDB copies from a table function, on
- * another thread, which takes the rows from a short queue. Unlike {@link ParquetWriter} it stages
- * nothing on disk, so it may be given the rows of an encrypted table.
+ * another thread, which takes the rows from a short queue. It stages nothing on disk, so it may be
+ * given the rows of an encrypted table.
  */
 final class ParquetRowWriter implements RowWriter {
-  /** At most one of DuckDB's vectors. */
-  private static final int BATCH_ROWS = 2048;
 
-  private static final long BATCH_CHARACTERS = 4 << 20;
   private static final long POLL_MILLIS = 50;
+
+  /** DuckDB takes none while it writes a row group, and the rows should not have to wait. */
+  private static final int QUEUED_CELLS = 1 << 20;
+
+  private static final int MOST_QUEUED = 32;
 
   private final List<Column> columns;
 
   /** An empty batch ends the rows. */
-  private final BlockingQueue<List<@Nullable Object[]>> batches = new ArrayBlockingQueue<>(2);
+  private final BlockingQueue<ColumnBatch> batches;
 
   private final FutureTask<Boolean> copy;
   private final Thread thread;
-  private List<@Nullable Object[]> batch = new ArrayList<>();
-  private long characters;
+  private ColumnBatch batch;
 
   ParquetRowWriter(List<Column> columns, Path file) {
     this.columns = columns;
+    this.batch = new ColumnBatch(columns);
+    this.batches =
+        new ArrayBlockingQueue<>(
+            Ints.constrainToRange(
+                QUEUED_CELLS / ColumnBatch.ROWS / columns.size(), 2, MOST_QUEUED));
     this.copy = new FutureTask<>(() -> copy(file));
     this.thread = new Thread(copy, "tacit-parquet");
     thread.setDaemon(true);
@@ -66,8 +72,9 @@ final class ParquetRowWriter implements RowWriter {
       sql.execute("SET threads = 1");
       sql.execute("SET preserve_insertion_order = false");
       return sql.execute(
-          "COPY (FROM queued()) TO %s (FORMAT parquet, USE_TMP_FILE false, ROW_GROUP_SIZE_BYTES '64MB', %s)"
+          "COPY (SELECT %s FROM queued()) TO %s (FORMAT parquet, USE_TMP_FILE false, ROW_GROUP_SIZE_BYTES '64MB', %s)"
               .formatted(
+                  ColumnBatch.outputs(columns),
                   DuckDb.literal(file.toAbsolutePath().toString()),
                   FileTypes.of(columns.stream().map(Column::type)).copyOption()));
     }
@@ -76,13 +83,14 @@ final class ParquetRowWriter implements RowWriter {
   @Override
   public void add(List<@Nullable Object> row) throws IOException {
     @Nullable Object[] values = new Object[columns.size()];
-    for (int i = 0; i < values.length; i++) {
-      Object value = row.get(i);
-      values[i] = DuckDbVectors.held(value, columns.get(i));
-      characters += value instanceof String text ? text.length() : 0;
-    }
+    Arrays.setAll(values, i -> DuckDbVectors.held(row.get(i), columns.get(i)));
+    addHeld(values);
+  }
+
+  /** Takes a row whose values are as {@link DuckDbVectors#held} gives them. */
+  void addHeld(@Nullable Object[] values) throws IOException {
     batch.add(values);
-    if (batch.size() == BATCH_ROWS || characters > BATCH_CHARACTERS) {
+    if (batch.full()) {
       handOver();
     }
   }
@@ -98,13 +106,12 @@ final class ParquetRowWriter implements RowWriter {
     } catch (InterruptedException e) {
       throw interrupted();
     }
-    batch = new ArrayList<>();
-    characters = 0;
+    batch = new ColumnBatch(columns);
   }
 
   @Override
   public void finish() throws IOException {
-    if (!batch.isEmpty()) {
+    if (batch.size() > 0) {
       handOver();
     }
     handOver();
@@ -131,7 +138,7 @@ final class ParquetRowWriter implements RowWriter {
   @Override
   public void close() {
     batches.clear();
-    batches.add(List.of());
+    batches.add(new ColumnBatch(List.of()));
     Uninterruptibles.joinUninterruptibly(thread);
   }
 
@@ -140,7 +147,7 @@ final class ParquetRowWriter implements RowWriter {
 
     @Override
     public Boolean bind(DuckDBTableFunctionBindInfo info) throws SQLException {
-      DuckDbVectors.declare(columns, info);
+      DuckDbVectors.declare(ColumnBatch.carriers(columns), info);
       return true;
     }
 
@@ -152,14 +159,12 @@ final class ParquetRowWriter implements RowWriter {
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
         throws InterruptedException {
-      List<@Nullable Object[]> rows = ended ? List.of() : batches.take();
-      ended = rows.isEmpty();
-      for (int column = 0; column < columns.size(); column++) {
-        DuckDBWritableVector vector = chunk.vector(column);
-        for (int row = 0; row < rows.size(); row++) {
-          DuckDbVectors.set(vector, row, rows.get(row)[column]);
-        }
+      if (ended) {
+        return 0;
       }
+      ColumnBatch rows = batches.take();
+      ended = rows.size() == 0;
+      rows.writeTo(chunk);
       return rows.size();
     }
   }

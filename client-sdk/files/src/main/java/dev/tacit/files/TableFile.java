@@ -27,7 +27,7 @@ public final class TableFile {
     nulls = new NullMarkers(options.nulls);
     FileProfile profile = new FileProfile(source, options, notes::add);
     fields = profile.fields();
-    rows = source.scan(fields, profile, notes::add);
+    rows = ReadAhead.scan(source, fields, profile, notes::add);
     readers = profile.settle(notes::add);
   }
 

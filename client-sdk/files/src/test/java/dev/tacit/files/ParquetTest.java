@@ -151,7 +151,7 @@ class ParquetTest extends FileFixture {
   @Test
   void longTextsAreWrittenInShortRowGroups() throws SQLException {
     Path target = folder.resolve("t.parquet");
-    ParquetWriter.write(csv("v\n" + ("x".repeat(17_000) + "\n").repeat(2049)), target);
+    ParquetWriter.write(csv("v\n" + ("x".repeat(17_000) + "\n").repeat(5000)), target);
     try (Connection db = DuckDb.open();
         Statement sql = db.createStatement();
         ResultSet longest =
@@ -160,7 +160,7 @@ class ParquetTest extends FileFixture {
                     + DuckDb.literal(target.toString())
                     + ")")) {
       assertThat(longest.next()).isTrue();
-      assertThat(longest.getInt(1)).isEqualTo(2048);
+      assertThat(17_000L * longest.getInt(1)).isLessThan(70_000_000);
     }
   }
 
