@@ -54,10 +54,10 @@ public class TacitAutoConfiguration {
     pool.setExceptionOverride(
         new SQLExceptionOverride() {
           @java.lang.Override
-          public Override adjudicate(SQLException failure) {
+          public SQLExceptionOverride.Override adjudicate(SQLException failure) {
             return failure instanceof SQLFeatureNotSupportedException
-                ? Override.DO_NOT_EVICT
-                : Override.CONTINUE_EVICT;
+                ? SQLExceptionOverride.Override.DO_NOT_EVICT
+                : SQLExceptionOverride.Override.CONTINUE_EVICT;
           }
         });
     return pool;
