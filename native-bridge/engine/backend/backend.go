@@ -14,7 +14,8 @@ type Backend interface {
 	// NewEvaluator serves one run.
 	NewEvaluator(c *circuit.Circuit, keys evalkey.Set) (Evaluator, error)
 	// Encode prepares plaintexts ahead of use, which trades memory for time in every run that follows.
-	Encode(plaintexts Plaintexts) (EncodedChunk, error)
+	// It spends at most that many bytes, and leaves the other operands to each run.
+	Encode(plaintexts Plaintexts, bytes int64) (EncodedChunk, error)
 	// AddPartials adds two results of Evaluator.WritePartial, and needs no key.
 	AddPartials(c *circuit.Circuit, a, b []byte) ([]byte, error)
 }

@@ -84,6 +84,8 @@ type Circuit struct {
 	Space *scheme.Space `json:"-"`
 	// OperandLevels holds the level at which each plaintext operand is used, or -1.
 	OperandLevels []int `json:"-"`
+	// OperandReaders holds how many terms read each of them.
+	OperandReaders []int `json:"-"`
 	// Stored says that the operands are stored ciphertexts, not plaintexts of the service.
 	Stored bool `json:"-"`
 	// Packs says that a stored circuit only adds, rotates and shifts its totals. The outputs of
@@ -112,7 +114,7 @@ func Parse(r *scheme.Ring, data []byte) (*Circuit, error) {
 	if !c.Stored {
 		c.Keys[codec.Public] = true
 	}
-	c.OperandLevels = make([]int, c.Operands)
+	c.OperandLevels, c.OperandReaders = make([]int, c.Operands), make([]int, c.Operands)
 	for i := range c.OperandLevels {
 		c.OperandLevels[i] = -1
 	}

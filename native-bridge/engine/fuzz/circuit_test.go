@@ -177,7 +177,7 @@ func FuzzChunkEntries(f *testing.F) {
 		if err != nil {
 			return
 		}
-		chunk, err := cpu.Backend{}.Encode(plaintexts)
+		chunk, err := cpu.Backend{}.Encode(plaintexts, 1<<20)
 		if err != nil {
 			t.Fatal(err)
 		}

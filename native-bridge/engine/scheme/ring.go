@@ -72,7 +72,11 @@ func NewRing(logN int, q, p []uint64) (*Ring, error) {
 	for _, prime := range slices.Concat(q, p) {
 		r.over = append(r.over, r.inverses(prime))
 	}
-	r.limbs.New = func() any { return &make([]uint64, params.N())[0] }
+	r.limbs.New = func() any {
+		limb := &make([]uint64, params.N())[0]
+		preferHugePages(limb)
+		return limb
+	}
 	return r, nil
 }
 

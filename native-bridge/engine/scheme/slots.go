@@ -90,6 +90,22 @@ func (s *Space) Encode(values []uint64, parts int, scale uint64, out []uint64) e
 	return nil
 }
 
+// EncodeEntries is Encode for one part that is zero but in those slots. The values are reduced, and
+// those of one slot add up.
+func (s *Space) EncodeEntries(slots []int32, values, out []uint64) error {
+	whole, err := s.subring(1)
+	if err != nil {
+		return err
+	}
+	clear(out)
+	for i, slot := range slots {
+		sum := &out[whole.places[slot]]
+		*sum = ring.CRed(*sum+values[i], s.T)
+	}
+	whole.Inverse(out, 1, out)
+	return nil
+}
+
 // Decode undoes Encode.
 func (s *Space) Decode(coefficients []uint64, parts int, scale uint64) ([]uint64, error) {
 	sub, err := s.subring(parts)

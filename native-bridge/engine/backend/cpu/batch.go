@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tuneinsight/lattigo/v6/ring"
-
 	"tacit.dev/engine/backend"
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/guard"
@@ -74,7 +72,7 @@ func (e *evaluator) weighsShared(node *circuit.Node) bool {
 func (e *evaluator) applyToBatch(ctx context.Context, node *circuit.Node, args []backend.Value, batch []backend.Chunk) (backend.Value, error) {
 	out := make(batched, len(batch))
 	var err error
-	if e.weighsShared(node) && !slices.ContainsFunc(batch, func(chunk backend.Chunk) bool { _, ok := chunk.(*encodedChunk); return !ok }) {
+	if e.weighsShared(node) {
 		err = e.dotTogether(ctx, node, ofChunk(args, 0), batch, out)
 	} else {
 		err = guard.Each(len(batch), func(i int) (err error) {
@@ -93,26 +91,34 @@ func (e *evaluator) applyToBatch(ctx context.Context, node *circuit.Node, args [
 
 // dotTogether reads each stretch of the shared ciphertexts once for the whole batch.
 func (e *evaluator) dotTogether(ctx context.Context, node *circuit.Node, args []ciphertext, batch []backend.Chunk, out batched) error {
-	// factors[i][t] is the plaintext of term t in chunk i, or nil where the term is zero.
-	factors := make([][]*ring.Poly, len(batch))
+	chunks := make([]*encodedChunk, len(batch))
 	for i, chunk := range batch {
-		encoded := chunk.(*encodedChunk)
+		chunks[i] = plainOperandsOf(chunk)
 		// A second read lock on one chunk could wait for ever behind its Close.
 		if slices.Index(batch, chunk) == i {
-			encoded.lock.RLock()
-			defer encoded.lock.RUnlock()
-		}
-		if encoded.polys == nil {
-			return errClosed
-		}
-		factors[i] = make([]*ring.Poly, len(args))
-		for t, operand := range node.Operands {
-			if args[t] != nil && !encoded.isZero(operand) {
-				factors[i][t] = &encoded.polys[operand]
-				if out[i] == nil {
-					out[i] = e.zero(node.Level)
-				}
+			if err := chunks[i].hold(); err != nil {
+				return err
 			}
+			defer chunks[i].release()
+		}
+	}
+	// Term t of chunk i is at i*len(args) + t, and is nil where it is zero.
+	borrowed := make([]*factor, len(batch)*len(args))
+	defer e.factors.giveBack(borrowed)
+	err := guard.Each(len(borrowed), func(at int) (err error) {
+		chunk, t := chunks[at/len(args)], at%len(args)
+		if err = context.Cause(ctx); err == nil && args[t] != nil && !chunk.isZero(node.Operands[t]) {
+			borrowed[at], err = e.factors.borrow(chunk, node.Operands[t])
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	factors := slices.Collect(slices.Chunk(borrowed, len(args)))
+	for i, own := range factors {
+		if slices.ContainsFunc(own, func(f *factor) bool { return f != nil }) {
+			out[i] = e.zero(node.Level)
 		}
 	}
 	n := e.space.At(0).N()
@@ -128,7 +134,7 @@ func (e *evaluator) dotTogether(ctx context.Context, node *circuit.Node, args []
 				terms = terms[:0]
 				for t := first; t < min(first+termsAtOnce, len(args)); t++ {
 					if own[t] != nil {
-						terms = append(terms, kernel.Scaled{Factor: own[t].Coeffs[j][from : from+length], Pair: part(args[t])})
+						terms = append(terms, kernel.Scaled{Factor: own[t].poly.Coeffs[j][from : from+length], Pair: part(args[t])})
 					}
 				}
 				if len(terms) > 0 {

@@ -50,15 +50,50 @@ func wideDot(terms int) *circuit.Circuit {
 	}))))
 }
 
+// twoReaders totals the product of two dot products, which read the same operands.
+func twoReaders(terms int) *circuit.Circuit {
+	s, nodes := fixture.Space(), wideDot(terms).Nodes
+	other := circuit.Node{Op: circuit.Dot, Level: 3, Args: make([]int, terms), Operands: nodes[2].Operands}
+	return fixture.Must(circuit.Parse(s.Ring, fixture.Must(json.Marshal(map[string]any{
+		"version": 1, "modulus": s.T, "operands": terms,
+		"inputs":  []circuit.Port{{Node: 0, Parts: 1}, {Node: 1, Parts: 1}},
+		"outputs": []circuit.Port{{Node: 5, Parts: 1}},
+		"nodes": []circuit.Node{
+			{Op: circuit.Input, Level: 3},
+			{Op: circuit.Input, Level: 3},
+			{Op: circuit.Dot, Level: 3, Args: nodes[2].Args, Operands: nodes[2].Operands},
+			other,
+			{Op: circuit.Product, Level: 3, Args: []int{2, 3}},
+			{Op: circuit.Total, Level: 3, Args: []int{4}},
+		},
+	}))))
+}
+
+func TestAnOperandIsEncodedOnceAndKeptUntilItsLastReader(t *testing.T) {
+	u := newSetup()
+	u.circuit = twoReaders(2)
+	chunk, f := plainOperandsOf(u.chunk(u.x, u.y)), factors{kept: map[factorKey]*factor{}}
+	first := fixture.Must(f.borrow(chunk, 1))
+	f.giveBack([]*factor{first})
+	second := fixture.Must(f.borrow(chunk, 1))
+	if second != first || f.bytes != limbBytes(u.circuit, 3) {
+		t.Errorf("the second reader did not find it, with %d bytes kept", f.bytes)
+	}
+	if f.giveBack([]*factor{second}); len(f.kept) != 0 || f.bytes != 0 {
+		t.Errorf("%d bytes outlive their readers", f.bytes)
+	}
+}
+
 func TestEveryBatchSizeGivesTheSameBits(t *testing.T) {
 	u, s := newSetup(), fixture.Space()
-	for _, u.circuit = range []*circuit.Circuit{everyOperation(), wideDot(11)} {
+	for _, u.circuit = range []*circuit.Circuit{everyOperation(), wideDot(11), wideDot(3 * termsOfAShare), twoReaders(7)} {
 		var keys []*evalkey.Key
 		for purpose := range u.circuit.Keys {
 			keys = append(keys, fixture.Must(evalkey.Read(s.Ring, u.key.ID, purpose, fixture.Must(u.key.EvaluationKey(purpose)))))
 		}
-		// The second chunk is empty, the others lack some operands, and the last is not encoded.
-		var chunks []backend.Chunk
+		// The second chunk is empty, the others lack some operands, and they range from no operand
+		// encoded to all.
+		var chunks, whole []backend.Chunk
 		for i := range 6 {
 			operands := make([][]uint64, u.circuit.Operands)
 			for j := range operands {
@@ -66,11 +101,12 @@ func TestEveryBatchSizeGivesTheSameBits(t *testing.T) {
 					operands[j] = fixture.Values(uint64(20*i+j), s.N(), s.T)
 				}
 			}
+			whole = append(whole, fixture.Must(Backend{}.Encode(u.chunk(operands...), 1<<30)))
 			if chunks = append(chunks, u.chunk(operands...)); i < 5 {
-				chunks[i] = fixture.Must(Backend{}.Encode(u.chunk(operands...)))
+				chunks[i] = fixture.Must(Backend{}.Encode(u.chunk(operands...), int64(i*i)*limbBytes(u.circuit, 3)))
 			}
 		}
-		reply := func(size int) []byte {
+		reply := func(size int, chunks []backend.Chunk) []byte {
 			query := fixture.Must(run.New(sized{size: size}, u.circuit, keys, u.inputs, 1<<30))
 			defer query.Close()
 			if err := query.Add(append([]backend.Chunk{chunks[0]}, chunks...)); err != nil {
@@ -78,9 +114,9 @@ func TestEveryBatchSizeGivesTheSameBits(t *testing.T) {
 			}
 			return fixture.Must(query.FinishUnsealed())[0]
 		}
-		want := reply(1)
-		for _, size := range []int{2, 3, 6, 8} {
-			if !bytes.Equal(reply(size), want) {
+		want := reply(1, whole)
+		for _, size := range []int{1, 2, 3, 6, 8} {
+			if !bytes.Equal(reply(size, chunks), want) {
 				t.Errorf("batches of %d give another reply on %d operands", size, u.circuit.Operands)
 			}
 		}

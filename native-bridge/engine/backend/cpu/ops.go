@@ -107,30 +107,6 @@ func (e *evaluator) mulAdd(base ciphertext, values []ciphertext, factors []ring.
 	}
 }
 
-func (e *evaluator) dot(ctx context.Context, node *circuit.Node, args []ciphertext, plaintexts plainOperands) (sum ciphertext, err error) {
-	var values []ciphertext
-	var operands []int
-	for i, operand := range node.Operands {
-		if args[i] != nil && !plaintexts.isZero(operand) {
-			values, operands = append(values, args[i]), append(operands, operand)
-		}
-	}
-	for first, step := 0, plaintexts.atOnce(); first < len(values); first += step {
-		base, end := sum, min(first+step, len(values))
-		if sum == nil {
-			sum = e.scratch(node.Level)
-		}
-		if err = context.Cause(ctx); err == nil {
-			err = plaintexts.use(operands[first:end], func(polys []ring.Poly) { e.mulAdd(base, values[first:end], polys, sum) })
-		}
-		if err != nil {
-			e.recycle(sum)
-			return nil, err
-		}
-	}
-	return sum, nil
-}
-
 // product adds the tensor products of the pairs and relinearizes once.
 func (e *evaluator) product(node *circuit.Node, args []ciphertext) ciphertext {
 	pairs, level := nonZeroPairs(args), node.Level

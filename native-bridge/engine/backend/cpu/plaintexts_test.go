@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"math"
 	"slices"
 	"testing"
 
@@ -101,7 +102,7 @@ func TestRunAddsChunksAndMasksSlots(t *testing.T) {
 	}
 	query := fixture.Must(run.New(Backend{}, u.circuit, u.keys, u.inputs, 1<<30))
 	block := func(width int, offsets ...uint64) []uint64 {
-		for _, batch := range [][]backend.Chunk{{u.chunk(p[0], p[1]), fixture.Must(Backend{}.Encode(u.chunk(p[1], p[0])))}, {u.chunk(nil, p[1]), u.chunk(nil, nil)}} {
+		for _, batch := range [][]backend.Chunk{{u.chunk(p[0], p[1]), fixture.Must(Backend{}.Encode(u.chunk(p[1], p[0]), math.MaxInt64))}, {u.chunk(nil, p[1]), u.chunk(nil, nil)}} {
 			if err := query.Add(batch); err != nil {
 				t.Fatal(err)
 			}
@@ -165,7 +166,7 @@ func TestRunRefusesWhatItCannotDo(t *testing.T) {
 
 func TestAClosedChunkFailsTheRun(t *testing.T) {
 	u := newSetup()
-	chunk := fixture.Must(Backend{}.Encode(u.chunk(u.x, u.y)))
+	chunk := fixture.Must(Backend{}.Encode(u.chunk(u.x, u.y), math.MaxInt64))
 	chunk.Close()
 	if err := fixture.Must(run.New(Backend{}, u.circuit, u.keys, u.inputs, 1<<30)).Add([]backend.Chunk{chunk}); err == nil || err.Error() != "the chunk is closed" {
 		t.Errorf("got %v", err)

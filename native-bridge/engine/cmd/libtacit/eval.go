@@ -32,13 +32,13 @@ func Java_dev_tacit_bridge_eval_LoadedCircuit_parse(env *C.JNIEnv, _ C.jclass, r
 }
 
 //export Java_dev_tacit_bridge_eval_LoadedChunk_create
-func Java_dev_tacit_bridge_eval_LoadedChunk_create(env *C.JNIEnv, _ C.jclass, c C.jlong, starts, slots, values C.jarray, encode C.jboolean) C.jlong {
+func Java_dev_tacit_bridge_eval_LoadedChunk_create(env *C.JNIEnv, _ C.jclass, c C.jlong, starts, slots, values C.jarray, encodedBytes C.jlong) C.jlong {
 	return call(env, func() (C.jlong, error) {
 		plaintexts, err := source.NewPlaintexts(lookup[*circuit.Circuit](c), source.Entries{
 			Starts: read[int32](env, starts), Slots: read[int32](env, slots), Values: read[uint64](env, values),
 		})
-		if err == nil && encode != 0 {
-			return register(arithmetic.Encode(plaintexts))
+		if err == nil && encodedBytes > 0 {
+			return register(arithmetic.Encode(plaintexts, int64(encodedBytes)))
 		}
 		return register(plaintexts, err)
 	})

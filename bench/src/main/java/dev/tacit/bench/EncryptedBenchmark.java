@@ -114,7 +114,7 @@ public final class EncryptedBenchmark {
       targets.atMost(
           query + " CPU per 16,384 rows",
           unit.units(series.cpu()) * ROWS_PER_FIGURE / rows,
-          query.equals("Q6") ? 15 : 30,
+          query.equals("Q6") ? 2.5 : 30,
           "U");
       targets.atLeast(
           query + " speed-up on two threads", Turns.ratio(oneThread.of(query), series), 1.7, "x");

@@ -5,8 +5,9 @@ record Pace(int warmUps, int repeats) {
   static final double SLOW_SECONDS = 2.5;
 
   private static final double QUICK_SECONDS = 0.5;
-  private static final double WARM_UP_SECONDS = 3;
-  private static final int MOST_WARM_UPS = 30;
+
+  /** A user's later runs are faster still, but few make more. */
+  static final int MOST_WARM_UPS = 3;
 
   /**
    * For a query of that wall time. A slow one spends it in the engine, which needs no warming, and
@@ -15,9 +16,7 @@ record Pace(int warmUps, int repeats) {
   static Pace of(double seconds) {
     return seconds > SLOW_SECONDS
         ? new Pace(0, 1)
-        : new Pace(
-            (int) Math.min(MOST_WARM_UPS, WARM_UP_SECONDS / seconds),
-            seconds > QUICK_SECONDS ? 3 : 7);
+        : seconds > QUICK_SECONDS ? new Pace(1, 3) : new Pace(MOST_WARM_UPS, 7);
   }
 
   /** With the first. */

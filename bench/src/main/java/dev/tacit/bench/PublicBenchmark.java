@@ -11,8 +11,7 @@ import java.util.function.ToDoubleFunction;
  * in-memory DuckDB. Wall times are the client's, from the SQL text to the decrypted answer.
  */
 public final class PublicBenchmark {
-  /** Q4 has only 58 sets of constants, and no run repeats one. */
-  static final Pace PACE = new Pace(40, 15);
+  static final Pace PACE = new Pace(Pace.MOST_WARM_UPS, 5);
 
   private final Report report = new Report();
   private final List<PublicSession> sessions = new ArrayList<>();
@@ -55,11 +54,16 @@ public final class PublicBenchmark {
     Targets targets = report.targets();
     double plain = total(largest, Series::plainSeconds);
     targets.atMost(
-        "The three seen, against DuckDB", total(largest, Series::seconds) / plain, 1, "x");
+        "The three seen, against DuckDB", total(largest, Series::seconds) / plain, 0.6, "x");
+    targets.atMost(
+        "Q6 seen, against DuckDB",
+        largest.of("Q6").seconds() / largest.of("Q6").plainSeconds(),
+        2,
+        "x");
     targets.atMost(
         "The three cold, against DuckDB",
         total(largest, series -> series.first().seconds()) / plain,
-        30,
+        15,
         "x");
     targets.atMost("Q6 request", largest.of("Q6").requestBytes() / 1e6, 4, "MB");
     targets.atMost("Q6 reply", largest.of("Q6").replyBytes() / 1e6, 4, "MB");

@@ -24,12 +24,15 @@ public final class ScaleOutBenchmark {
   private static final int SMALL_SCANS = 30;
 
   private static final String SMALL_SCAN = "SELECT COUNT(*) FROM lineitem WHERE l_linestatus = 'O'";
-  private static final int REPEATS = 7;
+  private static final int REPEATS = 3;
+
+  /** At this size, the task of each of two executors takes 10 s or more. */
+  private static final double SCALE = 0.35;
 
   private ScaleOutBenchmark() {}
 
   public static void main(String[] args) throws IOException, SQLException {
-    double scale = args.length > 0 ? Double.parseDouble(args[0]) : 0.1;
+    double scale = args.length > 0 ? Double.parseDouble(args[0]) : SCALE;
     List<Serving> runs;
     long executorPeak;
     try (Scratch scratch = new Scratch();

@@ -51,7 +51,7 @@ public final class TpchBenchmark {
       }
       Yardstick unit = Yardstick.since(before);
       addFigures(unit);
-      checkTargets(unit, loadPeak);
+      checkTargets(loadPeak);
     }
   }
 
@@ -84,18 +84,21 @@ public final class TpchBenchmark {
     report.add(Figures.wallTimes("tpch", "All of TPC-H on public tables", rows));
   }
 
-  private void checkTargets(Yardstick unit, long loadPeak) {
+  private void checkTargets(long loadPeak) {
     Targets targets = report.targets();
     targets.atLeast("Queries answered right", rows.size(), arguments.names().size(), "");
     double meanLog =
         figures(series -> Math.log(series.seconds() / series.plainSeconds()))
             .average()
             .orElse(Double.NaN);
-    targets.atMost("Geometric mean, against DuckDB", Math.exp(meanLog), 100, "x");
-    targets.atMost("Largest CPU", unit.units(largest(Series::cpu)), 2000, "U");
-    targets.atMost("Largest reply", largest(Series::replyBytes) / 1e6, 32, "MB");
+    targets.atMost("Geometric mean, against DuckDB", Math.exp(meanLog), 10, "x");
+    targets.atMost(
+        "The worst, against DuckDB",
+        largest(series -> series.seconds() / series.plainSeconds()),
+        400,
+        "x");
     long peak = rows.stream().mapToLong(Measured::peakBytes).reduce(loadPeak, Math::max);
-    targets.atMost("Service's peak memory", peak / 1e9, 8, "GB");
+    targets.atMost("Service's peak memory", peak / 1e9, 10, "GB");
     Figures.checkEstimates(rows, targets);
   }
 

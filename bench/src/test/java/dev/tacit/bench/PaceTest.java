@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Test;
 class PaceTest {
   @Test
   void aQuickQueryWarmsUpAndASlowOneRunsTwice() {
-    assertThat(Pace.of(0.03)).isEqualTo(new Pace(30, 7));
-    assertThat(Pace.of(1)).isEqualTo(new Pace(3, 3));
+    assertThat(Pace.of(0.03)).isEqualTo(new Pace(3, 7));
+    assertThat(Pace.of(1)).isEqualTo(new Pace(1, 3));
     assertThat(Pace.of(20).runs()).isEqualTo(2);
   }
 

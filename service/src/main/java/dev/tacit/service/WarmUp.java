@@ -11,18 +11,22 @@ import dev.tacit.planner.cube.Template;
 import dev.tacit.protocol.circuit.Program;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.protocol.wire.Json;
+import dev.tacit.service.config.Capacities;
 import dev.tacit.service.config.ServiceSettings;
+import dev.tacit.service.table.StoredTable;
 import dev.tacit.sql.resolve.Parsed;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Plans a made-up template while Spring starts. That loads Calcite, DuckDB and the engine, which
@@ -50,6 +54,7 @@ final class WarmUp {
 
   static void run(ServiceSettings settings) {
     Engine.useThreads(settings.threads());
+    Json.prepare(Stream.of(Snapshot.class, PlanRequest.class, StoredTable.class));
     CubeQuery query =
         new CubeQuery(
             Template.of(
@@ -64,9 +69,10 @@ final class WarmUp {
       Json.write(prepared.plan());
       for (Program program : prepared.programs().get(0)) {
         try (LoadedCircuit circuit = new LoadedCircuit(program.ring(), program.circuit())) {
-          LoadedChunk.encoded(circuit, program.chunk(0, 0)).close();
+          LoadedChunk.plain(circuit, program.chunk(0, 0), Long.MAX_VALUE).close();
         }
       }
+      Capacities.of(settings);
     } catch (SQLException e) {
       throw new TacitException(
           ErrorCode.CONFIGURATION,

@@ -2,6 +2,7 @@ package dev.tacit.distribution.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tacit.circuit.Costs;
 import dev.tacit.distribution.harness.LiveService;
 import dev.tacit.distribution.harness.Loads;
 import dev.tacit.protocol.circuit.Circuit;
@@ -16,7 +17,6 @@ import dev.tacit.protocol.table.Role;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.reference.PlainDatabase;
 import dev.tacit.reference.Tpch;
-import dev.tacit.sdk.Explanation;
 import dev.tacit.sdk.LoadOptions;
 import dev.tacit.sdk.call.Activity;
 import dev.tacit.sdk.http.Api;
@@ -29,6 +29,8 @@ import dev.tacit.sdk.vault.Store;
 import dev.tacit.sdk.vault.TableKey;
 import dev.tacit.sdk.vault.TableSource;
 import dev.tacit.sdk.vault.Vault;
+import dev.tacit.service.config.Capacities;
+import dev.tacit.service.config.ServiceSettings;
 import dev.tacit.testkit.Answers;
 import dev.tacit.testkit.RandomQuery;
 import dev.tacit.testkit.RandomTable;
@@ -117,9 +119,20 @@ class RealScanTest {
   /** The interpreted tests cover the queries that are too deep or too slow for this one. */
   private static boolean quick(String sql) {
     try {
+      // By the planner's own prices, so that every machine runs the same queries.
+      double secondsPerPrice = Capacities.of(ServiceSettings.local(Path.of(""))).secondsPerPrice();
       return live.client.explain(sql).steps().stream()
               .flatMap(step -> step.rounds().stream())
-              .mapToDouble(Explanation.Round::cpuSeconds)
+              .mapToDouble(
+                  round -> {
+                    double around =
+                        Math.min(
+                            round.cpuSeconds(),
+                            Costs.exchange(round.requestBytes() + round.replyBytes()));
+                    return around
+                        + (round.cpuSeconds() - around)
+                            / (round.moduli() == 0 ? 1 : secondsPerPrice);
+                  })
               .sum()
           < 3;
     } catch (TacitException e) {

@@ -53,7 +53,7 @@ sealed interface Slice extends Serializable {
     @Override
     public void addTo(Run run, LoadedCircuit circuit, IntConsumer added) {
       for (Operands operands : chunks) {
-        try (LoadedChunk chunk = LoadedChunk.compact(circuit, operands)) {
+        try (LoadedChunk chunk = LoadedChunk.plain(circuit, operands, 0)) {
           run.add(List.of(chunk));
         }
         added.accept(1);

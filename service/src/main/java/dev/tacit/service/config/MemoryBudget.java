@@ -24,6 +24,11 @@ public record MemoryBudget(long total, long heap, long database, long jobs, long
   /** Near its limit Go collects all the time, so the limit lies above what is in use. */
   private static final double GARBAGE = 1.1;
 
+  /**
+   * One step's share, on which the planner counts, and half as much for the query's other steps.
+   */
+  private static final long CUBES_AT_MOST = Limits.CACHE_BYTES * 3 / 2;
+
   private static final long LEAST_DATABASE = 100_000_000;
 
   /** With less, DuckDB's threads push each other's hash tables to disk. */
@@ -39,7 +44,7 @@ public record MemoryBudget(long total, long heap, long database, long jobs, long
 
   /**
    * An amount that the operator has set stands. Otherwise the caches yield to the largest job that
-   * a client may plan, and grow no further than the planner counts on.
+   * a client may plan, and grow no further than one query can use.
    */
   static MemoryBudget of(ServiceSettings settings, long machine, long heap) {
     long total = settings.bytes(Setting.MEMORY_MB, machine);
@@ -53,8 +58,7 @@ public record MemoryBudget(long total, long heap, long database, long jobs, long
         settings.bytes(
             Setting.KEY_CACHE_MB, Math.min(Setting.KEY_CACHE_MB.least * 1_000_000, caches / 2));
     long cubes =
-        settings.bytes(
-            Setting.CUBE_CACHE_MB, Math.min(Limits.CACHE_BYTES, Math.max(0, caches - keys)));
+        settings.bytes(Setting.CUBE_CACHE_MB, Math.min(CUBES_AT_MOST, Math.max(0, caches - keys)));
     return new MemoryBudget(
         total, heap, Math.max(LEAST_DATABASE, (long) (DATABASE * rest)), jobs, cubes, keys);
   }

@@ -15,6 +15,8 @@ import dev.tacit.protocol.wire.Json;
 import dev.tacit.runtime.execute.Executor;
 import dev.tacit.service.access.Audit;
 import dev.tacit.service.access.Caller;
+import dev.tacit.service.config.Capacities;
+import dev.tacit.service.config.ServiceSettings;
 import dev.tacit.service.encrypted.Chunks;
 import dev.tacit.service.encrypted.Readers;
 import dev.tacit.service.key.EvaluationKeys;
@@ -45,6 +47,7 @@ class ScanWork {
   private final Executor executor;
   private final Audit audit;
   private final Replica replica;
+  private final ServiceSettings settings;
 
   ScanWork(
       Readers readers,
@@ -52,7 +55,9 @@ class ScanWork {
       EvaluationKeys keys,
       Executor executor,
       Audit audit,
-      Replica replica) {
+      Replica replica,
+      ServiceSettings settings) {
+    this.settings = settings;
     this.readers = readers;
     this.blobs = blobs;
     this.keys = keys;
@@ -74,7 +79,7 @@ class ScanWork {
     Ring ring = chunks.ring;
     int count = chunks.count();
     Bodies.require(fits(request, chunks), MALFORMED);
-    ScanLimits.check(ring, request, count);
+    ScanLimits.check(ring, request, count, Capacities.of(settings).scanSeconds());
     keys.require(keySet(caller, chunks), request.circuit().keys());
     Ticket ticket =
         submission.ticket(

@@ -2,6 +2,8 @@ package dev.tacit.service.table;
 
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
+import dev.tacit.service.config.Capacities;
+import dev.tacit.service.config.ServiceSettings;
 import dev.tacit.service.store.Ids;
 import dev.tacit.service.store.Installation;
 import dev.tacit.service.tenant.Tenant;
@@ -20,9 +22,16 @@ public class Tables {
   private final Grants grants;
   private final Freshness freshness;
   private final Installation installation;
+  private final ServiceSettings settings;
 
-  Tables(Catalog catalog, Grants grants, Freshness freshness, Installation installation) {
+  Tables(
+      Catalog catalog,
+      Grants grants,
+      Freshness freshness,
+      Installation installation,
+      ServiceSettings settings) {
     this.installation = installation;
+    this.settings = settings;
     this.catalog = catalog;
     this.grants = grants;
     this.freshness = freshness;
@@ -41,7 +50,8 @@ public class Tables {
                 grants.tablesFor(tenant).stream().map(table -> table.info().coarse()))
             .toList(),
         Ids.of(installation.id(), tenant.id()),
-        own.logs());
+        own.logs(),
+        Capacities.of(settings));
   }
 
   TableInfo get(Tenant tenant, String name, boolean writer) {

@@ -41,6 +41,18 @@ class ServiceSettingsTest {
   }
 
   @Test
+  void theLimitOnAScansWorkGrowsWithTheCluster() {
+    ServiceSettings alone =
+        ServiceSettings.local(directory)
+            .with(Setting.SPARK_EXECUTORS, 16)
+            .with(Setting.SPARK_CORES, 4);
+    assertThat(Capacities.of(alone).scanSeconds()).isEqualTo(1800);
+    assertThat(
+            Capacities.of(alone.with(Setting.SPARK_MASTER, "spark://127.0.0.1:7077")).scanSeconds())
+        .isEqualTo(32 * 1800);
+  }
+
+  @Test
   void everySettingIsInTheManual() throws IOException {
     assertThat(Files.readString(Path.of(System.getProperty("tacit.root"), "docs/operations.md")))
         .contains(Arrays.stream(Setting.values()).map(Setting::variable).toList());

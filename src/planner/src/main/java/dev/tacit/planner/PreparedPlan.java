@@ -57,9 +57,12 @@ public record PreparedPlan(Plan plan, List<List<Program>> programs, long bytes) 
               planned.cubes(), 0, null, planned.safeguard(), List.of(planned.round()), options);
       return explain ? prepared.with(planned.explained()) : prepared;
     }
+    // A gate knows each result's key beforehand.
+    PlannerOptions numbering =
+        request.gate() == null ? options : options.without(PlannerOptions.Tuning.SHARE_RESULTS);
     Cubes cubes =
         CubeReader.read(
-            new CubeQuery(template), tables.statement(), tables.relations(), options, awaitRoom);
+            new CubeQuery(template), tables.statement(), tables.relations(), numbering, awaitRoom);
     PreparedPlan prepared =
         Boolean.TRUE.equals(request.byCost())
             ? cheapest(cubes, request.gate(), options)

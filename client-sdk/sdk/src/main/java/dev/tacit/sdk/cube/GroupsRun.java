@@ -61,7 +61,11 @@ final class GroupsRun {
   }
 
   private long count(int group) {
-    return IntStream.range(0, radix).mapToLong(digit -> first.count(group * radix + digit)).sum();
+    long count = 0;
+    for (int digit = 0; digit < radix; digit++) {
+      count += first.count(group * radix + digit);
+    }
+    return count;
   }
 
   /** Finds each group's value at its place. All descents share the first round. */
@@ -140,13 +144,16 @@ final class GroupsRun {
   }
 
   private List<@Nullable Object> totals(int group) {
-    if (first.measures(Measure.Role.FAULTS).stream()
-        .anyMatch(measure -> first.integer(measure, group).signum() != 0)) {
-      throw Failures.inAggregate();
+    for (int measure : first.measures(Measure.Role.FAULTS)) {
+      if (!first.isZero(measure, group)) {
+        throw Failures.inAggregate();
+      }
     }
-    return first.measures(Measure.Role.AGGREGATE).stream()
-        .<@Nullable Object>map(measure -> first.decimal(measure, group, BigInteger.ONE))
-        .toList();
+    List<@Nullable Object> totals = new ArrayList<>();
+    for (int measure : first.measures(Measure.Role.AGGREGATE)) {
+      totals.add(first.decimal(measure, group, BigInteger.ONE));
+    }
+    return totals;
   }
 
   private List<@Nullable Object> statistics(int group) {

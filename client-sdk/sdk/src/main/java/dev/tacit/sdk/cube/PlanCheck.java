@@ -74,7 +74,7 @@ public final class PlanCheck {
     Plan.Descent descent = plan.descent();
     require(
         plan.groups() >= 1
-            && plan.groups() <= Limits.GROUPS
+            && plan.groups() <= Limits.PUBLIC_GROUPS
             && plan.keys().size() == step.keys().size());
     require(
         plan.keyLimbBits() >= 0

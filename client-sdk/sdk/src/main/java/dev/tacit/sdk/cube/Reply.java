@@ -1,5 +1,6 @@
 package dev.tacit.sdk.cube;
 
+import com.google.common.primitives.Longs;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Round;
@@ -9,7 +10,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,8 @@ public final class Reply {
   private final long[][][] residues;
   // For each modulus, the inverse of the product of those before it.
   private final BigInteger[] inverses;
+  private final long[] moduli;
+  private final Map<Measure.Role, List<Integer>> byRole;
 
   /** With no outputs, every result is zero. */
   Reply(Round round, List<List<long[]>> outputs) {
@@ -35,20 +40,28 @@ public final class Reply {
             .toArray(long[][][]::new);
     for (int modulus = 0; modulus < outputs.size(); modulus++) {
       List<Integer> measures = Round.measuresAt(round.measures(), modulus);
+      int perBlock = round.outputsAt(modulus);
       for (int block = 0; block < layout.blocks(); block++) {
+        int own = block;
+        int share = outputs.get(modulus).get(0).length / layout.fold();
+        int[] results = new int[share];
+        Arrays.setAll(results, position -> groupOfColumn[layout.column(own, position)]);
         for (int i = 0; i < measures.size(); i++) {
-          long[] slots =
-              outputs.get(modulus).get(block * round.outputsAt(modulus) + i / layout.fold());
+          long[] slots = outputs.get(modulus).get(block * perBlock + i / layout.fold());
           long[] sums = residues[measures.get(i)][modulus];
-          int share = slots.length / layout.fold();
+          int first = i % layout.fold() * share;
           // Values are under 2^32 and a reply has under 2^31 of them, so this cannot overflow.
           for (int position = 0; position < share; position++) {
-            sums[groupOfColumn[layout.column(block, position)]] +=
-                slots[i % layout.fold() * share + position];
+            sums[results[position]] += slots[first + position];
           }
         }
       }
     }
+    moduli = Longs.toArray(round.moduli());
+    byRole =
+        IntStream.range(0, residues.length)
+            .boxed()
+            .collect(Collectors.groupingBy(i -> round.measures().get(i).role()));
     inverses = new BigInteger[round.moduli().size()];
     BigInteger product = BigInteger.ONE;
     for (int i = 0; i < inverses.length; i++) {
@@ -81,7 +94,7 @@ public final class Reply {
 
   boolean isZero(int measure, int result) {
     for (int i = 0; i < residues[measure].length; i++) {
-      if (residues[measure][i][result] % round.moduli().get(i) != 0) {
+      if (residues[measure][i][result] % moduli[i] != 0) {
         return false;
       }
     }
@@ -89,7 +102,7 @@ public final class Reply {
   }
 
   long modulus() {
-    return round.moduli().get(0);
+    return moduli[0];
   }
 
   /** Every measure of a result, modulo the first modulus. */
@@ -99,10 +112,7 @@ public final class Reply {
 
   /** The positions of the measures with that role. */
   List<Integer> measures(Measure.Role role) {
-    return IntStream.range(0, residues.length)
-        .filter(i -> round.measures().get(i).role() == role)
-        .boxed()
-        .toList();
+    return byRole.getOrDefault(role, List.of());
   }
 
   /** A number that came back times {@code factor}. */
@@ -159,6 +169,9 @@ public final class Reply {
   }
 
   private BigInteger quotient(int measure, int result, BigInteger factor) {
+    if (factor.equals(BigInteger.ONE)) {
+      return integer(measure, result);
+    }
     BigInteger[] parts = integer(measure, result).divideAndRemainder(factor);
     if (parts[1].signum() != 0) {
       throw Corruption.contradiction();
@@ -167,7 +180,26 @@ public final class Reply {
   }
 
   BigInteger integer(int measure, int result) {
+    long[][] own = residues[measure];
+    if (own.length <= 2) {
+      return BigInteger.valueOf(narrow(own, result));
+    }
     return joined(residues[measure].length, i -> BigInteger.valueOf(residues[measure][i][result]));
+  }
+
+  /** As {@link #joined} for one or two moduli, whose product fits a long that has no sign. */
+  private long narrow(long[][] own, int result) {
+    long value = own[0][result] % moduli[0];
+    long range = moduli[0];
+    if (own.length == 2) {
+      value +=
+          range
+              * Long.remainderUnsigned(
+                  Math.floorMod(own[1][result] - value, moduli[1]) * inverses[1].longValue(),
+                  moduli[1]);
+      range *= moduli[1];
+    }
+    return Long.compareUnsigned(value, range >>> 1) > 0 ? value - range : value;
   }
 
   /**

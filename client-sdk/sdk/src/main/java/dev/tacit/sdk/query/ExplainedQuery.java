@@ -1,6 +1,7 @@
 package dev.tacit.sdk.query;
 
 import dev.tacit.protocol.plan.AccessPath;
+import dev.tacit.protocol.table.Capacity;
 import dev.tacit.protocol.table.TableInfo;
 import dev.tacit.sdk.step.ExplainedStep;
 import dev.tacit.sdk.step.StepRun;
@@ -25,9 +26,11 @@ public record ExplainedQuery(
     boolean encrypted,
     List<String> serviceLearns,
     List<String> notes) {
-  static ExplainedQuery of(Query query, List<StepRun> steps, Map<TableInfo, String> passedOver) {
+  static ExplainedQuery of(
+      Query query, List<StepRun> steps, Map<TableInfo, String> passedOver, Capacity service) {
     Map<String, Long> keys = new HashMap<>();
-    List<ExplainedStep> explained = steps.stream().map(step -> step.explain(keys)).toList();
+    List<ExplainedStep> explained =
+        steps.stream().map(step -> step.explain(keys).on(service)).toList();
     return new ExplainedQuery(
         explained,
         keys.values().stream().mapToLong(Long::longValue).sum(),

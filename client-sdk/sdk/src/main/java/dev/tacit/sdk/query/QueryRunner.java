@@ -10,6 +10,7 @@ import dev.tacit.protocol.limit.SqlLimit;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Plan;
 import dev.tacit.protocol.plan.PlanRequest;
+import dev.tacit.protocol.table.Capacity;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Snapshot;
 import dev.tacit.protocol.table.TableInfo;
@@ -315,7 +316,8 @@ public final class QueryRunner {
         statement ->
             (query, steps, secrets) -> {
               steps.forEach(first);
-              return () -> ExplainedQuery.of(query, steps, statement.passedOver.get());
+              Capacity service = statement.current.listed().capacity();
+              return () -> ExplainedQuery.of(query, steps, statement.passedOver.get(), service);
             });
   }
 

@@ -85,7 +85,11 @@ public final class ScanRunner {
       Snapshot snapshot,
       Map<Integer, Long> skipping,
       PathOptions options,
-      boolean runs) {}
+      boolean runs) {
+    public Request {
+      options = options.on(snapshot.capacity());
+    }
+  }
 
   /** Of the query, it has what two resolutions of one statement share. */
   private record Key(

@@ -112,7 +112,8 @@ public final class TransactionState implements TableSource.Fixed {
                           .filter(table -> held.find(table.name()).isEmpty()))
                   .toList(),
               tables.catalog(),
-              tables.logs());
+              tables.logs(),
+              tables.capacity());
     }
     for (TableEdit edit : edits.values()) {
       TableInfo table = edit.table();

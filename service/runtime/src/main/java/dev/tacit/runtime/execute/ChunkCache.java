@@ -8,9 +8,11 @@ import dev.tacit.protocol.circuit.Node;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Operands;
 import dev.tacit.protocol.circuit.Program;
+import dev.tacit.protocol.plan.Limits;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -18,12 +20,19 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 
-/** Keeps programs in the engine's form, and their chunks encoded while memory allows. */
+/**
+ * Keeps programs in the engine's form, and their chunks while memory allows. A byte spent on an
+ * operand's entries saves far more time than one spent on its encoding, so entries come first.
+ */
 final class ChunkCache {
-  /** A chunk that would be larger than this is never held in encoded form. */
-  private static final long MAX_ENCODED_BYTES = 400_000_000;
+  /** To keep less than one in so many of a round's encodings would hardly make it faster. */
+  private static final int LEAST_SHARE = 4;
 
   private final long budget;
+
+  /** What one round may keep. The rest of a larger budget is for the query's other steps. */
+  private final long roundBudget;
+
   private final Cache<Program, Loaded> programs = Caffeine.newBuilder().weakKeys().build();
   private final Set<Program> forgotten =
       Collections.newSetFromMap(Caffeine.newBuilder().weakKeys().<Program, Boolean>build().asMap());
@@ -39,25 +48,29 @@ final class ChunkCache {
 
   ChunkCache(long budget) {
     this.budget = budget;
+    this.roundBudget = Math.min(budget, Limits.CACHE_BYTES);
   }
 
   /** A chunk that stays in the engine until the cache and every run have let go of it. */
   static final class Lease implements AutoCloseable {
     private final LoadedChunk chunk;
     private final long bytes;
+    private final long encodedBytes;
     private final AtomicInteger holders = new AtomicInteger(1);
 
-    private Lease(LoadedChunk chunk, long bytes) {
+    private Lease(LoadedChunk chunk, long bytes, long encodedBytes) {
       this.chunk = chunk;
       this.bytes = bytes;
+      this.encodedBytes = encodedBytes;
     }
 
     LoadedChunk chunk() {
       return chunk;
     }
 
-    long bytes() {
-      return bytes;
+    /** What its operands take once they are all encoded. */
+    long encodedBytes() {
+      return encodedBytes;
     }
 
     @Override
@@ -89,11 +102,20 @@ final class ChunkCache {
     }
     Loaded loaded = load(program);
     Operands operands = program.chunk(block, index);
-    long bytes = operands.used().mapToLong(loaded.operandBytes).sum();
-    if (bytes > MAX_ENCODED_BYTES) {
-      return new Lease(LoadedChunk.compact(loaded.circuit, operands), bytes);
-    }
-    Lease lease = new Lease(LoadedChunk.encoded(loaded.circuit, operands), bytes);
+    long whole = operands.used().mapToLong(loaded.operandBytes).sum();
+    long entries = operands.bytes();
+    long room = roomBeforeLater(round, Math.min(whole, entries));
+    long encoded =
+        whole <= entries
+            ? whole
+            : whole * chunksOf(round) > LEAST_SHARE * roundBudget
+                ? 0
+                : whole <= room ? whole : Math.max(0, room - entries);
+    Lease lease =
+        new Lease(
+            LoadedChunk.plain(loaded.circuit, operands, encoded),
+            encoded == whole ? whole : encoded + entries,
+            whole);
     keep(round, key, lease);
     return lease;
   }
@@ -112,8 +134,25 @@ final class ChunkCache {
     return cachedBytes;
   }
 
+  /** What the round has left for its next chunk, if each later one takes so many bytes. */
+  private synchronized long roomBeforeLater(List<Program> round, long each) {
+    LongSummaryStatistics held = held(round);
+    return roundBudget - held.getSum() - (chunksOf(round) - held.getCount() - 1) * each;
+  }
+
+  private static long chunksOf(List<Program> round) {
+    return round.stream().mapToLong(p -> (long) p.layout().blocks() * p.chunksPerBlock()).sum();
+  }
+
+  private LongSummaryStatistics held(List<Program> round) {
+    return chunks.entrySet().stream()
+        .filter(held -> round.contains(held.getKey().program))
+        .mapToLong(held -> held.getValue().bytes)
+        .summaryStatistics();
+  }
+
   private synchronized void keep(List<Program> round, Key key, Lease lease) {
-    if (forgotten.contains(key.program)) {
+    if (forgotten.contains(key.program) || held(round).getSum() + lease.bytes > roundBudget) {
       return;
     }
     BooleanSupplier full = () -> cachedBytes + lease.bytes > budget;

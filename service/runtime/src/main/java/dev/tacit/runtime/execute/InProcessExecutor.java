@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 
 /** Runs programs on this process's engine, streaming their chunks through it in batches. */
 public final class InProcessExecutor implements Executor {
-  private static final long BATCH_BYTES = 128_000_000;
+  private static final long BATCH_BYTES = 200_000_000;
   private static final int BATCH_CHUNKS = 8;
 
   /** The planner's limit is an estimate; the engine's is the backstop. */
@@ -147,7 +147,7 @@ public final class InProcessExecutor implements Executor {
               && bytes < BATCH_BYTES
               && batch.size() < BATCH_CHUNKS) {
             batch.add(cache.lease(programs, program, block, next++));
-            bytes += batch.get(batch.size() - 1).bytes();
+            bytes += batch.get(batch.size() - 1).encodedBytes();
           }
           run.add(batch.stream().map(ChunkCache.Lease::chunk).toList());
           added.accept(batch.size());

@@ -63,18 +63,28 @@ class ChunkCacheTest {
     return program.built.getAndSet(0);
   }
 
+  private static final long ENTRY_BYTES = Operands.of(1, sink -> sink.put(0, 0, 1)).bytes();
+
   @Test
-  void aScanLargerThanTheCacheKeepsWhatFitsUntilAnotherNeedsTheRoom() {
-    ChunkCache cache = new ChunkCache(2 * CHUNK_BYTES);
+  void aScanLargerThanTheCacheKeepsEveryChunksEntriesAndWhatEncodingsFit() {
+    ChunkCache cache = new ChunkCache(2 * CHUNK_BYTES + ENTRY_BYTES);
     Counting first = new Counting();
     Counting second = new Counting();
     assertThat(
             List.of(
                 scan(cache, first), scan(cache, first), scan(cache, second), scan(cache, first)))
-        .containsExactly(3, 1, 3, 3);
-    assertThat(cache.cachedBytes()).isEqualTo(2 * CHUNK_BYTES);
+        .containsExactly(3, 0, 3, 3);
+    assertThat(cache.cachedBytes()).isEqualTo(2 * CHUNK_BYTES + ENTRY_BYTES);
     cache.forget(List.of(first));
     assertThat(cache.cachedBytes()).isZero();
+  }
+
+  @Test
+  void aScanFarLargerThanTheCacheKeepsWhatEntriesFit() {
+    ChunkCache cache = new ChunkCache(2 * ENTRY_BYTES);
+    Counting program = new Counting();
+    assertThat(List.of(scan(cache, program), scan(cache, program), scan(cache, program)))
+        .containsExactly(3, 1, 1);
   }
 
   @ParameterizedTest

@@ -7,8 +7,12 @@ import dev.tacit.protocol.table.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +79,37 @@ public final class Coded {
   /** A number that cells share just when they have the same value. */
   int identity(int cell) {
     return cells[cell];
+  }
+
+  /** A number that cells share just when no secret can tell their values apart. */
+  IntUnaryOperator codeNumbers() {
+    Map<@Nullable BigInteger, Integer> numbers = new HashMap<>();
+    int[] byValue =
+        codes.stream()
+            .mapToInt(code -> numbers.computeIfAbsent(code, absent -> numbers.size()))
+            .toArray();
+    return cell -> byValue[cells[cell]];
+  }
+
+  /** By {@link #identity}, the place of its code in their order. */
+  int[] ranks() {
+    List<Integer> sorted =
+        IntStream.range(0, codes.size())
+            .boxed()
+            .sorted(
+                Deadline.checking(
+                    Comparator.<Integer, @Nullable BigInteger>comparing(
+                        codes::get, Comparator.nullsLast(Comparator.naturalOrder()))))
+            .toList();
+    int[] ranks = new int[codes.size()];
+    IntStream.range(0, ranks.length).forEach(rank -> ranks[sorted.get(rank)] = rank);
+    return ranks;
+  }
+
+  /** Whether the cells of each class agree on it. {@code members} has a cell of each. */
+  boolean follows(int[] classes, int[] members) {
+    return IntStream.range(0, cells.length)
+        .allMatch(cell -> cells[cell] == cells[members[classes[cell]]]);
   }
 
   /** More than any {@link #identity}. */

@@ -7,6 +7,7 @@ import dev.tacit.protocol.plan.Axis;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.plan.Measure;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +42,11 @@ public final class Cube {
    *
    * @param bound no result is larger in magnitude, whatever the secrets
    */
-  public record Fact(Measure.Role role, Residues values, double bound) {}
+  public record Fact(Measure.Role role, Residues values, double bound) {
+    static Fact of(Measure.Role role, Sums sums, int[] group, int groups) {
+      return new Fact(role, sums, sums.bound(group, groups));
+    }
+  }
 
   public Cube(
       List<Coded> dimensions, Condition condition, int groups, int[] group, List<Fact> facts) {
@@ -63,22 +68,6 @@ public final class Cube {
     this.facts = facts;
   }
 
-  static Cube ofSums(
-      List<Coded> dimensions,
-      Condition condition,
-      int groups,
-      int[] group,
-      List<Map.Entry<Measure.Role, Sums>> measures) {
-    return new Cube(
-        dimensions,
-        condition,
-        groups,
-        group,
-        measures.stream()
-            .map(m -> new Fact(m.getKey(), m.getValue(), m.getValue().bound(group, groups)))
-            .toList());
-  }
-
   /** The cube with one more dimension, which is compared with what the client chose. */
   Cube and(Coded dimension, Comparison comparison, int length) {
     List<Condition> parts = new ArrayList<>(condition.parts());
@@ -98,7 +87,9 @@ public final class Cube {
 
   /** Whether each group has at most one cell, which always matches. */
   public boolean plain() {
-    return dimensions.isEmpty() && IntStream.of(group).distinct().count() == group.length;
+    return dimensions.isEmpty()
+        && IntStream.of(group).collect(BitSet::new, BitSet::set, BitSet::or).cardinality()
+            == group.length;
   }
 
   /**
@@ -182,10 +173,9 @@ public final class Cube {
   }
 
   private boolean sameWithinGroups(int dimension) {
-    Coded values = dimensions.get(dimension);
-    int[] last = new int[groups];
-    IntStream.range(0, cells()).forEach(cell -> last[group[cell]] = values.identity(cell));
-    return IntStream.range(0, cells()).allMatch(cell -> last[group[cell]] == values.identity(cell));
+    int[] members = new int[groups];
+    IntStream.range(0, cells()).forEach(cell -> members[group[cell]] = cell);
+    return dimensions.get(dimension).follows(group, members);
   }
 
   /** Those cells, without their groups and measures. */

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,9 @@ public final class CubeQuery {
   private final Condition condition;
   private final @Nullable Expr ranked;
   private final Block block;
+
+  /** The rows that it aggregates. */
+  private final Block rows;
 
   /**
    * How a cell's COUNT or SUM is found: it is the database's aggregate number {@code total}, or,
@@ -87,7 +91,8 @@ public final class CubeQuery {
                   : 0));
     }
 
-    block = source.withWhere(requireNonNull(inDatabase.get(true))).aggregate(grouped, summed);
+    rows = source.withWhere(requireNonNull(inDatabase.get(true)));
+    block = rows.aggregate(grouped, summed);
   }
 
   private Condition leaf(Expr expression, boolean negated) {
@@ -149,16 +154,35 @@ public final class CubeQuery {
     return ResultColumn.sql(block, cells().sql(), relations);
   }
 
+  /** The query that estimates its cells, in one pass with no table of them. */
+  String estimateSql(Function<TableInfo, String> relations) {
+    String names =
+        IntStream.range(0, grouped.size()).mapToObj(i -> "c" + i).collect(Collectors.joining(", "));
+    return "SELECT approx_count_distinct(hash(%s)) FROM (%s) AS cells(%s)"
+        .formatted(names, new DuckDbWriter(relations).select(rows.select(grouped)), names);
+  }
+
+  /** Whether it reads all its cells, and its tables may give more than so many. */
+  boolean mayPass(long cells) {
+    return !readsFirstCells()
+        && !grouped.isEmpty()
+        && block
+                .leaves()
+                .mapToDouble(
+                    leaf ->
+                        leaf instanceof Block.Stored stored ? stored.table().rows() : cells + 1.0)
+                .reduce(1, (a, b) -> a * b)
+            > cells;
+  }
+
   /** The cells to read. With no secret condition, every row matches and the first few will do. */
   private SortOrder cells() {
-    Template.Rows rows = template.rows();
-    if (rows == null
-        || !dimensions.isEmpty()
-        || !keys.stream().allMatch(Expr.Field.class::isInstance)) {
+    if (!readsFirstCells()) {
       return new SortOrder(List.of(), 0, Limits.CUBE_CELLS + 1L);
     }
+    Template.Rows wanted = requireNonNull(template.rows());
     return new SortOrder(
-        rows.order().stream()
+        wanted.order().stream()
             .map(
                 key ->
                     new SortOrder.Key(
@@ -167,7 +191,13 @@ public final class CubeQuery {
                         key.nullsFirst()))
             .toList(),
         0,
-        Math.min(Limits.CUBE_CELLS, rows.most()) + 1);
+        Math.min(Limits.CUBE_CELLS, wanted.most()) + 1);
+  }
+
+  private boolean readsFirstCells() {
+    return template.rows() != null
+        && dimensions.isEmpty()
+        && keys.stream().allMatch(Expr.Field.class::isInstance);
   }
 
   List<Expr> grouped() {

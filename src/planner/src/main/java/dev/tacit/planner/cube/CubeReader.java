@@ -25,21 +25,22 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link CubeQuery} on DuckDB and reads the cells. */
 public final class CubeReader {
-  /** Bounds the heap that the cells of one cube take while they are read. */
-  private static final long MAX_VALUES = 40_000_000;
-
-  private static final int HEAP_PER_VALUE = 32;
+  /** A value takes up to 8 bytes, and more while its array grows or its cube is seated. */
+  private static final long MAX_VALUES = Runtime.getRuntime().maxMemory() / 32;
 
   /** Several cubes of this many values fit the heap beside the largest. */
   private static final long SMALL_VALUES = 250_000;
+
+  /** DuckDB's estimate of a count is within this factor, by over five of its deviations. */
+  private static final int ESTIMATE_ERROR = 2;
 
   /** A smaller table is cheap to look up from any slot. */
   private static final int MIN_ANCHOR = 1024;
@@ -58,13 +59,17 @@ public final class CubeReader {
 
   private final @Nullable Interned ranked;
   private final boolean computesInJava;
+
+  /** Whether any value is worked out from the database's columns, and is not just one of them. */
+  private final boolean evaluates;
+
   private final long maxCells;
   private final long smallCells;
   private final BitSet faulty = new BitSet();
   private boolean anyFault;
   private int cells;
 
-  private CubeReader(CubeQuery query, PlannerOptions options, long maxValues) {
+  private CubeReader(CubeQuery query, PlannerOptions options) {
     this.query = query;
     this.options = options;
     columns = query.columns();
@@ -76,7 +81,15 @@ public final class CubeReader {
     computesInJava = query.terms().stream().anyMatch(term -> term.value() != null);
 
     int values = dimensions.size() + keys.size() + totals.size();
-    maxCells = Math.min(Limits.CUBE_CELLS, maxValues / values);
+    evaluates =
+        computesInJava
+            || !Stream.of(
+                    query.dimensions().stream(),
+                    query.keys().stream(),
+                    Stream.ofNullable(query.ranked()))
+                .flatMap(all -> all)
+                .allMatch(Expr.Field.class::isInstance);
+    maxCells = Math.min(Limits.CUBE_CELLS, MAX_VALUES / values);
     smallCells = SMALL_VALUES / values;
   }
 
@@ -106,21 +119,16 @@ public final class CubeReader {
       PlannerOptions options,
       Runnable awaitRoom)
       throws SQLException {
-    CubeReader reader = new CubeReader(query, options, MAX_VALUES);
+    CubeReader reader = new CubeReader(query, options);
     reader.addAll(database, relations, awaitRoom);
     return reader.cubes();
   }
 
-  /**
-   * The cells of a query that has keys, counts and sums, and no condition left. A client has its
-   * heap to itself.
-   */
+  /** The cells of a query that has keys, counts and sums, and no condition left. */
   public static CellTable cells(
       CubeQuery query, Statement database, Function<TableInfo, String> relations)
       throws SQLException {
-    CubeReader reader =
-        new CubeReader(
-            query, PlannerOptions.DEFAULT, Runtime.getRuntime().maxMemory() / HEAP_PER_VALUE);
+    CubeReader reader = new CubeReader(query, PlannerOptions.DEFAULT);
     reader.addAll(database, relations, () -> {});
     CellTable cells = new CellTable(reader.keys, reader.totals, reader.cells);
     boolean distinct =
@@ -133,9 +141,18 @@ public final class CubeReader {
   private void addAll(Statement database, Function<TableInfo, String> relations, Runnable awaitRoom)
       throws SQLException {
     // DuckDB need not hold the cells of a cube that will be refused.
+    String sql = query.sql(relations) + " LIMIT " + (maxCells + 1);
+    long estimate = query.mayPass(maxCells) ? estimate(database, relations) : 0;
+    requireRoomFor(estimate / ESTIMATE_ERROR);
+    // Reading cells takes far longer than making them, so near the limit the first has their count.
+    boolean counted = estimate * ESTIMATE_ERROR > maxCells;
     try (ResultSet rows =
-        database.executeQuery(query.sql(relations) + " LIMIT " + (maxCells + 1))) {
+        database.executeQuery(
+            counted ? "SELECT *, COUNT(*) OVER () AS cells FROM (" + sql + ")" : sql)) {
       while (rows.next()) {
+        if (counted && cells == 0) {
+          requireRoomFor(rows.getLong("cells"));
+        }
         if (cells % CELLS_PER_CHECK == 0) {
           Deadline.check();
         }
@@ -145,29 +162,47 @@ public final class CubeReader {
         add(rows);
       }
     }
+    dimensions.forEach(Interned::finish);
+    keys.forEach(Interned::finish);
+    totals.forEach(Sums::trim);
   }
 
-  private void add(ResultSet rows) throws SQLException {
-    if (++cells > maxCells) {
+  private long estimate(Statement database, Function<TableInfo, String> relations)
+      throws SQLException {
+    try (ResultSet count = database.executeQuery(query.estimateSql(relations))) {
+      count.next();
+      return count.getLong(1);
+    }
+  }
+
+  private void requireRoomFor(long count) {
+    if (count > maxCells) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
           "The keys or returned columns, and the columns under secret conditions, have over "
               + maxCells
               + " combinations. Use fewer or coarser ones, or write constants as PUBLIC(...).");
     }
-    for (int i = 0; i < row.size(); i++) {
+  }
+
+  private void add(ResultSet rows) throws SQLException {
+    requireRoomFor(++cells);
+    for (int i = 0; evaluates && i < row.size(); i++) {
       row.set(i, columns.get(i).value(rows));
     }
-    append(query.dimensions(), dimensions, row);
-    if (query.template.rows() == null) {
-      append(query.keys(), keys, row);
-    } else {
+    for (int i = 0; i < dimensions.size(); i++) {
+      append(query.dimensions().get(i), dimensions.get(i), rows);
+    }
+    if (query.template.rows() != null && evaluates) {
       appendOutputs();
+    } else {
+      for (int i = 0; i < keys.size(); i++) {
+        append(query.keys().get(i), keys.get(i), rows);
+      }
     }
     if (ranked != null) {
-      ranked.append(Evaluator.PUBLIC.evaluate(requireNonNull(query.ranked()), row));
+      append(requireNonNull(query.ranked()), ranked, rows);
     }
-
     BigDecimal failed = BigDecimal.ZERO;
     for (int i = 0; i < totals.size(); i++) {
       CubeQuery.Term term = query.terms().get(i);
@@ -196,10 +231,11 @@ public final class CubeReader {
     }
   }
 
-  private static void append(
-      List<Expr> expressions, List<Interned> columns, List<@Nullable Object> row) {
-    for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).append(Evaluator.PUBLIC.evaluate(expressions.get(i), row));
+  private void append(Expr expression, Interned column, ResultSet rows) throws SQLException {
+    if (expression instanceof Expr.Field field) {
+      columns.get(field.index()).appendValue(rows, column);
+    } else {
+      column.append(Evaluator.PUBLIC.evaluate(expression, row));
     }
   }
 
@@ -236,9 +272,18 @@ public final class CubeReader {
     List<Coded> named = keys.stream().limit(query.template.named()).map(domains::ordered).toList();
     List<Domain.Ordered> keyDomains =
         named.stream().map(key -> (Domain.Ordered) key.domain()).toList();
+    List<Coded> chosen = SharedResults.chosen(query.condition(), coded);
     Groups groups =
         new Groups(
-            keys, named, ranked == null ? anchor(coded) : null, counts, cells, options.random());
+            keys,
+            named,
+            new Groups.Compared(
+                ranked == null ? anchor(coded) : null,
+                chosen,
+                coded.stream().filter(one -> !chosen.contains(one)).toList()),
+            totals,
+            cells,
+            options);
 
     if (ranked != null) {
       DescentCubes descent =
@@ -252,13 +297,15 @@ public final class CubeReader {
           null,
           List.of());
     }
-    List<Map.Entry<Measure.Role, Sums>> measures = new ArrayList<>();
-    totals.forEach(sums -> measures.add(Map.entry(Measure.Role.AGGREGATE, sums)));
-    measures.addAll(groups.keyMeasures(IntStream.range(0, cells).toArray()));
+    int[] parts = groups.parts();
+    List<Cube.Fact> facts = new ArrayList<>();
+    totals.forEach(
+        sums -> facts.add(Cube.Fact.of(Measure.Role.AGGREGATE, sums, parts, groups.partCount())));
+    facts.addAll(groups.keyFacts(cell -> cell, parts, groups.partCount()));
     if (anyFault) {
-      measures.add(Map.entry(Measure.Role.FAULTS, faults));
+      facts.add(Cube.Fact.of(Measure.Role.FAULTS, faults, parts, groups.partCount()));
     }
-    Cube cube = Cube.ofSums(coded, query.condition(), groups.count(), groups.ofCell(), measures);
+    Cube cube = new Cube(coded, query.condition(), groups.count(), groups.ofCell(), facts);
     return new Cubes(
         groups.count(),
         keyDomains,

@@ -2,15 +2,14 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.planner.cube.design.CellBuckets;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -21,6 +20,9 @@ import java.util.stream.IntStream;
 final class DescentCubes {
   /** Many groups get a smaller radix, to keep a round's results to about this many. */
   private static final int RESULTS = 1 << 17;
+
+  /** So many results cost less than a second round, whose request has a node for each group. */
+  private static final int RESULTS_OF_ONE_ROUND = 1 << 20;
 
   private final Groups groups;
   private final Coded values;
@@ -35,15 +37,18 @@ final class DescentCubes {
     this.groups = groups;
     this.values = values;
     this.counts = counts;
-    int[] group = groups.ofCell();
+    int[] group = groups.parts();
+    int[] known =
+        IntStream.range(0, group.length).filter(cell -> values.code(cell) != null).toArray();
+    int[] order = values.ranks();
+    int[] byValue =
+        new CellBuckets(known.length, values.identities(), i -> order[values.identity(known[i])])
+            .inOrder();
     cells =
-        IntStream.range(0, group.length)
-            .filter(cell -> values.code(cell) != null)
-            .boxed()
-            .sorted(
-                Comparator.<Integer>comparingInt(cell -> group[cell])
-                    .thenComparing(cell -> requireNonNull(values.code(cell))))
-            .mapToInt(Integer::intValue)
+        Arrays.stream(
+                new CellBuckets(known.length, groups.partCount(), i -> group[known[byValue[i]]])
+                    .inOrder())
+            .map(i -> known[byValue[i]])
             .toArray();
     ranks = new int[cells.length];
     for (int i = 1; i < cells.length; i++) {
@@ -53,7 +58,11 @@ final class DescentCubes {
       }
     }
     long widest = Arrays.stream(ranks).max().orElse(0) + 1L;
-    int limit = Math.max(2, Math.min(radixLimit, RESULTS / groups.count()));
+    int results =
+        widest <= radixLimit && widest * groups.count() <= RESULTS_OF_ONE_ROUND
+            ? RESULTS_OF_ONE_ROUND
+            : RESULTS;
+    int limit = Math.max(2, Math.min(radixLimit, results / groups.count()));
     rounds =
         IntStream.iterate(1, n -> n + 1)
             .filter(n -> Math.pow(limit, n) >= widest)
@@ -84,18 +93,21 @@ final class DescentCubes {
         IntStream.range(0, cells.length)
             .map(i -> groups.ofCell()[cells[i]] * radix + (int) (ranks[i] / below % radix))
             .toArray();
-    List<Map.Entry<Measure.Role, Sums>> measures =
-        new ArrayList<>(List.of(Map.entry(Measure.Role.AGGREGATE, keptCounts)));
+    int results = groups.count() * radix;
+    List<Cube.Fact> facts =
+        new ArrayList<>(List.of(Cube.Fact.of(Measure.Role.AGGREGATE, keptCounts, result, results)));
     if (round == rounds - 1) {
-      measures.addAll(groups.keyMeasures(cells));
-      measures.add(
-          Map.entry(
+      facts.addAll(groups.keyFacts(i -> cells[i], result, results));
+      facts.add(
+          Cube.Fact.of(
               Measure.Role.VALUE,
               Sums.of(
                   cells.length,
-                  i -> requireNonNull(values.code(cells[i])).multiply(keptCounts.get(i)))));
+                  i -> requireNonNull(values.code(cells[i])).multiply(keptCounts.get(i))),
+              result,
+              results));
     }
-    Cube cube = Cube.ofSums(dimensions, condition, groups.count() * radix, result, measures);
+    Cube cube = new Cube(dimensions, condition, results, result, facts);
     return round == 0 ? cube : cube.and(nodes(round, below * radix), Comparison.IN, groups.count());
   }
 

@@ -12,13 +12,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column of cells while it is read: each cell holds the number of a distinct value. */
 final class Interned {
   private final DataType type;
-  private final Map<@Nullable Object, Integer> numbers = new HashMap<>();
+  private Map<@Nullable Object, Integer> numbers = new HashMap<>();
+  private Numbering longs = new Numbering();
+
+  /** By its number among the longs. */
+  private int[] numberOfLong = new int[16];
+
   private final List<@Nullable Object> values = new ArrayList<>();
   private int[] cells = new int[16];
   private int size;
@@ -36,10 +42,37 @@ final class Interned {
       numbers.put(value, number);
       values.add(value);
     }
+    add(number);
+  }
+
+  /** Appends the value that a long stands for, and that comes in no other form. */
+  void append(long key, LongFunction<Object> valueOf) {
+    int known = longs.size();
+    int own = longs.of(key);
+    if (own == known) {
+      if (own == numberOfLong.length) {
+        numberOfLong = Arrays.copyOf(numberOfLong, 2 * own);
+      }
+      Object value = valueOf.apply(key);
+      numberOfLong[own] = values.size();
+      values.add(value instanceof BigDecimal number ? canonical(number) : value);
+    }
+    add(numberOfLong[own]);
+  }
+
+  private void add(int number) {
     if (size == cells.length) {
-      cells = Arrays.copyOf(cells, size + size / 2);
+      cells = Arrays.copyOf(cells, 16 + size + size / 2);
     }
     cells[size++] = number;
+  }
+
+  /** Frees what only appending needs. Nothing may be appended afterwards. */
+  void finish() {
+    numbers = Map.of();
+    longs = new Numbering();
+    numberOfLong = new int[0];
+    cells = cells();
   }
 
   /** Arithmetic in Java can spell one number in several ways. */
@@ -57,14 +90,22 @@ final class Interned {
     return values;
   }
 
+  /** Whether the cells of each class agree on it. {@code members} has a cell of each. */
+  boolean follows(int[] classes, int[] members) {
+    for (int cell = 0; cell < size; cell++) {
+      if (cells[cell] != cells[members[classes[cell]]]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Splits classes of cells by this column, and returns how many there then are. */
   int refine(int[] classes) {
-    Map<Long, Integer> refined = new HashMap<>();
+    Numbering refined = new Numbering();
     for (int cell = 0; cell < size; cell++) {
       Deadline.check(cell);
-      classes[cell] =
-          refined.computeIfAbsent(
-              (long) classes[cell] * values.size() + cells[cell], pair -> refined.size());
+      classes[cell] = refined.of((long) classes[cell] * values.size() + cells[cell]);
     }
     return refined.size();
   }
@@ -91,7 +132,8 @@ final class Interned {
     };
   }
 
+  /** It must not be changed. */
   int[] cells() {
-    return Arrays.copyOf(cells, size);
+    return size == cells.length ? cells : Arrays.copyOf(cells, size);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube;
 
+import com.google.common.collect.Sets;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.TableRings;
 import dev.tacit.protocol.plan.Limits;
@@ -43,12 +44,16 @@ public record PlannerOptions(
 
   /** What the search for a circuit's layout may try. */
   public enum Tuning {
+    /** Groups that a secret equality keeps from matching together share a result. */
+    SHARE_RESULTS,
     /** A dense contraction may cut one wide dimension into a high and a low digit. */
     SPLIT_WIDE_DIMENSION,
     /** A sparse scan seats cells near the slot of their value, and skips empty diagonals. */
     SEAT_BY_VALUE,
     /** A sparse scan looks several small dimensions up as one. */
     JOIN_AXES,
+    /** A sparse scan looks a long table up in several stages. */
+    ROUTE_LOOKUPS,
     /** A sparse scan folds several measures into one reply ciphertext. */
     HYBRID_REDUCTION
   }
@@ -63,6 +68,18 @@ public record PlannerOptions(
         rings,
         Set.of(strategy),
         tunings,
+        optimizer,
+        numberDictionarySize,
+        hashTableBytes,
+        descentRadix,
+        random);
+  }
+
+  public PlannerOptions without(Tuning tuning) {
+    return new PlannerOptions(
+        rings,
+        strategies,
+        Sets.difference(tunings, Set.of(tuning)),
         optimizer,
         numberDictionarySize,
         hashTableBytes,

@@ -97,25 +97,42 @@ final class ResultColumn {
   @Nullable Object value(ResultSet rows) throws SQLException {
     long narrow = rows.getLong(index);
     if (rows.wasNull()) {
-      if (type.equals(DataType.DOUBLE)) {
-        double wide = rows.getDouble(index + 1);
-        return rows.wasNull() ? null : Doubles.decimal(wide);
-      }
-      if (!type.numeric()) {
-        return rows.getString(index + 1);
-      }
-      BigDecimal wide = rows.getBigDecimal(index + 1);
-      return freeScale && wide != null ? Values.shortest(wide) : wide;
+      return wide(rows);
     }
     int place = Long.hashCode(narrow) & (RECENT - 1);
     if (recentValues[place] == null || recentLongs[place] != narrow) {
       recentLongs[place] = narrow;
-      recentValues[place] =
-          type.equals(DataType.DATE)
-              ? LocalDate.ofEpochDay(narrow)
-              : Values.fromOrdinal(BigDecimal.valueOf(narrow, type.scale()), type);
+      recentValues[place] = valueOf(narrow);
     }
     return recentValues[place];
+  }
+
+  /** Appends the {@link #value}, and makes an object only of a new one. */
+  void appendValue(ResultSet rows, Interned column) throws SQLException {
+    long narrow = rows.getLong(index);
+    if (rows.wasNull()) {
+      column.append(wide(rows));
+    } else {
+      column.append(narrow, this::valueOf);
+    }
+  }
+
+  private Object valueOf(long narrow) {
+    return type.equals(DataType.DATE)
+        ? LocalDate.ofEpochDay(narrow)
+        : Values.fromOrdinal(BigDecimal.valueOf(narrow, type.scale()), type);
+  }
+
+  private @Nullable Object wide(ResultSet rows) throws SQLException {
+    if (type.equals(DataType.DOUBLE)) {
+      double wide = rows.getDouble(index + 1);
+      return rows.wasNull() ? null : Doubles.decimal(wide);
+    }
+    if (!type.numeric()) {
+      return rows.getString(index + 1);
+    }
+    BigDecimal wide = rows.getBigDecimal(index + 1);
+    return freeScale && wide != null ? Values.shortest(wide) : wide;
   }
 
   /** The column as a count or sum, where NULL is zero. */

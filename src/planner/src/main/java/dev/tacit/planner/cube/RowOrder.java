@@ -1,17 +1,16 @@
 package dev.tacit.planner.cube;
 
+import com.google.common.collect.Lists;
+import dev.tacit.planner.cube.design.CellBuckets;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sql.algebra.SortOrder;
 import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Gives the rows of a template their positions. Ties fall at random, so they say nothing. */
@@ -60,21 +59,18 @@ final class RowOrder {
               + Limits.CUBE_CELLS
               + ". Add a PUBLIC(...) condition.");
     }
-    List<Integer> order = new ArrayList<>();
-    IntStream.range(0, cellCount)
-        .forEach(cell -> order.addAll(Collections.nCopies((int) copies[cell], cell)));
-
-    for (int i = order.size() - 1; i > 0; i--) {
-      Deadline.check(i);
-      Collections.swap(order, i, random.nextInt(i + 1));
+    int[] order = new int[(int) total];
+    for (int cell = 0, next = 0; cell < cellCount; next += (int) copies[cell++]) {
+      Arrays.fill(order, next, next + (int) copies[cell], cell);
     }
-    Comparator<Integer> comparator = Comparator.comparing(cell -> !faulty.get(cell));
-    for (SortOrder.Key key : wanted.order()) {
-      int[] ranks = columns.get(key.column()).ranks(key.values());
-      comparator = comparator.thenComparingInt(cell -> ranks[cell]);
+    new Shuffles(random).shuffle(order);
+    // Each sort is stable, so the last decides first.
+    for (SortOrder.Key key : Lists.reverse(wanted.order())) {
+      Interned column = columns.get(key.column());
+      int[] ranks = column.ranks(key.values());
+      order = sorted(order, column.distinct().size(), cell -> ranks[cell]);
     }
-    order.sort(Deadline.checking(comparator));
-    rows = order.stream().mapToInt(Integer::intValue).toArray();
+    rows = sorted(order, 2, cell -> faulty.get(cell) ? 0 : 1);
     if (wanted.distinct()) {
       int[] positionOfKind = new int[cellCount];
       IntStream.range(0, rows.length)
@@ -85,6 +81,13 @@ final class RowOrder {
       cells = rows;
       positions = IntStream.range(0, rows.length).toArray();
     }
+  }
+
+  private static int[] sorted(int[] cells, int ranks, IntUnaryOperator rank) {
+    return Arrays.stream(
+            new CellBuckets(cells.length, ranks, i -> rank.applyAsInt(cells[i])).inOrder())
+        .map(i -> cells[i])
+        .toArray();
   }
 
   /** Numbers that cells share just when their rows are equal. */

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,10 +50,16 @@ public final class Sums implements Residues {
   void appendUnscaled(long units) {
     Deadline.check(size);
     if (size == narrow.length) {
-      narrow = Arrays.copyOf(narrow, size + size / 2);
+      narrow = Arrays.copyOf(narrow, 16 + size + size / 2);
       wide = wide == null ? null : Arrays.copyOf(wide, narrow.length);
     }
     narrow[size++] = units;
+  }
+
+  /** Frees the room for more cells. */
+  void trim() {
+    narrow = Arrays.copyOf(narrow, size);
+    wide = wide == null ? null : Arrays.copyOf(wide, size);
   }
 
   void append(BigDecimal value) {
@@ -123,9 +130,17 @@ public final class Sums implements Residues {
   @Override
   public long residue(int cell, long modulus) {
     BigInteger large = wide == null ? null : wide[cell];
-    return large == null
-        ? Math.floorMod(narrow[cell], modulus)
-        : large.mod(BigInteger.valueOf(modulus)).longValue();
+    if (large != null) {
+      return large.mod(BigInteger.valueOf(modulus)).longValue();
+    }
+    long value = narrow[cell];
+    // Most are small, and a division costs more than all else that seats them.
+    return value >= 0 && value < modulus ? value : Math.floorMod(value, modulus);
+  }
+
+  double magnitude(int cell) {
+    BigInteger large = wide == null ? null : wide[cell];
+    return Math.abs(large == null ? (double) narrow[cell] : large.doubleValue());
   }
 
   @Override
@@ -135,10 +150,13 @@ public final class Sums implements Residues {
 
   /** A bound on the magnitude of any group's sum over any of its cells. */
   public double bound(int[] group, int groups) {
+    return bound(this::magnitude, group, groups);
+  }
+
+  static double bound(IntToDoubleFunction magnitude, int[] group, int groups) {
     double[] totals = new double[groups];
-    for (int cell = 0; cell < size; cell++) {
-      BigInteger large = wide == null ? null : wide[cell];
-      totals[group[cell]] += Math.abs(large == null ? (double) narrow[cell] : large.doubleValue());
+    for (int cell = 0; cell < group.length; cell++) {
+      totals[group[cell]] += magnitude.applyAsDouble(cell);
     }
     // The margin covers the rounding of as many additions as a cube can have cells.
     return Arrays.stream(totals).max().orElse(0) * (1 + 1e-6);

@@ -4,6 +4,7 @@ import dev.tacit.circuit.Costs;
 import dev.tacit.planner.scan.pack.ScanLimits;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.encrypted.ScanRequest;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.sql.algebra.Expr;
 import java.util.List;
 import java.util.Optional;
@@ -79,7 +80,12 @@ public final class CubeRead {
                   .request(step.sql, cube.name(), banded.bands())
                   .filter(
                       request ->
-                          ScanLimits.excess(cube.ring(), request, circuit.chunks(), (int) rounds)
+                          ScanLimits.excess(
+                                  cube.ring(),
+                                  request,
+                                  circuit.chunks(),
+                                  (int) rounds,
+                                  Limits.CPU_SECONDS)
                               .isEmpty())
                   .map(
                       request ->

@@ -3,6 +3,7 @@ package dev.tacit.planner.scan;
 import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.ReadLimit;
+import dev.tacit.protocol.table.Capacity;
 import dev.tacit.sql.split.Step;
 import java.util.Objects;
 import java.util.Set;
@@ -15,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param paged whether further matches come in further pages, and are no error
  * @param server the paths that the server may take; only a check or a test leaves any out
  * @param gate whether the server must decide HAVING and PREDICT on a cube, where it can
+ * @param scanSeconds as in {@link Capacity}; the service sets it
  */
 public record PathOptions(
     @Nullable Integer maxRows,
     boolean paged,
     ReadLimit maxRead,
     Set<AccessPath> server,
-    boolean gate) {
+    boolean gate,
+    long scanSeconds) {
   public static final PathOptions DEFAULT =
       new PathOptions(
           null,
@@ -35,11 +38,15 @@ public record PathOptions(
 
   public PathOptions(
       @Nullable Integer maxRows, boolean paged, ReadLimit maxRead, Set<AccessPath> server) {
-    this(maxRows, paged, maxRead, server, false);
+    this(maxRows, paged, maxRead, server, false, Limits.CPU_SECONDS);
+  }
+
+  public PathOptions on(Capacity service) {
+    return new PathOptions(maxRows, paged, maxRead, server, gate, service.scanSeconds());
   }
 
   public PathOptions withGate(boolean forced) {
-    return new PathOptions(maxRows, paged, maxRead, server, forced);
+    return new PathOptions(maxRows, paged, maxRead, server, forced, scanSeconds);
   }
 
   public int rows() {
@@ -47,11 +54,11 @@ public record PathOptions(
   }
 
   public PathOptions withMaxRows(@Nullable Integer rows) {
-    return new PathOptions(rows, paged, maxRead, server, gate);
+    return new PathOptions(rows, paged, maxRead, server, gate, scanSeconds);
   }
 
   public PathOptions withMaxRead(ReadLimit limit) {
-    return new PathOptions(maxRows, paged, limit, server, gate);
+    return new PathOptions(maxRows, paged, limit, server, gate, scanSeconds);
   }
 
   /** For the query of a change, which takes every row that matches. */
@@ -64,6 +71,6 @@ public record PathOptions(
   }
 
   public PathOptions inPages() {
-    return new PathOptions(maxRows, true, maxRead, server, gate);
+    return new PathOptions(maxRows, true, maxRead, server, gate, scanSeconds);
   }
 }

@@ -18,7 +18,6 @@ import dev.tacit.protocol.encrypted.TableShape;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Explained;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.ReadLimit;
 import dev.tacit.sql.algebra.Block;
 import dev.tacit.sql.optimizer.Optimizer;
@@ -202,7 +201,7 @@ public final class PathPlanner {
       ScanPlan plan = assemble(query, planned, paths);
       ScanLimits.excess(
               plan.scans().mapToDouble(Scan::cpuSeconds).sum(),
-              Limits.CPU_SECONDS,
+              (double) setting.options().scanSeconds(),
               "seconds of CPU")
           .ifPresent(
               refusal -> {

@@ -45,7 +45,13 @@ record ScanContext(
   }
 
   ScanChooser chooser(Sources sources, int source, List<Expr> where) {
-    return new ScanChooser(sources, source, where, ring(sources.stored(source).table), optimizer);
+    return new ScanChooser(
+        sources,
+        source,
+        where,
+        ring(sources.stored(source).table),
+        optimizer,
+        options.scanSeconds());
   }
 
   ScanContext with(Map<String, TableShape> assumed) {

@@ -72,6 +72,12 @@ public final class Operands implements Serializable {
     return values;
   }
 
+  /** The memory that they take, here or in the engine. */
+  public long bytes() {
+    return (long) Integer.BYTES * starts.length
+        + (long) (Integer.BYTES + Long.BYTES) * slots.length;
+  }
+
   /** The operands that are not all zero. */
   public IntStream used() {
     return IntStream.range(0, starts.length - 1).filter(i -> starts[i + 1] > starts[i]);

@@ -78,8 +78,9 @@ public final class Deadline {
 
   /** The same order, for a sort that can run long. */
   public static <T extends @Nullable Object> Comparator<T> checking(Comparator<T> order) {
+    int[] turns = {0};
     return (a, b) -> {
-      check();
+      check(turns[0]++);
       return order.compare(a, b);
     };
   }

@@ -10,6 +10,7 @@ public final class Limits {
   public static final int SQL_CHARACTERS = 1 << 20;
   public static final int CUBE_CELLS = 8_000_000;
   public static final int GROUPS = 1 << 20;
+  public static final int PUBLIC_GROUPS = 1 << 22;
   public static final int ROWS = 1 << 16;
   public static final int DEFAULT_ROWS = 1000;
   public static final int LISTED_ROWS = 4096;
@@ -19,8 +20,8 @@ public final class Limits {
   public static final int NARROWED_TEST_POINTS = 1 << 17;
   public static final long CLIENT_ROWS = 100_000_000;
   public static final int TABULATION_POINTS = 1 << 22;
-  public static final long DICTIONARY_BYTES = 32_000_000;
-  public static final long REQUEST_BYTES = 64_000_000;
+  public static final long DICTIONARY_BYTES = 100_000_000;
+  public static final long REQUEST_BYTES = 128_000_000;
   public static final long REPLY_BYTES = 128_000_000;
   public static final long KEY_BYTES = 320_000_000;
   public static final long WORKING_MEMORY = 1_200_000_000;

@@ -22,9 +22,17 @@ import org.jspecify.annotations.Nullable;
  * @param logs by the name of each encrypted table whose log is not empty
  */
 public record Snapshot(
-    List<TableInfo> tables, @Nullable String catalog, Map<String, LogHead> logs) {
+    List<TableInfo> tables,
+    @Nullable String catalog,
+    Map<String, LogHead> logs,
+    Capacity capacity) {
   public Snapshot {
+    capacity = Objects.requireNonNullElse(capacity, Capacity.DEFAULT);
     logs = Objects.requireNonNullElse(logs, Map.of());
+  }
+
+  public Snapshot(List<TableInfo> tables, @Nullable String catalog, Map<String, LogHead> logs) {
+    this(tables, catalog, logs, Capacity.DEFAULT);
   }
 
   /** Tables that belong to no service. */
@@ -52,14 +60,16 @@ public record Snapshot(
             .sorted(Comparator.comparing(TableInfo::name, String.CASE_INSENSITIVE_ORDER))
             .toList(),
         catalog,
-        ends);
+        ends,
+        capacity);
   }
 
   public Snapshot without(String name) {
     return new Snapshot(
         tables.stream().filter(table -> !table.name().equalsIgnoreCase(name)).toList(),
         catalog,
-        Map.copyOf(Maps.filterKeys(logs, table -> !table.equalsIgnoreCase(name))));
+        Map.copyOf(Maps.filterKeys(logs, table -> !table.equalsIgnoreCase(name))),
+        capacity);
   }
 
   /** Whether a materialized view lacks what the log of one of its tables has. */
@@ -75,7 +85,8 @@ public record Snapshot(
             .map(table -> logs.containsKey(table.name()) ? table.allNullable() : table)
             .toList(),
         catalog,
-        logs);
+        logs,
+        capacity);
   }
 
   /** The materialized views that read a table. */

@@ -127,14 +127,10 @@ class DisclosureTest {
 
   @Test
   void plansPastALimitAreRefusedWithTheEstimateAndARemedy() {
-    String wide = "staff a, staff b, staff c, teams d, teams e";
     assertRefused(
-        "SELECT a.id, b.id, c.id, d.team, e.floor, COUNT(*) FROM "
-            + wide
-            + " GROUP BY 1, 2, 3, 4, 5",
-        ErrorCode.LIMIT_EXCEEDED,
-        "has 1296000 groups",
-        "Group by fewer");
+        "SELECT a.id * PUBLIC(100) + b.id, c.id * PUBLIC(100) + d.id, COUNT(*) FROM staff a, staff"
+            + " b, staff c, staff d WHERE d.id % PUBLIC(3) = PUBLIC(0) GROUP BY 1, 2",
+        ErrorCode.LIMIT_EXCEEDED, "has 4320000 groups", "Group by fewer");
     assertRefused(
         "SELECT a.id FROM staff a, staff b, staff c WHERE a.id < 5 LIMIT 70000",
         ErrorCode.LIMIT_EXCEEDED,

@@ -12,7 +12,6 @@ import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
-import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.protocol.wire.Json;
@@ -22,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.SQLException;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -74,15 +72,7 @@ class PlanShapeTest {
   }
 
   private static PlannerOptions without(Tuning tuning, Strategy strategy) {
-    return new PlannerOptions(
-        PlannerOptions.DEFAULT.rings(),
-        Set.of(strategy),
-        EnumSet.complementOf(EnumSet.of(tuning)),
-        Optimizer.ALL_RULES,
-        4096,
-        Limits.DICTIONARY_BYTES,
-        256,
-        new SecureRandom());
+    return PlannerOptions.DEFAULT.only(strategy).without(tuning);
   }
 
   private static PlannerOptions without(String rule, PlannerOptions options) {
@@ -122,8 +112,10 @@ class PlanShapeTest {
                     chain)
                 .depth());
     String pattern = count("name LIKE 'x%' AND c = 1");
-    assertThat(plan(sparse, pattern).cpuSeconds())
-        .isLessThan(plan(without(Tuning.SEAT_BY_VALUE, Strategy.SPARSE), pattern).cpuSeconds() / 3);
+    PlannerOptions anySeat = without(Tuning.SEAT_BY_VALUE, Strategy.SPARSE);
+    double neither = plan(anySeat.without(Tuning.ROUTE_LOOKUPS), pattern).cpuSeconds();
+    assertThat(plan(sparse, pattern).cpuSeconds()).isLessThan(neither / 3);
+    assertThat(plan(anySeat, pattern).cpuSeconds()).isLessThan(neither / 2);
     String sums = "SELECT c, COUNT(*), SUM(a), SUM(b), SUM(c) FROM t WHERE b = 1 GROUP BY c";
     assertThat(plan(sparse, sums).outputsAt(0)).isEqualTo(1);
     assertThat(plan(without(Tuning.HYBRID_REDUCTION, Strategy.SPARSE), sums).outputsAt(0))
@@ -196,6 +188,18 @@ class PlanShapeTest {
             new SecureRandom());
     assertThatThrownBy(() -> plan(largeKeys, count("wide < 5")))
         .hasMessageContaining("the limit is");
+  }
+
+  @Test
+  void aCubeThatIsFarTooLargeIsRefused() {
+
+    assertThatThrownBy(
+            () ->
+                plan(
+                    PlannerOptions.DEFAULT,
+                    "SELECT COUNT(*) FROM t, t u WHERE u.a < PUBLIC(60) AND t.wider < 5 AND u.wide"
+                        + " < 5 AND t.name = 'x' AND u.name = 'y'"))
+        .hasMessageContainingAll("combinations", "PUBLIC");
   }
 
   @Test

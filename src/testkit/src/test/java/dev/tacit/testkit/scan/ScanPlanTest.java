@@ -19,6 +19,7 @@ import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Optimization;
 import dev.tacit.protocol.plan.ReadLimit;
+import dev.tacit.protocol.table.Capacity;
 import dev.tacit.protocol.table.Column;
 import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.table.Encryption;
@@ -85,6 +86,10 @@ class ScanPlanTest {
   }
 
   private static ScanPlan whole(String sql, TableShape table, Optimizer rules) {
+    return whole(sql, table, rules, Capacity.DEFAULT);
+  }
+
+  private static ScanPlan whole(String sql, TableShape table, Optimizer rules, Capacity service) {
     Resolved query = Parsed.query(sql, List.of()).resolve(new Snapshot(List.of(table.info(1))));
     return new PathPlanner(
             query,
@@ -92,10 +97,24 @@ class ScanPlanTest {
             Map.of(),
             List.of(),
             Map.of(),
-            new PathOptions(null, false, ReadLimit.NOTHING, Set.of(AccessPath.SCAN)),
+            new PathOptions(null, false, ReadLimit.NOTHING, Set.of(AccessPath.SCAN)).on(service),
             name -> Ring.builtIn(name).orElseThrow(),
             rules)
         .plan();
+  }
+
+  @Test
+  void aLargerClusterAllowsMoreWork() {
+    String sql = "SELECT SUM(n) FROM t WHERE d >= '1994-01-01' AND d < '1995-01-01'";
+    TableShape table = table(1_000_000_000, 128, 7);
+    assertThatThrownBy(() -> plan(sql, table))
+        .hasMessageContaining("seconds of CPU, and the limit is 1,800");
+    assertThat(
+            whole(sql, table, Optimizer.ALL_RULES, new Capacity(1, 57_600))
+                .scans()
+                .mapToDouble(Scan::cpuSeconds)
+                .sum())
+        .isBetween(1800.0, 57_600.0);
   }
 
   @Test

@@ -26,6 +26,11 @@ public final class CellBuckets {
     }
   }
 
+  /** All cells by bucket, and within one by their numbers. It must not be changed. */
+  public int[] inOrder() {
+    return cells;
+  }
+
   public int size(int bucket) {
     return starts[bucket + 1] - starts[bucket];
   }

@@ -47,7 +47,12 @@ public interface Design {
     return 0;
   }
 
-  /** Likewise for its seconds. */
+  /** Whether its circuit can be built at all. That may take a pass over the cells. */
+  default boolean possible() {
+    return true;
+  }
+
+  /** No more than about its seconds, and known without the circuit. */
   default double leastSeconds() {
     return 0;
   }

@@ -20,6 +20,7 @@ import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.plan.Strategy;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,7 +39,7 @@ public final class Pricing {
   public static final double CACHED_ENCODING = 0.25;
 
   /** Wider moduli need fewer runs, and narrower ones fewer levels. */
-  private static final List<Integer> MODULUS_BITS = List.of(32, 28, 24, 20);
+  private static final List<Integer> MODULUS_BITS = List.of(20, 22, 24, 26, 28, 30, 32);
 
   private static final int MAX_MODULI = 64;
   private static final int ENTRY_BYTES = Integer.BYTES + Long.BYTES;
@@ -79,16 +80,26 @@ public final class Pricing {
     return depth.get();
   }
 
-  /** One offer for each width of modulus with which the sums and the noise fit. */
+  /**
+   * One offer for each width of modulus with which the sums and the noise fit. A width that saves
+   * no measure a modulus has nothing over a narrower one.
+   */
   public Stream<Offer> offers() {
-    return MODULUS_BITS.stream()
-        .flatMap(
-            bits ->
-                offer(
-                    MODULI.computeIfAbsent(
-                        Map.entry(ring, bits),
-                        key -> ring.plaintextModuli(bits).limit(MAX_MODULI).toList()))
-                    .stream());
+    Map<List<OptionalInt>, List<Long>> narrowest = new LinkedHashMap<>();
+    for (int bits : MODULUS_BITS) {
+      List<Long> moduli =
+          MODULI.computeIfAbsent(
+              Map.entry(ring, bits), key -> ring.plaintextModuli(bits).limit(MAX_MODULI).toList());
+      narrowest.putIfAbsent(
+          facts.stream().map(fact -> needed(fact.bound(), moduli)).toList(), moduli);
+    }
+    return narrowest.values().stream().flatMap(moduli -> offer(moduli).stream());
+  }
+
+  /** No design for those measures runs fewer times. */
+  public static int leastModuli(List<Cube.Fact> facts) {
+    double bound = facts.stream().mapToDouble(Cube.Fact::bound).max().orElse(0);
+    return (int) Math.max(1, Math.ceil(Math.log(2 * bound + 1) / Math.log(2) / Integer.SIZE));
   }
 
   /**

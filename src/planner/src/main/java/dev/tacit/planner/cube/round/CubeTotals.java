@@ -22,6 +22,8 @@ final class CubeTotals extends CircuitNode {
   /** About what pricing the sparse scans takes, and so the least that one must be able to save. */
   private static final double SEARCH_SECONDS = 0.5;
 
+  private static final double SEARCH_SECONDS_PER_CELL = 4e-6;
+
   private static final int AMPLE_LEVELS = 7;
 
   final Cube cube;
@@ -58,7 +60,8 @@ final class CubeTotals extends CircuitNode {
 
   /** Whether a search is worth its time, if its circuits take at least so many seconds. */
   boolean mayGain(double floor) {
-    return !planned() || best().total() > floor + SEARCH_SECONDS;
+    return !planned()
+        || best().total() > floor + SEARCH_SECONDS + SEARCH_SECONDS_PER_CELL * cube.cells();
   }
 
   /**
@@ -69,9 +72,13 @@ final class CubeTotals extends CircuitNode {
     List<Ring> rings = options.plainRings();
     return () ->
         IntStream.range(0, rings.size())
-            .takeWhile(i -> i == 0 || !planned() || rings.get(i - 1).maxLevel() < AMPLE_LEVELS)
+            .takeWhile(i -> i == 0 || !planned() || !ample(rings.get(i - 1)))
             .mapToObj(rings::get)
             .iterator();
+  }
+
+  static boolean ample(Ring ring) {
+    return ring.maxLevel() >= AMPLE_LEVELS;
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.tacit.planner.cube.sparse.SparseSearch;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Strategy;
 import dev.tacit.sql.optimizer.Rule;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,9 @@ import org.apache.calcite.plan.RelOptRuleCall;
 final class MaskGroupsLate extends Rule {
   /** About what a small mask costs. */
   private static final int MASK_KEY_SWITCHES = 20;
+
+  /** As many as a dense search offers. */
+  private static final int PRICED_DESIGNS = 8;
 
   MaskGroupsLate() {
     super(pattern -> pattern.operand(CubeTotals.class).anyInputs());
@@ -63,8 +67,12 @@ final class MaskGroupsLate extends Rule {
 
   private static Optional<Design> cheapest(List<Design> designs, CubeTotals totals) {
     return designs.stream()
+        .filter(design -> design.leastDepth() <= design.ring().maxLevel())
+        .sorted(Comparator.comparingDouble(Design::leastSeconds))
+        .filter(Design::possible)
         .map(design -> Map.entry(design, Priced.of(totals.pricing(design))))
         .filter(priced -> priced.getValue().runnable().isPresent())
+        .limit(PRICED_DESIGNS)
         .min(Map.Entry.comparingByValue(Priced.CHEAPEST_FIRST))
         .map(Map.Entry::getKey);
   }

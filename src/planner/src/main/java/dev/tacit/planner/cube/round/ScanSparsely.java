@@ -1,6 +1,7 @@
 package dev.tacit.planner.cube.round;
 
 import dev.tacit.planner.cube.design.Design;
+import dev.tacit.planner.cube.design.Pricing;
 import dev.tacit.planner.cube.sparse.SparseSearch;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.Limits;
@@ -22,13 +23,11 @@ import org.apache.calcite.plan.RelOptRuleCall;
  * </pre>
  */
 final class ScanSparsely extends Rule {
-  /**
-   * A circuit that runs this long is slow to build too, so it waits until the others are priced.
-   */
-  private static final double LARGE_SECONDS = 10;
+  /** Designs are priced from the most promising on. The search ends with so many that may run. */
+  private static final int RUNNABLE_DESIGNS = 5;
 
-  /** A design that waits holds a seat for each cell. */
-  private static final int MAX_WAITING_CELLS = 1 << 20;
+  /** Small circuits are quick to price, so it goes on until they have had so many operands. */
+  private static final int PRICED_OPERANDS = 4000;
 
   ScanSparsely() {
     super(pattern -> pattern.operand(CubeTotals.class).anyInputs());
@@ -37,29 +36,45 @@ final class ScanSparsely extends Rule {
   @Override
   public void onMatch(RelOptRuleCall call) {
     CubeTotals totals = call.rel(0);
-    List<Map.Entry<Design, Double>> large = new ArrayList<>();
+    List<Design> designs = new ArrayList<>();
     for (Ring ring : totals.rings()) {
       if (totals.options.strategies().contains(Strategy.SPARSE)
           && totals.mayGain(SparseSearch.floor(totals.cube, ring))) {
-        for (Design design : SparseSearch.designs(totals.cube, ring, totals.options.tunings())) {
-          double seconds = design.leastSeconds();
-          if (design.leastDepth() > ring.maxLevel()) {
-            totals.offer(call, new Priced(design.leastDepth(), null));
-          } else if (seconds > LARGE_SECONDS && totals.cube.cells() <= MAX_WAITING_CELLS) {
-            large.add(Map.entry(design, seconds));
-          } else if (!totals.planned() || seconds < totals.best().total()) {
-            totals.offer(call, Priced.of(totals.pricing(design)));
-          }
-        }
+        designs.addAll(SparseSearch.designs(totals.cube, ring, totals.options.tunings()));
+      }
+      // A shallow ring's designs wait for the next one's, since a large circuit is slow to build.
+      if (CubeTotals.ample(ring)) {
+        offer(call, totals, designs);
+        designs.clear();
       }
     }
-    large.sort(Map.Entry.comparingByValue());
-    for (Map.Entry<Design, Double> design : large) {
-      // One that is sure to pass the limit is priced only to word the refusal.
-      if (totals.planned()
-          ? design.getValue() < totals.best().total()
-          : design.getValue() < Limits.CPU_SECONDS || totals.best().overrun() > 1) {
-        totals.offer(call, Priced.of(totals.pricing(design.getKey())));
+    offer(call, totals, designs);
+  }
+
+  private static void offer(RelOptRuleCall call, CubeTotals totals, List<Design> designs) {
+    int further = RUNNABLE_DESIGNS;
+    int operands = 0;
+    for (Map.Entry<Design, Double> promise :
+        designs.stream()
+            .map(
+                design ->
+                    Map.entry(
+                        design, design.leastSeconds() * Pricing.leastModuli(totals.cube.facts())))
+            .sorted(Map.Entry.comparingByValue())
+            .toList()) {
+      Design design = promise.getKey();
+      double seconds = promise.getValue();
+      if (design.leastDepth() > design.ring().maxLevel()) {
+        totals.offer(call, new Priced(design.leastDepth(), null));
+        // One that is sure to pass the limit is priced only to word the refusal.
+      } else if ((totals.planned()
+              ? (further > 0 || operands < PRICED_OPERANDS) && seconds < totals.best().total()
+              : seconds < Limits.CPU_SECONDS || totals.best().overrun() > 1)
+          && design.possible()) {
+        Priced priced = Priced.of(totals.pricing(design));
+        further -= priced.runnable().isPresent() ? 1 : 0;
+        operands += design.operands(1);
+        totals.offer(call, priced);
       }
     }
   }

@@ -7,6 +7,7 @@ import dev.tacit.circuit.CircuitBuilder;
 import dev.tacit.circuit.Costs;
 import dev.tacit.circuit.Wire;
 import dev.tacit.planner.cube.Cube;
+import dev.tacit.planner.cube.design.Pricing;
 import dev.tacit.planner.cube.sparse.Lookups.Kind;
 import dev.tacit.planner.cube.sparse.Lookups.Reading;
 import dev.tacit.protocol.circuit.Operands;
@@ -53,34 +54,37 @@ public final class Mask {
    */
   private static final int MANY_CHUNKS = 8;
 
+  /** With fewer diagonals than this share of a row, stages would need as many masks. */
+  private static final int ROUTED_SHARE = 16;
+
   private final Ring ring;
   private final Formula formula;
   private final List<Axis> joint;
 
-  private final double cellsPerChunk;
   private final boolean sharesTables;
   private final boolean keepsTables;
   private final Reading digitReading;
   private final Map<Tabulation, Kind> tables = new LinkedHashMap<>();
   private final Map<Kind, Lookups> lookups = new LinkedHashMap<>();
+
   private final List<Read> reads;
   private final int leastDepth;
-  private final int operands;
 
   /** A part of the formula that one lookup answers. */
   private record Read(Tabulation table, Kind kind) {}
 
   /** The {@code joint} axes, if there are any, are looked up as one. */
   public Mask(Cube cube, Ring ring, Seating seating, Formula formula, List<Axis> joint) {
+    this(cube, ring, seating, formula, joint, 1);
+  }
+
+  /** Its long tables are looked up in that many stages. */
+  Mask(Cube cube, Ring ring, Seating seating, Formula formula, List<Axis> joint, int stages) {
     this.ring = ring;
     this.joint = joint;
     this.digitReading = Reading.DIGIT;
     this.formula = regroup(formula);
 
-    this.cellsPerChunk =
-        cube.capacity() != null
-            ? Double.MAX_VALUE
-            : (double) cube.cells() / seating.layout().blocks() / seating.chunksPerBlock();
     this.sharesTables = seating.layout().blocks() * seating.chunksPerBlock() < MANY_CHUNKS;
     reads = reads(this.formula).distinct().toList();
     reads.forEach(read -> tables.putIfAbsent(read.table, read.kind));
@@ -95,13 +99,21 @@ public final class Mask {
         keepsTables
             ? Integer.highestOneBit((int) Math.max(1, Math.min(MAX_BABY_STEPS, affordable)))
             : PASSING_STEPS;
-    int next = 0;
     for (Kind kind : reads.stream().map(Read::kind).distinct().toList()) {
-      Lookups added = new Lookups(cube, ring, seating, kind, babySteps, next);
-      lookups.put(kind, added);
-      next += added.operands();
+      Lookups plain =
+          seating.remembered(
+              List.of(kind, babySteps),
+              () -> new DiagonalLookups(cube, ring, seating, kind, babySteps));
+      lookups.put(
+          kind,
+          stages == 1 || !isLong(kind, plain)
+              ? plain
+              : seating.remembered(
+                  List.of(kind, babySteps, stages),
+                  () ->
+                      RoutedLookups.of(cube, ring, seating, kind, stages, babySteps)
+                          .orElse(plain)));
     }
-    this.operands = next;
     this.leastDepth = leastDepth(this.formula);
   }
 
@@ -111,20 +123,41 @@ public final class Mask {
     this.joint = List.of();
     this.digitReading = Reading.WHOLE;
     this.formula = formula;
-    this.cellsPerChunk = Double.MAX_VALUE;
+
     this.sharesTables = false;
     this.keepsTables = true;
     reads = reads(formula).distinct().toList();
     reads.forEach(read -> tables.putIfAbsent(read.table, read.kind));
-    int next = 0;
     for (List<Axis> axes :
         Stream.concat(Stream.of(List.<Axis>of()), stored.stream().map(List::of)).toList()) {
-      Lookups added = new Lookups(cube, ring, seating, axes, next);
-      lookups.put(new Kind(axes, Reading.WHOLE), added);
-      next += added.operands();
+      lookups.put(new Kind(axes, Reading.WHOLE), new DiagonalLookups(cube, ring, seating, axes));
     }
-    this.operands = next;
     this.leastDepth = leastDepth(formula);
+  }
+
+  private int firstOperand(Kind kind) {
+    return lookups.keySet().stream()
+        .takeWhile(other -> !other.equals(kind))
+        .mapToInt(other -> lookups(other).operands())
+        .sum();
+  }
+
+  boolean possible() {
+    return lookups.values().stream().allMatch(Lookups::possible);
+  }
+
+  private boolean isLong(Kind kind, Lookups plain) {
+    return kind.reading() == Reading.WHOLE
+        && plain.usedOperands() * ROUTED_SHARE > ring.rowLength();
+  }
+
+  /** Whether more stages might save masks. */
+  boolean hasLongTable() {
+    return lookups.entrySet().stream().anyMatch(one -> isLong(one.getKey(), one.getValue()));
+  }
+
+  private Lookups lookups(Kind kind) {
+    return requireNonNull(lookups.get(kind));
   }
 
   /** Makes one part of those parts of an AND or an OR that read the joint axes alone. */
@@ -177,8 +210,9 @@ public final class Mask {
   }
 
   private int leastDepth(Formula part) {
-    if (read(part).isPresent()) {
-      return 1;
+    Read whole = read(part).orElse(null);
+    if (whole != null) {
+      return lookups(whole.kind).depth();
     }
     IntStream depths = part.children().stream().mapToInt(this::leastDepth);
     return part instanceof Formula.All || part instanceof Formula.Any
@@ -190,23 +224,37 @@ public final class Mask {
     return leastDepth;
   }
 
-  /** The lookups alone, at the lowest level that they could have. */
+  /** The lookups and the products, at the lowest levels that they could have. */
   double leastSeconds(double chunks) {
     Costs costs = new Costs(ring);
-    double used =
-        reads.stream().mapToDouble(read -> requireNonNull(lookups.get(read.kind)).operands()).sum()
-            * usedOperands()
-            / (operands + 1);
+    double used = reads.stream().mapToDouble(read -> lookups(read.kind).usedOperands()).sum();
     double rotations =
-        reads.stream()
-                .mapToDouble(
-                    read -> chunks * requireNonNull(lookups.get(read.kind)).giantRotations())
-                .sum()
-            + tables.values().stream()
-                .mapToDouble(kind -> requireNonNull(lookups.get(kind)).babyRotations())
-                .sum();
-    int level = Math.min(ring.maxLevel(), leastDepth + 1);
-    return chunks * used * costs.multiplyAdd(level) + rotations * costs.keySwitch(level);
+        reads.stream().mapToDouble(read -> chunks * lookups(read.kind).giantRotations()).sum()
+            + tables.values().stream().mapToDouble(kind -> lookups(kind).babyRotations()).sum();
+    int level =
+        Math.min(
+            ring.maxLevel(),
+            leastDepth + 2 - lookups.values().stream().mapToInt(Lookups::depth).max().orElse(1));
+    double masks = chunks * usedOperands();
+    double encoded =
+        1
+            - (1 - Pricing.CACHED_ENCODING)
+                * Pricing.cachedShare(masks * ring.polynomialMemory(level));
+    int products = joins(formula).distinct().mapToInt(join -> join.children().size() - 1).sum();
+    return chunks * used * costs.multiplyAdd(level)
+        + rotations * costs.keySwitch(level)
+        + masks * encoded * costs.encode(level)
+        + chunks
+            * (products * costs.keySwitch(Math.min(level, 2))
+                + reads.size() * costs.rescale(level));
+  }
+
+  private Stream<Formula> joins(Formula part) {
+    return read(part).isPresent()
+        ? Stream.empty()
+        : Stream.concat(
+            Stream.of(part).filter(own -> own instanceof Formula.All || own instanceof Formula.Any),
+            part.children().stream().flatMap(this::joins));
   }
 
   List<Tabulation> tabulations() {
@@ -214,27 +262,21 @@ public final class Mask {
   }
 
   public int operands() {
-    return operands;
+    return lookups.values().stream().mapToInt(Lookups::operands).sum();
   }
 
   /** About how many of a chunk's operands are not zero. */
   public double usedOperands() {
-    return lookups.entrySet().stream()
-        .mapToDouble(
-            e ->
-                Math.min(
-                    e.getValue().operands(),
-                    e.getKey().reading() == Reading.WHOLE ? cellsPerChunk : Double.MAX_VALUE))
-        .sum();
+    return lookups.values().stream().mapToDouble(Lookups::usedOperands).sum();
   }
 
   public double entries() {
-    return (double) lookups.size() * ring.slots();
+    return lookups.values().stream().mapToDouble(Lookups::depth).sum() * ring.slots();
   }
 
   /** Puts the operands of the chunk that has those cells. */
   public void put(int[] cells, Operands.Sink sink) {
-    lookups.values().forEach(lookup -> lookup.masks(cells, sink));
+    lookups.forEach((kind, lookup) -> lookup.masks(cells, firstOperand(kind), sink));
   }
 
   /** Adds the mask to a circuit, in which its tabulations and operands start at those numbers. */
@@ -259,8 +301,8 @@ public final class Mask {
               .boxed()
               .flatMap(
                   i ->
-                      requireNonNull(lookups.get(tables.get(all.get(i))))
-                          .windows(firstTabulation + i)
+                      Lookups.windows(
+                          firstTabulation + i, requireNonNull(tables.get(all.get(i))), ring)
                           .stream())
               .sorted(Comparator.comparingInt(Input.Window::period).reversed())
               .toList();
@@ -288,13 +330,13 @@ public final class Mask {
             read(part)
                 .map(
                     read ->
-                        requireNonNull(lookups.get(read.kind))
+                        lookups(read.kind)
                             .read(
                                 circuit,
                                 requireNonNull(pages.get(read.table)).stream()
                                     .map(Supplier::get)
                                     .toList(),
-                                firstOperand))
+                                firstOperand + firstOperand(read.kind)))
                 .orElseGet(() -> combine(part));
         built.put(part, wire);
       }

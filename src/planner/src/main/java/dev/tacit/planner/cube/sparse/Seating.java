@@ -3,18 +3,22 @@ package dev.tacit.planner.cube.sparse;
 import com.google.common.primitives.Ints;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.planner.cube.design.CellBuckets;
+import dev.tacit.planner.cube.design.Pricing;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Axis;
+import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.NavigableSet;
-import java.util.TreeSet;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -30,14 +34,25 @@ public final class Seating {
   /** Seating by value leaves seats free, or the last cells would land far from their values. */
   private static final double ROOM_BY_VALUE = 1.25;
 
+  /** More blocks let large groups take several slots, so that the others need fewer chunks. */
+  private static final List<Double> SPREADS = List.of(1.0, 1.25, 1.5, 2.0);
+
+  /** About the time of a block's share of the reply, in chunks. */
+  private static final double BLOCK_COST = 0.5;
+
   private final Layout layout;
   private final int chunksPerBlock;
   private final int[] slot;
   private final CellBuckets chunks;
+  private final Map<List<Object>, Lookups> lookups = new HashMap<>();
 
   private record Shape(int blocks, int columns, int chunks) {
     int total() {
       return blocks * chunks;
+    }
+
+    double cost() {
+      return total() + (blocks - 1) * BLOCK_COST;
     }
   }
 
@@ -52,9 +67,14 @@ public final class Seating {
     CellBuckets groups = new CellBuckets(cube.cells(), cube.groups(), cube::group);
     long[] seats =
         IntStream.range(0, cube.groups()).mapToLong(g -> (long) (groups.size(g) * room)).toArray();
-    Shape shape = shape(seats, slots);
+    long perBlock =
+        cube.facts().stream()
+            .mapToLong(fact -> Pricing.leastModuli(List.of(fact)) * ring.replyBytes())
+            .sum();
+    // Half of the limit is left for narrower moduli, and for the query's other steps.
+    Shape shape = shape(seats, slots, Limits.REPLY_BYTES / 2 / Math.max(1, perBlock));
     List<Integer> widths =
-        widths(seats, (long) shape.chunks * (slots / shape.columns)).boxed().toList();
+        Ints.asList(widths(seats, (long) shape.chunks * (slots / shape.columns), shape.columns));
     layout =
         new Layout(
             cube.groups(),
@@ -69,29 +89,27 @@ public final class Seating {
     int[] chunk = new int[cube.cells()];
     IntUnaryOperator wanted = cube.positions(byValue);
     for (int group = 0, first = 0; group < cube.groups(); first += widths.get(group++)) {
-      Deadline.check();
+      Deadline.check(group);
       // A lane is one slot of one block, through all its chunks.
-      NavigableSet<Long> free = new TreeSet<>();
       int width = widths.get(group);
       int[] lanes = new int[groups.size(group) == 0 ? 0 : width * (slots / shape.columns)];
       for (int i = 0; i < lanes.length; i++) {
         int column = first + i % width;
         lanes[i] =
             column / shape.columns * slots + i / width * shape.columns + column % shape.columns;
-        if (!byValue.isEmpty()) {
-          free.add((long) (lanes[i] % period) << Integer.SIZE | i);
-        }
       }
+      FreeLanes free = byValue.isEmpty() ? null : new FreeLanes(lanes, period);
       int[] taken = new int[lanes.length];
       int next = 0;
       for (int cell : groups.cells(group)) {
         Deadline.check(cell);
         int lane =
-            byValue.isEmpty()
-                ? next++ % lanes.length
-                : nearest(free, wanted.applyAsInt(cell) % period, taken);
+            free == null ? next++ % lanes.length : free.nearest(wanted.applyAsInt(cell) % period);
         slot[cell] = lanes[lane] % slots;
         chunk[cell] = lanes[lane] / slots * chunksPerBlock + taken[lane]++;
+        if (free != null && taken[lane] == chunksPerBlock) {
+          free.removeLast();
+        }
       }
     }
     chunks = new CellBuckets(cube.cells(), shape.total(), cell -> chunk[cell]);
@@ -149,25 +167,49 @@ public final class Seating {
             cell -> cube.group(cell) / columns * chunksPerBlock + place[cell] / perChunk);
   }
 
-  private int nearest(NavigableSet<Long> free, int position, int[] taken) {
-    Long before = free.lower((long) (position + 1) << Integer.SIZE);
-    long key = before == null ? free.last() : before;
-    if (taken[(int) key] + 1 == chunksPerBlock) {
-      free.remove(key);
+  /**
+   * The lanes of a group that have a seat left, in the order of their positions within a period.
+   */
+  private static final class FreeLanes {
+    private final long[] keys;
+    private final BitSet free = new BitSet();
+    private int last;
+
+    FreeLanes(int[] lanes, int period) {
+      keys = new long[lanes.length];
+      Arrays.setAll(keys, i -> (long) (lanes[i] % period) << Integer.SIZE | i);
+      Arrays.sort(keys);
+      free.set(0, keys.length);
     }
-    return (int) key;
+
+    /** The last at or before a position, going round. */
+    int nearest(int position) {
+      int after = Arrays.binarySearch(keys, (long) (position + 1) << Integer.SIZE);
+      last = free.previousSetBit((after < 0 ? -after - 1 : after) - 1);
+      last = last < 0 ? free.length() - 1 : last;
+      return (int) keys[last];
+    }
+
+    /** The one that {@link #nearest} gave. */
+    void removeLast() {
+      free.clear(last);
+    }
   }
 
-  private static Shape shape(long[] seats, int slots) {
+  private static Shape shape(long[] seats, int slots, long spreadBlocks) {
     List<Shape> shapes = new ArrayList<>();
     for (int columns = Powers.atLeast(seats.length); columns < slots; columns *= 2) {
       shapes.add(fit(seats, slots, 1, columns));
     }
-    shapes.add(fit(seats, slots, Powers.cover(seats.length, slots), slots));
-    shapes.add(fit(seats, slots, Powers.cover(2L * seats.length, slots), slots));
-    int fewest = shapes.stream().mapToInt(Shape::total).min().orElseThrow();
+    int least = Powers.cover(seats.length, slots);
+    SPREADS.stream()
+        .map(spread -> Powers.cover((long) (spread * seats.length), slots))
+        .distinct()
+        .filter(blocks -> blocks == least || blocks <= spreadBlocks)
+        .forEach(blocks -> shapes.add(fit(seats, slots, blocks, slots)));
+    double cheapest = shapes.stream().mapToDouble(Shape::cost).min().orElseThrow();
     return shapes.stream()
-        .filter(shape -> shape.total() <= fewest * SLACK)
+        .filter(shape -> shape.cost() <= cheapest * SLACK)
         .findFirst()
         .orElseThrow();
   }
@@ -178,34 +220,39 @@ public final class Seating {
     int high = Math.max(1, Powers.cover(Arrays.stream(seats).max().orElse(0), slots / columns));
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (widths(seats, (long) middle * (slots / columns)).asLongStream().sum()
-          <= (long) blocks * columns) {
+      if (fits(seats, (long) middle * (slots / columns), blocks, columns)) {
         high = middle;
       } else {
         low = middle + 1;
       }
     }
-    // A mask cancels within its block, so a group in two blocks would show two partial sums.
-    while (straddles(widths(seats, (long) low * (slots / columns)).toArray(), columns)) {
-      low += 1 + low / 8;
-    }
-    return new Shape(blocks, columns, low);
+    int used = Arrays.stream(widths(seats, (long) low * (slots / columns), columns)).sum();
+    return new Shape(Powers.cover(used, columns), columns, low);
   }
 
-  private static boolean straddles(int[] widths, int columns) {
-    int first = 0;
-    for (int width : widths) {
-      if (first % columns + width > columns) {
-        return true;
-      }
-      first += width;
-    }
-    return false;
+  private static boolean fits(long[] seats, long perColumn, int blocks, int columns) {
+    int[] widths = widths(seats, perColumn, columns);
+    return Arrays.stream(widths).allMatch(width -> width <= columns)
+        && Arrays.stream(widths).asLongStream().sum() <= (long) blocks * columns;
   }
 
-  private static IntStream widths(long[] seats, long perColumn) {
+  /**
+   * A mask cancels within its block, so a group in two blocks would show two partial sums. Where
+   * one would, the group before it takes the rest of the block.
+   */
+  private static int[] widths(long[] seats, long perColumn, int columns) {
     Deadline.check();
-    return Arrays.stream(seats).mapToInt(count -> Math.max(1, Powers.cover(count, perColumn)));
+    int[] widths = new int[seats.length];
+    int left = columns;
+    for (int group = 0; group < seats.length; group++) {
+      widths[group] = seats[group] <= perColumn ? 1 : Powers.cover(seats[group], perColumn);
+      if (widths[group] > left && group > 0) {
+        widths[group - 1] += Math.max(0, left);
+        left = columns;
+      }
+      left -= widths[group];
+    }
+    return widths;
   }
 
   public Layout layout() {
@@ -214,6 +261,20 @@ public final class Seating {
 
   int chunksPerBlock() {
     return chunksPerBlock;
+  }
+
+  int chunks() {
+    return layout.blocks() * chunksPerBlock;
+  }
+
+  /** Whether a group has a choice of slots, for the most part. */
+  boolean roomy(int slots) {
+    return (long) layout.blocks() * slots >= 2L * layout.groups();
+  }
+
+  /** The lookups on these seats take passes over the cells, and many designs share them. */
+  Lookups remembered(List<Object> key, Supplier<Lookups> make) {
+    return lookups.computeIfAbsent(key, absent -> make.get());
   }
 
   public int slot(int cell) {

@@ -33,6 +33,11 @@ public record SparseScan(
   }
 
   @Override
+  public boolean possible() {
+    return mask.possible();
+  }
+
+  @Override
   public int leastDepth() {
     return mask.leastDepth() + 1;
   }
@@ -63,12 +68,11 @@ public record SparseScan(
     int[] cells = seating.cells(block, index);
     return sink -> {
       mask.put(cells, sink);
+      int first = mask.operands();
       for (int measure = 0; measure < measures.size(); measure++) {
+        Residues sums = measures.get(measure);
         for (int cell : cells) {
-          sink.put(
-              mask.operands() + measure,
-              seating.slot(cell),
-              measures.get(measure).residue(cell, modulus));
+          sink.put(first + measure, seating.slot(cell), sums.residue(cell, modulus));
         }
       }
     };

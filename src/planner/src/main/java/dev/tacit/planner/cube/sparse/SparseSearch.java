@@ -6,6 +6,7 @@ import dev.tacit.planner.cube.PlannerOptions.Tuning;
 import dev.tacit.planner.cube.design.Design;
 import dev.tacit.planner.cube.design.DigitFormulas;
 import dev.tacit.planner.cube.design.Formulas;
+import dev.tacit.planner.cube.design.Pricing;
 import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.limit.Deadline;
@@ -16,6 +17,7 @@ import dev.tacit.protocol.plan.Tabulation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +25,18 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** Lists the sparse scans worth pricing: by radix, by joint axes and by seating. */
+/** Lists the sparse scans worth pricing: by radix, by joint axes, by seating and by stages. */
 public final class SparseSearch {
   private static final List<Integer> RADICES = List.of(4, 16, 64);
   private static final int MAX_DIGIT_TESTS = 2048;
   private static final int MAX_JOINED_AXES = 10;
+  private static final int MAX_STAGES = 4;
 
   /** A table of this size is about as cheap to look up as a product is to compute. */
   private static final int SMALL_TABLE = 64;
+
+  /** Of the lookup of a dimension, however it is cut into digits. */
+  private static final int LEAST_MASKS = 16;
 
   private SparseSearch() {}
 
@@ -56,20 +62,36 @@ public final class SparseSearch {
   public static List<Design> designs(Cube cube, Ring ring, Set<Tuning> tunings) {
     Map<List<Axis>, Seating> seatings = new HashMap<>();
     List<Design> designs = new ArrayList<>();
+    Set<List<Object>> tried = new HashSet<>();
     for (Formula formula : formulas(cube, ring)) {
       for (Arrangement way : arrangements(formula, ring, tunings)) {
         Deadline.check();
+        Seating plain = seatings.computeIfAbsent(List.of(), axes -> new Seating(cube, ring, axes));
         Seating seating =
-            seatings.computeIfAbsent(way.byValue, axes -> new Seating(cube, ring, axes));
+            plain.roomy(ring.slots())
+                ? seatings.computeIfAbsent(way.byValue, axes -> new Seating(cube, ring, axes))
+                : plain;
         int fold =
             Math.min(
                 Powers.atLeast(cube.facts().size()), ring.rowLength() / seating.layout().columns());
-        designs.add(
-            new SparseScan(
-                ring,
-                seating,
-                new Mask(cube, ring, seating, formula, way.joint),
-                tunings.contains(Tuning.HYBRID_REDUCTION) ? Math.max(1, fold) : 1));
+        if (!tried.add(List.of(formula, way.joint, seating))) {
+          continue;
+        }
+        for (int stages = 1; stages <= MAX_STAGES; stages++) {
+          Mask mask = new Mask(cube, ring, seating, formula, way.joint, stages);
+          designs.add(
+              new SparseScan(
+                  ring,
+                  seating,
+                  mask,
+                  tunings.contains(Tuning.HYBRID_REDUCTION) ? Math.max(1, fold) : 1));
+          if ((stages == 1 && !mask.hasLongTable())
+              || mask.leastDepth() + 2 >= ring.maxLevel()
+              || !tunings.contains(Tuning.ROUTE_LOOKUPS)
+              || cube.capacity() != null) {
+            break;
+          }
+        }
       }
     }
     return designs;
@@ -122,9 +144,18 @@ public final class SparseSearch {
   public static double floor(Cube cube, Ring ring) {
     Costs costs = new Costs(ring);
     int level = Math.min(ring.maxLevel(), 3);
-    int dimensions = cube.condition().dimensions().size();
+    List<Integer> dimensions = cube.condition().dimensions();
+    // Seats may make the lookup of one dimension free.
+    double masks =
+        dimensions.stream()
+            .mapToDouble(d -> Math.min(LEAST_MASKS, Formulas.extent(cube, d)))
+            .sorted()
+            .limit(Math.max(0, dimensions.size() - 1))
+            .sum();
     return Math.ceil((double) cube.cells() / ring.slots())
-        * (Math.max(0, dimensions - 1) * costs.keySwitch(level)
-            + dimensions * costs.rescale(level));
+        * Pricing.leastModuli(cube.facts())
+        * (Math.max(0, dimensions.size() - 1) * costs.keySwitch(level)
+            + dimensions.size() * costs.rescale(level)
+            + masks * (costs.multiplyAdd(level) + Pricing.CACHED_ENCODING * costs.encode(level)));
   }
 }

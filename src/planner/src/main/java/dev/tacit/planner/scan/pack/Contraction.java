@@ -58,8 +58,10 @@ public final class Contraction {
   private final Ring ring;
   private final long modulus;
   private final int chunks;
+  private final long mostSeconds;
 
-  public Contraction(StoredColumns stored, Ring ring) {
+  public Contraction(StoredColumns stored, Ring ring, long mostSeconds) {
+    this.mostSeconds = mostSeconds;
 
     this.stored = stored;
     this.graph = stored.graph;
@@ -143,7 +145,7 @@ public final class Contraction {
             return Outcome.blocked(
                 new Obstacle.TooDeep(table.name(), table.encryption().depth() + 1));
           }
-          Optional<TacitException> excess = ScanLimits.excess(scan.get(), pages());
+          Optional<TacitException> excess = ScanLimits.excess(scan.get(), pages(), mostSeconds);
           if (excess.isPresent()) {
             return Outcome.blocked(new Obstacle.Unfit(source, excess.get()));
           }

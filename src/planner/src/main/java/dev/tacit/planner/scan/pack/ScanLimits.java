@@ -41,12 +41,13 @@ public final class ScanLimits {
   }
 
   /** The first limit that {@code count} scans like this one pass. */
-  static Optional<TacitException> excess(Scan scan, int count) {
-    return excess(scan.ring(), scan.request(""), scan.table().chunks(scan.ring()), count);
+  static Optional<TacitException> excess(Scan scan, int count, long mostSeconds) {
+    return excess(
+        scan.ring(), scan.request(""), scan.table().chunks(scan.ring()), count, mostSeconds);
   }
 
-  public static void check(Ring ring, ScanRequest request, int chunks) {
-    excess(ring, request, chunks, 1)
+  public static void check(Ring ring, ScanRequest request, int chunks, long mostSeconds) {
+    excess(ring, request, chunks, 1, mostSeconds)
         .ifPresent(
             refusal -> {
               throw refusal;
@@ -54,10 +55,10 @@ public final class ScanLimits {
   }
 
   public static Optional<TacitException> excess(
-      Ring ring, ScanRequest request, int chunks, int count) {
+      Ring ring, ScanRequest request, int chunks, int count, long mostSeconds) {
     return excess(
             count * seconds(ring, request.circuit(), chunks, request.chunksPerBlock()),
-            Limits.CPU_SECONDS,
+            (double) mostSeconds,
             "seconds of CPU")
         .or(
             () ->

@@ -62,12 +62,17 @@ public final class ScanChooser {
 
   /** Of the conditions in {@code where}, it takes those of that source. */
   public ScanChooser(
-      Sources sources, int source, List<Expr> where, Ring ring, Optimizer optimizer) {
+      Sources sources,
+      int source,
+      List<Expr> where,
+      Ring ring,
+      Optimizer optimizer,
+      long mostSeconds) {
     this.source = source;
     this.optimizer = optimizer;
     this.stored = sources.stored(source);
     this.conditions = sources.conditions(source);
-    this.contraction = new Contraction(stored, ring);
+    this.contraction = new Contraction(stored, ring, mostSeconds);
     this.wanted =
         where.stream()
             .filter(condition -> sources.of(condition) == source)

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package scheme
+
+func preferHugePages(*uint64) {}
