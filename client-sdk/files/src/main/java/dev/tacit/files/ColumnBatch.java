@@ -125,6 +125,11 @@ final class ColumnBatch {
     return size;
   }
 
+  /** How many ordinary batches its texts are worth. */
+  int weight() {
+    return (int) Math.max(1, characters / CHARACTERS);
+  }
+
   boolean full() {
     return size == ROWS || characters > CHARACTERS;
   }

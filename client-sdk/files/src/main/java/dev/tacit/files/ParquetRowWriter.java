@@ -12,10 +12,11 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkWriter;
@@ -44,7 +45,10 @@ final class ParquetRowWriter implements RowWriter {
   private final List<Column> columns;
 
   /** An empty batch ends the rows. */
-  private final BlockingQueue<ColumnBatch> batches;
+  private final BlockingQueue<ColumnBatch> batches = new LinkedBlockingQueue<>();
+
+  private final int places;
+  private final Semaphore free;
 
   private final FutureTask<Boolean> copy;
   private final Thread thread;
@@ -53,10 +57,9 @@ final class ParquetRowWriter implements RowWriter {
   ParquetRowWriter(List<Column> columns, Path file) {
     this.columns = columns;
     this.batch = new ColumnBatch(columns);
-    this.batches =
-        new ArrayBlockingQueue<>(
-            Ints.constrainToRange(
-                QUEUED_CELLS / ColumnBatch.ROWS / columns.size(), 2, MOST_QUEUED));
+    this.places =
+        Ints.constrainToRange(QUEUED_CELLS / ColumnBatch.ROWS / columns.size(), 2, MOST_QUEUED);
+    this.free = new Semaphore(places);
     this.copy = new FutureTask<>(() -> copy(file));
     this.thread = new Thread(copy, "tacit-parquet");
     thread.setDaemon(true);
@@ -97,7 +100,7 @@ final class ParquetRowWriter implements RowWriter {
 
   private void handOver() throws IOException {
     try {
-      while (!batches.offer(batch, POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+      while (!free.tryAcquire(placesOf(batch), POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         if (copy.isDone()) {
           awaitCopy();
           throw new IOException("the copy ended early");
@@ -106,7 +109,12 @@ final class ParquetRowWriter implements RowWriter {
     } catch (InterruptedException e) {
       throw interrupted();
     }
+    batches.add(batch);
     batch = new ColumnBatch(columns);
+  }
+
+  private int placesOf(ColumnBatch rows) {
+    return Math.min(places, rows.weight());
   }
 
   @Override
@@ -163,6 +171,7 @@ final class ParquetRowWriter implements RowWriter {
         return 0;
       }
       ColumnBatch rows = batches.take();
+      free.release(placesOf(rows));
       ended = rows.size() == 0;
       rows.writeTo(chunk);
       return rows.size();

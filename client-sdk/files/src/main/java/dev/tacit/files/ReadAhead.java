@@ -12,7 +12,9 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +51,7 @@ final class ReadAhead implements Source.Sink {
     thread.setDaemon(true);
     thread.start();
     try {
-      for (List<Row> next = rows.batches.take(); !next.isEmpty(); next = rows.batches.take()) {
+      for (List<Row> next = rows.next(reading); !next.isEmpty(); next = rows.next(reading)) {
         for (Row row : next) {
           sink.accept(row.position, row.cells);
         }
@@ -66,6 +68,17 @@ final class ReadAhead implements Source.Sink {
       rows.abandoned = true;
       rows.batches.clear();
       Uninterruptibles.joinUninterruptibly(thread);
+    }
+  }
+
+  /** A reader that ran out of memory may have ended without saying so. */
+  private List<Row> next(Future<?> reading) throws InterruptedException {
+    while (true) {
+      boolean ended = reading.isDone();
+      List<Row> next = batches.poll(ended ? 0 : 1, TimeUnit.SECONDS);
+      if (next != null || ended) {
+        return next == null ? List.of() : next;
+      }
     }
   }
 

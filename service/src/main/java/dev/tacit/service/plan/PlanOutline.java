@@ -9,6 +9,7 @@ import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.PlanRequest;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.table.RowProtection;
+import dev.tacit.runtime.execute.InProcessExecutor;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -48,13 +49,24 @@ public record PlanOutline(
             .orElse(null));
   }
 
+  /** Those of the operands that the cache does not keep, while a run is using them. */
+  private static long encodings(Program program) {
+    Ring ring = program.ring();
+    return Math.min(
+        InProcessExecutor.ENCODINGS_MEMORY,
+        program.circuit().operands()
+            * ring.polynomialMemory(ring.maxLevel())
+            * program.chunksPerBlock());
+  }
+
   private static Step step(Round round, List<Program> programs) {
     Ring ring = programs.get(0).ring();
     // The programs run in turn; expanded, an input takes about three times its size on the wire.
     long memory =
         3 * round.requestBytes(ring)
             + programs.stream()
-                .mapToLong(program -> new Costs(ring).memory(program.circuit()))
+                .mapToLong(
+                    program -> new Costs(ring).memory(program.circuit()) + encodings(program))
                 .max()
                 .orElse(0);
     return new Step(

@@ -1,9 +1,11 @@
 package dev.tacit.planner;
 
+import dev.tacit.planner.cube.Coded;
 import dev.tacit.planner.cube.Cube;
 import dev.tacit.planner.cube.CubeQuery;
 import dev.tacit.planner.cube.CubeReader;
 import dev.tacit.planner.cube.Cubes;
+import dev.tacit.planner.cube.Domains;
 import dev.tacit.planner.cube.PlainRows;
 import dev.tacit.planner.cube.PlannerOptions;
 import dev.tacit.planner.cube.RowBuckets;
@@ -133,6 +135,12 @@ public record PreparedPlan(Plan plan, List<List<Program>> programs, long bytes) 
   }
 
   private static PreparedPlan prepare(Cubes cubes, PlannerOptions options) {
+    Domains.requireSendable(
+        Stream.concat(
+            cubes.keys().stream(),
+            cubes.rounds().stream()
+                .flatMap(cube -> cube.dimensions().stream())
+                .map(Coded::domain)));
     RowBuckets stock = cubes.stock();
     List<Scheduled> rounds =
         Stream.concat(

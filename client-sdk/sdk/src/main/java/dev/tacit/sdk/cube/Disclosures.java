@@ -183,7 +183,7 @@ final class Disclosures {
       learned.add(describe(plan.keys().get(i), step.keys().get(i).sql()));
     }
     if (!step.block().total()) {
-      learned.add("that there are at most " + plan.groups() + " groups");
+      learned.add("that at most " + plan.groups() + " groups can match, whatever the constants");
     }
   }
 

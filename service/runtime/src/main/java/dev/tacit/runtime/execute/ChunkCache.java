@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps programs in the engine's form, and their chunks while memory allows. A byte spent on an
@@ -40,6 +41,10 @@ final class ChunkCache {
   // In order of use. Guarded by this.
   private final Map<Key, Lease> chunks = new LinkedHashMap<>(16, 0.75f, true);
   private long cachedBytes;
+  private long reservedBytes;
+
+  /** How much of a chunk to encode now, and what the cache has set aside for it. */
+  private record Share(long encoded, long reserved, boolean kept) {}
 
   /** Each operand is encoded at the highest level that reads it. */
   private record Loaded(LoadedCircuit circuit, IntToLongFunction operandBytes) {}
@@ -103,21 +108,40 @@ final class ChunkCache {
     Loaded loaded = load(program);
     Operands operands = program.chunk(block, index);
     long whole = operands.used().mapToLong(loaded.operandBytes).sum();
-    long entries = operands.bytes();
-    long room = roomBeforeLater(round, Math.min(whole, entries));
+    Share share = reserve(round, whole, operands.bytes());
+    Lease lease = null;
+    try {
+      lease =
+          new Lease(
+              LoadedChunk.plain(loaded.circuit, operands, share.encoded), share.reserved, whole);
+      return lease;
+    } finally {
+      keep(key, share, lease);
+    }
+  }
+
+  /** Makes room for a chunk before it is encoded, so that the cache never passes its budget. */
+  private synchronized Share reserve(List<Program> round, long whole, long entries) {
+    LongSummaryStatistics held = held(round);
+    long all = round.stream().mapToLong(p -> (long) p.layout().blocks() * p.chunksPerBlock()).sum();
+    // What other runs have reserved cannot be evicted.
+    long left = Math.min(roundBudget, budget - reservedBytes) - held.getSum();
+    long room = left - (all - held.getCount() - 1) * Math.min(whole, entries);
     long encoded =
         whole <= entries
             ? whole
-            : whole * chunksOf(round) > LEAST_SHARE * roundBudget
+            : whole * all > LEAST_SHARE * roundBudget
                 ? 0
                 : whole <= room ? whole : Math.max(0, room - entries);
-    Lease lease =
-        new Lease(
-            LoadedChunk.plain(loaded.circuit, operands, encoded),
-            encoded == whole ? whole : encoded + entries,
-            whole);
-    keep(round, key, lease);
-    return lease;
+    long bytes = encoded == whole ? whole : encoded + entries;
+    if (bytes > left) {
+      return new Share(0, 0, false);
+    }
+    evict(
+        other -> !round.contains(other.program),
+        () -> cachedBytes + reservedBytes + bytes > budget);
+    reservedBytes += bytes;
+    return new Share(encoded, bytes, true);
   }
 
   /** Their circuits stay until they are unreachable, since a run takes chunks of its own alone. */
@@ -134,16 +158,6 @@ final class ChunkCache {
     return cachedBytes;
   }
 
-  /** What the round has left for its next chunk, if each later one takes so many bytes. */
-  private synchronized long roomBeforeLater(List<Program> round, long each) {
-    LongSummaryStatistics held = held(round);
-    return roundBudget - held.getSum() - (chunksOf(round) - held.getCount() - 1) * each;
-  }
-
-  private static long chunksOf(List<Program> round) {
-    return round.stream().mapToLong(p -> (long) p.layout().blocks() * p.chunksPerBlock()).sum();
-  }
-
   private LongSummaryStatistics held(List<Program> round) {
     return chunks.entrySet().stream()
         .filter(held -> round.contains(held.getKey().program))
@@ -151,13 +165,12 @@ final class ChunkCache {
         .summaryStatistics();
   }
 
-  private synchronized void keep(List<Program> round, Key key, Lease lease) {
-    if (forgotten.contains(key.program) || held(round).getSum() + lease.bytes > roundBudget) {
-      return;
-    }
-    BooleanSupplier full = () -> cachedBytes + lease.bytes > budget;
-    evict(other -> !round.contains(other.program), full);
-    if (!full.getAsBoolean() && chunks.putIfAbsent(key, lease) == null) {
+  private synchronized void keep(Key key, Share share, @Nullable Lease lease) {
+    reservedBytes -= share.reserved;
+    if (lease != null
+        && share.kept
+        && !forgotten.contains(key.program)
+        && chunks.putIfAbsent(key, lease) == null) {
       lease.holders.incrementAndGet();
       cachedBytes += lease.bytes;
     }

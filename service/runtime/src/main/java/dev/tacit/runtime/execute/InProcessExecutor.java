@@ -24,6 +24,12 @@ public final class InProcessExecutor implements Executor {
   /** The planner's limit is an estimate; the engine's is the backstop. */
   public static final long MEMORY_LIMIT = Limits.WORKING_MEMORY * 3 / 2;
 
+  /**
+   * The most that a run encodes for itself at a time: a batch, and what the engine holds for later
+   * readers.
+   */
+  public static final long ENCODINGS_MEMORY = BATCH_BYTES + (400 << 20);
+
   private final ChunkCache cache;
 
   /** Keeps up to {@code cacheBytes} of encoded chunks between queries. */

@@ -120,7 +120,7 @@ public final class CubeReader {
       Runnable awaitRoom)
       throws SQLException {
     CubeReader reader = new CubeReader(query, options);
-    reader.addAll(database, relations, awaitRoom);
+    reader.addAll(database, relations, reader.isNearLimit(database, relations), awaitRoom);
     return reader.cubes();
   }
 
@@ -129,7 +129,8 @@ public final class CubeReader {
       CubeQuery query, Statement database, Function<TableInfo, String> relations)
       throws SQLException {
     CubeReader reader = new CubeReader(query, PlannerOptions.DEFAULT);
-    reader.addAll(database, relations, () -> {});
+    // An owner's rows are decrypted as they are read, so no pass is spent on an estimate.
+    reader.addAll(database, relations, false, () -> {});
     CellTable cells = new CellTable(reader.keys, reader.totals, reader.cells);
     boolean distinct =
         !query.grouped().isEmpty()
@@ -138,14 +139,19 @@ public final class CubeReader {
     return distinct ? cells : cells.merged();
   }
 
-  private void addAll(Statement database, Function<TableInfo, String> relations, Runnable awaitRoom)
+  /**
+   * Reading cells takes far longer than making them, so if they are {@code counted}, a refusal
+   * comes with the first.
+   */
+  private void addAll(
+      Statement database,
+      Function<TableInfo, String> relations,
+      boolean counted,
+      Runnable awaitRoom)
       throws SQLException {
     // DuckDB need not hold the cells of a cube that will be refused.
     String sql = query.sql(relations) + " LIMIT " + (maxCells + 1);
-    long estimate = query.mayPass(maxCells) ? estimate(database, relations) : 0;
-    requireRoomFor(estimate / ESTIMATE_ERROR);
-    // Reading cells takes far longer than making them, so near the limit the first has their count.
-    boolean counted = estimate * ESTIMATE_ERROR > maxCells;
+
     try (ResultSet rows =
         database.executeQuery(
             counted ? "SELECT *, COUNT(*) OVER () AS cells FROM (" + sql + ")" : sql)) {
@@ -167,11 +173,16 @@ public final class CubeReader {
     totals.forEach(Sums::trim);
   }
 
-  private long estimate(Statement database, Function<TableInfo, String> relations)
+  /** Refuses a cube that is surely past the limit, without building it. */
+  private boolean isNearLimit(Statement database, Function<TableInfo, String> relations)
       throws SQLException {
-    try (ResultSet count = database.executeQuery(query.estimateSql(relations))) {
-      count.next();
-      return count.getLong(1);
+    if (!query.mayPass(maxCells)) {
+      return false;
+    }
+    try (ResultSet estimate = database.executeQuery(query.estimateSql(relations))) {
+      estimate.next();
+      requireRoomFor(estimate.getLong(1) / ESTIMATE_ERROR);
+      return estimate.getLong(1) * ESTIMATE_ERROR > maxCells;
     }
   }
 

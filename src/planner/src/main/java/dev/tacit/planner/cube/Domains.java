@@ -1,5 +1,6 @@
 package dev.tacit.planner.cube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tacit.protocol.error.ErrorCode;
@@ -195,7 +196,7 @@ public final class Domains {
     List<Object> sorted = present(column).sorted(Deadline.checking(Values::compare)).toList();
     List<String> entries =
         sorted.stream().map(value -> Values.text(text ? value : Values.ordinal(value))).toList();
-    long bytes = entries.stream().mapToLong(entry -> entry.length() + 3).sum();
+    long bytes = bytes(entries);
     if (bytes > Limits.DICTIONARY_BYTES) {
       throw new TacitException(
           ErrorCode.LIMIT_EXCEEDED,
@@ -207,6 +208,33 @@ public final class Domains {
               + " MB. Use = or IN, a SUBSTRING of the column, or a PUBLIC(...) pattern.");
     }
     return listed(column, new Domain.Dictionary(column.type(), entries, nullable(column)), sorted);
+  }
+
+  private static long bytes(List<String> entries) {
+    return entries.stream().mapToLong(entry -> entry.getBytes(UTF_8).length + 3).sum();
+  }
+
+  /** Refuses the domains of a plan that would be too large to send. */
+  public static void requireSendable(Stream<Domain> domains) {
+    long bytes =
+        domains
+            .flatMap(
+                domain ->
+                    domain instanceof Domain.Product product
+                        ? product.parts().stream()
+                        : Stream.of(domain))
+            .mapToLong(
+                domain -> domain instanceof Domain.Dictionary listed ? bytes(listed.values()) : 0)
+            .sum();
+    if (bytes > Limits.PLAN_DICTIONARY_BYTES) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query's rounds need "
+              + bytes / 1_000_000
+              + " MB of its columns' distinct values in all, and the limit is "
+              + Limits.PLAN_DICTIONARY_BYTES / 1_000_000
+              + " MB. Use = or IN, a SUBSTRING of the column, or a PUBLIC(...) pattern.");
+    }
   }
 
   /** Doubles never need more than their own 64 bits. */

@@ -38,7 +38,7 @@ public record PlannerOptions(
           Set.of(Tuning.values()),
           Optimizer.ALL_RULES,
           4096,
-          Limits.DICTIONARY_BYTES,
+          Limits.HASH_TABLE_BYTES,
           256,
           new SecureRandom());
 

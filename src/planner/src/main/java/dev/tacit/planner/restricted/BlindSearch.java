@@ -21,7 +21,6 @@ import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Limits;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.plan.Strategy;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -102,11 +101,8 @@ final class BlindSearch {
               : best.offer.excess() == null ? best.offer.cost().total() : Limits.CPU_SECONDS;
       if (design.leastDepth() <= ring.maxLevel() && design.leastSeconds() < ceiling) {
         pricing(empty, design)
-            .offers()
             // A count that reached a modulus could look like a small one.
-            .filter(
-                offer ->
-                    minimum == 0 || Collections.min(offer.scheduled().round().moduli()) > mostRows)
+            .offersAbove(minimum == 0 ? 0 : (double) mostRows)
             .forEach(
                 offer ->
                     best =

@@ -21,6 +21,11 @@ public final class Limits {
   public static final long CLIENT_ROWS = 100_000_000;
   public static final int TABULATION_POINTS = 1 << 22;
   public static final long DICTIONARY_BYTES = 100_000_000;
+
+  /** Each round of a plan has its own copy of the dictionaries that it compares. */
+  public static final long PLAN_DICTIONARY_BYTES = 350_000_000;
+
+  public static final long HASH_TABLE_BYTES = 32_000_000;
   public static final long REQUEST_BYTES = 128_000_000;
   public static final long REPLY_BYTES = 128_000_000;
   public static final long KEY_BYTES = 320_000_000;

@@ -6,14 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tacit.files.FileOptions;
+import dev.tacit.planner.cube.Coded;
+import dev.tacit.planner.cube.Condition;
+import dev.tacit.planner.cube.Cube;
+import dev.tacit.planner.cube.Domains;
 import dev.tacit.planner.cube.PlannerOptions;
 import dev.tacit.planner.cube.PlannerOptions.Tuning;
+import dev.tacit.planner.cube.dense.DenseSearch;
+import dev.tacit.planner.cube.design.Design;
+import dev.tacit.planner.cube.design.Pricing;
 import dev.tacit.protocol.circuit.Op;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
+import dev.tacit.protocol.plan.Domain;
+import dev.tacit.protocol.plan.Measure;
 import dev.tacit.protocol.plan.Round;
 import dev.tacit.protocol.plan.Strategy;
+import dev.tacit.protocol.table.DataType;
 import dev.tacit.protocol.wire.Json;
 import dev.tacit.sql.optimizer.Optimizer;
 import dev.tacit.testkit.InterpretedService;
@@ -21,18 +31,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the planner chooses on the real rings, what each rule gains, and what it refuses. */
 class PlanShapeTest {
@@ -200,6 +213,32 @@ class PlanShapeTest {
                     "SELECT COUNT(*) FROM t, t u WHERE u.a < PUBLIC(60) AND t.wider < 5 AND u.wide"
                         + " < 5 AND t.name = 'x' AND u.name = 'y'"))
         .hasMessageContainingAll("combinations", "PUBLIC");
+  }
+
+  @Test
+  void dictionariesCountInEveryRoundThatHasThemAndByTheirBytes() {
+    Domain texts = new Domain.Dictionary(DataType.TEXT, List.of("é".repeat(25_000_000)), false);
+    Domains.requireSendable(Collections.nCopies(6, texts).stream());
+    assertThatThrownBy(() -> Domains.requireSendable(Collections.nCopies(8, texts).stream()))
+        .hasMessageContainingAll("need 400 MB", "SUBSTRING");
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 1.1e6, 2e7})
+  void aModulusThatIsTooSmallDoesNotHideWiderOnes(double least) {
+    Coded flag = Coded.numbers(LongStream.range(0, 4), 4);
+    Cube cube =
+        new Cube(
+            List.of(flag),
+            new Condition.And(List.of(new Condition.IsTrue(0))),
+            1,
+            new int[4],
+            List.of(new Cube.Fact(Measure.Role.AGGREGATE, (cell, modulus) -> 1, 1e10)));
+    Design design = new DenseSearch(cube, Ring.BUILT_IN.get(0), Set.of(), 0).designs().get(0);
+    assertThat(
+            new Pricing(cube.facts(), List.of(flag.domain()), design).offersAbove(least).toList())
+        .isNotEmpty()
+        .allMatch(offer -> Collections.min(offer.scheduled().round().moduli()) > least);
   }
 
   @Test

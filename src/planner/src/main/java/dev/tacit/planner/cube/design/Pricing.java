@@ -85,11 +85,21 @@ public final class Pricing {
    * no measure a modulus has nothing over a narrower one.
    */
   public Stream<Offer> offers() {
+    return offersAbove(0);
+  }
+
+  /** The same among those whose moduli all pass {@code least}. */
+  public Stream<Offer> offersAbove(double least) {
     Map<List<OptionalInt>, List<Long>> narrowest = new LinkedHashMap<>();
     for (int bits : MODULUS_BITS) {
       List<Long> moduli =
-          MODULI.computeIfAbsent(
-              Map.entry(ring, bits), key -> ring.plaintextModuli(bits).limit(MAX_MODULI).toList());
+          MODULI
+              .computeIfAbsent(
+                  Map.entry(ring, bits),
+                  key -> ring.plaintextModuli(bits).limit(MAX_MODULI).toList())
+              .stream()
+              .filter(modulus -> modulus > least)
+              .toList();
       narrowest.putIfAbsent(
           facts.stream().map(fact -> needed(fact.bound(), moduli)).toList(), moduli);
     }
