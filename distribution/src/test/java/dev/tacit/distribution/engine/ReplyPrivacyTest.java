@@ -141,7 +141,8 @@ class ReplyPrivacyTest {
         assertThat(
                 Answers.rows(
                     service.query(
-                        "SELECT name, pay, COUNT(*) FROM staff WHERE id = 3 GROUP BY name, pay")))
+                        "SELECT name, pay, COUNT(*) FROM staff WHERE id BETWEEN 3 AND 3 GROUP BY"
+                            + " name, pay")))
             .containsExactly(List.of("name3", 11L, 1L));
         Round round = service.planned.get(0).rounds().get(0);
         assertThat(round.measures())

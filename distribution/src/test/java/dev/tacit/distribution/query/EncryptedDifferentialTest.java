@@ -79,8 +79,8 @@ class EncryptedDifferentialTest {
               reference,
               directory,
               "big",
-              "SELECT i AS id, (i * 2654435761) % 1000000007 AS wide, i % 3 AS kind, 'name' || (i *"
-                  + " 7919 % 20011) AS name FROM range(40000) t(i)");
+              "SELECT i // 4 AS quad, i AS id, (i * 2654435761) % 1000000007 AS wide, i % 3 AS"
+                  + " kind, 'name' || (i * 7919 % 20011) AS name FROM range(40000) t(i)");
       live.client.loadPublic("big", file);
       for (String sql :
           List.of(

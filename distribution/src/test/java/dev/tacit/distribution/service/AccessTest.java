@@ -78,7 +78,7 @@ class AccessTest {
   private static final Map<String, String> OWN_ALONE =
       Map.of(
           "listTables",
-          "\\{\"tables\":\\[],\"catalog\":\"\\w+\",\"logs\":\\{}}",
+          "\\{\"tables\":\\[],\"catalog\":\"\\w+\",\"logs\":\\{},\"capacity\":\\{[^{}]*}}",
           "listKeys",
           "\\{\"keys\":\\[]}",
           "listGrants",

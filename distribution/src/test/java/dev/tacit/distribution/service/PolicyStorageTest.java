@@ -178,7 +178,7 @@ class PolicyStorageTest {
       assertRefused(call, ErrorCode.UNKNOWN_COLUMN, "Use one of \"Name\"");
     }
     assertRefused(
-        () -> live.client.setPolicy("none", rows()), ErrorCode.UNKNOWN_TABLE, "tacit load");
+        () -> live.client.setPolicy("none", rows()), ErrorCode.UNKNOWN_TABLE, "load a file");
     for (String target : List.of("e?mode=APPEND", "e?mode=REPLACE", "e2?mode=CREATE")) {
       assertThat(
               send(

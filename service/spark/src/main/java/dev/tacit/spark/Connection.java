@@ -193,6 +193,8 @@ final class Connection implements AutoCloseable {
             .set("spark.locality.wait", "0")
             .set("spark.network.timeout", "60s")
             .set("spark.network.timeoutInterval", "5s")
+            // Until then a dead executor is listed, and a query would wait on a lost cluster.
+            .set("spark.standalone.executorRemoveDelayOnDisconnection", "1s")
             // A task's totals then come back in one message, and are not first stored as a block.
             .set("spark.task.maxDirectResultSize", "128m")
             .set("spark.broadcast.blockSize", "1m")

@@ -2,7 +2,6 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.cube.design.CellBuckets;
 import dev.tacit.protocol.plan.Comparison;
 import dev.tacit.protocol.plan.Domain;
 import dev.tacit.protocol.plan.Measure;

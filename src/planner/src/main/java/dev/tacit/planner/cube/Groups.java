@@ -2,7 +2,6 @@ package dev.tacit.planner.cube;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tacit.planner.cube.design.CellBuckets;
 import dev.tacit.protocol.circuit.Powers;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;

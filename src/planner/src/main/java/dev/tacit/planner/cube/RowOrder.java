@@ -1,7 +1,6 @@
 package dev.tacit.planner.cube;
 
 import com.google.common.collect.Lists;
-import dev.tacit.planner.cube.design.CellBuckets;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.protocol.plan.Limits;

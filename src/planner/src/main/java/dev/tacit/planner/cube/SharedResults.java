@@ -1,6 +1,5 @@
 package dev.tacit.planner.cube;
 
-import dev.tacit.planner.cube.design.CellBuckets;
 import dev.tacit.protocol.limit.Deadline;
 import dev.tacit.protocol.plan.Atom;
 import dev.tacit.protocol.plan.Comparison;

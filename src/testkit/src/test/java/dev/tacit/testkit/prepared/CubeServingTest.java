@@ -91,7 +91,7 @@ class CubeServingTest {
         "SELECT city, COUNT(*) FROM sales WHERE shop > 1 AND amount > PUBLIC(0) GROUP BY 1");
     String sql = query + " ORDER BY 1";
     cubes.store.paths = new PathOptions(null, false, ReadLimit.NOTHING, Set.of(AccessPath.CUBE));
-    assertThatThrownBy(() -> cubes.store.query(sql)).hasMessageContaining("`tacit prepare`");
+    assertThatThrownBy(() -> cubes.store.query(sql)).hasMessageContaining("`tacit prepare");
     cubes.prepare(sql);
     cubes.checkOnCubes(sql);
   }

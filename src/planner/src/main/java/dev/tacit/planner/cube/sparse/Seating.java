@@ -1,8 +1,8 @@
 package dev.tacit.planner.cube.sparse;
 
 import com.google.common.primitives.Ints;
+import dev.tacit.planner.cube.CellBuckets;
 import dev.tacit.planner.cube.Cube;
-import dev.tacit.planner.cube.design.CellBuckets;
 import dev.tacit.planner.cube.design.Pricing;
 import dev.tacit.protocol.circuit.Layout;
 import dev.tacit.protocol.circuit.Powers;

@@ -1,4 +1,4 @@
-package dev.tacit.planner.cube.design;
+package dev.tacit.planner.cube;
 
 import dev.tacit.protocol.limit.Deadline;
 import java.util.Arrays;
