@@ -145,7 +145,7 @@ class CubesWireTest {
   @Test
   void theCommandLinePreparesListsAndDrops() {
     String sql = "SELECT COUNT(*) FROM shops WHERE city <> 'Oslo'";
-    assertThat(tacit(1, "sql", sql).err()).contains("`tacit prepare`");
+    assertThat(tacit(1, "sql", sql).err()).contains("`tacit prepare --max-read 0`");
     CommandRun prepared = tacit(0, "prepare", sql + "; SELECT city FROM shops WHERE id = 1");
     String id = live.client.cubes().list().get(0).id();
     assertThat(prepared.err())

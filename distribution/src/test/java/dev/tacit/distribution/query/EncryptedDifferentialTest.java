@@ -88,8 +88,7 @@ class EncryptedDifferentialTest {
                   + " GROUP BY kind ORDER BY kind",
               "SELECT COUNT(*), SUM(id) FROM big WHERE name LIKE '%77_' AND kind <> 1",
               // No seat is near both a cell's group and its name, so the lookup is routed.
-              "SELECT id / PUBLIC(4), SUM(id) FROM big WHERE name LIKE '%77_' GROUP BY 1 ORDER BY"
-                  + " 1",
+              "SELECT quad, SUM(id) FROM big WHERE name LIKE '%77_' GROUP BY 1 ORDER BY 1",
               "SELECT id, COUNT(*) FROM big WHERE kind = 2 GROUP BY id ORDER BY id")) {
         check(sql, Strategy.SPARSE, live, reference);
       }
