@@ -43,10 +43,13 @@ type Evaluator interface {
 
 	// ReadInput checks and expands one of the query's ciphertexts.
 	ReadInput(port circuit.Port, data []byte) (Value, error)
-	// Apply computes a node that is neither an input nor a total, and leaves its arguments as they
+	// Apply computes a node that is no input, dot product or total, and leaves its arguments as they
 	// are. Not all of them are zero. The batch is empty unless the node runs for each chunk.
 	// A long operation ends early with the cause of ctx.
 	Apply(ctx context.Context, node *circuit.Node, args []Value, batch []Chunk) (Value, error)
+	// Dots is Apply for the nodes of a family, in its order, from the arguments of each of its
+	// columns. Any of them may be zero.
+	Dots(ctx context.Context, family *circuit.Family, columns [][]Value, batch []Chunk) ([]Value, error)
 	// Release gives back the memory of a value that is not nil.
 	Release(v Value)
 

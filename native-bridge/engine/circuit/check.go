@@ -92,7 +92,6 @@ func (c *Circuit) checkShape(node *Node) error {
 				return errShape
 			}
 			c.OperandLevels[operand] = max(c.OperandLevels[operand], node.Level)
-			c.OperandReaders[operand]++
 		}
 	}
 	if !valid {

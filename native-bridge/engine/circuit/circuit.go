@@ -84,8 +84,8 @@ type Circuit struct {
 	Space *scheme.Space `json:"-"`
 	// OperandLevels holds the level at which each plaintext operand is used, or -1.
 	OperandLevels []int `json:"-"`
-	// OperandReaders holds how many terms read each of them.
-	OperandReaders []int `json:"-"`
+	// Families holds those of the dot products, each under its first node.
+	Families map[int]*Family `json:"-"`
 	// Stored says that the operands are stored ciphertexts, not plaintexts of the service.
 	Stored bool `json:"-"`
 	// Packs says that a stored circuit only adds, rotates and shifts its totals. The outputs of
@@ -114,7 +114,7 @@ func Parse(r *scheme.Ring, data []byte) (*Circuit, error) {
 	if !c.Stored {
 		c.Keys[codec.Public] = true
 	}
-	c.OperandLevels, c.OperandReaders = make([]int, c.Operands), make([]int, c.Operands)
+	c.OperandLevels = make([]int, c.Operands)
 	for i := range c.OperandLevels {
 		c.OperandLevels[i] = -1
 	}
@@ -128,6 +128,7 @@ func Parse(r *scheme.Ring, data []byte) (*Circuit, error) {
 	}
 	c.Packs = c.Stored && !slices.ContainsFunc(c.Nodes, c.outgrowsPacking)
 	c.fuseRescalings()
+	c.findFamilies()
 	return c, nil
 }
 

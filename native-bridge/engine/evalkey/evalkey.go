@@ -4,7 +4,6 @@ package evalkey
 
 import (
 	"github.com/tuneinsight/lattigo/v6/core/rlwe"
-	"github.com/tuneinsight/lattigo/v6/ring"
 
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/codec"
@@ -20,8 +19,6 @@ type Key struct {
 	// Public is set for the public key, and Switching for every other.
 	Public    codec.Pair
 	Switching *rlwe.EvaluationKey
-	// Permutation is what a rotation does to a polynomial in the NTT domain.
-	Permutation []uint64
 }
 
 // Read checks that data is the named key, and expands it.
@@ -34,9 +31,6 @@ func Read(r *scheme.Ring, id codec.KeyID, purpose codec.Purpose, data []byte) (*
 		key.Public, err = codec.ReadPublicKey(r, id, data)
 	} else {
 		key.Switching, err = codec.ReadSwitchingKey(r, id, purpose, data)
-	}
-	if err == nil && purpose > 0 {
-		key.Permutation, err = ring.AutomorphismNTTIndex(r.N(), r.Params.RingQ().NthRoot(), r.Params.GaloisElement(int(purpose)))
 	}
 	return key, err
 }

@@ -5,9 +5,6 @@ package guard
 import (
 	"errors"
 	"fmt"
-	"runtime"
-	"sync"
-	"sync/atomic"
 )
 
 // Code names a member of the Java ErrorCode enum.
@@ -52,43 +49,4 @@ func Call(work func() error) (err error) {
 		}
 	}()
 	return work()
-}
-
-var workers atomic.Int64
-
-// UseWorkers sets how many cores Each uses. Go gets one processor more: while it has none idle, it
-// hands one to another thread during every kernel call.
-func UseWorkers(count int) {
-	workers.Store(int64(count))
-	runtime.GOMAXPROCS(count + 1)
-}
-
-// Workers is how many cores Each uses.
-func Workers() int {
-	if count := workers.Load(); count > 0 {
-		return int(count)
-	}
-	return runtime.GOMAXPROCS(0)
-}
-
-// Each calls work for 0 <= i < count on all cores and returns the first error. It is the only
-// place where the engine starts goroutines.
-func Each(count int, work func(i int) error) error {
-	var next atomic.Int64
-	var first atomic.Pointer[error]
-	var running sync.WaitGroup
-	for range min(count, Workers()) {
-		running.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count && first.Load() == nil; i = int(next.Add(1)) - 1 {
-				if err := Call(func() error { return work(i) }); err != nil {
-					first.CompareAndSwap(nil, &err)
-				}
-			}
-		})
-	}
-	running.Wait()
-	if err := first.Load(); err != nil {
-		return *err
-	}
-	return nil
 }

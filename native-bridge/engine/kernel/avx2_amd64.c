@@ -1,6 +1,7 @@
 // The kernels on four lanes.
 #define TARGET "avx2,fma,bmi2"
 #define LANES 4
+#define HELD 8
 #define FMADD _mm256_fmadd_pd
 #define FMSUB _mm256_fmsub_pd
 #define FNMADD _mm256_fnmadd_pd
@@ -32,22 +33,22 @@ INLINE void swap_ones(vec *x, vec *y) {
 
 INLINE vec twofold(const double *p) { return _mm256_blend_pd(splat(p[0]), splat(p[1]), 12); }
 
-// The two stages inside the blocks r to r + 7, a pair of them at a time.
-INLINE void forward_within(vec v[8], size_t r, const double *roots, modulus m) {
-  EACH(k, 4) swap_twos(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + r + 2 * k), m);
-  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 2 * (r + 2 * k)), m);
-  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]), swap_twos(&v[2 * k], &v[2 * k + 1]);
+// The two stages inside the blocks from r on, a pair of them at a time.
+INLINE void forward_within(vec v[HELD], size_t r, const double *roots, modulus m) {
+  EACH(k, HELD / 2) swap_twos(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + r + 2 * k), m);
+  EACH(k, HELD / 2) swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 2 * (r + 2 * k)), m);
+  EACH(k, HELD / 2) swap_ones(&v[2 * k], &v[2 * k + 1]), swap_twos(&v[2 * k], &v[2 * k + 1]);
 }
 
 // It takes and leaves values within q of zero.
-INLINE void inverse_within(vec v[8], size_t r, const double *roots, modulus m) {
-  EACH(k, 4) swap_twos(&v[2 * k], &v[2 * k + 1]), swap_ones(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 2 * (r + 2 * k)), m);
-  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + r + 2 * k), m);
-  EACH(k, 4) v[2 * k] = reduce(v[2 * k], m), swap_twos(&v[2 * k], &v[2 * k + 1]);
+INLINE void inverse_within(vec v[HELD], size_t r, const double *roots, modulus m) {
+  EACH(k, HELD / 2) swap_twos(&v[2 * k], &v[2 * k + 1]), swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) inverse_butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 2 * (r + 2 * k)), m);
+  EACH(k, HELD / 2) swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) inverse_butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + r + 2 * k), m);
+  EACH(k, HELD / 2) v[2 * k] = reduce(v[2 * k], m), swap_twos(&v[2 * k], &v[2 * k + 1]);
 }
 
 #include "sums_amd64.h"

@@ -1,6 +1,7 @@
 // The kernels on eight lanes.
 #define TARGET "avx512f,avx512dq,bmi2"
 #define LANES 8
+#define HELD 16
 #define FMADD _mm512_fmadd_pd
 #define FMSUB _mm512_fmsub_pd
 #define FNMADD _mm512_fnmadd_pd
@@ -32,26 +33,26 @@ INLINE void swap_ones(vec *x, vec *y) {
 INLINE vec fourfold(const double *p) { return (vec)pick((words)load(p), (words){0, 0, 0, 0, 1, 1, 1, 1}); }
 INLINE vec twofold(const double *p) { return (vec)pick((words)load(p), (words){0, 0, 1, 1, 2, 2, 3, 3}); }
 
-// The three stages inside the blocks r to r + 7, a pair of them at a time.
-INLINE void forward_within(vec v[8], size_t r, const double *roots, modulus m) {
-  EACH(k, 4) swap_fours(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], fourfold(roots + r + 2 * k), m);
-  EACH(k, 4) swap_twos(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + 2 * (r + 2 * k)), m);
-  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 4 * (r + 2 * k)), m);
-  EACH(k, 4) shuffle(&v[2 * k], &v[2 * k + 1], (bits){0, 8, 1, 9, 2, 10, 3, 11}, (bits){4, 12, 5, 13, 6, 14, 7, 15});
+// The three stages inside the blocks from r on, a pair of them at a time.
+INLINE void forward_within(vec v[HELD], size_t r, const double *roots, modulus m) {
+  EACH(k, HELD / 2) swap_fours(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) butterfly(&v[2 * k], &v[2 * k + 1], fourfold(roots + r + 2 * k), m);
+  EACH(k, HELD / 2) swap_twos(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + 2 * (r + 2 * k)), m);
+  EACH(k, HELD / 2) swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 4 * (r + 2 * k)), m);
+  EACH(k, HELD / 2) shuffle(&v[2 * k], &v[2 * k + 1], (bits){0, 8, 1, 9, 2, 10, 3, 11}, (bits){4, 12, 5, 13, 6, 14, 7, 15});
 }
 
 // It takes and leaves values within q of zero.
-INLINE void inverse_within(vec v[8], size_t r, const double *roots, modulus m) {
-  EACH(k, 4) shuffle(&v[2 * k], &v[2 * k + 1], (bits){0, 2, 4, 6, 8, 10, 12, 14}, (bits){1, 3, 5, 7, 9, 11, 13, 15});
-  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 4 * (r + 2 * k)), m);
-  EACH(k, 4) swap_ones(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + 2 * (r + 2 * k)), m);
-  EACH(k, 4) swap_twos(&v[2 * k], &v[2 * k + 1]);
-  EACH(k, 4) inverse_butterfly(&v[2 * k], &v[2 * k + 1], fourfold(roots + r + 2 * k), m);
-  EACH(k, 4) v[2 * k] = reduce(v[2 * k], m), swap_fours(&v[2 * k], &v[2 * k + 1]);
+INLINE void inverse_within(vec v[HELD], size_t r, const double *roots, modulus m) {
+  EACH(k, HELD / 2) shuffle(&v[2 * k], &v[2 * k + 1], (bits){0, 2, 4, 6, 8, 10, 12, 14}, (bits){1, 3, 5, 7, 9, 11, 13, 15});
+  EACH(k, HELD / 2) inverse_butterfly(&v[2 * k], &v[2 * k + 1], load(roots + 4 * (r + 2 * k)), m);
+  EACH(k, HELD / 2) swap_ones(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) inverse_butterfly(&v[2 * k], &v[2 * k + 1], twofold(roots + 2 * (r + 2 * k)), m);
+  EACH(k, HELD / 2) swap_twos(&v[2 * k], &v[2 * k + 1]);
+  EACH(k, HELD / 2) inverse_butterfly(&v[2 * k], &v[2 * k + 1], fourfold(roots + r + 2 * k), m);
+  EACH(k, HELD / 2) v[2 * k] = reduce(v[2 * k], m), swap_fours(&v[2 * k], &v[2 * k + 1]);
 }
 
 #include "sums_amd64.h"

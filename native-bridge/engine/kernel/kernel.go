@@ -3,6 +3,7 @@
 package kernel
 
 import (
+	"math/bits"
 	"os"
 
 	"github.com/tuneinsight/lattigo/v6/ring"
@@ -13,7 +14,7 @@ const (
 	// MaxModulus bounds every value that a kernel takes, too.
 	MaxModulus = 1 << 48
 	maxDegree  = 1 << 16
-	minDegree  = 128
+	minDegree  = 256
 )
 
 const stock = "stock"
@@ -29,6 +30,8 @@ type Prime struct {
 	stock ring.NumberTheoreticTransformer
 	// Nil where the vector kernels do not apply.
 	roots, inverseRoots []float64
+	// reversed has each place with its bits in reverse order.
+	reversed []uint16
 }
 
 // Install switches r, and every view of it, to the vector NTT, and returns its primes.
@@ -37,6 +40,9 @@ func Install(r *ring.Ring) ([]*Prime, error) {
 	for i, s := range r.SubRings {
 		p := &Prime{SubRing: s, stock: ring.NewNumberTheoreticTransformerStandard(s, s.N)}
 		primes[i] = p
+		for j := range min(s.N, maxDegree) {
+			p.reversed = append(p.reversed, bits.Reverse16(uint16(j))>>bits.LeadingZeros16(uint16(s.N-1)))
+		}
 		if name == stock || s.Modulus >= MaxModulus || s.N < minDegree || s.N > maxDegree {
 			continue
 		}

@@ -38,6 +38,20 @@ func extremes(n int, q uint64) [][]uint64 {
 
 func constant(n int, value uint64) []uint64 { return slices.Repeat([]uint64{value}, n) }
 
+func TestAutomorphismsMatchLattigo(t *testing.T) {
+	onEveryRing(t, []int{4, 8, 13, 16}, func(t *testing.T, stock *ring.SubRing, tuned *kernel.Prime) {
+		in, out := fixture.Values(1, stock.N, stock.Modulus), make([]uint64, stock.N)
+		for _, element := range append(fixture.Values(2, 8, stock.NthRoot), 1, 3, 5, 7, stock.NthRoot-1) {
+			tuned.Automorphism(in, element|1, out)
+			for i, from := range fixture.Must(ring.AutomorphismNTTIndex(stock.N, stock.NthRoot, element|1)) {
+				if out[i] != in[from] {
+					t.Fatalf("element %d differs at %d", element|1, i)
+				}
+			}
+		}
+	})
+}
+
 func TestTransformsMatchLattigoBitForBit(t *testing.T) {
 	onEveryRing(t, []int{4, 6, 7, 8, 9, 13, 14, 15, 16}, func(t *testing.T, stock *ring.SubRing, tuned *kernel.Prime) {
 		n, q := stock.N, stock.Modulus

@@ -1,6 +1,6 @@
 // Modular arithmetic in double precision, for primes q < 2^48 and vectors of any width. The file
-// that includes this defines TARGET, LANES, the three fused operations, and what is declared here
-// without a body.
+// that includes this defines TARGET, LANES, the three fused operations, what is declared here without
+// a body, and HELD: how many vectors a transform works on at once. With too few, it waits for each product.
 //
 // Residues are signed whole numbers. A product is split exactly into a rounded high part and an
 // FMA-recovered low part, so mul(v, w) is exact and within q of zero while |v * w| < 2^51 * q.
@@ -20,7 +20,7 @@
 #define INLINE static inline __attribute__((target(TARGET), always_inline))
 
 // Unrolled, so that arrays of vectors stay in registers and independent steps overlap.
-#define EACH(i, count) _Pragma("GCC unroll 8") for (size_t i = 0; i < (count); i++)
+#define EACH(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; i < (count); i++)
 
 typedef double vec __attribute__((vector_size(8 * LANES)));
 typedef int64_t bits __attribute__((vector_size(8 * LANES)));

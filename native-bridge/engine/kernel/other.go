@@ -10,6 +10,8 @@ func vectorForward(*Prime, []uint64, uint64, uint64, []uint64) { panic(absent) }
 
 func vectorInverse(*Prime, []uint64, float64, []uint64) { panic(absent) }
 
+func vectorAutomorphism(*Prime, []uint64, uint64, []uint64) { panic(absent) }
+
 func vectorSum(*Prime, sum) { panic(absent) }
 
 func vectorBelow([]uint64, uint64) bool { panic(absent) }

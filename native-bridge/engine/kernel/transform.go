@@ -30,6 +30,17 @@ func (p *Prime) Inverse(in []uint64, factor uint64, out []uint64) {
 	}
 }
 
+// Automorphism writes to out, which is not in, the NTT of f(X^element) from that of f.
+func (p *Prime) Automorphism(in []uint64, element uint64, out []uint64) {
+	if p.roots != nil {
+		vectorAutomorphism(p, in, element, out)
+		return
+	}
+	for i, reversed := range p.reversed {
+		out[i] = in[p.reversed[(2*uint64(reversed)+1)*element/2&uint64(p.N-1)]]
+	}
+}
+
 // transformer serves Lattigo, which may pass values that are not reduced.
 type transformer struct{ prime *Prime }
 

@@ -5,6 +5,8 @@ package kernel
 // #cgo nocallback tacit_forward
 // #cgo noescape tacit_inverse
 // #cgo nocallback tacit_inverse
+// #cgo noescape tacit_automorphism
+// #cgo nocallback tacit_automorphism
 // #cgo noescape tacit_sum
 // #cgo nocallback tacit_sum
 // #cgo noescape tacit_below
@@ -25,6 +27,7 @@ package kernel
 // // Go cannot call through a C function pointer.
 // static void tacit_forward(set k, tacit_ring ring, from in, double source, double largest, to out) { k->forward(ring, in, source, largest, out); }
 // static void tacit_inverse(set k, tacit_ring ring, from in, double scale, to out) { k->inverse(ring, in, scale, out); }
+// static void tacit_automorphism(set k, const uint16_t *reversed, size_t n, from in, uint64_t element, to out) { k->automorphism(reversed, n, in, element, out); }
 // static void tacit_sum(set k, int kind, tacit_pass pass) { k->sums[kind](&pass); }
 // static int tacit_below(set k, from in, size_t n, uint64_t bound) { return k->below(in, n, bound); }
 // static int tacit_cut(set k, to values, size_t n, unsigned width, uint64_t bound) { return k->cut(values, n, width, bound); }
@@ -83,6 +86,10 @@ func vectorForward(p *Prime, in []uint64, source, largest uint64, out []uint64) 
 
 func vectorInverse(p *Prime, in []uint64, scale float64, out []uint64) {
 	C.tacit_inverse(active, ringOf(p.inverseRoots, p.Modulus), words(in[:p.N], p.N), C.double(scale), words(out[:p.N], p.N))
+}
+
+func vectorAutomorphism(p *Prime, in []uint64, element uint64, out []uint64) {
+	C.tacit_automorphism(active, (*C.uint16_t)(&p.reversed[0]), C.size_t(p.N), words(in, p.N), C.uint64_t(element), words(out, p.N))
 }
 
 // vectorSum makes a pass for every few terms. Each later one starts from the outputs.

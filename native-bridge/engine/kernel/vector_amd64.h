@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
   void (*forward)(tacit_ring, const uint64_t *in, double source, double largest, uint64_t *out);
   void (*inverse)(tacit_ring, const uint64_t *in, double scale, uint64_t *out);
+  void (*automorphism)(const uint16_t *reversed, size_t n, const uint64_t *in, uint64_t element, uint64_t *out);
   // Weigh, multiply, dot and tensor.
   void (*sums[4])(const tacit_pass *);
   int (*below)(const uint64_t *in, size_t n, uint64_t bound);
@@ -34,6 +35,6 @@ typedef struct {
   void (*pack)(const uint64_t *in, size_t n, unsigned width, uint8_t *out);
 } tacit_kernels;
 
-#define ALL_KERNELS {forward, inverse, {weigh, multiply, dot, tensor}, below, cut, unpack, pack}
+#define ALL_KERNELS {forward, inverse, automorphism, {weigh, multiply, dot, tensor}, below, cut, unpack, pack}
 
 extern const tacit_kernels tacit_avx2, tacit_avx512;

@@ -150,6 +150,19 @@ func (b *integers) Apply(ctx context.Context, node *circuit.Node, args []backend
 	return b.allocate(&numbers{each: out}), nil
 }
 
+func (b *integers) Dots(ctx context.Context, family *circuit.Family, columns [][]backend.Value, batch []backend.Chunk) (values []backend.Value, err error) {
+	for i := range family.Nodes {
+		var v backend.Value
+		if args := columns[i%len(columns)]; args[0] != nil {
+			if v, err = b.Apply(ctx, &circuit.Node{Op: circuit.Dot, Operands: family.Rows[i/len(columns)]}, args, batch); err != nil {
+				return nil, err
+			}
+		}
+		values = append(values, v)
+	}
+	return values, nil
+}
+
 func (b *integers) Release(v backend.Value) {
 	n := b.use(v)
 	b.lock.Lock()

@@ -54,27 +54,39 @@ func (p *pass) addPhase(phase circuit.Phase, batch []backend.Chunk) {
 		if runsIn(node) != phase || node.Op == circuit.Input || p.skipped[i] {
 			continue
 		}
-		p.addTask(i, task{
-			run: func() error { return p.compute(i, slot, batch) },
+		computed, compute := []int{i}, func() error { return p.compute(i, slot, batch) }
+		if node.Op == circuit.Dot {
+			family := r.circuit.Families[i]
+			if family == nil {
+				continue
+			}
+			computed, compute = family.Nodes, func() error { return p.computeFamily(family, slot, batch) }
+		}
+		p.addTask(computed, task{
+			run: compute,
 			done: func() {
-				releaseIfUnread(i)
-				for _, arg := range node.Args {
-					readers[arg]--
-					releaseIfUnread(arg)
+				for _, own := range computed {
+					releaseIfUnread(own)
+					for _, arg := range nodes[own].Args {
+						readers[arg]--
+						releaseIfUnread(arg)
+					}
 				}
 			},
 		})
 	}
 }
 
-func (p *pass) addTask(node int, t task) {
-	for _, arg := range p.run.circuit.Nodes[node].Args {
-		if source, ok := p.producer[arg]; ok {
-			p.tasks[source].next = append(p.tasks[source].next, len(p.tasks))
-			t.waiting++
+func (p *pass) addTask(computed []int, t task) {
+	for _, node := range computed {
+		for _, arg := range p.run.circuit.Nodes[node].Args {
+			if source, ok := p.producer[arg]; ok && !p.tasks[source].precedes(len(p.tasks)) {
+				p.tasks[source].next = append(p.tasks[source].next, len(p.tasks))
+				t.waiting++
+			}
 		}
+		p.producer[node] = len(p.tasks)
 	}
-	p.producer[node] = len(p.tasks)
 	p.tasks = append(p.tasks, t)
 }
 
@@ -89,15 +101,35 @@ func (p *pass) execute() error {
 	return err
 }
 
+func valuesOf(nodes []int, slot func(int) *backend.Value) []backend.Value {
+	values := make([]backend.Value, len(nodes))
+	for i, node := range nodes {
+		values[i] = *slot(node)
+	}
+	return values
+}
+
+func (p *pass) computeFamily(family *circuit.Family, slot func(int) *backend.Value, batch []backend.Chunk) error {
+	if err := p.run.checkAlive(); err != nil {
+		return err
+	}
+	columns := make([][]backend.Value, len(family.Columns))
+	for i, args := range family.Columns {
+		columns[i] = valuesOf(args, slot)
+	}
+	values, err := p.run.evaluator.Dots(p.run.ctx, family, columns, batch)
+	for i, v := range values {
+		*slot(family.Nodes[i]), _ = p.run.track(v, nil)
+	}
+	return err
+}
+
 func (p *pass) compute(index int, slot func(int) *backend.Value, batch []backend.Chunk) (err error) {
 	r, node := p.run, &p.run.circuit.Nodes[index]
 	if err := r.checkAlive(); err != nil {
 		return err
 	}
-	args := make([]backend.Value, len(node.Args))
-	for i, arg := range node.Args {
-		args[i] = *slot(arg)
-	}
+	args := valuesOf(node.Args, slot)
 	if node.Sums() {
 		return r.addToTotal(index, args, len(batch))
 	}

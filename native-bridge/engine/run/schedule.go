@@ -7,7 +7,7 @@ import (
 	"tacit.dev/engine/guard"
 )
 
-// task is one node of the circuit on one batch of chunks.
+// task is one node of the circuit, or one family, on one batch of chunks.
 type task struct {
 	run func() error
 	// done runs under the scheduler's lock.
@@ -15,6 +15,9 @@ type task struct {
 	waiting int
 	next    []int
 }
+
+// precedes reports whether the latest task already waits for this one.
+func (t *task) precedes(latest int) bool { return len(t.next) > 0 && t.next[len(t.next)-1] == latest }
 
 // readyTasks yields the earliest ready task. Circuits are listed depth first, so that order frees
 // values soonest.
@@ -55,7 +58,7 @@ func schedule(tasks []task) error {
 			}
 			current := &tasks[heap.Pop(ready).(int)]
 			lock.Unlock()
-			err := guard.Call(current.run)
+			err := guard.Occupy(current.run)
 			lock.Lock()
 			if err != nil {
 				return err

@@ -136,8 +136,11 @@ func TestAUnitIsTheEncodingOfItsSlotBitForBit(t *testing.T) {
 	for _, slot := range []int{0, 1, 77, n/2 - 1, n / 2, n/2 + 5, n - 1} {
 		values, coefficients, want, got := make([]uint64, n), make([]uint64, n), s.Zero(2), s.Zero(2)
 		values[slot] = 1
-		if err := errors.Join(s.Encode(values, 1, 1, coefficients), s.Unit(slot, got)); err != nil {
+		if err := errors.Join(s.Encode(values, 1, 1, coefficients), s.PrepareUnits()); err != nil {
 			t.Fatal(err)
+		}
+		for j, limb := range got.Coeffs {
+			s.Unit(slot, j, limb)
 		}
 		s.Lift(coefficients, want)
 		if !want.Equal(&got) {

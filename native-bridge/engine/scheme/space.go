@@ -59,8 +59,13 @@ func (s *Space) OverT(i int) uint64 { return s.tInverse[i] }
 // of a product.
 func (s *Space) Lift(coefficients []uint64, out ring.Poly) {
 	for i, limb := range out.Coeffs {
-		s.Q[i].Transfer(coefficients, s.T, s.T/2, limb)
+		s.LiftLimb(coefficients, i, limb)
 	}
+}
+
+// LiftLimb is Lift for that prime of the chain.
+func (s *Space) LiftLimb(coefficients []uint64, i int, out []uint64) {
+	s.Q[i].Transfer(coefficients, s.T, s.T/2, out)
 }
 
 // Message is a plaintext as it joins c0: centred, and divided by T.

@@ -2,47 +2,40 @@ package scheme
 
 import "github.com/tuneinsight/lattigo/v6/ring"
 
-// units makes the plaintexts that are 1 in a single slot. They are automorphisms of each other, and
-// in the NTT domain an automorphism only moves values, so none needs a transform.
+// The plaintexts that are 1 in a single slot are automorphisms of each other. In the NTT domain an
+// automorphism only moves values, so none but the first needs a transform.
 type units struct {
-	// first is the plaintext of slot 0, with its NTT values in the order of the slots.
 	first ring.Poly
-	// slotAt is the slot whose root each NTT value belongs to.
-	slotAt []uint32
+	// elements has, for each slot of the first row, the automorphism that takes slot 0 there.
+	elements []uint32
 }
 
 func (s *Space) newUnits() (*units, error) {
-	n, ringQ := s.N(), s.Params.RingQ()
-	u := &units{first: ringQ.NewPoly(), slotAt: make([]uint32, n)}
-	for slot, at := range placesOfSlots(n) {
-		u.slotAt[at] = uint32(slot)
+	n := s.N()
+	u := &units{first: s.Params.RingQ().NewPoly(), elements: make([]uint32, n/2)}
+	for turns, power := 0, 1; turns < n/2; turns, power = turns+1, power*int(ring.GaloisGen)%(2*n) {
+		u.elements[(n/2-turns)%(n/2)] = uint32(power)
 	}
-	values, coefficients, poly := make([]uint64, n), make([]uint64, n), ringQ.NewPoly()
-	values[0] = 1
-	if err := s.Encode(values, 1, 1, coefficients); err != nil {
+	coefficients := make([]uint64, n)
+	if err := s.EncodeEntries([]int32{0}, []uint64{1}, coefficients); err != nil {
 		return nil, err
 	}
-	s.Lift(coefficients, poly)
-	for i, limb := range poly.Coeffs {
-		for at, value := range limb {
-			u.first.Coeffs[i][u.slotAt[at]] = value
-		}
-	}
+	s.Lift(coefficients, u.first)
 	return u, nil
 }
 
-// Unit writes to out, in the NTT domain, the plaintext that is 1 in one slot and 0 in the others.
-func (s *Space) Unit(slot int, out ring.Poly) error {
-	u, err := s.units()
-	if err != nil {
-		return err
+// PrepareUnits must succeed before Unit is called.
+func (s *Space) PrepareUnits() error {
+	_, err := s.units()
+	return err
+}
+
+// Unit writes to out limb j, in the NTT domain, of the plaintext that is 1 in one slot and 0 in the others.
+func (s *Space) Unit(slot, j int, out []uint64) {
+	u, _ := s.units()
+	element := uint64(u.elements[slot%len(u.elements)])
+	if slot >= len(u.elements) {
+		element = uint64(2*s.N()) - element
 	}
-	row, own := uint32(s.N()/2), uint32(slot)
-	for i, limb := range out.Coeffs {
-		first, limb := u.first.Coeffs[i], limb[:len(u.slotAt)]
-		for at, other := range u.slotAt {
-			limb[at] = first[(other^own)&row|(other-own)&(row-1)]
-		}
-	}
-	return nil
+	s.Q[j].Automorphism(u.first.Coeffs[j], element, out)
 }

@@ -69,24 +69,9 @@ func twoReaders(terms int) *circuit.Circuit {
 	}))))
 }
 
-func TestAnOperandIsEncodedOnceAndKeptUntilItsLastReader(t *testing.T) {
-	u := newSetup()
-	u.circuit = twoReaders(2)
-	chunk, f := plainOperandsOf(u.chunk(u.x, u.y)), factors{kept: map[factorKey]*factor{}}
-	first := fixture.Must(f.borrow(chunk, 1))
-	f.giveBack([]*factor{first})
-	second := fixture.Must(f.borrow(chunk, 1))
-	if second != first || f.bytes != limbBytes(u.circuit, 3) {
-		t.Errorf("the second reader did not find it, with %d bytes kept", f.bytes)
-	}
-	if f.giveBack([]*factor{second}); len(f.kept) != 0 || f.bytes != 0 {
-		t.Errorf("%d bytes outlive their readers", f.bytes)
-	}
-}
-
 func TestEveryBatchSizeGivesTheSameBits(t *testing.T) {
 	u, s := newSetup(), fixture.Space()
-	for _, u.circuit = range []*circuit.Circuit{everyOperation(), wideDot(11), wideDot(3 * termsOfAShare), twoReaders(7)} {
+	for _, u.circuit = range []*circuit.Circuit{everyOperation(), wideDot(11), wideDot(96), twoReaders(7)} {
 		var keys []*evalkey.Key
 		for purpose := range u.circuit.Keys {
 			keys = append(keys, fixture.Must(evalkey.Read(s.Ring, u.key.ID, purpose, fixture.Must(u.key.EvaluationKey(purpose)))))

@@ -19,16 +19,15 @@ type evaluator struct {
 	circuit *circuit.Circuit
 	space   *scheme.Space
 	keys    evalkey.Set
-	factors factors
 }
 
 // NewEvaluator never fails.
 func (Backend) NewEvaluator(c *circuit.Circuit, keys evalkey.Set) (backend.Evaluator, error) {
-	return &evaluator{circuit: c, space: c.Space, keys: keys, factors: factors{kept: map[factorKey]*factor{}}}, nil
+	return &evaluator{circuit: c, space: c.Space, keys: keys}, nil
 }
 
-// Close drops the operands whose readers never came. The keys and the pool outlive the run.
-func (e *evaluator) Close() { clear(e.factors.kept) }
+// Close has nothing to drop: the keys and the pool outlive the run.
+func (e *evaluator) Close() {}
 
 func (e *evaluator) ReadInput(port circuit.Port, data []byte) (backend.Value, error) {
 	pair, err := codec.ReadInput(e.space, e.keys.ID, e.circuit.Nodes[port.Node].Level, port.Parts, data)

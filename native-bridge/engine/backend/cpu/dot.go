@@ -4,76 +4,62 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tuneinsight/lattigo/v6/ring"
-
+	"tacit.dev/engine/backend"
 	"tacit.dev/engine/circuit"
 	"tacit.dev/engine/guard"
 )
 
-// termsOfAShare is the fewest terms that are worth a core of their own.
-const termsOfAShare = 32
+// rowsAtOnce is how many rows share one reading of the columns.
+const rowsAtOnce = 8
 
-func (e *evaluator) dot(ctx context.Context, node *circuit.Node, args []ciphertext, chunk *encodedChunk) (ciphertext, error) {
-	if err := chunk.hold(); err != nil {
-		return nil, err
-	}
-	defer chunk.release()
-	var values []ciphertext
-	var operands []int
-	for i, operand := range node.Operands {
-		if args[i] != nil && !chunk.isZero(operand) {
-			values, operands = append(values, args[i]), append(operands, operand)
+func (e *evaluator) Dots(ctx context.Context, family *circuit.Family, columns [][]backend.Value, batch []backend.Chunk) ([]backend.Value, error) {
+	rows := make([][]*row, len(batch))
+	for i, chunk := range batch {
+		own := plainOperandsOf(chunk)
+		// A second read lock on one chunk could wait for ever behind its Close.
+		if slices.Index(batch, chunk) == i {
+			if err := own.hold(); err != nil {
+				return nil, err
+			}
+			defer own.release()
+		}
+		for _, operands := range family.Rows {
+			rows[i] = append(rows[i], &row{chunk: own, operands: operands, sums: make([]ciphertext, len(columns))})
 		}
 	}
-	// A dense contraction may have fewer dot products than there are cores, each of many terms.
-	shares := max(1, min(guard.Workers(), len(values)/termsOfAShare))
-	sums := make([]ciphertext, shares)
-	err := guard.Each(shares, func(i int) (err error) {
-		from, to := i*len(values)/shares, (i+1)*len(values)/shares
-		sums[i], err = e.sumTerms(ctx, node.Level, values[from:to], chunk, operands[from:to])
-		return err
-	})
-	if err == nil && shares == 1 {
-		return sums[0], nil
+	products := e.products(family.Level, rows, columns)
+	err := guard.Share(len(products), func(i int) error { return products[i].run(ctx) })
+	values := make([]backend.Value, len(family.Nodes))
+	for i := range values {
+		sums := make(batched, len(batch))
+		for chunk := range sums {
+			sums[chunk] = rows[chunk][i/len(columns)].sums[i%len(columns)]
+		}
+		if err != nil {
+			e.Release(sums)
+		}
+		values[i] = sums.value()
 	}
-	defer e.Release(batched(sums))
 	if err != nil {
 		return nil, err
 	}
-	return e.combine(ctx, node.Level, sums, slices.Repeat([]int64{1}, shares)...)
+	return values, nil
 }
 
-func (e *evaluator) sumTerms(ctx context.Context, level int, values []ciphertext, chunk *encodedChunk, operands []int) (sum ciphertext, err error) {
-	// An operand that is encoded here should be used while the core's own cache still has it.
-	step := termsOfAShare
-	if chunk.entries != nil {
-		step = termsAtOnce
+// products deals out the rows of each chunk. Where the chunks share the columns, they go together.
+func (e *evaluator) products(level int, rows [][]*row, columns [][]backend.Value) (products []*matrixProduct) {
+	if !slices.ContainsFunc(slices.Concat(columns...), func(v backend.Value) bool { _, own := v.(batched); return own }) {
+		rows = [][]*row{slices.Concat(rows...)}
 	}
-	for first := 0; first < len(values); first += step {
-		base, end := sum, min(first+step, len(values))
-		if sum == nil {
-			sum = e.scratch(level)
+	for chunk, own := range rows {
+		values := make([][]ciphertext, len(columns))
+		for i, column := range columns {
+			values[i] = ofChunk(column, chunk)
 		}
-		if err = context.Cause(ctx); err == nil {
-			err = e.addTerms(base, values[first:end], chunk, operands[first:end], sum)
-		}
-		if err != nil {
-			e.recycle(sum)
-			return nil, err
+		parts := (len(own) + rowsAtOnce - 1) / rowsAtOnce
+		for part := range parts {
+			products = append(products, &matrixProduct{Space: e.space, level: level, columns: values, rows: own[part*len(own)/parts : (part+1)*len(own)/parts]})
 		}
 	}
-	return sum, nil
-}
-
-func (e *evaluator) addTerms(base ciphertext, values []ciphertext, chunk *encodedChunk, operands []int, out ciphertext) (err error) {
-	borrowed, polys := make([]*factor, len(operands)), make([]ring.Poly, len(operands))
-	defer e.factors.giveBack(borrowed)
-	for i, operand := range operands {
-		if borrowed[i], err = e.factors.borrow(chunk, operand); err != nil {
-			return err
-		}
-		polys[i] = borrowed[i].poly
-	}
-	e.mulAdd(base, values, polys, out)
-	return nil
+	return products
 }

@@ -31,10 +31,8 @@ func (e *evaluator) apply(ctx context.Context, node *circuit.Node, args []cipher
 		return e.rotate(level, args[0], e.keys.ByPurpose[codec.Purpose(node.Value)]), nil
 	case circuit.Shift:
 		out := e.scratch(level)
-		e.mulAdd(nil, args, []ring.Poly{e.space.Monomial(node.Value)}, out)
+		e.mulAdd(nil, args[0], e.space.Monomial(node.Value), out)
 		return out, nil
-	case circuit.Dot:
-		return e.dot(ctx, node, args, plainOperandsOf(chunk))
 	case circuit.Product:
 		return e.product(node, args), nil
 	case circuit.Weigh:
@@ -49,10 +47,15 @@ func (e *evaluator) apply(ctx context.Context, node *circuit.Node, args []cipher
 }
 
 func (e *evaluator) rotate(level int, v ciphertext, key *evalkey.Key) ciphertext {
-	ringQ, switched, out := e.space.At(level), e.switchKey(level, v[1], key.Switching, 1, v[0]), e.scratch(level)
-	defer e.recycle(switched)
-	ringQ.AutomorphismNTTWithIndex(switched[0], key.Permutation, out[0])
-	ringQ.AutomorphismNTTWithIndex(switched[1], key.Permutation, out[1])
+	s, out := e.space, e.switchKey(level, v[1], key.Switching, 1, v[0])
+	element, spare := s.Params.GaloisElement(int(key.Purpose)), s.Scratch(0)
+	defer s.Recycle(spare)
+	for _, poly := range out {
+		for j, limb := range poly.Coeffs {
+			s.Q[j].Automorphism(limb, element, spare.Coeffs[0])
+			poly.Coeffs[j], spare.Coeffs[0] = spare.Coeffs[0], limb
+		}
+	}
 	return out
 }
 
@@ -92,18 +95,14 @@ func (e *evaluator) weigh(ctx context.Context, node *circuit.Node, args []cipher
 	return e.combine(ctx, node.Level, args, weights...)
 }
 
-// mulAdd writes to out base, which may be nil, plus each value times its factor.
-func (e *evaluator) mulAdd(base ciphertext, values []ciphertext, factors []ring.Poly, out ciphertext) {
-	terms := make([]kernel.Scaled, len(values))
+// mulAdd writes to out base, which may be nil, plus v times the factor.
+func (e *evaluator) mulAdd(base, v ciphertext, factor ring.Poly, out ciphertext) {
 	for j, prime := range e.space.Q[:out[0].Level()+1] {
 		var start kernel.Pair
 		if base != nil {
 			start = limbOf(base, j)
 		}
-		for i, v := range values {
-			terms[i] = kernel.Scaled{Factor: factors[i].Coeffs[j], Pair: limbOf(v, j)}
-		}
-		prime.Dot(start, terms, limbOf(out, j))
+		prime.Dot(start, []kernel.Scaled{{Factor: factor.Coeffs[j], Pair: limbOf(v, j)}}, limbOf(out, j))
 	}
 }
 

@@ -65,18 +65,15 @@ func isZero(plaintexts backend.Plaintexts, operand int) bool {
 }
 
 func encode(plaintexts backend.Plaintexts, operand int) (ring.Poly, error) {
-	s := plaintexts.Circuit().Space
-	poly := s.Scratch(plaintexts.Circuit().OperandLevels[operand])
-	slots, values := plaintexts.Entries(operand)
-	if len(slots) == 1 && values[0] == 1 {
-		return poly, s.Unit(int(slots[0]), poly)
-	}
-	coefficients := s.Scratch(0)
-	defer s.Recycle(coefficients)
-	if err := s.EncodeEntries(slots, values, coefficients.Coeffs[0]); err != nil {
+	f := unkeptFactor(plaintexts, operand)
+	defer func() { f.space.Recycle(f.coefficients) }()
+	if err := f.prepare(); err != nil {
 		return ring.Poly{}, err
 	}
-	s.Lift(coefficients.Coeffs[0], poly)
+	poly := f.space.Scratch(plaintexts.Circuit().OperandLevels[operand])
+	for j, limb := range poly.Coeffs {
+		f.transform(j, limb)
+	}
 	return poly, nil
 }
 
@@ -103,6 +100,18 @@ func (k *encodedChunk) hold() error {
 func (k *encodedChunk) release() { k.lock.RUnlock() }
 
 func (k *encodedChunk) has(operand int) bool { return k.polys != nil && k.polys[operand].Coeffs != nil }
+
+// factor is nil for zero.
+func (k *encodedChunk) factor(operand int) *factor {
+	switch {
+	case k.has(operand):
+		return &factor{poly: k.polys[operand]}
+	case k.isZero(operand):
+		return nil
+	default:
+		return unkeptFactor(k.entries, operand)
+	}
+}
 
 func (k *encodedChunk) isZero(operand int) bool {
 	return !k.has(operand) && (k.entries == nil || isZero(k.entries, operand))

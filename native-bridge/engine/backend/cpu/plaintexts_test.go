@@ -179,10 +179,8 @@ func TestALongOperationEndsWithTheCauseOfItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cause := errors.New("enough")
 	cancel(cause)
-	for _, node := range u.circuit.Nodes[3:5] {
-		if v, err := e.Apply(ctx, &node, inputs[:len(node.Args)], []backend.Chunk{u.chunk(u.x, u.y)}); v != nil || !errors.Is(err, cause) {
-			t.Errorf("%s gave %v", node.Op, err)
-		}
+	if v, err := e.Apply(ctx, &u.circuit.Nodes[3], inputs, nil); v != nil || !errors.Is(err, cause) {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -197,7 +195,7 @@ func BenchmarkOperations(b *testing.B) {
 	u := newSetup()
 	e, inputs := u.evaluator()
 	batch := []backend.Chunk{u.chunk(u.x, u.y)}
-	for _, i := range []int{2, 3, 4, 5, 6, 8} {
+	for _, i := range []int{2, 3, 5, 6, 8} {
 		node := &u.circuit.Nodes[i]
 		b.Run(string(node.Op), func(b *testing.B) {
 			for b.Loop() {

@@ -29,7 +29,7 @@ func (e *evaluator) seal(port circuit.Port, seal backend.Seal, out ciphertext) e
 	ephemeral := s.Scratch(level)
 	defer s.Wipe(ephemeral)
 	s.Ternary(ephemeral)
-	e.mulAdd(out, []ciphertext{e.keys.ByPurpose[codec.Public].Public[:]}, []ring.Poly{ephemeral}, out)
+	e.mulAdd(out, e.keys.ByPurpose[codec.Public].Public[:], ephemeral, out)
 	toCoefficients(s, out)
 	noise, err := s.Error(ephemeral.Coeffs[0])
 	if err != nil {

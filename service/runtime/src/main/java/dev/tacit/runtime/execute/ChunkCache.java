@@ -60,22 +60,22 @@ final class ChunkCache {
   static final class Lease implements AutoCloseable {
     private final LoadedChunk chunk;
     private final long bytes;
-    private final long encodedBytes;
+    private final long uncachedBytes;
     private final AtomicInteger holders = new AtomicInteger(1);
 
-    private Lease(LoadedChunk chunk, long bytes, long encodedBytes) {
+    private Lease(LoadedChunk chunk, long bytes, long uncachedBytes) {
       this.chunk = chunk;
       this.bytes = bytes;
-      this.encodedBytes = encodedBytes;
+      this.uncachedBytes = uncachedBytes;
     }
 
     LoadedChunk chunk() {
       return chunk;
     }
 
-    /** What its operands take once they are all encoded. */
-    long encodedBytes() {
-      return encodedBytes;
+    /** What it takes beside the cache's budget. */
+    long uncachedBytes() {
+      return uncachedBytes;
     }
 
     @Override
@@ -113,7 +113,9 @@ final class ChunkCache {
     try {
       lease =
           new Lease(
-              LoadedChunk.plain(loaded.circuit, operands, share.encoded), share.reserved, whole);
+              LoadedChunk.plain(loaded.circuit, operands, share.encoded),
+              share.reserved,
+              share.kept ? 0 : operands.bytes());
       return lease;
     } finally {
       keep(key, share, lease);

@@ -18,17 +18,17 @@ import java.util.stream.IntStream;
 
 /** Runs programs on this process's engine, streaming their chunks through it in batches. */
 public final class InProcessExecutor implements Executor {
-  private static final long BATCH_BYTES = 200_000_000;
+  private static final long BATCH_BYTES = 100_000_000;
   private static final int BATCH_CHUNKS = 8;
 
   /** The planner's limit is an estimate; the engine's is the backstop. */
   public static final long MEMORY_LIMIT = Limits.WORKING_MEMORY * 3 / 2;
 
   /**
-   * The most that a run encodes for itself at a time: a batch, and what the engine holds for later
-   * readers.
+   * The most that a run holds of its operands: a batch's entries, and what each core is encoding.
    */
-  public static final long ENCODINGS_MEMORY = BATCH_BYTES + (400 << 20);
+  public static final long ENCODINGS_MEMORY =
+      BATCH_BYTES + (32L << 20) * Runtime.getRuntime().availableProcessors();
 
   private final ChunkCache cache;
 
@@ -153,7 +153,7 @@ public final class InProcessExecutor implements Executor {
               && bytes < BATCH_BYTES
               && batch.size() < BATCH_CHUNKS) {
             batch.add(cache.lease(programs, program, block, next++));
-            bytes += batch.get(batch.size() - 1).encodedBytes();
+            bytes += batch.get(batch.size() - 1).uncachedBytes();
           }
           run.add(batch.stream().map(ChunkCache.Lease::chunk).toList());
           added.accept(batch.size());
