@@ -34,6 +34,6 @@ type Plaintexts interface {
 // EncodedChunk is Plaintexts in the form that one back end multiplies by.
 type EncodedChunk interface {
 	Chunk
-	// Close gives back its memory. A run that is still using it fails.
+	// Close gives back its memory. No run may be using it.
 	Close()
 }

@@ -16,13 +16,6 @@ func (e *evaluator) Dots(ctx context.Context, family *circuit.Family, columns []
 	rows := make([][]*row, len(batch))
 	for i, chunk := range batch {
 		own := plainOperandsOf(chunk)
-		// A second read lock on one chunk could wait for ever behind its Close.
-		if slices.Index(batch, chunk) == i {
-			if err := own.hold(); err != nil {
-				return nil, err
-			}
-			defer own.release()
-		}
 		for _, operands := range family.Rows {
 			rows[i] = append(rows[i], &row{chunk: own, operands: operands, sums: make([]ciphertext, len(columns))})
 		}

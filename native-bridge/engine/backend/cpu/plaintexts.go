@@ -1,9 +1,6 @@
 package cpu
 
 import (
-	"errors"
-	"sync"
-
 	"github.com/tuneinsight/lattigo/v6/ring"
 
 	"tacit.dev/engine/backend"
@@ -11,18 +8,12 @@ import (
 	"tacit.dev/engine/guard"
 )
 
-var errClosed = errors.New("the chunk is closed")
-
 // encodedChunk is a chunk's plaintext operands, of which any number are in the NTT domain already.
 type encodedChunk struct {
 	circuit *circuit.Circuit
 	// entries has the operands that polys lacks, and is nil if there are none.
 	entries backend.Plaintexts
-
-	// Readers hold this, so that no polynomial is recycled under them.
-	lock   sync.RWMutex
-	polys  []ring.Poly
-	closed bool
+	polys   []ring.Poly
 }
 
 func plainOperandsOf(chunk backend.Chunk) *encodedChunk {
@@ -79,25 +70,9 @@ func encode(plaintexts backend.Plaintexts, operand int) (ring.Poly, error) {
 
 func (k *encodedChunk) Circuit() *circuit.Circuit { return k.circuit }
 
-// Close returns the chunk's memory to the pool, where the next chunk finds it.
-func (k *encodedChunk) Close() {
-	k.lock.Lock()
-	defer k.lock.Unlock()
-	k.circuit.Space.Recycle(k.polys...)
-	k.polys, k.closed = nil, true
-}
-
-// hold keeps the chunk open until release. Its other methods need that.
-func (k *encodedChunk) hold() error {
-	k.lock.RLock()
-	if k.closed {
-		k.release()
-		return errClosed
-	}
-	return nil
-}
-
-func (k *encodedChunk) release() { k.lock.RUnlock() }
+// Close leaves the memory to the garbage collector. In the pool, that of a large cube would wait
+// there while the next cube, on another ring, took as much again.
+func (k *encodedChunk) Close() {}
 
 func (k *encodedChunk) has(operand int) bool { return k.polys != nil && k.polys[operand].Coeffs != nil }
 

@@ -164,15 +164,6 @@ func TestRunRefusesWhatItCannotDo(t *testing.T) {
 	}
 }
 
-func TestAClosedChunkFailsTheRun(t *testing.T) {
-	u := newSetup()
-	chunk := fixture.Must(Backend{}.Encode(u.chunk(u.x, u.y), math.MaxInt64))
-	chunk.Close()
-	if err := fixture.Must(run.New(Backend{}, u.circuit, u.keys, u.inputs, 1<<30)).Add([]backend.Chunk{chunk}); err == nil || err.Error() != "the chunk is closed" {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestALongOperationEndsWithTheCauseOfItsContext(t *testing.T) {
 	u := newSetup()
 	e, inputs := u.evaluator()

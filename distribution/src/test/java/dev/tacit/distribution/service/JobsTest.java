@@ -112,6 +112,24 @@ class JobsTest {
   }
 
   @Test
+  void aRequestThatWaitsGetsTheResultOrTheStateAndTheResultIsStillKept() {
+    List<String> ahead = occupy(1);
+    String job = rest.queue(reader, scans.brief().request(), "");
+    String result = "GET /v1/queries/" + job + "/result";
+    assertProblem(rest.send(result), 409, ErrorCode.NOT_FINISHED);
+    assertThat(rest.send(result + "?wait=1").statusCode()).isEqualTo(202);
+    assertThat(rest.send(result + "?wait=1").body()).contains("QUEUED");
+    cancel(ahead);
+    assertThat(rest.send(result + "?wait=30000").body()).isEqualTo(scans.brief().result());
+    assertThat(rest.status(job, 0).state()).isEqualTo(State.SUCCEEDED);
+    assertThat(rest.send(result + "?wait=0").body()).isEqualTo(scans.brief().result());
+    assertProblem(
+        rest.send("GET /v1/queries/" + ahead.get(0) + "/result?wait=1"),
+        ErrorCode.CANCELLED.httpStatus(),
+        ErrorCode.CANCELLED);
+  }
+
+  @Test
   void aJobEndsAtItsDeadline() {
     List<String> ahead = occupy(3);
     String job = rest.queue(reader, scans.lengthy(), "&deadline=1");

@@ -109,6 +109,22 @@ class Jobs {
     }
   }
 
+  /**
+   * As {@link #await}, for a client that takes the result at once, and so need not wait for its
+   * storing.
+   */
+  Sighting collect(Caller caller, String id, Duration patience) {
+    Job job = workers.find(id).orElse(null);
+    if (job == null) {
+      return await(caller, id, patience);
+    }
+    requireVisible(caller, job.ticket);
+    QueryStatus status = job.await(patience);
+    return status.state() == State.SUCCEEDED
+        ? new Sighting(job.ticket, status, job::result)
+        : await(caller, id, Duration.ZERO);
+  }
+
   QueryStatus cancel(Caller caller, String id) {
     Sighting before = await(caller, id, Duration.ZERO);
     if (before.ended()) {

@@ -165,16 +165,23 @@ class QueryController {
   }
 
   @GetMapping("/{id}/result")
-  @Operation(summary = "Get a finished query's result")
+  @Operation(summary = "Get a query's result, waiting up to `wait` milliseconds for it")
   @ApiResponse(
       responseCode = "200",
       description = "The result",
       content = @Content(mediaType = Bundle.MEDIA_TYPE))
-  ResponseEntity<byte[]> queryResult(
+  @ApiResponse(
+      responseCode = "202",
+      description = "Not finished after `wait`",
+      content = @Content(schema = @Schema(implementation = QueryStatus.class)))
+  ResponseEntity<?> queryResult(
       @AuthenticationPrincipal Caller caller,
       @PathVariable String id,
+      @RequestParam(required = false) @Nullable Long wait,
       @RequestParam(defaultValue = "false") boolean stamp) {
-    return result(jobs.await(caller, id, Duration.ZERO), stamp);
+    return wait == null
+        ? result(jobs.await(caller, id, Duration.ZERO), stamp)
+        : answer(jobs.collect(caller, id, Submission.patience(wait)), stamp);
   }
 
   @DeleteMapping("/{id}")

@@ -188,27 +188,21 @@ public final class Api implements TableListing {
     if (first.status != 202) {
       return first.body;
     }
-    QueryStatus status = first.json(QueryStatus.class);
-    String query = "/queries/" + encode(status.id());
+    String query = "/queries/" + encode(first.json(QueryStatus.class).id());
+    Reply reply = first;
     try {
-      while (status.state() == QueryStatus.State.QUEUED
-          || status.state() == QueryStatus.State.RUNNING) {
-        activity.advanced(status.progress());
+      while (reply.status == 202) {
+        activity.advanced(reply.json(QueryStatus.class).progress());
         activity.checkWanted();
-        status =
-            send(Request.of("GET", query + "?wait=" + WAIT_MILLIS), activity)
-                .json(QueryStatus.class);
+        reply = send(Request.of("GET", query + "/result?stamp=true&wait=" + WAIT_MILLIS), activity);
       }
+      return reply.body;
     } catch (TacitException e) {
       if (e.code() == ErrorCode.CANCELLED) {
         release(query);
       }
       throw e;
     }
-    if (status.error() != null) {
-      throw status.error().toException();
-    }
-    return send(Request.of("GET", query + "/result?stamp=true"), activity).body;
   }
 
   /** Deletes a query, a reader or an upload, even on an interrupted thread. */

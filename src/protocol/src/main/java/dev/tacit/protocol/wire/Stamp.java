@@ -2,6 +2,7 @@ package dev.tacit.protocol.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import java.util.Arrays;
@@ -22,19 +23,10 @@ public final class Stamp {
     return plan + " " + round + " " + key;
   }
 
-  /**
-   * Names a request. The body is under CRC-32, since a frame ends in its own CRC-32C, which makes
-   * that checksum equal for all bodies of one shape.
+  /*   * Names a request.
    */
   public static String request(@Nullable String idempotencyKey, String target, byte[] body) {
-    String text =
-        "%s\n%s\n%s\n%s"
-            .formatted(
-                idempotencyKey == null ? "" : idempotencyKey,
-                target,
-                body.length,
-                Hashing.crc32().hashBytes(body).padToLong());
-    return Hashing.sha256().hashString(text, UTF_8).toString();
+    return digest((idempotencyKey == null ? "" : idempotencyKey) + "\n" + target, body).toString();
   }
 
   /** The result, and then its stamp. */
@@ -53,6 +45,15 @@ public final class Stamp {
   }
 
   private static byte[] of(String request, byte[] result) {
-    return Hashing.sha256().newHasher().putString(request, UTF_8).putBytes(result).hash().asBytes();
+    return digest(request, result).asBytes();
+  }
+
+  /**
+   * A frame ends in its own CRC-32C, so that checksum would be equal for all bodies of one shape.
+   */
+  private static HashCode digest(String lines, byte[] body) {
+    return Hashing.sha256()
+        .hashString(
+            lines + "\n" + body.length + "\n" + Hashing.crc32().hashBytes(body).padToLong(), UTF_8);
   }
 }
