@@ -164,15 +164,23 @@ public final class CubeQuery {
 
   /** Whether it reads all its cells, and its tables may give more than so many. */
   boolean mayPass(long cells) {
-    return !readsFirstCells()
-        && !grouped.isEmpty()
-        && block
-                .leaves()
-                .mapToDouble(
-                    leaf ->
-                        leaf instanceof Block.Stored stored ? stored.table().rows() : cells + 1.0)
-                .reduce(1, (a, b) -> a * b)
-            > cells;
+    return !readsFirstCells() && !grouped.isEmpty() && mostRows(rows) > cells;
+  }
+
+  /** A subquery in a condition adds none, and an outer join may add a row of NULLs to each side. */
+  private static double mostRows(Block block) {
+    return block
+        .from()
+        .parts()
+        .mapToDouble(
+            leaf ->
+                1
+                    + (leaf instanceof Block.Stored stored
+                        ? stored.table().rows()
+                        : leaf instanceof Block.Derived || leaf instanceof Block.United
+                            ? leaf.blocks().stream().mapToDouble(CubeQuery::mostRows).sum()
+                            : Double.POSITIVE_INFINITY))
+        .reduce(1, (a, b) -> a * b);
   }
 
   /** The cells to read. With no secret condition, every row matches and the first few will do. */
