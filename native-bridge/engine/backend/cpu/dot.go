@@ -49,7 +49,8 @@ func (e *evaluator) products(level int, rows [][]*row, columns [][]backend.Value
 		for i, column := range columns {
 			values[i] = ofChunk(column, chunk)
 		}
-		parts := (len(own) + rowsAtOnce - 1) / rowsAtOnce
+		// A product keeps a core busy for each limb, so many cores want more products.
+		parts := max((len(own)+rowsAtOnce-1)/rowsAtOnce, min(len(own), (guard.Workers()+level)/(level+1)))
 		for part := range parts {
 			products = append(products, &matrixProduct{Space: e.space, level: level, columns: values, rows: own[part*len(own)/parts : (part+1)*len(own)/parts]})
 		}

@@ -25,10 +25,10 @@ var (
 var heapFloor []byte
 
 func init() {
-	heapFloor = make([]byte, 128<<20)
+	heapFloor = make([]byte, 224<<20)
 	runtime.KeepAlive(heapFloor)
 	// The heap is mostly long-lived plaintexts without pointers: cheap to scan and dear to double.
-	debug.SetGCPercent(25)
+	debug.SetGCPercent(15)
 	guard.UseWorkers(runtime.GOMAXPROCS(0))
 }
 

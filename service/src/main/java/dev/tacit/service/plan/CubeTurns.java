@@ -56,7 +56,9 @@ final class CubeTurns implements AutoCloseable {
 
   /** Waits until the large cubes that came earlier are planned. */
   synchronized void takeLarge(Planning planning) {
-    large.add(planning);
+    if (!large.contains(planning)) {
+      large.add(planning);
+    }
     await(planning, () -> planning.equals(large.peek()));
   }
 

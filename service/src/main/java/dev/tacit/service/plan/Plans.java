@@ -39,6 +39,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
@@ -201,7 +202,7 @@ public class Plans implements AutoCloseable {
                           .resolve(new Snapshot(pinned.stream().map(StoredTable::info).toList()))
                           .block(),
                       key.request.rowCap());
-              PreparedPlan prepared = prepare(template, key, planning, pinned);
+              PreparedPlan prepared = withRoom(() -> prepare(template, key, planning, pinned));
               return new Cached(
                   key, prepared, PlanOutline.of(replica.id(), key.request, template, prepared));
             });
@@ -209,6 +210,29 @@ public class Plans implements AutoCloseable {
       cache.put(key, built);
     }
     return built;
+  }
+
+  /**
+   * The limit on cells bounds a cube, but not the arrays that it passes through, which need room in
+   * one piece. The other plans can be built again.
+   */
+  private PreparedPlan withRoom(Supplier<PreparedPlan> prepare) {
+    try {
+      return prepare.get();
+    } catch (OutOfMemoryError crowded) {
+      synchronized (cache) {
+        cache.removeIf(cached -> true);
+      }
+    }
+    try {
+      return prepare.get();
+    } catch (OutOfMemoryError e) {
+      throw new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query's cube does not fit the service's heap. Use fewer or coarser keys and"
+              + " conditions, or raise the heap with TACIT_JAVA_OPTS=-Xmx4g or more.",
+          e);
+    }
   }
 
   private PreparedPlan prepare(

@@ -1,25 +1,31 @@
 package dev.tacit.planner.cube;
 
+import java.util.Arrays;
+
 /** Numbers longs from 0 as they first come, with no object for each. */
 final class Numbering {
   private static final long SPREAD = 0x9e3779b97f4a7c15L;
 
-  /** A key, and then one more than its number. */
-  private long[] table = new long[32];
+  /** One more than the number of a key, or zero. At most half are taken. */
+  private int[] table = new int[16];
+
+  /** By number. */
+  private long[] keys = new long[8];
 
   private int size;
 
   int of(long key) {
     int at = find(key);
-    if (table[at + 1] == 0) {
-      table[at] = key;
-      table[at + 1] = ++size;
-      if (4L * size > table.length) {
-        grow();
-      }
-      return size - 1;
+    if (table[at] != 0) {
+      return table[at] - 1;
     }
-    return (int) table[at + 1] - 1;
+    if (size == keys.length) {
+      grow();
+      at = find(key);
+    }
+    keys[size] = key;
+    table[at] = ++size;
+    return size - 1;
   }
 
   int size() {
@@ -27,21 +33,19 @@ final class Numbering {
   }
 
   private int find(long key) {
-    int mask = table.length - 2;
-    int at = (int) ((key * SPREAD) >>> Long.numberOfLeadingZeros(mask)) & mask;
-    while (table[at + 1] != 0 && table[at] != key) {
-      at = (at + 2) & mask;
+    int mask = table.length - 1;
+    int at = (int) ((key * SPREAD) >>> Long.numberOfLeadingZeros(mask));
+    while (table[at] != 0 && keys[table[at] - 1] != key) {
+      at = (at + 1) & mask;
     }
     return at;
   }
 
   private void grow() {
-    long[] old = table;
-    table = new long[2 * old.length];
-    for (int i = 0; i < old.length; i += 2) {
-      if (old[i + 1] != 0) {
-        System.arraycopy(old, i, table, find(old[i]), 2);
-      }
+    keys = Arrays.copyOf(keys, 2 * size);
+    table = new int[2 * keys.length];
+    for (int number = 0; number < size; number++) {
+      table[find(keys[number])] = number + 1;
     }
   }
 }
