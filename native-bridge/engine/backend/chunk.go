@@ -34,6 +34,6 @@ type Plaintexts interface {
 // EncodedChunk is Plaintexts in the form that one back end multiplies by.
 type EncodedChunk interface {
 	Chunk
-	// Close gives back its memory. No run may be using it.
+	// Close lets go of what the garbage collector would not free. No run may be using it.
 	Close()
 }

@@ -55,6 +55,8 @@ public class Plans implements AutoCloseable {
   /** Also bounds how many plans there are, which {@link #held} scans. */
   private static final long MIN_PLAN_BYTES = CACHE_BYTES / 1000;
 
+  private static final long LARGE_PLAN_BYTES = CACHE_BYTES / 50;
+
   /** Bounds how late a closed connection is noticed. */
   private static final Duration WATCH = Duration.ofMillis(100);
 
@@ -214,24 +216,16 @@ public class Plans implements AutoCloseable {
 
   /**
    * The limit on cells bounds a cube, but not the arrays that it passes through, which need room in
-   * one piece. The other plans can be built again.
+   * one piece. Other large plans can be built again.
    */
   private PreparedPlan withRoom(Supplier<PreparedPlan> prepare) {
     try {
       return prepare.get();
     } catch (OutOfMemoryError crowded) {
       synchronized (cache) {
-        cache.removeIf(cached -> true);
+        cache.removeIf(cached -> cached.prepared.bytes() > LARGE_PLAN_BYTES);
       }
-    }
-    try {
       return prepare.get();
-    } catch (OutOfMemoryError e) {
-      throw new TacitException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The query's cube does not fit the service's heap. Use fewer or coarser keys and"
-              + " conditions, or raise the heap with TACIT_JAVA_OPTS=-Xmx4g or more.",
-          e);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.tacit.service.web;
 
+import com.google.common.base.Throwables;
 import dev.tacit.protocol.error.ErrorCode;
 import dev.tacit.protocol.error.TacitException;
 import dev.tacit.service.store.Outages;
@@ -49,6 +50,12 @@ public class Problems extends ResponseEntityExceptionHandler {
       return Outages.of(failure);
     }
     LOG.error("A request failed", failure);
+    if (Throwables.getCausalChain(failure).stream().anyMatch(OutOfMemoryError.class::isInstance)) {
+      return new TacitException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The service's heap is full. Try again when fewer large queries run, use fewer or coarser"
+              + " keys and conditions, or raise the heap with TACIT_JAVA_OPTS=-Xmx4g or more.");
+    }
     return new TacitException(
         ErrorCode.INTERNAL, "The service failed on this request. See its log.");
   }

@@ -24,11 +24,12 @@ public final class InProcessExecutor implements Executor {
   /** The planner's limit is an estimate; the engine's is the backstop. */
   public static final long MEMORY_LIMIT = Limits.WORKING_MEMORY * 3 / 2;
 
-  /**
-   * The most that a run holds of its operands: a batch's entries, and what each core is encoding.
+  /*   * About the most that a run's dot products hold beside the circuit's values: a batch's entries, results that are computed ahead, and what each core is encoding. Few runs keep over 24 cores at that.
    */
   public static final long ENCODINGS_MEMORY =
-      BATCH_BYTES + (32L << 20) * Runtime.getRuntime().availableProcessors();
+      BATCH_BYTES
+          + (128L << 20)
+          + (16L << 20) * Math.min(24, Runtime.getRuntime().availableProcessors());
 
   private final ChunkCache cache;
 

@@ -23,8 +23,7 @@ public final class Stamp {
     return plan + " " + round + " " + key;
   }
 
-  /*   * Names a request.
-   */
+  /** Names a request. */
   public static String request(@Nullable String idempotencyKey, String target, byte[] body) {
     return digest((idempotencyKey == null ? "" : idempotencyKey) + "\n" + target, body).toString();
   }
