@@ -76,7 +76,7 @@ func TestAFamilyEqualsItsDotProductsOneByOne(t *testing.T) {
 		for i := range batch {
 			for node, got := range ofChunk(values, i) {
 				want := byLattigo(e, plain[i], family.Rows[node/shape.columns], ofChunk(columns[node%shape.columns], i))
-				if (got == nil) != (want == nil) || (got != nil && !(got[0].Equal(&want[0]) && got[1].Equal(&want[1]))) {
+				if (got == nil) != (want == nil) || (got != nil && (!got[0].Equal(&want[0]) || !got[1].Equal(&want[1]))) {
 					t.Errorf("%v differs at node %d of chunk %d", shape, node, i)
 				}
 			}
