@@ -27,7 +27,7 @@ public final class ScaleOutBenchmark {
   private static final int REPEATS = 3;
 
   /** At this size, the task of each of two executors takes 10 s or more. */
-  private static final double SCALE = 0.35;
+  private static final double SCALE = 0.6;
 
   private ScaleOutBenchmark() {}
 

@@ -134,7 +134,7 @@ class RealScanTest {
                             / (round.moduli() == 0 ? 1 : secondsPerPrice);
                   })
               .sum()
-          < 3;
+          < 4;
     } catch (TacitException e) {
       assertThat(e.code()).as(sql).isEqualTo(ErrorCode.LIMIT_EXCEEDED);
       return false;

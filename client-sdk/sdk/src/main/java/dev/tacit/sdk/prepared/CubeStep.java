@@ -2,11 +2,11 @@ package dev.tacit.sdk.prepared;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tacit.circuit.Costs;
 import dev.tacit.planner.prepared.CubeDefinition;
 import dev.tacit.planner.prepared.CubeExchange;
 import dev.tacit.planner.prepared.CubeRead;
 import dev.tacit.planner.prepared.SlicedLayout;
-import dev.tacit.planner.scan.plan.PlannedStep;
 import dev.tacit.protocol.circuit.Ring;
 import dev.tacit.protocol.plan.AccessPath;
 import dev.tacit.protocol.plan.Explained;
@@ -194,7 +194,7 @@ public record CubeStep(
             ring.name(),
             read.depth(),
             1,
-            PlannedStep.seconds(read.price(), sent + read.replyBytes()),
+            read.price() + Costs.exchange(sent + read.replyBytes()),
             sent,
             read.replyBytes());
     String results =

@@ -1,5 +1,6 @@
 package dev.tacit.sdk.scan;
 
+import dev.tacit.circuit.Costs;
 import dev.tacit.planner.lookup.PageFetch;
 import dev.tacit.planner.scan.column.GroupKey;
 import dev.tacit.planner.scan.pack.Scan;
@@ -67,7 +68,7 @@ record StepExplanation(PlannedStep planned, IntFunction<TableShape> tables) {
         scan.ring().name(),
         scan.depth(),
         1,
-        PlannedStep.seconds(scan.cpuSeconds(), sent + received),
+        scan.cpuSeconds() + Costs.exchange(sent + received),
         sent,
         received);
   }
@@ -84,7 +85,7 @@ record StepExplanation(PlannedStep planned, IntFunction<TableShape> tables) {
         fetch.ring().name(),
         fetch.round().depth(),
         1,
-        PlannedStep.seconds(fetch.round().cpuSeconds(), fetch.bytes()),
+        fetch.round().cpuSeconds() + Costs.exchange(fetch.bytes()),
         fetch.round().requestBytes(fetch.ring()),
         fetch.round().replyBytes(fetch.ring()));
   }

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 /** A step on encrypted tables, with its plan and the scans that first look for failing rows. */
 public record PlannedStep(Step step, StepPlan plan, List<FailureCheck> checks) {
   /**
-   * An older CPU takes the whole price of a circuit, and a current one half. An estimate lies
-   * between.
+   * An older CPU takes the whole price of a circuit, and a current one half. A path is chosen by
+   * what lies between, so that it is the same on every machine.
    */
   private static final double SHARE_OF_PRICE = 0.7;
 
