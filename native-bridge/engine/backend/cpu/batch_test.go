@@ -30,43 +30,35 @@ func (b sized) NewEvaluator(c *circuit.Circuit, keys evalkey.Set) (backend.Evalu
 
 func (e sizedEvaluator) BatchSize(int64) int { return e.size }
 
+// totalOf adds up the last of those nodes, which follow the inputs x and y.
+func totalOf(operands int, nodes ...circuit.Node) *circuit.Circuit {
+	s := fixture.Space()
+	nodes = append([]circuit.Node{{Op: circuit.Input, Level: 3}, {Op: circuit.Input, Level: 3}}, nodes...)
+	return fixture.Must(circuit.Parse(s.Ring, fixture.Must(json.Marshal(map[string]any{
+		"version": 1, "modulus": s.T, "operands": operands,
+		"inputs":  []circuit.Port{{Node: 0, Parts: 1}, {Node: 1, Parts: 1}},
+		"outputs": []circuit.Port{{Node: len(nodes), Parts: 1}},
+		"nodes":   append(nodes, circuit.Node{Op: circuit.Total, Level: 3, Args: []int{len(nodes) - 1}}),
+	}))))
+}
+
+// dotOf has so many terms, which take that many of the inputs in turn.
+func dotOf(terms, inputs int) circuit.Node {
+	dot := circuit.Node{Op: circuit.Dot, Level: 3}
+	for i := range terms {
+		dot.Args, dot.Operands = append(dot.Args, i%inputs), append(dot.Operands, i)
+	}
+	return dot
+}
+
 // wideDot totals y times a dot product of so many terms, which are x and y in turn.
 func wideDot(terms int) *circuit.Circuit {
-	s, dot := fixture.Space(), circuit.Node{Op: circuit.Dot, Level: 3}
-	for i := range terms {
-		dot.Args, dot.Operands = append(dot.Args, i%2), append(dot.Operands, i)
-	}
-	return fixture.Must(circuit.Parse(s.Ring, fixture.Must(json.Marshal(map[string]any{
-		"version": 1, "modulus": s.T, "operands": terms,
-		"inputs":  []circuit.Port{{Node: 0, Parts: 1}, {Node: 1, Parts: 1}},
-		"outputs": []circuit.Port{{Node: 4, Parts: 1}},
-		"nodes": []circuit.Node{
-			{Op: circuit.Input, Level: 3},
-			{Op: circuit.Input, Level: 3},
-			dot,
-			{Op: circuit.Product, Level: 3, Args: []int{2, 1}},
-			{Op: circuit.Total, Level: 3, Args: []int{3}},
-		},
-	}))))
+	return totalOf(terms, dotOf(terms, 2), circuit.Node{Op: circuit.Product, Level: 3, Args: []int{2, 1}})
 }
 
 // twoReaders totals the product of two dot products, which read the same operands.
 func twoReaders(terms int) *circuit.Circuit {
-	s, nodes := fixture.Space(), wideDot(terms).Nodes
-	other := circuit.Node{Op: circuit.Dot, Level: 3, Args: make([]int, terms), Operands: nodes[2].Operands}
-	return fixture.Must(circuit.Parse(s.Ring, fixture.Must(json.Marshal(map[string]any{
-		"version": 1, "modulus": s.T, "operands": terms,
-		"inputs":  []circuit.Port{{Node: 0, Parts: 1}, {Node: 1, Parts: 1}},
-		"outputs": []circuit.Port{{Node: 5, Parts: 1}},
-		"nodes": []circuit.Node{
-			{Op: circuit.Input, Level: 3},
-			{Op: circuit.Input, Level: 3},
-			{Op: circuit.Dot, Level: 3, Args: nodes[2].Args, Operands: nodes[2].Operands},
-			other,
-			{Op: circuit.Product, Level: 3, Args: []int{2, 3}},
-			{Op: circuit.Total, Level: 3, Args: []int{4}},
-		},
-	}))))
+	return totalOf(terms, dotOf(terms, 2), dotOf(terms, 1), circuit.Node{Op: circuit.Product, Level: 3, Args: []int{2, 3}})
 }
 
 func TestEveryBatchSizeGivesTheSameBits(t *testing.T) {

@@ -24,7 +24,10 @@ public final class InProcessExecutor implements Executor {
   /** The planner's limit is an estimate; the engine's is the backstop. */
   public static final long MEMORY_LIMIT = Limits.WORKING_MEMORY * 3 / 2;
 
-  /*   * About the most that a run's dot products hold beside the circuit's values: a batch's entries, results that are computed ahead, and what each core is encoding. Few runs keep over 24 cores at that.
+  /**
+   * About the most that a run's dot products hold beside the circuit's values: a batch's entries,
+   * results that are computed ahead, and what each core is encoding. Few runs keep over 24 cores at
+   * that.
    */
   public static final long ENCODINGS_MEMORY =
       BATCH_BYTES

@@ -31,6 +31,16 @@ public final class CellBuckets {
     return cells;
   }
 
+  /**
+   * Those cells by their ranks, which lie below {@code ranks}. Cells of one rank keep their order.
+   */
+  static int[] sorted(int[] cells, int ranks, IntUnaryOperator rank) {
+    return Arrays.stream(
+            new CellBuckets(cells.length, ranks, i -> rank.applyAsInt(cells[i])).inOrder())
+        .map(i -> cells[i])
+        .toArray();
+  }
+
   public int size(int bucket) {
     return starts[bucket + 1] - starts[bucket];
   }

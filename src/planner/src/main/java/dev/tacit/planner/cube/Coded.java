@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,23 +92,13 @@ public final class Coded {
 
   /** By {@link #identity}, the place of its code in their order. */
   int[] ranks() {
-    List<Integer> sorted =
-        IntStream.range(0, codes.size())
-            .boxed()
-            .sorted(
-                Deadline.checking(
-                    Comparator.<Integer, @Nullable BigInteger>comparing(
-                        codes::get, Comparator.nullsLast(Comparator.naturalOrder()))))
-            .toList();
-    int[] ranks = new int[codes.size()];
-    IntStream.range(0, ranks.length).forEach(rank -> ranks[sorted.get(rank)] = rank);
-    return ranks;
+    return Interned.<@Nullable BigInteger>ranks(
+        codes, Comparator.nullsLast(Comparator.naturalOrder()));
   }
 
   /** Whether the cells of each class agree on it. {@code members} has a cell of each. */
   boolean follows(int[] classes, int[] members) {
-    return IntStream.range(0, cells.length)
-        .allMatch(cell -> cells[cell] == cells[members[classes[cell]]]);
+    return Interned.follows(cells, classes, members);
   }
 
   /** More than any {@link #identity}. */

@@ -41,14 +41,8 @@ final class DescentCubes {
         IntStream.range(0, group.length).filter(cell -> values.code(cell) != null).toArray();
     int[] order = values.ranks();
     int[] byValue =
-        new CellBuckets(known.length, values.identities(), i -> order[values.identity(known[i])])
-            .inOrder();
-    cells =
-        Arrays.stream(
-                new CellBuckets(known.length, groups.partCount(), i -> group[known[byValue[i]]])
-                    .inOrder())
-            .map(i -> known[byValue[i]])
-            .toArray();
+        CellBuckets.sorted(known, values.identities(), cell -> order[values.identity(cell)]);
+    cells = CellBuckets.sorted(byValue, groups.partCount(), cell -> group[cell]);
     ranks = new int[cells.length];
     for (int i = 1; i < cells.length; i++) {
       if (group[cells[i]] == group[cells[i - 1]]) {

@@ -92,7 +92,11 @@ final class Interned {
 
   /** Whether the cells of each class agree on it. {@code members} has a cell of each. */
   boolean follows(int[] classes, int[] members) {
-    for (int cell = 0; cell < size; cell++) {
+    return follows(cells(), classes, members);
+  }
+
+  static boolean follows(int[] cells, int[] classes, int[] members) {
+    for (int cell = 0; cell < cells.length; cell++) {
       if (cells[cell] != cells[members[classes[cell]]]) {
         return false;
       }
@@ -112,6 +116,12 @@ final class Interned {
 
   /** Each cell's place among the distinct values, in that order. */
   int[] ranks(Comparator<@Nullable Object> order) {
+    int[] ranks = ranks(values, order);
+    return Arrays.stream(cells, 0, size).map(value -> ranks[value]).toArray();
+  }
+
+  /** Each value's place in that order. */
+  static <T extends @Nullable Object> int[] ranks(List<T> values, Comparator<T> order) {
     List<Integer> sorted =
         IntStream.range(0, values.size())
             .boxed()
@@ -119,7 +129,7 @@ final class Interned {
             .toList();
     int[] ranks = new int[values.size()];
     IntStream.range(0, ranks.length).forEach(rank -> ranks[sorted.get(rank)] = rank);
-    return Arrays.stream(cells, 0, size).map(value -> ranks[value]).toArray();
+    return ranks;
   }
 
   /** Each cell's value, as a row holds it. */

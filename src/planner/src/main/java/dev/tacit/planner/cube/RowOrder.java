@@ -9,7 +9,6 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Gives the rows of a template their positions. Ties fall at random, so they say nothing. */
@@ -67,9 +66,9 @@ final class RowOrder {
     for (SortOrder.Key key : Lists.reverse(wanted.order())) {
       Interned column = columns.get(key.column());
       int[] ranks = column.ranks(key.values());
-      order = sorted(order, column.distinct().size(), cell -> ranks[cell]);
+      order = CellBuckets.sorted(order, column.distinct().size(), cell -> ranks[cell]);
     }
-    rows = sorted(order, 2, cell -> faulty.get(cell) ? 0 : 1);
+    rows = CellBuckets.sorted(order, 2, cell -> faulty.get(cell) ? 0 : 1);
     if (wanted.distinct()) {
       int[] positionOfKind = new int[cellCount];
       IntStream.range(0, rows.length)
@@ -80,13 +79,6 @@ final class RowOrder {
       cells = rows;
       positions = IntStream.range(0, rows.length).toArray();
     }
-  }
-
-  private static int[] sorted(int[] cells, int ranks, IntUnaryOperator rank) {
-    return Arrays.stream(
-            new CellBuckets(cells.length, ranks, i -> rank.applyAsInt(cells[i])).inOrder())
-        .map(i -> cells[i])
-        .toArray();
   }
 
   /** Numbers that cells share just when their rows are equal. */

@@ -198,10 +198,7 @@ public final class DenseSearch {
         addsUpGroups
             ? outputs * Integer.numberOfTrailingZeros(tiling.height() * tiling.width())
             : 0;
-    double encoding =
-        1
-            - (1 - Pricing.CACHED_ENCODING)
-                * Pricing.cachedShare(tiles * ring.polynomialMemory(LEVEL));
+    double encoding = Pricing.encodingWeight(tiles * ring.polynomialMemory(LEVEL));
     return (packed + (linear ? 0 : terms * tiling.rows())) * perInput
         + (stretches - packed + rotations) * costs.keySwitch(LEVEL)
         + tiles * (terms * costs.multiplyAdd(LEVEL) + encoding * costs.encode(LEVEL))

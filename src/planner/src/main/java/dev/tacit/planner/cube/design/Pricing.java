@@ -76,6 +76,11 @@ public final class Pricing {
     return Math.min(1, Limits.CACHE_BYTES / Math.max(1, bytes));
   }
 
+  /** The weight of encoding so many bytes against one run's time, given what the cache keeps. */
+  public static double encodingWeight(double bytes) {
+    return 1 - (1 - CACHED_ENCODING) * cachedShare(bytes);
+  }
+
   public int depth() {
     return depth.get();
   }

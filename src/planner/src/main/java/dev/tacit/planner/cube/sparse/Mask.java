@@ -236,10 +236,7 @@ public final class Mask {
             ring.maxLevel(),
             leastDepth + 2 - lookups.values().stream().mapToInt(Lookups::depth).max().orElse(1));
     double masks = chunks * usedOperands();
-    double encoded =
-        1
-            - (1 - Pricing.CACHED_ENCODING)
-                * Pricing.cachedShare(masks * ring.polynomialMemory(level));
+    double encoded = Pricing.encodingWeight(masks * ring.polynomialMemory(level));
     int products = joins(formula).distinct().mapToInt(join -> join.children().size() - 1).sum();
     return chunks * used * costs.multiplyAdd(level)
         + rotations * costs.keySwitch(level)
